@@ -1,0 +1,3 @@
+"""The release of unosim."""
+
+RELEASE = "1.0.0"
