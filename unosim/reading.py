@@ -2,6 +2,7 @@
 
 import tomllib
 import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -34,9 +35,9 @@ class TomlFile:
     values: dict[str, Any]
 
 
-def read_toml(path: Path) -> TomlFile:
+def read_toml(path: Path, parse_float: Callable[[str], Any] = float) -> TomlFile:
     try:
         text = path.read_text(encoding="utf-8-sig")
-        return TomlFile(text, tomllib.loads(text))
+        return TomlFile(text, tomllib.loads(text, parse_float=parse_float))
     except (OSError, ValueError) as error:
         raise InputError(f"Cannot read {quoted(path)}: {error}.") from None

@@ -1,0 +1,1 @@
+"""What is played: the keys, their checks, rule files and expressions."""
