@@ -2,9 +2,11 @@
 
 import os
 from dataclasses import dataclass
+from functools import cache
 
 from unosim.errors import InputError, quoted
 from unosim.rules.keys import Rules, RulesConflict
+from unosim.rules.notices import idle_parts, replaced_base
 from unosim.rules.parts import read_parts
 
 __all__ = ["DEFAULT_BASE", "RuleSet", "RulesConflict", "parse_rules"]
@@ -37,28 +39,36 @@ def parse_rules(expression: str | os.PathLike[str], on: RuleSet | None = None) -
     """
     if not isinstance(expression, str | os.PathLike):
         raise InputError(f"Rules are an expression such as `tang+challenge` or a path, not {quoted(expression)}.")
-    parts = read_parts(expression)
-    if parts[0].base or on is None:
-        on = None
-        if parts[0].name != parts[0].base:
-            parts = read_parts(parts[0].base or DEFAULT_BASE) + parts
+    typed = read_parts(expression)
+    first = typed[0]
+    if first.base or on is None:
+        on = _base(first.base or DEFAULT_BASE)
+    parts = typed[1:] if first.name == first.base else typed
 
-    name = "+".join(([on.name] if on else []) + [part.name for part in parts])
-    start = on.rules.by_key() if on else {}
-    values, base = dict(start), on.base if on else DEFAULT_BASE
-    descriptions, fines = dict(on.descriptions if on else ()), dict(on.fines_set if on else ())
+    name = "+".join([on.name, *(part.name for part in parts)])
+    values, base, descriptions, fines = on.rules.by_key(), on.base, dict(on.descriptions), dict(on.fines_set)
     for part in parts:
         values |= part.keys
         if part.base:
-            [base_part] = read_parts(part.base)
-            base, descriptions, fines = part.base, {part.base: base_part.description}, {}
+            base, descriptions, fines = part.base, dict(_base(part.base).descriptions), {}
         if part.description:
             descriptions[part.name] = part.description
-        fines |= {key: part.name for key in part.own_keys if key.startswith("fines.")}
+        fines |= {key: part.name for key in part.keys if key in part.own_keys and key.startswith("fines.")}
 
     try:
         rules = Rules.from_keys(values)
     except RulesConflict as conflict:
         raise RulesConflict(f"{quoted(name)} cannot be played. {conflict}") from None
+    # A file that brings its own base is where the user started, not a change to something else.
+    start, changes = (first.keys, typed[1:]) if first.base else (on.rules.by_key(), typed)
+    notices = idle_parts(start, changes, rules)
+    if first.base and first.base != base:
+        notices.insert(0, replaced_base(first, parts))
     fines_set = tuple((key, part) for key, part in fines.items() if values[key])
-    return RuleSet(name, rules, tuple(descriptions.items()), (), fines_set, base)
+    return RuleSet(name, rules, tuple(descriptions.items()), tuple(dict.fromkeys(notices)), fines_set, base)
+
+
+@cache
+def _base(name: str) -> RuleSet:
+    [part] = read_parts(name)
+    return RuleSet(name, Rules.from_keys(part.keys), ((name, part.description),), base=name)

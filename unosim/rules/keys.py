@@ -1,5 +1,6 @@
 """Every rule key, declared once. Checks, the engine's record, `unosim rules` and the docs' table follow from here."""
 
+import difflib
 import re
 from collections.abc import Mapping
 from enum import IntEnum
@@ -203,7 +204,7 @@ class Rules(BaseModel):
 
 
 def _declared(field: str, info: FieldInfo) -> Key:
-    assert info.annotation is not None
+    assert isinstance(info.annotation, type)
     assert info.description is not None
     limits = [getattr(limit, side) for side in ("ge", "le") for limit in info.metadata if hasattr(limit, side)]
     return Key(field, info.annotation, info.description, *limits)
@@ -228,8 +229,12 @@ def find_key(typed: str) -> Key:
 def _key_hint(typed: str) -> str:
     if typed in SECTIONS:
         return f" Did you mean a key in that section, such as `{next(k for k in KEYS if k.startswith(typed + '.'))}`?"
+    section, _, rest = typed.rpartition(".")
+    siblings = {name.partition(".")[2]: name for name in KEYS if name.startswith(f"{section}.")}
+    if close := difflib.get_close_matches(rest[:100], siblings, n=1, cutoff=0.75):
+        return f" Did you mean `{siblings[close[0]]}`?"
     # A right name under a wrong or missing section is likelier than whatever is spelt most alike.
-    namesakes = [name for name in KEYS if name.partition(".")[2] == typed.rpartition(".")[2]]
+    namesakes = [name for name in KEYS if name.partition(".")[2] == rest]
     if len(namesakes) == 1:
         return f" Did you mean `{namesakes[0]}`?"
     return near_miss(typed, namesakes) or near_miss(typed, KEYS) or " `unosim rules tang` lists them all."

@@ -15,6 +15,7 @@ from unosim.rules.values import QUOTES, Value, spelt
 
 MAX_PARTS = 256
 MAX_FILES = 256
+MAX_PLUSES = 16  # in one path; every way to rejoin its pieces is looked up on disk
 TEXT_KEYS = ("description", "source", "extends")
 PLUS = re.compile("[+＋]")
 EQUALS = re.compile("[=＝]")
@@ -82,7 +83,7 @@ def _exists(path: Path) -> bool:
 
 def _is_setting(typed: str) -> bool:
     key, *value = EQUALS.split(typed, maxsplit=1)
-    return bool(value) and known_key(key) is not None
+    return bool(value) and known_key(key) is not None and not typed.strip().lower().endswith(".toml")
 
 
 class _Reader:
@@ -119,7 +120,7 @@ class _Reader:
         while end:
             start = end - 1
             if not stands_alone(pieces[start]):
-                paths = ((first, "+".join(pieces[first:end]).strip()) for first in range(end - 1))
+                paths = ((first, "+".join(pieces[first:end]).strip()) for first in range(end - 1)[-MAX_PLUSES:])
                 start = next((first for first, path in paths if _exists(_locate(path, folder))), start)
             typed = "+".join(pieces[start:end]).strip()
             if start < end - 1 and all(map(is_part, pieces[start:end])):
@@ -175,7 +176,7 @@ class _Reader:
         self.files_read += 1
         if self.files_read > MAX_FILES:
             raise self._error(f"The rules take in more than {MAX_FILES} files, counting those named by `extends`.")
-        if len(self.open_files) > MAX_EXTENDS_DEPTH:
+        if len(self.open_files) >= MAX_EXTENDS_DEPTH:
             raise self._error(f"`extends` goes more than {MAX_EXTENDS_DEPTH} files deep.")
         for at, opened in enumerate(self.open_files):
             if os.path.exists(path) and opened.samefile(path):  # noqa: PTH110 (Path.exists can raise)

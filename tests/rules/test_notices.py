@@ -1,0 +1,84 @@
+from collections.abc import Callable
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from unosim.rules.expression import parse_rules
+from unosim.rules.parts import house_rules
+
+Save = Callable[[str, str | bytes], Path]
+
+
+@pytest.mark.parametrize(
+    ("expression", "part", "reason"),
+    [
+        ("stacking", "stacking", "already have `stack.draw2=true` and `stack.wild4=true`"),
+        ("official+no-stacking", "no-stacking", "already have"),
+        ("official+stacking+stacking", "stacking", "already have"),
+        ("tang+tang", "tang", "already have"),
+        ("challenge+no-bluffing", "challenge", "`no-bluffing` sets `wild4.restriction` again"),
+        ("jump-in+jump.pairs=false+jump.identical=false", "jump-in", "`jump.pairs=false` and `jump.identical=false`"),
+        ("tang+official", "tang", "`official` is a base"),
+        ("jump-in+official", "jump-in", "`official` is a base"),
+        ("jump.sum_only_to_win=true", "jump.sum_only_to_win=true", "`jump.sum` is off"),
+        ("start.wild4=discard+start.card=number", "start.wild4=discard", "never starts"),
+        ("score.special=10", "score.special=10", "no Shuffle Hands or Swap Hands"),
+        ("deck.wild4=0+challenge", "challenge", "no +4"),
+        ("partners+two-player", "two-player", "four players"),
+        ("fines.false_jump=1", "fines.false_jump=1", "jump in"),
+        ("match.games=3", "match.games=3", "chips"),
+        ("match.format=chips+match.target=9", "match.target=9", "chips"),
+        ("score.partner_hands=false", "score.partner_hands=false", "no teams"),
+    ],
+)
+def test_an_idle_part_gets_one_notice(expression: str, part: str, reason: str) -> None:
+    [notice] = parse_rules(expression).notices
+    assert notice.startswith(f"`{part}` changes nothing: ")
+    assert reason in notice
+
+
+@pytest.mark.parametrize(
+    "expression",
+    [
+        "tang",
+        "official+stacking",
+        "stack-anything",
+        "jump-in+jump.pairs=false",
+        "jump.sum_only_to_win=true+sum-jump",
+        "score.special=10+deck-112",
+        "jump.pairs=true+fines.false_jump=1",
+        "partners+last-place+two-player",
+        "forced-play+finish-on-number+fines.wrong_card_after_draw=1",
+        "deck.zero=0+deck.number=0+sum-jump",
+    ],
+)
+def test_a_part_with_any_effect_gets_none(expression: str) -> None:
+    assert parse_rules(expression).notices == ()
+
+
+def test_files(save: Save) -> None:
+    save("empty.toml", "")
+    save("friday.toml", "extends = 'official'")
+    assert parse_rules("empty.toml").notices == ("`empty.toml` changes nothing: it sets no key.",)
+    assert parse_rules("friday.toml").notices == ()
+    assert parse_rules("jump-in+friday.toml").notices == (
+        "`jump-in` changes nothing: `friday.toml` extends the base `official`, so it sets every key again.",
+    )
+
+
+def test_the_rules_that_parts_are_applied_to_get_no_notice() -> None:
+    assert parse_rules("deal.cards=6", on=parse_rules("stacking+deal.cards=5")).notices == ()
+
+
+NAMES = [part.name for part in house_rules() if part.name != "two-player"]  # idle with teams, yet its key differs
+
+
+@settings(derandomize=True, deadline=None, max_examples=300)
+@given(st.sampled_from(["tang", "official"]), st.lists(st.sampled_from(NAMES), unique=True, max_size=8))
+def test_a_part_with_a_notice_can_be_left_out(base: str, names: list[str]) -> None:
+    whole = parse_rules("+".join([base, *names]))
+    for notice in whole.notices:
+        idle = notice.split("`")[1]
+        assert parse_rules("+".join([base, *(name for name in names if name != idle)])).rules == whole.rules
