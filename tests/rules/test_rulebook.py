@@ -1,0 +1,46 @@
+import pytest
+
+from unosim.report.rulebook import describe, describe_deck
+from unosim.rules.expression import parse_rules
+from unosim.rules.keys import KEYS
+from unosim.rules.values import Key
+
+EVERYTHING_MATTERS = "tang+deck-112+sum-jump"
+NEEDS = {"match.games": "+match.format=chips", "score.partner_hands": "+partners"}
+
+
+def words(expression: str) -> str:
+    return " ".join(line for section in describe(parse_rules(expression).rules) for line in section.sentences)
+
+
+@pytest.mark.parametrize("key", KEYS.values(), ids=KEYS)
+def test_each_value_of_each_key_reads_differently(key: Key) -> None:
+    values = list(key.choices) or (["true", "false"] if key.kind is bool else [str(key.low + n) for n in range(4)])
+    texts = {words(f"{EVERYTHING_MATTERS}{NEEDS.get(key.name, '')}+{key.name}={value}") for value in values}
+    assert len(texts) == len(values)
+
+
+@pytest.mark.parametrize(
+    ("expression", "said", "unsaid"),
+    [
+        ("tang", "A Skip of the same colour answers a +2", "No card answers"),
+        ("official", "No card answers a penalty", "any of the others"),
+        ("official+stacking", "challenge any of the others", "A +4 answers a +2"),
+        ("official+jump-in", "leaves the penalty as it is", "adds to the penalty"),
+        ("forced-play", "You must play if you can", "would rather not"),
+        ("partners", "4, 6, 8 or 10 can play", "With two players"),
+        ("deck.wild4=0+challenge", "Any +2 answers a +2", "+4:"),
+        ("seven-zero+deck.highest_number=6", "0: everyone passes", "7: swap"),
+        ("misplay-fine", "draw 1 card and", "five seconds"),
+    ],
+)
+def test_only_the_rules_in_force_are_told(expression: str, said: str, unsaid: str) -> None:
+    assert said in words(expression)
+    assert unsaid not in words(expression)
+
+
+def test_the_deck_in_words() -> None:
+    assert describe_deck(parse_rules("tang").rules) == (
+        "The deck has 108 cards: in each of red, yellow, green and blue, one 0, two of each number from 1 to 9, "
+        "two Skips, two Reverses and two +2s; in black, four Wilds and four +4s."
+    )
