@@ -1,1 +1,43 @@
-"""Plays millions of games of UNO in seconds, and tells what a rule really does."""
+"""Plays millions of games of UNO in seconds, and tells what a rule really does.
+
+Only the names in `__all__` are public. Each is imported on first use, so that the command line starts at once.
+"""
+
+import importlib
+from typing import TYPE_CHECKING
+
+from unosim.release import RELEASE
+
+if TYPE_CHECKING:
+    from unosim.errors import InputError as InputError
+    from unosim.experiments.simulate import match as match
+    from unosim.experiments.simulate import simulate as simulate
+    from unosim.reporting.replay import replay as replay
+    from unosim.strategy.script import Strategy as Strategy
+
+__version__ = RELEASE
+
+_HOMES = {
+    "InputError": "errors",
+    "Strategy": "strategy.script",
+    "compare": "experiments.compare",
+    "load": "experiments.load",
+    "match": "experiments.simulate",
+    "replay": "reporting.replay",
+    "report": "reporting.report",
+    "simulate": "experiments.simulate",
+    "sweep": "experiments.sweep",
+    "tournament": "experiments.tournament",
+    "tune": "experiments.tune",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'unosim' has no attribute {name!r}")
+    return getattr(importlib.import_module(f"unosim.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

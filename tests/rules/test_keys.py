@@ -120,7 +120,7 @@ def test_player_counts(expression: str, seated: list[int]) -> None:
 
 def test_rules_load_no_numerical_library() -> None:
     code = (
-        "import sys, unosim.rules.expression, unosim.report.rulebook;"
+        "import sys, unosim.rules.expression, unosim.reporting.rulebook;"
         "print({'numba', 'numpy', 'pandas'} & set(sys.modules))"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"

@@ -1,6 +1,6 @@
 import pytest
 
-from unosim.report.rulebook import describe, describe_deck
+from unosim.reporting.rulebook import describe, describe_deck
 from unosim.rules.expression import parse_rules
 from unosim.rules.keys import KEYS
 from unosim.rules.values import Key

@@ -1,0 +1,69 @@
+"""The command line: a thin file a command."""
+
+import importlib
+import logging
+import os
+import sys
+from typing import NoReturn
+
+import click
+
+from unosim.errors import NOTICES, InputError, near_miss, printable, quoted
+from unosim.release import RELEASE
+
+COMMANDS = ("run", "match", "replay", "compare", "sweep", "tournament", "tune", "report", "rules", "strategies")
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+        if cmd_name not in COMMANDS:
+            hint = near_miss(cmd_name, COMMANDS) or " `unosim --help` lists them."
+            raise click.UsageError(f"There is no command {quoted(cmd_name)}.{hint}")
+        command: click.Command = getattr(importlib.import_module(f"unosim.cli.{cmd_name}"), cmd_name)
+        return command
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(RELEASE, prog_name="unosim")
+def unosim() -> None:
+    """Play millions of games of UNO, and see what a rule really does.
+
+    \b
+    Start with:
+      unosim run
+      unosim compare official +stacking
+    """
+
+
+class _ToStderr(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        print(record.getMessage(), file=sys.stderr)  # looked up each time, so that a progress bar can take it over
+
+
+def main() -> NoReturn:
+    NOTICES.addHandler(_ToStderr())
+    NOTICES.propagate = False
+    try:
+        unosim.main(prog_name="unosim", standalone_mode=False)
+        sys.stdout.flush()
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message())
+    except click.UsageError as error:
+        _fail(2, f"Error: {printable(error.format_message())}")
+    except InputError as error:
+        _fail(2, f"Error: {error}")
+    except (click.Abort, KeyboardInterrupt):
+        _fail(130, "Stopped.")
+    except BrokenPipeError:
+        os._exit(1)
+    except OSError as error:
+        _fail(1, f"Error: {printable(str(error))}")
+    sys.exit(0)
+
+
+def _fail(status: int, message: str) -> NoReturn:
+    print(message, file=sys.stderr, flush=True)
+    os._exit(status)  # without waiting for a thread that is compiling

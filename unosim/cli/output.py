@@ -1,12 +1,13 @@
 """Where commands write: a console for people, and rows for programs."""
 
-import csv
 import io
-import json
 import sys
+from collections.abc import Callable, Iterable
 from typing import Any
 
-from rich.console import Console
+from rich.console import Console, RenderableType
+
+from unosim.experiments.rows import write_csv, write_json
 
 
 def console() -> Console:
@@ -15,10 +16,19 @@ def console() -> Console:
     return Console(markup=False, emoji=False, highlight=False)
 
 
-def write_rows(rows: list[dict[str, Any]], format: str) -> None:
-    if format == "json":
-        print(json.dumps(rows, indent=2))
-    elif rows:
-        writer = csv.DictWriter(sys.stdout, list(rows[0]), lineterminator="\n")
-        writer.writeheader()
-        writer.writerows(rows)
+def write_rows(rows: Iterable[dict[str, Any]], format: str) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    (write_json if format == "json" else write_csv)(rows, sys.stdout)
+
+
+def show(
+    format: str, rows: Callable[[], Iterable[dict[str, Any]]], table: Callable[[], Iterable[RenderableType]]
+) -> None:
+    """Print an answer in the format asked for. Plain strings are never wrapped, so that commands can be copied."""
+    if format != "table":
+        write_rows(rows(), format)
+        return
+    screen = console()
+    for block in table():
+        screen.print(block, soft_wrap=isinstance(block, str))

@@ -9,7 +9,7 @@ from rich.text import Text
 
 from unosim.cli.output import console, write_rows
 from unosim.errors import notify, printable
-from unosim.report.rulebook import describe
+from unosim.reporting.rulebook import describe
 from unosim.rules.expression import DEFAULT_BASE, RuleSet, parse_rules
 from unosim.rules.keys import KEYS
 from unosim.rules.parts import Part, bases, house_rules

@@ -1,0 +1,1 @@
+"""A file a question, and the results that answer it."""

@@ -1,0 +1,1 @@
+"""Rules, a line-up, a seed and a range of games in, a tally out."""

@@ -1,0 +1,1 @@
+"""How it is played: scripts, and the numbers that the engine reads them as."""

@@ -1,0 +1,1 @@
+"""Studies: short pandas programs on the public API, which write reports/."""

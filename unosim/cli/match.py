@@ -1,0 +1,26 @@
+"""`unosim match`."""
+
+from typing import Any
+
+import click
+
+from unosim.cli.options import LINEUP, MEANS, expressions, given, options
+from unosim.cli.output import show
+from unosim.cli.progress import showing_progress
+from unosim.rules.expression import DEFAULT_BASE
+
+
+@click.command()
+@click.argument("rules", nargs=-1)
+@options("players", "matches", *LINEUP, "seed", "slot", "precision", "format", *MEANS)
+def match(rules: tuple[str, ...], format: str, **arguments: Any) -> None:
+    """Who wins a whole match, and how long does it take?
+
+    Each of RULES is an expression such as tang+match.target=300, or a rule file. The default is tang.
+    """
+    from unosim.experiments import simulate
+    from unosim.reporting.run_table import run_tables
+
+    with showing_progress("matches") as progress:
+        results = simulate.match(expressions(rules) or DEFAULT_BASE, progress=progress, **given(arguments))
+    show(format, results._rows, lambda: run_tables(results))

@@ -1,0 +1,71 @@
+"""The options that commands share. Their text goes unchanged to the Python function, which checks it."""
+
+import re
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+import click
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+_OPTIONS: dict[str, dict[str, Any]] = {
+    "players": {"metavar": "COUNTS", "help": "Player counts, like 4, 2-6 or 2,4,8.  [default: 2-10]"},
+    "games": {"metavar": "N", "help": "Games for each rule set and player count, like 1e6 or 500k.  [default: 1e6]"},
+    "matches": {"metavar": "N", "help": "Matches for each rule set and player count.  [default: 1e5]"},
+    "strategy": {"metavar": "NAME", "help": "A strategy or script file, for every seat.  [default: casual]"},
+    "seats": {"metavar": "LIST", "help": "One strategy a player, like mia=novice,expert,casual."},
+    "seating": {"metavar": "fixed|shuffle", "help": "Whether players are seated afresh each time.  [default: fixed]"},
+    "seed": {"metavar": "N", "help": "Another seed deals other games.  [default: 0]"},
+    "slot": {"metavar": "MINUTES", "help": "Also give the share that is won within this time."},
+    "precision": {
+        "metavar": "METRIC=WIDTH",
+        "multiple": True,
+        "help": "Play until intervals are this narrow, like win_rate=0.0005 or turns=0.1%.",
+    },
+    "margin": {"metavar": "PERCENT", "help": "The difference that is too small to matter.  [default: 2%]"},
+    "threads": {"metavar": "N", "help": "Threads to play on.  [default: every core]"},
+    "cluster": {"metavar": "ADDRESS", "help": "Play on a Dask cluster: its scheduler's address, or local."},
+    "out": {"metavar": "FOLDER", "help": "Keep the results here. The same command again resumes."},
+    "overwrite": {"is_flag": True, "help": "Start the results folder again."},
+    "save-games": {"is_flag": True, "help": "Also keep a Parquet row for each game in the results folder."},
+    "format": {
+        "type": click.Choice(["table", "csv", "json"], case_sensitive=False),
+        "default": "table",
+        "show_default": True,
+        "help": "A table for people, or rows for programs.",
+    },
+}
+LINEUP = ("strategy", "seats", "seating")
+MEANS = ("threads", "cluster", "out", "overwrite")
+
+
+def options(*names: str, **other_help: str) -> Callable[[Command], Command]:
+    """Add shared options to a command, in this order. A keyword replaces an option's help."""
+
+    def decorate(command: Command) -> Command:
+        for name in reversed(names):
+            settings = _OPTIONS[name] | ({"help": other_help[name]} if name in other_help else {})
+            command = click.option(f"--{name}", **settings)(command)
+        return command
+
+    return decorate
+
+
+def given(arguments: dict[str, Any]) -> dict[str, Any]:
+    """The options that were typed. The function's own defaults stand for the rest."""
+    return {name: value for name, value in arguments.items() if value not in (None, False, ())}
+
+
+def expressions(words: Iterable[str]) -> list[str]:
+    """Put back together what the shell split at a space beside `+` or `=`. A word like `+stacking` stays apart.
+
+    >>> expressions(["tang", "+", "challenge", "+jump-in", "deal.cards", "=", "5"])
+    ['tang + challenge', '+jump-in', 'deal.cards = 5']
+    """
+    joined: list[str] = []
+    for word in words:
+        if joined and (re.search(r"[+=]\s*$", joined[-1]) or re.match(r"\s*(\+\s*$|=)", word)):
+            joined[-1] += f" {word}"
+        else:
+            joined.append(word)
+    return joined

@@ -1,0 +1,39 @@
+"""Showing how far a run is: a bar on a terminal, and an occasional line in a log."""
+
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+
+SECONDS_BETWEEN_LINES = 30
+
+
+@contextmanager
+def showing_progress(things: str = "games") -> Iterator[Callable[[int, int], None]]:
+    if not sys.stderr.isatty():
+        yield _LogLines(things)
+        return
+    played = TextColumn(f"{{task.completed:,.0f}} {things}")
+    columns = BarColumn(), TaskProgressColumn(), played, TimeRemainingColumn(), TextColumn("left")
+    console = Console(stderr=True, markup=False, emoji=False, highlight=False)
+    with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task("", total=None, visible=False)
+        yield lambda done, total: bar.update(task, completed=done, total=total, visible=True)
+
+
+class _LogLines:
+    def __init__(self, things: str, clock: Callable[[], float] = time.monotonic) -> None:
+        self.things, self.clock = things, clock
+        self.last: tuple[float, int] | None = None
+
+    def __call__(self, done: int, total: int) -> None:
+        now = self.clock()
+        then, done_then = self.last = self.last or (now, done)
+        if now - then >= SECONDS_BETWEEN_LINES and done > done_then:
+            left = timedelta(seconds=min(round((total - done) * (now - then) / (done - done_then)), 10**12))
+            print(f"{done:,} of {total:,} {self.things} ({done / total:.0%}), about {left} left", file=sys.stderr)
+            self.last = now, done

@@ -1,0 +1,59 @@
+"""Going out, and scoring the hands that are left."""
+
+from unosim.cards import NO_CARD, REVERSES
+from unosim.engine.bits import count, has, rest, wide
+from unosim.engine.chain import end_chain
+from unosim.engine.compiling import kernel, kernel_apart
+from unosim.engine.counts import Cause, Outcome
+from unosim.engine.events import Kind, tell
+from unosim.engine.hands import points_in
+from unosim.engine.seats import end_turn, next_seat, others, sit_down
+from unosim.engine.stock import draw_rare_penalty
+from unosim.engine.table import NOBODY, Seat, Table
+from unosim.rules.keys import EmptyStock
+
+
+@kernel_apart
+def go_out(table: Table, seat: Seat) -> None:
+    rules = table.rules
+    place = next_place(table)
+    table.counts.place_by_seat[seat] = place
+    tell(table, Kind.WENT_OUT, seat, NO_CARD, place)
+    if rules.play_to_last_place and has(REVERSES, table.top):
+        end_turn(table, seat)  # it only turns the direction
+    if table.pending:
+        _draw_last_penalty(table, seat)
+    if table.winner == NOBODY:
+        table.winner = seat
+        _score_hands(table)
+    if rules.play_to_last_place:
+        sit_down(table, others(table, seat))
+    if not rules.play_to_last_place or not rest(table.seated):
+        table.outcome = Outcome.WON
+
+
+@kernel
+def next_place(table: Table) -> int:
+    return wide(table.players) - count(table.seated) + 1
+
+
+@kernel
+def _draw_last_penalty(table: Table, gone: Seat) -> None:
+    """Nobody may answer or challenge a last card, and an empty stock voids nothing now."""
+    drawer, owed = wide(table.seat), table.pending
+    if table.rules.draw_empty_stock == EmptyStock.VOID:
+        owed = min(owed, wide(table.stock_size))
+    if drawer != gone:
+        draw_rare_penalty(table, drawer, owed, Cause.CHAIN)
+    end_chain(table)
+    if table.rules.penalty_ends_turn:
+        following = next_seat(table, drawer)
+        table.seat = next_seat(table, gone) if following == gone else following
+
+
+@kernel
+def _score_hands(table: Table) -> None:
+    for seat in range(table.players):
+        points = points_in(table, table.hands[seat])
+        table.counts.points += points
+        table.counts.points_left_by_player[table.player_at[seat]] = points

@@ -1,0 +1,36 @@
+"""One game, from the deal to its counts."""
+
+from unosim.engine.bits import first, rest
+from unosim.engine.compiling import kernel, kernel_apart
+from unosim.engine.counts import Outcome
+from unosim.engine.end import next_place
+from unosim.engine.start import clear_table, deal, open_play, turn_up_start_card
+from unosim.engine.stock import give_up, is_over
+from unosim.engine.table import Table
+from unosim.engine.turn import take_turn
+
+
+@kernel_apart
+def play_game(table: Table) -> None:
+    clear_table(table)
+    deal(table)
+    if turn_up_start_card(table):
+        open_play(table, table.top)
+    while not is_over(table):
+        if table.counts.turns < table.rules.limits_turns:
+            take_turn(table)
+        else:
+            give_up(table, Outcome.UNFINISHED)
+    close_counts(table)
+
+
+@kernel
+def close_counts(table: Table) -> None:
+    counts, rules = table.counts, table.rules
+    counts.games = 1
+    counts.seconds = rules.pace_deal + rules.pace_turn * counts.turns + rules.pace_reshuffle * counts.reshuffles
+    counts.seconds += rules.pace_draw * (counts.cards_drawn + counts.penalty_cards)
+    seats_left = table.seated if rules.play_to_last_place else 0
+    while seats_left:
+        counts.place_by_seat[first(seats_left)] = next_place(table)
+        seats_left = rest(seats_left)

@@ -1,0 +1,52 @@
+"""Cards going into and out of a hand."""
+
+from unosim.cards import KINDS, Card, Cards
+from unosim.engine.bits import first, has, only, rest, wide
+from unosim.engine.chance import below
+from unosim.engine.compiling import kernel, kernel_apart
+from unosim.engine.kinds import one_of
+from unosim.engine.table import Hand, Table
+
+
+@kernel
+def add_card(hand: Hand, card: Card) -> None:
+    hand.cards |= only(card)
+    hand.size += 1
+    hand.by_colour += one_of(card)
+    hand.copies[card] += 1
+
+
+@kernel
+def remove_card(hand: Hand, card: Card) -> None:
+    left = wide(hand.copies[card]) - 1
+    hand.copies[card] = left
+    hand.cards ^= (1 if left == 0 else 0) << card
+    hand.size -= 1
+    hand.by_colour -= one_of(card)
+
+
+@kernel
+def holds(hand: Hand, card: Card) -> bool:
+    return has(hand.cards, card)
+
+
+@kernel
+def points_in(table: Table, hand: Hand) -> int:
+    points = 0
+    for card in range(KINDS):
+        points += wide(hand.copies[card]) * wide(table.points_of[card])
+    return points
+
+
+@kernel_apart
+def pull_at_random(table: Table, hand: Hand, among: Cards) -> Card:
+    """One of the held cards `among` these kinds. Unlike in `pick`, every copy has its own chance."""
+    copies, cards = 0, among
+    while cards:
+        copies += wide(hand.copies[first(cards)])
+        cards = rest(cards)
+    place = below(table, copies)
+    while place >= hand.copies[first(among)]:
+        place -= wide(hand.copies[first(among)])
+        among = rest(among)
+    return first(among)

@@ -1,0 +1,86 @@
+"""One play, from its first card to the last jump on it."""
+
+from unosim.cards import NUMBERS, ZEROS, Card
+from unosim.engine.bits import first, has, rarely, rest, wide
+from unosim.engine.choices import Freedom, narrow
+from unosim.engine.compiling import kernel, kernel_apart
+from unosim.engine.counts import Outcome
+from unosim.engine.end import go_out
+from unosim.engine.events import Way
+from unosim.engine.hands import pull_at_random
+from unosim.engine.jumps import jump, lay_pair, race_to_jump
+from unosim.engine.kinds import symbol_of
+from unosim.engine.laying import follow, lay, take_effect, tell_next
+from unosim.engine.slips import call_uno
+from unosim.engine.stock import give_up, is_over
+from unosim.engine.swaps import seven_zero
+from unosim.engine.table import NOBODY, Seat, Table
+from unosim.strategy.language import Decision
+
+MOST_CARDS_WITHOUT_A_TURN = 1000
+START_CARD = -1  # in place of a Way
+
+
+@kernel
+def play(table: Table, seat: Seat, card: Card, way: int) -> None:
+    lay(table, seat, card, way)
+    take_effect(table, seat, card)
+    if rarely(table.follows_up):
+        seat = follow_up(table, seat, way)
+    if rarely(table.hands[seat].size == 0):
+        go_out(table, seat)
+
+
+@kernel_apart
+def follow_up(table: Table, seat: Seat, way: int) -> Seat:
+    """All that options add once a card is down. Returns the seat that laid the last card."""
+    laid_before = table.counts.cards_played - (0 if way == START_CARD else 1)
+    while True:
+        if way != START_CARD:
+            way = _finish_play(table, seat, way)
+        if table.hands[seat].size == 0 or is_over(table) or not table.jumps:
+            return seat
+        if table.counts.cards_played - laid_before >= MOST_CARDS_WITHOUT_A_TURN:
+            give_up(table, Outcome.UNFINISHED)
+            return seat
+        jumper = race_to_jump(table, seat, way)
+        if jumper == NOBODY or is_over(table):
+            return seat
+        seat, way = jumper, jump(table, jumper)
+
+
+@kernel
+def _finish_play(table: Table, seat: Seat, way: int) -> int:
+    """More cards of the same play, a 7 or 0, and UNO calls. Returns the Way of the card now on top."""
+    rules = table.rules
+    if rules.play_same_number and way == Way.PLAY and _lay_run(table, seat):
+        way = wide(Way.RUN)
+    elif rules.jump_pairs and way != Way.SUM and lay_pair(table, seat):
+        way = wide(Way.PAIR)
+    if table.hands[seat].size:
+        if rules.play_seven_zero and way != Way.SUM:
+            seven_zero(table, seat, table.top)
+        if table.slips_made:
+            call_uno(table, seat)
+    table.hands_moved = False
+    return way
+
+
+@kernel_apart
+def _lay_run(table: Table, seat: Seat) -> bool:
+    """Lay the other cards of the number just played, but for those held back. The script picks the last."""
+    hand = table.hands[seat]
+    run = hand.cards & ZEROS << symbol_of(table.top) if has(NUMBERS, table.top) else 0
+    run = narrow(table, seat, Decision.PLAY, run, Freedom.TAKES_ALL)
+    if not run:
+        return False
+    last = pull_at_random(table, hand, narrow(table, seat, Decision.PLAY, run, Freedom.MUST_CHOOSE))
+    while run:
+        card = first(run)
+        for _ in range(wide(hand.copies[card]) - (1 if card == last else 0)):
+            lay(table, seat, card, Way.RUN)
+        run = rest(run)
+    lay(table, seat, last, Way.RUN)
+    follow(table, last)
+    tell_next(table)
+    return True

@@ -1,0 +1,61 @@
+"""The engine's entry point: a range of games or matches, each from its own number alone."""
+
+from unosim.engine.bits import rarely, wide
+from unosim.engine.chance import branch
+from unosim.engine.compiling import kernel
+from unosim.engine.counts import SEATS, Counts, Outcome
+from unosim.engine.game import play_game
+from unosim.engine.match import play_match
+from unosim.engine.seating import seat_at_random, seat_in_order
+from unosim.engine.sheet import BATCHES, Sheet
+from unosim.engine.table import Table
+from unosim.engine.tally import save_game, tally
+from unosim.strategy.lineup import Seating
+
+SEATING_STREAM = -1  # apart from the deal's, so that the seating changes no deal
+
+
+def play_series(table: Table, sheet: Sheet, start: int, end: int, most_work: int) -> int:
+    """Play from number `start` up to `end`, or until enough work is done. Returns the number not yet played."""
+    number, run = start, branch(0, table.seed)
+    while number < end and sheet.work < most_work:
+        deal = number // wide(table.teams) if rarely(table.seating == Seating.ROTATE) else number
+        stream, batch = branch(run, deal), sheet.batches[deal & BATCHES - 1]
+        if rarely(table.seating != Seating.FIXED or table.plays_matches):
+            _take_seats(table, stream, number)
+        if rarely(table.plays_matches):
+            outcome, counts = play_match(table, stream), table.match_counts
+            _tally_match_winners(counts, batch)
+        else:
+            table.chance = stream
+            play_game(table)
+            outcome, counts = wide(table.outcome), table.counts
+            _tally_winner(table, batch)
+        tally(table, sheet, counts, outcome, number, batch)
+        if rarely(table.saves_games):
+            save_game(table, sheet.saved[number - start])
+        number += 1
+    return number
+
+
+@kernel
+def _take_seats(table: Table, stream: int, number: int) -> None:
+    table.chance = branch(stream, SEATING_STREAM)
+    if table.seating == Seating.SHUFFLE:
+        seat_at_random(table)
+    else:
+        seat_in_order(table, number % wide(table.teams) if table.seating == Seating.ROTATE else 0)
+
+
+@kernel
+def _tally_winner(table: Table, batch: Counts) -> None:
+    if table.outcome == Outcome.WON:
+        batch.wins_by_seat[table.winner] += 1
+        batch.wins_by_player[table.player_at[table.winner]] += 1
+
+
+@kernel
+def _tally_match_winners(counts: Counts, batch: Counts) -> None:
+    for player in range(SEATS):
+        batch.wins_by_seat[player] += counts.wins_by_seat[player]
+        batch.wins_by_player[player] += counts.wins_by_player[player]

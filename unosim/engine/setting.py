@@ -1,0 +1,115 @@
+"""Setting the table: rules and scripts become the numbers that kernels read. Only checked values get here."""
+
+import functools
+from typing import Any
+
+import numpy as np
+
+from unosim.cards import ALL_CARDS, COLOUR_STRIDE, REDS, cards_in
+from unosim.engine.records import blank, dtype_of
+from unosim.engine.table import CERTAIN, Line, Plan, Table
+from unosim.rules.deck import card_points, deck
+from unosim.rules.keys import Restriction, Rules
+from unosim.strategy.language import EVERYTHING, FIRST_COSTLY_FACT, OPTIONS, WORDS, Decision, Look, Slip, Verb
+from unosim.strategy.lines import Condition
+from unosim.strategy.lineup import Lineup, Seating
+from unosim.strategy.script import Strategy, lines_of, rate_of
+
+FAR = 2**31 - 1
+
+
+def set_table(rules: Rules, lineup: Lineup, seed: int, matches: bool = False) -> Table:
+    table: Any = blank(Table)  # as NumPy's own record, which takes slices and tuples
+    players = len(lineup.strategies)
+    teams = players // rules.teams_size
+    table.players, table.teams, table.seating = players, teams, lineup.seating
+    table.seed, table.plays_matches = seed, matches
+    table.player_at[:players] = range(players)
+    table.partners[:players] = [
+        sum(1 << other for other in range(seat % teams, players, teams) if other != seat) for seat in range(players)
+    ]
+    _set_rules(table, rules)
+    _set_players(table, rules, lineup)
+    table.jumps = rules.has_jumps
+    table.restricts_cards = rules.play_finish_on_number or rules.wild4_restriction == Restriction.ENFORCED
+    moves_hands = rules.play_seven_zero or rules.wild_choices or rules.deck_shuffle_hands or rules.deck_swap_hands
+    table.follows_up = bool(moves_hands or rules.has_jumps or rules.play_same_number or table.slips_made)
+    table.breaks_down = rules.play_to_last_place or lineup.seating == Seating.ROTATE
+    return table  # type: ignore[no-any-return]
+
+
+def _set_rules(table: Any, rules: Rules) -> None:
+    cards, points = _cards_and_points(rules)
+    table.rules = tuple(vars(rules)[name] for name in dtype_of(Rules).names or ())
+    table.deck_size = len(cards)
+    table.deck[: len(cards)] = cards
+    table.deck_colours = sum(REDS << COLOUR_STRIDE * colour for colour in range(rules.deck_colours))
+    table.points_of[: len(points)] = points
+
+
+@functools.lru_cache(maxsize=16)
+def _cards_and_points(rules: Rules) -> tuple[list[int], list[int]]:
+    kinds = cards_in(ALL_CARDS)
+    return deck(rules), [card_points(rules, card) if card in kinds else 0 for card in range(kinds[-1] + 1)]
+
+
+def fine_for(rules: Rules, slip: Slip) -> int:
+    """Overlooking a missed call has no fine of its own, and is in force when that one is."""
+    return int(getattr(rules, "fines_missed_uno" if slip == Slip.OVERLOOK_UNO else f"fines_{slip.name.lower()}"))
+
+
+def _set_players(table: Any, rules: Rules, lineup: Lineup) -> None:
+    fines = [fine_for(rules, slip) for slip in Slip]
+    table.fines[:] = fines
+    first_line = 0
+    for strategy in dict.fromkeys(lineup.strategies):
+        players = [player for player, other in enumerate(lineup.strategies) if other == strategy]
+        plans, lines, remembers = _compiled(strategy, first_line)
+        table.lines[first_line : first_line + len(lines)] = lines
+        first_line += len(lines)
+        rates = [round(rate_of(strategy, slip) * CERTAIN) if fines[slip] else 0 for slip in Slip]
+        table.lineup["plans"][players] = plans
+        table.lineup["slip_rates"][players] = rates
+        table.slips_made |= sum(1 << slip for slip in Slip if rates[slip])
+        table.remembers |= remembers
+
+
+@functools.lru_cache(maxsize=256)
+def _compiled(strategy: Strategy, first_line: int) -> tuple[Any, Any, bool]:
+    """A script's plans and lines, and whether it looks at the past."""
+    plans: Any = np.zeros(len(Decision), dtype_of(Plan))
+    lines: Any = np.zeros(sum(len(lines_of(strategy, decision)) for decision in Decision), dtype_of(Line))
+    used, remembers = 0, False
+    for decision in Decision:
+        plan = plans[decision]
+        plan.opening, plan.start = EVERYTHING, first_line + used
+        for number, line in enumerate(lines_of(strategy, decision)):
+            word = WORDS[OPTIONS[decision]][line.word]
+            remembers |= word.remembers
+            if number == 0 and word.look == Look.FIXED and line.verb != Verb.HOLD and not line.conditions:
+                plan.opening = word.mask if line.verb == Verb.PREFER else ~word.mask
+                continue
+            record = lines[used]
+            record.mask, record.look, record.verb = word.mask, word.look, line.verb
+            record.condition_count = len(line.conditions)
+            for place, condition in enumerate(line.conditions):
+                record.conditions[place] = _as_range(condition)
+                plan.reads_facts = True
+                plan.reads_costly_facts |= max(condition.left, condition.right) >= FIRST_COSTLY_FACT
+            used += 1
+            plan.end = first_line + used
+            plan.holds_end = plan.end if line.verb == Verb.HOLD else plan.holds_end
+    return plans, lines[:used], remembers
+
+
+def _as_range(condition: Condition) -> tuple[int, int, bool, int, int]:
+    number = condition.number
+    low, high = {
+        "<": (-FAR, number - 1),
+        "<=": (-FAR, number),
+        "==": (number, number),
+        "!=": (number, number),
+        ">=": (number, FAR),
+        ">": (number + 1, FAR),
+    }[condition.sign]
+    return condition.left, condition.right, condition.sign == "!=", low, high

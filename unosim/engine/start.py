@@ -1,0 +1,103 @@
+"""The deal and the start card."""
+
+from unosim.cards import ALL_CARDS, BLACK, KINDS, NUMBERS, REVERSES, WILD4S, Card, Cards
+from unosim.engine.bits import has, rarely, wide
+from unosim.engine.challenge import close_challenges
+from unosim.engine.compiling import kernel, kernel_apart
+from unosim.engine.counts import Outcome
+from unosim.engine.end import go_out
+from unosim.engine.events import Kind, tell
+from unosim.engine.hands import add_card
+from unosim.engine.kinds import ONE_OF_EACH, one_of, penalty_of
+from unosim.engine.laying import follow, move_on, name_colour, tell_next
+from unosim.engine.play import START_CARD, follow_up
+from unosim.engine.seats import dealer, everyone, sit_down
+from unosim.engine.stock import discard, give_up, take_from_stock
+from unosim.engine.table import NOBODY, PILE, Table
+from unosim.rules.keys import StartCard, StartWild4
+
+
+@kernel
+def clear_table(table: Table) -> None:
+    table.outcome = Outcome.PLAYING
+    table.winner = table.barred = NOBODY
+    table.backwards = table.pending = table.colours = table.discard_size = table.discarded = 0
+    close_challenges(table)
+    if rarely(table.seated != everyone(table)):
+        sit_down(table, everyone(table))
+    table.counts = table.no_counts
+    table.stock_size = table.deck_size
+    for place in range(PILE):
+        table.stock[place] = table.deck[place]
+
+
+@kernel
+def deal(table: Table) -> None:
+    cards = table.rules.deal_cards
+    for seat in range(table.players):
+        table.hands[seat] = table.empty_hand
+        hand = table.hands[seat]
+        for _ in range(cards):
+            add_card(hand, take_from_stock(table))
+        hand.could_be = cards * ONE_OF_EACH
+    table.counts.biggest_hand = cards
+    if rarely(table.watched):
+        _tell_hands(table)
+
+
+@kernel_apart
+def _tell_hands(table: Table) -> None:
+    for seat in range(table.players):
+        for card in range(KINDS):
+            for _ in range(table.hands[seat].copies[card]):
+                tell(table, Kind.DEALT, seat, card, 0)
+
+
+@kernel
+def turn_up_start_card(table: Table) -> bool:
+    """Returns whether the stock held a card that may start."""
+    rules = table.rules
+    starters = ALL_CARDS if rules.start_wild4 == StartWild4.PLAY else ALL_CARDS & ~WILD4S
+    starters = NUMBERS if rules.start_card == StartCard.NUMBER else starters
+    while True:
+        card = take_from_stock(table)
+        tell(table, Kind.TURNED_UP, NOBODY, card, 0)
+        if has(starters, card) or rules.start_card == StartCard.NUMBER or rules.start_wild4 == StartWild4.DISCARD:
+            discard(table, card)
+            table.discarded += one_of(card)
+        else:
+            table.stock[table.stock_size] = card
+            table.stock_size += 1
+            tell(table, Kind.PUT_BACK, NOBODY, card, 0)
+        if has(starters, card):
+            return True
+        if not _stock_holds(table, starters):
+            give_up(table, Outcome.VOID)
+            return False
+
+
+@kernel
+def _stock_holds(table: Table, cards: Cards) -> bool:
+    place = 0
+    while place < table.stock_size and not has(cards, wide(table.stock[place])):
+        place += 1
+    return place < table.stock_size
+
+
+@kernel
+def open_play(table: Table, card: Card) -> None:
+    """The start card counts as the dealer's, but is never challenged and moves no hands."""
+    official = table.rules.start_card == StartCard.OFFICIAL
+    if has(BLACK, card):
+        name_colour(table, 0 if official else dealer(table))
+    else:
+        follow(table, card)
+    table.pending = penalty_of(card)
+    move_on(table, dealer(table), card)
+    if official and has(REVERSES, card):
+        table.seat = dealer(table)
+    tell_next(table)
+    if rarely(table.jumps):
+        seat = follow_up(table, dealer(table), START_CARD)
+        if table.hands[seat].size == 0:
+            go_out(table, seat)

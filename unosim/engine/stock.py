@@ -1,0 +1,103 @@
+"""The stock: shuffled as it is drawn from, and made again from the discards."""
+
+from unosim.cards import NO_CARD, Card
+from unosim.engine.bits import rarely, wide
+from unosim.engine.chance import below
+from unosim.engine.compiling import kernel, kernel_apart
+from unosim.engine.counts import Cause, Outcome
+from unosim.engine.events import Kind, tell
+from unosim.engine.hands import add_card
+from unosim.engine.kinds import one_of
+from unosim.engine.memory import remember_penalty
+from unosim.engine.table import NOBODY, Seat, Table
+from unosim.rules.keys import EmptyStock
+
+
+@kernel
+def is_over(table: Table) -> bool:
+    return table.outcome != Outcome.PLAYING
+
+
+@kernel
+def give_up(table: Table, outcome: int) -> None:
+    """End a game that cannot go on. If a seat is out already, it stands as won."""
+    table.outcome = outcome if table.winner == NOBODY else wide(Outcome.WON)
+
+
+@kernel
+def take_from_stock(table: Table) -> Card:
+    """A random card of a stock that is not empty. The last card fills its place."""
+    size = wide(table.stock_size)
+    place = below(table, size) & 511
+    card = wide(table.stock[place])
+    table.stock[place] = table.stock[size - 1 & 511]
+    table.stock_size = size - 1
+    return card
+
+
+@kernel
+def discard(table: Table, card: Card) -> None:
+    table.discards[table.discard_size] = card
+    table.discard_size += 1
+    table.top = card
+
+
+@kernel
+def can_draw(table: Table) -> bool:
+    return table.stock_size > 0 or (table.discard_size > 1 and table.rules.draw_empty_stock == EmptyStock.RESHUFFLE)
+
+
+@kernel_apart
+def restock(table: Table) -> bool:
+    """A card is due from an empty stock. Returns whether there is one now."""
+    if not can_draw(table):
+        tell(table, Kind.NOTHING_TO_DRAW, NOBODY, NO_CARD, 0)
+        if table.rules.draw_empty_stock == EmptyStock.VOID:
+            give_up(table, Outcome.VOID)
+        return False
+    size = wide(table.discard_size) - 1
+    for place in range(size):
+        table.stock[place] = table.discards[place]
+    table.stock_size, table.discard_size = size, 0
+    discard(table, table.top)
+    table.discarded = one_of(table.top)
+    table.counts.reshuffles += 1
+    tell(table, Kind.RESHUFFLED, NOBODY, NO_CARD, size)
+    return True
+
+
+@kernel
+def draw(table: Table, seat: Seat) -> Card:
+    """Take one card into the hand. Returns it, or NO_CARD if there is none to take."""
+    if rarely(table.stock_size == 0) and not restock(table):
+        return NO_CARD
+    card, hand = take_from_stock(table), table.hands[seat]
+    add_card(hand, card)
+    table.counts.biggest_hand = max(table.counts.biggest_hand, hand.size)
+    return card
+
+
+@kernel
+def draw_penalty(table: Table, seat: Seat, owed: int, cause: int) -> None:
+    """Draw for a chain, a challenge or a fine. What the stock cannot give is forgiven."""
+    tell(table, Kind.OWES, seat, cause, owed)
+    drawn = 0
+    while drawn < owed:
+        card = draw(table, seat)
+        if card == NO_CARD:
+            break
+        drawn += 1
+        tell(table, Kind.TOOK, seat, card, cause)
+    counts = table.counts
+    counts.penalty_cards += drawn
+    counts.penalty_cards_by_seat[seat] += drawn
+    counts.penalty_cards_by_cause[cause] += drawn
+    if cause <= Cause.CHALLENGE:
+        counts.biggest_penalty = max(counts.biggest_penalty, drawn)
+    if table.remembers:
+        remember_penalty(table.hands[seat], drawn)
+
+
+@kernel_apart
+def draw_rare_penalty(table: Table, seat: Seat, owed: int, cause: int) -> None:
+    draw_penalty(table, seat, owed, cause)

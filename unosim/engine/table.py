@@ -1,0 +1,154 @@
+"""The table: everything that a game reads or changes, in one record. Seats count from 0, and the last one deals."""
+
+from typing import Annotated, TypeAlias
+
+import numpy as np
+
+from unosim.cards import KINDS, Card, Cards
+from unosim.engine.counts import SEATS, Counts
+from unosim.engine.records import Array, Record, Small
+from unosim.rules.keys import MAX_DECK, Rules
+from unosim.strategy.language import MAX_CONDITIONS, MAX_LINES, Decision, Fact, Slip
+
+Seat: TypeAlias = int
+Seats: TypeAlias = int  # a set of seats, as a mask
+ByColour: TypeAlias = int  # a count for each colour, in the 16 bits where that colour's cards are
+Copies: TypeAlias = Annotated[int, np.uint16]
+
+NOBODY = 15
+CERTAIN = 1 << 53  # a rate of 1
+EVENT_WINDOW = 1 << 18
+PILE = MAX_DECK + 12  # a whole number of vectors
+
+
+class Hand(Record):
+    """A seat's cards, and what others know of them. It all moves together when hands are swapped."""
+
+    cards: Cards
+    size: int
+    by_colour: ByColour
+    uncalled_pair: int
+    drew_on: Cards  # the colour on which it last drew
+    could_be: ByColour  # how many of its cards could be of each colour, for all that its plays and draws have shown
+    last_colour: Cards  # the colour that it last laid or named
+    shown: Seats
+    copies: Annotated[Array[Copies], KINDS]
+    shown_to: Annotated[Array[Cards], SEATS]
+
+
+class Condition(Record):
+    """Holds if the left fact less the right one is from low to high, or else if it is not and that is `negated`."""
+
+    left: Small
+    right: Small
+    negated: bool
+    low: Annotated[int, np.int32]
+    high: Annotated[int, np.int32]
+
+
+class Line(Record):
+    mask: int
+    look: Small
+    verb: Small
+    condition_count: Small
+    conditions: Annotated[Array[Condition], MAX_CONDITIONS]
+
+
+class Plan(Record):
+    """One player's lines for one decision."""
+
+    opening: int  # the options that a first line keeps, where it is simple enough to be a mask
+    start: Copies  # the other lines
+    end: Copies
+    holds_end: Copies  # after the last `hold`
+    reads_facts: bool
+    reads_costly_facts: bool
+
+
+class Player(Record):
+    plans: Annotated[Array[Plan], len(Decision)]
+    slip_rates: Annotated[Array[int], len(Slip)]
+
+
+class Event(Record):
+    kind: Small
+    seat: Small
+    card: Small
+    number: Annotated[int, np.int32]
+
+
+class Table(Record):
+    """Single values come before arrays, so that the compiler sees that no index can reach them."""
+
+    # The game in play.
+    chance: int
+    outcome: Small
+    seat: Small  # whose turn is next
+    backwards: Small
+    top: Card
+    colours: Cards  # the current colour, or each of a sum's
+    matches: Cards  # the cards that may follow
+    pending: int
+    stock_size: Copies
+    discard_size: Copies
+    seated: Seats
+    winner: Seat
+    in_chain: Seats  # those that played a +4 in this chain, where it can be challenged
+    bluffers: Seats
+    doubted: Seats  # those whose +4 was not on a colour that they last drew on
+    hands_moved: bool
+    sum_cards: Cards  # the top cards, after a sum
+    summing: Seats  # those whose offer is a sum
+    barred: Seat  # may not jump on its own card, having missed the call for that pair
+    discarded: ByColour
+    event_count: int
+
+    # Settled before play.
+    players: Small
+    teams: Small
+    seating: Small
+    seed: int
+    plays_matches: bool
+    watched: bool  # events are recorded, starting with number `first_event`
+    first_event: int
+    remembers: bool
+    slips_made: int  # the set of slips that a seated player can make
+    restricts_cards: bool
+    follows_up: bool  # more can happen in a play than laying one card
+    jumps: bool
+    breaks_down: bool  # places and points are counted for each seat
+    saves_games: bool
+    skips: Cards  # the cards that pass over a seat
+    deck_colours: Cards
+    deck_size: int
+    rules: Rules
+
+    counts: Counts
+    facts: Annotated[Array[int], len(Fact)]
+    player_at: Annotated[Array[Small], SEATS]
+    ahead: Annotated[Array[Small], 2, 2, 16]  # by direction, seats passed over, and seat
+    stock: Annotated[Array[Small], PILE]
+    discards: Annotated[Array[Small], PILE]
+    hands: Annotated[Array[Hand], SEATS]
+    chain: Annotated[Array[Small], SEATS]  # in the order of their first +4
+    suspects: Annotated[Array[Seats], SEATS]  # by the seat that could know of the bluff
+    offers: Annotated[Array[Cards], SEATS]  # what each seat wants to jump in with
+    spare_hand: Hand
+    spare_pile: Annotated[Array[Small], PILE]
+    most_in_sum: Annotated[Array[int], KINDS, 10]
+    ways_to_sum: Annotated[Array[int], KINDS, 10]
+
+    # The match in play.
+    match_counts: Counts
+    scores: Annotated[Array[int], SEATS]  # by team
+    first_seats: Annotated[Array[Small], SEATS]  # by player
+
+    empty_hand: Hand
+    no_counts: Counts
+    deck: Annotated[Array[Small], PILE]
+    points_of: Annotated[Array[Copies], KINDS]
+    partners: Annotated[Array[Seats], SEATS]
+    fines: Annotated[Array[int], len(Slip)]
+    lineup: Annotated[Array[Player], SEATS]
+    lines: Annotated[Array[Line], SEATS * len(Decision) * MAX_LINES]
+    events: Annotated[Array[Event], EVENT_WINDOW]

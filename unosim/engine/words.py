@@ -1,0 +1,166 @@
+"""What the words and facts of a script mean at the table.
+
+Nothing here may read the stock, or more of another hand than its size and what seats remember of it.
+"""
+
+from unosim.cards import COLOUR_STRIDE, COLOURED, REDS, WILD4S, ZEROS, Cards
+from unosim.engine.bits import count, first, has, only, rest, wide
+from unosim.engine.chance import below, random_bits
+from unosim.engine.compiling import kernel
+from unosim.engine.kinds import (
+    COLOURS,
+    colours_with_least,
+    colours_with_most,
+    symbol_of,
+    total,
+    whole_colours,
+)
+from unosim.engine.legal import would_bluff
+from unosim.engine.seats import next_seat, opponents, previous_seat
+from unosim.engine.table import Hand, Seat, Seats, Table
+from unosim.strategy.language import Fact, Look
+
+NO_HAND = 1000  # the size of the hand of a partner or opponent who is not there
+
+
+@kernel
+def read_facts(table: Table, seat: Seat) -> None:
+    facts, hand = table.facts, table.hands[seat]
+    following, previous = next_seat(table, seat), previous_seat(table, seat)
+    facts[wide(Fact.HAND)] = hand.size
+    facts[wide(Fact.COLOURED_HAND)] = total(hand.by_colour)
+    facts[wide(Fact.NEXT_HAND)] = table.hands[following].size
+    facts[wide(Fact.PREVIOUS_HAND)] = table.hands[previous].size
+    facts[wide(Fact.PENDING)] = table.pending
+    facts[wide(Fact.PLAYERS)] = count(table.seated)
+    facts[wide(Fact.NEXT_IS_PARTNER)] = has(table.partners[seat], following)
+    facts[wide(Fact.PREVIOUS_IS_PARTNER)] = has(table.partners[seat], previous)
+
+
+@kernel
+def read_costly_facts(table: Table, seat: Seat) -> None:
+    table.facts[wide(Fact.FEWEST_HAND)] = _fewest_held(table, opponents(table, seat))
+    table.facts[wide(Fact.PARTNER_HAND)] = _fewest_held(table, table.partners[seat] & table.seated)
+    table.facts[wide(Fact.CHANCE)] = below(table, 100)
+
+
+@kernel
+def named_by(table: Table, seat: Seat, look: int, options: int) -> int:
+    """What a word names. It may name more than the options that are left."""
+    hand, following = table.hands[seat], table.hands[next_seat(table, seat)]
+    if look == Look.LONGEST_COLOUR:
+        return colours_with_most(hand.by_colour, options)
+    if look == Look.SHORTEST_COLOUR:
+        return colours_with_least(hand.by_colour, options)
+    if look == Look.SAME_COLOUR:
+        return table.colours
+    if look == Look.SAME_SYMBOL:
+        return ZEROS << symbol_of(table.top) if has(COLOURED, table.top) else only(table.top)
+    if look == Look.BLUFF:
+        return WILD4S if would_bluff(table, hand) else 0
+    if look == Look.MOST_POINTS:
+        return _most_points(table, options)
+    if look == Look.LINKED:
+        return _linked(hand)
+    if look == Look.PAIR:
+        return _held_twice(hand, options)
+    if look == Look.NEXT_LACKS:
+        return following.drew_on
+    if look == Look.NEXT_HOLDS:
+        return whole_colours(following.shown_to[seat])
+    if look == Look.NEXT_UNLIKELY:
+        return colours_with_least(following.could_be, options)
+    if look == Look.SCARCE_COLOUR:
+        return colours_with_most(table.discarded + hand.by_colour, options)
+    if look == Look.PARTNER_COLOUR:
+        return _partner_colours(table, seat)
+    return _seats_named_by(table, seat, look, options)
+
+
+@kernel
+def _seats_named_by(table: Table, seat: Seat, look: int, seats: Seats) -> Seats:
+    if look == Look.OPPONENT:
+        return opponents(table, seat)
+    if look == Look.PARTNER:
+        return table.partners[seat]
+    if look == Look.NEXT:
+        return only(next_seat(table, seat))
+    if look == Look.PREVIOUS:
+        return only(previous_seat(table, seat))
+    if look == Look.FEWEST_CARDS or look == Look.MOST_CARDS:
+        return _by_hand_size(table, seats, 1 if look == Look.MOST_CARDS else -1)
+    if look == Look.COIN:
+        return random_bits(table)
+    if look == Look.UNSEEN:
+        return _unseen(table, seat, seats)
+    return table.suspects[seat] if look == Look.SUSPECT else table.in_chain & ~table.doubted
+
+
+@kernel
+def _most_points(table: Table, cards: Cards) -> Cards:
+    best, most = 0, -1
+    while cards:
+        points = wide(table.points_of[first(cards)])
+        best = 0 if points > most else best
+        best |= only(first(cards)) if points >= most else 0
+        most = max(most, points)
+        cards = rest(cards)
+    return best
+
+
+@kernel
+def _linked(hand: Hand) -> Cards:
+    once = twice = 0
+    for colour in range(COLOURS):
+        symbols = hand.cards >> COLOUR_STRIDE * colour & REDS
+        twice |= once & symbols
+        once |= symbols
+    return twice * ZEROS
+
+
+@kernel
+def _held_twice(hand: Hand, cards: Cards) -> Cards:
+    pairs = 0
+    while cards:
+        pairs |= only(first(cards)) if hand.copies[first(cards)] > 1 else 0
+        cards = rest(cards)
+    return pairs
+
+
+@kernel
+def _partner_colours(table: Table, seat: Seat) -> Cards:
+    colours, partners = 0, table.partners[seat] & table.seated
+    while partners:
+        colours |= table.hands[first(partners)].last_colour
+        partners = rest(partners)
+    return colours
+
+
+@kernel
+def _fewest_held(table: Table, seats: Seats) -> int:
+    fewest = NO_HAND
+    while seats:
+        fewest = min(fewest, table.hands[first(seats)].size)
+        seats = rest(seats)
+    return fewest
+
+
+@kernel
+def _by_hand_size(table: Table, seats: Seats, sign: int) -> Seats:
+    best, most = 0, -NO_HAND
+    while seats:
+        size = sign * table.hands[first(seats)].size
+        best = 0 if size > most else best
+        best |= only(first(seats)) if size >= most else 0
+        most = max(most, size)
+        seats = rest(seats)
+    return best
+
+
+@kernel
+def _unseen(table: Table, seat: Seat, seats: Seats) -> Seats:
+    unseen = 0
+    while seats:
+        unseen |= 0 if table.hands[first(seats)].shown_to[seat] else only(first(seats))
+        seats = rest(seats)
+    return unseen

@@ -1,0 +1,108 @@
+"""Carrying out a plan."""
+
+import math
+import os
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import dataclass
+from typing import Any, TypeAlias, TypeVar
+
+from unosim.errors import InputError, notify, quoted
+from unosim.experiments.jobs import idle_notices
+from unosim.experiments.options import MOST_SAVED_GAMES, Count, read_threads
+from unosim.experiments.precision import check_metrics
+from unosim.experiments.results import Group, Results
+from unosim.run.schedule import play
+from unosim.run.threads import Threads
+
+Progress: TypeAlias = Callable[[int, int], None]
+Answer = TypeVar("Answer", bound=Results)
+
+MOST_NOTICES = 3  # of one kind
+
+
+@dataclass(frozen=True)
+class Means:
+    """Where a plan is played and kept. None of it changes a number."""
+
+    threads: Count | None = None
+    cluster: Any = None
+    out: str | os.PathLike[str] | None = None
+    overwrite: bool = False
+    progress: Progress | None = None
+    """Called with the games played so far, and about how many there will be."""
+
+
+def execute(results: Answer, means: Means) -> Answer:
+    """Play what these results still lack."""
+    plan, threads = results._plan, read_threads(means.threads)
+    _check(results)
+    for notice in idle_notices(plan.jobs):
+        notify(notice)
+    tallies = results._tallies
+    with closing(Threads(threads)) as workers:
+        groups = results._groups()
+        while stops := {group: stop for group in groups if (stop := results._next_stop(group))}:
+            groups = list(stops)
+            ranges = {job: range(tallies[job].played, stop) for group, stop in stops.items() for job in group}
+            played = sum(tally.played for tally in tallies.values())
+            expected = played + sum(_still_to_play(results, group, stop) for group, stop in stops.items())
+            for job, chunk in play(ranges, workers, plan.saves_games):
+                tallies[job] += chunk.tally
+                played += chunk.end - chunk.start
+                if means.progress:
+                    means.progress(played, expected)
+    _tell_shortcomings(results)
+    return results
+
+
+def _check(results: Results) -> None:
+    plan = results._plan
+    if plan.saves_games and plan.count * len(results._tallies) > MOST_SAVED_GAMES:
+        games = plan.count * len(results._tallies)
+        raise InputError(
+            f"This would save up to {games:,} games, and the limit is {MOST_SAVED_GAMES:,}. Lower `games`."
+        )
+    if plan.precision:
+        check_metrics(plan.precision, (figure.metric for job in results._tallies for figure in results._figures(job)))
+
+
+def _still_to_play(results: Results, group: Group, stop: int) -> int:
+    """With a precision, an estimate: an interval narrows with the square root of the games."""
+    played = [results._tallies[job].played for job in group]
+    if results._plan.precision and min(played) and (missed := results._shortfall(group)) < math.inf:
+        stop = max(stop, round(min(results._plan.count, min(played) * missed * missed)))
+    return sum(max(0, stop - count) for count in played)
+
+
+def _tell_shortcomings(results: Results) -> None:
+    plan = results._plan
+    things, won = ("matches", "finished") if plan.jobs[0].matches else ("games", "won")
+    _notify_some(
+        [
+            f"In {quoted(job.rule_set.name)} with {job.players} players, {clause}. "
+            f"The other figures cover {won} {things} only, and so are biased."
+            for job, clause in results._biases().items()
+        ]
+    )
+    missed = [group for group in results._groups() if plan.precision and results._shortfall(group) > 1]
+    _notify_some(
+        [
+            f"With {group[-1].players} players, {quoted(group[-1].rule_set.name)} did not reach the precision: "
+            + (
+                f"no {things} were {won}."
+                if results._never_won(group)
+                else f"it stopped at the cap of {plan.count:,} {things}."
+            )
+            for group in missed
+        ]
+    )
+
+
+def _notify_some(notices: list[str]) -> None:
+    notices = list(dict.fromkeys(notices))
+    shown = notices if len(notices) <= MOST_NOTICES + 1 else notices[:MOST_NOTICES]
+    for notice in shown:
+        notify(notice)
+    if len(shown) < len(notices):
+        notify(f"The same goes for {len(notices) - len(shown):,} more rule sets or player counts.")

@@ -1,0 +1,69 @@
+"""Who wins, how long does it take, and how many penalty cards are drawn? In single games, and in whole matches."""
+
+import os
+from collections.abc import Iterable
+from typing import Any
+
+from unosim.experiments.execution import Means, Progress, execute
+from unosim.experiments.jobs import RulesLike, read_lineups, read_rule_sets, seat_jobs
+from unosim.experiments.options import Count, Players, read_games, read_matches, read_slot
+from unosim.experiments.plan import Plan
+from unosim.experiments.precision import USUAL_CAP, PrecisionLike, read_precision
+from unosim.experiments.results import Results
+from unosim.rules.expression import DEFAULT_BASE
+from unosim.strategy.lineup import SeatsLike
+from unosim.strategy.script import DEFAULT_STRATEGY, StrategyLike
+
+USUAL_GAMES = 1_000_000
+USUAL_MATCHES = 100_000
+
+
+def simulate(
+    rules: RulesLike | Iterable[RulesLike] = DEFAULT_BASE,
+    *,
+    players: Players | None = None,
+    games: Count | None = None,
+    strategy: StrategyLike = DEFAULT_STRATEGY,
+    seats: SeatsLike | None = None,
+    seating: str = "fixed",
+    seed: Count = 0,
+    slot: float | str | None = None,
+    precision: PrecisionLike | None = None,
+    save_games: bool = False,
+    threads: Count | None = None,
+    cluster: Any = None,
+    out: str | os.PathLike[str] | None = None,
+    overwrite: bool = False,
+    progress: Progress | None = None,
+) -> Results:
+    """Play `games` games (a million) of each rule set at each count of `players` (2-10)."""
+    targets, minutes = read_precision(precision), read_slot(slot)
+    count = read_games(games) if games is not None else USUAL_CAP if targets else USUAL_GAMES
+    jobs = seat_jobs(read_rule_sets(rules), read_lineups(players, strategy, seats, seating), seed)
+    plan = Plan("run", tuple(jobs), count, minutes, targets, bool(save_games))
+    return execute(Results(plan), Means(threads, cluster, out, overwrite, progress))
+
+
+def match(
+    rules: RulesLike | Iterable[RulesLike] = DEFAULT_BASE,
+    *,
+    players: Players | None = None,
+    matches: Count | None = None,
+    strategy: StrategyLike = DEFAULT_STRATEGY,
+    seats: SeatsLike | None = None,
+    seating: str = "fixed",
+    seed: Count = 0,
+    slot: float | str | None = None,
+    precision: PrecisionLike | None = None,
+    threads: Count | None = None,
+    cluster: Any = None,
+    out: str | os.PathLike[str] | None = None,
+    overwrite: bool = False,
+    progress: Progress | None = None,
+) -> Results:
+    """Play `matches` whole matches (100,000) of each rule set at each count of `players` (2-10)."""
+    targets, minutes = read_precision(precision), read_slot(slot)
+    count = read_matches(matches) if matches is not None else USUAL_CAP if targets else USUAL_MATCHES
+    jobs = seat_jobs(read_rule_sets(rules), read_lineups(players, strategy, seats, seating), seed, matches=True)
+    plan = Plan("match", tuple(jobs), count, minutes, targets)
+    return execute(Results(plan), Means(threads, cluster, out, overwrite, progress))

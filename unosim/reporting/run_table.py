@@ -1,0 +1,145 @@
+"""The tables of `unosim run` and `unosim match`: a line a player count."""
+
+import itertools
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+
+from rich.console import RenderableType
+
+from unosim.experiments.results import Results
+from unosim.reporting.numbers import MISSING, percent, plus_minus, rare_percent
+from unosim.reporting.terminal import heading, note, replay_command, tables
+from unosim.rules.values import either
+from unosim.run.job import Job
+from unosim.stats.figures import ALL
+from unosim.stats.intervals import Estimate
+
+Figures = Mapping[str, Mapping[str, Estimate]]  # by metric and group
+
+
+def run_tables(results: Results) -> Iterator[RenderableType]:
+    for number, (_, group) in enumerate(itertools.groupby(results._tallies, lambda job: job.rule_set)):
+        jobs = {job: _by_metric(results, job) for job in group}
+        if number:
+            yield ""
+        yield _title(results, list(jobs))
+        yield ""
+        yield from _main_table(jobs)
+        yield from _breakdowns(jobs, results._plan.slot)
+        yield ""
+        yield from _notes(jobs)
+        yield from _longest_game(results, list(jobs))
+
+
+def _by_metric(results: Results, job: Job) -> Figures:
+    found: dict[str, dict[str, Estimate]] = {}
+    for figure in results._figures(job):
+        found.setdefault(figure.metric, {})[figure.group] = figure.value
+    return found
+
+
+def _title(results: Results, jobs: Sequence[Job]) -> RenderableType:
+    played = sorted({results._tallies[job].played for job in jobs})
+    count = f"{played[0]:,}" if len(played) == 1 else f"{played[0]:,} to {played[-1]:,}"
+    one, many = ("match", "matches") if jobs[0].matches else ("game", "games")
+    each = " at each player count" if len(jobs) > 1 else ""
+    who = f"played by {jobs[0].lineup.label}"
+    return heading(f"{jobs[0].rule_set.name}, {who}: {count} {one if played == [1] else many}{each}")
+
+
+def _main_table(jobs: Mapping[Job, Figures]) -> Iterator[RenderableType]:
+    matches = next(iter(jobs)).matches
+    length, unit = ("games_per_match", "Games") if matches else ("turns", "Turns")
+    headers = ["Players", f"{unit}\ntypical", "\nlong", "Minutes\ntypical", "\nlong", "Penalty\ncards"]
+    rows = [
+        [
+            str(job.players),
+            *(plus_minus(figures[f"{length}_{q}"][ALL], 0) for q in ("p50", "p90")),
+            *(plus_minus(figures[f"minutes_{q}"][ALL], 1) for q in ("p50", "p90")),
+            plus_minus(figures["penalty_cards"][ALL], 1),
+            *(_seat(figures["match_win_rate_by_seat" if matches else "win_rate"], best) for best in (max, min)),
+        ]
+        for job, figures in jobs.items()
+    ]
+    yield from tables([*headers, "Best seat\nand its wins", "Worst seat\nand its wins"], rows)
+
+
+def _seat(rates: Mapping[str, Estimate], choose: Callable[..., str]) -> str:
+    seat = choose(rates, key=lambda seat: rates[seat].estimate)
+    return MISSING if math.isnan(rates[seat].estimate) else f"{seat}: {percent(rates[seat]):>9}"
+
+
+def _breakdowns(jobs: Mapping[Job, Figures], slot: float | None) -> Iterator[RenderableType]:
+    first, figures = next(iter(jobs.items()))
+    teams = first.teams < first.players
+    rates = {
+        "within_slot_rate": f"Won within\n{slot or 0:g} minutes",
+        "void_rate": "Void",
+        "unfinished_rate": "Unfinished",
+    }
+    shown = [rate for rate in rates if rate in figures and (rate == "within_slot_rate" or _ever(jobs, rate, ALL))]
+    if shown:
+        rows = [[str(job.players), *(rare_percent(own[rate][ALL]) for rate in shown)] for job, own in jobs.items()]
+        yield ""
+        yield from tables(["Players", *(rates[rate] for rate in shown)], rows)
+    if first.lineup.names and not (first.matches and teams):
+        wins = figures["match_win_rate" if first.matches else "win_rate_by_player"]
+        rows = [
+            [name, strategy.name, percent(wins[name])]
+            for name, strategy in zip(first.lineup.names, first.lineup.strategies, strict=True)
+        ]
+        yield ""
+        yield from tables(["Player", "Strategy", "Wins"], rows, left=2)
+    if teams:
+        yield from _by_group(jobs, "match_win_rate" if first.matches else "win_rate_by_team", "Team {}\nwins", percent)
+    if "place_by_seat" in figures:
+        yield from _by_group(jobs, "place_by_seat", "Seat {}\nmean place", plus_minus)
+    if sum(_ever(jobs, "penalty_cards_by_cause", cause) for cause in figures["penalty_cards_by_cause"]) > 1:
+        yield from _by_group(jobs, "penalty_cards_by_cause", "Cards for\n{}", plus_minus)
+
+
+def _ever(jobs: Mapping[Job, Figures], metric: str, group: str) -> bool:
+    return any(group in figures[metric] and figures[metric][group].estimate > 0 for figures in jobs.values())
+
+
+def _by_group(
+    jobs: Mapping[Job, Figures], metric: str, header: str, written: Callable[[Estimate], str]
+) -> Iterator[RenderableType]:
+    groups = list(dict.fromkeys(group for figures in jobs.values() for group in figures[metric]))
+    groups = [group for group in groups if group.isdigit() or _ever(jobs, metric, group)]
+    rows = [
+        [str(job.players), *(written(own[metric][group]) if group in own[metric] else "" for group in groups)]
+        for job, own in jobs.items()
+    ]
+    names = [group.replace("_", " ").replace("uno", "UNO").removesuffix(" after draw") for group in groups]
+    yield ""
+    yield from tables(["Players", *map(header.format, names)], rows)
+
+
+def _notes(jobs: Mapping[Job, Figures]) -> Iterator[RenderableType]:
+    first = next(iter(jobs))
+    thing, things = ("match", "matches") if first.matches else ("game", "games")
+    seats = "Seats are those of the first game: seat 1" if first.matches else "Seat 1"
+    yield note(f"Half of all {things} end by the typical length; one in ten outlasts the long one.")
+    yield note(f"{seats} is on the dealer's left, and the last seat deals.")
+    yield note(f"± is a 95% interval. Minutes assume {first.rule_set.rules.pace_turn} seconds a turn.")
+    even = [str(job.players) for job, figures in jobs.items() if figures["seat_imbalance"][ALL].low == 0]
+    if even:
+        yield note(f"With {either(even)} players, which seat is best at winning a {thing} could be chance.")
+
+
+def _longest_game(results: Results, jobs: Sequence[Job]) -> Iterator[RenderableType]:
+    if jobs[0].matches:
+        return
+    extremes = {job: results._extremes(job) for job in jobs}
+    longest = max(
+        (job for job in jobs if "turns" in extremes[job]), key=lambda job: extremes[job]["turns"][0], default=None
+    )
+    yield ""
+    if longest:
+        turns, game = extremes[longest]["turns"]
+        yield note(f"The longest game that was won took {turns:,} turns. To watch it:")
+    else:
+        longest, game = jobs[0], 0
+        yield note("No game was won. To see why:")
+    yield f"  {replay_command(longest, game)}"

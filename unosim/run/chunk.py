@@ -1,0 +1,128 @@
+"""Playing one chunk of a job, on this thread. The only module that calls the engine."""
+
+import functools
+import threading
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from unosim.engine.records import blank
+from unosim.engine.setting import set_table
+from unosim.engine.sheet import MOST_AT_ONCE, Sheet
+from unosim.engine.table import EVENT_WINDOW, Table
+from unosim.run.job import Job
+from unosim.run.tally import NONE, Integers, Tally
+
+_loading = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Order:
+    """Play from `start` up to `end`, but stop early after `most_work` turns and cards."""
+
+    job: Job
+    start: int
+    end: int
+    most_work: int
+    saves_games: bool = False
+
+
+@dataclass(frozen=True)
+class Chunk:
+    start: int
+    end: int
+    work: int
+    tally: Tally
+    games: Integers | None
+    """A row a game, with the fields of `SavedGame`, if they were asked for."""
+
+
+class Halt:
+    """Lets another thread end the chunks that are being played, even in mid-game. Their tallies are then wrong."""
+
+    def __init__(self) -> None:
+        self.halted = False
+        self.tables: dict[int, Table] = {}
+
+    def watch(self, table: Table) -> None:
+        self.tables[threading.get_ident()] = table
+        if self.halted:
+            self.halt()
+
+    def halt(self) -> None:
+        self.halted = True
+        for table in list(self.tables.values()):
+            table.rules.limits_turns = 0  # type: ignore[misc]  # every game checks it before every turn
+
+
+def engine() -> Callable[[Table, Sheet, int, int, int], int]:
+    with _loading:
+        return _load_engine()
+
+
+@functools.cache
+def _load_engine() -> Callable[[Table, Sheet, int, int, int], int]:
+    # Numba is imported only now, so that help and refusals come at once.
+    from unosim.engine.cache import compiled
+    from unosim.engine.series import play_series
+
+    return compiled(play_series)
+
+
+def _table_for(job: Job) -> Table:
+    return set_table(job.rule_set.rules, job.lineup, job.seed, job.matches)
+
+
+def _blank_sheet() -> Any:
+    sheet: Any = blank(Sheet)
+    sheet.most[:] = sheet.most_at[:] = sheet.first_void = sheet.first_unfinished = NONE
+    return sheet
+
+
+def play_chunk(order: Order, halt: Halt | None = None) -> Chunk:
+    table = _table_for(order.job)
+    table.saves_games = order.saves_games
+    if halt:
+        halt.watch(table)
+    number, work, tallies, games = order.start, 0, [], []
+    while number < order.end and work < order.most_work:
+        sheet = _blank_sheet()
+        reached = engine()(table, sheet, number, min(order.end, number + MOST_AT_ONCE), order.most_work - work)
+        tallies.append(Tally.from_sheet(sheet))
+        if order.saves_games:
+            games.append(sheet.saved[: reached - number].view(np.int64).reshape(reached - number, -1))
+        number, work = int(reached), work + int(sheet.work)
+    tally = sum(tallies[1:], tallies[0])
+    return Chunk(order.start, number, work, tally, np.concatenate(games) if games else None)
+
+
+class Happening(NamedTuple):
+    """An `Event` of the engine."""
+
+    kind: int
+    seat: int
+    card: int
+    number: int
+
+
+class WatchedGame:
+    """One game, played with its events recorded. `table` is as the game left it."""
+
+    def __init__(self, job: Job, number: int) -> None:
+        self.job, self.number = job, number
+        self.table = self._play(0)
+
+    def _play(self, first_event: int) -> Table:
+        table = _table_for(self.job)
+        table.watched, table.first_event = True, first_event
+        engine()(table, _blank_sheet(), self.number, self.number + 1, 1)
+        return table
+
+    def events(self) -> Iterator[Happening]:
+        """A game with more events than the table holds is played again for each stretch of them."""
+        total = int(self.table.event_count)
+        for first in range(0, total, EVENT_WINDOW):
+            table: Any = self._play(first) if first else self.table
+            yield from map(Happening._make, table.events[: total - first].tolist())

@@ -1,0 +1,76 @@
+"""Cutting ranges of games into chunks for the workers, and putting what comes back in order."""
+
+import heapq
+from collections import deque
+from collections.abc import Iterator, Mapping
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+
+from unosim.run.chunk import Chunk, Order
+from unosim.run.job import Job
+from unosim.run.threads import Workers
+from unosim.strategy.language import Decision
+from unosim.strategy.script import lines_of
+
+USUAL_WORK = 150  # turns and cards in a game, until a job's own are known
+LEAST_SHARE = 16  # of a whole chunk, as chunks shrink at the end so that all workers finish together
+LINES_PER_WORK = 16  # script lines and conditions that take as long as a plain turn
+POLL_SECONDS = 0.2  # on Windows, Ctrl-C does not end a wait
+
+
+class _Stretch:
+    """One job's games: those not yet handed out, and those that came back early."""
+
+    def __init__(self, job: Job, games: range, chunk_work: int) -> None:
+        self.job, self.due = job, games.start
+        self.gaps = [(games.start, games.stop)]
+        self.early: dict[int, Chunk] = {}
+        self.most_work = chunk_work * LINES_PER_WORK // max(LINES_PER_WORK, _script_size(job))
+        self.size = max(1, self.most_work // (USUAL_WORK * (10 if job.matches else 1)))
+
+    def hand_out(self, fair_share: int, saves_games: bool) -> Order:
+        start, end = heapq.heappop(self.gaps)
+        cut = min(end, start + min(self.size, max(fair_share, self.size // LEAST_SHARE, 1)))
+        if cut < end:
+            heapq.heappush(self.gaps, (cut, end))
+        return Order(self.job, start, cut, 2 * self.most_work, saves_games)
+
+    def take_back(self, order: Order, chunk: Chunk) -> Iterator[Chunk]:
+        if chunk.end < order.end:
+            heapq.heappush(self.gaps, (chunk.end, order.end))
+        self.size = max(1, (chunk.end - chunk.start) * self.most_work // chunk.work)
+        self.early[chunk.start] = chunk
+        while self.due in self.early:
+            chunk = self.early.pop(self.due)
+            self.due = chunk.end
+            yield chunk
+
+
+def _script_size(job: Job) -> int:
+    return max(
+        sum(1 + len(line.conditions) for line in lines_of(strategy, Decision.PLAY))
+        for strategy in job.lineup.strategies
+    )
+
+
+def play(ranges: Mapping[Job, range], workers: Workers, saves_games: bool = False) -> Iterator[tuple[Job, Chunk]]:
+    """Play these games. Each job's chunks come in order, so what a caller has merged is always a run of its own."""
+    waiting = deque(_Stretch(job, games, workers.chunk_work) for job, games in ranges.items() if games)
+    not_handed_out = sum(map(len, ranges.values()))
+    under_way: dict[Future[Chunk], tuple[_Stretch, Order]] = {}
+    while waiting or under_way:
+        while waiting and len(under_way) < 2 * workers.count:
+            stretch = waiting[0]
+            if len(stretch.early) > 8 * workers.count and stretch.gaps[0][0] > max(stretch.early):
+                break  # one chunk is late, and those behind it must not pile up
+            order = stretch.hand_out(not_handed_out // (2 * workers.count), saves_games)
+            not_handed_out -= order.end - order.start
+            under_way[workers.submit(order)] = stretch, order
+            if not stretch.gaps:
+                waiting.popleft()
+        for future in wait(under_way, POLL_SECONDS, FIRST_COMPLETED).done:
+            (stretch, order), chunk = under_way.pop(future), future.result()
+            not_handed_out += order.end - chunk.end
+            if chunk.end < order.end and not stretch.gaps:
+                waiting.appendleft(stretch)
+            for ready in stretch.take_back(order, chunk):
+                yield stretch.job, ready

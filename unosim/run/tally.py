@@ -1,0 +1,87 @@
+"""A tally of games or matches: integers that merge by addition, in memory that does not grow with the games."""
+
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from unosim.engine.counts import COLUMNS, MEANS, METRICS, WIDTH
+from unosim.engine.sheet import BATCHES, BINS, DIGIT_BITS, Sheet
+
+Integers: TypeAlias = NDArray[np.int64]
+NONE = -1
+
+
+def _nothing() -> Integers:
+    return np.zeros(0, np.int64)
+
+
+@dataclass(frozen=True, eq=False)
+class Tally:
+    batches: Integers = field(default_factory=lambda: np.broadcast_to(np.int64(0), (BATCHES, WIDTH)))
+    """Sums over won games, a row a batch and a column for each of `COLUMNS`."""
+    squares: tuple[int, ...] = (0,) * MEANS
+    bins: Integers = field(default_factory=_nothing)
+    """The histograms' bins that are not empty, as value × METRICS + metric, in rising order."""
+    bin_counts: Integers = field(default_factory=_nothing)
+    most: tuple[tuple[int, int], ...] = ((NONE, NONE),) * METRICS
+    """Each metric's highest value, and the first game that reached it."""
+    first_void: int = NONE
+    first_unfinished: int = NONE
+
+    @classmethod
+    def from_sheet(cls, sheet: Sheet) -> "Tally":
+        record: Any = sheet  # as NumPy's own record
+        counts = record.histogram[: min(record.most.max() + 1, BINS)].ravel()
+        bins = np.flatnonzero(counts)
+        return cls(
+            record.batches.view(np.int64).reshape(BATCHES, WIDTH).copy(),
+            tuple(
+                sum(digit << DIGIT_BITS * place for place, digit in enumerate(digits) if digit)
+                for digits in record.squares.T.tolist()
+            ),
+            bins,
+            counts[bins].astype(np.int64),
+            tuple(zip(record.most.tolist(), record.most_at.tolist(), strict=True)),
+            int(sheet.first_void),
+            int(sheet.first_unfinished),
+        )
+
+    def __add__(self, other: "Tally") -> "Tally":
+        bins = np.concatenate([self.bins, other.bins])
+        order = np.argsort(bins, kind="stable")
+        starts = np.flatnonzero(np.diff(bins[order], prepend=-1))
+        return Tally(
+            self.batches + other.batches,
+            tuple(a + b for a, b in zip(self.squares, other.squares, strict=True)),
+            bins[order[starts]],
+            np.add.reduceat(np.concatenate([self.bin_counts, other.bin_counts])[order], starts),
+            tuple(max(pair, key=lambda most: (most[0], -most[1])) for pair in zip(self.most, other.most, strict=True)),
+            _earlier(self.first_void, other.first_void),
+            _earlier(self.first_unfinished, other.first_unfinished),
+        )
+
+    def by_batch(self, name: str, index: int = 0) -> Integers:
+        """A column of `Counts`, or one entry of a breakdown."""
+        return self.batches[:, COLUMNS[name].start + index]
+
+    def total(self, name: str, index: int = 0) -> int:
+        return sum(self.by_batch(name, index).tolist())
+
+    @property
+    def played_by_batch(self) -> Integers:
+        return self.by_batch("won") + self.by_batch("void") + self.by_batch("unfinished")
+
+    @property
+    def played(self) -> int:
+        return int(self.played_by_batch.sum())
+
+    def histogram(self, name: str) -> tuple[Integers, Integers]:
+        """A metric's values in rising order, and the games with each. BINS - 1 stands for that or more."""
+        own = self.bins % METRICS == COLUMNS[name].start
+        return self.bins[own] // METRICS, self.bin_counts[own]
+
+
+def _earlier(a: int, b: int) -> int:
+    return max(a, b) if NONE in (a, b) else min(a, b)

@@ -1,0 +1,130 @@
+"""Every figure that a job's tally gives."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+from fractions import Fraction
+
+import numpy as np
+from numpy.typing import NDArray
+
+from unosim.engine.counts import COLUMNS, METRIC_NAMES, WHOLE_WIN, Cause
+from unosim.engine.sheet import BINS
+from unosim.run.job import Job
+from unosim.run.tally import Tally
+from unosim.stats import intervals
+from unosim.stats.intervals import Estimate
+
+ALL = "all"
+QUANTILES = {"p50": Fraction(1, 2), "p90": Fraction(9, 10), "p99": Fraction(99, 100)}
+BIASING_SHARE = 0.005
+
+
+class Kind(Enum):
+    MEAN = auto()
+    WIN_RATE = auto()
+    RATE = auto()
+    QUANTILE = auto()
+    IMBALANCE = auto()
+
+
+@dataclass(frozen=True)
+class Figure:
+    metric: str
+    group: str
+    kind: Kind
+    value: Estimate
+    batches: tuple[NDArray[np.float64], NDArray[np.float64]] | None = None
+    """Each batch's part of the numerator and denominator, for a ratio of sums. For IMBALANCE, a row a seat."""
+    step: float = 0.0
+    """For a quantile, one bin. For a win rate, a fair share."""
+
+    def row(self) -> dict[str, object]:
+        return {"metric": self.metric, "group": self.group, **self.value._asdict()}
+
+
+def metric_columns(matches: bool) -> dict[str, tuple[str, int]]:
+    """Each metric with a histogram: its column in the tally, and the units of that column that make one."""
+    named = {"seconds": ("minutes", 60), "games": ("games_per_match", 1)}
+    columns = [column for column in METRIC_NAMES if matches or column != "games"]
+    return {name: (column, unit) for column in columns for name, unit in [named.get(column, (column, 1))]}
+
+
+def figures(job: Job, tally: Tally, slot: float | None = None) -> list[Figure]:
+    metrics = metric_columns(job.matches)
+    found = list(_wins(job, tally))
+    for metric, (column, unit) in metrics.items():
+        found.append(_mean(metric, ALL, tally, column, unit=unit))
+    for metric in ("turns", "minutes", "games_per_match") if job.matches else ("turns", "minutes"):
+        column, unit = metrics[metric]
+        histogram = tally.histogram(column)
+        for name, q in QUANTILES.items():
+            value = intervals.quantile(*histogram, q, end=BINS - 1).per(unit)
+            found.append(Figure(f"{metric}_{name}", ALL, Kind.QUANTILE, value, step=1 / unit))
+    for cause in Cause:
+        found.append(_mean("penalty_cards_by_cause", cause.name.lower(), tally, "penalty_cards_by_cause", cause))
+    if not job.matches:
+        for metric in ["penalty_cards_by_seat"] + ["place_by_seat"] * job.rule_set.rules.play_to_last_place:
+            found += [_mean(metric, str(seat + 1), tally, metric, seat) for seat in range(job.players)]
+        found.append(_rate(tally, "void"))
+    found.append(_rate(tally, "unfinished"))
+    if slot is not None:
+        seconds, counts = tally.histogram("seconds")
+        within = int(counts[seconds <= math.floor(round(slot * 60, 6))].sum())
+        found.append(Figure("within_slot_rate", ALL, Kind.RATE, intervals.share(within, tally.played)))
+    return found
+
+
+def _mean(metric: str, group: str, tally: Tally, column: str, index: int = 0, unit: int = 1) -> Figure:
+    value = intervals.mean(tally.total(column, index), tally.squares[COLUMNS[column].start + index], tally.total("won"))
+    batches = tally.by_batch(column, index) / unit, tally.by_batch("won") / 1
+    return Figure(metric, group, Kind.MEAN, value.per(unit), batches)
+
+
+def _rate(tally: Tally, outcome: str) -> Figure:
+    value = intervals.share(tally.total(outcome), tally.played)
+    return Figure(f"{outcome}_rate", ALL, Kind.RATE, value, (tally.by_batch(outcome) / 1, tally.played_by_batch / 1))
+
+
+def _wins(job: Job, tally: Tally) -> Iterator[Figure]:
+    won, unit, teams = tally.total("won"), WHOLE_WIN if job.matches else 1, job.teams
+    won_by_batch = tally.by_batch("won") / 1
+    by_seat, by_player = (
+        np.array([tally.by_batch(column, index) for index in range(job.players)])
+        for column in ("wins_by_seat", "wins_by_player")
+    )
+
+    def rates(metric: str, wins: NDArray[np.int64], names: tuple[str, ...] = ()) -> Iterator[Figure]:
+        for name, own in zip(names or map(str, range(1, len(wins) + 1)), wins, strict=True):
+            value = intervals.share(int(own.sum()) / unit, won)
+            yield Figure(metric, name, Kind.WIN_RATE, value, (own / unit, won_by_batch), 1 / len(wins))
+
+    if job.matches:  # partners all have their team's wins, so the first of each stands for it
+        by_seat = by_seat[:teams]
+        yield from rates("match_win_rate", by_player[:teams], job.lineup.names if teams == job.players else ())
+        yield from rates("match_win_rate_by_seat", by_seat)
+    else:
+        yield from rates("win_rate", by_seat)
+        if job.lineup.names:
+            yield from rates("win_rate_by_player", by_player, job.lineup.names)
+        if teams < job.players:
+            yield from rates("win_rate_by_team", by_player.reshape(-1, teams, by_player.shape[1]).sum(axis=0))
+    value = intervals.imbalance((by_seat.sum(axis=1) / unit).tolist(), won)
+    yield Figure("seat_imbalance", ALL, Kind.IMBALANCE, value, (by_seat / unit, won_by_batch))
+
+
+def bias(job: Job, tally: Tally) -> str | None:
+    """A clause that says how many games were not won, if leaving them out can move the other figures."""
+    void, unfinished = tally.total("void"), tally.total("unfinished")
+    hidden_turns = 0 if job.matches else unfinished * job.rule_set.rules.limits_turns  # a few long games weigh much
+    if void + unfinished <= BIASING_SHARE * tally.played and hidden_turns <= BIASING_SHARE * tally.total("turns"):
+        return None
+    lost = {"void": void, "unfinished": unfinished}
+    things = "matches" if job.matches else "games"
+    return " and ".join(f"{_percent(n / tally.played)} of {things} were {name}" for name, n in lost.items() if n)
+
+
+def _percent(share: float) -> str:
+    digits = 2 if share < 0.99 else 8  # never round up to all
+    return np.format_float_positional(100 * share, digits, fractional=False, trim="-") + "%"

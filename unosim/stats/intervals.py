@@ -1,0 +1,100 @@
+"""An estimate and its 95% interval, for each kind of figure. What does not exist is NaN."""
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+from scipy import special
+
+from unosim.run.tally import Integers
+
+TAIL = 0.025
+Z = float(special.ndtri(1 - TAIL))
+NEARLY_NORMAL = 1e5  # from here a noncentral χ² is as good as normal, and slow to invert
+
+
+class Estimate(NamedTuple):
+    estimate: float = math.nan
+    se: float = math.nan
+    low: float = math.nan
+    high: float = math.nan
+    n: int = 0
+
+    def per(self, unit: float) -> "Estimate":
+        return Estimate(self.estimate / unit, self.se / unit, self.low / unit, self.high / unit, self.n)
+
+
+def t_value(degrees_of_freedom: int) -> float:
+    return float(special.stdtrit(degrees_of_freedom, 1 - TAIL))
+
+
+def mean(total: int, squares: int, n: int) -> Estimate:
+    """A t interval. The variance comes from exact integers, so nothing cancels."""
+    if n < 2:
+        return Estimate(total / n if n else math.nan, n=n)
+    se = math.sqrt((n * squares - total * total) / (n * n * (n - 1)))
+    half_width = t_value(n - 1) * se
+    return Estimate(total / n, se, total / n - half_width, total / n + half_width, n)
+
+
+def share(count: float, n: int) -> Estimate:
+    """Wilson's interval, which still holds for rare events."""
+    if not n:
+        return Estimate()
+    p, weight = count / n, Z * Z / n
+    variance = p * (1 - p) / n
+    centre, half_width = (p + weight / 2) / (1 + weight), Z * math.sqrt(variance + weight / (4 * n)) / (1 + weight)
+    low, high = (centre - half_width if count else 0.0), (centre + half_width if count < n else 1.0)
+    return Estimate(p, math.sqrt(variance), low, high, n)
+
+
+def quantile(values: Integers, counts: Integers, q: Fraction, end: float = math.inf) -> Estimate:
+    """The smallest value whose cumulative count reaches qn, between binomial ranks. Values from `end` are unknown."""
+    cumulative = np.cumsum(counts)
+    n = int(cumulative[-1]) if len(counts) else 0
+    if not n:
+        return Estimate()
+
+    def ranked(rank: int) -> float:
+        if not 1 <= rank <= n:
+            return math.nan
+        value = float(values[np.searchsorted(cumulative, rank)])
+        return value if value < end else math.nan
+
+    middle = ranked(math.ceil(q * n))
+    if math.isnan(middle):
+        return Estimate(n=n)
+    low, high = ranked(_binomial_rank(TAIL, n, float(q))), ranked(_binomial_rank(1 - TAIL, n, float(q)) + 1)
+    return Estimate(middle, (high - low) / (2 * Z), low, high, n)
+
+
+def _binomial_rank(level: float, n: int, q: float) -> int:
+    """The least k at which a binomial's distribution function reaches `level`."""
+    guess = round(n * q + float(special.ndtri(level)) * math.sqrt(n * q * (1 - q)))
+    near = np.arange(max(0, guess - 8), min(n, guess + 8))
+    reached = special.betainc(n - near, near + 1, 1 - q) >= level
+    return int(near[reached.argmax()]) if reached.any() else n
+
+
+def imbalance(wins: Sequence[float], n: int) -> Estimate:
+    """The root mean square of the seats' relative distances from a fair share, with the noise taken out."""
+    if n < 2:
+        return Estimate(n=n)
+    fair, freedom = n / len(wins), len(wins) - 1
+    chi2 = sum((count - fair) ** 2 for count in wins) / fair
+    estimate, low, high = (
+        math.sqrt(max(0, excess) / (n - 1))
+        for excess in (chi2 - freedom, _noncentrality(chi2, freedom, 1 - TAIL), _noncentrality(chi2, freedom, TAIL))
+    )
+    return Estimate(estimate, (high - low) / (2 * Z), low, max(high, estimate), n)
+
+
+def _noncentrality(chi2: float, freedom: int, level: float) -> float:
+    """The noncentrality under which `level` of all χ² values fall below this one."""
+    if chi2 > NEARLY_NORMAL:
+        return (math.sqrt(chi2 - freedom + 1) - float(special.ndtri(level))) ** 2
+    if special.chdtr(freedom, chi2) <= level:
+        return 0.0
+    return float(special.chndtrinc(chi2, freedom, level))

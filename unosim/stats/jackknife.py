@@ -1,0 +1,27 @@
+"""The jackknife over batches, for figures whose games are not independent of each other."""
+
+import math
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from unosim.stats.intervals import Estimate, t_value
+
+Floats: TypeAlias = NDArray[np.float64]
+
+
+def ratios_leaving_out(numerators: Floats, denominators: Floats) -> Floats:
+    """A ratio of sums, with each batch left out in turn."""
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return np.asarray((numerators.sum() - numerators) / (denominators.sum() - denominators))
+
+
+def jackknife(estimate: float, leaving_out: Floats, n: int) -> Estimate:
+    """A t interval, from the figure as it is without each batch that holds games."""
+    batches = len(leaving_out)
+    if batches < 2 or not np.isfinite(leaving_out).all():
+        return Estimate(estimate, n=n)
+    se = math.sqrt((batches - 1) * float(np.var(leaving_out - leaving_out[0])))  # exactly 0 if all are equal
+    half_width = t_value(batches - 1) * se
+    return Estimate(estimate, se, estimate - half_width, estimate + half_width, n)

@@ -1,0 +1,166 @@
+"""The vocabulary of scripts: the decisions, the words that name options, the facts, and the slips."""
+
+from dataclasses import dataclass
+from enum import Enum, IntEnum, auto
+
+from unosim import cards
+
+
+class Verb(IntEnum):
+    PREFER, AVOID, HOLD = range(3)
+
+
+class Decision(IntEnum):
+    PLAY, PLAY_DRAWN, ANSWER, JUMP, GIVE, NAME_COLOUR, CHALLENGE, TARGET, WILD = range(9)
+
+
+class Slip(IntEnum):
+    MISSED_UNO, FALSE_UNO, WRONG_CARD_AFTER_DRAW, MISPLAY, SLOW_PLAY, FALSE_JUMP, ADVICE, OVERLOOK_UNO = range(8)
+
+
+class WildChoice(IntEnum):
+    COLOUR, PEEK, SWAP = range(3)
+
+
+class Fact(IntEnum):
+    """What a condition can read. A number is compared as an offset from ZERO."""
+
+    ZERO = 0
+    HAND = auto()
+    COLOURED_HAND = auto()
+    NEXT_HAND = auto()
+    PREVIOUS_HAND = auto()
+    PENDING = auto()
+    PLAYERS = auto()
+    NEXT_IS_PARTNER = auto()
+    PREVIOUS_IS_PARTNER = auto()
+    # These cost more, and are worked out only for a decision that reads one of them.
+    FEWEST_HAND = auto()
+    PARTNER_HAND = auto()
+    CHANCE = auto()
+
+
+YES_OR_NO_FACTS = (Fact.NEXT_IS_PARTNER, Fact.PREVIOUS_IS_PARTNER)
+FIRST_COSTLY_FACT = Fact.FEWEST_HAND
+
+
+class Look(IntEnum):
+    """How the engine finds the options that a word names. FIXED words name the same ones at every moment."""
+
+    FIXED = 0
+    BLUFF = auto()
+    SAME_COLOUR = auto()
+    SAME_SYMBOL = auto()
+    LONGEST_COLOUR = auto()
+    SHORTEST_COLOUR = auto()
+    MOST_POINTS = auto()
+    LINKED = auto()
+    PAIR = auto()
+    NEXT_LACKS = auto()
+    NEXT_HOLDS = auto()
+    NEXT_UNLIKELY = auto()
+    SCARCE_COLOUR = auto()
+    PARTNER_COLOUR = auto()
+    OPPONENT = auto()
+    PARTNER = auto()
+    NEXT = auto()
+    PREVIOUS = auto()
+    FEWEST_CARDS = auto()
+    MOST_CARDS = auto()
+    COIN = auto()
+    UNSEEN = auto()
+    SUSPECT = auto()
+    CLEARED = auto()
+
+
+class Options(Enum):
+    """What a decision chooses among. To the engine each is a mask, and a colour is all of its cards."""
+
+    CARDS = "cards"
+    COLOURS = "colours"
+    SEATS = "seats"
+    WILD_CHOICES = "a Wild's choices"
+
+
+OPTIONS = {
+    Decision.PLAY: Options.CARDS,
+    Decision.PLAY_DRAWN: Options.CARDS,
+    Decision.ANSWER: Options.CARDS,
+    Decision.JUMP: Options.CARDS,
+    Decision.GIVE: Options.CARDS,
+    Decision.NAME_COLOUR: Options.COLOURS,
+    Decision.CHALLENGE: Options.SEATS,
+    Decision.TARGET: Options.SEATS,
+    Decision.WILD: Options.WILD_CHOICES,
+}
+FOLLOW_PLAY = (Decision.PLAY_DRAWN, Decision.ANSWER, Decision.JUMP)
+MAY_DECLINE = (Decision.PLAY, *FOLLOW_PLAY, Decision.CHALLENGE)
+
+EVERYTHING = -1
+
+
+@dataclass(frozen=True)
+class Word:
+    look: Look = Look.FIXED
+    mask: int = 0
+    remembers: bool = False  # the engine keeps track of the past only where a seated script asks for it
+
+
+_COLOUR_WORDS = {
+    "any": Word(mask=EVERYTHING),
+    "same_colour": Word(Look.SAME_COLOUR),
+    "longest_colour": Word(Look.LONGEST_COLOUR),
+    "shortest_colour": Word(Look.SHORTEST_COLOUR),
+    "next_lacks": Word(Look.NEXT_LACKS, remembers=True),
+    "next_holds": Word(Look.NEXT_HOLDS, remembers=True),
+    "next_unlikely": Word(Look.NEXT_UNLIKELY, remembers=True),
+    "scarce_colour": Word(Look.SCARCE_COLOUR, remembers=True),
+    "partner_colour": Word(Look.PARTNER_COLOUR, remembers=True),
+}
+
+WORDS: dict[Options, dict[str, Word]] = {
+    Options.COLOURS: _COLOUR_WORDS,
+    Options.CARDS: {
+        **_COLOUR_WORDS,
+        "coloured": Word(mask=cards.COLOURED),
+        "black": Word(mask=cards.BLACK),
+        "number": Word(mask=cards.NUMBERS),
+        "zero": Word(mask=cards.ZEROS),
+        "seven": Word(mask=cards.SEVENS),
+        "skip": Word(mask=cards.SKIPS),
+        "reverse": Word(mask=cards.REVERSES),
+        "draw2": Word(mask=cards.DRAW2S),
+        "wild": Word(mask=cards.WILDS),
+        "wild4": Word(mask=cards.WILD4S),
+        "shuffle_hands": Word(mask=1 << cards.SHUFFLE_HANDS),
+        "swap_hands": Word(mask=1 << cards.SWAP_HANDS),
+        "action": Word(mask=cards.ACTIONS),
+        "penalty": Word(mask=cards.PENALTIES),
+        "bluff": Word(Look.BLUFF),
+        "same_symbol": Word(Look.SAME_SYMBOL),
+        "most_points": Word(Look.MOST_POINTS),
+        "linked": Word(Look.LINKED),
+        "pair": Word(Look.PAIR),
+    },
+    Options.SEATS: {
+        "any": Word(mask=EVERYTHING),
+        "opponent": Word(Look.OPPONENT),
+        "partner": Word(Look.PARTNER),
+        "next": Word(Look.NEXT),
+        "previous": Word(Look.PREVIOUS),
+        "fewest_cards": Word(Look.FEWEST_CARDS),
+        "most_cards": Word(Look.MOST_CARDS),
+        "coin": Word(Look.COIN),
+        "unseen": Word(Look.UNSEEN, remembers=True),
+        "suspect": Word(Look.SUSPECT, remembers=True),
+        "cleared": Word(Look.CLEARED, remembers=True),
+    },
+    Options.WILD_CHOICES: {
+        "any": Word(mask=EVERYTHING),
+        **{choice.name.lower(): Word(mask=1 << choice) for choice in WildChoice},
+    },
+}
+
+MAX_LINES = 256
+MAX_CONDITIONS = 16
+MAX_NUMBER = 1_000_000_000

@@ -1,0 +1,137 @@
+"""One line of a script, from text to its parts and back: `VERB WORD if CONDITION and CONDITION`."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+from unosim.errors import InputError, near_miss, quoted
+from unosim.reading import plain_name
+from unosim.strategy.language import (
+    MAX_CONDITIONS,
+    MAX_NUMBER,
+    MAY_DECLINE,
+    OPTIONS,
+    WORDS,
+    YES_OR_NO_FACTS,
+    Decision,
+    Fact,
+    Verb,
+)
+
+VERBS = {verb.name.lower(): verb for verb in Verb}
+FACTS = {fact.name.lower(): fact for fact in Fact if fact != Fact.ZERO}
+SIGNS = ("<", "<=", "==", "!=", ">=", ">")
+OTHER_SIGNS = {"=": "==", "≤": "<=", "≥": ">=", "≠": "!="}
+TOKEN = re.compile(r"[<>=!≤≥≠]+|[^\s<>=!≤≥≠]+")
+
+
+@dataclass(frozen=True)
+class Condition:
+    """`left sign right + number`, where a side that is only a number has the fact ZERO."""
+
+    left: Fact
+    sign: str
+    right: Fact = Fact.ZERO
+    number: int = 0
+
+    def __str__(self) -> str:
+        left = self.left.name.lower()
+        if self.left in YES_OR_NO_FACTS:
+            return left if self.sign == "!=" else f"not {left}"
+        return f"{left} {self.sign} {self.number if self.right == Fact.ZERO else self.right.name.lower()}"
+
+
+@dataclass(frozen=True)
+class Line:
+    verb: Verb
+    word: str
+    conditions: tuple[Condition, ...] = ()
+
+    def __str__(self) -> str:
+        start = f"{self.verb.name.lower()} {self.word}"
+        return f"{start} if {' and '.join(map(str, self.conditions))}" if self.conditions else start
+
+
+def parse_line(text: str, decision: Decision) -> Line:
+    """
+    >>> print(parse_line("Prefer longest-color if 3>=hand", Decision.PLAY))
+    prefer longest_colour if hand <= 3
+    """
+    tokens = TOKEN.findall(unicodedata.normalize("NFKC", text))
+    if not tokens:
+        raise InputError("The line is empty.")
+    verb = _verb(tokens[0], decision)
+    if len(tokens) == 1:
+        raise InputError(f"{quoted(tokens[0])} needs a word after it, such as `any`.")
+    word = _word(tokens[1], decision)
+    if len(tokens) == 2:
+        return Line(verb, word)
+    if plain_name(tokens[2]) != "if":
+        raise InputError(f"A line has one word and then `if`, but {quoted(tokens[2])} follows `{word}`.")
+    clauses: list[list[str]] = [[]]
+    for token in tokens[3:]:
+        if plain_name(token) == "or":
+            raise InputError("Conditions join only with `and`. For `or`, write a line for each.")
+        if plain_name(token) == "and":
+            clauses.append([])
+        else:
+            clauses[-1].append(token)
+    if len(clauses) > MAX_CONDITIONS:
+        raise InputError(f"The line has {len(clauses)} conditions, and the limit is {MAX_CONDITIONS}.")
+    return Line(verb, word, tuple(map(_condition, clauses)))
+
+
+def _verb(typed: str, decision: Decision) -> Verb:
+    verb = VERBS.get(plain_name(typed))
+    if verb is None:
+        raise InputError(
+            f"A line starts with `prefer`, `avoid` or `hold`, not {quoted(typed)}.{near_miss(typed, VERBS)}"
+        )
+    if verb == Verb.HOLD and decision not in MAY_DECLINE:
+        raise InputError(f"`{decision.name.lower()}` must choose something, so it cannot `hold`. Did you mean `avoid`?")
+    return verb
+
+
+def _word(typed: str, decision: Decision) -> str:
+    options = OPTIONS[decision]
+    word, known = plain_name(typed), WORDS[options]
+    if word in known:
+        return word
+    hint = near_miss({"+2": "draw2", "+4": "wild4"}.get(word, word), known) or f" Those are: {', '.join(known)}."
+    raise InputError(f"{quoted(typed)} is not a word for {options.value}.{hint}")
+
+
+def _condition(tokens: list[str]) -> Condition:
+    names = [plain_name(token) for token in tokens]
+    if not tokens:
+        raise InputError("A condition is missing after `if` or `and`.")
+    if len(tokens) == 1 or (len(tokens) == 2 and names[0] == "not"):
+        fact = _side(tokens[-1])
+        if isinstance(fact, Fact) and fact in YES_OR_NO_FACTS:
+            return Condition(fact, "!=" if len(tokens) == 1 else "==")
+    if len(tokens) != 3:
+        raise InputError(f"{quoted(' '.join(tokens))} is not a comparison, like `hand <= 2`.")
+    sign = OTHER_SIGNS.get(tokens[1], tokens[1])
+    if sign not in SIGNS:
+        raise InputError(f"{quoted(tokens[1])} is not one of {', '.join(f'`{sign}`' for sign in SIGNS)}.")
+    left, right = _side(tokens[0]), _side(tokens[2])
+    for side in (left, right):
+        if isinstance(side, Fact) and side in YES_OR_NO_FACTS:
+            raise InputError(f"`{side.name.lower()}` is yes or no: write it alone, or after `not`.")
+    if not isinstance(left, Fact):
+        left, sign, right = right, sign.translate(str.maketrans("<>", "><")), left
+    if not isinstance(left, Fact):
+        raise InputError(f"{quoted(' '.join(tokens))} compares two numbers, and so reads nothing from the table.")
+    return Condition(left, sign, right) if isinstance(right, Fact) else Condition(left, sign, number=right)
+
+
+def _side(typed: str) -> Fact | int:
+    if re.fullmatch(r"[0-9]{1,10}", typed) and int(typed) <= MAX_NUMBER:
+        return int(typed)
+    if re.match(r"[-+.]?[0-9]", typed):
+        raise InputError(f"{quoted(typed)} is not a whole number from 0 to {MAX_NUMBER:,}.")
+    name = plain_name(typed)
+    if name not in FACTS:
+        hint = near_miss(name, FACTS) or f" It can read: {', '.join(FACTS)}."
+        raise InputError(f"A condition cannot read {quoted(typed)}.{hint}")
+    return FACTS[name]

@@ -1,0 +1,71 @@
+"""Who is at the table, and how they are seated."""
+
+import os
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import TypeAlias
+
+from unosim.errors import InputError, near_miss, quoted
+from unosim.reading import plain_name
+from unosim.rules.deck import FEWEST_PLAYERS, MOST_PLAYERS
+from unosim.strategy.script import Strategy, StrategyLike, find_strategy
+
+SeatsLike: TypeAlias = str | Iterable[StrategyLike | tuple[str, StrategyLike]] | Mapping[str, StrategyLike]
+
+
+class Seating(IntEnum):
+    """ROTATE, which tournaments use, plays each deal once with each team first."""
+
+    FIXED, SHUFFLE, ROTATE = range(3)
+
+
+@dataclass(frozen=True)
+class Lineup:
+    typed: str
+    strategies: tuple[Strategy, ...]
+    names: tuple[str, ...] = ()
+    """One a player, if they were listed one by one."""
+    seating: Seating = Seating.FIXED
+
+    @property
+    def label(self) -> str:
+        return f"{self.typed} shuffled" if self.seating == Seating.SHUFFLE else self.typed
+
+
+def read_seating(typed: object) -> Seating:
+    known = {"fixed": Seating.FIXED, "shuffle": Seating.SHUFFLE}
+    if (name := plain_name(str(typed))) not in known:
+        raise InputError(f"The seating is `fixed` or `shuffle`, not {quoted(typed)}.{near_miss(name, known)}")
+    return known[name]
+
+
+def read_seats(seats: SeatsLike, seating: Seating) -> Lineup:
+    """
+    >>> read_seats("mia=novice, casual", Seating.FIXED).names
+    ('mia', '2')
+    """
+    if not isinstance(seats, Iterable):
+        raise InputError(f"The seats are a list of strategies, like `mia=novice,casual`, not {quoted(seats)}.")
+    listed = (
+        re.split("[,，]", seats) if isinstance(seats, str) else seats.items() if isinstance(seats, Mapping) else seats
+    )
+    entries = list(listed)
+    if not FEWEST_PLAYERS <= len(entries) <= MOST_PLAYERS:
+        raise InputError(f"A game has {FEWEST_PLAYERS} to {MOST_PLAYERS} players, and the seats list {len(entries)}.")
+    players = [_player(entry) for entry in entries]
+    names = tuple(name or str(place) for place, (name, _) in enumerate(players, 1))
+    if twice := [name for name in names if names.count(name) > 1]:
+        raise InputError(f"Two players are both known as {quoted(twice[0])}. Give each a name of its own.")
+    spelt = ",".join(f"{name}={strategy.name}" if name else strategy.name for name, strategy in players)
+    return Lineup(seats if isinstance(seats, str) else spelt, tuple(it for _, it in players), names, seating)
+
+
+def _player(entry: StrategyLike | tuple[str, StrategyLike]) -> tuple[str, Strategy]:
+    if isinstance(entry, tuple) and len(entry) == 2:
+        return str(entry[0]).strip(), find_strategy(entry[1])
+    if isinstance(entry, str) and re.search("[=＝]", entry) and not os.path.lexists(entry.strip()):
+        name, strategy = re.split("[=＝]", entry, maxsplit=1)
+        return name.strip(), find_strategy(strategy)
+    return "", find_strategy(entry)  # type: ignore[arg-type]
