@@ -44,7 +44,7 @@ def options(*names: str, **other_help: str) -> Callable[[Command], Command]:
 
     def decorate(command: Command) -> Command:
         for name in reversed(names):
-            settings = _OPTIONS[name] | ({"help": other_help[name]} if name in other_help else {})
+            settings: dict[str, Any] = _OPTIONS[name] | ({"help": other_help[name]} if name in other_help else {})
             command = click.option(f"--{name}", **settings)(command)
         return command
 

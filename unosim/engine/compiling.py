@@ -14,9 +14,10 @@ from weakref import WeakKeyDictionary
 
 import numba
 from numba.core import compiler, types
+from numba.core.types.misc import VarArg
 from numba.extending import lower_builtin, type_callable
 
-from unosim.engine.records import Record, dtype_of
+from unosim.engine.records import dtype_of
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -47,9 +48,8 @@ def signature_of(function: Callable[..., Any]) -> Any:
 
 
 def _numba_type(hint: type) -> Any:
-    if issubclass(hint, Record):
-        return numba.from_dtype(dtype_of(hint))
-    return {bool: types.boolean, int: types.int64, type(None): types.none}[hint]
+    plain = {bool: types.boolean, int: types.int64, type(None): types.none}
+    return plain[hint] if hint in plain else numba.from_dtype(dtype_of(hint))
 
 
 def _declare(function: Function, lower: Callable[..., Any]) -> Function:
@@ -58,7 +58,7 @@ def _declare(function: Function, lower: Callable[..., Any]) -> Function:
         return signature_of(function)
 
     type_callable(function)(lambda _: typer)
-    lower_builtin(function, types.VarArg(types.Any))(lambda *arguments: lower(*arguments))
+    lower_builtin(function, VarArg(types.Any))(lambda *arguments: lower(*arguments))
     return function
 
 

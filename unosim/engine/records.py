@@ -30,12 +30,12 @@ class Packed(Record):
 
 
 @functools.cache
-def dtype_of(layout: type) -> np.dtype[Any]:
+def dtype_of(layout: Any) -> np.dtype[Any]:
     """A Record's layout, or that of a pydantic model with each field an integer."""
     if issubclass(layout, Record):
         hints = typing.get_type_hints(layout, include_extras=True)
     else:
-        hints = dict.fromkeys(layout.model_fields, int)  # type: ignore[attr-defined]
+        hints = dict.fromkeys(layout.model_fields, int)
     fields: Any = {}
     size, widest = 0, 1
     for name, hint in hints.items():
@@ -60,6 +60,6 @@ def _field(hint: Any) -> np.dtype[Any]:
 
 def blank(layout: type[Item]) -> Item:
     """A record of zeros. Its pages cost nothing until they are touched, so a layout can be sized for the limits."""
-    dtype = dtype_of(layout)
+    dtype = dtype_of(typing.cast(type, layout))
     memory = mmap.mmap(-1, dtype.itemsize, access=mmap.ACCESS_COPY)
     return typing.cast(Item, np.frombuffer(memory, dtype)[0])

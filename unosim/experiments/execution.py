@@ -70,7 +70,7 @@ def _check(results: Results) -> None:
 def _still_to_play(results: Results, group: Group, stop: int) -> int:
     """With a precision, an estimate: an interval narrows with the square root of the games."""
     played = [results._tallies[job].played for job in group]
-    if results._plan.precision and min(played) and (missed := results._shortfall(group)) < math.inf:
+    if results._plan.precision and min(played) > 0 and (missed := results._shortfall(group)) < math.inf:
         stop = max(stop, round(min(results._plan.count, min(played) * missed * missed)))
     return sum(max(0, stop - count) for count in played)
 

@@ -54,7 +54,7 @@ class Halt:
     def halt(self) -> None:
         self.halted = True
         for table in list(self.tables.values()):
-            table.rules.limits_turns = 0  # type: ignore[misc]  # every game checks it before every turn
+            table.rules.limits_turns = 0  # every game checks it before every turn
 
 
 def engine() -> Callable[[Table, Sheet, int, int, int], int]:

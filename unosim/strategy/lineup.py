@@ -68,4 +68,4 @@ def _player(entry: StrategyLike | tuple[str, StrategyLike]) -> tuple[str, Strate
     if isinstance(entry, str) and re.search("[=＝]", entry) and not os.path.lexists(entry.strip()):
         name, strategy = re.split("[=＝]", entry, maxsplit=1)
         return name.strip(), find_strategy(strategy)
-    return "", find_strategy(entry)  # type: ignore[arg-type]
+    return "", find_strategy(entry)
