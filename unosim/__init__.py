@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from unosim.errors import InputError as InputError
     from unosim.experiments.simulate import match as match
     from unosim.experiments.simulate import simulate as simulate
+    from unosim.experiments.tournament import tournament as tournament
     from unosim.reporting.replay import replay as replay
     from unosim.strategy.script import Strategy as Strategy
 

@@ -48,10 +48,10 @@ def can_draw(table: Table) -> bool:
 
 
 @kernel_apart
-def restock(table: Table) -> bool:
+def restock(table: Table, seat: Seat) -> bool:
     """A card is due from an empty stock. Returns whether there is one now."""
     if not can_draw(table):
-        tell(table, Kind.NOTHING_TO_DRAW, NOBODY, NO_CARD, 0)
+        tell(table, Kind.NOTHING_TO_DRAW, seat, NO_CARD, 0)
         if table.rules.draw_empty_stock == EmptyStock.VOID:
             give_up(table, Outcome.VOID)
         return False
@@ -69,7 +69,7 @@ def restock(table: Table) -> bool:
 @kernel
 def draw(table: Table, seat: Seat) -> Card:
     """Take one card into the hand. Returns it, or NO_CARD if there is none to take."""
-    if rarely(table.stock_size == 0) and not restock(table):
+    if rarely(table.stock_size == 0) and not restock(table, seat):
         return NO_CARD
     card, hand = take_from_stock(table), table.hands[seat]
     add_card(hand, card)

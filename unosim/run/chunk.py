@@ -4,10 +4,11 @@ import functools
 import threading
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
+from unosim.engine.happenings import Happening
 from unosim.engine.records import blank
 from unosim.engine.setting import set_table
 from unosim.engine.sheet import MOST_AT_ONCE, Sheet
@@ -96,15 +97,6 @@ def play_chunk(order: Order, halt: Halt | None = None) -> Chunk:
         number, work = int(reached), work + int(sheet.work)
     tally = sum(tallies[1:], tallies[0])
     return Chunk(order.start, number, work, tally, np.concatenate(games) if games else None)
-
-
-class Happening(NamedTuple):
-    """An `Event` of the engine."""
-
-    kind: int
-    seat: int
-    card: int
-    number: int
 
 
 class WatchedGame:

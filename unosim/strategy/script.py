@@ -65,13 +65,13 @@ class Strategy:
                 raise _Mistake(key, f"A script has no key {quoted(key)}.{hint}")
         return self
 
-    def to_toml(self) -> str:
-        """The text of a script file that plays the same, and extends only the default."""
+    def to_toml(self, *, whole: bool = False) -> str:
+        """The text of a script file that plays the same. Unless `whole`, it leaves out what it shares with `casual`."""
         text = f"description = {_toml_text(self.description)}\n" if self.description else ""
         usual = find_strategy(DEFAULT_STRATEGY)._lines
         for key, decision in DECISIONS.items():
             lines = self._lines.get(decision)
-            if lines is not None and (lines != usual.get(decision) or decision == Decision.PLAY):
+            if lines is not None and (whole or lines != usual.get(decision) or decision == Decision.PLAY):
                 listed = "".join(f'  "{line}",\n' for line in lines)
                 text += f"{key} = [\n{listed}]\n" if lines else f"{key} = []\n"
         rates = "".join(f"{key} = {self._slips[slip]!r}\n" for key, slip in SLIPS.items() if self._slips.get(slip))

@@ -1,0 +1,203 @@
+"""A game's events, told as a commentator would."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from unosim.cards import BLACK, COLOUR_NAMES, REVERSES, SKIPS, Card, card_name
+from unosim.engine.counts import Cause
+from unosim.engine.happenings import Happening, Kind, Way
+from unosim.rules.keys import Rules, StartCard
+from unosim.rules.values import either
+from unosim.strategy.language import Slip
+
+Paragraph = tuple[str, str]  # a label for the margin, and sentences
+
+LAYS = {
+    Way.PLAY: "{who} plays {cards}.",
+    Way.DRAWN: "{who} plays it.",
+    Way.ANSWER: "{who} answers with {cards}.",
+    Way.RUN: "{who} adds {cards}.",
+    Way.PAIR: "{who} pairs it with another {cards}.",
+    Way.JUMP: "{who} jumps in with {cards}!",
+    Way.SUM: "{who} jumps in with the sum of {cards}!",
+}
+SLIPS = {
+    Slip.MISSED_UNO: "{who} forgets to call UNO.",
+    Slip.OVERLOOK_UNO: "{who} does not notice.",
+    Slip.FALSE_UNO: "{who} calls UNO for no reason.",
+    Slip.WRONG_CARD_AFTER_DRAW: "{who} tries to lay another card than the one drawn.",
+    Slip.MISPLAY: "{who} tries a card that is not legal.",
+    Slip.SLOW_PLAY: "{who} takes too long.",
+    Slip.FALSE_JUMP: "{who} jumps in without the cards for it.",
+    Slip.ADVICE: "{who} gives advice.",
+}
+
+
+def listed(cards: Iterable[Card]) -> str:
+    """
+    >>> listed([3, 3, 14])
+    'red 3 (×2) and +4'
+    """
+    names = [card_name(card) + (f" (×{copies})" if copies > 1 else "") for card, copies in Counter(cards).items()]
+    return either(names, "and") if names else "nothing"
+
+
+def counted(number: int, thing: str) -> str:
+    return f"{number:,} {thing}{'' if number == 1 else 's'}"
+
+
+def _runs(events: Iterable[Happening]) -> Iterator[list[Happening]]:
+    """Events that make one sentence, such as the cards of one penalty."""
+    run: list[Happening] = []
+    for event in events:
+        if run and not _continues(run[-1], event):
+            yield run
+            run = []
+        run.append(event)
+    yield run
+
+
+def _continues(last: Happening, event: Happening) -> bool:
+    if event.kind == last.kind and event.kind in (Kind.DEALT, Kind.GAVE, Kind.DREW):
+        return True
+    if event.kind == last.kind == Kind.LAID:
+        return event.number == last.number and event.number in (Way.RUN, Way.SUM)
+    return event.kind == Kind.TOOK and last.kind in (Kind.TOOK, Kind.OWES)
+
+
+class Commentator:
+    """Follows the hands, since the events tell only what changes."""
+
+    def __init__(self, rules: Rules, names: Sequence[str]) -> None:
+        self.rules, self.names = rules, names
+        self.hands = [Counter[Card]() for _ in names]
+        self.seated = list(range(len(names)))
+        self.turns, self.backwards, self.pending = 0, False, 0
+        self.player, self.card = len(names) - 1, 0  # who laid what last
+        self.started = False
+
+    def paragraphs(self, events: Iterable[Happening]) -> Iterator[Paragraph]:
+        label, sentences = "", list[str]()
+        for run in _runs(events):
+            kind = run[0].kind
+            jumps = kind == Kind.LAID and run[0].number in (Way.JUMP, Way.SUM)
+            if sentences and (jumps or kind in (Kind.TURN, Kind.DEALT)):
+                yield label, " ".join(sentences)
+                label, sentences = "", []
+            if kind == Kind.TURN:
+                self.turns, self.started = self.turns + 1, True
+                label = f"{self.turns}."
+            elif kind == Kind.DEALT:
+                yield from (("", sentence) for sentence in self._dealt(run))
+            else:
+                sentences += getattr(self, f"_{Kind(kind).name.lower()}")(run)
+        if sentences:
+            yield label, " ".join(sentences)
+
+    def held(self, seat: int) -> str:
+        return listed(sorted(self.hands[seat].elements(), key=lambda card: (BLACK >> card & 1, card)))
+
+    def _after(self, seat: int) -> int:
+        order = self.seated[::-1] if self.backwards else self.seated
+        return order[(order.index(seat) + 1) % len(order)]
+
+    def _holds(self, seat: int) -> str:
+        return f"[{self.hands[seat].total()} left]"
+
+    def _dealt(self, run: list[Happening]) -> Iterator[str]:
+        self.hands = [Counter(event.card for event in run if event.seat == seat) for seat in range(len(self.names))]
+        return (f"{self.names[seat]} is dealt {self.held(seat)}." for seat in self.seated)
+
+    def _turned_up(self, run: list[Happening]) -> Iterator[str]:
+        self.card = run[0].card
+        yield f"{self.names[-1]}, the dealer, turns up {card_name(self.card)}."
+
+    def _put_back(self, _: list[Happening]) -> Iterator[str]:
+        yield "It goes back into the stock."
+
+    def _laid(self, run: list[Happening]) -> Iterator[str]:
+        seat, cards = run[0].seat, [event.card for event in run]
+        self.player, self.card, self.started = seat, cards[-1], True
+        self.hands[seat].subtract(cards)
+        yield LAYS[Way(run[0].number)].format(who=self.names[seat], cards=listed(cards))
+        if self.hands[seat].total():
+            yield "[last card]" if self.hands[seat].total() == 1 else self._holds(seat)
+
+    def _named(self, run: list[Happening]) -> Iterator[str]:
+        yield f"{self.names[run[0].seat]} names {COLOUR_NAMES[run[0].number]}."
+
+    def _next(self, run: list[Happening]) -> Iterator[str]:
+        _, seat, backwards, self.pending = run[0]
+        turned, self.backwards = self.backwards != bool(backwards), bool(backwards)
+        if not self.hands[self.player].total():
+            return
+        if turned and len(self.seated) > 2:
+            yield "The direction turns."
+        if not self.started and self.rules.start_card == StartCard.OFFICIAL and REVERSES >> self.card & 1:
+            yield "The dealer starts."
+        elif (SKIPS | REVERSES) >> self.card & 1 and seat != self._after(self.player):
+            yield f"{self.names[self._after(self.player)]} is skipped."
+        if self.pending:
+            yield f"{self.names[seat]} faces {counted(self.pending, 'card')}."
+
+    def _drew(self, run: list[Happening]) -> Iterator[str]:
+        self.hands[run[0].seat].update(event.card for event in run)
+        before = f"{listed(event.card for event in run[:-1])}, and then " if len(run) > 1 else ""
+        yield f"{self.names[run[0].seat]} draws {before}{card_name(run[-1].card)}."
+
+    def _owes(self, run: list[Happening]) -> Iterator[str]:
+        _, seat, cause, owed = run[0]
+        cards = [event.card for event in run[1:]]
+        self.hands[seat].update(cards)
+        verb = "takes" if cause <= Cause.CHALLENGE else "is fined"
+        yield f"{self.names[seat]} {verb} {counted(owed, 'card')}{f': {listed(cards)}' if cards else ''}."
+
+    def _took(self, run: list[Happening]) -> Iterator[str]:
+        self.hands[run[0].seat].update(event.card for event in run)
+        yield f"{self.names[run[0].seat]} goes on to take {listed(event.card for event in run)}."
+
+    def _reshuffled(self, run: list[Happening]) -> Iterator[str]:
+        yield f"The stock is empty, so the discards are shuffled into a new one of {counted(run[0].number, 'card')}."
+
+    def _nothing_to_draw(self, run: list[Happening]) -> Iterator[str]:
+        yield f"The stock is empty, and {self.names[run[0].seat]} has nothing left to draw."
+
+    def _challenged(self, run: list[Happening]) -> Iterator[str]:
+        _, seat, guilty, other = run[0]
+        yield f"{self.names[seat]} challenges {self.names[other]}: {'it was a bluff!' if guilty else 'the +4 was fair.'}"
+
+    def _swapped_hands(self, run: list[Happening]) -> Iterator[str]:
+        seat, other = run[0].seat, run[0].number
+        self.hands[seat], self.hands[other] = self.hands[other], self.hands[seat]
+        yield f"{self.names[seat]} swaps hands with {self.names[other]}. {self._holds(seat)}"
+
+    def _passed_hands(self, run: list[Happening]) -> Iterator[str]:
+        passed = {self._after(seat): self.hands[seat] for seat in self.seated}
+        self.hands = [passed.get(seat, hand) for seat, hand in enumerate(self.hands)]
+        yield "Every hand passes to the next seat."
+
+    def _shuffled_hands(self, _: list[Happening]) -> Iterator[str]:
+        yield "All hands are shuffled together."
+
+    def _peeked(self, run: list[Happening]) -> Iterator[str]:
+        yield f"{self.names[run[0].seat]} peeks at the hand of {self.names[run[0].number]}. The colour stays."
+
+    def _gave(self, run: list[Happening]) -> Iterator[str]:
+        for _, giver, card, taker in run:
+            self.hands[giver][card] -= 1
+            self.hands[taker][card] += 1
+        seat, other = run[0].seat, run[0].number
+        given, taken = (listed(event.card for event in run if event.seat == giver) for giver in (seat, other))
+        yield f"{self.names[seat]} gives {self.names[other]} {given}, and takes {taken}. The colour stays."
+
+    def _slipped(self, run: list[Happening]) -> Iterator[str]:
+        seat, slip = run[0].seat, Slip(run[0].number)
+        if slip == Slip.MISSED_UNO and self.hands[seat].total() == 2:
+            yield f"{self.names[seat]} forgets to call UNO on a pair, and cannot lay it as one."
+        else:
+            yield SLIPS[slip].format(who=self.names[seat])
+
+    def _went_out(self, run: list[Happening]) -> Iterator[str]:
+        seat, place = run[0].seat, run[0].number
+        self.seated.remove(seat)
+        yield f"{self.names[seat]} is out{f', in place {place}' if self.rules.play_to_last_place else ''}!"

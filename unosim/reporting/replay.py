@@ -1,0 +1,150 @@
+"""What happened in one game of a run, move by move?"""
+
+import textwrap
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from unosim.cards import COLOUR_NAMES, NO_CARD, card_name
+from unosim.engine.counts import Cause, Outcome
+from unosim.engine.happenings import Happening, Kind, Way
+from unosim.engine.table import NOBODY
+from unosim.errors import InputError, notify, printable
+from unosim.experiments.jobs import RulesLike, idle_notices, read_lineups, seat_jobs
+from unosim.experiments.options import MOST_GAMES, Count, Players, read_players, whole_number
+from unosim.experiments.results import Row, frame
+from unosim.reporting.commentary import Commentator, Paragraph, counted
+from unosim.rules.expression import DEFAULT_BASE, parse_rules
+from unosim.run.chunk import WatchedGame
+from unosim.run.job import Job
+from unosim.strategy.language import Slip
+from unosim.strategy.lineup import SeatsLike
+from unosim.strategy.script import DEFAULT_STRATEGY, StrategyLike
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+USUAL_PLAYERS = 4
+WIDTH, MARGIN = 80, 6
+
+
+class Replay:
+    """One game. Print it for the commentary."""
+
+    def __init__(self, job: Job, game: int) -> None:
+        self._job, self._game = job, WatchedGame(job, game)
+
+    def events(self) -> "pd.DataFrame":
+        """A row for each thing that happened."""
+        return frame(list(self._rows())).convert_dtypes()
+
+    def __repr__(self) -> str:
+        return "\n".join(self._lines())
+
+    def _lines(self) -> Iterator[str]:
+        job, commentator = self._job, Commentator(self._job.rule_set.rules, self._names())
+        title = f"Game {self._game.number} of {job.rule_set.name}, {job.players} players ({job.lineup.label})"
+        yield from textwrap.wrap(printable(f"{title}, seed {job.seed}"), WIDTH, break_on_hyphens=False)
+        yield ""
+        for paragraph in commentator.paragraphs(self._game.events()):
+            yield from _wrapped(paragraph)
+        yield ""
+        for sentence in self._ending(commentator):
+            yield from textwrap.wrap(sentence, WIDTH, subsequent_indent="  ")
+
+    def _names(self) -> list[str]:
+        lineup, names = self._job.lineup, []
+        for seat in range(self._job.players):
+            player = int(self._game.table.player_at[seat])
+            name = lineup.names[player] if lineup.names else str(player + 1)
+            known_as = lineup.strategies[player].name if name == str(player + 1) else name
+            names.append(printable(f"Seat {seat + 1} ({known_as})") if lineup.names else f"Seat {seat + 1}")
+        return names
+
+    def _ending(self, commentator: Commentator) -> Iterator[str]:
+        job, table = self._job, self._game.table
+        counts, names = table.counts, commentator.names
+        length = f"after {counted(counts.turns, 'turn')}, about {counts.seconds / 60:,.1f} minutes"
+        if table.outcome == Outcome.WON:
+            team = f" for team {table.player_at[table.winner] % job.teams + 1}" if job.teams < job.players else ""
+            yield f"{names[table.winner]} wins{team} {length}. The other hands were worth {counted(counts.points, 'point')}."
+            if job.rule_set.rules.play_to_last_place and len(commentator.seated) > 1:
+                yield "Play could not go on, so the seats that are left share the next place."
+        elif table.outcome == Outcome.VOID:
+            why = "a card was due from an empty stock" if commentator.started else "the stock could not start it"
+            yield f"The game is void {length}: {why}."
+        else:
+            at_limit = counts.turns == job.rule_set.rules.limits_turns
+            why = "it reached `limits.turns`" if at_limit else "1,000 cards were laid with no turn begun"
+            yield f"The game is unfinished {length}: {why}."
+        yield (
+            f"In all: {counted(counts.cards_played, 'card')} played, {counts.cards_drawn:,} drawn, "
+            f"{counted(counts.penalty_cards, 'penalty card')}, {counted(counts.reshuffles, 'reshuffle')}"
+            + (f", {counted(counts.jumps, 'jump')}." if job.rule_set.rules.has_jumps else ".")
+        )
+        yield from (f"{names[seat]} is left with {commentator.held(seat)}." for seat in commentator.seated)
+
+    def _rows(self) -> Iterator[Row]:
+        turn = 0
+        for event in self._game.events():
+            turn += event.kind == Kind.TURN
+            seat = None if event.seat == NOBODY else event.seat + 1
+            start = {"turn": turn, "event": Kind(event.kind).name.lower(), "seat": seat}
+            yield start | dict.fromkeys(("card", "other_seat", "count", "detail")) | _particulars(event)
+
+
+def _particulars(event: Happening) -> Row:
+    kind, _, card, number = event
+    match kind:
+        case Kind.LAID:
+            return {"card": card_name(card), "detail": Way(number).name.lower()}
+        case Kind.NAMED:
+            return {"detail": COLOUR_NAMES[number]}
+        case Kind.NEXT:
+            return {"count": number, "detail": "backwards" if card else "forwards"}
+        case Kind.OWES:
+            return {"count": number, "detail": Cause(card).name.lower()}
+        case Kind.TOOK:
+            return {"card": card_name(card), "detail": Cause(number).name.lower()}
+        case Kind.RESHUFFLED | Kind.WENT_OUT:
+            return {"count": number}
+        case Kind.CHALLENGED:
+            return {"other_seat": number + 1, "detail": "bluff" if card else "fair"}
+        case Kind.SWAPPED_HANDS | Kind.PEEKED:
+            return {"other_seat": number + 1}
+        case Kind.GAVE:
+            return {"card": card_name(card), "other_seat": number + 1}
+        case Kind.SLIPPED:
+            return {"detail": Slip(number).name.lower()}
+    return {} if card == NO_CARD else {"card": card_name(card)}
+
+
+def _wrapped(paragraph: Paragraph) -> list[str]:
+    label, text = paragraph
+    for colour in ("Seat", *COLOUR_NAMES):
+        text = text.replace(f"{colour} ", f"{colour}\0")  # a card or a seat stays on one line
+    margin = f"{label:>{MARGIN - 1}} "
+    lines = textwrap.wrap(
+        text.replace(" left]", "\0left]"), WIDTH, initial_indent=margin, subsequent_indent=" " * MARGIN
+    )
+    return [line.replace("\0", " ") for line in lines]
+
+
+def replay(
+    rules: RulesLike = DEFAULT_BASE,
+    *,
+    game: Count = 0,
+    players: Players | None = None,
+    strategy: StrategyLike = DEFAULT_STRATEGY,
+    seats: SeatsLike | None = None,
+    seating: str = "fixed",
+    seed: Count = 0,
+) -> Replay:
+    """Play game number `game` of the run with these arguments again, at one count of `players` (4)."""
+    number = whole_number("game", game, 0, MOST_GAMES - 1)
+    counts = read_players(players) if players is not None else None if seats is not None else (USUAL_PLAYERS,)
+    if counts and len(counts) > 1:
+        raise InputError(f"A replay is of one game, so `players` must be one count, such as {counts[0]}.")
+    [job] = seat_jobs([parse_rules(rules)], read_lineups(counts, strategy, seats, seating), seed)
+    for notice in idle_notices([job]):
+        notify(notice)
+    return Replay(job, number)

@@ -1,0 +1,48 @@
+"""Figures for one strategy among others. The games of a deal share their cards, so errors come from batches of deals."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from unosim.run.job import Job
+from unosim.run.tally import Tally
+from unosim.stats.intervals import Estimate, share
+from unosim.stats.jackknife import Floats, jackknife, ratios_leaving_out
+
+
+def duel_figures(duels: Sequence[tuple[Job, Tally]]) -> dict[str, Estimate]:
+    """The first team's figures, averaged over duels at one player count."""
+    job = duels[0][0]
+    ratio = win_ratio(duels, [1 / len(duels)] * len(duels))
+    if ratio.n and ratio.estimate in (0, job.teams):  # no batch differs, which says little of the true rate
+        deals = share(ratio.estimate / job.teams * (ratio.n // job.teams), ratio.n // job.teams).per(1 / job.teams)
+        ratio = ratio._replace(low=deals.low, high=deals.high)
+    ratio = ratio._replace(low=max(ratio.low, 0.0), high=min(ratio.high, float(job.teams)))
+    points = [_of_first_team(*duel, "points_left_by_player") / job.rule_set.rules.teams_size for duel in duels]
+    return {
+        "win_rate": ratio.per(job.teams),
+        "win_ratio": ratio,
+        "points_left": _weighted(points, [tally for _, tally in duels], [1 / len(duels)] * len(duels)),
+    }
+
+
+def win_ratio(duels: Sequence[tuple[Job, Tally]], weights: Sequence[float]) -> Estimate:
+    """A weighted sum of the first team's wins over a fair share. Weights of both signs give a paired difference."""
+    wins = [_of_first_team(job, tally, "wins_by_player") * job.teams for job, tally in duels]
+    return _weighted(wins, [tally for _, tally in duels], weights)
+
+
+def _of_first_team(job: Job, tally: Tally, column: str) -> Floats:
+    return np.sum([tally.by_batch(column, player) for player in range(0, job.players, job.teams)], axis=0, dtype=float)
+
+
+def _weighted(sums: Sequence[Floats], tallies: Sequence[Tally], weights: Sequence[float]) -> Estimate:
+    won = [tally.by_batch("won") / 1 for tally in tallies]
+    n = int(np.sum(won))
+    if not all(own.any() for own in won):
+        return Estimate(n=n)
+    parts = list(zip(sums, won, weights, strict=True))
+    estimate = math.fsum(weight * (top.sum() / bottom.sum()) for top, bottom, weight in parts)
+    leaving_out = np.sum([weight * ratios_leaving_out(top, bottom) for top, bottom, weight in parts], axis=0)
+    return jackknife(estimate, leaving_out[np.any(won, axis=0)], n)
