@@ -82,7 +82,7 @@ class Commentator:
             kind = run[0].kind
             jumps = kind == Kind.LAID and run[0].number in (Way.JUMP, Way.SUM)
             if sentences and (jumps or kind in (Kind.TURN, Kind.DEALT)):
-                yield label, " ".join(sentences)
+                yield label, self._joined(sentences)
                 label, sentences = "", []
             if kind == Kind.TURN:
                 self.turns, self.started = self.turns + 1, True
@@ -92,7 +92,20 @@ class Commentator:
             else:
                 sentences += getattr(self, f"_{Kind(kind).name.lower()}")(run)
         if sentences:
-            yield label, " ".join(sentences)
+            yield label, self._joined(sentences)
+
+    def _joined(self, sentences: list[str]) -> str:
+        """Two sentences in a row about one seat become one, and the cards that it has left follow them."""
+        text, subject, left = "", None, ""
+        for sentence in sentences:
+            if sentence.startswith("[") and sentence.endswith("]"):
+                left = f" {sentence}"
+            elif subject and sentence.startswith(subject) and text.endswith("."):
+                text, subject = f"{text[:-1]}, and {sentence.removeprefix(subject)}", None
+            else:
+                text, left = f"{text}{left} {sentence}", ""
+                subject = next((f"{name} " for name in self.names if sentence.startswith(f"{name} ")), None)
+        return f"{text}{left}".lstrip()
 
     def held(self, seat: int) -> str:
         return listed(sorted(self.hands[seat].elements(), key=lambda card: (BLACK >> card & 1, card)))
@@ -102,7 +115,8 @@ class Commentator:
         return order[(order.index(seat) + 1) % len(order)]
 
     def _holds(self, seat: int) -> str:
-        return f"[{self.hands[seat].total()} left]"
+        size = self.hands[seat].total()
+        return "[last card]" if size == 1 else f"[{size} left]"
 
     def _dealt(self, run: list[Happening]) -> Iterator[str]:
         self.hands = [Counter(event.card for event in run if event.seat == seat) for seat in range(len(self.names))]
@@ -121,7 +135,7 @@ class Commentator:
         self.hands[seat].subtract(cards)
         yield LAYS[Way(run[0].number)].format(who=self.names[seat], cards=listed(cards))
         if self.hands[seat].total():
-            yield "[last card]" if self.hands[seat].total() == 1 else self._holds(seat)
+            yield self._holds(seat)
 
     def _named(self, run: list[Happening]) -> Iterator[str]:
         yield f"{self.names[run[0].seat]} names {COLOUR_NAMES[run[0].number]}."
@@ -164,12 +178,14 @@ class Commentator:
 
     def _challenged(self, run: list[Happening]) -> Iterator[str]:
         _, seat, guilty, other = run[0]
-        yield f"{self.names[seat]} challenges {self.names[other]}: {'it was a bluff!' if guilty else 'the +4 was fair.'}"
+        yield f"{self.names[seat]} challenges {self.names[other]}."
+        yield "It was a bluff!" if guilty else "The +4 was fair."
 
     def _swapped_hands(self, run: list[Happening]) -> Iterator[str]:
         seat, other = run[0].seat, run[0].number
         self.hands[seat], self.hands[other] = self.hands[other], self.hands[seat]
-        yield f"{self.names[seat]} swaps hands with {self.names[other]}. {self._holds(seat)}"
+        yield f"{self.names[seat]} swaps hands with {self.names[other]}."
+        yield self._holds(seat)
 
     def _passed_hands(self, run: list[Happening]) -> Iterator[str]:
         passed = {self._after(seat): self.hands[seat] for seat in self.seated}

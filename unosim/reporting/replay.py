@@ -42,8 +42,14 @@ class Replay:
 
     def _lines(self) -> Iterator[str]:
         job, commentator = self._job, Commentator(self._job.rule_set.rules, self._names())
-        title = f"Game {self._game.number} of {job.rule_set.name}, {job.players} players ({job.lineup.label})"
+        title = f"Game {self._game.number} of {job.rule_set.name}, {job.players} players" + f" ({job.lineup.label})" * (
+            not job.lineup.names
+        )
         yield from textwrap.wrap(printable(f"{title}, seed {job.seed}"), WIDTH, break_on_hyphens=False)
+        if job.lineup.names:
+            for seat, player in enumerate(self._players(), 1):
+                name, strategy = job.lineup.names[player], job.lineup.strategies[player].name
+                yield printable(f"Seat {seat}: {'player ' * name.isdigit()}{name} ({strategy})")
         yield ""
         for paragraph in commentator.paragraphs(self._game.events()):
             yield from _wrapped(paragraph)
@@ -51,14 +57,16 @@ class Replay:
         for sentence in self._ending(commentator):
             yield from textwrap.wrap(sentence, WIDTH, subsequent_indent="  ")
 
+    def _players(self) -> list[int]:
+        return [int(self._game.table.player_at[seat]) for seat in range(self._job.players)]
+
     def _names(self) -> list[str]:
-        lineup, names = self._job.lineup, []
-        for seat in range(self._job.players):
-            player = int(self._game.table.player_at[seat])
-            name = lineup.names[player] if lineup.names else str(player + 1)
-            known_as = lineup.strategies[player].name if name == str(player + 1) else name
-            names.append(printable(f"Seat {seat + 1} ({known_as})") if lineup.names else f"Seat {seat + 1}")
-        return names
+        """A player without a name goes by its seat."""
+        names = self._job.lineup.names
+        return [
+            printable(names[player]) if names and not names[player].isdigit() else f"Seat {seat}"
+            for seat, player in enumerate(self._players(), 1)
+        ]
 
     def _ending(self, commentator: Commentator) -> Iterator[str]:
         job, table = self._job, self._game.table
@@ -66,7 +74,8 @@ class Replay:
         length = f"after {counted(counts.turns, 'turn')}, about {counts.seconds / 60:,.1f} minutes"
         if table.outcome == Outcome.WON:
             team = f" for team {table.player_at[table.winner] % job.teams + 1}" if job.teams < job.players else ""
-            yield f"{names[table.winner]} wins{team} {length}. The other hands were worth {counted(counts.points, 'point')}."
+            yield f"{names[table.winner]} wins{team} {length}."
+            yield f"The other hands were worth {counted(counts.points, 'point')}."
             if job.rule_set.rules.play_to_last_place and len(commentator.seated) > 1:
                 yield "Play could not go on, so the seats that are left share the next place."
         elif table.outcome == Outcome.VOID:
@@ -124,7 +133,10 @@ def _wrapped(paragraph: Paragraph) -> list[str]:
         text = text.replace(f"{colour} ", f"{colour}\0")  # a card or a seat stays on one line
     margin = f"{label:>{MARGIN - 1}} "
     lines = textwrap.wrap(
-        text.replace(" left]", "\0left]"), WIDTH, initial_indent=margin, subsequent_indent=" " * MARGIN
+        text.replace(" left]", "\0left]").replace("[last ", "[last\0"),
+        WIDTH,
+        initial_indent=margin,
+        subsequent_indent=" " * MARGIN,
     )
     return [line.replace("\0", " ") for line in lines]
 

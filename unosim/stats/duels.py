@@ -1,4 +1,4 @@
-"""Figures for one strategy among others. The games of a deal share their cards, so errors come from batches of deals."""
+"""Figures for one strategy among others. A deal's games share their cards, so errors come from batches of deals."""
 
 import math
 from collections.abc import Sequence
@@ -34,7 +34,7 @@ def win_ratio(duels: Sequence[tuple[Job, Tally]], weights: Sequence[float]) -> E
 
 
 def _of_first_team(job: Job, tally: Tally, column: str) -> Floats:
-    return np.sum([tally.by_batch(column, player) for player in range(0, job.players, job.teams)], axis=0, dtype=float)
+    return np.asarray(sum(tally.by_batch(column, player) for player in range(0, job.players, job.teams)), float)
 
 
 def _weighted(sums: Sequence[Floats], tallies: Sequence[Tally], weights: Sequence[float]) -> Estimate:
