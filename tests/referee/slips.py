@@ -1,0 +1,66 @@
+"""Slips: only at their chances, always at a rate of 1, and each with its fine."""
+
+import math
+
+from tests.referee.stock import pay
+from unosim.engine.counts import Cause
+from unosim.engine.events import Kind
+from unosim.strategy.language import Slip
+
+FINE_KEYS = {slip: f"fines.{slip.name.lower()}" for slip in Slip}
+
+
+def rate(table, seat, slip):
+    return table.players[seat].rates[slip] if table.rules[FINE_KEYS[slip]] else 0
+
+
+def check_roll(table, topic, chance, happened):
+    table.stream.require(chance != (not happened), f"{topic} has a chance of {chance}")
+    if chance:
+        table.odds.bet(topic, chance, happened)
+
+
+def slips(table, seat, slip):
+    """One seat's chance."""
+    happened = bool(table.stream.accept(Kind.SLIPPED, seat=seat, number=slip))
+    check_roll(table, slip.name, rate(table, seat, slip), happened)
+    return happened
+
+
+def fine(table, seat, slip):
+    pay(table, seat, Cause[slip.name], table.rules[FINE_KEYS[slip]])
+
+
+def fine_whoever_slips(table, seats, slip):
+    """A chance for each of several seats, in any order. Returns those fined."""
+    fined = []
+    while event := table.stream.accept(Kind.SLIPPED, number=slip):
+        seat = event.seat
+        table.stream.require(seat in seats and seat not in fined, f"Seat {seat} has no chance of {slip.name}")
+        table.stream.require(rate(table, seat, slip), f"Seat {seat} never makes {slip.name}")
+        fined.append(seat)
+        fine(table, seat, slip)
+    for seat in seats:
+        chance = rate(table, seat, slip)
+        table.stream.require(chance < 1 or seat in fined, f"Seat {seat} always makes {slip.name}")
+        # Where a fine can void the game, the rounds that get this far are those with fewer slips.
+        if chance and table.rules["draw.empty_stock"] != "void":
+            table.odds.bet(slip.name, chance, seat in fined)
+    return fined
+
+
+def follow_uno_calls(table, seat, kept_hand):
+    hand = table.hands[seat]
+    holds_pair = table.rules["jump.pairs"] and list(hand.values()) == [2] and not min(hand).is_black
+    if kept_hand and table.size(seat) == 1:
+        if slips(table, seat, Slip.MISSED_UNO):
+            unnoticed = math.prod(table.players[other].rates[Slip.OVERLOOK_UNO] for other in table.opponents(seat))
+            caught = table.stream.comes(Kind.OWES, card=Cause.MISSED_UNO)
+            check_roll(table, "Being caught", 1 - unnoticed, caught)
+            if caught:
+                fine(table, seat, Slip.MISSED_UNO)
+    elif kept_hand and holds_pair:
+        if slips(table, seat, Slip.MISSED_UNO):
+            table.barred_pairs.add(seat)
+    else:
+        fine_whoever_slips(table, table.seats, Slip.FALSE_UNO)

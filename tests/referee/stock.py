@@ -1,0 +1,45 @@
+"""Drawing: the stock, reshuffles, penalties and fines."""
+
+from tests.referee.table import GameOver
+from unosim.engine.counts import Cause, Outcome
+from unosim.engine.events import Kind
+
+
+def can_draw(table):
+    return bool(table.stock) or (table.rules["draw.empty_stock"] == "reshuffle" and len(table.discards) > 1)
+
+
+def off_the_stock(table, event):
+    if event.card in table.stock:
+        table.odds.blind("stock", table.stock, event.card)
+    table.take_from(table.stock, event.card, "the stock")
+    return event.card
+
+
+def draw(table, seat, kind, may_void=True, **fields):
+    """The card that the seat draws, or None if there is none."""
+    if not can_draw(table):
+        table.stream.expect(Kind.NOTHING_TO_DRAW)
+        if may_void and table.rules["draw.empty_stock"] == "void":
+            raise GameOver(Outcome.VOID)
+        return None
+    if not table.stock:
+        table.stock.update(table.discards[:-1])
+        del table.discards[:-1]
+        table.stream.expect(Kind.RESHUFFLED, number=table.stock.total())
+        table.counts["reshuffles"] += 1
+    card = off_the_stock(table, table.stream.expect(kind, seat=seat, **fields))
+    table.give(seat, card)
+    return card
+
+
+def pay(table, seat, cause, cards, may_void=True):
+    table.stream.expect(Kind.OWES, seat=seat, card=cause, number=cards)
+    for drawn in range(1, cards + 1):
+        if not draw(table, seat, Kind.TOOK, may_void, number=cause):
+            return
+        table.counts["penalty_cards"] += 1
+        table.by_cause[cause] += 1
+        table.by_seat[seat] += 1
+        if cause in (Cause.CHAIN, Cause.CHALLENGE):
+            table.note_most("biggest_penalty", drawn)

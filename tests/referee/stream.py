@@ -1,0 +1,63 @@
+"""Reading a game's events one by one, and objecting to them."""
+
+from typing import NamedTuple
+
+from tests.referee.cards import CARD_OF_CODE
+from unosim.engine.events import Kind
+
+WITH_A_CARD = {Kind.DEALT, Kind.TURNED_UP, Kind.PUT_BACK, Kind.LAID, Kind.DREW, Kind.TOOK, Kind.GAVE}
+KINDS = list(Kind)
+
+
+class Objection(AssertionError):
+    pass
+
+
+class Event(NamedTuple):
+    kind: Kind | None
+    seat: int
+    card: object
+    number: int
+
+    def __repr__(self):
+        return "the end" if self.kind is None else f"{self.kind.name} {self.seat} {self.card} {self.number}"
+
+
+END = Event(None, -1, None, -1)
+
+
+class Stream:
+    def __init__(self, happenings):
+        self.events = [
+            Event(KINDS[kind], seat, CARD_OF_CODE.get(card) if kind in WITH_A_CARD else card, number)
+            for kind, seat, card, number in happenings
+        ]
+        self.events.append(END)
+        self.place = 0
+
+    @property
+    def next(self):
+        return self.events[self.place]
+
+    def comes(self, kind, **fields):
+        event = self.events[self.place]
+        return event.kind == kind and all(getattr(event, name) == value for name, value in fields.items())
+
+    def accept(self, kind, **fields):
+        """The next event if it is of this sort, or None."""
+        if not self.comes(kind, **fields):
+            return None
+        self.place += 1
+        return self.events[self.place - 1]
+
+    def expect(self, kind, **fields):
+        return self.accept(kind, **fields) or self.object(f"Expected {kind.name} {fields}")
+
+    def require(self, holds, objection):
+        if not holds:
+            self.object(objection)
+
+    def object(self, objection):
+        before = " | ".join(map(repr, self.events[max(0, self.place - 14) : self.place]))
+        after = " | ".join(map(repr, self.events[self.place : self.place + 4]))
+        raise Objection(f"{objection}, at event {self.place}: {before} >>> {after}")
