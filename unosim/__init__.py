@@ -10,6 +10,7 @@ from unosim.release import RELEASE
 
 if TYPE_CHECKING:
     from unosim.errors import InputError as InputError
+    from unosim.experiments.compare import compare as compare
     from unosim.experiments.simulate import match as match
     from unosim.experiments.simulate import simulate as simulate
     from unosim.experiments.tournament import tournament as tournament

@@ -17,6 +17,14 @@ def ratios_leaving_out(numerators: Floats, denominators: Floats) -> Floats:
         return np.asarray((numerators.sum() - numerators) / (denominators.sum() - denominators))
 
 
+def imbalance_leaving_out(wins: Floats, won: Floats) -> Floats:
+    """`seat_imbalance` with each batch left out in turn, from the wins of each seat (a row) in each batch."""
+    rest, n = wins.sum(axis=1, keepdims=True) - wins, won.sum() - won
+    fair = n / len(wins)
+    chi2 = ((rest - fair) ** 2).sum(axis=0) / fair
+    return np.asarray(np.sqrt(np.maximum(0, chi2 - (len(wins) - 1)) / (n - 1)))
+
+
 def jackknife(estimate: float, leaving_out: Floats, n: int) -> Estimate:
     """A t interval, from the figure as it is without each batch that holds games."""
     batches = len(leaving_out)

@@ -1,0 +1,30 @@
+"""Is it fair, does it fit the slot, does it finish? Yes or no only if a whole interval says so."""
+
+from enum import StrEnum
+
+from unosim.stats.intervals import Estimate
+
+MOST_IMBALANCE = 0.05
+LEAST_WITHIN_SLOT = 0.9
+LEAST_WON = 0.99
+
+
+class Answer(StrEnum):
+    YES = "yes"
+    NO = "no"
+    UNCLEAR = "unclear"
+
+
+def is_under(value: Estimate, limit: float) -> Answer:
+    return Answer.YES if value.high < limit else Answer.NO if value.low >= limit else Answer.UNCLEAR
+
+
+def reaches(value: Estimate, least: float) -> Answer:
+    return Answer.YES if value.low >= least else Answer.NO if value.high < least else Answer.UNCLEAR
+
+
+def skill(expert_wins: Estimate, sides: int) -> Estimate:
+    """From an expert's share of wins among random players: 0 is pure luck, and 1 pure skill."""
+    fair = 1 / sides
+    estimate, se, low, high, n = expert_wins
+    return Estimate(estimate - fair, se, low - fair, high - fair, n).per(1 - fair)

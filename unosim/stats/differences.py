@@ -1,0 +1,182 @@
+"""Differences between jobs that played the same seeds, and differences of such differences."""
+
+import math
+from collections.abc import Collection, Hashable, Sequence
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse, special
+
+from unosim.engine.sheet import BATCHES
+from unosim.run.job import Job
+from unosim.run.tally import Tally
+from unosim.stats.figures import Figure, Kind, figures
+from unosim.stats.influences import influences
+from unosim.stats.intervals import TAIL, Z
+from unosim.stats.jackknife import Floats, imbalance_leaving_out, ratios_leaving_out
+
+FEWEST_BATCHES = 30
+CLEAR_OF_ZERO = 4  # standard errors; nearer to 0, seat_imbalance bends too sharply for the jackknife
+ROUNDING = 1e-13
+SIGNS = {2: (-1, 1), 4: (1, -1, -1, 1)}
+
+Arm: TypeAlias = tuple[Job, Tally]
+Block: TypeAlias = tuple[int, ...]
+"""Arms by number: (without, with) for a change, and (neither, first, second, both) for an interaction."""
+Contrast: TypeAlias = Sequence[Block]
+"""The blocks to average over."""
+
+
+class Difference(NamedTuple):
+    """For an interaction, `estimate` is with both changes, and `baseline` what it would be if they simply added up."""
+
+    metric: str
+    group: str
+    kind: Kind
+    step: float
+    baseline: float
+    estimate: float
+    difference: float
+    se: float
+    low: float
+    high: float
+    p: float
+    n: int
+    played: int
+
+
+def differences(
+    arms: Sequence[Arm],
+    contrasts: Sequence[Contrast],
+    slot: float | None = None,
+    metrics: Collection[str] | None = None,
+) -> list[list[Difference]]:
+    """For each contrast, the difference in each figure (of `metrics`) that all of its arms have."""
+    found: list[list[Difference]] = [[] for _ in contrasts]
+    if not contrasts:
+        return found
+    panels: dict[Hashable, dict[int, Figure]] = {}
+    for number, (job, tally) in enumerate(arms):
+        for figure in figures(job, tally, slot):
+            if metrics is None or figure.metric in metrics:
+                # The step tells a team's share from that of the player with the same number.
+                panels.setdefault((figure.metric, figure.group, figure.step), {})[number] = figure
+    design = _Design(arms, contrasts)
+    for panel in panels.values():
+        for own, difference in zip(found, design.differences(panel), strict=True):
+            own += [difference] if difference else []
+    return found
+
+
+class _Design:
+    """The contrasts as matrices, so that a figure is worked out for all of them at once."""
+
+    def __init__(self, arms: Sequence[Arm], contrasts: Sequence[Contrast]) -> None:
+        blocks = [block for contrast in contrasts for block in contrast]
+        self.sizes = np.array([len(contrast) for contrast in contrasts])
+        self.signs = _matrix(blocks, [SIGNS[len(block)] for block in blocks], len(arms))
+        self.owners = _marks(np.repeat(range(len(contrasts)), self.sizes), len(contrasts)).T.tocsr()
+        self.changed = self.owners @ _marks([block[-1] for block in blocks], len(arms))
+        self.unchanged = self.changed - self.owners @ self.signs
+        self.members = self.owners @ _matrix(blocks, [[1] * len(block) for block in blocks], len(arms))
+        self.influences = [influences(job) for job, _ in arms]
+        self.played = self.least(np.array([tally.played for _, tally in arms]))
+        self.in_use = self.members @ np.array([tally.played_by_batch for _, tally in arms]) > 0
+
+    def least(self, values: NDArray[np.generic]) -> NDArray[np.generic]:
+        """For each contrast, the least of its arms' values."""
+        return np.minimum.reduceat(values[self.members.indices], self.members.indptr[:-1])
+
+    def differences(self, panel: dict[int, Figure]) -> list[Difference | None]:
+        first = next(iter(panel.values()))
+        numbers = range(len(self.influences))
+        own = [panel.get(number, first) for number in numbers]
+        estimates, _, lows, highs, counts = np.array([figure.value for figure in own]).T
+        signs = self._cancelled(own)
+        weights = self.owners @ signs
+        difference = weights @ estimates / self.sizes
+        estimate, baseline = (arms @ estimates / self.sizes for arms in (self.changed, self.unchanged))
+        with np.errstate(divide="ignore", invalid="ignore"):
+            spread = self._mover(signs, difference, estimates - lows, highs - estimates, first)
+            if first.batches is not None:
+                trusted, paired = self._jackknife(weights, difference, own)
+                spread = np.where(trusted, paired, spread)
+        columns = np.vstack([baseline, estimate, difference, spread]).T.tolist()
+        shared = self.least(np.array([number in panel for number in numbers]))
+        return [
+            Difference._make((first.metric, first.group, first.kind, first.step, *values, int(n), int(played)))
+            if in_all
+            else None
+            for values, n, played, in_all in zip(columns, self.least(counts), self.played, shared, strict=True)
+        ]
+
+    def _cancelled(self, own: Sequence[Figure]) -> sparse.csr_array:
+        """The blocks' signs, where arms that cannot differ in this figure count as one, and so cancel exactly."""
+        firsts: dict[Hashable, int] = {}
+        twins = [
+            number
+            if math.isnan(figure.value.estimate)
+            else firsts.setdefault((influence.on(figure.metric), figure.value.estimate, figure.value.n), number)
+            for number, (figure, influence) in enumerate(zip(own, self.influences, strict=True))
+        ]
+        signs = self.signs @ _marks(twins, len(own))
+        signs.eliminate_zeros()
+        return signs
+
+    def _mover(
+        self, signs: sparse.csr_array, difference: Floats, below: Floats, above: Floats, figure: Figure
+    ) -> Floats:
+        """The arms' own intervals, combined. Gives se, low, high and p."""
+        added, taken = signs.maximum(0).power(2), signs.minimum(0).power(2)
+        # Blocks share their seeds and can err alike, so averaging them must not narrow the interval.
+        down, up = (
+            self.owners @ np.sqrt(added @ one**2 + taken @ other**2) / self.sizes
+            for one, other in ((below, above), (above, below))
+        )
+        towards_zero = np.where(difference > 0, down, up)
+        if figure.kind == Kind.QUANTILE:  # an interval of one bin is no certainty
+            towards_zero = np.maximum(towards_zero, figure.step / 2 / self.sizes)
+        p = 2 * special.ndtr(-Z * _in_units_of(difference, towards_zero))
+        return np.array([(down + up) / (2 * Z), difference - down, difference + up, p])
+
+    def _jackknife(
+        self, weights: sparse.csr_array, difference: Floats, own: Sequence[Figure]
+    ) -> tuple[NDArray[np.bool_], Floats]:
+        """Each batch left out of all arms in turn. Gives where that can be trusted, and se, low, high and p."""
+        sums, shifts = np.array([_by_batch(figure) for figure in own]).transpose(1, 0, 2)
+        differing = (abs(weights @ sums) > ROUNDING * (abs(weights) @ sums)).sum(axis=1)
+        batches = self.in_use.sum(axis=1)
+        moved = np.where(self.in_use, weights @ shifts, 0) / self.sizes[:, None]
+        deviations = np.where(self.in_use, moved - (moved.sum(axis=1) / batches)[:, None], 0)
+        se = np.sqrt((batches - 1) / batches * (deviations**2).sum(axis=1))
+        half_width = special.stdtrit(batches - 1, 1 - TAIL) * se
+        p = 2 * special.stdtr(batches - 1, -_in_units_of(difference, se))
+        trusted = (differing >= FEWEST_BATCHES) & np.isfinite(se)
+        return trusted, np.array([se, difference - half_width, difference + half_width, p])
+
+
+def _by_batch(figure: Figure) -> tuple[Floats, Floats]:
+    """Each batch's sum, and how far the figure moves without it: NaN where the jackknife would mislead."""
+    assert figure.batches is not None
+    (sums, counts), value = figure.batches, figure.value
+    smooth = figure.kind != Kind.IMBALANCE or value.estimate > CLEAR_OF_ZERO * value.se
+    if not smooth or np.count_nonzero(counts) < FEWEST_BATCHES:
+        return np.zeros(BATCHES), np.full(BATCHES, math.nan)
+    if figure.kind == Kind.IMBALANCE:
+        return (sums**2).sum(axis=0), imbalance_leaving_out(sums, counts) - value.estimate
+    return sums, ratios_leaving_out(sums, counts) - value.estimate
+
+
+def _in_units_of(difference: Floats, unit: Floats) -> Floats:
+    return np.where((difference == 0) & (unit == 0), 0, abs(difference) / unit)
+
+
+def _matrix(columns: Sequence[Sequence[int]], values: Sequence[Sequence[int]], width: int) -> sparse.csr_array:
+    rows = [row for row, own in enumerate(columns) for _ in own]
+    return sparse.csr_array((np.concatenate(values) / 1, (rows, np.concatenate(columns))), (len(columns), width))
+
+
+def _marks(columns: Sequence[int] | NDArray[np.int64], width: int) -> sparse.csr_array:
+    """A row for each of `columns`, with a 1 there."""
+    return sparse.csr_array((np.ones(len(columns)), (np.arange(len(columns)), columns)), (len(columns), width))

@@ -1,0 +1,100 @@
+"""Whether a difference is real, too small to matter, or still in doubt."""
+
+import math
+from collections.abc import Sequence
+from enum import StrEnum, auto
+from typing import NamedTuple
+
+import numpy as np
+from scipy import special
+
+from unosim.stats.differences import Difference
+from unosim.stats.figures import Kind
+from unosim.stats.intervals import TAIL, Z
+from unosim.stats.jackknife import Floats
+
+LEVEL = 2 * TAIL
+LEAST_MEAN_MARGIN = 0.01
+RATE_MARGIN = 0.001
+Z_POWER = float(special.ndtri(0.8))
+
+
+class Verdict(StrEnum):
+    SAME, HIGHER, LOWER, UNCLEAR = auto(), auto(), auto(), auto()
+
+
+class Finding(NamedTuple):
+    value: Difference
+    verdict: Verdict
+    margin: float
+    """In the figure's own units."""
+    family: int
+    """How many differences were tested along with it, itself included."""
+
+    @property
+    def real(self) -> bool:
+        return self.verdict in (Verdict.HIGHER, Verdict.LOWER)
+
+    def row(self) -> dict[str, object]:
+        value = self.value
+        return {
+            "metric": value.metric,
+            "group": value.group,
+            "baseline": value.baseline,
+            "estimate": value.estimate,
+            "difference": value.difference,
+            "difference_se": value.se,
+            "difference_low": value.low,
+            "difference_high": value.high,
+            "p": value.p,
+            "verdict": self.verdict.value,
+            "n": value.n,
+        }
+
+    def games_to_settle(self) -> float:
+        """About how many games in all would give a verdict four times in five, if the difference is as it seems."""
+        value = self.value
+        size, z = abs(value.difference), -float(special.ndtri(TAIL / max(1, self.family)))
+        to_be_real = (z + Z_POWER) / size if size else math.inf
+        to_be_same = (Z + Z_POWER) / (self.margin - size) if size < self.margin else math.inf
+        return value.played * (value.se * min(to_be_real, to_be_same)) ** 2
+
+
+def judge(family: Sequence[Difference], margin: float) -> list[Finding]:
+    """Verdicts such that, of all in the family together, a false `higher` or `lower` has a chance of 5% at most."""
+    p = np.array([value.p for value in family])
+    tested = int(np.isfinite(p).sum())
+    findings = []
+    for value, adjusted in zip(family, holm(p).tolist(), strict=True):
+        own = margin_for(value, margin)
+        reach = own * (1 + 1e-9)  # a bin of minutes is a sixtieth, which floats do not hold exactly
+        if -reach <= value.low and value.high <= reach:
+            verdict = Verdict.SAME
+        elif adjusted < LEVEL:
+            verdict = Verdict.HIGHER if value.difference > 0 else Verdict.LOWER
+        else:
+            verdict = Verdict.UNCLEAR
+        findings.append(Finding(value, verdict, own, tested))
+    return findings
+
+
+def margin_for(value: Difference, margin: float) -> float:
+    return {
+        Kind.MEAN: max(LEAST_MEAN_MARGIN, margin * abs(value.baseline)),
+        Kind.WIN_RATE: margin * value.step,
+        Kind.IMBALANCE: margin,  # it is in fair shares already
+        Kind.RATE: RATE_MARGIN,
+        Kind.QUANTILE: value.step,
+    }[value.kind]
+
+
+def holm(p: Floats) -> Floats:
+    """Holm's adjusted p values. A NaN is no test, and stays one.
+
+    >>> holm(np.array([0.01, 0.04, np.nan, 0.03])).tolist()
+    [0.03, 0.06, nan, 0.06]
+    """
+    tested = np.argsort(p)[: np.isfinite(p).sum()]
+    adjusted = np.full(len(p), math.nan)
+    adjusted[tested] = np.minimum(1, np.maximum.accumulate(p[tested] * np.arange(len(tested), 0, -1)))
+    return adjusted
