@@ -5,7 +5,7 @@ from typing import Annotated
 import numpy as np
 
 from unosim.engine.counts import MEANS, METRICS, Counts
-from unosim.engine.records import Array, Record
+from unosim.engine.records import Array, Packed, Record
 
 BATCHES = 128
 BINS = 1 << 18  # the last one holds every value from there up
@@ -17,7 +17,7 @@ DIGIT_BITS = 20
 DIGITS = 3
 
 
-class SavedGame(Record):
+class SavedGame(Packed):
     outcome: int
     winner_seat: int
     winner_player: int
