@@ -1,6 +1,7 @@
 """The look that all terminal tables share. Cells are text, never markup."""
 
 import shlex
+import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 
 from rich import box
@@ -22,6 +23,11 @@ def heading(text: str) -> Text:
 
 def note(text: str) -> Text:
     return Text(printable(text))
+
+
+def paragraph(sentences: Iterable[str]) -> Text:
+    """Wrapped here, so that it is no wider than the tables in a wide terminal."""
+    return Text(textwrap.fill(printable(" ".join(sentences)), WIDTH, break_on_hyphens=False, break_long_words=False))
 
 
 def table(headers: Sequence[str], rows: Iterable[Sequence[str]], left: int = 0) -> Table:
