@@ -11,8 +11,10 @@ from unosim.release import RELEASE
 if TYPE_CHECKING:
     from unosim.errors import InputError as InputError
     from unosim.experiments.compare import compare as compare
+    from unosim.experiments.load import load as load
     from unosim.experiments.simulate import match as match
     from unosim.experiments.simulate import simulate as simulate
+    from unosim.experiments.sweep import sweep as sweep
     from unosim.experiments.tournament import tournament as tournament
     from unosim.reporting.replay import replay as replay
     from unosim.strategy.script import Strategy as Strategy

@@ -25,9 +25,10 @@ def note(text: str) -> Text:
     return Text(printable(text))
 
 
-def paragraph(sentences: Iterable[str]) -> Text:
+def paragraph(sentences: Iterable[str], label: str = "") -> Text:
     """Wrapped here, so that it is no wider than the tables in a wide terminal."""
-    return Text(textwrap.fill(printable(" ".join(sentences)), WIDTH, break_on_hyphens=False, break_long_words=False))
+    text = printable(" ".join(sentences))
+    return Text("\n".join(textwrap.TextWrapper(WIDTH, label, " " * len(label), break_on_hyphens=False).wrap(text)))
 
 
 def table(headers: Sequence[str], rows: Iterable[Sequence[str]], left: int = 0) -> Table:

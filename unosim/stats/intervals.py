@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from unosim.run.tally import Integers
 TAIL = 0.025
 Z = float(special.ndtri(1 - TAIL))
 NEARLY_NORMAL = 1e5  # from here a noncentral χ² is as good as normal, and slow to invert
+LOPSIDED = 1.1  # times the variance that a noncentral χ² assumes; its interval then covers under 94%
 
 
 class Estimate(NamedTuple):
@@ -26,6 +28,7 @@ class Estimate(NamedTuple):
         return Estimate(self.estimate / unit, self.se / unit, self.low / unit, self.high / unit, self.n)
 
 
+@lru_cache(maxsize=1024)
 def t_value(degrees_of_freedom: int) -> float:
     return float(special.stdtrit(degrees_of_freedom, 1 - TAIL))
 
@@ -70,6 +73,7 @@ def quantile(values: Integers, counts: Integers, q: Fraction, end: float = math.
     return Estimate(middle, (high - low) / (2 * Z), low, high, n)
 
 
+@lru_cache(maxsize=1024)
 def _binomial_rank(level: float, n: int, q: float) -> int:
     """The least k at which a binomial's distribution function reaches `level`."""
     guess = round(n * q + float(special.ndtri(level)) * math.sqrt(n * q * (1 - q)))
@@ -88,7 +92,15 @@ def imbalance(wins: Sequence[float], n: int) -> Estimate:
         math.sqrt(max(0, excess) / (n - 1))
         for excess in (chi2 - freedom, _noncentrality(chi2, freedom, 1 - TAIL), _noncentrality(chi2, freedom, TAIL))
     )
+    if (spread := _lopsidedness([count / fair - 1 for count in wins])) > LOPSIDED:
+        low, high = (max(0, estimate + (end - estimate) * math.sqrt(spread)) for end in (low, high))
     return Estimate(estimate, (high - low) / (2 * Z), low, max(high, estimate), n)
+
+
+def _lopsidedness(distances: Sequence[float]) -> float:
+    """How many times more χ² varies than it would near fair shares. One seat far ahead of many makes it large."""
+    second, third = (sum(distance**power for distance in distances) / len(distances) for power in (2, 3))
+    return 1 + third / second - second if second else 1
 
 
 def _noncentrality(chi2: float, freedom: int, level: float) -> float:

@@ -1,0 +1,46 @@
+"""`unosim sweep`."""
+
+from typing import Any
+
+import click
+
+from unosim.cli.compare import MATCHES_HELP
+from unosim.cli.options import LINEUP, MEANS, expressions, given, options
+from unosim.cli.output import show
+from unosim.cli.progress import showing_progress
+from unosim.errors import InputError, quoted
+
+
+@click.command()
+@click.argument("rules", nargs=-1, metavar="[RULES]")
+@click.option("--toggle", metavar="NAME,NAME", multiple=True, help="House rules or files, each played off and on.")
+@click.option("--vary", metavar="KEY=A,B", multiple=True, help="A key and its values. Give it once for each key.")
+@click.option("--effects", is_flag=True, help="Show what each change does, and which interact.")
+@options("players", "games", games="Games for each rule set and player count, like 1e6 or 500k.  [default: 1e5]")
+@options("matches", *LINEUP, "seed", "slot", "margin", "precision", matches=MATCHES_HELP)
+@options("format", *MEANS, "save-games")
+def sweep(rules: tuple[str, ...], effects: bool, format: str, **arguments: Any) -> None:
+    """What does every combination do, and which rules interact?
+
+    The changes are made to RULES, by default tang.
+
+    \b
+      unosim sweep official --vary deal.cards=5,7,9 --players 4
+      unosim sweep official --toggle stacking,jump-in,seven-zero --effects
+    """
+    from unosim.experiments.sweep import sweep
+    from unosim.reporting.sweep_table import effects_tables, sweep_tables
+
+    if len(bases := expressions(rules)) > 1:
+        raise InputError(
+            f"A sweep starts from one rule set, and {quoted(bases[1])} is a second. "
+            "Lists after `--toggle` and `--vary` have commas and no spaces."
+        )
+    if arguments["save_games"] and arguments["out"] is None:
+        raise InputError("`--save-games` keeps the games in a results folder, so it needs `--out FOLDER`.")
+    with showing_progress("games" if arguments["matches"] is None else "matches") as progress:
+        results = sweep(*bases, progress=progress, **given(arguments))
+    if effects:
+        show(format, results._effect_rows, lambda: effects_tables(results))
+    else:
+        show(format, results._rows, lambda: sweep_tables(results))

@@ -1,0 +1,154 @@
+"""What does every combination do? And what does each change do, and which interact?"""
+
+import os
+from collections.abc import Iterator
+from dataclasses import asdict
+from functools import cache, cached_property, partial
+from typing import TYPE_CHECKING, Any
+
+from unosim.errors import InputError, notify
+from unosim.experiments.combinations import seat_combinations
+from unosim.experiments.contrasts import (
+    COMPARISON_COLUMNS,
+    USUAL_MARGIN,
+    ByPlayers,
+    contrast,
+    judge_together,
+    read_count,
+    read_margin,
+)
+from unosim.experiments.execution import Means, Progress, execute
+from unosim.experiments.grid import MOST_RULE_SETS, Combination, Effect, Factor, Grid, ToggleLike, VaryLike, read_grid
+from unosim.experiments.jobs import RulesLike, read_lineups
+from unosim.experiments.options import Count, Players, read_seed, read_slot, read_threads
+from unosim.experiments.plan import Plan
+from unosim.experiments.precision import PrecisionLike, read_precision
+from unosim.experiments.results import Results, Row, frame
+from unosim.rules.expression import DEFAULT_BASE, parse_rules
+from unosim.rules.values import either
+from unosim.run.job import Job
+from unosim.strategy.lineup import SeatsLike
+from unosim.strategy.script import DEFAULT_STRATEGY, StrategyLike
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+USUAL_GAMES = 100_000
+MANY_GAMES = 10**7
+MANY_RULE_SETS = 64
+EFFECT_COLUMNS = (*COMPARISON_COLUMNS, "change", "context")
+
+
+class Sweep(Results):
+    """Every combination of some changes. `summary()` has each one's figures, and `effects()` what each change does."""
+
+    def effects(self) -> "pd.DataFrame":
+        """Each change, and each pair's interaction: `alone`, `last` and on `average`, in the rows of `compare`."""
+        return frame(list(self._effect_rows()), EFFECT_COLUMNS)
+
+    @property
+    def _base(self) -> str:
+        return str(self._plan.details["base"])
+
+    @cached_property
+    def _grid(self) -> Grid:
+        return Grid(tuple(Factor(**factor) for factor in self._plan.details["factors"]))
+
+    @cached_property
+    def _combinations(self) -> dict[str, Combination]:
+        """Those that were asked for, by the name of their rule set."""
+        return {self._grid.expression(self._base, one): one for one in self._grid.combinations()}
+
+    def _asked_for(self) -> list[Job]:
+        return [job for job in self._tallies if job.rule_set.name in self._combinations]
+
+    def _rows(self) -> Iterator[Row]:
+        names = [factor.name for factor in self._grid.factors]
+        for job in self._asked_for():
+            columns, values = job.columns, dict(zip(names, self._combinations[job.rule_set.name], strict=True))
+            yield from (columns | figure.row() | values for figure in self._figures(job))
+
+    def _overview(self) -> "pd.DataFrame":
+        return super()._overview().drop(columns=[factor.name for factor in self._grid.factors])
+
+    def _findings(self) -> dict[Effect, ByPlayers]:
+        """A change in a context is a family, as in `compare`. So are all of a context's pairs, since they are many."""
+        name = cache(partial(self._grid.expression, self._base))
+        blocks = {effect: [tuple(map(name, block)) for block in own] for effect, own in self._grid.effects()}
+        found = contrast(self._tallies, blocks, self._plan.slot)
+        families: dict[Effect | str, list[Effect]] = {}
+        for effect in found:
+            families.setdefault(effect.context if effect.changes[1:] else effect, []).append(effect)
+        judged: dict[Effect, ByPlayers] = {}
+        for family in families.values():
+            judged |= judge_together({effect: found[effect] for effect in family}, self._plan.details["margin"])
+        return {effect: judged[effect] for effect in found}
+
+    def _effect_rows(self) -> Iterator[Row]:
+        lineup = self._plan.jobs[0].lineup.label
+        for effect, by_players in self._findings().items():
+            which = {"change": effect.change, "context": effect.context}
+            for players, findings in by_players.items():
+                columns = {"rules": self._base, "players": players, "lineup": lineup}
+                yield from (columns | finding.row() | which for finding in findings)
+
+
+def sweep(
+    rules: RulesLike = DEFAULT_BASE,
+    *,
+    toggle: ToggleLike | None = None,
+    vary: VaryLike | None = None,
+    players: Players | None = None,
+    games: Count | None = None,
+    matches: Count | None = None,
+    strategy: StrategyLike = DEFAULT_STRATEGY,
+    seats: SeatsLike | None = None,
+    seating: str = "fixed",
+    seed: Count = 0,
+    slot: float | str | None = None,
+    margin: float | str = USUAL_MARGIN,
+    precision: PrecisionLike | None = None,
+    save_games: bool = False,
+    threads: Count | None = None,
+    cluster: Any = None,
+    out: str | os.PathLike[str] | None = None,
+    overwrite: bool = False,
+    progress: Progress | None = None,
+) -> Sweep:
+    """Play `games` games (100,000), or `matches` whole matches, of every combination on top of `rules`.
+
+    `toggle` lists house rules that are each off or on, and `vary` gives keys their values: `{"deal.cards": [5, 7]}`.
+    """
+    targets, minutes, share = read_precision(precision), read_slot(slot), read_margin(margin)
+    count = read_count(games, matches, save_games, targets, USUAL_GAMES)
+    lineups, seed, threads = read_lineups(players, strategy, seats, seating), read_seed(seed), read_threads(threads)
+    base = parse_rules(rules)
+    grid = read_grid(base, toggle, vary)
+    asked_for, yardsticks = grid.combinations(), grid.yardsticks()
+    unlisted = either([f"`{factor.name}`" for factor in grid.factors if factor.unchanged is None], "and")
+    if len(yardsticks) > MOST_RULE_SETS:
+        raise InputError(
+            f"Effects are measured from the base's own {unlisted}, which takes {len(yardsticks):,} more rule sets, "
+            f"and the limit is {MOST_RULE_SETS:,}. Give the base one of the listed values of each."
+        )
+
+    seated, skipped = seat_combinations(base, grid, [*asked_for, *yardsticks], lineups)
+    if not any(one in seated for one in asked_for):
+        raise InputError(f"No combination can be played. {skipped[0]}")
+    jobs = tuple(
+        Job(rule_set, lineup, seed, matches is not None) for rule_set, own in seated.values() for lineup in own
+    )
+    details = {
+        "base": base.name,
+        "factors": [asdict(factor) | {"values": list(factor.values)} for factor in grid.factors],
+        "margin": share,
+    }
+    for notice in skipped:
+        notify(f"Skipped: {notice}")
+    if extra := sum(one in seated for one in yardsticks):
+        notify(f"Effects are measured from the base's own {unlisted}. Rule sets played for that as well: {extra:,}.")
+    if count * len(jobs) >= MANY_GAMES or len(seated) >= MANY_RULE_SETS:
+        total = f"{'up to ' if targets else ''}{count * len(jobs):,} {'games' if matches is None else 'matches'}"
+        notify(f"This sweep plays {total}: {count:,} for each of {len(seated):,} rule sets at each player count.")
+    plan = Plan("sweep", jobs, count, minutes, targets, bool(save_games), details)
+    return execute(Sweep(plan), Means(threads, cluster, out, overwrite, progress))

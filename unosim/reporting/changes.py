@@ -1,0 +1,154 @@
+"""Naming a figure, and writing how it changed with no more digits than its interval supports."""
+
+import itertools
+import math
+from collections.abc import Iterable, Mapping, Sequence
+
+from unosim.reporting.numbers import MISSING, decimals, plus_minus, rounded
+from unosim.rules.values import either
+from unosim.stats.differences import Difference
+from unosim.stats.figures import Kind
+from unosim.stats.intervals import Estimate
+from unosim.stats.verdicts import Finding, Verdict
+
+SHARES = (Kind.WIN_RATE, Kind.RATE, Kind.IMBALANCE)
+TAILS = {"p50": "typical", "p90": "long", "p99": "very long"}
+NAMES = {
+    "win_rate": "wins by seat",
+    "match_win_rate": "match wins",
+    "match_win_rate_by_seat": "wins by first seat",
+    "win_rate_by_player": "wins by player",
+    "win_rate_by_team": "wins by team",
+    "within_slot_rate": "won in the slot",
+    "void_rate": "void",
+    "unfinished_rate": "unfinished",
+    "penalties_played": "+2s, +4s played",
+    "games_per_match": "games",
+}
+GROUP_NAMES = {
+    "win_rate": "seat {} wins",
+    "match_win_rate": "{} wins",
+    "match_win_rate_by_seat": "seat {} wins",
+    "win_rate_by_player": "{} wins",
+    "win_rate_by_team": "team {} wins",
+    "penalty_cards_by_seat": "seat {} penalty cards",
+    "place_by_seat": "seat {} place",
+}
+
+
+def metric_name(metric: str) -> str:
+    """
+    >>> metric_name("turns_p90"), metric_name("biggest_hand")
+    ('turns (long)', 'biggest hand')
+    """
+    stem, _, tail = metric.rpartition("_")
+    return f"{metric_name(stem)} ({TAILS[tail]})" if tail in TAILS else NAMES.get(metric, metric.replace("_", " "))
+
+
+def figure_name(value: Difference, teams: bool = False) -> str:
+    group = value.group
+    if value.metric == "penalty_cards_by_cause":
+        return f"{group.replace('_', ' ').replace('uno', 'UNO').removesuffix(' after draw')} cards"
+    if value.metric in ("match_win_rate", "win_rate_by_player") and group.isdigit():
+        group = f"{'team' if teams and value.metric == 'match_win_rate' else 'player'} {group}"
+    return GROUP_NAMES[value.metric].format(group) if value.metric in GROUP_NAMES else metric_name(value.metric)
+
+
+def length_metric(matches: bool) -> tuple[str, str]:
+    """The metric that stands for length, and what it is the length of."""
+    return ("minutes", "matches") if matches else ("turns", "games")
+
+
+def pick(by_players: Mapping[int, Sequence[Finding]], metric: str) -> dict[int, Finding]:
+    """A metric without groups, at each player count."""
+    return {players: one for players, own in by_players.items() for one in own if one.value.metric == metric}
+
+
+def players_in_words(counts: Iterable[int]) -> str:
+    """
+    >>> players_in_words([2, 3, 4, 6, 7])
+    '2-4, 6 or 7 players'
+    """
+    spans = []
+    for _, run in itertools.groupby(enumerate(sorted(counts)), lambda pair: pair[1] - pair[0]):
+        own = [str(count) for _, count in run]
+        spans += own if len(own) < 3 else [f"{own[0]}-{own[-1]}"]
+    return f"{either(spans)} players"
+
+
+def relative(value: Difference) -> float:
+    return value.difference / abs(value.baseline) if value.baseline else math.nan
+
+
+def about(number: float, doubt: float = 0.0) -> str:
+    """Two digits, or one if the second is only noise.
+
+    >>> about(12.34), about(0.01234), about(2.34, doubt=1.2), about(1234.5)
+    ('12', '0.012', '2', '1,200')
+    """
+    if not number or not math.isfinite(number):
+        return "0" if not number else MISSING
+    first = -math.floor(math.log10(abs(number)))
+    text = rounded(number, max(first, decimals(doubt, first + 1)))
+    return text.rstrip("0").rstrip(".") if "." in text else text
+
+
+def signed(text: str) -> str:
+    return text if text.startswith("-") or not text.partition("±")[0].strip("0.%") else f"+{text}"
+
+
+def half_width(value: Difference) -> float:
+    return max(value.high - value.difference, value.difference - value.low)
+
+
+def percent_changed(value: Difference) -> str:
+    """Without its sign, and without the %."""
+    return about(100 * abs(relative(value)), 100 * half_width(value) / abs(value.baseline or math.nan))
+
+
+def _scale(value: Difference) -> tuple[int, int]:
+    """What a figure is multiplied by to be shown, and its most decimals."""
+    scale = 100 if value.kind in SHARES else 1
+    if value.kind == Kind.QUANTILE:
+        return scale, 0 if value.step == 1 else 2
+    return scale, max(2, decimals(scale * abs(value.difference), 6)) if value.difference else 2
+
+
+def before_and_after(value: Difference) -> tuple[str, str]:
+    scale, most = _scale(value)
+    places = max(0, decimals(scale * half_width(value), most))
+    unit = "%" if value.kind in SHARES else ""
+    before, after = (
+        MISSING if math.isnan(number) else rounded(scale * number, places) + unit
+        for number in (value.baseline, value.estimate)
+    )
+    return before, after
+
+
+def change_with_doubt(value: Difference) -> str:
+    """Like `-1.1±0.4`. A share changes by percentage points."""
+    scale, most = _scale(value)
+    text = plus_minus(Estimate(value.difference, value.se, value.low, value.high).per(1 / scale), most)
+    return signed(text) + (" pt" if value.kind in SHARES and text != MISSING else "")
+
+
+def change_in_short(finding: Finding) -> str:
+    """A cell of a few characters: the change if it is real, and otherwise a mark."""
+    value = finding.value
+    if not finding.real:
+        return "=" if finding.verdict == Verdict.SAME else MISSING if math.isnan(value.difference) else "?"
+    sign = "+" if value.difference > 0 else "-"
+    if value.kind in SHARES:
+        return f"{sign}{about(100 * abs(value.difference), 100 * half_width(value))}pt"
+    if not value.baseline:
+        return "new"
+    return f"×{about(1 + relative(value))}" if relative(value) >= 9 else f"{sign}{percent_changed(value)}%"
+
+
+def to_settle(findings: Iterable[Finding]) -> int | None:
+    """About how many games would settle all of these, rounded up. None if there is no telling."""
+    needed = [max(one.games_to_settle(), 1.5 * one.value.played) for one in findings]
+    if not needed or not all(0 < count < math.inf for count in needed):
+        return None
+    unit: int = 10 ** math.floor(math.log10(max(needed)))
+    return math.ceil(max(needed) / unit) * unit
