@@ -1,3 +1,6 @@
 """The release of unosim."""
 
 RELEASE = "1.0.0"
+
+ENGINE = "0000000000000001"
+"""Stands for the games that this engine deals. A results folder, or a worker, with another is not mixed with them."""

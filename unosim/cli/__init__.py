@@ -3,7 +3,9 @@
 import importlib
 import logging
 import os
+import signal
 import sys
+from contextlib import suppress
 from typing import NoReturn
 
 import click
@@ -43,7 +45,18 @@ class _ToStderr(logging.Handler):
         print(record.getMessage(), file=sys.stderr)  # looked up each time, so that a progress bar can take it over
 
 
+class _Terminated(BaseException):
+    """Like Ctrl-C, it unwinds the run, which saves its progress and stops its workers."""
+
+
+def _terminate(*_: object) -> NoReturn:
+    raise _Terminated
+
+
 def main() -> NoReturn:
+    for number in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
+        if signal.getsignal(number) == signal.SIG_DFL:  # `nohup` asks that one be ignored
+            signal.signal(number, _terminate)
     NOTICES.addHandler(_ToStderr())
     NOTICES.propagate = False
     try:
@@ -57,13 +70,18 @@ def main() -> NoReturn:
         _fail(2, f"Error: {error}")
     except (click.Abort, KeyboardInterrupt):
         _fail(130, "Stopped.")
+    except _Terminated:
+        _fail(1, "Terminated.")
     except BrokenPipeError:
         os._exit(1)
+    except MemoryError:
+        _fail(1, "Error: There is not enough memory.")
     except OSError as error:
         _fail(1, f"Error: {printable(str(error))}")
     sys.exit(0)
 
 
 def _fail(status: int, message: str) -> NoReturn:
-    print(message, file=sys.stderr, flush=True)
+    with suppress(OSError):  # the log may be on the disk that is full
+        print(message, file=sys.stderr, flush=True)
     os._exit(status)  # without waiting for a thread that is compiling

@@ -1,9 +1,10 @@
 """Carrying out a plan."""
 
+import functools
 import math
 import os
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass
 from typing import Any, TypeAlias, TypeVar
 
@@ -12,10 +13,15 @@ from unosim.experiments.jobs import idle_notices
 from unosim.experiments.options import MOST_SAVED_GAMES, Count, read_threads
 from unosim.experiments.precision import check_metrics
 from unosim.experiments.results import Group, Results
+from unosim.run.chunk import Chunk
+from unosim.run.cluster import cluster_workers, read_cluster
+from unosim.run.job import Job
 from unosim.run.schedule import play
-from unosim.run.threads import Threads
+from unosim.run.tally import Integers
+from unosim.run.threads import Threads, Workers
 
 Progress: TypeAlias = Callable[[int, int], None]
+Keep: TypeAlias = Callable[[Job, Chunk], None]
 Answer = TypeVar("Answer", bound=Results)
 
 MOST_NOTICES = 3  # of one kind
@@ -34,26 +40,59 @@ class Means:
 
 
 def execute(results: Answer, means: Means) -> Answer:
-    """Play what these results still lack."""
-    plan, threads = results._plan, read_threads(means.threads)
+    """Play what these results still lack. All input is checked before anything is started, created or removed."""
+    threads, cluster = read_threads(means.threads), means.cluster
+    if cluster is not None:
+        cluster = read_cluster(cluster)
     _check(results)
-    for notice in idle_notices(plan.jobs):
+    keeping = _in_memory(results) if means.out is None else _in_folder(results, means)
+    for notice in idle_notices(results._plan.jobs):
         notify(notice)
-    tallies = results._tallies
-    with closing(Threads(threads)) as workers:
-        groups = results._groups()
-        while stops := {group: stop for group in groups if (stop := results._next_stop(group))}:
-            groups = list(stops)
-            ranges = {job: range(tallies[job].played, stop) for group, stop in stops.items() for job in group}
-            played = sum(tally.played for tally in tallies.values())
-            expected = played + sum(_still_to_play(results, group, stop) for group, stop in stops.items())
-            for job, chunk in play(ranges, workers, plan.saves_games):
-                tallies[job] += chunk.tally
-                played += chunk.end - chunk.start
-                if means.progress:
-                    means.progress(played, expected)
+    needs_cluster = cluster is not None and not results.complete
+    with cluster_workers(cluster, threads) if needs_cluster else closing(Threads(threads)) as workers, keeping as keep:
+        try:
+            _play(results, workers, keep, means.progress)
+        finally:
+            workers.close()  # before the last save, which they would only slow
     _tell_shortcomings(results)
     return results
+
+
+def _play(results: Results, workers: Workers, keep: Keep, progress: Progress | None) -> None:
+    tallies, groups = results._tallies, results._groups()
+    played = sum(tally.played for tally in tallies.values())
+    while stops := {group: stop for group in groups if (stop := results._next_stop(group))}:
+        groups = list(stops)
+        ranges = {job: range(tallies[job].played, stop) for group, stop in stops.items() for job in group}
+        expected = played + sum(_still_to_play(results, group, stop) for group, stop in stops.items())
+        for job, chunk in play(ranges, workers, results._plan.saves_games):
+            tallies[job] = tallies[job] + chunk.tally if chunk.start else chunk.tally
+            keep(job, chunk)
+            played += chunk.end - chunk.start
+            if progress:
+                progress(played, expected)
+
+
+def _in_folder(results: Results, means: Means) -> AbstractContextManager[Keep]:
+    from unosim.experiments.folder.destination import Destination  # late, like all that needs pyarrow
+
+    return Destination(means.out, means.overwrite, results).saving()
+
+
+@contextmanager
+def _in_memory(results: Results) -> Iterator[Keep]:
+    games: dict[Job, list[tuple[int, Integers]]] = {}
+    if results._plan.saves_games:
+        from unosim.experiments.saved_games import games_in_memory
+
+        games = {job: [] for job in results._tallies}
+        results._read_games = functools.partial(games_in_memory, games)
+
+    def keep(job: Job, chunk: Chunk) -> None:
+        if chunk.games is not None:
+            games[job].append((chunk.start, chunk.games))
+
+    yield keep
 
 
 def _check(results: Results) -> None:
@@ -64,7 +103,12 @@ def _check(results: Results) -> None:
             f"This would save up to {games:,} games, and the limit is {MOST_SAVED_GAMES:,}. Lower `games`."
         )
     if plan.precision:
-        check_metrics(plan.precision, (figure.metric for job in results._tallies for figure in results._figures(job)))
+        # Which metrics a job has depends on these alone, and a big sweep has too many jobs to ask each.
+        kinds = {
+            (bool(job.lineup.names), job.teams < job.players, job.rule_set.rules.play_to_last_place): job
+            for job in plan.jobs
+        }
+        check_metrics(plan.precision, (figure.metric for job in kinds.values() for figure in results._figures(job)))
 
 
 def _still_to_play(results: Results, group: Group, stop: int) -> int:

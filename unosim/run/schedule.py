@@ -1,5 +1,6 @@
 """Cutting ranges of games into chunks for the workers, and putting what comes back in order."""
 
+import functools
 import heapq
 from collections import deque
 from collections.abc import Iterator, Mapping
@@ -9,11 +10,12 @@ from unosim.run.chunk import Chunk, Order
 from unosim.run.job import Job
 from unosim.run.threads import Workers
 from unosim.strategy.language import Decision
-from unosim.strategy.script import lines_of
+from unosim.strategy.script import Strategy, lines_of
 
 USUAL_WORK = 150  # turns and cards in a game, until a job's own are known
 LEAST_SHARE = 16  # of a whole chunk, as chunks shrink at the end so that all workers finish together
 LINES_PER_WORK = 16  # script lines and conditions that take as long as a plain turn
+MOST_SAVED = 1 << 15  # games in a chunk, when each has a row that waits in memory
 POLL_SECONDS = 0.2  # on Windows, Ctrl-C does not end a wait
 
 
@@ -24,12 +26,13 @@ class _Stretch:
         self.job, self.due = job, games.start
         self.gaps = [(games.start, games.stop)]
         self.early: dict[int, Chunk] = {}
-        self.most_work = chunk_work * LINES_PER_WORK // max(LINES_PER_WORK, _script_size(job))
+        self.most_work = chunk_work * LINES_PER_WORK // max(LINES_PER_WORK, *map(_script_size, job.lineup.strategies))
         self.size = max(1, self.most_work // (USUAL_WORK * (10 if job.matches else 1)))
 
     def hand_out(self, fair_share: int, saves_games: bool) -> Order:
         start, end = heapq.heappop(self.gaps)
-        cut = min(end, start + min(self.size, max(fair_share, self.size // LEAST_SHARE, 1)))
+        size = min(self.size, MOST_SAVED) if saves_games else self.size
+        cut = min(end, start + min(size, max(fair_share, size // LEAST_SHARE, 1)))
         if cut < end:
             heapq.heappush(self.gaps, (cut, end))
         return Order(self.job, start, cut, 2 * self.most_work, saves_games)
@@ -45,11 +48,9 @@ class _Stretch:
             yield chunk
 
 
-def _script_size(job: Job) -> int:
-    return max(
-        sum(1 + len(line.conditions) for line in lines_of(strategy, Decision.PLAY))
-        for strategy in job.lineup.strategies
-    )
+@functools.lru_cache(maxsize=256)
+def _script_size(strategy: Strategy) -> int:
+    return sum(1 + len(line.conditions) for line in lines_of(strategy, Decision.PLAY))
 
 
 def play(ranges: Mapping[Job, range], workers: Workers, saves_games: bool = False) -> Iterator[tuple[Job, Chunk]]:
@@ -58,11 +59,12 @@ def play(ranges: Mapping[Job, range], workers: Workers, saves_games: bool = Fals
     not_handed_out = sum(map(len, ranges.values()))
     under_way: dict[Future[Chunk], tuple[_Stretch, Order]] = {}
     while waiting or under_way:
-        while waiting and len(under_way) < 2 * workers.count:
+        count = workers.count
+        while waiting and len(under_way) < 2 * count:
             stretch = waiting[0]
-            if len(stretch.early) > 8 * workers.count and stretch.gaps[0][0] > max(stretch.early):
+            if len(stretch.early) > 8 * count and stretch.gaps[0][0] > max(stretch.early):
                 break  # one chunk is late, and those behind it must not pile up
-            order = stretch.hand_out(not_handed_out // (2 * workers.count), saves_games)
+            order = stretch.hand_out(not_handed_out // (2 * count), saves_games)
             not_handed_out -= order.end - order.start
             under_way[workers.submit(order)] = stretch, order
             if not stretch.gaps:

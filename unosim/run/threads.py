@@ -7,9 +7,12 @@ from unosim.run.chunk import Chunk, Halt, Order, play_chunk
 
 
 class Workers(Protocol):
-    count: int
     chunk_work: int
     """The turns and cards in a chunk: enough to dwarf the cost of handing it out."""
+
+    @property
+    def count(self) -> int:
+        """How many chunks can be played at once just now. It raises if the workers are gone for good."""
 
     def submit(self, order: Order) -> Future[Chunk]: ...
 

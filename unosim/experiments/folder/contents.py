@@ -1,0 +1,69 @@
+"""What a folder holds, read without changing it, even while a run writes to it."""
+
+import functools
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from unosim.experiments.folder.files import MANIFEST, SUMMARY, TALLIES, Damage
+from unosim.experiments.folder.game_files import read_games
+from unosim.experiments.folder.manifest import Manifest, read_manifest
+from unosim.experiments.folder.tally_files import read_tallies
+from unosim.experiments.plan import Plan
+from unosim.run.job import Job
+from unosim.run.tally import Tally
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True)
+class Contents:
+    manifest: Manifest
+    tallies: list[Tally]
+    """One for each job of the plan."""
+
+
+def read_contents(folder: Path) -> Contents:
+    while True:  # again, if a run started in the folder meanwhile
+        before = _request_stamp(folder)
+        try:
+            contents = _read(folder)
+        except (Damage, FileNotFoundError):
+            if _request_stamp(folder) == before:
+                raise
+        else:
+            if _request_stamp(folder)[0] == before[0]:
+                return contents
+
+
+def _request_stamp(folder: Path) -> tuple[object, object]:
+    return stamp(folder / MANIFEST), stamp(folder / SUMMARY)
+
+
+def stamp(path: Path) -> object:
+    """Changes when the file is replaced."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_ino, status.st_mtime_ns, status.st_size
+
+
+def _read(folder: Path) -> Contents:
+    finished = (folder / SUMMARY).exists()
+    manifest = read_manifest(folder)
+    plan, nothing = manifest.plan, Tally()
+    found = read_tallies(folder, manifest.run, len(plan.jobs))
+    if finished and len(found) < len(plan.jobs):
+        raise Damage(f"the run was complete, but a file is missing from `{TALLIES}`")
+    if any(tally.played > plan.count_for(plan.jobs[number]) for number, tally in found.items()):
+        raise Damage(f"`{TALLIES}` holds more than `{MANIFEST}` asks for")
+    return Contents(manifest, [found.get(number, nothing) for number in range(len(plan.jobs))])
+
+
+def games_reader(folder: Path, run: str, plan: Plan, tallies: dict[Job, Tally]) -> Callable[[], "pd.DataFrame"]:
+    """Reads the games in these tallies, whatever is added later and wherever the working folder then is."""
+    played = [tallies[job].played for job in plan.jobs]
+    return functools.partial(read_games, folder.absolute(), run, played, plan.jobs[0])

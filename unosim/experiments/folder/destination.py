@@ -1,0 +1,167 @@
+"""The folder that a run writes to: checking it, taking it over, and finishing it."""
+
+import errno
+import os
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from unosim.errors import InputError, quoted
+from unosim.experiments.folder.contents import games_reader, read_contents, stamp
+from unosim.experiments.folder.files import (
+    GAMES,
+    MANIFEST,
+    SCRATCH,
+    SUMMARY,
+    TALLIES,
+    Damage,
+    own_files,
+    read_path,
+    settle,
+    writing,
+)
+from unosim.experiments.folder.game_files import tallied_files
+from unosim.experiments.folder.manifest import describe, read_json
+from unosim.experiments.folder.resuming import obstacle
+from unosim.experiments.folder.saver import Saver
+from unosim.experiments.results import Results
+from unosim.experiments.rows import write_csv
+from unosim.run.chunk import Chunk
+from unosim.run.job import Job
+from unosim.run.tally import Tally
+
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+START_AGAIN = "Choose another folder, or start this one again with `--overwrite`."
+
+
+class Destination:
+    """Making one changes nothing on disk. It gives the results what the folder already holds, or refuses it."""
+
+    def __init__(self, out: object, overwrite: bool, results: Results) -> None:
+        self._path, self._overwrite, self._results = read_path("out", out), overwrite, results
+        self._inspect()
+
+    def _inspect(self) -> None:
+        self._run: str | None = None
+        self._kept_games: set[str] = set()
+        self._results._tallies.update(dict.fromkeys(self._results._tallies, Tally()))
+        try:
+            self._seen = self._stamps()
+            if self._holds_a_run() and not self._overwrite:
+                self._resume()
+        except Damage as damage:
+            raise InputError(f"The results folder {quoted(self._path)} is damaged: {damage}. {START_AGAIN}") from None
+        except OSError as error:
+            raise self._unusable(error) from None
+
+    def _stamps(self) -> list[object]:
+        return [stamp(path) for path in (self._path / MANIFEST, *own_files(self._path, TALLIES))]
+
+    def _holds_a_run(self) -> bool:
+        path = self._path
+        if not path.is_dir():
+            if os.path.lexists(path):
+                raise InputError(f"{quoted(path)} is not a folder, and `out` names a results folder.")
+            return False
+        names = {child.name for child in path.iterdir()}
+        marked = SCRATCH in names or bool(own_files(path, TALLIES))
+        with suppress(Damage):  # then the other files must tell whose it is
+            marked = read_json(path) is not None or bool(own_files(path, TALLIES))
+        if not marked and names - {".DS_Store"}:
+            raise InputError(
+                f"{quoted(path)} is neither empty nor a results folder of unosim's. Choose another folder."
+            )
+        for name in names & {TALLIES, GAMES, SCRATCH}:
+            if (path / name).is_symlink() or not (path / name).is_dir():  # nothing outside the folder is ever removed
+                raise InputError(f"{quoted(path / name)} must be a plain folder, and not a link or a file.")
+        return bool(names & {MANIFEST, SUMMARY} or own_files(path, TALLIES) or own_files(path, GAMES))
+
+    def _resume(self) -> None:
+        plan, contents = self._results._plan, read_contents(self._path)
+        if clause := obstacle(contents, plan):
+            raise InputError(f"Cannot resume: {quoted(self._path)} {clause}. {START_AGAIN}")
+        self._run = contents.manifest.run
+        if plan.saves_games:
+            played = [tally.played for tally in contents.tallies]
+            self._kept_games = {path.name for path in tallied_files(self._path, self._run, played)}
+        self._results._tallies.update(zip(plan.jobs, contents.tallies, strict=True))
+
+    def _unusable(self, error: OSError) -> InputError:
+        return InputError(f"Cannot keep results in {quoted(self._path)}: {str(error.strerror).lower()}.")
+
+    @contextmanager
+    def saving(self) -> Iterator[Callable[[Job, Chunk], None]]:
+        """Gives what to call when a chunk has been merged into the results."""
+        plan, tallies = self._results._plan, self._results._tallies
+        with self._locked():
+            if self._stamps() != self._seen:  # another run has only just left
+                self._inspect()
+            folder = self._path.absolute()
+            with self._explaining():
+                run = self._start(folder)
+            saver = Saver(folder, run, plan, [tallies[job] for job in plan.jobs])
+
+            def keep(job: Job, chunk: Chunk) -> None:
+                saver.add(job, tallies[job], chunk.games)
+
+            with self._explaining(only=saver), closing(saver):
+                yield keep
+            with (
+                self._explaining(),
+                writing(folder, SUMMARY, "w", encoding="utf-8", errors="backslashreplace", newline="") as file,
+            ):
+                write_csv(self._results._rows(), file)  # type: ignore[arg-type]
+        if plan.saves_games:
+            self._results._read_games = games_reader(folder, run, plan, tallies)
+
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
+        lock = FileLock(self._path.absolute() / SCRATCH / "lock", blocking=False)
+        with self._explaining():
+            try:
+                (self._path / SCRATCH).mkdir(parents=True, exist_ok=True)
+                lock.acquire()
+            except Timeout:
+                raise InputError(
+                    f"Another run is writing to {quoted(self._path)}. Wait for it, or choose another folder."
+                ) from None
+            except OSError as error:
+                raise error if error.errno in NO_ROOM else self._unusable(error) from None
+        try:
+            yield
+        finally:
+            lock.release()
+
+    @contextmanager
+    def _explaining(self, only: Saver | None = None) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            if only and error is not only.failure:
+                raise
+            cause = os.strerror(error.errno).lower() if error.errno else error
+            raise OSError(
+                f"Cannot write to {quoted(self._path)}: {cause}. What was saved is kept, and the same command resumes."
+            ) from error
+
+    def _start(self, folder: Path) -> str:
+        """In an order that leaves a sound folder wherever it is cut short."""
+        run, manifest = describe(self._results._plan, self._run)
+        same_request = self._run is not None and (folder / MANIFEST).read_bytes() == manifest
+        if not (same_request and self._results.complete):
+            (folder / SUMMARY).unlink(missing_ok=True)
+            settle(folder)
+        for name in (SCRATCH, GAMES) if self._run else (SCRATCH, TALLIES, GAMES):
+            for path in own_files(folder, name):
+                if path.name not in self._kept_games:
+                    path.unlink()
+            settle(folder / name)
+        with suppress(OSError):  # unless something is left in it
+            (folder / GAMES).rmdir()
+        if not same_request:
+            with writing(folder, MANIFEST) as file:
+                file.write(manifest)
+            settle(folder)
+        return run

@@ -1,0 +1,96 @@
+"""Which files of a folder are unosim's, and writing one so that it is there whole or not at all."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO, Any
+
+from unosim.errors import InputError, quoted
+
+MANIFEST = "manifest.json"
+SUMMARY = "summary.csv"
+TALLIES = "tallies"
+GAMES = "games"
+SCRATCH = ".unosim"  # the lock, and files that are not yet whole
+
+OWN_NAMES = {
+    TALLIES: re.compile(r"jobs-([0-9]{6})\.parquet"),
+    GAMES: re.compile(r"job-([0-9]{6})-games-([0-9]{10})-([0-9]{10})\.parquet"),
+    SCRATCH: re.compile(r".*\.draft"),
+}
+
+
+class Damage(Exception):
+    """A clause that says what is wrong with a folder's files."""
+
+
+def read_path(name: str, typed: object) -> Path:
+    text = os.fspath(typed) if isinstance(typed, os.PathLike) else typed
+    if not isinstance(text, str) or not text.strip() or "\0" in text:
+        raise InputError(f"`{name}` must be the path of a folder, not {quoted(repr(typed))}.")
+    return Path(os.path.expanduser(text))  # noqa: PTH111 (Path.expanduser raises for an unknown user)
+
+
+def own_files(folder: Path, kind: str) -> dict[Path, tuple[int, ...]]:
+    """Our files in one of the subfolders, in order, with the numbers in their names."""
+    paths = sorted((folder / kind).iterdir()) if (folder / kind).is_dir() else []
+    return {path: tuple(map(int, own.groups())) for path in paths if (own := OWN_NAMES[kind].fullmatch(path.name))}
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[IO[bytes]]:
+    """Whatever goes wrong in making sense of the file is damage."""
+    name = quoted(path.name if path.name == MANIFEST else f"{path.parent.name}/{path.name}")
+    if not path.is_file():  # opening a pipe would wait for ever
+        raise Damage(f"{name} is missing")
+    with path.open("rb") as file:
+        try:
+            yield file
+        except Damage as damage:
+            raise Damage(f"{name} {damage}") from None
+        except InputError:
+            raise
+        except Exception as error:  # a parser can raise almost anything
+            raise Damage(f"{name} is cut short, or is not as unosim wrote it") from error
+
+
+class Draft:
+    """A file that is being written, out of the sight of readers."""
+
+    def __init__(self, folder: Path, name: str, mode: str = "wb", **options: Any) -> None:
+        self._path = folder / SCRATCH / f"{name}.draft"
+        self.file = self._path.open(mode, **options)
+
+    def publish(self, path: Path) -> None:
+        self.file.flush()
+        os.fsync(self.file.fileno())
+        self.file.close()
+        path.parent.mkdir(exist_ok=True)
+        self._path.replace(path)
+
+    def discard(self) -> None:
+        with suppress(OSError):  # closing writes what is left, and the disk may be full
+            self.file.close()
+        self._path.unlink(missing_ok=True)
+
+
+@contextmanager
+def writing(folder: Path, name: str, mode: str = "wb", **options: Any) -> Iterator[IO[Any]]:
+    draft = Draft(folder, Path(name).name, mode, **options)
+    try:
+        yield draft.file
+        draft.publish(folder / name)
+    finally:
+        draft.discard()
+
+
+def settle(folder: Path) -> None:
+    """Make the names in a folder outlast a power cut, before anything is written that relies on them."""
+    with suppress(OSError):  # not every system can
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)

@@ -1,0 +1,227 @@
+"""`manifest.json`: a plan with every rule set and script resolved, so that a folder needs no other file."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, Field
+
+from unosim.errors import InputError, quoted
+from unosim.experiments.folder.files import MANIFEST, Damage, reading
+from unosim.experiments.folder.tally_files import NAMES
+from unosim.experiments.options import MOST_GAMES, MOST_SEED, read_slot
+from unosim.experiments.plan import Plan
+from unosim.experiments.precision import Target
+from unosim.reading import bundled
+from unosim.release import ENGINE, RELEASE
+from unosim.rules.deck import why_not_seated
+from unosim.rules.expression import RuleSet, parse_rules
+from unosim.rules.keys import Rules
+from unosim.run.job import Job
+from unosim.strategy.lineup import Lineup, Seating
+from unosim.strategy.script import DECISIONS, SLIPS, Strategy, lines_of, rate_of
+
+FORMAT = "unosim results"
+FORMAT_VERSION = 1
+PLAYED = ("rule_sets", "scripts", "lineups", "jobs")
+CHECKED = ("run", "request", *PLAYED)
+
+Place = Annotated[int, Field(ge=0)]
+
+
+class _Target(BaseModel):
+    metric: str
+    half_width: float = Field(gt=0)
+    relative: bool
+
+
+class _Request(BaseModel):
+    command: str
+    count: int = Field(ge=1, le=MOST_GAMES)
+    slot: float | None
+    precision: list[_Target]
+    save_games: bool
+    details: dict[str, Any]
+
+
+class _RuleSet(BaseModel):
+    name: str
+    base: str
+    descriptions: dict[str, str]
+    notices: list[str]
+    fines_set: dict[str, str]
+    keys: dict[str, Any]
+
+
+class _Lineup(BaseModel):
+    typed: str
+    scripts: list[Place]
+    names: list[str]
+    seating: Literal["fixed", "shuffle", "rotate"]
+
+
+class _Job(BaseModel):
+    rule_set: Place
+    lineup: Place
+    seed: int = Field(ge=0, le=MOST_SEED)
+    matches: bool
+
+
+class _Layout(BaseModel):
+    release: str
+    engine: str
+    run: str
+    counted: list[str]
+    request: _Request
+    rule_sets: list[_RuleSet]
+    scripts: list[dict[str, Any]]
+    lineups: list[_Lineup]
+    jobs: list[_Job] = Field(min_length=1)
+
+
+@dataclass(frozen=True)
+class Manifest:
+    plan: Plan
+    release: str
+    engine: str
+    run: str
+    """Marks the files that belong to this folder."""
+    counted: frozenset[str]
+
+
+class NewerFolder(InputError):
+    """Not even `overwrite` touches it, because this release cannot tell which files are its own."""
+
+
+def every_decision(strategy: Strategy) -> dict[str, Any]:
+    """A script with nothing left to `extends`, whose scripts may change."""
+    decisions = {key: list(map(str, lines_of(strategy, decision))) for key, decision in DECISIONS.items()}
+    return {**decisions, "slips": {key: rate_of(strategy, slip) for key, slip in SLIPS.items()}}
+
+
+def describe(plan: Plan, run: str | None) -> tuple[str, bytes]:
+    """The mark of a plan's run, unless it has one already, and its manifest."""
+    rule_sets: dict[RuleSet, int] = {}
+    lineups: dict[Lineup, int] = {}
+    scripts: dict[Strategy, int] = {}
+    jobs = [
+        {
+            "rule_set": rule_sets.setdefault(job.rule_set, len(rule_sets)),
+            "lineup": lineups.setdefault(job.lineup, len(lineups)),
+            "seed": job.seed,
+            "matches": job.matches,
+        }
+        for job in plan.jobs
+    ]
+    seated = [
+        {
+            "typed": lineup.typed,
+            "scripts": [scripts.setdefault(strategy, len(scripts)) for strategy in lineup.strategies],
+            "names": lineup.names,
+            "seating": lineup.seating.name.lower(),
+        }
+        for lineup in lineups
+    ]
+    content: dict[str, Any] = {
+        "request": {
+            "command": plan.command,
+            "count": plan.count,
+            "slot": plan.slot,
+            "precision": [vars(target) for target in plan.precision],
+            "save_games": plan.saves_games,
+            "details": json.loads(json.dumps(dict(plan.details))),  # as they will be read
+        },
+        "rule_sets": list(map(_stored_rule_set, rule_sets)),
+        "scripts": [{"name": it.name, "description": it.description, **every_decision(it)} for it in scripts],
+        "lineups": seated,
+        "jobs": jobs,
+        "counted": NAMES,
+    }
+    run = run or _digest([ENGINE, *(content[key] for key in PLAYED)])
+    head = {"format": FORMAT, "format_version": FORMAT_VERSION, "release": RELEASE, "engine": ENGINE, "run": run}
+    text = json.dumps({**head, "checksum": checksum(head | content), **content}, indent=2, ensure_ascii=False)
+    return run, f"{text}\n".encode(errors="backslashreplace")
+
+
+def _stored_rule_set(rule_set: RuleSet) -> dict[str, Any]:
+    return {
+        "name": rule_set.name,
+        "base": rule_set.base,
+        "descriptions": dict(rule_set.descriptions),
+        "notices": rule_set.notices,
+        "fines_set": dict(rule_set.fines_set),
+        "keys": rule_set.rules.by_key(),
+    }
+
+
+def checksum(stored: dict[str, Any]) -> str:
+    return _digest([stored[key] for key in CHECKED])
+
+
+def _digest(content: object) -> str:
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:32]
+
+
+def read_json(folder: Path) -> dict[str, Any] | None:
+    """The manifest as it stands, or None if it is another program's."""
+    with reading(folder / MANIFEST) as file:
+        stored = json.load(file)
+    if not isinstance(stored, dict) or stored.get("format") != FORMAT:
+        return None
+    if type(version := stored.get("format_version")) is int and version > FORMAT_VERSION:
+        raise NewerFolder(
+            f"{quoted(folder)} has the newer `format_version` {quoted(version)}, and unosim {RELEASE} knows only "
+            f"version {FORMAT_VERSION}. Upgrade unosim to use it."
+        )
+    return stored
+
+
+def read_manifest(folder: Path) -> Manifest:
+    stored = read_json(folder)
+    if stored is None:
+        raise Damage(f"`{MANIFEST}` is not unosim's")
+    try:
+        if stored["format_version"] != FORMAT_VERSION or stored["checksum"] != checksum(stored):
+            raise Damage(f"`{MANIFEST}` has been changed since unosim wrote it")
+        layout = _Layout.model_validate(stored, strict=True)
+        return Manifest(_plan(layout), layout.release, layout.engine, layout.run, frozenset(layout.counted))
+    except InputError as error:
+        if layout.release == RELEASE:
+            raise Damage(f"in `{MANIFEST}`: {str(error).rstrip('.')}") from None
+        raise InputError(
+            f"{quoted(folder)} was written by unosim {quoted(layout.release)}, and holds what {RELEASE} does not know. "
+            f"{error}"
+        ) from None
+    except (LookupError, TypeError, ValueError):
+        raise Damage(f"`{MANIFEST}` lacks an entry, or has one of the wrong kind") from None
+
+
+def _plan(layout: _Layout) -> Plan:
+    """Everything goes through the checks that a user's input meets."""
+    bases = {name: parse_rules(name).rules.by_key() for name in bundled("rules")}
+    rule_sets = [
+        RuleSet(
+            it.name,
+            Rules.from_keys(bases[it.base] | it.keys),  # a key from after the folder's time has its base's value
+            tuple(it.descriptions.items()),
+            tuple(it.notices),
+            tuple(it.fines_set.items()),
+            it.base,
+        )
+        for it in layout.rule_sets
+    ]
+    scripts = [Strategy(**{**keys, "extends": "casual"}) for keys in layout.scripts]
+    lineups = [
+        Lineup(it.typed, tuple(scripts[place] for place in it.scripts), tuple(it.names), Seating[it.seating.upper()])
+        for it in layout.lineups
+    ]
+    jobs = tuple(Job(rule_sets[it.rule_set], lineups[it.lineup], it.seed, it.matches) for it in layout.jobs)
+    for job in jobs:
+        if why_not_seated(job.rule_set.rules, job.players) or len(job.lineup.names) not in (0, job.players):
+            raise InputError(f"{quoted(job.rule_set.name)} cannot seat the line-up {quoted(job.lineup.typed)}.")
+    request = layout.request
+    targets = tuple(Target(it.metric, it.half_width, it.relative) for it in request.precision)
+    slot = read_slot(request.slot)
+    return Plan(request.command, jobs, request.count, slot, targets, request.save_games, request.details)

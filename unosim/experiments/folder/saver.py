@@ -1,0 +1,88 @@
+"""Saving a run as it goes, on a thread of its own: a slow disk holds up no worker, and Ctrl-C cuts no write short."""
+
+import queue
+import threading
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from unosim.experiments.folder.files import TALLIES, settle
+from unosim.experiments.folder.game_files import GameWriter
+from unosim.experiments.folder.tally_files import JOBS_PER_FILE, write_tallies
+from unosim.experiments.plan import Plan
+from unosim.run.job import Job
+from unosim.run.tally import Integers, Tally
+
+SECONDS_BETWEEN_SAVES = 2.0
+MOST_UNSAVED_FILES = 16  # so that the last save is quick, however many small jobs finish in a second
+MOST_WAITING = 256
+MOST_WAITING_WITH_GAMES = 2
+
+
+class _Step(NamedTuple):
+    job: Job
+    tally: Tally
+    games: Integers | None
+
+
+class Saver:
+    def __init__(self, folder: Path, run: str, plan: Plan, tallies: Sequence[Tally]) -> None:
+        self._folder, self._run, self._tallies = folder, run, list(tallies)
+        self._numbers: dict[Job, list[int]] = {}
+        for number, job in enumerate(plan.jobs):
+            self._numbers.setdefault(job, []).append(number)
+        self._games = GameWriter(folder, run)
+        self._unsaved: set[int] = set()
+        self._steps = queue.Queue[_Step | None](MOST_WAITING_WITH_GAMES if plan.saves_games else MOST_WAITING)
+        self.failure: Exception | None = None
+        self._thread = threading.Thread(target=self._work, name="unosim-saver", daemon=True)
+        self._thread.start()
+
+    def add(self, job: Job, tally: Tally, games: Integers | None) -> None:
+        """Take a job's whole tally so far, and the games by which it has just grown."""
+        if self.failure:
+            raise self.failure
+        self._steps.put(_Step(job, tally, games))
+
+    def close(self) -> None:
+        """Save what is left."""
+        self._steps.put(None)
+        self._thread.join()
+        if self.failure:
+            raise self.failure
+
+    def _work(self) -> None:
+        open_, due = True, time.monotonic() + SECONDS_BETWEEN_SAVES
+        while open_:
+            try:
+                step = self._steps.get(timeout=max(0, due - time.monotonic()))
+                open_ = step is not None
+            except queue.Empty:
+                step = None
+            saves = not open_ or time.monotonic() >= due or len(self._unsaved) >= MOST_UNSAVED_FILES
+            if not self.failure:  # after one, steps are still taken off the queue, or `add` could wait for ever
+                self._take(step, saves)
+            if saves:
+                due = time.monotonic() + SECONDS_BETWEEN_SAVES
+
+    def _take(self, step: _Step | None, saves: bool) -> None:
+        try:
+            if step:
+                for number in self._numbers[step.job]:
+                    if step.games is not None:
+                        self._games.add(number, step.job, self._tallies[number].played, step.games)
+                    self._tallies[number] = step.tally
+                    self._unsaved.add(number // JOBS_PER_FILE)
+            if saves and self._unsaved:
+                self._save()
+        except Exception as failure:
+            self.failure = failure
+            self._games.discard()
+
+    def _save(self) -> None:
+        self._games.publish()  # first, so that the tallies never count a game that has no row
+        for file_number in sorted(self._unsaved):
+            write_tallies(self._folder, self._run, file_number, self._tallies)
+        self._unsaved.clear()
+        settle(self._folder / TALLIES)

@@ -1,0 +1,129 @@
+"""Tallies as Parquet: a row for each job and each thing counted, by name, so that a later release can count more."""
+
+import hashlib
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from unosim.engine.counts import COLUMNS, MEANS, METRICS, WIDTH, Cause
+from unosim.engine.sheet import BATCHES, BINS
+from unosim.experiments.arrays import as_integers, as_lists, lists, numbers, texts
+from unosim.experiments.folder.files import TALLIES, Damage, own_files, reading, writing
+from unosim.run.tally import NONE, Integers, Tally
+
+JOBS_PER_FILE = 16  # part of the format: few files for a big sweep, and little to write again at each save
+NO_VALUES = np.zeros(0, np.int64)
+
+
+def _names() -> Iterator[str]:
+    for name, span in COLUMNS.items():
+        size = span.stop - span.start
+        groups = [cause.name.lower() for cause in Cause] if name.endswith("_by_cause") else range(1, size + 1)
+        yield from [name] if size == 1 else (f"{name}.{group}" for group in groups)
+
+
+NAMES = tuple(_names())
+PLACES = {name: place for place, name in enumerate(NAMES)}
+
+
+class _Row(NamedTuple):
+    job: int
+    name: str
+    sums: Integers
+    squares: str
+    values: Integers
+    counts: Integers
+    beyond: int
+    most: int
+    game: int
+
+
+def write_tallies(folder: Path, run: str, file_number: int, tallies: Sequence[Tally]) -> None:
+    """Write one file, with its share of the tallies of all jobs."""
+    first = file_number * JOBS_PER_FILE
+    own = enumerate(tallies[first : first + JOBS_PER_FILE], first)
+    rows = [row for job, tally in own if tally.played for row in _rows(job, tally)]
+    as_array = {int: numbers, str: texts, Integers: lists}
+    kinds = _Row.__annotations__.values()
+    arrays = [as_array[kind](column) for kind, column in zip(kinds, zip(*rows, strict=True), strict=True)]
+    table = pa.Table.from_arrays(arrays, _Row._fields, metadata={"checksum": _checksum(run, arrays)})
+    with writing(folder, f"{TALLIES}/jobs-{first:06}.parquet") as file:
+        pq.write_table(table, file, use_dictionary=False, write_statistics=False, write_page_checksum=True)
+
+
+def _rows(job: int, tally: Tally) -> Iterator[_Row]:
+    sums = np.ascontiguousarray(tally.batches.T)
+    values, metrics = np.divmod(tally.bins, METRICS)
+    firsts = {"void": tally.first_void, "unfinished": tally.first_unfinished}
+    for place, (name, counted) in enumerate(zip(NAMES, sums.any(axis=1).tolist(), strict=True)):
+        squares = str(tally.squares[place]) if place < MEANS else "0"
+        if place < METRICS:
+            own = np.flatnonzero(metrics == place)
+            beyond = int(tally.bin_counts[own[-1]]) if len(own) and values[own[-1]] == BINS - 1 else 0
+            own = own[:-1] if beyond else own
+            yield _Row(job, name, sums[place], squares, values[own], tally.bin_counts[own], beyond, *tally.most[place])
+        elif counted:
+            yield _Row(job, name, sums[place], squares, NO_VALUES, NO_VALUES, 0, NONE, firsts.get(name, NONE))
+
+
+def _checksum(run: str, arrays: Sequence[Any]) -> str:
+    """Of the content, and not of how Parquet lays it out. It ties a file to its folder, and shows any edit."""
+    digest = hashlib.sha256(run.encode())
+    for array in arrays:
+        if pa.types.is_string(array.type):
+            digest.update("\n".join(array.to_pylist()).encode())
+        else:
+            for part in (array.offsets, array.values) if pa.types.is_list(array.type) else (array,):
+                digest.update(as_integers(part).astype("<i8", copy=False).data)
+    return digest.hexdigest()
+
+
+def read_tallies(folder: Path, run: str, jobs: int) -> dict[int, Tally]:
+    """By job number. A job that is in no file has played nothing."""
+    tallies = {}
+    for path, (first,) in own_files(folder, TALLIES).items():
+        with reading(path) as file:
+            table = pq.ParquetFile(file, page_checksum_verification=True).read(use_threads=False)
+            arrays = [table[name].combine_chunks() for name in _Row._fields]
+            if table.schema.metadata[b"checksum"] != _checksum(run, arrays).encode():
+                raise Damage("has been changed, or belongs to another run")
+            columns = [as_lists(array) if pa.types.is_list(array.type) else array.to_pylist() for array in arrays]
+            by_job: dict[int, dict[str, _Row]] = {}
+            for row in map(_Row._make, zip(*columns, strict=True)):
+                by_job.setdefault(row.job, {})[row.name] = row
+            if first % JOBS_PER_FILE or not all(first <= job < min(jobs, first + JOBS_PER_FILE) for job in by_job):
+                raise Damage("holds other jobs than its name says")
+            tallies |= {job: _tally(rows) for job, rows in by_job.items()}
+    return tallies
+
+
+def _tally(rows: Mapping[str, _Row]) -> Tally:
+    """A name that is missing was 0 in every game. One that this release does not know is passed over."""
+    batches, squares = np.zeros((BATCHES, WIDTH), np.int64), [0] * WIDTH
+    for name in rows.keys() & PLACES.keys():
+        batches[:, PLACES[name]], squares[PLACES[name]] = rows[name].sums.reshape(BATCHES), int(rows[name].squares)
+    won = int(batches[:, PLACES["won"]].sum())
+    always_zero = _Row(0, "", NO_VALUES, "0", np.array([0]), np.array([won]), 0, NONE, NONE)
+    metrics = [rows.get(name, always_zero) for name in NAMES[:METRICS]]
+    bins, counts = [], []
+    for place, row in enumerate(metrics):
+        within = row.values < BINS - 1
+        bins += [row.values[within] * METRICS + place, [(BINS - 1) * METRICS + place]]
+        counts += [row.counts[within], [row.beyond + row.counts[~within].sum()]]
+    all_bins, all_counts = np.concatenate(bins), np.concatenate(counts)
+    if batches.min() < 0 or all_bins.min() < 0 or all_counts.min() < 0 or all_counts.sum() != won * METRICS:
+        raise Damage("holds counts that do not add up")
+    order = np.argsort(all_bins, kind="stable")
+    order = order[all_counts[order] > 0]
+    return Tally(
+        batches,
+        tuple(squares[:MEANS]),
+        all_bins[order],
+        all_counts[order],
+        tuple((row.most, row.game) for row in metrics),
+        *(rows.get(outcome, always_zero).game for outcome in ("void", "unfinished")),
+    )
