@@ -46,7 +46,15 @@ def dtype_of(layout: Any) -> np.dtype[Any]:
         size, widest = size + dtype.itemsize, max(widest, alignment)
     formats, offsets = zip(*fields.values(), strict=True)
     plan: Any = {"names": list(fields), "formats": formats, "offsets": offsets, "itemsize": size + -size % widest}
-    return np.dtype((np.record, np.dtype(plan)))
+    return np.dtype((_FieldsFirst, np.dtype(plan)))
+
+
+class _FieldsFirst(np.record):
+    """A plain NumPy record lets its own attributes hide fields: in Python, a hand's `size` would always be 1."""
+
+    def __getattribute__(self, name: str) -> Any:
+        is_field = name in np.void.__getattribute__(self, "dtype").fields
+        return self[name] if is_field else super().__getattribute__(name)
 
 
 def _field(hint: Any) -> np.dtype[Any]:
