@@ -61,6 +61,8 @@ def _finish_play(table: Table, seat: Seat, way: int) -> int:
         if rules.play_seven_zero and way != Way.SUM:
             seven_zero(table, seat, table.top)
         if table.slips_made:
+            if way == Way.RUN or way == Way.PAIR or way == Way.SUM:
+                table.hands[seat].uncalled_pair = False  # it held three cards or more, so the hand had changed
             call_uno(table, seat)
     table.hands_moved = False
     return way
