@@ -43,9 +43,10 @@ def compare_tables(results: Comparison) -> Iterator[RenderableType]:
         yield from (paragraph([sentence]) for sentence in comparison_sentences(by_players, matches, teams))
         shown = {players: _worth_showing(own) for players, own in by_players.items()}
         if any(one.verdict != Verdict.SAME for own in shown.values() for one in own):
-            yield from _one_count(*shown.values(), teams) if len(shown) == 1 else _many_counts(shown, matches, teams)
+            rows = [one for own in shown.values() for one in own]
+            yield from _one_count(rows, teams) if len(shown) == 1 else _many_counts(shown, matches, teams)
             yield ""
-            yield from _folded([one for own in shown.values() for one in own], length_metric(matches)[1])
+            yield from _folded(rows, length_metric(matches)[1])
         yield ""
     yield paragraph(
         [

@@ -120,7 +120,7 @@ class _Design:
             else firsts.setdefault((influence.on(figure.metric), figure.value.estimate, figure.value.n), number)
             for number, (figure, influence) in enumerate(zip(own, self.influences, strict=True))
         ]
-        signs = self.signs @ _marks(twins, len(own))
+        signs: sparse.csr_array = self.signs @ _marks(twins, len(own))
         signs.eliminate_zeros()
         return signs
 
