@@ -1,0 +1,49 @@
+"""A bar for each of several named things. Names stand above their bars, so long ones cost no width."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from matplotlib.axes import Axes
+
+from unosim.reporting.charts.style import GREY, INK, LINE, ORANGE, RIGHT, SIZE, SKY, WIDTH, canvas, reach
+from unosim.reporting.charts.text import width, wrapped
+from unosim.stats.intervals import Estimate
+
+BAR, GAP = 10, 11  # points
+UNSURE = "#c5cbd2"
+
+
+class Entry(NamedTuple):
+    name: str
+    value: Estimate
+    text: str
+    clear: bool = True
+
+
+def ranking(title: str, x_label: str, entries: Sequence[Entry], origin: float = 0) -> Axes:
+    """Bars run from `origin`. Those that do not clearly leave it are grey."""
+    room = WIDTH - 2 * RIGHT - 12 - max(width(entry.text, SIZE) for entry in entries)
+    names = [wrapped(entry.name, room, SIZE, most_lines=2) for entry in entries]
+    height = sum(len(lines) * SIZE * LINE + BAR + GAP for lines in names)
+    axes = canvas(title, x_label, height=height)
+    across, paper = axes.get_yaxis_transform(), {"facecolor": "white", "edgecolor": "none", "pad": 1}
+    places, depth = [], 0.0
+    for entry, lines in zip(entries, names, strict=True):
+        for line in lines:
+            depth += SIZE * LINE
+            axes.text(0, depth - 4, line, transform=across, bbox=paper)
+        axes.text(1, depth - 4, entry.text, transform=across, ha="right", color=GREY, bbox=paper)
+        places.append(depth + BAR / 2 + 1)
+        depth += BAR + GAP
+    values = [entry.value for entry in entries]
+    colours = [UNSURE if not it.clear else ORANGE if it.value.estimate > origin else SKY for it in entries]
+    axes.barh(places, [value.estimate - origin for value in values], BAR, origin, color=colours)
+    axes.errorbar([it.estimate for it in values], places, xerr=reach(values), ls="none", color=INK, lw=1.1, capsize=2.5)
+    axes.vlines(
+        [origin] * len(places), [it - BAR * 0.7 for it in places], [it + BAR * 0.7 for it in places], GREY, lw=1
+    )
+    ends = [origin, *(end for it in values for end in (it.estimate, it.low, it.high) if math.isfinite(end))]
+    spare = 0.03 * (max(ends) - min(ends)) or 1
+    axes.set(xlim=(min(ends) - spare, max(ends) + spare), ylim=(height, 0), yticks=[])
+    return axes

@@ -1,0 +1,46 @@
+"""A few figures, each against the player count."""
+
+from collections.abc import Mapping
+
+from matplotlib.axes import Axes
+
+from unosim.reporting.charts.style import DASHED, SERIES, canvas, dashes, dot, highest, reach
+from unosim.stats.intervals import Estimate
+
+FAR = 2.5  # a mark this many times higher than every figure would flatten them, and is left out
+
+
+def trend(
+    title: str,
+    y_label: str,
+    series: Mapping[str, Mapping[int, Estimate]],
+    mark: tuple[str, float] | None = None,
+    joined: bool = True,
+) -> Axes:
+    top = highest([value for values in series.values() for value in values.values()])
+    if mark and mark[1] > FAR * top > 0:
+        mark = None
+    looks = dict(zip(series, SERIES, strict=False))
+    key = [dot(name, *look) for name, look in looks.items()] if len(series) > 1 else []
+    axes = canvas(title, "Players at the table", y_label, key=key + ([dashes(mark[0])] if mark else []))
+    counts = sorted({count for values in series.values() for count in values})
+    for number, (name, (colour, marker)) in enumerate(looks.items()):
+        values = list(series[name].values())
+        aside = (number - (len(series) - 1) / 2) * (0 if joined else 0.2)  # so that intervals do not hide each other
+        places, heights = [count + aside for count in series[name]], [value.estimate for value in values]
+        axes.errorbar(
+            places,
+            heights,
+            reach(values),
+            color=colour,
+            marker=marker,
+            markersize=5,
+            lw=1.4,
+            ls="-" if joined else "none",
+            clip_on=False,
+        )
+    if mark:
+        axes.axhline(mark[1], **DASHED)
+    axes.set_xticks(counts)
+    axes.set(xlim=(counts[0] - 0.5, counts[-1] + 0.5), ylim=(0, 1.1 * max(top, mark[1] if mark else 0) or 1))
+    return axes

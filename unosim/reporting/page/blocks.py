@@ -1,0 +1,121 @@
+"""What a page is made of. All text is plain, and whoever writes it out escapes it."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, TypeAlias
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from unosim.reporting.charts.style import house_style
+from unosim.reporting.charts.svg import as_svg
+from unosim.stats.balance import Answer
+
+
+class Heading(NamedTuple):
+    text: str
+
+
+class Paragraph(NamedTuple):
+    text: str
+
+
+class Lead(NamedTuple):
+    """The one thing to read, if nothing else."""
+
+    text: str
+
+
+class Note(NamedTuple):
+    """Small print."""
+
+    text: str
+
+
+class Caution(NamedTuple):
+    """Something that changes how the figures around it must be read."""
+
+    text: str
+
+
+class Point(NamedTuple):
+    label: str
+    text: str
+
+
+class Points(NamedTuple):
+    points: Sequence[Point]
+
+
+class Command(NamedTuple):
+    caption: str
+    text: str
+
+
+class Judged(NamedTuple):
+    """A cell with an answer, and the figure behind it."""
+
+    answer: Answer
+    text: str
+
+
+class Tinted(NamedTuple):
+    """A cell that stands out as high (up to 1) or low (down to -1)."""
+
+    text: str
+    tint: float
+
+
+Cell: TypeAlias = str | Judged | Tinted
+
+
+class Table(NamedTuple):
+    """The first `words` columns hold words, and the others numbers. `over` heads that many last columns at once."""
+
+    caption: str
+    headers: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+    words: int = 1
+    over: Sequence[tuple[str, int]] = ()
+
+
+@dataclass(frozen=True)
+class Picture:
+    name: str
+    title: str
+    """What it shows to be so."""
+    caption: str
+    """How to read it."""
+    description: str
+    """Its figures in words, for those who cannot see it."""
+    chart: Callable[[str], Axes]
+
+    def draw(self) -> Figure:
+        with house_style():
+            figure = self.chart(self.title).figure
+        assert isinstance(figure, Figure)
+        return figure
+
+    @cached_property
+    def svg(self) -> str:
+        return as_svg(self.draw(), self.name, self.title, self.description)
+
+
+Block: TypeAlias = Heading | Paragraph | Lead | Note | Caution | Points | Command | Table | Picture
+Blocks: TypeAlias = Iterator[Block]
+
+
+class Section(NamedTuple):
+    title: str
+    blocks: Sequence[Block]
+
+
+class Page(NamedTuple):
+    title: str
+    subtitle: str
+    sections: Sequence[Section]
+
+    @property
+    def pictures(self) -> Iterable[Picture]:
+        return (block for section in self.sections for block in section.blocks if isinstance(block, Picture))

@@ -1,0 +1,89 @@
+"""A page as Markdown that a code host renders, with its figures in files beside it."""
+
+import re
+from collections.abc import Iterator
+from urllib.parse import quote
+
+from unosim.reporting.page.blocks import (
+    Block,
+    Caution,
+    Cell,
+    Command,
+    Heading,
+    Judged,
+    Lead,
+    Note,
+    Page,
+    Paragraph,
+    Picture,
+    Points,
+    Table,
+    Tinted,
+)
+from unosim.reporting.page.words import plain
+
+# Markup anywhere; what starts a list; and what a code host would turn into a link or an emoji.
+SPECIAL = re.compile(r"[\\`*_\[\]<>|$&~#@]|^[-+=]|(?<=^\d)[.)](?= )|(?<=^\d\d)[.)](?= )|:(?=\S)|(?<=www)\.")
+
+
+def escaped(text: str) -> str:
+    r"""
+    >>> print(escaped("<b>5$ | *all*"))
+    \<b\>5\$ \| \*all\*
+    """
+    return SPECIAL.sub(r"\\\g<0>", plain(text).strip())
+
+
+def image_name(stem: str, picture: Picture) -> str:
+    return f"{stem}-{picture.name.replace('_', '-')}.svg"
+
+
+def as_markdown(page: Page, stem: str) -> str:
+    parts = [f"# Balance report: {escaped(page.title)}", f"{escaped(page.subtitle)}."]
+    for section in page.sections:
+        parts += [f"## {section.title}", *(part for block in section.blocks for part in _parts(block, stem))]
+    return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _parts(block: Block, stem: str) -> Iterator[str]:
+    match block:
+        case Heading(text):
+            yield f"### {escaped(text)}"
+        case Lead(text):
+            yield f"**{escaped(text)}**"
+        case Paragraph(text) | Note(text):
+            yield escaped(text)
+        case Caution(text):
+            yield f"> **Take care.** {escaped(text)}"
+        case Points(points):
+            yield "\n".join(f"- **{escaped(label)}**: {escaped(text)}" for label, text in points)
+        case Command(caption, text):
+            fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+            yield from (escaped(caption), f"{fence}text\n{text}\n{fence}")
+        case Picture():
+            address = quote(image_name(stem, block), errors="surrogateescape")
+            yield f"![{escaped(f'{block.title}. {block.description}')}]({address})"
+            yield escaped(block.caption)
+        case Table():
+            yield from (block.caption and f"*{escaped(block.caption)}*", _table(block))
+
+
+def _table(table: Table) -> str:
+    over = [name for name, span in table.over for _ in range(span)]
+    over = [""] * (len(table.headers) - len(over)) + over
+    headers = [
+        f"{name} {header}" if header.isdigit() or not name else f"{name}: {header}"
+        for name, header in zip(over, table.headers, strict=True)
+    ]
+    rule = [":--" if column < table.words else "--:" for column in range(len(headers))]
+    rows = [list(map(escaped, headers)), rule, *(list(map(_cell, row)) for row in table.rows)]
+    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+
+
+def _cell(cell: Cell) -> str:
+    match cell:
+        case Judged(answer, text):
+            return f"**{answer.capitalize()}**" + f" ({escaped(text)})" * bool(text)
+        case Tinted(text, tint):
+            return f"{escaped(text)}{' ▲' if tint > 0 else ' ▼' if tint < 0 else ''}"
+    return escaped(cell)

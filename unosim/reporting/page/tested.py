@@ -1,0 +1,64 @@
+"""What was tested: the rules, the deck, the players and the pace."""
+
+from collections.abc import Iterable, Iterator
+
+from unosim.reporting.page import words
+from unosim.reporting.page.blocks import Blocks, Heading, Note, Paragraph, Point, Points
+from unosim.reporting.page.facts import Facts
+from unosim.reporting.rulebook import describe
+from unosim.rules.expression import RuleSet
+from unosim.strategy.lineup import Lineup, Seating
+from unosim.strategy.script import Strategy
+
+PACE = "In the simulation"
+
+
+def section(facts: Facts) -> Blocks:
+    first = facts.first
+    yield from rules(first.rule_set)
+    for other in facts.others:
+        yield Heading(f"How {words.named(other.name)} differs")
+        differences = list(_differences(first.rule_set, other.rule_set))
+        yield Points(differences) if differences else Paragraph("It is played in just the same way.")
+    yield Heading("The players")
+    yield Paragraph(_players(first.job.lineup))
+    yield strategies(first.job.lineup.strategies)
+    yield Heading("The pace")
+    pace = next(part for part in describe(first.rule_set.rules) if part.heading == PACE)
+    yield Paragraph(" ".join(reversed(pace.sentences)))
+    yield Note("The pace is an assumption, not a measurement. A slower table takes more minutes, but no more turns.")
+
+
+def rules(rule_set: RuleSet) -> Blocks:
+    yield Points([Point(part, description) for part, description in rule_set.descriptions])
+    yield Heading(f"The rules of {words.named(rule_set.name)}")
+    parts = [part for part in describe(rule_set.rules) if part.heading != PACE]
+    yield Points([Point(part.heading, " ".join(part.sentences)) for part in parts])
+
+
+def strategies(scripts: Iterable[Strategy]) -> Points:
+    return Points([Point(it.name, it.description or "A script with no description.") for it in dict.fromkeys(scripts)])
+
+
+def _players(lineup: Lineup) -> str:
+    if lineup.names:
+        seated = "are seated afresh each time" if lineup.seating == Seating.SHUFFLE else "sit in this order"
+        players = [
+            it.name if name == str(place) else f"{name} ({it.name})"
+            for place, (name, it) in enumerate(zip(lineup.names, lineup.strategies, strict=True), 1)
+        ]
+        return f"The players are simulated, and {seated}: {', '.join(players)}."
+    return "The players are simulated, and all play the same way, so that only the cards and the seats set them apart."
+
+
+def _sentences(rule_set: RuleSet) -> list[str]:
+    return [sentence for part in describe(rule_set.rules) for sentence in part.sentences]
+
+
+def _differences(first: RuleSet, other: RuleSet) -> Iterator[Point]:
+    yield from (Point(*described) for described in other.descriptions if described not in first.descriptions)
+    before, after = _sentences(first), _sentences(other)
+    if added := [sentence for sentence in after if sentence not in before]:
+        yield Point("New", " ".join(added))
+    if dropped := [sentence for sentence in before if sentence not in after]:
+        yield Point("No longer holds", " ".join(dropped))

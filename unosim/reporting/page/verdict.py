@@ -1,0 +1,129 @@
+"""The verdict: is it fair, does it fit the slot, and does it finish?"""
+
+from collections.abc import Iterator, Mapping
+
+from unosim.reporting.page import words
+from unosim.reporting.page.blocks import Blocks, Caution, Cell, Heading, Judged, Lead, Note, Point, Points, Table
+from unosim.reporting.page.facts import ByCount, Facts, Played, Tested
+from unosim.rules.values import either
+from unosim.stats.balance import LEAST_WITHIN_SLOT, LEAST_WON, MOST_IMBALANCE, Answer, is_under, reaches
+from unosim.stats.figures import bias
+
+FAIR, FITS, FINISHES = "Fair", "Fits the slot", "Finishes"
+MOST_IN_FULL = 2  # rule sets; with more, the others get a row each
+FEW = 1000
+
+
+def judged(played: Played) -> dict[str, Judged]:
+    imbalance, within, won = played["seat_imbalance"], played["within_slot_rate"], played["won_rate"]
+    if not played.count:
+        return dict.fromkeys(questions(played.slot), Judged(Answer.UNCLEAR, "not played yet"))
+    gap = f"{words.percent(imbalance)} imbalance" if words.known(imbalance) else "too few won"
+    found = {
+        FAIR: Judged(is_under(imbalance, MOST_IMBALANCE), gap),
+        FITS: Judged(reaches(within, LEAST_WITHIN_SLOT), f"{words.share(within)} in time"),
+        FINISHES: Judged(reaches(won, LEAST_WON), f"{words.share(won)} won"),
+    }
+    return {question: found[question] for question in questions(played.slot)}
+
+
+def questions(slot: float | None) -> list[str]:
+    return [FAIR, FITS, FINISHES] if slot else [FAIR, FINISHES]
+
+
+def by_answer(played: ByCount, question: str) -> dict[Answer, list[int]]:
+    """The player counts that get each answer."""
+    answers = {players: judged(own)[question].answer for players, own in played.items()}
+    return {answer: own for answer in Answer if (own := [count for count in answers if answers[count] == answer])}
+
+
+def in_brief(played: ByCount, question: str) -> Cell:
+    answers = by_answer(played, question)
+    if len(answers) == 1:
+        return Judged(next(iter(answers)), "")
+    return " ".join(f"{answer.capitalize()} with {words.counts(own)}." for answer, own in answers.items())
+
+
+def headline(tested: Tested, slot: float | None) -> str:
+    in_slot = f"a {slot or 0:g}-minute slot"
+    phrases = {
+        FAIR: ("is fair", "is not fair", "may or may not be fair"),
+        FITS: (f"fits {in_slot}", f"does not fit {in_slot}", f"may or may not fit {in_slot}"),
+        FINISHES: ("reliably finishes", "too often ends with no winner", "may or may not finish reliably"),
+    }
+    answers = {question: by_answer(tested.main, question) for question in questions(slot)}
+    said = {question: dict(zip(Answer, phrases[question], strict=True)) for question in answers}
+    alike = [said[question][next(iter(own))] for question, own in answers.items() if len(own) == 1]
+    sentences = [f"{either(alike, 'and')} with {words.counts(tested.main)} players"] if alike else []
+    sentences += [_mixed(said[question], own) for question, own in answers.items() if len(own) > 1]
+    return f"A {tested.thing} of {words.named(tested.name)} {'. It '.join(sentences)}."
+
+
+def _mixed(said: Mapping[Answer, str], answers: Mapping[Answer, list[int]]) -> str:
+    (first, counts), *rest = answers.items()
+    others = {Answer.NO: ", but not with {}", Answer.UNCLEAR: "; with {} it is too close to call"}
+    tail = "".join(others[answer].format(words.counts(own)) for answer, own in rest)
+    return f"{said[first]} with {words.counts(counts)} players{tail}"
+
+
+def full_table(tested: Tested, slot: float | None, caption: str = "") -> Table:
+    headers = ["Players", *questions(slot)]
+    rows: list[list[Cell]] = [[str(players), *judged(own).values()] for players, own in tested.main.items()]
+    if not slot:
+        headers.append("One in ten outlasts")
+        for row, own in zip(rows, tested.main.values(), strict=True):
+            long = own["minutes_p90"]
+            row.append(f"{words.minutes(long)} minutes" if words.known(long) else words.MISSING)
+    return Table(caption, headers, rows, words=len(headers))
+
+
+def section(facts: Facts, findings: list[Point]) -> Blocks:
+    in_full = facts.sets if len(facts.sets) <= MOST_IN_FULL else [facts.first]
+    for tested in in_full:
+        yield Lead(headline(tested, facts.slot))
+        yield from map(Caution, _cautions(tested))
+        yield full_table(tested, facts.slot)
+    if others := facts.sets[len(in_full) :]:
+        rows = [[_label(facts, it), *(in_brief(it.main, asked) for asked in questions(facts.slot))] for it in others]
+        yield Table("The other rule sets, by player count", ["Rules", *questions(facts.slot)], rows, words=4)
+    yield Note(_thresholds(facts))
+    if findings:
+        yield Heading(f"Main findings{f' for {words.named(facts.first.name)}' if facts.others else ''}")
+        yield Points(findings)
+
+
+def _label(facts: Facts, tested: Tested) -> str:
+    same = list(tested.main) == list(facts.first.main)
+    return facts.short(tested.name) + ("" if same else f" ({words.counts(tested.main)} players)")
+
+
+def _thresholds(facts: Facts) -> str:
+    things = facts.first.things
+    fits = f"Fits the slot: at least {LEAST_WITHIN_SLOT:.0%} of {things} are won within {facts.slot or 0:g} minutes, "
+    fits += f"at an assumed {words.many(facts.first.rule_set.rules.pace_turn, 'second')} a turn. "
+    return (
+        f"Fair: the seat imbalance, which is how far a typical seat’s wins lie from an equal share, is under "
+        f"{MOST_IMBALANCE:.0%}. {fits if facts.slot else 'No time slot was given. '}"
+        f"Finishes: at least {LEAST_WON:.0%} of {things} end with a winner. "
+        f"Unclear: the {things} played cannot tell on which side of the line it falls."
+    )
+
+
+def _cautions(tested: Tested) -> Iterator[str]:
+    played = {players: own for players, own in tested.main.items() if own.count}
+    if never := [players for players, own in played.items() if not own.won]:
+        yield f"With {words.counts(never)} players no {tested.thing} was won, so there is no length or winner to show."
+    if biased := [own for own in played.values() if own.won and bias(own.job, own.tally)]:
+        worst = min(biased, key=lambda own: own["won_rate"].estimate)
+        yield (
+            f"With {worst.players} players, {bias(worst.job, worst.tally)}. Figures for length, wins and penalties "
+            f"count won {tested.things} only, so with {words.counts(own.players for own in biased)} players they "
+            "leave part of the story out."
+        )
+    if few := [players for players, own in played.items() if 0 < own.won < FEW]:
+        yield f"With {words.counts(few)} players fewer than {FEW:,} {tested.things} were won, so the figures are rough."
+    if tested.seats_are_players:
+        yield (
+            "Players of different kinds keep the same seats here, so “fair” is about the players as much as the seats. "
+            "Shuffled seating would judge the seats alone."
+        )

@@ -1,0 +1,106 @@
+"""Numbers and names as they read in a sentence."""
+
+import math
+import re
+from collections.abc import Callable, Iterable, Mapping
+
+from unosim.errors import printable
+from unosim.reporting.numbers import decimals, give_or_take, rounded
+from unosim.rules.values import either
+from unosim.stats.intervals import Estimate
+
+MISSING = "–"
+
+
+def plain(text: str) -> str:
+    """On one line, with nothing in it that could steer a terminal or turn the text around."""
+    return printable(re.sub(r"[^\S\u3000]+", " ", text))
+
+
+def known(value: Estimate) -> bool:
+    return not math.isnan(value.estimate)
+
+
+def number(value: Estimate, most_decimals: int = 0) -> str:
+    """With no more decimals than its interval supports."""
+    if not known(value):
+        return MISSING
+    return rounded(value.estimate, max(0, decimals(give_or_take(value), most_decimals)))
+
+
+def minutes(value: Estimate) -> str:
+    return number(value, 1 if value.estimate < 30 else 0)
+
+
+def duration(value: Estimate) -> str:
+    """
+    >>> [duration(Estimate(it)) for it in (0.25, 1, 5.02, 8.7, 14.4)]
+    ['15 seconds', '1 minute', '5 minutes', '8.7 minutes', '14 minutes']
+    """
+    if value.estimate < 1:
+        return many(number(value.per(1 / 60)), "second")
+    return many(number(value, 1 if value.estimate < 10 else 0).removesuffix(".0"), "minute")
+
+
+def percent(value: Estimate) -> str:
+    return f"{number(value.per(0.01), 1)}%" if known(value) else MISSING
+
+
+def share(value: Estimate) -> str:
+    """Never rounded to none or all.
+
+    >>> [share(Estimate(it)) for it in (0, 0.0002, 0.25, 0.9998, 1)]
+    ['0%', 'under 0.1%', '25.0%', 'over 99.9%', '100%']
+    """
+    if not known(value):
+        return MISSING
+    if value.estimate in (0, 1):
+        return f"{value.estimate:.0%}"
+    if value.estimate < 0.001:
+        return "under 0.1%"
+    if value.estimate > 0.999:
+        return "over 99.9%"
+    return percent(value) if 0.01 <= value.estimate <= 0.99 else f"{value.estimate:.1%}"
+
+
+def many(count: int | str, one: str, several: str = "") -> str:
+    """
+    >>> many(1, "match", "matches"), many(2000, "game"), many("1.0", "card")
+    ('1 match', '2,000 games', '1.0 cards')
+    """
+    written = count if isinstance(count, str) else f"{count:,}"
+    return f"{written} {one if written == '1' else several or one + 's'}"
+
+
+def counts(players: Iterable[int], joiner: str = "or") -> str:
+    """
+    >>> counts([2, 3, 4, 5, 8, 9])
+    '2 to 5, 8 or 9'
+    """
+    runs: list[list[int]] = []
+    for count in sorted(players):
+        if runs and runs[-1][-1] == count - 1:
+            runs[-1].append(count)
+        else:
+            runs.append([count])
+    return either([it for run in runs for it in ([f"{run[0]} to {run[-1]}"] if run[2:] else map(str, run))], joiner)
+
+
+def named(name: str) -> str:
+    return f"“{name}”"
+
+
+def seat(place: int, seats: int) -> str:
+    return "the first seat" if place == 1 else "the dealer" if place == seats else f"seat {place}"
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def listed(series: Mapping[str, Mapping[int, Estimate]], written: Callable[[Estimate], str]) -> str:
+    """A chart's figures by player count, for its text alternative."""
+    return " ".join(
+        f"{name}: {', '.join(f'{written(value)} with {count} players' for count, value in values.items())}."
+        for name, values in series.items()
+    )

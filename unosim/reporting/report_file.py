@@ -1,0 +1,53 @@
+"""Where a report is written: checked before any play, and never left half written."""
+
+import os
+import secrets
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+
+from unosim.errors import InputError, quoted
+
+HTML, MARKDOWN = (".html", ".htm"), (".md", ".markdown")
+LONGEST_STEM = 200  # bytes, which leaves room for a figure's name
+
+
+def check_path(typed: object) -> Path:
+    text = os.fspath(typed) if isinstance(typed, os.PathLike) else typed
+    if not isinstance(text, str) or "\0" in text or Path(text).suffix.lower() not in HTML + MARKDOWN:
+        raise InputError(f"A report is written to an `.html` or `.md` file, like `report.html`, not {quoted(typed)}.")
+    path = Path(os.path.expanduser(text))  # noqa: PTH111 (Path.expanduser raises for an unknown user)
+    try:
+        if cause := _why_not(path):
+            raise InputError(f"Cannot write {quoted(path)}: {cause}.")
+        tempfile.TemporaryFile(dir=next(folder for folder in path.resolve().parents if folder.exists())).close()
+    except OSError as error:
+        raise InputError(f"Cannot write {quoted(path)}: {str(error.strerror).lower()}.") from None
+    return path
+
+
+def _why_not(path: Path) -> str | None:
+    if len(os.fsencode(path.stem)) > LONGEST_STEM:
+        return "its name is too long"
+    if path.exists() and not path.is_file():
+        return "it is a folder" if path.is_dir() else "it is not an ordinary file"
+    return "it is read-only" if path.exists() and not os.access(path, os.W_OK) else None
+
+
+def write_whole(files: Mapping[Path, str]) -> None:
+    """Nothing is replaced until all of them are safely on disk."""
+    drafts: dict[Path, Path] = {}
+    try:
+        for path, text in files.items():
+            target = path.resolve()
+            target.parent.mkdir(parents=True, exist_ok=True)
+            drafts[target] = target.with_name(f".unosim-{secrets.token_hex(8)}.draft")
+            with drafts[target].open("xb") as file:
+                file.write(text.encode())
+                file.flush()
+                os.fsync(file.fileno())
+        for target, draft in drafts.items():
+            draft.replace(target)
+    finally:
+        for draft in drafts.values():
+            draft.unlink(missing_ok=True)
