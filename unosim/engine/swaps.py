@@ -107,7 +107,7 @@ def _trade_cards(table: Table, seat: Seat, other: Seat) -> None:
     traded = min(CARDS_TRADED, min(mine.size, theirs.size))
     for number in range(traded):
         pile[number] = pick(table, narrow(table, seat, Decision.GIVE, mine.cards, Freedom.MUST_CHOOSE))
-        remove_card(mine, pile[number])
+        remove_card(mine, wide(pile[number]))
     i_know, they_know = theirs.shown_to[seat], mine.shown_to[other]
     for number in range(traded):
         taken = pull_at_random(table, theirs, theirs.cards)
