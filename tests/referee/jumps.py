@@ -14,25 +14,27 @@ MOST_LAID_WITHOUT_A_TURN = 1000
 
 def _identical(table, seat, player):
     rules = table.rules
-    if not rules["jump.identical"] or (seat == player and (not rules["jump.pairs"] or seat in table.barred_pairs)):
+    if not rules["jump.identical"] or (seat == player and (not rules["jump.pairs"] or table.twin_barred)):
         return set()
-    return table.unless_forbidden(seat, (card for card in table.tops if card in table.hands[seat] and not card.is_black))
+    return table.unless_forbidden(
+        seat, (card for card in table.tops if card in table.hands[seat] and not card.is_black)
+    )
 
 
-def _sums(table, seat, player, laid):
-    if table.rules["jump.sum"] == "off" or seat == player or len(laid) > 1 or not laid[0].is_number:
+def _sums(table, seat, player, summable):
+    if table.rules["jump.sum"] == "off" or seat == player or not summable:
         return []
-    return longest_sums(table.rules, table.hands[seat], laid[0])
+    return longest_sums(table.rules, table.hands[seat], table.discards[-1])
 
 
-def follow_jumps(table, player, laid):
-    """`player` has just laid the cards `laid`."""
+def follow_jumps(table, player, summable):
+    """`player` has just played."""
     rules, stream = table.rules, table.stream
     while player in table.seats and (rules["jump.identical"] or rules["jump.pairs"] or rules["jump.sum"] != "off"):
         if table.laid_since_turn >= MOST_LAID_WITHOUT_A_TURN:
             raise GameOver(Outcome.UNFINISHED)
         identical = {seat: _identical(table, seat, player) for seat in table.seats}
-        sums = {seat: _sums(table, seat, player, laid) for seat in table.seats}
+        sums = {seat: _sums(table, seat, player, summable) for seat in table.seats}
         able = [seat for seat in table.seats if identical[seat] or sums[seat]]
         fine_whoever_slips(table, [seat for seat in table.seats if seat not in able], Slip.FALSE_JUMP)
         if not stream.comes(Kind.LAID):
@@ -45,11 +47,12 @@ def follow_jumps(table, player, laid):
             table.odds.even("first to jump", able, seat)
         table.counts["jumps"] += 1
         if way == Way.SUM and sums[seat]:
-            player, laid = seat, _follow_sum(table, seat, laid[0], sums[seat])
+            _follow_sum(table, seat, table.discards[-1], sums[seat])
+            player, summable = seat, False
         else:
             check_declined(table, seat, sums[seat], "take the sum")
             check_choice(table, seat, "identical jump", card, identical[seat])
-            player, laid = seat, follow_play(table, seat, card, Way.JUMP)
+            player, summable = seat, follow_play(table, seat, card, Way.JUMP)
 
 
 def _follow_sum(table, seat, top, longest):
@@ -60,8 +63,8 @@ def _follow_sum(table, seat, top, longest):
     table.stream.require(is_sum(table.rules, hand, top, cards), f"{cards} is no sum for {top}")
     if table.players[seat].baseline:
         check_choice(table, seat, "sum", tuple(sorted(cards)), longest)
+    table.twin_barred = False
     put_on_top(table, cards)
     move_on(table, seat, cards[-1])
     expect_next(table)
     finish_play(table, seat, kept_hand=True)
-    return cards

@@ -1,5 +1,6 @@
 """What the referee expects of a player. A baseline has no freedom but chance; another script may do anything legal."""
 
+import functools
 from dataclasses import dataclass
 
 from tests.referee.cards import colours_of
@@ -14,6 +15,7 @@ class Player:
     rates: dict
 
 
+@functools.lru_cache(maxsize=64)
 def player_of(strategy):
     def decides_like(name):
         return all(lines_of(strategy, decision) == lines_of(find_strategy(name), decision) for decision in Decision)

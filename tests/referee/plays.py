@@ -1,5 +1,7 @@
 """One play: the cards laid, their effect, and going out."""
 
+from collections import Counter
+
 from tests.referee.cards import SHUFFLE_HANDS, SWAP_HANDS, WILD, WILD4
 from tests.referee.chains import draw_penalty, end_chain
 from tests.referee.hands import pass_hands, shuffle_hands, swap_hands, swap_three
@@ -28,8 +30,7 @@ def move_on(table, seat, card, adds_penalty=True):
     rules, skips = table.rules, card.symbol == "Skip"
     if card.symbol == "Reverse":
         table.step = -table.step
-        leaves = rules["play.to_last_place"] and not table.hands[seat]
-        skips = rules["play.two_player_reverse_skips"] and len(table.seats) == 2 and not leaves
+        skips = rules["play.two_player_reverse_skips"] and len(table.seats) == 2
     if adds_penalty:
         table.pending += {"+2": 2, "+4": 4}.get(card.symbol, 0)
     table.to_play = table.after(table.after(seat)) if skips else table.after(seat)
@@ -43,6 +44,7 @@ def discard(table, seat, card, way):
     table.stream.expect(Kind.LAID, seat=seat, card=card, number=way)
     table.take_from(table.hands[seat], card, "the hand")
     table.discards.append(card)
+    table.barred_pairs.discard(seat)
     table.laid_since_turn += 1
     table.counts["cards_played"] += 1
     table.counts["penalties_played"] += card.symbol in ("+2", "+4")
@@ -78,41 +80,45 @@ def _black_effect(table, seat, card):
 
 def _lay_run(table, seat, card):
     """Returns the further cards of that number."""
-    run = []
+    run, held_before = [], Counter({it: n for it, n in table.hands[seat].items() if it.symbol == card.symbol})
     while more := {held for held in table.hands[seat] if held.symbol == card.symbol}:
         if not table.stream.comes(Kind.LAID, number=Way.RUN):
             check_declined(table, seat, more, "lay more of that number")
             break
         run.append(table.stream.next.card)
         table.stream.require(run[-1] in more, "A run is of one number")
-        _lay(table, seat, run[-1], Way.RUN)
+        discard(table, seat, run[-1], Way.RUN)
+    if run:
+        put_on_top(table, run[-1:])
+        expect_next(table)
+        if table.players[seat].baseline:
+            table.odds.blind("last of a run", held_before, run[-1])
     return run
 
 
 def _lay_twin(table, seat, card):
-    may_pair = table.rules["jump.pairs"] and not card.is_black and seat not in table.barred_pairs
+    may_pair = table.rules["jump.pairs"] and not card.is_black and not table.twin_barred
     twin = table.unless_forbidden(seat, {card} & set(table.hands[seat])) if may_pair else set()
     if not table.stream.comes(Kind.LAID, number=Way.PAIR):
         check_declined(table, seat, twin, "lay a pair")
-        return []
+        return
     check_choice(table, seat, "twin", table.stream.next.card, twin)
     table.counts["jumps"] += 1
     _lay(table, seat, card, Way.PAIR)
-    return [card]
 
 
 def follow_play(table, seat, card, way):
-    """A card with its run or twin, up to the moment for jumps. Returns the cards laid."""
-    cards, kept_hand = [card], _lay(table, seat, card, way)
-    if way == Way.PLAY and card.is_number and table.rules["play.same_number"]:
-        cards += _lay_run(table, seat, card)
-    if len(cards) == 1:
-        cards += _lay_twin(table, seat, card)
-    if table.rules["play.seven_zero"] and table.hands[seat] and cards[-1].symbol in ("7", "0"):
-        (swap_hands if cards[-1].symbol == "7" else pass_hands)(table, seat)
-        kept_hand = False
+    """A card with its run or twin, up to the moment for jumps. Returns whether it may be summed on."""
+    table.twin_barred = seat in table.barred_pairs
+    kept_hand = _lay(table, seat, card, way)
+    run = way == Way.PLAY and card.is_number and table.rules["play.same_number"] and _lay_run(table, seat, card)
+    if not run:
+        _lay_twin(table, seat, card)
+    if table.rules["play.seven_zero"] and table.hands[seat] and card.symbol in ("7", "0"):
+        (swap_hands if card.symbol == "7" else pass_hands)(table, seat)
+        kept_hand = table.twin_barred = False
     finish_play(table, seat, kept_hand)
-    return cards
+    return card.is_number and not run
 
 
 def finish_play(table, seat, kept_hand):
@@ -126,6 +132,8 @@ def _go_out(table, seat):
     table.out.append(seat)
     table.stream.expect(Kind.WENT_OUT, seat=seat, number=len(table.out))
     table.seats.remove(seat)
+    if table.rules["play.to_last_place"] and table.discards[-1].symbol == "Reverse":
+        table.to_play = table.after(seat)
     if table.pending and table.to_play != seat:
         draw_penalty(table, table.to_play, may_void=False)
         if table.rules["penalty.ends_turn"]:

@@ -54,9 +54,14 @@ def follow_uno_calls(table, seat, kept_hand):
     holds_pair = table.rules["jump.pairs"] and list(hand.values()) == [2] and not min(hand).is_black
     if kept_hand and table.size(seat) == 1:
         if slips(table, seat, Slip.MISSED_UNO):
-            unnoticed = math.prod(table.players[other].rates[Slip.OVERLOOK_UNO] for other in table.opponents(seat))
+            opponents = table.opponents(seat)
+            unnoticed = math.prod(table.players[other].rates[Slip.OVERLOOK_UNO] for other in opponents)
+            while event := table.stream.accept(Kind.SLIPPED, number=Slip.OVERLOOK_UNO):
+                table.stream.require(event.seat in opponents, "Only an opponent can overlook a call, and only once")
+                opponents.remove(event.seat)
             caught = table.stream.comes(Kind.OWES, card=Cause.MISSED_UNO)
             check_roll(table, "Being caught", 1 - unnoticed, caught)
+            table.stream.require(caught == bool(opponents), "The fine is due unless every opponent overlooks it")
             if caught:
                 fine(table, seat, Slip.MISSED_UNO)
     elif kept_hand and holds_pair:

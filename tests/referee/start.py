@@ -24,7 +24,7 @@ def follow_start(table):
     if official and card.symbol == "Reverse":
         table.to_play = table.dealer
     expect_next(table)
-    follow_jumps(table, table.dealer, [card])
+    follow_jumps(table, table.dealer, card.is_number)
 
 
 def _turn_up(table):

@@ -16,11 +16,11 @@ def off_the_stock(table, event):
     return event.card
 
 
-def draw(table, seat, kind, may_void=True, **fields):
+def draw(table, seat, kind, **fields):
     """The card that the seat draws, or None if there is none."""
     if not can_draw(table):
         table.stream.expect(Kind.NOTHING_TO_DRAW)
-        if may_void and table.rules["draw.empty_stock"] == "void":
+        if table.rules["draw.empty_stock"] == "void":
             raise GameOver(Outcome.VOID)
         return None
     if not table.stock:
@@ -34,9 +34,11 @@ def draw(table, seat, kind, may_void=True, **fields):
 
 
 def pay(table, seat, cause, cards, may_void=True):
+    if not may_void and table.rules["draw.empty_stock"] == "void":
+        cards = min(cards, table.stock.total())  # the rest is forgiven
     table.stream.expect(Kind.OWES, seat=seat, card=cause, number=cards)
     for drawn in range(1, cards + 1):
-        if not draw(table, seat, Kind.TOOK, may_void, number=cause):
+        if not draw(table, seat, Kind.TOOK, number=cause):
             return
         table.counts["penalty_cards"] += 1
         table.by_cause[cause] += 1

@@ -16,7 +16,9 @@ def _ways_to_add_up(cards, total):
 
 def usable(rules, hand, top):
     any_colour = rules["jump.sum"] == "any-colour"
-    return Counter({card: n for card, n in hand.items() if card.is_number and (any_colour or card.colour == top.colour)})
+    return Counter(
+        {card: n for card, n in hand.items() if card.is_number and (any_colour or card.colour == top.colour)}
+    )
 
 
 def longest_sums(rules, hand, top):

@@ -27,7 +27,7 @@ class Table:
         self.tops, self.colours, self.colour_only = set(), set(), False
         self.step, self.to_play = 1, 0
         self.pending, self.bluffed = 0, {}  # by seat, in the order of their first +4 of the chain
-        self.barred_pairs = set()
+        self.barred_pairs, self.twin_barred = set(), False  # the second is for the play under way
         self.laid_since_turn = 0
 
         self.counts = Counter()

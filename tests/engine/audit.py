@@ -1,0 +1,148 @@
+"""Plays a job twice, watched and tallied, and holds both to what the referee makes of the events.
+
+`python -m tests.engine.audit FIRST END` does so for that range of random games and matches.
+"""
+
+import sys
+from collections import Counter
+from itertools import islice
+
+from tests.engine.random_jobs import random_job
+from tests.engine.tabletop import hands_on, piles_on, seating_on, seatings_in_match
+from tests.referee.cards import CARD_OF_CODE
+from tests.referee.game import referee
+from tests.referee.matches import referee_match, split_games
+from tests.referee.odds import Odds
+from unosim.engine.counts import COLUMNS, MEANS, METRIC_NAMES, WHOLE_WIN, Outcome
+from unosim.engine.sheet import BATCHES, BINS
+from unosim.run.chunk import Order, WatchedGame, play_chunk
+from unosim.strategy.lineup import Seating
+
+ALL_THE_WORK = 2**62
+MOST_STANDARD_ERRORS = 5
+MOST_MATCH_EVENTS = 1500
+
+
+def played(job, games, start=0):
+    return play_chunk(Order(job, start, start + games, ALL_THE_WORK, saves_games=not job.matches))
+
+
+def _judge(job, events, seating, odds):
+    return referee(job.rule_set.rules, [job.lineup.strategies[player] for player in seating], events, odds)
+
+
+def _counts(verdict):
+    """By (column, index)."""
+    counts = Counter({(name, 0): value for name, value in verdict.metrics.items()})
+    counts.update({("penalty_cards_by_cause", cause): cards for cause, cards in verdict.table.by_cause.items()})
+    counts.update({("penalty_cards_by_seat", seat): cards for seat, cards in verdict.table.by_seat.items()})
+    return counts
+
+
+def _check_cards(table, verdict):
+    """No card appears or vanishes: each is where the referee last saw it."""
+    seen = [*verdict.table.hands, verdict.table.stock, Counter(verdict.table.discards)]
+    found = [{CARD_OF_CODE[code]: n for code, n in pile.items()} for pile in (*hands_on(table), *piles_on(table))]
+    assert found == seen
+
+
+def audit_games(job, games, start=0, odds=None):
+    """Returns the referee's verdicts."""
+    chunk, verdicts, rows = played(job, games, start), [], {}
+    assert chunk.end == start + games
+    for number, saved in enumerate(chunk.games.tolist(), start):
+        game = WatchedGame(job, number)
+        seating = seating_on(game.table)
+        verdict = _judge(job, game.events(), seating, odds)
+        _check_cards(game.table, verdict)
+        assert saved[0] == verdict.outcome
+        assert dict(zip(METRIC_NAMES, saved[3:], strict=True)) == verdict.metrics
+        counts = _counts(verdict)
+        if verdict.outcome == Outcome.WON:
+            assert saved[1:3] == [verdict.winner, seating[verdict.winner]]
+            counts.update([("wins_by_seat", verdict.winner), ("wins_by_player", seating[verdict.winner])])
+            for seat, player in enumerate(seating):
+                counts["place_by_seat", seat] = verdict.places[seat]
+                counts["points_left_by_player", player] = verdict.table.points_left[seat]
+        rows[number] = verdict.outcome, counts
+        verdicts.append(verdict)
+    _check_tally(job, chunk.tally, rows)
+    return verdicts
+
+
+def audit_matches(job, matches, odds=None):
+    rows = {}
+    for number in range(matches):
+        seatings, games = seatings_in_match(job, number), split_games(WatchedGame(job, number).events())
+        verdicts = [_judge(job, events, seating, odds) for events, seating in zip(games, seatings, strict=True)]
+        shares = referee_match(job.rule_set.rules, verdicts, seatings)
+        counts = sum(map(_counts, verdicts), Counter())
+        for name in ("biggest_hand", "biggest_penalty"):
+            counts[name, 0] = max(verdict.metrics[name] for verdict in verdicts)
+        for player, share in enumerate(shares or []):
+            counts["wins_by_player", player] = counts["wins_by_seat", seatings[0].index(player)] = share * WHOLE_WIN
+        rows[number] = Outcome.WON if shares else Outcome.UNFINISHED, counts
+    _check_tally(job, played(job, matches).tally, rows)
+
+
+def _columns_kept(job):
+    unused = set()
+    if job.matches or not job.rule_set.rules.play_to_last_place:
+        unused.add("place_by_seat")
+        if job.matches or job.lineup.seating != Seating.ROTATE:
+            unused.add("points_left_by_player")
+    return {name: columns for name, columns in COLUMNS.items() if name not in unused}
+
+
+def _check_tally(job, tally, rows):
+    won = {number: counts for number, (outcome, counts) in rows.items() if outcome == Outcome.WON}
+    in_batch = {}
+    for number, (outcome, counts) in rows.items():
+        deal = number // job.teams if job.lineup.seating == Seating.ROTATE else number
+        batch = in_batch.setdefault(deal % BATCHES, Counter())
+        batch.update(counts if number in won else {})
+        batch[outcome.name.lower(), 0] += 1
+    for name, columns in _columns_kept(job).items():
+        for index, column in enumerate(range(columns.start, columns.stop)):
+            sums = {batch: total for batch, total in enumerate(tally.by_batch(name, index).tolist()) if total}
+            assert sums == {batch: it[name, index] for batch, it in in_batch.items() if it[name, index]}, (name, index)
+            if column < MEANS:
+                assert tally.squares[column] == sum(counts[name, index] ** 2 for counts in won.values()), (name, index)
+    for name in METRIC_NAMES:
+        values = {number: counts[name, 0] for number, counts in won.items()}
+        histogram = dict(zip(*(array.tolist() for array in tally.histogram(name)), strict=True))
+        assert histogram == Counter(min(value, BINS - 1) for value in values.values()), name
+        holder = max(values, key=values.get, default=-1)
+        assert tally.most[COLUMNS[name].start] == (values.get(holder, -1), holder), name
+    for outcome, first in ((Outcome.VOID, tally.first_void), (Outcome.UNFINISHED, tally.first_unfinished)):
+        assert first == min((number for number, row in rows.items() if row[0] == outcome), default=-1)
+
+
+def audit_random_job(seed, odds=None):
+    job = random_job(seed)
+    try:
+        return audit_games(job, 3, start=seed * 1_000_003, odds=odds)
+    except AssertionError as error:
+        error.add_note(f"Random job {seed}: {job.rule_set.name}, {job.lineup.strategies}")
+        raise
+
+
+def audit_random_match(seed):
+    """Short ones, as their seatings come from the uncompiled kernels."""
+    job = random_job(seed, matches=True)
+    events = sum(1 for number in (0, 1) for _ in islice(WatchedGame(job, number).events(), MOST_MATCH_EVENTS))
+    if events < MOST_MATCH_EVENTS:
+        audit_matches(job, 2)
+    return events < MOST_MATCH_EVENTS
+
+
+def unlikely(odds):
+    return {topic: off for topic, off in odds.standard_errors_off().items() if abs(off) > MOST_STANDARD_ERRORS}
+
+
+if __name__ == "__main__":
+    odds = Odds()
+    for seed in range(*map(int, sys.argv[1:])):
+        audit_random_job(seed, odds)
+        audit_random_match(seed)
+    assert not unlikely(odds), unlikely(odds)

@@ -1,0 +1,36 @@
+"""A digest of many tallies, for comparing builds of the engine. As a program it prints this build's, as JSON."""
+
+import hashlib
+import json
+import re
+
+from tests.engine import extremes
+from tests.engine.audit import played
+from tests.engine.random_jobs import job_of, random_job
+from unosim.run.chunk import engine
+
+FLOATS = re.compile(r"(?<![\w.%@\"])(?:half|float|double|x86_fp80|fp128)(?![\w.:\"])")
+
+
+def digest(tally):
+    parts = (tally.batches.tolist(), tally.squares, tally.bins.tolist(), tally.bin_counts.tolist(), tally.most)
+    return hashlib.sha256(repr((*parts, tally.first_void, tally.first_unfinished)).encode()).hexdigest()
+
+
+def fingerprint():
+    jobs = [(job_of(base, "casual", players), 2000) for base in ("tang", "official") for players in (2, 4, 10)]
+    jobs += [(random_job(seed), 100) for seed in range(150)]
+    jobs += [(random_job(seed, matches=True), 3) for seed in range(150, 200)]
+    jobs += [(job, 3) for job in (*extremes.EXTREME_GAMES, extremes.MOST_POINTS)]
+    return [digest(played(job, games).tally) for job, games in jobs]
+
+
+def lines_with_floats(dispatcher):
+    """In the LLVM code of a function that was compiled by this process, not loaded from a cache."""
+    [code] = dispatcher.inspect_llvm().values()
+    assert "define" in code
+    return [line for line in code.splitlines() if FLOATS.search(line)]
+
+
+if __name__ == "__main__":
+    print(json.dumps({"tallies": fingerprint(), "floats": lines_with_floats(engine())}))

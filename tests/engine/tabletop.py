@@ -1,0 +1,206 @@
+"""A table set up by hand, and played on by the uncompiled kernels. No other test touches a kernel or a table's fields.
+
+Cards are written `r5`, `bS` (Skip), `gR` (Reverse), `y+2`, `W`, `W4`, `SH` (Shuffle Hands) and `SW` (Swap Hands), and
+`r5*3` is three of them. Seats count from 1 here, as in the rules.
+"""
+
+from collections import Counter
+from typing import NamedTuple
+from unittest import mock
+
+from unosim import cards
+from unosim.engine import match
+from unosim.engine.chance import branch
+from unosim.engine.counts import WHOLE_WIN, Cause, Outcome
+from unosim.engine.events import Kind, Way
+from unosim.engine.hands import add_card
+from unosim.engine.laying import follow
+from unosim.engine.series import play_series
+from unosim.engine.setting import set_table
+from unosim.engine.start import clear_table, open_play, turn_up_start_card
+from unosim.engine.stock import discard
+from unosim.engine.turn import take_turn
+from unosim.rules.expression import parse_rules
+from unosim.run import chunk
+from unosim.strategy.language import Slip
+from unosim.strategy.lineup import Lineup
+from unosim.strategy.script import find_strategy
+
+ENTRY_POINT = play_series
+
+CODES = {"W": cards.WILD, "W4": cards.WILD4, "SH": cards.SHUFFLE_HANDS, "SW": cards.SWAP_HANDS} | {
+    letter + symbol: cards.coloured_card(colour, number)
+    for colour, letter in enumerate("rygb")
+    for number, symbol in enumerate([*"0123456789SR", "+2"])
+}
+NAMES = {code: name for name, code in CODES.items()}
+
+
+def pile(text):
+    return Counter(
+        name for name, _, copies in (word.partition("*") for word in text.split()) for _ in range(int(copies or 1))
+    )
+
+
+def _codes(text):
+    return [CODES[name] for name in pile(text).elements()]
+
+
+def _set(rules, players, strategies, matches=False):
+    listed = strategies if isinstance(strategies, list) else [strategies] * players
+    return set_table(parse_rules(rules).rules, Lineup("test", tuple(map(find_strategy, listed))), 0, matches)
+
+
+class Tabletop:
+    """`hands` are parted by `|`. The stock is in no order. Without a `top` card, the game has yet to `start`."""
+
+    def __init__(self, rules, hands, top=None, *, stock="y9*40", under="", play="casual", seed=0):
+        if {"SH", "SW"} & set(pile(f"{hands} {stock} {under}")):
+            rules += "+deck.shuffle_hands=1+deck.swap_hands=1"  # the engine looks out only for cards in its deck
+        hands = hands.split("|")
+        table = self._table = _set(rules, len(hands), play)
+        table.watched, table.chance = True, branch(0, seed)
+        clear_table(table)
+        for seat, hand in enumerate(hands, 1):
+            self.give(seat, hand)
+        table.stock_size = len(_codes(stock))
+        table.stock[: table.stock_size] = _codes(stock)
+        if top:
+            for card in [*_codes(under), CODES[top]]:
+                discard(table, card)
+            follow(table, CODES[top])
+
+    def give(self, seat, text):
+        for card in _codes(text):
+            add_card(self._table.hands[seat - 1], card)
+
+    def start(self):
+        """Turn up a start card, and tell what happened."""
+        told = self._table.event_count
+        if turn_up_start_card(self._table):
+            open_play(self._table, self._table.top)
+        return self._story(told)
+
+    def turn(self, turns=1):
+        """Play on, and tell what happened."""
+        told = self._table.event_count
+        for _ in range(turns):
+            assert self.outcome == Outcome.PLAYING, self._story(0)
+            take_turn(self._table)
+        return self._story(told)
+
+    def _story(self, first):
+        return _tell(self._table.events[first : self._table.event_count].tolist())
+
+    def hand(self, seat):
+        return Counter({NAMES[card]: copies for card, copies in hands_on(self._table)[seat - 1].items()})
+
+    @property
+    def to_play(self):
+        return int(self._table.seat) + 1
+
+    @property
+    def outcome(self):
+        return Outcome(self._table.outcome)
+
+    @property
+    def points(self):
+        return int(self._table.counts.points)
+
+
+def _tell(events):
+    lines = []
+    for place, (kind, seat, card, number) in enumerate(events):
+        who, name = seat + 1, NAMES.get(card)
+        match kind:
+            case Kind.TURNED_UP | Kind.PUT_BACK:
+                lines.append(f"{name} {'turned up' if kind == Kind.TURNED_UP else 'put back'}")
+            case Kind.LAID:
+                lines.append(f"{who} {Way(number).name.lower()} {name}")
+            case Kind.NAMED:
+                lines.append(f"{who} names {cards.COLOUR_NAMES[number]}")
+            case Kind.DREW | Kind.GAVE:
+                lines.append(f"{who} {'draws' if kind == Kind.DREW else 'gives'} {name}")
+            case Kind.OWES:
+                lines.append(f"{who} takes {_taken(events[place + 1 :])} for {Cause(card).name.lower()}")
+            case Kind.CHALLENGED | Kind.SWAPPED_HANDS | Kind.PEEKED:
+                verb = {Kind.CHALLENGED: "challenges", Kind.SWAPPED_HANDS: "swaps with", Kind.PEEKED: "peeks at"}[kind]
+                lines.append(f"{who} {verb} {number + 1}")
+            case Kind.SLIPPED:
+                lines.append(f"{who} {Slip(number).name.lower()}")
+            case Kind.PASSED_HANDS | Kind.SHUFFLED_HANDS | Kind.WENT_OUT:
+                lines.append(f"{who} {Kind(kind).name.lower().replace('_', ' ')}")
+            case Kind.RESHUFFLED:
+                lines.append(f"{number} reshuffled")
+    return ", ".join(lines)
+
+
+def _taken(events):
+    kinds = [event[0] for event in events if event[0] != Kind.RESHUFFLED]
+    return next(place for place, kind in enumerate([*kinds, None]) if kind != Kind.TOOK)
+
+
+def hands_on(table):
+    return [
+        Counter({card: copies for card, copies in enumerate(hand.copies.tolist()) if copies})
+        for hand in table.hands[: table.players]
+    ]
+
+
+def piles_on(table):
+    """The stock and the discards."""
+    return Counter(table.stock[: table.stock_size].tolist()), Counter(table.discards[: table.discard_size].tolist())
+
+
+def seating_on(table):
+    """The player in each seat."""
+    return table.player_at[: table.players].tolist()
+
+
+def uncompiled():
+    """Within this context, chunks and watched games are played by the kernels as plain Python."""
+    return mock.patch.object(chunk, "engine", lambda: play_series)
+
+
+def seatings_in_match(job, number):
+    """The seating of each game in a match, which its events do not tell."""
+    seatings, play_game = [], match.play_game
+
+    def spy(table):
+        seatings.append(seating_on(table))
+        play_game(table)
+
+    with uncompiled(), mock.patch.object(match, "play_game", spy):
+        chunk.WatchedGame(job, number)
+    return seatings
+
+
+class PlayedMatch(NamedTuple):
+    outcome: Outcome
+    seatings: list
+    scores: list
+    """By team."""
+    wins: list
+    """By player."""
+
+
+def staged_match(rules, players, games, seed=0):
+    """A match whose games are not played but taken from `games`.
+
+    Each is an Outcome other than WON, or the points left to each player, with None for the one who went out.
+    """
+    table, seatings, games = _set(rules, players, "casual", matches=True), [], iter(games)
+
+    def stage(table):
+        game = next(games)
+        seatings.append(seating_on(table))
+        table.counts.games, table.outcome = 1, game if isinstance(game, Outcome) else Outcome.WON
+        if table.outcome == Outcome.WON:
+            table.winner = seatings[-1].index(game.index(None))
+            table.counts.points_left_by_player[:players] = [points or 0 for points in game]
+
+    table.chance = branch(1, seed)
+    with mock.patch.object(match, "play_game", stage):
+        outcome = Outcome(match.play_match(table, branch(0, seed)))
+    wins = table.match_counts.wins_by_player[:players] / WHOLE_WIN
+    return PlayedMatch(outcome, seatings, table.scores[: table.teams].tolist(), wins.tolist())

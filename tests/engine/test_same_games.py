@@ -1,0 +1,115 @@
+"""Game i of a job is the same game however it is played, and no other job's."""
+
+import json
+import os
+import subprocess
+import sys
+from collections import Counter
+from pathlib import Path
+
+import numba
+import numpy as np
+import pytest
+from numba.core import event
+
+import unosim
+from tests.engine.audit import played
+from tests.engine.fingerprint import digest, fingerprint, lines_with_floats
+from tests.engine.random_jobs import job_of, random_job
+from tests.engine.tabletop import uncompiled
+from unosim.engine.events import Kind
+from unosim.engine.sheet import MOST_AT_ONCE
+from unosim.run.chunk import Order, WatchedGame, engine, play_chunk
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture(scope="module")
+def tallies():
+    return fingerprint()
+
+
+def run_module(module, *arguments, **settings):
+    command = [sys.executable, "-m", f"tests.engine.{module}", *arguments]
+    done = subprocess.run(command, cwd=ROOT, env=os.environ | settings, capture_output=True, text=True, timeout=900)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def test_no_index_is_out_of_bounds(tmp_path, tallies):
+    settings = {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": str(tmp_path)}
+    assert json.loads(run_module("fingerprint", **settings))["tallies"] == tallies
+    run_module("audit", "1000", "1040", **settings)
+
+
+def test_a_generic_processor_plays_the_same_games_and_no_float_is_compiled(tmp_path, tallies):
+    printed = run_module("fingerprint", NUMBA_CPU_NAME="generic", NUMBA_CACHE_DIR=str(tmp_path))
+    assert json.loads(printed) == {"tallies": tallies, "floats": []}
+
+
+def test_a_float_among_set_operations_would_be_seen():
+    assert lines_with_floats(numba.njit("int64(uint64, int64)")(lambda mask, none: mask if none else none))
+
+
+@pytest.mark.filterwarnings("error")  # NumPy warns where a small integer overflows
+@pytest.mark.parametrize("first", range(0, 60, 20))
+def test_the_uncompiled_kernels_play_the_same_games(first):
+    for seed in range(first, first + 20):
+        job = random_job(seed)
+        events = list(WatchedGame(job, seed).events())
+        if len(events) < 1000:
+            tally = digest(played(job, 1, seed).tally)
+            with uncompiled():
+                assert list(WatchedGame(job, seed).events()) == events
+                assert digest(played(job, 1, seed).tally) == tally
+
+
+@pytest.mark.parametrize("matches", [False, True])
+def test_a_game_does_not_depend_on_those_played_before_it(matches):
+    for seed in range(40):
+        job, tallies, start = random_job(seed, matches), [], 0
+        while start < 6:
+            chunk = play_chunk(Order(job, start, 6, most_work=1))
+            tallies, start = [*tallies, chunk.tally], chunk.end
+        assert len(tallies) == 6
+        assert digest(sum(tallies[1:], tallies[0])) == digest(played(job, 6).tally)
+
+
+def test_a_chunk_longer_than_one_sheet():
+    job = job_of("tang+deal.cards=1", "casual", 2)
+    whole, tail = played(job, MOST_AT_ONCE + 50), played(job, 100, MOST_AT_ONCE - 50)
+    assert np.array_equal(whole.games[-100:], tail.games)
+    assert digest(whole.tally) == digest(played(job, MOST_AT_ONCE - 50).tally + tail.tally)
+
+
+@pytest.mark.parametrize(("play", "size"), [("simulate", {"games": 60_000}), ("match", {"matches": 6000})])
+def test_any_thread_count_gives_the_same_figures(play, size):
+    options = {"seats": "novice,casual,random", "seating": "shuffle", "seed": 5, **size}
+    one, *others = (getattr(unosim, play)("tang+jump-in", threads=n, **options).summary() for n in (1, 2, 7))
+    assert all(one.equals(other) for other in others)
+
+
+def test_neighbouring_seeds_and_game_numbers_share_no_deals():
+    deals = Counter(
+        tuple(event for event in WatchedGame(job, number).events() if event.kind == Kind.DEALT)
+        for seed in (0, 1, 2, 3, 2**32, 2**32 + 1, 2**63 - 2, 2**63 - 1)
+        for job in [job_of("tang+limits.turns=1", "casual", 3, seed)]
+        for number in (*range(30), 2**32, 2**32 + 1, 10**12 - 1)
+    )
+    assert set(deals.values()) == {1}
+
+
+def test_neighbouring_seeds_share_no_games_further_on():
+    """Games of ten seats are so varied that their counts alone nearly tell them apart."""
+    games = np.concatenate([played(job_of("tang+seven-zero", "random", 10, seed), 5000).games for seed in range(4)])
+    assert len(np.unique(games, axis=0)) > 0.999 * len(games)
+
+
+def test_a_change_of_rules_or_script_compiles_nothing():
+    engine()
+    with event.install_recorder("numba:compile") as compilations:
+        for seed in range(20):
+            played(random_job(seed, matches=seed % 4 == 0), 1)
+            WatchedGame(random_job(seed), 0)
+    assert not compilations.buffer
+    assert len(engine().signatures) == 1

@@ -1,0 +1,144 @@
+"""The referee is only worth its word if it objects to what is wrong."""
+
+import random
+
+import pytest
+
+from tests.engine.audit import unlikely
+from tests.engine.random_jobs import careless, job_of
+from tests.referee.game import referee
+from tests.referee.odds import Odds
+from tests.referee.stream import Objection
+from unosim.engine.events import Kind
+from unosim.rules.expression import parse_rules
+from unosim.run.chunk import WatchedGame
+from unosim.strategy.language import Slip
+from unosim.strategy.script import Strategy, find_strategy
+
+SHORT = "deal.cards=4+limits.turns=80"
+EVERYTHING = (
+    f"official+{SHORT}+stacking+jump-in+sum-jump+seven-zero+wild-choices+deck.wild4=12+deck.shuffle_hands=3"
+    "+deck.colours=2+draw-to-match+fines.advice=30"
+)
+HESITANT = Strategy("hesitant", play=["hold any if chance < 30"])
+
+
+def games(rules, strategy, count=60):
+    job = job_of(rules, strategy, 4)
+    return job, (list(WatchedGame(job, number).events()) for number in range(count))
+
+
+def objects(rules, strategies, events):
+    try:
+        referee(rules, strategies, events)
+    except Objection:
+        return True
+    return False
+
+
+@pytest.fixture(scope="module")
+def eventful():
+    job, played = games(EVERYTHING, careless(0.01, "advice", "false_jump", extends="random", wild=[]))
+    return job, list(played)
+
+
+TAMPERINGS = {
+    "left out": lambda event: [],
+    "told twice": lambda event: [event, event],
+    "of another seat": lambda event: [event._replace(seat=(event.seat + 1) % 4)],
+    "with another card": lambda event: [event._replace(card=3 * 16)],  # this deck has no blue
+    "with another number": lambda event: [event._replace(number=event.number + 5)],
+}
+NOTHING_TO_CHANGE = {
+    "of another seat": {Kind.TURNED_UP, Kind.PUT_BACK, Kind.RESHUFFLED, Kind.NOTHING_TO_DRAW},
+    "with another card": {
+        *(Kind.TURN, Kind.NAMED, Kind.RESHUFFLED, Kind.NOTHING_TO_DRAW, Kind.SWAPPED_HANDS, Kind.PASSED_HANDS),
+        *(Kind.SHUFFLED_HANDS, Kind.PEEKED, Kind.SLIPPED, Kind.WENT_OUT),
+    },
+    "with another number": {
+        *(Kind.DEALT, Kind.TURNED_UP, Kind.PUT_BACK, Kind.TURN, Kind.DREW, Kind.NOTHING_TO_DRAW),
+        *(Kind.PASSED_HANDS, Kind.SHUFFLED_HANDS),
+    },
+}
+
+
+@pytest.mark.parametrize("kind", Kind, ids=lambda kind: kind.name)
+def test_it_objects_to_a_tampered_event(eventful, kind):
+    job, played = eventful
+    places = [(events, place) for events in played for place, event in enumerate(events) if event.kind == kind]
+    for events, place in random.Random(0).sample(places, 2):
+        assert not objects(job.rule_set.rules, job.lineup.strategies, events)
+        for name, tamper in TAMPERINGS.items():
+            if kind not in NOTHING_TO_CHANGE.get(name, ()):
+                tampered = [*events[:place], *tamper(events[place]), *events[place + 1 :]]
+                assert objects(job.rule_set.rules, job.lineup.strategies, tampered), name
+
+
+@pytest.mark.parametrize(
+    ("base", "change"),
+    [
+        *(("tang", change) for change in ("jump.identical=true", "jump.pairs=true", "sum-jump", "same-number")),
+        *(("tang", change) for change in ("seven-zero", "last-place", "finish-on-number", "draw-to-match")),
+        *(("tang", f"{key}=false") for key in ("stack.draw2", "stack.deflect", "penalty.ends_turn")),
+        *(("deck.wild4=20", change) for change in ("no-bluffing", "wild4-on-draw2", "stack.wild4=false")),
+        ("deck.wild4=20", "start.wild4=discard"),
+        ("deck.wild4=20+stack.draw2_on_wild4=always", "stack.draw2_on_wild4=named-colour"),
+        ("deck.draw2=6", "penalty.then_colour_only=false"),
+        ("deck.wild=20", "start.card=official"),
+        ("deck.colours=1+deck.highest_number=2", "draw.empty_stock=void"),
+        ("tang", "draw.play_drawn=never"),
+        ("last-place", "two-player"),
+        ("sum-jump", "jump.sum=any-colour"),
+        ("sum-jump", "jump.sum_only_to_win=true"),
+        ("limits.turns=5", "limits.turns=6"),
+    ],
+)
+def test_it_objects_to_games_played_by_other_rules(base, change):
+    both = [f"{SHORT}+{base}", f"{SHORT}+{base}+{change}"]
+    for played_by, judged_by in (both, both[::-1]):
+        job, played = games(played_by, "random")
+        assert any(objects(parse_rules(judged_by).rules, job.lineup.strategies, events) for events in played)
+
+
+@pytest.mark.parametrize(
+    "decisions",
+    [
+        {"play": ["hold number"], "play_drawn": [], "answer": [], "jump": []},
+        {"play": []},
+        {"play_drawn": ["hold any"]},
+        {"answer": ["hold any"]},
+        {"jump": ["hold action"]},
+        {"jump": ["hold zero"]},
+        {"name_colour": []},
+        {"target": []},
+        {"challenge": []},
+        {"wild": []},
+    ],
+    ids=str,
+)
+def test_it_objects_to_a_baseline_that_plays_otherwise(decisions):
+    job, played = games(f"{EVERYTHING}+limits.turns=40", Strategy("impostor", **decisions))
+    assert any(objects(job.rule_set.rules, [find_strategy("casual")] * 4, events) for events in played)
+
+
+@pytest.mark.parametrize("slip", Slip, ids=lambda slip: slip.name)
+@pytest.mark.parametrize("claimed", [0, 1])
+def test_it_objects_to_a_slip_that_should_or_should_not_have_happened(slip, claimed):
+    def script(rate):
+        return Strategy("careless", extends=HESITANT, slips={"missed_uno": 0.5} | {slip.name.lower(): rate})
+
+    job, played = games(f"tang+{SHORT}+sum-jump+misplay-fine+five-seconds", script(0.5))
+    assert any(objects(job.rule_set.rules, [script(claimed)] * 4, events) for events in played)
+
+
+def test_it_objects_to_a_draw_that_was_not_allowed():
+    job, played = games(SHORT, HESITANT)
+    rules = parse_rules(f"{SHORT}+draw.voluntary=false").rules
+    assert any(objects(rules, job.lineup.strategies, events) for events in played)
+
+
+def test_it_notices_loaded_dice():
+    odds, (job, played) = Odds(), games(SHORT, "casual", 200)
+    for events in played:
+        referee(job.rule_set.rules, [find_strategy("random")] * 4, events, odds)
+    assert "random card: first" in unlikely(odds)
