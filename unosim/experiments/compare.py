@@ -18,7 +18,7 @@ from unosim.experiments.execution import Means, Progress, execute
 from unosim.experiments.jobs import RulesLike, read_lineups, seat_jobs
 from unosim.experiments.options import Count, Players, read_slot
 from unosim.experiments.plan import Plan
-from unosim.experiments.precision import PrecisionLike, Width, read_precision, shortfall
+from unosim.experiments.precision import PrecisionLike, Width, check_metrics, read_precision, shortfall
 from unosim.experiments.results import Group, Results, Row
 from unosim.experiments.simulate import USUAL_GAMES
 from unosim.rules.expression import parse_rules
@@ -63,9 +63,6 @@ class Comparison(Results):
         counts = sorted({job.players for job in self._tallies})
         return [tuple(job for job in self._tallies if job.players == players) for players in counts]
 
-    def _widths(self, group: Group) -> Iterator[Width]:
-        return (width for own in self._widths_by_rules(group).values() for width in own)
-
     def _widths_by_rules(self, group: Group) -> dict[str, list[Width]]:
         found = self._differences(group, [target.metric for target in self._plan.precision])
         # No interval is ever a percentage of 0 wide, so the other rule set's figure then stands in.
@@ -79,6 +76,15 @@ class Comparison(Results):
         missed = [shortfall(self._plan.precision, own) for own in self._widths_by_rules(group).values()]
         within_reach = [ratio for ratio in missed if 1 < ratio < math.inf]
         return max(within_reach or missed, default=0.0)
+
+    def _imprecise(self) -> list[Group]:
+        return [
+            (group[0], job)
+            for group in self._groups()
+            for name, widths in self._widths_by_rules(group).items()
+            for job in group
+            if job.rule_set.name == name and shortfall(self._plan.precision, widths) > 1
+        ]
 
 
 def compare(
@@ -122,4 +128,7 @@ def compare(
     jobs = dict.fromkeys([*(job for job in base_jobs if job.players in counts), *other_jobs])
     details = {"baseline": baseline.name, "others": list(variants), "margin": share}
     plan = Plan("compare", tuple(jobs), count, minutes, targets, bool(save_games), details)
-    return execute(Comparison(plan), Means(threads, cluster, out, overwrite, progress))
+    results = Comparison(plan)
+    if targets:  # a figure that only one side has is no difference
+        check_metrics(targets, (row["metric"] for row in results._rows()))
+    return execute(results, Means(threads, cluster, out, overwrite, progress))

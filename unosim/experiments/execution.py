@@ -129,7 +129,7 @@ def _tell_shortcomings(results: Results) -> None:
             for job, clause in results._biases().items()
         ]
     )
-    missed = [group for group in results._groups() if plan.precision and results._shortfall(group) > 1]
+    missed = results._imprecise() if plan.precision else []
     _notify_some(
         [
             f"With {group[-1].players} players, {quoted(group[-1].rule_set.name)} did not reach the precision: "

@@ -124,6 +124,10 @@ class Results:
     def _shortfall(self, group: Group) -> float:
         return shortfall(self._plan.precision, self._widths(group))
 
+    def _imprecise(self) -> list[Group]:
+        """The jobs that fall short of the precision. The last of each group is the one to name."""
+        return [group for group in self._groups() if self._shortfall(group) > 1]
+
     def _never_won(self, group: Group) -> bool:
         return any(not self._tallies[job].total("won") for job in group)
 
