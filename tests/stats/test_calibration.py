@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 from tests.stats.pools import ARMS, RESAMPLES, SIZE, Pool, resampled
-from unosim.experiments.compare import Comparison
 from unosim.experiments.plan import Plan
-from unosim.experiments.precision import FIRST_LOOK, read_precision
+from unosim.experiments.precision import FIRST_LOOK, look_at_or_after, read_precision
 from unosim.experiments.results import Results
+from unosim.run.tally import Tally
 from unosim.stats import intervals
 from unosim.stats.differences import differences
 from unosim.stats.figures import figures
@@ -49,7 +49,7 @@ def test_means_shares_and_quantiles(rng):
     pool = Pool.made_up(rng, shares=(0.28, 0.26, 0.24, 0.22))
     truth, covered = pool.truth(), Counter()
     for [arm] in resampled([pool], 4096, rng):
-        own = (one for one in figures(*arm) if one.metric in truth and one.group in ("all", "1"))
+        own = (one for one in figures(*arm, only=truth) if one.group in ("all", "1"))
         covered.update(one.metric for one in own if one.value.low <= truth[one.metric] <= one.value.high)
     covered = shares(covered)
     for metric in ("turns", "win_rate"):
@@ -121,35 +121,37 @@ def test_an_effect_at_the_margin_is_seldom_called_the_same(rng):
         assert 0 < shares(same)[metric] <= 0.04, metric
 
 
-def stopped(results, pools, rng):
-    """Feed made-up games to real results, until they say that they have enough."""
-    [group] = results._groups()
-    while stop := results._next_stop(group):
-        picks = rng.integers(SIZE, size=stop - results._tallies[group[0]].played)
-        for job, pool in zip(group, pools, strict=True):
-            results._tallies[job] += pool.tally(picks)
-    return results
-
-
 def test_runs_stopped_by_precision(rng):
     """The target is one that the first look meets half of the time, which is where stopping could flatter most."""
-    pool = Pool.made_up(rng)
+    pool, job = Pool.made_up(rng), ARMS[0]
     truth, width = pool.truth()["turns"], 1.96 * pool.turns.std() / np.sqrt(0.98 * FIRST_LOOK)
-    plan = Plan("run", (ARMS[0],), 10**9, precision=read_precision({"turns": width}))
-    runs = (stopped(Results(plan), [pool], rng) for _ in range(RESAMPLES))
-    rows = [next(row for row in run._rows() if row["metric"] == "turns") for run in runs]
-    assert 0.2 < np.mean([row["n"] > FIRST_LOOK for row in rows]) < 0.8
-    assert 0.935 <= np.mean([row["low"] <= truth <= row["high"] for row in rows]) <= 0.965
+    plan, values = Plan("run", (job,), 10**9, precision=read_precision({"turns": width})), []
+    for _ in range(RESAMPLES):
+        results = Results(plan)
+        while stop := results._next_stop((job,)):
+            results._tallies[job] += pool.tally(rng.integers(SIZE, size=stop - results._tallies[job].played))
+        values += [figure.value for figure in figures(job, results._tallies[job], only=["turns"])]
+    assert 0.2 < np.mean([value.n > FIRST_LOOK for value in values]) < 0.8
+    assert 0.935 <= np.mean([value.low <= truth <= value.high for value in values]) <= 0.965
 
 
 def test_comparisons_stopped_by_precision(rng):
+    """The jackknife's width is noisier than a mean's, so stopping at a lucky one matters more."""
     before = Pool.made_up(rng, void=0)
-    after = before.mixed_with(Pool.made_up(rng, mean=50, void=0), 0.5, rng)
-    changes = after.turns - before.turns
-    targets = read_precision({"turns": 1.98 * changes.std() / np.sqrt(FIRST_LOOK)})
-    base, other = (arm.rule_set.name for arm in ARMS[:2])
-    plan = Plan("compare", tuple(ARMS[:2]), 10**9, precision=targets, details={"baseline": base, "others": [other]})
-    runs = (stopped(Comparison(plan), [before, after], rng) for _ in range(RESAMPLES))
-    values = [run._differences(plan.jobs, ["turns"])[other][4][0] for run in runs]
+    pools = [before, before.mixed_with(Pool.made_up(rng, mean=50, void=0), 0.5, rng)]
+    changes = pools[1].turns - before.turns
+    width, values = 1.98 * changes.std() / np.sqrt(FIRST_LOOK), []
+    for _ in range(RESAMPLES // AT_ONCE):
+        going, played = [[Tally(), Tally()] for _ in range(AT_ONCE)], 0
+        while going:
+            look = look_at_or_after(played + 1)
+            for tallies in going:
+                picks = rng.integers(SIZE, size=look - played)
+                tallies[:] = [tally + pool.tally(picks) for tally, pool in zip(tallies, pools, strict=True)]
+            arms = [arm for tallies in going for arm in zip(ARMS, tallies, strict=False)]
+            found = differences(arms, [[(at, at + 1)] for at in range(0, len(arms), 2)], metrics=["turns"])
+            values += [value for [value] in found if value.high - value.difference <= width]
+            going = [own for own, [value] in zip(going, found, strict=True) if value.high - value.difference > width]
+            played = look
     assert 0.2 < np.mean([value.n > FIRST_LOOK for value in values]) < 0.8
     assert 0.935 <= np.mean([value.low <= changes.mean() <= value.high for value in values]) <= 0.965

@@ -82,7 +82,11 @@ def test_fewer_than_30_differing_batches_take_the_arms_own_intervals(rng, change
     arms = [(ARMS[0], before.tally(np.arange(5000))), (ARMS[1], after.tally(np.arange(5000)))]
     a, b = (next(figure.value for figure in figures(*arm) if figure.metric == "turns") for arm in arms)
     found, unpaired = one(arms, "turns"), math.hypot(a.high - a.estimate, b.estimate - b.low)
-    assert found.difference - found.low < unpaired / 50 if paired else found.difference - found.low == pytest.approx(unpaired)
+    assert (
+        found.difference - found.low < unpaired / 50
+        if paired
+        else found.difference - found.low == pytest.approx(unpaired)
+    )
 
 
 def test_averaging_blocks_that_err_alike_does_not_narrow_an_interval(rng):

@@ -4,7 +4,7 @@ import itertools
 import math
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
@@ -113,14 +113,10 @@ def read_grid(base: RuleSet, toggle: ToggleLike | None, vary: VaryLike | None) -
         factors.append(Factor(name, False, values, own_values[name] if listed else None))
     if not factors:
         raise InputError("A sweep needs something to `toggle`, like `stacking`, or to `vary`, like `deal.cards=5,7`.")
-    _check_size(math.prod(len(factor.values) for factor in factors))
-    return Grid(tuple(factors))
-
-
-def _check_size(size: int) -> None:
-    if size > MOST_RULE_SETS:
+    if (size := math.prod(len(factor.values) for factor in factors)) > MOST_RULE_SETS:
         many = f"{size:,}" if size < 10**15 else "far more"
         raise InputError(f"A sweep has at most {MOST_RULE_SETS:,} rule sets, and this one would have {many}.")
+    return Grid(tuple(factors))
 
 
 def _split(toggle: ToggleLike | None) -> Iterator[RulesLike]:
@@ -158,9 +154,9 @@ def _read_varied(vary: VaryLike | None) -> dict[str, list[Value]]:
             raise InputError(f"`vary` names `{key.name}` twice. List all of its values once, with commas between.")
         if isinstance(listed, str):
             listed = _read_list(key.name, listed)
-        if isinstance(listed, Sized):
-            _check_size(len(listed))
-        values = itertools.islice(listed, MOST_RULE_SETS + 1) if isinstance(listed, Iterable) else [listed]
+        values = list(itertools.islice(listed, MOST_RULE_SETS + 1)) if isinstance(listed, Iterable) else [listed]
+        if len(values) > MOST_RULE_SETS:
+            raise InputError(f"A sweep has at most {MOST_RULE_SETS:,} rule sets, and `{key.name}` has more values.")
         varied[key.name] = list(dict.fromkeys(map(key.read, values)))
         if not varied[key.name]:
             raise InputError(f"`vary` gives `{key.name}` no value: list some, each {key.allowed}.")

@@ -58,10 +58,9 @@ def differences(
         return found
     panels: dict[Hashable, dict[int, Figure]] = {}
     for number, (job, tally) in enumerate(arms):
-        for figure in figures(job, tally, slot):
-            if metrics is None or figure.metric in metrics:
-                # The step tells a team's share from that of the player with the same number.
-                panels.setdefault((figure.metric, figure.group, figure.step), {})[number] = figure
+        for figure in figures(job, tally, slot, metrics):
+            # The step tells a team's share from that of the player with the same number.
+            panels.setdefault((figure.metric, figure.group, figure.step), {})[number] = figure
     design = _Design(arms, contrasts)
     for panel in panels.values():
         for own, difference in zip(found, design.differences(panel), strict=True):

@@ -1,7 +1,7 @@
 """Every figure that a job's tally gives."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 from fractions import Fraction
@@ -51,25 +51,32 @@ def metric_columns(matches: bool) -> dict[str, tuple[str, int]]:
     return {name: (column, unit) for column in columns for name, unit in [named.get(column, (column, 1))]}
 
 
-def figures(job: Job, tally: Tally, slot: float | None = None) -> list[Figure]:
+def figures(job: Job, tally: Tally, slot: float | None = None, only: Container[str] | None = None) -> list[Figure]:
+    """All of them, or `only` those of some metrics."""
+
+    def wanted(metric: str) -> bool:
+        return only is None or metric in only
+
     metrics = metric_columns(job.matches)
-    found = list(_wins(job, tally))
-    for metric, (column, unit) in metrics.items():
-        found.append(_mean(metric, ALL, tally, column, unit=unit))
+    found = [figure for figure in _wins(job, tally) if wanted(figure.metric)]
+    found += [_mean(name, ALL, tally, column, unit=unit) for name, (column, unit) in metrics.items() if wanted(name)]
     for metric in ("turns", "minutes", "games_per_match") if job.matches else ("turns", "minutes"):
-        column, unit = metrics[metric]
-        histogram = tally.histogram(column)
-        for name, q in QUANTILES.items():
-            value = intervals.quantile(*histogram, q, end=BINS - 1).per(unit)
-            found.append(Figure(f"{metric}_{name}", ALL, Kind.QUANTILE, value, step=1 / unit))
-    for cause in Cause:
-        found.append(_mean("penalty_cards_by_cause", cause.name.lower(), tally, "penalty_cards_by_cause", cause))
+        if asked := {f"{metric}_{name}": q for name, q in QUANTILES.items() if wanted(f"{metric}_{name}")}:
+            column, unit = metrics[metric]
+            histogram = tally.histogram(column)
+            for name, q in asked.items():
+                value = intervals.quantile(*histogram, q, end=BINS - 1).per(unit)
+                found.append(Figure(name, ALL, Kind.QUANTILE, value, step=1 / unit))
+    if wanted(metric := "penalty_cards_by_cause"):
+        found += [_mean(metric, cause.name.lower(), tally, metric, cause) for cause in Cause]
     if not job.matches:
-        for metric in ["penalty_cards_by_seat"] + ["place_by_seat"] * job.rule_set.rules.play_to_last_place:
+        for metric in filter(
+            wanted, ["penalty_cards_by_seat"] + ["place_by_seat"] * job.rule_set.rules.play_to_last_place
+        ):
             found += [_mean(metric, str(seat + 1), tally, metric, seat) for seat in range(job.players)]
-        found.append(_rate(tally, "void"))
-    found.append(_rate(tally, "unfinished"))
-    if slot is not None:
+    outcomes = ["unfinished"] if job.matches else ["void", "unfinished"]
+    found += [_rate(tally, outcome) for outcome in outcomes if wanted(f"{outcome}_rate")]
+    if slot is not None and wanted("within_slot_rate"):
         seconds, counts = tally.histogram("seconds")
         within = int(counts[seconds <= math.floor(round(slot * 60, 6))].sum())
         found.append(Figure("within_slot_rate", ALL, Kind.RATE, intervals.share(within, tally.played)))

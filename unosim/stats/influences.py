@@ -24,6 +24,7 @@ class Influences(NamedTuple):
         return self.play, self.pace if timed else None, self.score if metric == "points" else None
 
 
+@lru_cache(maxsize=64)
 def influences(job: Job) -> Influences:
     """In doubt, a key counts as one that changes the play."""
     rules, strategies = job.rule_set.rules, set(job.lineup.strategies)

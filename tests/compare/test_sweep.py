@@ -1,0 +1,144 @@
+import itertools
+
+import pandas as pd
+import pytest
+
+import unosim
+from unosim.experiments.sweep import Sweep
+
+SMALL = {"players": 4, "games": 1000}
+TOGGLES = ["stacking", "jump-in", "draw-to-match"]
+
+
+@pytest.fixture(scope="module")
+def swept():
+    return unosim.sweep("official", toggle=TOGGLES, vary={"deal.cards": [5, 7]}, **SMALL)
+
+
+def turns(rows, **columns):
+    own = rows[rows["metric"] == "turns"]
+    for column, value in columns.items():
+        own = own[own[column] == value]
+    return own
+
+
+def effect(results, change, context):
+    return turns(results.effects(), change=change, context=context)["difference"].item()
+
+
+def mean(rules):
+    return turns(unosim.simulate(rules, **SMALL).summary())["estimate"].item()
+
+
+def test_every_combination_is_the_run_of_its_name(swept):
+    rows, names = swept.summary(), [*TOGGLES, "deal.cards"]
+    combinations = set(rows[names].itertuples(index=False, name=None))
+    assert combinations == set(itertools.product(*[[False, True]] * 3, [5, 7]))
+    own = rows[rows["jump-in"] & ~rows["stacking"] & ~rows["draw-to-match"] & (rows["deal.cards"] == 5)]
+    run = unosim.simulate("official+jump-in+deal.cards=5", **SMALL).summary()
+    pd.testing.assert_frame_equal(own.drop(columns=names).reset_index(drop=True), run)
+
+
+def test_alone_and_last_are_comparisons(swept):
+    rows = swept.effects()
+    for context, base in (("alone", "official"), ("last", "official+stacking+draw-to-match")):
+        own = rows[(rows["change"] == "jump-in") & (rows["context"] == context)].reset_index(drop=True)
+        compared = unosim.compare(base, "+jump-in", **SMALL).summary()
+        pd.testing.assert_frame_equal(own.drop(columns=["rules", "change", "context"]), compared.drop(columns="rules"))
+
+
+def test_averages_and_interactions(swept):
+    rows = turns(swept.summary())
+    cells = rows.groupby(["jump-in", "deal.cards"])["estimate"].mean()
+    assert effect(swept, "deal.cards=5", "average") == pytest.approx((cells[:, 5] - cells[:, 7]).mean())
+    twice = (cells[True, 5] - cells[True, 7]) - (cells[False, 5] - cells[False, 7])
+    assert effect(swept, "jump-in*deal.cards=5", "average") == pytest.approx(twice)
+    added = mean("official+jump-in") + mean("official+draw-to-match") - mean("official")
+    assert effect(swept, "jump-in*draw-to-match", "alone") == pytest.approx(
+        mean("official+jump-in+draw-to-match") - added
+    )
+    assert swept.effects()["change"].nunique() == 4 + 6
+
+
+def test_values_are_measured_from_the_bases_own_even_if_it_is_not_listed():
+    results = unosim.sweep("official", toggle="jump-in", vary="deal.cards=5,9", **SMALL)
+    assert set(results.summary()["deal.cards"]) == {5, 9}
+    assert effect(results, "deal.cards=9", "alone") == mean("official+deal.cards=9") - mean("official")
+    assert effect(results, "jump-in", "alone") == mean("official+jump-in") - mean("official")
+    gains = [mean(f"official+jump-in+deal.cards={n}") - mean(f"official+deal.cards={n}") for n in (5, 9)]
+    assert effect(results, "jump-in", "average") == pytest.approx(sum(gains) / 2)
+    assert "deal.cards=5*deal.cards=9" not in set(results.effects()["change"])
+
+
+def test_a_toggle_that_sets_a_varied_key_is_still_measured_on_the_base():
+    results = unosim.sweep("official", toggle="deck-112", vary="deck.wild=4,8", **SMALL)
+    assert effect(results, "deck-112", "alone") == mean("official+deck-112") - mean("official")
+
+
+def test_refused_combinations_are_skipped(caplog):
+    results = unosim.sweep(toggle="finish-on-number,jump-in", vary=["deck.number=0,2", "deck.zero=0,1"], **SMALL)
+    assert results.summary()["rules"].nunique() == 14
+    [notice] = caplog.messages
+    assert "needs number cards" in notice
+    assert effect(results, "finish-on-number", "average") > 0
+
+
+def test_only_parts_that_are_always_idle_get_a_notice(caplog):
+    unosim.sweep("official", toggle="stack-anything,stacking", vary="deal.cards=6,7", players=2, games=10)
+    assert not caplog.messages
+    results = unosim.sweep("tang", toggle="stacking,jump-in,seven-zero", players=2, games=200)
+    [notice] = caplog.messages
+    assert notice.startswith("`stacking` changes nothing")
+    rows = results.effects()
+    assert (rows[rows["change"].str.contains("stacking")][["difference", "difference_se"]] == 0).all(axis=None)
+
+
+def test_a_big_sweep_says_its_size_before_it_plays(caplog):
+    def stop(*_):
+        assert "102,400,000 games" in caplog.text
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        unosim.sweep(vary={"deal.cards": range(4, 8)}, players=2, games="25.6M", progress=stop)
+
+
+def test_results_without_tallies_have_empty_effects(swept):
+    assert Sweep(swept._plan).effects()["difference"].isna().all()
+
+
+def test_matches():
+    rows = unosim.sweep(vary="match.target=100,500", players=3, matches=300).effects()
+    assert set(rows[rows["metric"] == "games_per_match"]["verdict"]) == {"lower"}
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({}, "needs something"),
+        ({"toggle": "stackng"}, "Did you mean `stacking`"),
+        ({"toggle": "official"}, "is a base"),
+        ({"toggle": [3]}, "lists house rules"),
+        ({"vary": "deal.cards"}, "is written like"),
+        ({"vary": "deal.card=5"}, "Did you mean `deal.cards`"),
+        ({"vary": {"deal.cards": []}}, "no value"),
+        ({"vary": "deal.cards=5,many"}, "`many`"),
+        ({"vary": "match.target=500,1,000"}, "Commas part values"),
+        ({"vary": ["deal.cards=5", "deal.cards=6"]}, "twice"),
+        ({"vary": "deal.cards=60,70"}, "No combination can be played"),
+        ({"vary": {"match.target": range(1, 10**30)}}, "at most 4,096"),
+        ({"vary": {"match.target": itertools.count(1)}}, "at most 4,096"),
+        ({"vary": {f"pace.{key}": range(600) for key in ("deal", "turn", "draw")}}, "216,000,000"),
+        ({"toggle": [f"deal.cards={n}" for n in range(1, 14)]}, "8,192"),
+    ],
+)
+def test_bad_input(options, cause):
+    with pytest.raises(unosim.InputError, match=cause):
+        unosim.sweep(**options)
+
+
+def test_the_command(unosim_cli):
+    done = unosim_cli(
+        "sweep", "--toggle=jump-in", "--vary=deal.cards=5,7", "--players=2", "--games=200", "--effects", "--format=csv"
+    )
+    assert done.stdout.splitlines()[0].endswith("p,verdict,n,change,context")
+    assert "jump-in*deal.cards=5,alone" in done.stdout
