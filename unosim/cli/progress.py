@@ -9,7 +9,8 @@ from datetime import timedelta
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
-SECONDS_BETWEEN_LINES = 30
+SECONDS_TO_FIRST_LINE = 10
+SECONDS_BETWEEN_LINES = 60
 
 
 @contextmanager
@@ -29,11 +30,12 @@ class _LogLines:
     def __init__(self, things: str, clock: Callable[[], float] = time.monotonic) -> None:
         self.things, self.clock = things, clock
         self.last: tuple[float, int] | None = None
+        self.pause = SECONDS_TO_FIRST_LINE
 
     def __call__(self, done: int, total: int) -> None:
         now = self.clock()
         then, done_then = self.last = self.last or (now, done)
-        if now - then >= SECONDS_BETWEEN_LINES and done > done_then:
+        if now - then >= self.pause and done > done_then:
             left = timedelta(seconds=min(round((total - done) * (now - then) / (done - done_then)), 10**12))
             print(f"{done:,} of {total:,} {self.things} ({done / total:.0%}), about {left} left", file=sys.stderr)
-            self.last = now, done
+            self.last, self.pause = (now, done), min(2 * self.pause, SECONDS_BETWEEN_LINES)

@@ -4,20 +4,30 @@ import csv
 import json
 import math
 from collections.abc import Iterable
-from typing import Any, TextIO
+from typing import IO, Any
 
 FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
 
-def write_csv(rows: Iterable[dict[str, Any]], file: TextIO) -> None:
-    writer = csv.writer(file, lineterminator="\n")
+class _PlainLineEnds:
+    """`csv` quotes a carriage return only if its own lines end in one. Unquoted, it would start a row of its own."""
+
+    def __init__(self, file: IO[str]) -> None:
+        self._file = file
+
+    def write(self, line: str) -> None:
+        self._file.write(line.removesuffix("\r\n") + "\n")
+
+
+def write_csv(rows: Iterable[dict[str, Any]], file: IO[str]) -> None:
+    writer = csv.writer(_PlainLineEnds(file))
     for number, row in enumerate(rows):
         if number == 0:
             writer.writerow(map(_cell, row))
         writer.writerow(map(_cell, row.values()))
 
 
-def write_json(rows: Iterable[dict[str, Any]], file: TextIO) -> None:
+def write_json(rows: Iterable[dict[str, Any]], file: IO[str]) -> None:
     file.write("[")
     for number, row in enumerate(rows):
         text = json.dumps({column: _known(value) for column, value in row.items()}, ensure_ascii=False)

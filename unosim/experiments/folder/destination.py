@@ -112,7 +112,7 @@ class Destination:
                 self._explaining(),
                 writing(folder, SUMMARY, "w", encoding="utf-8", errors="backslashreplace", newline="") as file,
             ):
-                write_csv(self._results._rows(), file)  # type: ignore[arg-type]
+                write_csv(self._results._rows(), file)
         if plan.saves_games:
             self._results._read_games = games_reader(folder, run, plan, tallies)
 

@@ -1,13 +1,14 @@
 """Tallies as Parquet: a row for each job and each thing counted, by name, so that a later release can count more."""
 
 import hashlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
+from numpy.typing import ArrayLike
 
 from unosim.engine.counts import COLUMNS, MEANS, METRICS, WIDTH, Cause
 from unosim.engine.sheet import BATCHES, BINS
@@ -47,7 +48,7 @@ def write_tallies(folder: Path, run: str, file_number: int, tallies: Sequence[Ta
     first = file_number * JOBS_PER_FILE
     own = enumerate(tallies[first : first + JOBS_PER_FILE], first)
     rows = [row for job, tally in own if tally.played for row in _rows(job, tally)]
-    as_array = {int: numbers, str: texts, Integers: lists}
+    as_array: dict[object, Callable[[Any], Any]] = {int: numbers, str: texts, Integers: lists}
     kinds = _Row.__annotations__.values()
     arrays = [as_array[kind](column) for kind, column in zip(kinds, zip(*rows, strict=True), strict=True)]
     table = pa.Table.from_arrays(arrays, _Row._fields, metadata={"checksum": _checksum(run, arrays)})
@@ -59,7 +60,7 @@ def _rows(job: int, tally: Tally) -> Iterator[_Row]:
     sums = np.ascontiguousarray(tally.batches.T)
     values, metrics = np.divmod(tally.bins, METRICS)
     firsts = {"void": tally.first_void, "unfinished": tally.first_unfinished}
-    for place, (name, counted) in enumerate(zip(NAMES, sums.any(axis=1).tolist(), strict=True)):
+    for place, (name, counted) in enumerate(zip(NAMES, np.count_nonzero(sums, axis=1), strict=True)):
         squares = str(tally.squares[place]) if place < MEANS else "0"
         if place < METRICS:
             own = np.flatnonzero(metrics == place)
@@ -84,7 +85,7 @@ def _checksum(run: str, arrays: Sequence[Any]) -> str:
 
 def read_tallies(folder: Path, run: str, jobs: int) -> dict[int, Tally]:
     """By job number. A job that is in no file has played nothing."""
-    tallies = {}
+    tallies: dict[int, Tally] = {}
     for path, (first,) in own_files(folder, TALLIES).items():
         with reading(path) as file:
             table = pq.ParquetFile(file, page_checksum_verification=True).read(use_threads=False)
@@ -109,7 +110,7 @@ def _tally(rows: Mapping[str, _Row]) -> Tally:
     won = int(batches[:, PLACES["won"]].sum())
     always_zero = _Row(0, "", NO_VALUES, "0", np.array([0]), np.array([won]), 0, NONE, NONE)
     metrics = [rows.get(name, always_zero) for name in NAMES[:METRICS]]
-    bins, counts = [], []
+    bins, counts = list[ArrayLike](), list[ArrayLike]()
     for place, row in enumerate(metrics):
         within = row.values < BINS - 1
         bins += [row.values[within] * METRICS + place, [(BINS - 1) * METRICS + place]]

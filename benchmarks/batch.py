@@ -1,0 +1,92 @@
+"""What a results folder, saved games and a cluster cost. Each figure is a ratio within this run, but a task's cost."""
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from pathlib import Path
+from typing import NamedTuple
+
+import click
+
+from unosim.experiments.jobs import read_lineups
+from unosim.rules.expression import parse_rules
+from unosim.run.chunk import Chunk, Order, play_chunk
+from unosim.run.cluster import LOCAL, Cluster, cluster_workers
+from unosim.run.job import Job
+
+TASKS = 500
+IN_FLIGHT = 16
+
+
+class Cost(NamedTuple):
+    seconds: float
+    memory: int
+
+
+def run(games: int, *options: str | Path) -> Cost:
+    """The whole command, with its start, on two cores."""
+    command = [sys.executable, "-m", "unosim", "run", "--players", "4", "--games", str(games), "--threads", "2"]
+    start = time.perf_counter()
+    process = subprocess.Popen([*command, *options], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, process.args)
+    return Cost(time.perf_counter() - start, usage.ru_maxrss)
+
+
+def chunk_seconds(job: Job) -> float:
+    """How long a worker plays one task."""
+    play_chunk(Order(job, 0, 1, 1))
+    start = time.perf_counter()
+    play_chunk(Order(job, 0, 10**9, Cluster.chunk_work))
+    return time.perf_counter() - start
+
+
+def task_seconds(job: Job) -> float:
+    """Processor time of the client and the scheduler together, for a task with a tally of the usual kind."""
+    order = Order(job, 0, 2000, 10**9)
+    with cluster_workers(LOCAL, 2) as workers:
+        wait([workers.submit(order) for _ in range(TASKS // 2)])  # until both workers are up
+        total, under_way, start = play_chunk(order).tally, set[Future[Chunk]](), time.process_time()
+        for _ in range(TASKS):
+            under_way.add(workers.submit(order))
+            if len(under_way) == IN_FLIGHT:
+                done, under_way = wait(under_way, return_when=FIRST_COMPLETED)
+                total = sum((future.result().tally for future in done), total)
+        wait(under_way)
+        return (time.process_time() - start) / TASKS
+
+
+@click.command()
+@click.option("--seconds", default=60.0, show_default=True, help="About how long a long run is.")
+@click.option("--rounds", default=3, show_default=True, help="Speeds are the median of this many.")
+@click.option("--saved", default=2_000_000, show_default=True, help="Saved games in the smaller run.")
+def main(seconds: float, rounds: int, saved: int) -> None:
+    job = Job(parse_rules("tang"), read_lineups(4, "casual", None, "fixed")[0], 0)
+    chunk = chunk_seconds(job)
+    games = round(2 * seconds / chunk * play_chunk(Order(job, 0, 10**9, Cluster.chunk_work)).end)
+    with tempfile.TemporaryDirectory() as scratch:
+        out = "--out", scratch, "--overwrite"
+        folder, cluster = [], []
+        for _ in range(rounds):  # the plain run goes between the two, so that a drift touches both alike
+            kept, plain, spread = run(games, *out), run(games), run(games, "--cluster", LOCAL)
+            folder.append(plain.seconds / kept.seconds)
+            cluster.append(plain.seconds / spread.seconds)
+        few, many = (run(count, *out, "--save-games") for count in (saved, 10 * saved))
+    task = task_seconds(job)
+    print(f"{games:,} games a run, median of {rounds}")
+    print(f"speed with --out / without:              {statistics.median(folder):.3f}  (aim: above 0.97)")
+    print(f"speed of two local workers / threads:    {statistics.median(cluster):.3f}  (aim: 0.85 or more)")
+    print(f"memory for ten times the saved games:    {many.memory / few.memory:.3f}  (aim: about 1)")
+    print(f"a task costs the client and scheduler:   {1000 * task:.1f} ms")
+    print(f"a task keeps a worker busy for:          {1000 * chunk:.0f} ms")
+    print(f"worker threads that one client can feed: {chunk / task:.0f}")
+
+
+if __name__ == "__main__":
+    main()
