@@ -81,7 +81,7 @@ class Strategy:
         return f"<Strategy {self.name}>\n{self.to_toml()}".rstrip()
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Strategy) and self._identity() == other._identity()
+        return self is other or (isinstance(other, Strategy) and self._identity() == other._identity())
 
     def __hash__(self) -> int:
         return hash(self.name)
