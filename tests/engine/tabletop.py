@@ -26,8 +26,6 @@ from unosim.strategy.language import Slip
 from unosim.strategy.lineup import Lineup
 from unosim.strategy.script import find_strategy
 
-ENTRY_POINT = play_series
-
 CODES = {"W": cards.WILD, "W4": cards.WILD4, "SH": cards.SHUFFLE_HANDS, "SW": cards.SWAP_HANDS} | {
     letter + symbol: cards.coloured_card(colour, number)
     for colour, letter in enumerate("rygb")
@@ -159,7 +157,7 @@ def seating_on(table):
 
 def uncompiled():
     """Within this context, chunks and watched games are played by the kernels as plain Python."""
-    return mock.patch.object(chunk, "engine", lambda: play_series)
+    return mock.patch.object(chunk, "engine", return_value=play_series)
 
 
 def seatings_in_match(job, number):

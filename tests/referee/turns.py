@@ -58,6 +58,7 @@ def _follow_draw(table, seat):
     legal = table.legal(seat)
     if legal & set(table.hands[seat] - Counter([last])) and slips(table, seat, Slip.WRONG_CARD_AFTER_DRAW):
         fine(table, seat, Slip.WRONG_CARD_AFTER_DRAW)
-    elif last in legal and rules["draw.play_drawn"] != "never":
-        if rules["draw.play_drawn"] == "must" or table.players[seat].baseline or stream.comes(Kind.LAID):
-            follow_jumps(table, seat, follow_play(table, seat, last, Way.DRAWN))
+        return
+    plays = rules["draw.play_drawn"] == "must" or table.players[seat].baseline or stream.comes(Kind.LAID)
+    if plays and last in legal and rules["draw.play_drawn"] != "never":
+        follow_jumps(table, seat, follow_play(table, seat, last, Way.DRAWN))
