@@ -142,3 +142,26 @@ def test_the_command(unosim_cli):
     )
     assert done.stdout.splitlines()[0].endswith("p,verdict,n,change,context")
     assert "jump-in*deal.cards=5,alone" in done.stdout
+
+
+def test_the_base_moves_where_measuring_from_it_would_take_too_many_rule_sets(monkeypatch, caplog):
+    monkeypatch.setattr("unosim.experiments.sweep.MOST_RULE_SETS", 4)
+    results = unosim.sweep(vary={"deal.cards": [4, 5], "deck.wild": [1, 2]}, **SMALL)
+    assert "measured from `tang+deal.cards=4+deck.wild=1`" in caplog.text
+    assert results.histogram()["rules"].nunique() == 4
+    assert effect(results, "deal.cards=5", "alone") == mean("deal.cards=5+deck.wild=1") - mean(
+        "deal.cards=4+deck.wild=1"
+    )
+
+
+def test_a_folder_gives_the_same_effects(tmp_path):
+    results = unosim.sweep(toggle="jump-in", vary="deal.cards=5,9", margin="5%", out=tmp_path / "sweep", **SMALL)
+    loaded = unosim.load(tmp_path / "sweep")
+    pd.testing.assert_frame_equal(loaded.effects(), results.effects())
+    pd.testing.assert_frame_equal(loaded.summary(), results.summary())
+
+
+def test_a_space_in_a_list_does_not_turn_a_toggle_into_the_base(unosim_cli):
+    done = unosim_cli("sweep", "--toggle", "stacking,", "jump-in")
+    assert done.returncode == 2
+    assert "no spaces" in done.stderr

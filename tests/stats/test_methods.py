@@ -170,3 +170,21 @@ def test_the_games_said_to_settle_a_difference_do(low, high):
 
     assert verdict(finding.games_to_settle()) != "unclear"
     assert verdict(finding.games_to_settle() / 3) == "unclear"
+
+
+def test_from_never_to_always_is_no_certainty(rng):
+    never, always = (Pool.made_up(rng, void=share).tally(np.arange(300)) for share in (0, 1))
+    found = one([(ARMS[0], never), (ARMS[1], always)], "void_rate")
+    assert found.difference == 1
+    assert found.low < 0.99
+
+
+def test_the_games_to_rule_out_what_never_happens(rng):
+    pool = Pool.made_up(rng, void=0)
+
+    def finding(games):
+        tally = pool.tally(np.arange(games))
+        return judge([one([(ARMS[0], tally), (ARMS[1], tally)], "void_rate")], 0.02)[0]
+
+    games = round(finding(100).games_to_settle())
+    assert [finding(games // 3).verdict, finding(games).verdict] == ["unclear", "same"]

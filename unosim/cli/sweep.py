@@ -10,6 +10,8 @@ from unosim.cli.output import show
 from unosim.cli.progress import showing_progress
 from unosim.errors import InputError, quoted
 
+NO_SPACES = "Lists after `--toggle` and `--vary` have commas and no spaces."
+
 
 @click.command()
 @click.argument("rules", nargs=-1, metavar="[RULES]")
@@ -32,10 +34,10 @@ def sweep(rules: tuple[str, ...], effects: bool, format: str, **arguments: Any) 
     from unosim.reporting.sweep_table import effects_tables, sweep_tables
 
     if len(bases := expressions(rules)) > 1:
-        raise InputError(
-            f"A sweep starts from one rule set, and {quoted(bases[1])} is a second. "
-            "Lists after `--toggle` and `--vary` have commas and no spaces."
-        )
+        raise InputError(f"A sweep starts from one rule set, and {quoted(bases[1])} is a second. {NO_SPACES}")
+    for listed in (*arguments["toggle"], *arguments["vary"]):
+        if bases and listed.endswith(","):  # what follows the space would be taken for RULES
+            raise InputError(f"{quoted(listed)} ends in a comma. {NO_SPACES}")
     if arguments["save_games"] and arguments["out"] is None:
         raise InputError("`--save-games` keeps the games in a results folder, so it needs `--out FOLDER`.")
     with showing_progress("games" if arguments["matches"] is None else "matches") as progress:

@@ -2,11 +2,11 @@
 
 import os
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING, Any
 
-from unosim.errors import InputError, notify
+from unosim.errors import InputError, notify, quoted
 from unosim.experiments.combinations import seat_combinations
 from unosim.experiments.contrasts import (
     COMPARISON_COLUMNS,
@@ -24,7 +24,7 @@ from unosim.experiments.options import Count, Players, read_seed, read_slot, rea
 from unosim.experiments.plan import Plan
 from unosim.experiments.precision import PrecisionLike, read_precision
 from unosim.experiments.results import Results, Row, frame
-from unosim.rules.expression import DEFAULT_BASE, parse_rules
+from unosim.rules.expression import DEFAULT_BASE, RuleSet, parse_rules
 from unosim.rules.values import either
 from unosim.run.job import Job
 from unosim.strategy.lineup import SeatsLike
@@ -125,13 +125,8 @@ def sweep(
     base = parse_rules(rules)
     grid = read_grid(base, toggle, vary)
     asked_for, yardsticks = grid.combinations(), grid.yardsticks()
-    unlisted = either([f"`{factor.name}`" for factor in grid.factors if factor.unchanged is None], "and")
     if len(yardsticks) > MOST_RULE_SETS:
-        raise InputError(
-            f"Effects are measured from the base's own {unlisted}, which takes {len(yardsticks):,} more rule sets, "
-            f"and the limit is {MOST_RULE_SETS:,}. Give the base one of the listed values of each."
-        )
-
+        (base, grid), yardsticks = _from_first_values(base, grid), []
     seated, skipped = seat_combinations(base, grid, [*asked_for, *yardsticks], lineups)
     if not any(one in seated for one in asked_for):
         raise InputError(f"No combination can be played. {skipped[0]}")
@@ -146,9 +141,19 @@ def sweep(
     for notice in skipped:
         notify(f"Skipped: {notice}")
     if extra := sum(one in seated for one in yardsticks):
+        unlisted = either([f"`{factor.name}`" for factor in grid.factors if factor.unchanged is None], "and")
         notify(f"Effects are measured from the base's own {unlisted}. Rule sets played for that as well: {extra:,}.")
     if count * len(jobs) >= MANY_GAMES or len(seated) >= MANY_RULE_SETS:
         total = f"{'up to ' if targets else ''}{count * len(jobs):,} {'games' if matches is None else 'matches'}"
         notify(f"This sweep plays {total}: {count:,} for each of {len(seated):,} rule sets at each player count.")
     plan = Plan("sweep", jobs, count, minutes, targets, bool(save_games), details)
     return execute(Sweep(plan), Means(threads, cluster, out, overwrite, progress))
+
+
+def _from_first_values(base: RuleSet, grid: Grid) -> tuple[RuleSet, Grid]:
+    """Move the base onto the grid, where measuring from its own values would take too many more rule sets."""
+    unlisted = [factor for factor in grid.factors if factor.unchanged is None]
+    moved = parse_rules("+".join(factor.part(factor.values[0]) for factor in unlisted), on=base)
+    notify(f"Effects are measured from {quoted(moved.name)}, since the base's own values are not among those listed.")
+    factors = (replace(one, unchanged=one.values[0]) if one in unlisted else one for one in grid.factors)
+    return replace(moved, notices=base.notices), Grid(tuple(factors))

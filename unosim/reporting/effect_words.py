@@ -44,7 +44,7 @@ class Pair(NamedTuple):
 
     @property
     def does_more(self) -> bool:
-        return abs(self.together) > abs(self.apart)
+        return abs(self.together) - abs(self.apart) > half_width(self.finding.value)
 
     def in_words(self) -> tuple[str, str]:
         """Apart and together, to the digit that the interaction's interval supports."""
@@ -124,7 +124,7 @@ def _in_company(lengths: Lengths, change: str, players: int, unit: str) -> Itera
         gap = abs(alone.value.difference - last.value.difference)
         if gap > half_width(alone.value) + half_width(last.value) + alone.margin:
             first, second = (signed(about(one.value.difference, half_width(one.value))) for one in (alone, last))
-            yield f"That depends on the company: {first} {unit} alone, but {second} on top of all other toggles."
+            yield f"Company matters: {change} gives {first} {unit} alone, but {second} on top of all other toggles."
 
 
 def _pairs(lengths: Lengths, unit: str, things: str) -> Iterator[str]:
@@ -135,8 +135,8 @@ def _pairs(lengths: Lengths, unit: str, things: str) -> Iterator[str]:
         for pair in own[: MOST_NAMED if does_more else 1]:
             apart, together = pair.in_words()
             yield (
-                f"Together, {' and '.join(pair.changes)} do {'more' if does_more else 'less'} than apart: "
-                f"{together} {unit} with {pair.players} players, where their own effects add up to {apart}."
+                f"Together, {' and '.join(pair.changes)} do {'more than apart' if does_more else 'not add up'}: "
+                f"{together} {unit} with {pair.players} players, where their own effects sum to {apart}."
             )
     named = {pair.changes for pair in pairs}
     elsewhere = {effect.changes for effect, own in all_pairs.items() if any(one.real for one in own.values())} - named

@@ -143,8 +143,11 @@ class _Design:
         self, weights: sparse.csr_array, difference: Floats, own: Sequence[Figure]
     ) -> tuple[NDArray[np.bool_], Floats]:
         """Each batch left out of all arms in turn. Gives where that can be trusted, and se, low, high and p."""
-        sums, shifts = np.array([_by_batch(figure) for figure in own]).transpose(1, 0, 2)
-        differing = (abs(weights @ sums) > ROUNDING * (abs(weights) @ sums)).sum(axis=1)
+        sums, counts, shifts = np.array([_by_batch(figure) for figure in own]).transpose(1, 0, 2)
+        gaps = abs(weights @ sums)
+        differing = (gaps > ROUNDING * (abs(weights) @ sums)).sum(axis=1)
+        if own[0].kind in (Kind.RATE, Kind.WIN_RATE):  # from never to nearly always, it is agreement that is rare
+            differing = np.minimum(differing, (2 * gaps < abs(weights) @ counts).sum(axis=1))
         batches = self.in_use.sum(axis=1)
         moved = np.where(self.in_use, weights @ shifts, 0) / self.sizes[:, None]
         deviations = np.where(self.in_use, moved - (moved.sum(axis=1) / batches)[:, None], 0)
@@ -155,16 +158,16 @@ class _Design:
         return trusted, np.array([se, difference - half_width, difference + half_width, p])
 
 
-def _by_batch(figure: Figure) -> tuple[Floats, Floats]:
-    """Each batch's sum, and how far the figure moves without it: NaN where the jackknife would mislead."""
+def _by_batch(figure: Figure) -> tuple[Floats, Floats, Floats]:
+    """Each batch's sum and games, and how far the figure moves without it: NaN where the jackknife would mislead."""
     assert figure.batches is not None
     (sums, counts), value = figure.batches, figure.value
     smooth = figure.kind != Kind.IMBALANCE or value.estimate > CLEAR_OF_ZERO * value.se
     if not smooth or np.count_nonzero(counts) < FEWEST_BATCHES:
-        return np.zeros(BATCHES), np.full(BATCHES, math.nan)
+        return np.zeros(BATCHES), counts, np.full(BATCHES, math.nan)
     if figure.kind == Kind.IMBALANCE:
-        return (sums**2).sum(axis=0), imbalance_leaving_out(sums, counts) - value.estimate
-    return sums, ratios_leaving_out(sums, counts) - value.estimate
+        return (sums**2).sum(axis=0), counts, imbalance_leaving_out(sums, counts) - value.estimate
+    return sums, counts, ratios_leaving_out(sums, counts) - value.estimate
 
 
 def _in_units_of(difference: Floats, unit: Floats) -> Floats:
