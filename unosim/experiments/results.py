@@ -78,7 +78,7 @@ class Results:
         return all(self._next_stop(group) is None for group in self._groups())
 
     def __repr__(self) -> str:
-        return repr(self._overview())
+        return self._overview().to_string(max_rows=60, index=False, float_format="{:.4g}".format)
 
     def _repr_html_(self) -> str:
         return self._overview().to_html(max_rows=60, index=False, float_format="{:.4g}".format)
