@@ -49,7 +49,7 @@ def dtype_of(layout: Any) -> np.dtype[Any]:
     return np.dtype((_FieldsFirst, np.dtype(plan)))
 
 
-class _FieldsFirst(np.record):
+class _FieldsFirst(np.record):  # type: ignore[misc]
     """A plain NumPy record lets its own attributes hide fields: in Python, a hand's `size` would always be 1."""
 
     def __getattribute__(self, name: str) -> Any:
