@@ -16,7 +16,7 @@ COLOUR_NAMES = ("red", "yellow", "green", "blue")
 
 SKIP, REVERSE, DRAW2 = 10, 11, 12
 WILD, WILD4, SHUFFLE_HANDS, SWAP_HANDS = 13, 14, 29, 30
-NO_CARD = 15
+NO_CARD = 255
 
 SYMBOL_NAMES = (*map(str, range(10)), "Skip", "Reverse", "+2")
 BLACK_NAMES = {WILD: "Wild", WILD4: "+4", SHUFFLE_HANDS: "Shuffle Hands", SWAP_HANDS: "Swap Hands"}

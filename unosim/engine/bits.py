@@ -26,6 +26,18 @@ def rarely(condition: bool) -> bool:
     return condition
 
 
+def _emit_either(_: Any, builder: Any, condition: Any, if_so: Any, otherwise: Any) -> Any:
+    chosen = builder.select(condition, if_so, otherwise)
+    chosen.set_metadata("unpredictable", builder.module.add_metadata([]))
+    return chosen
+
+
+@instruction(_emit_either)
+def either(condition: bool, if_so: int, otherwise: int) -> int:
+    """A choice without a branch, for conditions that depend on the cards: the processor would guess them wrong."""
+    return if_so if condition else otherwise
+
+
 @instruction(lambda _, builder, number: number)
 def wide(number: int) -> int:
     """A small field as a full integer. In Python, NumPy would keep its arithmetic small."""
@@ -64,7 +76,7 @@ def only(member: int) -> int:
 
 @kernel
 def has(members: int, member: int) -> bool:
-    return members >> member & 1 != 0
+    return members & only(member) != 0
 
 
 @kernel

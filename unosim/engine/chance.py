@@ -66,14 +66,34 @@ def branch(stream: int, number: int) -> int:
 
 @kernel
 def random_bits(table: Table) -> int:
-    table.chance = _plus(table.chance, STEP)
-    return _folded_product(table.chance, table.chance ^ SALT)
+    """Each word is made one call ahead, so that a decision never waits for it."""
+    bits, table.chance = table.next_bits, _plus(table.chance, STEP)
+    table.next_bits = _folded_product(table.chance, table.chance ^ SALT)
+    return bits
+
+
+@kernel
+def start_stream(table: Table, stream: int) -> None:
+    table.chance = stream
+    random_bits(table)
+
+
+@kernel
+def scaled(bits: int, limit: int) -> int:
+    """Random bits as a number from 0 to limit - 1."""
+    return _high_half(bits, limit)
+
+
+@kernel
+def left_over(bits: int, limit: int) -> int:
+    """The randomness that `scaled` did not use."""
+    return _times(bits, limit)
 
 
 @kernel
 def below(table: Table, limit: int) -> int:
     """A number from 0 to limit - 1, each as likely as another to within limit / 2^64."""
-    return _high_half(random_bits(table), limit)
+    return scaled(random_bits(table), limit)
 
 
 @kernel

@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from unosim.engine.bits import rest, wide
+from unosim.engine.bits import either, rest, wide
 from unosim.engine.compiling import kernel, kernel_apart
 from unosim.engine.table import Line, Plan, Seat, Table
 from unosim.engine.words import named_by, read_costly_facts, read_facts
@@ -20,10 +20,10 @@ class Freedom(IntEnum):
 @kernel
 def narrow(table: Table, seat: Seat, decision: int, options: int, freedom: int) -> int:
     """The options that the seat's script leaves."""
-    plan = table.lineup[table.player_at[seat]].plans[decision]
+    plan = table.script_at[seat].plans[decision]
     if freedom != Freedom.TAKES_ALL:
         kept = options & plan.opening
-        options = kept if kept else options
+        options = either(kept != 0, kept, options)
     if plan.end and options:
         return _follow_lines(table, seat, plan, options, freedom)
     return options

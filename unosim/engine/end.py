@@ -1,12 +1,12 @@
 """Going out, and scoring the hands that are left."""
 
-from unosim.cards import NO_CARD, REVERSES
+from unosim.cards import KINDS, NO_CARD, REVERSES
 from unosim.engine.bits import count, has, rest, wide
 from unosim.engine.chain import end_chain
 from unosim.engine.compiling import kernel, kernel_apart
 from unosim.engine.counts import Cause, Outcome
 from unosim.engine.events import Kind, tell
-from unosim.engine.hands import points_in
+from unosim.engine.hands import clear_hand, points_in
 from unosim.engine.seats import end_turn, next_seat, others, sit_down
 from unosim.engine.stock import draw_rare_penalty
 from unosim.engine.table import NOBODY, Seat, Table
@@ -53,7 +53,12 @@ def _draw_last_penalty(table: Table, gone: Seat) -> None:
 
 @kernel
 def _score_hands(table: Table) -> None:
+    together = table.spare_hand
+    clear_hand(together)
     for seat in range(table.players):
-        points = points_in(table, table.hands[seat])
-        table.counts.points += points
-        table.counts.points_left_by_player[table.player_at[seat]] = points
+        for card in range(KINDS):
+            together.copies[card] += table.hands[seat].copies[card]
+    table.counts.points = points_in(table, together)
+    if table.breaks_down or table.plays_matches:
+        for seat in range(table.players):
+            table.counts.points_left_by_player[table.player_at[seat]] = points_in(table, table.hands[seat])

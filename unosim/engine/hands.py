@@ -1,11 +1,17 @@
 """Cards going into and out of a hand."""
 
 from unosim.cards import KINDS, Card, Cards
-from unosim.engine.bits import first, has, only, rest, wide
+from unosim.engine.bits import either, first, has, only, rest, wide
 from unosim.engine.chance import below
-from unosim.engine.compiling import kernel, kernel_apart
+from unosim.engine.compiling import emit_zeros, instruction, kernel, kernel_apart
 from unosim.engine.kinds import one_of
+from unosim.engine.records import bytes_of
 from unosim.engine.table import Hand, Table
+
+
+@instruction(emit_zeros)
+def clear_hand(hand: Hand) -> None:
+    bytes_of(hand).fill(0)
 
 
 @kernel
@@ -20,14 +26,9 @@ def add_card(hand: Hand, card: Card) -> None:
 def remove_card(hand: Hand, card: Card) -> None:
     left = wide(hand.copies[card]) - 1
     hand.copies[card] = left
-    hand.cards ^= (1 if left == 0 else 0) << card
+    hand.cards ^= either(left == 0, only(card), 0)
     hand.size -= 1
     hand.by_colour -= one_of(card)
-
-
-@kernel
-def holds(hand: Hand, card: Card) -> bool:
-    return has(hand.cards, card)
 
 
 @kernel

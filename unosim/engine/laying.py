@@ -1,7 +1,7 @@
 """Laying one card, and what it does."""
 
-from unosim.cards import BLACK, COLOUR_STRIDE, NO_CARD, REVERSES, SHUFFLE_HANDS, SWAP_HANDS, WILD, WILD4, ZEROS, Card
-from unosim.engine.bits import has, rarely
+from unosim.cards import BLACK, COLOUR_STRIDE, NO_CARD, REVERSES, SKIPS, SHUFFLE_HANDS, SWAP_HANDS, WILD, WILD4, ZEROS, Card
+from unosim.engine.bits import either, wide, has, rarely
 from unosim.engine.challenge import note_wild4
 from unosim.engine.chance import pick
 from unosim.engine.choices import Freedom, narrow
@@ -20,21 +20,23 @@ from unosim.strategy.language import Decision
 @kernel
 def lay(table: Table, seat: Seat, card: Card, way: int) -> None:
     """Move a card from the hand to the top of the discards."""
-    hand = table.hands[seat]
-    remove_card(hand, card)
+    remove_card(table.hands[seat], card)
     discard(table, card)
     table.counts.cards_played += 1
     table.counts.penalties_played += penalty_of(card) != 0
     if table.remembers:
-        remember_play(table, hand, card)
+        remember_play(table, seat, card)
     tell(table, Kind.LAID, seat, card, way)
 
 
 @kernel
 def move_on(table: Table, seat: Seat, card: Card) -> None:
     """Turn the direction for a Reverse, pass over a seat for a Skip, and so find whose turn is next."""
-    table.backwards ^= REVERSES >> card & 1
-    table.seat = table.ahead[table.backwards, table.skips >> card & 1, seat]
+    onward, back = wide(table.backwards), wide(table.backwards) ^ 1
+    passing_on = either(has(SKIPS, card), table.ahead[onward, 1, seat], table.ahead[onward, 0, seat])
+    turning = table.ahead[back, table.reverse_skips, seat]
+    table.seat = either(has(REVERSES, card), turning, passing_on)
+    table.backwards = either(has(REVERSES, card), back, onward)
 
 
 @kernel
@@ -90,5 +92,5 @@ def name_colour(table: Table, seat: Seat) -> None:
     zero = pick(table, colours & ZEROS)
     table.colours = colour_of(zero)
     table.matches = table.colours | BLACK
-    table.hands[seat].last_colour = table.colours
+    table.last_colour[seat] = table.colours
     tell(table, Kind.NAMED, seat, NO_CARD, zero // COLOUR_STRIDE)

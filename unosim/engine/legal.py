@@ -1,7 +1,7 @@
 """Which cards a seat may lay."""
 
 from unosim.cards import DRAW2S, NUMBERS, REVERSES, SKIPS, WILD4, WILD4S, Cards
-from unosim.engine.bits import rarely
+from unosim.engine.bits import either, rarely
 from unosim.engine.compiling import kernel
 from unosim.engine.table import Hand, Table
 from unosim.rules.keys import Draw2OnWild4, Restriction
@@ -32,11 +32,5 @@ def legal_cards(table: Table, hand: Hand) -> Cards:
 @kernel
 def answers(table: Table, hand: Hand) -> Cards:
     """The cards that pass on a pending penalty."""
-    rules = table.rules
-    to_wild4 = WILD4S if rules.stack_wild4 else 0
-    to_wild4 |= DRAW2S if rules.stack_draw2_on_wild4 == Draw2OnWild4.ALWAYS else 0
-    to_wild4 |= DRAW2S & table.colours if rules.stack_draw2_on_wild4 == Draw2OnWild4.NAMED_COLOUR else 0
-    to_draw2 = DRAW2S if rules.stack_draw2 else 0
-    to_draw2 |= SKIPS | REVERSES if rules.stack_deflect else 0
-    to_draw2 |= WILD4S if rules.stack_wild4_on_draw2 else 0
-    return allowed(table, hand, to_wild4 if table.top == WILD4 else to_draw2 & table.matches)
+    to_wild4 = table.any_answers_to_wild4 | table.answers_to_wild4 & table.matches
+    return allowed(table, hand, either(table.top == WILD4, to_wild4, table.answers_to_draw2 & table.matches))

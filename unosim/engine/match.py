@@ -1,13 +1,13 @@
 """A match: games until a total is reached, with the deal passing on and scores following the players."""
 
 from unosim.engine.bits import count, has, only, wide
-from unosim.engine.chance import below, branch
+from unosim.engine.chance import below, branch, start_stream
 from unosim.engine.compiling import kernel, kernel_apart
 from unosim.engine.counts import USUAL_MEANS, WHOLE_WIN, Counts, Outcome
 from unosim.engine.game import play_game
 from unosim.engine.seating import pass_the_deal, seat_at_random, team_of
 from unosim.engine.table import Table
-from unosim.engine.tally import row
+from unosim.engine.tally import clear_counts, row
 from unosim.rules.keys import MatchFormat, NextDealer
 
 MOST_GAMES = 10_000
@@ -18,14 +18,14 @@ MOST_SCORELESS_GAMES = 100
 def play_match(table: Table, stream: int) -> int:
     """Play from the present seating, and leave the totals in `match_counts`. Returns the Outcome."""
     rules = table.rules
-    table.match_counts = table.no_counts
+    clear_counts(table.match_counts)
     pass_the_deal(table, below(table, table.players))
     for seat in range(table.players):
         table.scores[seat] = 0
         table.first_seats[table.player_at[seat]] = seat
     won_games = scoreless = 0
     while table.match_counts.games < MOST_GAMES and scoreless < MOST_SCORELESS_GAMES:
-        table.chance = branch(stream, table.match_counts.games)  # so that rule sets share every game's deal
+        start_stream(table, branch(stream, table.match_counts.games))  # so that rule sets share every game's deal
         play_game(table)
         _add_game(table.match_counts, table.counts)
         scoreless += 1

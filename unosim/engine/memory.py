@@ -11,14 +11,15 @@ MOST_COUNTED = 1023
 
 
 @kernel
-def remember_play(table: Table, hand: Hand, card: Card) -> None:
+def remember_play(table: Table, seat: Seat, card: Card) -> None:
+    hand = table.hands[seat]
     table.discarded += one_of(card)
-    hand.last_colour = colour_of(card)
+    table.last_colour[seat] = colour_of(card)
     if hand.could_be & one_of(card) * LANE:
         hand.could_be -= one_of(card)
     if hand.shown:
-        for seat in range(SEATS):
-            hand.shown_to[seat] &= ~only(card)  # it may hold another copy, but nobody is sure
+        for other in range(SEATS):
+            hand.shown_to[other] &= ~only(card)  # it may hold another copy, but nobody is sure
 
 
 @kernel
@@ -35,14 +36,14 @@ def remember_penalty(hand: Hand, cards: int) -> None:
 
 @kernel
 def show(hand: Hand, seat: Seat) -> None:
-    hand.shown |= only(seat)
+    hand.shown = True
     hand.shown_to[seat] = hand.cards
 
 
 @kernel
 def forget(hand: Hand) -> None:
     """Cards of this hand changed unseen."""
-    hand.shown = 0
+    hand.shown = False
     hand.could_be = hand.size * ONE_OF_EACH
     for seat in range(SEATS):
         hand.shown_to[seat] = 0

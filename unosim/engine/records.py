@@ -6,6 +6,7 @@ import typing
 from typing import Annotated, Any, Protocol, TypeAlias, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 CACHE_LINE = 64
 
@@ -71,3 +72,8 @@ def blank(layout: type[Item]) -> Item:
     dtype = dtype_of(typing.cast(type, layout))
     memory = mmap.mmap(-1, dtype.itemsize, access=mmap.ACCESS_COPY)
     return typing.cast(Item, np.frombuffer(memory, dtype)[0])
+
+
+def bytes_of(record: Record) -> NDArray[np.uint8]:
+    """The same memory."""
+    return np.frombuffer(typing.cast(Any, record)[...], np.uint8)

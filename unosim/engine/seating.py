@@ -10,6 +10,7 @@ from unosim.engine.table import Table
 def seat_in_order(table: Table, first_player: int) -> None:
     for seat in range(table.players):
         table.player_at[seat] = (first_player + seat) % wide(table.players)
+    _bring_scripts(table)
 
 
 @kernel_apart
@@ -26,6 +27,7 @@ def seat_at_random(table: Table) -> None:
             other = seat + teams * below(table, member + 1)
             table.player_at[seat + teams * member] = table.player_at[other]
             table.player_at[other] = wide(order[seat]) + teams * member
+    _bring_scripts(table)
 
 
 @kernel_apart
@@ -36,6 +38,13 @@ def pass_the_deal(table: Table, dealer: int) -> None:
         table.spare_pile[seat] = table.player_at[(dealer + 1 + seat) % players]
     for seat in range(players):
         table.player_at[seat] = table.spare_pile[seat]
+    _bring_scripts(table)
+
+
+@kernel_apart
+def _bring_scripts(table: Table) -> None:
+    for seat in range(table.players):
+        table.script_at[seat] = table.lineup[table.player_at[seat]]
 
 
 @kernel

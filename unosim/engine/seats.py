@@ -45,8 +45,7 @@ def end_turn(table: Table, seat: Seat) -> None:
 def sit_down(table: Table, seated: Seats) -> None:
     """Work out the order of play among these seats."""
     table.seated = seated
-    reverse_skips = table.rules.play_two_player_reverse_skips and count(seated) == 2
-    table.skips = SKIPS | REVERSES if reverse_skips else SKIPS
+    table.reverse_skips = table.rules.play_two_player_reverse_skips and count(seated) == 2
     players = wide(table.players)
     for backwards in range(2):
         step = players - 1 if backwards else 1

@@ -1,7 +1,7 @@
 """The engine's entry point: a range of games or matches, each from its own number alone."""
 
 from unosim.engine.bits import rarely, wide
-from unosim.engine.chance import branch
+from unosim.engine.chance import branch, start_stream
 from unosim.engine.compiling import kernel
 from unosim.engine.counts import SEATS, Counts, Outcome
 from unosim.engine.game import play_game
@@ -27,7 +27,7 @@ def play_series(table: Table, sheet: Sheet, start: int, end: int, most_work: int
             outcome, counts = play_match(table, stream), table.match_counts
             _tally_match_winners(counts, batch)
         else:
-            table.chance = stream
+            start_stream(table, stream)
             play_game(table)
             outcome, counts = wide(table.outcome), table.counts
             _tally_winner(table, batch)
@@ -40,7 +40,7 @@ def play_series(table: Table, sheet: Sheet, start: int, end: int, most_work: int
 
 @kernel
 def _take_seats(table: Table, stream: int, number: int) -> None:
-    table.chance = branch(stream, SEATING_STREAM)
+    start_stream(table, branch(stream, SEATING_STREAM))
     if table.seating == Seating.SHUFFLE:
         seat_at_random(table)
     else:

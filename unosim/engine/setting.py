@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from unosim.cards import ALL_CARDS, COLOUR_STRIDE, REDS, cards_in
+from unosim.cards import ALL_CARDS, COLOUR_STRIDE, REDS, DRAW2S, SKIPS, REVERSES, WILD4S, cards_in
 from unosim.engine.records import blank, dtype_of
 from unosim.engine.table import CERTAIN, Line, Plan, Table
 from unosim.rules.deck import card_points, deck
-from unosim.rules.keys import Restriction, Rules
+from unosim.rules.keys import Draw2OnWild4, Restriction, Rules
 from unosim.strategy.language import EVERYTHING, FIRST_COSTLY_FACT, OPTIONS, WORDS, Decision, Look, Slip, Verb
 from unosim.strategy.lines import Condition
 from unosim.strategy.lineup import Lineup, Seating
@@ -45,6 +45,11 @@ def _set_rules(table: Any, rules: Rules) -> None:
     table.deck[: len(cards)] = cards
     table.deck_colours = sum(REDS << COLOUR_STRIDE * colour for colour in range(rules.deck_colours))
     table.points_of[: len(points)] = points
+    table.answers_to_draw2 = (
+        DRAW2S * rules.stack_draw2 | (SKIPS | REVERSES) * rules.stack_deflect | WILD4S * rules.stack_wild4_on_draw2
+    )
+    table.answers_to_wild4 = WILD4S * rules.stack_wild4 | DRAW2S * (rules.stack_draw2_on_wild4 != Draw2OnWild4.NEVER)
+    table.any_answers_to_wild4 = DRAW2S * (rules.stack_draw2_on_wild4 == Draw2OnWild4.ALWAYS)
 
 
 @functools.lru_cache(maxsize=16)
@@ -72,6 +77,7 @@ def _set_players(table: Any, rules: Rules, lineup: Lineup) -> None:
         table.lineup["slip_rates"][players] = rates
         table.slips_made |= sum(1 << slip for slip in Slip if rates[slip])
         table.remembers |= remembers
+    table.script_at[:] = table.lineup
 
 
 @functools.lru_cache(maxsize=256)

@@ -17,7 +17,7 @@ from unosim.strategy.language import Slip
 @kernel_apart
 def slips(table: Table, seat: Seat, slip: int) -> bool:
     """Roll for one chance to slip."""
-    if is_over(table) or not happens(table, table.lineup[table.player_at[seat]].slip_rates[slip]):
+    if is_over(table) or not happens(table, table.script_at[seat].slip_rates[slip]):
         return False
     tell(table, Kind.SLIPPED, seat, NO_CARD, slip)
     return True

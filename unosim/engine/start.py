@@ -1,20 +1,24 @@
 """The deal and the start card."""
 
 from unosim.cards import ALL_CARDS, BLACK, KINDS, NUMBERS, REVERSES, WILD4S, Card, Cards
-from unosim.engine.bits import has, rarely, wide
+from unosim.engine.bits import has, only, rarely, wide
 from unosim.engine.challenge import close_challenges
+from unosim.engine.chance import left_over, random_bits, scaled
 from unosim.engine.compiling import kernel, kernel_apart
 from unosim.engine.counts import Outcome
 from unosim.engine.end import go_out
 from unosim.engine.events import Kind, tell
-from unosim.engine.hands import add_card
+from unosim.engine.hands import add_card, clear_hand
 from unosim.engine.kinds import ONE_OF_EACH, one_of, penalty_of
 from unosim.engine.laying import follow, move_on, name_colour, tell_next
 from unosim.engine.play import START_CARD, follow_up
 from unosim.engine.seats import dealer, everyone, sit_down
-from unosim.engine.stock import discard, give_up, take_from_stock
+from unosim.engine.stock import discard, give_up, take_at, take_from_stock
+from unosim.engine.tally import clear_counts
 from unosim.engine.table import NOBODY, PILE, Table
 from unosim.rules.keys import StartCard, StartWild4
+
+CARDS_PER_WORD = 4  # they use at most 36 of its 64 random bits
 
 
 @kernel
@@ -25,7 +29,7 @@ def clear_table(table: Table) -> None:
     close_challenges(table)
     if rarely(table.seated != everyone(table)):
         sit_down(table, everyone(table))
-    table.counts = table.no_counts
+    clear_counts(table.counts)
     table.stock_size = table.deck_size
     for place in range(PILE):
         table.stock[place] = table.deck[place]
@@ -33,13 +37,20 @@ def clear_table(table: Table) -> None:
 
 @kernel
 def deal(table: Table) -> None:
-    cards = table.rules.deal_cards
+    cards, size = table.rules.deal_cards, wide(table.stock_size)
     for seat in range(table.players):
-        table.hands[seat] = table.empty_hand
         hand = table.hands[seat]
-        for _ in range(cards):
-            add_card(hand, take_from_stock(table))
-        hand.could_be = cards * ONE_OF_EACH
+        clear_hand(hand)
+        held = by_colour = bits = 0  # `add_card`, with the sums kept in registers
+        for dealt in range(cards):
+            bits = random_bits(table) if dealt % CARDS_PER_WORD == 0 else bits
+            card, bits = take_at(table, scaled(bits, size), size), left_over(bits, size)
+            size -= 1
+            held, by_colour = held | only(card), by_colour + one_of(card)
+            hand.copies[card] += 1
+        hand.cards, hand.size, hand.by_colour = held, cards, by_colour
+        hand.could_be, table.last_colour[seat] = cards * ONE_OF_EACH, 0
+    table.stock_size = size
     table.counts.biggest_hand = cards
     if rarely(table.watched):
         _tell_hands(table)

@@ -1,6 +1,6 @@
 """The stock: shuffled as it is drawn from, and made again from the discards."""
 
-from unosim.cards import NO_CARD, Card
+from unosim.cards import KINDS, NO_CARD, Card
 from unosim.engine.bits import rarely, wide
 from unosim.engine.chance import below
 from unosim.engine.compiling import kernel, kernel_apart
@@ -9,7 +9,7 @@ from unosim.engine.events import Kind, tell
 from unosim.engine.hands import add_card
 from unosim.engine.kinds import one_of
 from unosim.engine.memory import remember_penalty
-from unosim.engine.table import NOBODY, Seat, Table
+from unosim.engine.table import NOBODY, PILE, Seat, Table
 from unosim.rules.keys import EmptyStock
 
 
@@ -25,14 +25,20 @@ def give_up(table: Table, outcome: int) -> None:
 
 
 @kernel
-def take_from_stock(table: Table) -> Card:
-    """A random card of a stock that is not empty. The last card fills its place."""
-    size = wide(table.stock_size)
-    place = below(table, size) & 511
-    card = wide(table.stock[place])
-    table.stock[place] = table.stock[size - 1 & 511]
-    table.stock_size = size - 1
+def take_at(table: Table, place: int, size: int) -> Card:
+    """Take a card out of a stock of this size. The last card fills its place."""
+    place, last = place & PILE - 1, size - 1 & PILE - 1  # the masks only spare Numba its test for a negative index
+    card = wide(table.stock[place]) & KINDS - 1
+    table.stock[place] = table.stock[last]
     return card
+
+
+@kernel
+def take_from_stock(table: Table) -> Card:
+    """A random card of a stock that is not empty."""
+    size = wide(table.stock_size)
+    table.stock_size = size - 1
+    return take_at(table, below(table, size), size)
 
 
 @kernel
@@ -44,7 +50,8 @@ def discard(table: Table, card: Card) -> None:
 
 @kernel
 def can_draw(table: Table) -> bool:
-    return table.stock_size > 0 or (table.discard_size > 1 and table.rules.draw_empty_stock == EmptyStock.RESHUFFLE)
+    reshuffles = table.rules.draw_empty_stock == EmptyStock.RESHUFFLE
+    return (table.stock_size > 0) | (reshuffles & (table.discard_size > 1))
 
 
 @kernel_apart

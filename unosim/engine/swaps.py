@@ -6,7 +6,7 @@ from unosim.engine.chance import below, pick
 from unosim.engine.choices import Freedom, narrow
 from unosim.engine.compiling import kernel, kernel_apart
 from unosim.engine.events import Kind, tell
-from unosim.engine.hands import add_card, pull_at_random, remove_card
+from unosim.engine.hands import add_card, clear_hand, pull_at_random, remove_card
 from unosim.engine.memory import forget, show
 from unosim.engine.seats import next_seat, others, previous_seat
 from unosim.engine.table import Seat, Table
@@ -69,7 +69,7 @@ def shuffle_hands(table: Table, seat: Seat) -> None:
             for _ in range(table.hands[holder].copies[card]):
                 pile[size] = card
                 size += 1
-        table.hands[holder] = table.empty_hand
+        clear_hand(table.hands[holder])
     while size:
         seat, place = next_seat(table, seat), below(table, size)
         card = wide(pile[place])
@@ -125,7 +125,7 @@ def _trade_cards(table: Table, seat: Seat, other: Seat) -> None:
         tell(table, Kind.GAVE, other, taken, seat)
     forget(mine)
     forget(theirs)
-    theirs.shown, theirs.shown_to[seat] = only(seat), i_know
-    mine.shown, mine.shown_to[other] = only(other), they_know
+    theirs.shown, theirs.shown_to[seat] = True, i_know
+    mine.shown, mine.shown_to[other] = True, they_know
     mine.uncalled_pair = theirs.uncalled_pair = False
     table.hands_moved = True

@@ -14,11 +14,12 @@ Seat: TypeAlias = int
 Seats: TypeAlias = int  # a set of seats, as a mask
 ByColour: TypeAlias = int  # a count for each colour, in the 16 bits where that colour's cards are
 Copies: TypeAlias = Annotated[int, np.uint16]
+Index: TypeAlias = Annotated[int, np.uint32]
 
 NOBODY = 15
 CERTAIN = 1 << 53  # a rate of 1
 EVENT_WINDOW = 1 << 18
-PILE = MAX_DECK + 12  # a whole number of vectors
+PILE = 1 << MAX_DECK.bit_length()
 
 
 class Hand(Record):
@@ -27,13 +28,12 @@ class Hand(Record):
     cards: Cards
     size: int
     by_colour: ByColour
-    uncalled_pair: int
     drew_on: Cards  # the colour on which it last drew
     could_be: ByColour  # how many of its cards could be of each colour, for all that its plays and draws have shown
-    last_colour: Cards  # the colour that it last laid or named
-    shown: Seats
-    copies: Annotated[Array[Copies], KINDS]
+    uncalled_pair: bool
+    shown: bool
     shown_to: Annotated[Array[Cards], SEATS]
+    copies: Annotated[Array[Copies], KINDS]
 
 
 class Condition(Record):
@@ -82,15 +82,16 @@ class Table(Record):
 
     # The game in play.
     chance: int
+    next_bits: int
     outcome: Small
-    seat: Small  # whose turn is next
-    backwards: Small
+    seat: Index  # whose turn is next
+    backwards: Index
     top: Card
     colours: Cards  # the current colour, or each of a sum's
     matches: Cards  # the cards that may follow
     pending: int
-    stock_size: Copies
-    discard_size: Copies
+    stock_size: Index
+    discard_size: Index
     seated: Seats
     winner: Seat
     in_chain: Seats  # those that played a +4 in this chain, where it can be challenged
@@ -118,7 +119,10 @@ class Table(Record):
     jumps: bool
     breaks_down: bool  # places and points are counted for each seat
     saves_games: bool
-    skips: Cards  # the cards that pass over a seat
+    reverse_skips: Small
+    answers_to_draw2: Cards  # if they match the top card
+    answers_to_wild4: Cards  # likewise
+    any_answers_to_wild4: Cards  # even if they do not
     deck_colours: Cards
     deck_size: int
     rules: Rules
@@ -126,12 +130,14 @@ class Table(Record):
     counts: Counts
     facts: Annotated[Array[int], len(Fact)]
     player_at: Annotated[Array[Small], SEATS]
+    script_at: Annotated[Array[Player], SEATS]
     ahead: Annotated[Array[Small], 2, 2, 16]  # by direction, seats passed over, and seat
     stock: Annotated[Array[Small], PILE]
     discards: Annotated[Array[Small], PILE]
     hands: Annotated[Array[Hand], SEATS]
     chain: Annotated[Array[Small], SEATS]  # in the order of their first +4
     suspects: Annotated[Array[Seats], SEATS]  # by the seat that could know of the bluff
+    last_colour: Annotated[Array[Cards], SEATS]  # the colour that each seat last laid or named
     offers: Annotated[Array[Cards], SEATS]  # what each seat wants to jump in with
     spare_hand: Hand
     spare_pile: Annotated[Array[Small], PILE]
@@ -143,8 +149,6 @@ class Table(Record):
     scores: Annotated[Array[int], SEATS]  # by team
     first_seats: Annotated[Array[Small], SEATS]  # by player
 
-    empty_hand: Hand
-    no_counts: Counts
     deck: Annotated[Array[Small], PILE]
     points_of: Annotated[Array[Copies], KINDS]
     partners: Annotated[Array[Seats], SEATS]

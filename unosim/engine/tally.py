@@ -6,9 +6,9 @@ import numpy as np
 from llvmlite import ir
 
 from unosim.engine.bits import rarely
-from unosim.engine.compiling import instruction, kernel, kernel_apart
+from unosim.engine.compiling import emit_zeros, instruction, kernel, kernel_apart
 from unosim.engine.counts import MEANS, METRICS, USUAL_MEANS, WIDTH, Counts, Outcome, Row
-from unosim.engine.records import dtype_of
+from unosim.engine.records import bytes_of, dtype_of
 from unosim.engine.sheet import BINS, DIGIT_BITS, DIGITS, SavedGame, Sheet
 from unosim.engine.table import NOBODY, Table
 
@@ -16,7 +16,12 @@ from unosim.engine.table import NOBODY, Table
 @instruction(lambda _, builder, counts: builder.bitcast(counts, ir.ArrayType(ir.IntType(8), 8 * WIDTH).as_pointer()))
 def row(counts: Counts) -> Row:
     """The same memory."""
-    return cast(Row, np.frombuffer(cast(Any, counts)[...], dtype_of(Row))[0])
+    return cast(Row, bytes_of(counts).view(dtype_of(Row))[0])
+
+
+@instruction(emit_zeros)
+def clear_counts(counts: Counts) -> None:
+    bytes_of(counts).fill(0)
 
 
 @kernel

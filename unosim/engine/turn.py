@@ -50,7 +50,7 @@ def choose_card(table: Table, seat: Seat) -> Card:
     cards = legal_cards(table, table.hands[seat])
     if not cards:
         return NO_CARD
-    may_draw = table.rules.draw_voluntary and can_draw(table)
+    may_draw = (table.rules.draw_voluntary != 0) & can_draw(table)
     cards = narrow(table, seat, Decision.PLAY, cards, Freedom.MAY_DECLINE if may_draw else Freedom.MUST_CHOOSE)
     return pick(table, cards) if cards else NO_CARD
 
@@ -73,7 +73,7 @@ def draw_instead(table: Table, seat: Seat) -> Card:
             break
     if rarely(table.slips_made != 0) and drawn != NO_CARD and lays_wrong_card(table, seat, drawn):
         return NO_CARD
-    if not has(legal_cards(table, hand), card) or rules.draw_play_drawn == PlayDrawn.NEVER:
+    if card == NO_CARD or not has(legal_cards(table, hand), card) or rules.draw_play_drawn == PlayDrawn.NEVER:
         return NO_CARD
     freedom = Freedom.MAY_DECLINE if rules.draw_play_drawn == PlayDrawn.MAY else Freedom.MUST_CHOOSE
     return card if narrow(table, seat, Decision.PLAY_DRAWN, only(card), freedom) else NO_CARD

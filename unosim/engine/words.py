@@ -131,7 +131,7 @@ def _held_twice(hand: Hand, cards: Cards) -> Cards:
 def _partner_colours(table: Table, seat: Seat) -> Cards:
     colours, partners = 0, table.partners[seat] & table.seated
     while partners:
-        colours |= table.hands[first(partners)].last_colour
+        colours |= table.last_colour[first(partners)]
         partners = rest(partners)
     return colours
 
