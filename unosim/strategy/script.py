@@ -1,10 +1,11 @@
 """A whole script: its decisions and slip rates, from a file or from Python, with what it extends filled in."""
 
+import copy
 import functools
 import json
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self, TypeAlias
 
@@ -84,7 +85,7 @@ class Strategy:
         return self is other or (isinstance(other, Strategy) and self._identity() == other._identity())
 
     def __hash__(self) -> int:
-        return hash(self.name)
+        return hash((self.name, len(self._lines[Decision.PLAY])))
 
     def _identity(self) -> object:
         return self.name, [lines_of(self, decision) for decision in Decision], [rate_of(self, slip) for slip in Slip]
@@ -96,6 +97,17 @@ StrategyLike: TypeAlias = Strategy | str | os.PathLike[str]
 def lines_of(strategy: Strategy, decision: Decision) -> tuple[Line, ...]:
     lines = strategy._lines
     return lines[Decision.PLAY] if decision in FOLLOW_PLAY and decision not in lines else lines[decision]
+
+
+def with_lines(strategy: Strategy, decision: Decision, lines: Iterable[Line]) -> Strategy:
+    changed = copy.copy(strategy)
+    changed._lines = strategy._lines | {decision: tuple(lines)}
+    return changed
+
+
+def own_lines(strategy: Strategy) -> Mapping[Decision, tuple[Line, ...]]:
+    """Every decision but those that follow `play`."""
+    return strategy._lines
 
 
 def rate_of(strategy: Strategy, slip: Slip) -> float:

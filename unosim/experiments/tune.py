@@ -1,0 +1,147 @@
+"""What is a better script for these rules?"""
+
+import os
+import random
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from unosim.errors import InputError, notify, printable, quoted
+from unosim.experiments.execution import Progress
+from unosim.experiments.jobs import RulesLike
+from unosim.experiments.options import MOST_SEED, Count, Players, read_games, read_threads
+from unosim.experiments.results import Row, frame
+from unosim.experiments.search import games_in_search, search
+from unosim.experiments.tournament import duel, tables
+from unosim.rules.expression import DEFAULT_BASE
+from unosim.run.job import Job
+from unosim.run.schedule import play
+from unosim.run.tally import Tally
+from unosim.run.threads import Threads, Workers
+from unosim.stats.duels import duel_figures, win_ratio
+from unosim.stats.intervals import Estimate
+from unosim.strategy.edits import Editor
+from unosim.strategy.script import DEFAULT_STRATEGY, Strategy, StrategyLike, find_strategy, script_keys
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+USUAL_GAMES = 500_000
+MARK = "# Written by unosim tune."
+
+Duels = list[tuple[Job, Tally]]
+
+
+class Tuning:
+    """The script that tuning found, in `strategy`, and how it did on games that the search never saw."""
+
+    def __init__(self, strategy: Strategy, tuned: Duels, start: Duels) -> None:
+        self.strategy, self._tuned, self._start = strategy, tuned, start
+
+    def summary(self) -> "pd.DataFrame":
+        """A tournament's rows for the script, and its `win_rate_gain` over the starting one."""
+        return frame(list(self._rows()))
+
+    def __repr__(self) -> str:
+        return f"{self.strategy!r}\n\n{self.summary()!r}"
+
+    def _repr_html_(self) -> str:
+        return self.summary().to_html(index=False)
+
+    def _rows(self) -> Iterator[Row]:
+        for tuned, start in zip(self._tuned, self._start, strict=True):
+            job = tuned[0]
+            gain = win_ratio([tuned, start], [1, -1]).per(job.teams)._replace(n=tuned[1].total("won"))
+            names = {"strategy": self.strategy.name, "field": job.lineup.strategies[1].name}
+            for metric, value in (duel_figures([tuned]) | {"win_rate_gain": gain}).items():
+                yield {"rules": job.rule_set.name, "players": job.players, **names, "metric": metric, **value._asdict()}
+
+
+class _Arena:
+    """Plays scripts against the field at every table, all on the same deals."""
+
+    def __init__(self, tables: list[Job], field: Strategy, workers: Workers, progress: Progress | None, total: int) -> None:
+        self.tables, self.field, self.workers = tables, field, workers
+        self.progress, self.played, self.total = progress, 0, total
+        self.seeds = random.Random(f"seeds {tables[0].seed}")
+
+    def play(self, scripts: Sequence[Strategy], games: int, seed: int) -> list[Duels]:
+        jobs = [[duel(replace(table, seed=seed), script, self.field) for table in self.tables] for script in scripts]
+        tallies: dict[Job, Tally] = {}
+        ranges = {job: range(-(-games // job.teams) * job.teams) for own in jobs for job in own}
+        for job, chunk in play(ranges, self.workers):
+            tallies[job] = tallies[job] + chunk.tally if job in tallies else chunk.tally
+            self.played += chunk.end - chunk.start
+            if self.progress:
+                self.progress(self.played, max(self.played, self.total))
+        return [[(job, tallies[job]) for job in own] for own in jobs]
+
+    def trial(self, holder: Strategy, rivals: Sequence[Strategy], games: int) -> list[Estimate]:
+        """The games are shared among the tables, and the seed is never the one that was asked for."""
+        seed = (self.tables[0].seed + self.seeds.randint(1, MOST_SEED)) % (MOST_SEED + 1)
+        held, *others = self.play([holder, *rivals], max(1, games // len(self.tables)), seed)
+        weights = [sign / len(self.tables) for _ in self.tables for sign in (1, -1)]
+        return [win_ratio([it for pair in zip(own, held, strict=True) for it in pair], weights) for own in others]
+
+
+def tune(
+    strategy: StrategyLike = DEFAULT_STRATEGY,
+    *,
+    rules: RulesLike = DEFAULT_BASE,
+    field: StrategyLike | None = None,
+    players: Players | None = None,
+    games: Count = USUAL_GAMES,
+    seed: Count = 0,
+    threads: Count | None = None,
+    out: str | os.PathLike[str] | None = None,
+    overwrite: bool = False,
+    progress: Progress | None = None,
+) -> Tuning:
+    """Search for a script that beats a table of `field`, by default of `strategy` itself, more often than that does.
+
+    The final test has `games` at each player count, and the search takes about 300 times `games`.
+    """
+    start, count, workers = find_strategy(strategy), read_games(games), read_threads(threads)
+    opponents, seated = start if field is None else find_strategy(field), tables(rules, players, seed)
+    path = None if out is None else _checked(Path(out), overwrite)
+    rule_set, counts = seated[0].rule_set, [job.players for job in seated]
+    for notice in rule_set.notices:
+        notify(notice)
+    description = f"{start.name}, tuned for {rule_set.name} with {','.join(map(str, counts))} players against {opponents.name}."
+    best = Strategy(**script_keys(start) | {"name": str(path or "tuned"), "description": printable(description)})
+    editor = Editor(rule_set.rules, counts, random.Random(seated[0].seed))
+    with closing(Threads(workers)) as pool:
+        arena = _Arena(seated, opponents, pool, progress, games_in_search(count) + 2 * count * len(seated))
+        try:
+            _write(best, path)
+            for best in search(best, editor, arena.trial, count):  # noqa: B020 (the search has its own)
+                _write(best, path)
+            return Tuning(best, *arena.play([best, start], count, seated[0].seed))
+        except KeyboardInterrupt:
+            kept = f"It is in {quoted(path)}." if path else f"Its keys are {script_keys(best)}."
+            notify(f"The best script so far has had no final test. {kept}")
+            raise
+
+
+def _checked(path: Path, overwrite: bool) -> Path:
+    try:
+        if path.is_dir() or not path.parent.is_dir() or not os.access(path.parent, os.W_OK):
+            raise InputError(f"{quoted(path)} is not a file in a folder that can be written.")
+        if path.exists() and not path.is_file():
+            raise InputError(f"{quoted(path)} is not an ordinary file.")
+        if path.exists() and not overwrite:
+            with path.open("rb") as file:
+                if file.read(len(MARK)) not in (b"", MARK.encode()):
+                    raise InputError(f"{quoted(path)} was not written by `tune`. Give `--overwrite` to replace it.")
+    except (OSError, ValueError) as error:
+        raise error if isinstance(error, InputError) else InputError(f"Cannot write {quoted(path)}: {error}.") from None
+    return path
+
+
+def _write(strategy: Strategy, path: Path | None) -> None:
+    if path:
+        draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+        draft.write_text(f"{MARK}\n{strategy.to_toml()}", encoding="utf-8")
+        draft.replace(path)

@@ -1,0 +1,155 @@
+"""Small random changes to a script, for tuning to try."""
+
+import dataclasses
+import random
+from collections.abc import Sequence
+
+from unosim.rules.keys import Draw2OnWild4, Restriction, Rules
+from unosim.strategy.language import (
+    FOLLOW_PLAY,
+    MAX_CONDITIONS,
+    MAX_LINES,
+    MAY_DECLINE,
+    OPTIONS,
+    WORDS,
+    YES_OR_NO_FACTS,
+    Decision,
+    Fact,
+    Verb,
+)
+from unosim.strategy.lines import Condition, Line
+from unosim.strategy.script import Strategy, built_in_strategies, find_strategy, lines_of, own_lines, with_lines
+
+HAND_SIZES = (1, 1, 2, 2, 2, 3, 3, 4, 5, 7)
+TEAM_WORDS = ("partner", "opponent", "partner_colour")
+TEAM_FACTS = (*YES_OR_NO_FACTS, Fact.PARTNER_HAND)
+
+
+def size_of(strategy: Strategy) -> int:
+    """Its lines and conditions."""
+    return sum(1 + len(line.conditions) for lines in own_lines(strategy).values() for line in lines)
+
+
+def decisions_under(rules: Rules) -> dict[Decision, int]:
+    """The decisions that these rules ask for, each with a weight for how much there is to find in it."""
+    stacks = rules.stack_draw2 or rules.stack_wild4 or rules.stack_wild4_on_draw2 or rules.stack_deflect
+    return {
+        decision: weight
+        for decision, weight, asked in (
+            (Decision.PLAY, 12, True),
+            (Decision.NAME_COLOUR, 3, rules.black_cards),
+            (Decision.PLAY_DRAWN, 1, True),
+            (Decision.ANSWER, 2, stacks or rules.stack_draw2_on_wild4 != Draw2OnWild4.NEVER),
+            (Decision.JUMP, 1, rules.has_jumps),
+            (Decision.CHALLENGE, 2, rules.wild4_restriction == Restriction.CHALLENGE),
+            (Decision.TARGET, 2, rules.play_seven_zero or rules.deck_swap_hands or rules.wild_choices),
+            (Decision.WILD, 2, rules.wild_choices),
+            (Decision.GIVE, 1, rules.wild_choices),
+        )
+        if asked
+    }
+
+
+class Editor:
+    """Proposes scripts that differ a little from one, in ways that can matter under these rules."""
+
+    def __init__(self, rules: Rules, players: Sequence[int], chance: random.Random) -> None:
+        self.players, self.chance = players, chance
+        self.decisions = decisions_under(rules)
+        absent = {
+            "shuffle_hands": not rules.deck_shuffle_hands,
+            "swap_hands": not rules.deck_swap_hands,
+            "seven": not rules.play_seven_zero,
+            "bluff": rules.wild4_restriction != Restriction.CHALLENGE,
+            **dict.fromkeys(TEAM_WORDS, rules.teams_size == 1),
+        }
+        self.words = {it: [word for word in WORDS[OPTIONS[it]] if not absent.get(word)] for it in self.decisions}
+        useless = {Fact.ZERO, Fact.CHANCE, *(TEAM_FACTS if rules.teams_size == 1 else ())}
+        useless |= {Fact.PLAYERS} if len(players) == 1 else set()
+        self.facts = [fact for fact in Fact if fact not in useless]
+        self.built_in = [find_strategy(name) for name in built_in_strategies()]
+
+    def borrowings(self, strategy: Strategy) -> list[Strategy]:
+        """The script with each built-in one's ways: those of one decision, and those of all."""
+        found = []
+        for other in self.built_in:
+            whole = strategy
+            for decision, lines in own_lines(other).items():
+                if decision in self.decisions:
+                    usable = [line for line in lines if self._can_matter(decision, line)]
+                    found.append(with_lines(strategy, decision, usable))
+                    whole = with_lines(whole, decision, usable)
+            found.append(whole)
+        return found
+
+    def _can_matter(self, decision: Decision, line: Line) -> bool:
+        needs_team = any(it.left in TEAM_FACTS and it.left not in self.facts for it in line.conditions)
+        return line.word in self.words[decision] and not needs_team
+
+    def shortenings(self, strategy: Strategy) -> list[Strategy]:
+        """The script without each of its lines, and without each of its conditions."""
+        found = []
+        for decision, lines in own_lines(strategy).items():
+            for place, line in enumerate(lines if decision in self.decisions else ()):
+                looser = [[self._with(line, _without(line.conditions, n))] for n in range(len(line.conditions))]
+                found += [with_lines(strategy, decision, (*lines[:place], *it, *lines[place + 1 :])) for it in [[], *looser]]
+        return found
+
+    def edit(self, strategy: Strategy) -> Strategy:
+        [decision] = self.chance.choices(list(self.decisions), list(self.decisions.values()))
+        lines = list(lines_of(strategy, decision))
+        if decision in FOLLOW_PLAY and decision not in own_lines(strategy):
+            lines = [line for line in lines if line.verb == Verb.HOLD and self.chance.random() < 0.5]  # stay short
+        [change] = self.chance.choices(("add", "drop", "move", "reword", "condition"), (8, 1, 2, 1, 7))
+        if (change == "add" or not lines) and len(lines) < MAX_LINES:
+            lines.insert(self.chance.randint(0, len(lines)), self._new_line(decision))
+            return with_lines(strategy, decision, lines)
+        place = self.chance.randrange(len(lines))
+        line = lines.pop(place)
+        if change == "move":
+            lines.insert(self.chance.randint(0, len(lines)), line)
+        elif change == "reword":
+            lines.insert(place, dataclasses.replace(self._new_line(decision), conditions=line.conditions))
+        elif change == "condition":
+            lines.insert(place, self._with(line, self._other_conditions(decision, line.conditions)))
+        return with_lines(strategy, decision, lines)
+
+    def _new_line(self, decision: Decision) -> Line:
+        known = [line for other in self.built_in for line in lines_of(other, decision) if self._can_matter(decision, line)]
+        if known and self.chance.random() < 0.2:
+            return self.chance.choice(known)
+        holds = decision == Decision.CHALLENGE or (decision in MAY_DECLINE and self.chance.random() < 0.12)
+        verb = Verb.HOLD if holds else self.chance.choice((Verb.PREFER, Verb.PREFER, Verb.AVOID))
+        word = self.chance.choice([word for word in self.words[decision] if holds or word != "any"])
+        conditions = self.chance.choice((1, 1, 2) if holds else (0, 0, 1))
+        return self._with(Line(verb, word), [self._new_condition(decision) for _ in range(conditions)])
+
+    def _other_conditions(self, decision: Decision, conditions: Sequence[Condition]) -> list[Condition]:
+        if not conditions or (self.chance.random() < 0.4 and len(conditions) < MAX_CONDITIONS):
+            return [*conditions, self._new_condition(decision)]
+        place = self.chance.randrange(len(conditions))
+        old = conditions[place]
+        if old.right != Fact.ZERO or old.left in YES_OR_NO_FACTS or self.chance.random() < 0.25:
+            return _without(conditions, place)
+        new = dataclasses.replace(old, number=max(0, old.number + self.chance.choice((-2, -1, -1, 1, 1, 2))))
+        return [*conditions[:place], new, *conditions[place + 1 :]]
+
+    def _new_condition(self, decision: Decision) -> Condition:
+        in_chain = decision in (Decision.ANSWER, Decision.CHALLENGE)
+        fact = self.chance.choice([fact for fact in self.facts if in_chain or fact != Fact.PENDING])
+        if fact in YES_OR_NO_FACTS:
+            return Condition(fact, self.chance.choice(("==", "!=")))
+        sign = self.chance.choice(("<=", ">"))
+        if fact == Fact.PLAYERS:
+            return Condition(fact, sign, number=self.chance.choice(self.players[:-1]))
+        if fact in (Fact.NEXT_HAND, Fact.FEWEST_HAND) and self.chance.random() < 0.3:
+            return Condition(fact, sign, self.chance.choice((Fact.HAND, Fact.COLOURED_HAND, Fact.PREVIOUS_HAND)))
+        return Condition(fact, sign, number=self.chance.choice(HAND_SIZES) - (fact == Fact.BLACK_HAND))
+
+    @staticmethod
+    def _with(line: Line, conditions: Sequence[Condition]) -> Line:
+        return dataclasses.replace(line, conditions=tuple(dict.fromkeys(conditions)))
+
+
+def _without(conditions: Sequence[Condition], place: int) -> list[Condition]:
+    return [*conditions[:place], *conditions[place + 1 :]]
