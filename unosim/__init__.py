@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from unosim.experiments.simulate import simulate as simulate
     from unosim.experiments.sweep import sweep as sweep
     from unosim.experiments.tournament import tournament as tournament
+    from unosim.experiments.tune import tune as tune
     from unosim.reporting.replay import replay as replay
     from unosim.reporting.report import report as report
     from unosim.strategy.script import Strategy as Strategy

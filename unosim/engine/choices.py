@@ -2,11 +2,11 @@
 
 from enum import IntEnum
 
-from unosim.engine.bits import either, rest, wide
+from unosim.engine.bits import either, rarely, rest
 from unosim.engine.compiling import kernel, kernel_apart
 from unosim.engine.table import Line, Plan, Seat, Table
-from unosim.engine.words import named_by, read_costly_facts, read_facts
-from unosim.strategy.language import Look, Verb
+from unosim.engine.words import named_by, read_facts
+from unosim.strategy.language import Look
 
 
 class Freedom(IntEnum):
@@ -24,25 +24,25 @@ def narrow(table: Table, seat: Seat, decision: int, options: int, freedom: int) 
     if freedom != Freedom.TAKES_ALL:
         kept = options & plan.opening
         options = either(kept != 0, kept, options)
-    if plan.end and options:
+    # Only a `hold` can take away a lone option.
+    if plan.end and rest(options) | options & plan.holdable:
         return _follow_lines(table, seat, plan, options, freedom)
     return options
 
 
 @kernel_apart
 def _follow_lines(table: Table, seat: Seat, plan: Plan, options: int, freedom: int) -> int:
-    end = wide(plan.end if rest(options) else plan.holds_end)  # only a `hold` can take away a lone option
-    if plan.reads_facts:
-        read_facts(table, seat)
-    if plan.reads_costly_facts:
-        read_costly_facts(table, seat)
-    for number in range(wide(plan.start), end):
+    if plan.facts:
+        read_facts(table, seat, plan.facts)
+    for number in range(plan.start, plan.end):
         line = table.lines[number]
-        if not _applies(table, line) or (freedom == Freedom.TAKES_ALL and line.verb != Verb.HOLD):
+        if rarely(freedom == Freedom.TAKES_ALL) and not line.holds:
             continue
         named = line.mask if line.look == Look.FIXED else named_by(table, seat, line.look, options)
-        kept = options & (named if line.verb == Verb.PREFER else ~named)
-        options = kept if kept or (line.verb == Verb.HOLD and freedom != Freedom.MUST_CHOOSE) else options
+        kept = either(_applies(table, line), options & (named ^ line.flip), options)
+        options = either((kept != 0) | line.holds & (freedom != Freedom.MUST_CHOOSE), kept, options)
+        if (number + 1 >= plan.holds_end) & (rest(options) == 0):
+            break
     return options
 
 

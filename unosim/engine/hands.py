@@ -1,11 +1,15 @@
 """Cards going into and out of a hand."""
 
+from typing import Any
+
+from llvmlite import ir
+
 from unosim.cards import KINDS, Card, Cards
-from unosim.engine.bits import either, first, has, only, rest, wide
+from unosim.engine.bits import either, first, only, rest, wide
 from unosim.engine.chance import below
 from unosim.engine.compiling import emit_zeros, instruction, kernel, kernel_apart
 from unosim.engine.kinds import one_of
-from unosim.engine.records import bytes_of
+from unosim.engine.records import bytes_of, offset_of
 from unosim.engine.table import Hand, Table
 
 
@@ -29,6 +33,18 @@ def remove_card(hand: Hand, card: Card) -> None:
     hand.cards ^= either(left == 0, only(card), 0)
     hand.size -= 1
     hand.by_colour -= one_of(card)
+
+
+def _emit_held_twice(_: Any, builder: Any, hand: Any) -> Any:
+    vector = ir.VectorType(ir.IntType(16), KINDS)
+    start = builder.gep(hand, [ir.IntType(32)(0), ir.IntType(32)(offset_of(Hand, "copies"))])
+    copies = builder.load(builder.bitcast(start, vector.as_pointer()), align=2)
+    return builder.bitcast(builder.icmp_unsigned(">", copies, vector([1] * KINDS)), ir.IntType(KINDS))
+
+
+@instruction(_emit_held_twice)
+def held_twice(hand: Hand) -> Cards:
+    return sum(only(card) for card in range(KINDS) if hand.copies[card] > 1)
 
 
 @kernel

@@ -21,8 +21,9 @@ from unosim.engine.compiling import kernel
 from unosim.engine.table import ByColour
 
 COLOURS = 4
-LANE = (1 << COLOUR_STRIDE - 1) - 1
-ABOVE_COUNTS = 1 << 14
+LANE = (1 << COLOUR_STRIDE) - 1
+ABOVE_BIT = REDS.bit_length()
+ABOVE_CARDS = 1 << ABOVE_BIT
 ONE_OF_EACH: ByColour = ZEROS
 
 _COLOUR, _MATCHES, _ONE, _PENALTY = np.zeros((4, KINDS), np.int64)
@@ -78,22 +79,26 @@ def total(counts: ByColour) -> int:
 
 
 @kernel
+def reaching(counts: ByColour, least: int) -> ByColour:
+    """1 for each colour whose count is at least this. Such a count, topped up, spills into the bit above its cards."""
+    return counts + ONE_OF_EACH * (ABOVE_CARDS - least) >> ABOVE_BIT & ONE_OF_EACH
+
+
+@kernel
 def whole_colours(cards: Cards) -> Cards:
     """Every card of each colour that these cards have."""
-    carried = (cards & COLOURED) + COLOURED  # a colour with any card overflows into the bit above its cards
-    return (carried >> 13 & ZEROS) * REDS
+    return reaching(cards & COLOURED, 1) * REDS
 
 
 @kernel
 def colours_with_most(counts: ByColour, cards: Cards) -> Cards:
     """Among the colours of these cards, those with the highest count."""
-    present = (whole_colours(cards) & ZEROS) * LANE
-    counts = counts + ONE_OF_EACH & present
+    present = whole_colours(cards)
+    counts &= present
     most = max(max(amount(counts, 0), amount(counts, 1)), max(amount(counts, 2), amount(counts, 3)))
-    reaches_most = counts + ONE_OF_EACH * (ABOVE_COUNTS - most) >> 14 & ZEROS
-    return (reaches_most & present) * REDS
+    return reaching(counts, most) * REDS & present
 
 
 @kernel
 def colours_with_least(counts: ByColour, cards: Cards) -> Cards:
-    return colours_with_most(ONE_OF_EACH * (ABOVE_COUNTS - 2) - counts, cards)
+    return colours_with_most(COLOURED ^ counts, cards)

@@ -1,7 +1,19 @@
 """Laying one card, and what it does."""
 
-from unosim.cards import BLACK, COLOUR_STRIDE, NO_CARD, REVERSES, SKIPS, SHUFFLE_HANDS, SWAP_HANDS, WILD, WILD4, ZEROS, Card
-from unosim.engine.bits import either, wide, has, rarely
+from unosim.cards import (
+    BLACK,
+    COLOUR_STRIDE,
+    NO_CARD,
+    REVERSES,
+    SHUFFLE_HANDS,
+    SKIPS,
+    SWAP_HANDS,
+    WILD,
+    WILD4,
+    ZEROS,
+    Card,
+)
+from unosim.engine.bits import either, has, rarely, wide
 from unosim.engine.challenge import note_wild4
 from unosim.engine.chance import pick
 from unosim.engine.choices import Freedom, narrow

@@ -1,10 +1,10 @@
 """Which cards a seat may lay."""
 
-from unosim.cards import DRAW2S, NUMBERS, REVERSES, SKIPS, WILD4, WILD4S, Cards
+from unosim.cards import NUMBERS, WILD4, WILD4S, Cards
 from unosim.engine.bits import either, rarely
 from unosim.engine.compiling import kernel
 from unosim.engine.table import Hand, Table
-from unosim.rules.keys import Draw2OnWild4, Restriction
+from unosim.rules.keys import Restriction
 
 
 @kernel

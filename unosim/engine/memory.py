@@ -1,23 +1,33 @@
 """What seats remember: what anyone at the table saw, and what one seat was shown."""
 
-from unosim.cards import COLOURED, ZEROS, Card
-from unosim.engine.bits import only
+from unosim.cards import COLOUR_STRIDE, Card
+from unosim.engine.bits import only, rarely
 from unosim.engine.compiling import kernel
 from unosim.engine.counts import SEATS
-from unosim.engine.kinds import LANE, ONE_OF_EACH, colour_of, one_of
+from unosim.engine.kinds import ONE_OF_EACH, colour_of, one_of, reaching, symbol_of
 from unosim.engine.table import Hand, Seat, Table
 
-MOST_COUNTED = 1023
+
+@kernel
+def remember_discard(table: Table, card: Card) -> None:
+    table.discarded += one_of(card)
+    table.discarded_symbols[symbol_of(card)] += 1
+
+
+@kernel
+def forget_discards(table: Table) -> None:
+    table.discarded = 0
+    for symbol in range(COLOUR_STRIDE):
+        table.discarded_symbols[symbol] = 0
 
 
 @kernel
 def remember_play(table: Table, seat: Seat, card: Card) -> None:
     hand = table.hands[seat]
-    table.discarded += one_of(card)
+    remember_discard(table, card)
     table.last_colour[seat] = colour_of(card)
-    if hand.could_be & one_of(card) * LANE:
-        hand.could_be -= one_of(card)
-    if hand.shown:
+    hand.could_be -= one_of(card) & reaching(hand.could_be, 1) | reaching(hand.could_be, hand.size + 1)
+    if rarely(hand.shown):
         for other in range(SEATS):
             hand.shown_to[other] &= ~only(card)  # it may hold another copy, but nobody is sure
 
@@ -26,12 +36,12 @@ def remember_play(table: Table, seat: Seat, card: Card) -> None:
 def remember_draw(table: Table, hand: Hand) -> None:
     """A seat drew on its turn, so it seems to hold no card of the current colour."""
     hand.drew_on = table.colours
-    hand.could_be = hand.could_be + ONE_OF_EACH & (COLOURED & ~table.colours & ZEROS) * MOST_COUNTED
+    hand.could_be = hand.could_be + ONE_OF_EACH & ~table.colours
 
 
 @kernel
 def remember_penalty(hand: Hand, cards: int) -> None:
-    hand.could_be = hand.could_be + cards * ONE_OF_EACH & ONE_OF_EACH * MOST_COUNTED
+    hand.could_be += cards * ONE_OF_EACH
 
 
 @kernel

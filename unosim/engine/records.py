@@ -67,6 +67,11 @@ def _field(hint: Any) -> np.dtype[Any]:
     return np.dtype((_field(typing.get_args(base)[0]), tuple(details)))
 
 
+def offset_of(layout: Any, field: str) -> int:
+    fields: Any = dtype_of(layout).fields
+    return int(fields[field][1])
+
+
 def blank(layout: type[Item]) -> Item:
     """A record of zeros. Its pages cost nothing until they are touched, so a layout can be sized for the limits."""
     dtype = dtype_of(typing.cast(type, layout))

@@ -1,6 +1,5 @@
 """Who sits next to whom."""
 
-from unosim.cards import REVERSES, SKIPS
 from unosim.engine.bits import count, has, only, wide
 from unosim.engine.compiling import kernel, kernel_apart
 from unosim.engine.table import Seat, Seats, Table

@@ -5,17 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from unosim.cards import ALL_CARDS, COLOUR_STRIDE, REDS, DRAW2S, SKIPS, REVERSES, WILD4S, cards_in
+from unosim.cards import ALL_CARDS, COLOUR_STRIDE, DRAW2S, REDS, REVERSES, SKIPS, WILD4S, cards_in
+from unosim.engine.plans import Given, compile_script
 from unosim.engine.records import blank, dtype_of
-from unosim.engine.table import CERTAIN, Line, Plan, Table
+from unosim.engine.table import CERTAIN, Table
 from unosim.rules.deck import card_points, deck
 from unosim.rules.keys import Draw2OnWild4, Restriction, Rules
-from unosim.strategy.language import EVERYTHING, FIRST_COSTLY_FACT, OPTIONS, WORDS, Decision, Look, Slip, Verb
-from unosim.strategy.lines import Condition
+from unosim.strategy.language import Slip
 from unosim.strategy.lineup import Lineup, Seating
-from unosim.strategy.script import Strategy, lines_of, rate_of
-
-FAR = 2**31 - 1
+from unosim.strategy.script import rate_of
 
 
 def set_table(rules: Rules, lineup: Lineup, seed: int, matches: bool = False) -> Table:
@@ -43,6 +41,7 @@ def _set_rules(table: Any, rules: Rules) -> None:
     table.rules = tuple(vars(rules)[name] for name in dtype_of(Rules).names or ())
     table.deck_size = len(cards)
     table.deck[: len(cards)] = cards
+    table.deck_symbols[:] = np.bincount(table.deck[: len(cards)] % COLOUR_STRIDE, minlength=COLOUR_STRIDE)
     table.deck_colours = sum(REDS << COLOUR_STRIDE * colour for colour in range(rules.deck_colours))
     table.points_of[: len(points)] = points
     table.answers_to_draw2 = (
@@ -66,10 +65,11 @@ def fine_for(rules: Rules, slip: Slip) -> int:
 def _set_players(table: Any, rules: Rules, lineup: Lineup) -> None:
     fines = [fine_for(rules, slip) for slip in Slip]
     table.fines[:] = fines
+    given = Given(None if rules.play_to_last_place else len(lineup.strategies), rules.teams_size > 1)
     first_line = 0
     for strategy in dict.fromkeys(lineup.strategies):
         players = [player for player, other in enumerate(lineup.strategies) if other == strategy]
-        plans, lines, remembers = _compiled(strategy, first_line)
+        plans, lines, remembers = compile_script(strategy, given, first_line)
         table.lines[first_line : first_line + len(lines)] = lines
         first_line += len(lines)
         rates = [round(rate_of(strategy, slip) * CERTAIN) if fines[slip] else 0 for slip in Slip]
@@ -78,44 +78,3 @@ def _set_players(table: Any, rules: Rules, lineup: Lineup) -> None:
         table.slips_made |= sum(1 << slip for slip in Slip if rates[slip])
         table.remembers |= remembers
     table.script_at[:] = table.lineup
-
-
-@functools.lru_cache(maxsize=256)
-def _compiled(strategy: Strategy, first_line: int) -> tuple[Any, Any, bool]:
-    """A script's plans and lines, and whether it looks at the past."""
-    plans: Any = np.zeros(len(Decision), dtype_of(Plan))
-    lines: Any = np.zeros(sum(len(lines_of(strategy, decision)) for decision in Decision), dtype_of(Line))
-    used, remembers = 0, False
-    for decision in Decision:
-        plan = plans[decision]
-        plan.opening, plan.start = EVERYTHING, first_line + used
-        for number, line in enumerate(lines_of(strategy, decision)):
-            word = WORDS[OPTIONS[decision]][line.word]
-            remembers |= word.remembers
-            if number == 0 and word.look == Look.FIXED and line.verb != Verb.HOLD and not line.conditions:
-                plan.opening = word.mask if line.verb == Verb.PREFER else ~word.mask
-                continue
-            record = lines[used]
-            record.mask, record.look, record.verb = word.mask, word.look, line.verb
-            record.condition_count = len(line.conditions)
-            for place, condition in enumerate(line.conditions):
-                record.conditions[place] = _as_range(condition)
-                plan.reads_facts = True
-                plan.reads_costly_facts |= max(condition.left, condition.right) >= FIRST_COSTLY_FACT
-            used += 1
-            plan.end = first_line + used
-            plan.holds_end = plan.end if line.verb == Verb.HOLD else plan.holds_end
-    return plans, lines[:used], remembers
-
-
-def _as_range(condition: Condition) -> tuple[int, int, bool, int, int]:
-    number = condition.number
-    low, high = {
-        "<": (-FAR, number - 1),
-        "<=": (-FAR, number),
-        "==": (number, number),
-        "!=": (number, number),
-        ">=": (number, FAR),
-        ">": (number + 1, FAR),
-    }[condition.sign]
-    return condition.left, condition.right, condition.sign == "!=", low, high

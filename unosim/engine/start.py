@@ -8,14 +8,15 @@ from unosim.engine.compiling import kernel, kernel_apart
 from unosim.engine.counts import Outcome
 from unosim.engine.end import go_out
 from unosim.engine.events import Kind, tell
-from unosim.engine.hands import add_card, clear_hand
+from unosim.engine.hands import clear_hand
 from unosim.engine.kinds import ONE_OF_EACH, one_of, penalty_of
 from unosim.engine.laying import follow, move_on, name_colour, tell_next
+from unosim.engine.memory import forget_discards, remember_discard
 from unosim.engine.play import START_CARD, follow_up
 from unosim.engine.seats import dealer, everyone, sit_down
 from unosim.engine.stock import discard, give_up, take_at, take_from_stock
-from unosim.engine.tally import clear_counts
 from unosim.engine.table import NOBODY, PILE, Table
+from unosim.engine.tally import clear_counts
 from unosim.rules.keys import StartCard, StartWild4
 
 CARDS_PER_WORD = 4  # they use at most 36 of its 64 random bits
@@ -25,7 +26,8 @@ CARDS_PER_WORD = 4  # they use at most 36 of its 64 random bits
 def clear_table(table: Table) -> None:
     table.outcome = Outcome.PLAYING
     table.winner = table.barred = NOBODY
-    table.backwards = table.pending = table.colours = table.discard_size = table.discarded = 0
+    table.backwards = table.pending = table.colours = table.discard_size = 0
+    forget_discards(table)
     close_challenges(table)
     if rarely(table.seated != everyone(table)):
         sit_down(table, everyone(table))
@@ -75,7 +77,7 @@ def turn_up_start_card(table: Table) -> bool:
         tell(table, Kind.TURNED_UP, NOBODY, card, 0)
         if has(starters, card) or rules.start_card == StartCard.NUMBER or rules.start_wild4 == StartWild4.DISCARD:
             discard(table, card)
-            table.discarded += one_of(card)
+            remember_discard(table, card)
         else:
             table.stock[table.stock_size] = card
             table.stock_size += 1

@@ -7,8 +7,7 @@ from unosim.engine.compiling import kernel, kernel_apart
 from unosim.engine.counts import Cause, Outcome
 from unosim.engine.events import Kind, tell
 from unosim.engine.hands import add_card
-from unosim.engine.kinds import one_of
-from unosim.engine.memory import remember_penalty
+from unosim.engine.memory import forget_discards, remember_discard, remember_penalty
 from unosim.engine.table import NOBODY, PILE, Seat, Table
 from unosim.rules.keys import EmptyStock
 
@@ -67,7 +66,8 @@ def restock(table: Table, seat: Seat) -> bool:
         table.stock[place] = table.discards[place]
     table.stock_size, table.discard_size = size, 0
     discard(table, table.top)
-    table.discarded = one_of(table.top)
+    forget_discards(table)
+    remember_discard(table, table.top)
     table.counts.reshuffles += 1
     tell(table, Kind.RESHUFFLED, NOBODY, NO_CARD, size)
     return True

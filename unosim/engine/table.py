@@ -4,7 +4,7 @@ from typing import Annotated, TypeAlias
 
 import numpy as np
 
-from unosim.cards import KINDS, Card, Cards
+from unosim.cards import COLOUR_STRIDE, KINDS, Card, Cards
 from unosim.engine.counts import SEATS, Counts
 from unosim.engine.records import Array, Record, Small
 from unosim.rules.keys import MAX_DECK, Rules
@@ -47,9 +47,10 @@ class Condition(Record):
 
 
 class Line(Record):
-    mask: int
+    mask: int  # the options that a FIXED word names
+    flip: int  # every bit set, where the line keeps the options that its word does not name
     look: Small
-    verb: Small
+    holds: bool
     condition_count: Small
     conditions: Annotated[Array[Condition], MAX_CONDITIONS]
 
@@ -58,11 +59,11 @@ class Plan(Record):
     """One player's lines for one decision."""
 
     opening: int  # the options that a first line keeps, where it is simple enough to be a mask
-    start: Copies  # the other lines
-    end: Copies
-    holds_end: Copies  # after the last `hold`
-    reads_facts: bool
-    reads_costly_facts: bool
+    holdable: int  # the options that some line might hold back
+    start: Index  # the other lines
+    end: Index
+    holds_end: Index  # after the last `hold`
+    facts: Index  # the set of those that its conditions read
 
 
 class Player(Record):
@@ -138,6 +139,7 @@ class Table(Record):
     chain: Annotated[Array[Small], SEATS]  # in the order of their first +4
     suspects: Annotated[Array[Seats], SEATS]  # by the seat that could know of the bluff
     last_colour: Annotated[Array[Cards], SEATS]  # the colour that each seat last laid or named
+    discarded_symbols: Annotated[Array[Copies], COLOUR_STRIDE]
     offers: Annotated[Array[Cards], SEATS]  # what each seat wants to jump in with
     spare_hand: Hand
     spare_pile: Annotated[Array[Small], PILE]
@@ -151,6 +153,7 @@ class Table(Record):
 
     deck: Annotated[Array[Small], PILE]
     points_of: Annotated[Array[Copies], KINDS]
+    deck_symbols: Annotated[Array[Copies], COLOUR_STRIDE]
     partners: Annotated[Array[Seats], SEATS]
     fines: Annotated[Array[int], len(Slip)]
     lineup: Annotated[Array[Player], SEATS]

@@ -1,8 +1,7 @@
 """Adding up games or matches, in integers alone."""
 
-from typing import Any, cast
+from typing import cast
 
-import numpy as np
 from llvmlite import ir
 
 from unosim.engine.bits import rarely

@@ -4,9 +4,10 @@ Nothing here may read the stock, or more of another hand than its size and what 
 """
 
 from unosim.cards import COLOUR_STRIDE, COLOURED, REDS, WILD4S, ZEROS, Cards
-from unosim.engine.bits import count, first, has, only, rest, wide
+from unosim.engine.bits import count, either, first, has, only, rest, wide
 from unosim.engine.chance import below, random_bits
 from unosim.engine.compiling import kernel
+from unosim.engine.hands import held_twice
 from unosim.engine.kinds import (
     COLOURS,
     colours_with_least,
@@ -24,24 +25,24 @@ NO_HAND = 1000  # the size of the hand of a partner or opponent who is not there
 
 
 @kernel
-def read_facts(table: Table, seat: Seat) -> None:
-    facts, hand = table.facts, table.hands[seat]
-    following, previous = next_seat(table, seat), previous_seat(table, seat)
+def read_facts(table: Table, seat: Seat, wanted: int) -> None:
+    facts, hand, following = table.facts, table.hands[seat], next_seat(table, seat)
     facts[wide(Fact.HAND)] = hand.size
     facts[wide(Fact.COLOURED_HAND)] = total(hand.by_colour)
     facts[wide(Fact.NEXT_HAND)] = table.hands[following].size
-    facts[wide(Fact.PREVIOUS_HAND)] = table.hands[previous].size
+    if wanted < only(Fact.PREVIOUS_HAND):  # most scripts read no others
+        return
+    facts[wide(Fact.PREVIOUS_HAND)] = table.hands[previous_seat(table, seat)].size
     facts[wide(Fact.PENDING)] = table.pending
     facts[wide(Fact.PLAYERS)] = count(table.seated)
     facts[wide(Fact.NEXT_IS_PARTNER)] = has(table.partners[seat], following)
-    facts[wide(Fact.PREVIOUS_IS_PARTNER)] = has(table.partners[seat], previous)
-
-
-@kernel
-def read_costly_facts(table: Table, seat: Seat) -> None:
-    table.facts[wide(Fact.FEWEST_HAND)] = _fewest_held(table, opponents(table, seat))
-    table.facts[wide(Fact.PARTNER_HAND)] = _fewest_held(table, table.partners[seat] & table.seated)
-    table.facts[wide(Fact.CHANCE)] = below(table, 100)
+    facts[wide(Fact.PREVIOUS_IS_PARTNER)] = has(table.partners[seat], previous_seat(table, seat))
+    if has(wanted, Fact.FEWEST_HAND):
+        facts[wide(Fact.FEWEST_HAND)] = _fewest_held(table, opponents(table, seat))
+    if has(wanted, Fact.PARTNER_HAND):
+        facts[wide(Fact.PARTNER_HAND)] = _fewest_held(table, table.partners[seat] & table.seated)
+    if has(wanted, Fact.CHANCE):
+        facts[wide(Fact.CHANCE)] = below(table, 100)
 
 
 @kernel
@@ -63,7 +64,7 @@ def named_by(table: Table, seat: Seat, look: int, options: int) -> int:
     if look == Look.LINKED:
         return _linked(hand)
     if look == Look.PAIR:
-        return _held_twice(hand, options)
+        return held_twice(hand)
     if look == Look.NEXT_LACKS:
         return following.drew_on
     if look == Look.NEXT_HOLDS:
@@ -72,6 +73,8 @@ def named_by(table: Table, seat: Seat, look: int, options: int) -> int:
         return colours_with_least(following.could_be, options)
     if look == Look.SCARCE_COLOUR:
         return colours_with_most(table.discarded + hand.by_colour, options)
+    if look == Look.SCARCE_SYMBOL:
+        return _scarce_symbols(table, hand, options & COLOURED)
     if look == Look.PARTNER_COLOUR:
         return _partner_colours(table, seat)
     return _seats_named_by(table, seat, look, options)
@@ -97,13 +100,30 @@ def _seats_named_by(table: Table, seat: Seat, look: int, seats: Seats) -> Seats:
 
 
 @kernel
+def _with_best(best: int, most: int, member: int, score: int) -> int:
+    """The members with the highest score, once one more has been looked at."""
+    return either(score > most, 0, best) | either(score >= most, only(member), 0)
+
+
+@kernel
 def _most_points(table: Table, cards: Cards) -> Cards:
-    best, most = 0, -1
+    best = most = 0
     while cards:
         points = wide(table.points_of[first(cards)])
-        best = 0 if points > most else best
-        best |= only(first(cards)) if points >= most else 0
-        most = max(most, points)
+        best, most = _with_best(best, most, first(cards), points), max(most, points)
+        cards = rest(cards)
+    return best
+
+
+@kernel
+def _scarce_symbols(table: Table, hand: Hand, cards: Cards) -> Cards:
+    best, most = 0, -NO_HAND
+    while cards:
+        symbol = symbol_of(first(cards))
+        score = wide(table.discarded_symbols[symbol]) - wide(table.deck_symbols[symbol])
+        for colour in range(COLOURS):
+            score += wide(hand.copies[COLOUR_STRIDE * colour + symbol])
+        best, most = _with_best(best, most, first(cards), score), max(most, score)
         cards = rest(cards)
     return best
 
@@ -116,15 +136,6 @@ def _linked(hand: Hand) -> Cards:
         twice |= once & symbols
         once |= symbols
     return twice * ZEROS
-
-
-@kernel
-def _held_twice(hand: Hand, cards: Cards) -> Cards:
-    pairs = 0
-    while cards:
-        pairs |= only(first(cards)) if hand.copies[first(cards)] > 1 else 0
-        cards = rest(cards)
-    return pairs
 
 
 @kernel
@@ -150,9 +161,7 @@ def _by_hand_size(table: Table, seats: Seats, sign: int) -> Seats:
     best, most = 0, -NO_HAND
     while seats:
         size = sign * table.hands[first(seats)].size
-        best = 0 if size > most else best
-        best |= only(first(seats)) if size >= most else 0
-        most = max(most, size)
+        best, most = _with_best(best, most, first(seats), size), max(most, size)
         seats = rest(seats)
     return best
 

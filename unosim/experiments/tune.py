@@ -62,7 +62,9 @@ class Tuning:
 class _Arena:
     """Plays scripts against the field at every table, all on the same deals."""
 
-    def __init__(self, tables: list[Job], field: Strategy, workers: Workers, progress: Progress | None, total: int) -> None:
+    def __init__(
+        self, tables: list[Job], field: Strategy, workers: Workers, progress: Progress | None, total: int
+    ) -> None:
         self.tables, self.field, self.workers = tables, field, workers
         self.progress, self.played, self.total = progress, 0, total
         self.seeds = random.Random(f"seeds {tables[0].seed}")
@@ -109,8 +111,10 @@ def tune(
     rule_set, counts = seated[0].rule_set, [job.players for job in seated]
     for notice in rule_set.notices:
         notify(notice)
-    description = f"{start.name}, tuned for {rule_set.name} with {','.join(map(str, counts))} players against {opponents.name}."
-    best = Strategy(**script_keys(start) | {"name": str(path or "tuned"), "description": printable(description)})
+    description = (
+        f"{start.name}, tuned for {rule_set.name} with {','.join(map(str, counts))} players against {opponents.name}."
+    )
+    best = Strategy(str(path or "tuned"), description=printable(description), extends=start)
     editor = Editor(rule_set.rules, counts, random.Random(seated[0].seed))
     with closing(Threads(workers)) as pool:
         arena = _Arena(seated, opponents, pool, progress, games_in_search(count) + 2 * count * len(seated))

@@ -14,7 +14,7 @@ from unosim.stats.intervals import Estimate
 
 def tournament_tables(results: Tournament) -> Iterator[RenderableType]:
     figures = {
-        (row["players"], row["strategy"], row["field"], row["metric"]): Estimate(*map(row.get, Estimate._fields))  # type: ignore[arg-type]
+        (row["players"], row["strategy"], row["field"], row["metric"]): Estimate.from_row(row)
         for row in results._rows()
     }
     counts, strategies, fields = (list(dict.fromkeys(key[part] for key in figures)) for part in range(3))

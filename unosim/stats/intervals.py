@@ -1,10 +1,10 @@
 """An estimate and its 95% interval, for each kind of figure. What does not exist is NaN."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import special
@@ -23,6 +23,10 @@ class Estimate(NamedTuple):
     low: float = math.nan
     high: float = math.nan
     n: int = 0
+
+    @classmethod
+    def from_row(cls, row: Mapping[str, Any]) -> "Estimate":
+        return cls(*(row[field] for field in cls._fields))
 
     def per(self, unit: float) -> "Estimate":
         return Estimate(self.estimate / unit, self.se / unit, self.low / unit, self.high / unit, self.n)

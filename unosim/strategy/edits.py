@@ -92,7 +92,9 @@ class Editor:
         for decision, lines in own_lines(strategy).items():
             for place, line in enumerate(lines if decision in self.decisions else ()):
                 looser = [[self._with(line, _without(line.conditions, n))] for n in range(len(line.conditions))]
-                found += [with_lines(strategy, decision, (*lines[:place], *it, *lines[place + 1 :])) for it in [[], *looser]]
+                found += [
+                    with_lines(strategy, decision, (*lines[:place], *it, *lines[place + 1 :])) for it in [[], *looser]
+                ]
         return found
 
     def edit(self, strategy: Strategy) -> Strategy:
@@ -115,7 +117,9 @@ class Editor:
         return with_lines(strategy, decision, lines)
 
     def _new_line(self, decision: Decision) -> Line:
-        known = [line for other in self.built_in for line in lines_of(other, decision) if self._can_matter(decision, line)]
+        known = [
+            line for other in self.built_in for line in lines_of(other, decision) if self._can_matter(decision, line)
+        ]
         if known and self.chance.random() < 0.2:
             return self.chance.choice(known)
         holds = decision == Decision.CHALLENGE or (decision in MAY_DECLINE and self.chance.random() < 0.12)
@@ -144,7 +148,7 @@ class Editor:
             return Condition(fact, sign, number=self.chance.choice(self.players[:-1]))
         if fact in (Fact.NEXT_HAND, Fact.FEWEST_HAND) and self.chance.random() < 0.3:
             return Condition(fact, sign, self.chance.choice((Fact.HAND, Fact.COLOURED_HAND, Fact.PREVIOUS_HAND)))
-        return Condition(fact, sign, number=self.chance.choice(HAND_SIZES) - (fact == Fact.BLACK_HAND))
+        return Condition(fact, sign, number=self.chance.choice(HAND_SIZES))
 
     @staticmethod
     def _with(line: Line, conditions: Sequence[Condition]) -> Line:

@@ -34,14 +34,12 @@ class Fact(IntEnum):
     PLAYERS = auto()
     NEXT_IS_PARTNER = auto()
     PREVIOUS_IS_PARTNER = auto()
-    # These cost more, and are worked out only for a decision that reads one of them.
     FEWEST_HAND = auto()
     PARTNER_HAND = auto()
     CHANCE = auto()
 
 
 YES_OR_NO_FACTS = (Fact.NEXT_IS_PARTNER, Fact.PREVIOUS_IS_PARTNER)
-FIRST_COSTLY_FACT = Fact.FEWEST_HAND
 
 
 class Look(IntEnum):
@@ -60,6 +58,7 @@ class Look(IntEnum):
     NEXT_HOLDS = auto()
     NEXT_UNLIKELY = auto()
     SCARCE_COLOUR = auto()
+    SCARCE_SYMBOL = auto()
     PARTNER_COLOUR = auto()
     OPPONENT = auto()
     PARTNER = auto()
@@ -141,6 +140,7 @@ WORDS: dict[Options, dict[str, Word]] = {
         "most_points": Word(Look.MOST_POINTS),
         "linked": Word(Look.LINKED),
         "pair": Word(Look.PAIR),
+        "scarce_symbol": Word(Look.SCARCE_SYMBOL, remembers=True),
     },
     Options.SEATS: {
         "any": Word(mask=EVERYTHING),
