@@ -10,7 +10,7 @@ from unittest import mock
 
 from unosim import cards
 from unosim.engine import match
-from unosim.engine.chance import branch
+from unosim.engine.chance import branch, start_stream
 from unosim.engine.counts import WHOLE_WIN, Cause, Outcome
 from unosim.engine.events import Kind, Way
 from unosim.engine.hands import add_card
@@ -57,7 +57,8 @@ class Tabletop:
             rules += "+deck.shuffle_hands=1+deck.swap_hands=1"  # the engine looks out only for cards in its deck
         hands = hands.split("|")
         table = self._table = _set(rules, len(hands), play)
-        table.watched, table.chance = True, branch(0, seed)
+        table.watched = True
+        start_stream(table, branch(0, seed))
         clear_table(table)
         for seat, hand in enumerate(hands, 1):
             self.give(seat, hand)
@@ -197,7 +198,7 @@ def staged_match(rules, players, games, seed=0):
             table.winner = seatings[-1].index(game.index(None))
             table.counts.points_left_by_player[:players] = [points or 0 for points in game]
 
-    table.chance = branch(1, seed)
+    start_stream(table, branch(1, seed))
     with mock.patch.object(match, "play_game", stage):
         outcome = Outcome(match.play_match(table, branch(0, seed)))
     wins = table.match_counts.wins_by_player[:players] / WHOLE_WIN
