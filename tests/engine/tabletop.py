@@ -44,9 +44,11 @@ def _codes(text):
     return [CODES[name] for name in pile(text).elements()]
 
 
-def _set(rules, players, strategies, matches=False):
+def _set(rules, players, strategies, seed, matches=False):
     listed = strategies if isinstance(strategies, list) else [strategies] * players
-    return set_table(parse_rules(rules).rules, Lineup("test", tuple(map(find_strategy, listed))), 0, matches)
+    table = set_table(parse_rules(rules).rules, Lineup("test", tuple(map(find_strategy, listed))), seed, matches)
+    table.chance = branch(1, seed)
+    return table
 
 
 class Tabletop:
@@ -56,7 +58,7 @@ class Tabletop:
         if {"SH", "SW"} & set(pile(f"{hands} {stock} {under}")):
             rules += "+deck.shuffle_hands=1+deck.swap_hands=1"  # the engine looks out only for cards in its deck
         hands = hands.split("|")
-        table = self._table = _set(rules, len(hands), play)
+        table = self._table = _set(rules, len(hands), play, seed)
         table.watched = True
         start_stream(table, branch(0, seed))
         clear_table(table)
@@ -188,7 +190,7 @@ def staged_match(rules, players, games, seed=0):
 
     Each is an Outcome other than WON, or the points left to each player, with None for the one who went out.
     """
-    table, seatings, games = _set(rules, players, "casual", matches=True), [], iter(games)
+    table, seatings, games = _set(rules, players, "casual", seed, matches=True), [], iter(games)
 
     def stage(table):
         game = next(games)

@@ -115,9 +115,9 @@ def test_play_goes_on_after_a_last_card(rules, card, then):
 
 
 def test_two_players_are_two_still_at_the_table_and_points_are_taken_at_the_first_out():
-    table = Tabletop("official+last-place", "r5 | rR r1 | b2", "r3")
-    assert table.turn(3) == "1 play r5, 1 went out, 2 play rR, 2 play r1, 2 went out"
-    assert (table.outcome, table.points) == (Outcome.WON, 23)
+    table = Tabletop("official+last-place", "r5 | rR bR | b2", "r3")
+    assert table.turn(3) == "1 play r5, 1 went out, 2 play rR, 2 play bR, 2 went out"
+    assert (table.outcome, table.points) == (Outcome.WON, 42)
 
 
 def test_once_a_seat_is_out_an_empty_stock_ends_the_game_as_won():
