@@ -13,9 +13,9 @@ from unosim.strategy.lineup import Lineup
 from unosim.strategy.script import DEFAULT_STRATEGY, find_strategy
 
 USUAL_GAMES = 500_000
-GAMES_PER_MATCH = 25
+GAMES_PER_MATCH = 10
 GAMES_PER_SIDE_GAME = 10
-FEWEST_ON_THE_SIDE = 100
+FEWEST_ON_THE_SIDE = 200
 GUESTS = (("novice", DEFAULT_STRATEGY), ("expert", DEFAULT_STRATEGY), ("expert", "random"))
 OTHER_TABLES = ("novice", DEFAULT_STRATEGY, "expert")
 
@@ -76,7 +76,7 @@ class _Everything(Results):
         self.allowed_turns = dict.fromkeys(jobs, count * TURNS_PER_GAME)
         for side in (side for job in jobs for side in side_jobs(job)):
             per, turns = (GAMES_PER_MATCH, TURNS_PER_MATCH) if side.matches else (GAMES_PER_SIDE_GAME, TURNS_PER_GAME)
-            self.wanted[side] = max(count // per, min(count, FEWEST_ON_THE_SIDE))
+            self.wanted[side] = max(count // per, FEWEST_ON_THE_SIDE)
             self.allowed_turns[side] = self.wanted[side] * turns
         # The plan's jobs are those that get notices. Matches lead, or match rules would be said to change nothing.
         super().__init__(Plan("report", (*map(match_job, jobs), *jobs), count), dict.fromkeys(self.wanted, Tally()))

@@ -16,9 +16,10 @@ def columns(
     axes.bar(places, heights, 0.62, color=SKY)
     axes.errorbar(places, heights, reach(values), linestyle="none", color=INK, lw=1.1, capsize=2.5)
     axes.axhline(equal_share, **DASHED)
-    size = SIZE if len(values) * max(map(len, texts)) <= 36 else SIZE - 2
+    size = SIZE if len(values) * max(map(len, texts)) <= 32 else SIZE - 2
     for place, value, text in zip(places, values, texts, strict=True):
-        above = place, max(highest([value]), equal_share)
+        top = highest([value])
+        above = place, equal_share if 0 < equal_share - top < 0.16 * highest(values) else top  # clear of the line
         axes.annotate(text, above, (0, 4), textcoords="offset points", ha="center", size=size)
     axes.grid(False)
     axes.set_xticks(places)

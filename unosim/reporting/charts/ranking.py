@@ -6,7 +6,20 @@ from typing import NamedTuple
 
 from matplotlib.axes import Axes
 
-from unosim.reporting.charts.style import GREY, INK, LINE, ORANGE, RIGHT, SIZE, SKY, WIDTH, canvas, reach
+from unosim.reporting.charts.style import (
+    DASHED,
+    GREY,
+    INK,
+    LINE,
+    ORANGE,
+    RIGHT,
+    SIZE,
+    SKY,
+    WIDTH,
+    canvas,
+    dashes,
+    reach,
+)
 from unosim.reporting.charts.text import width, wrapped
 from unosim.stats.intervals import Estimate
 
@@ -21,12 +34,15 @@ class Entry(NamedTuple):
     clear: bool = True
 
 
-def ranking(title: str, x_label: str, entries: Sequence[Entry], origin: float = 0) -> Axes:
-    """Bars run from `origin`. Those that do not clearly leave it are grey."""
+def ranking(
+    title: str, x_label: str, entries: Sequence[Entry], par: float | None = None, mark: tuple[str, float] | None = None
+) -> Axes:
+    """With a `par`, bars run from there, and their colour tells which way. Those not clearly off it are grey."""
+    origin = par or 0
     room = WIDTH - 2 * RIGHT - 12 - max(width(entry.text, SIZE) for entry in entries)
     names = [wrapped(entry.name, room, SIZE, most_lines=2) for entry in entries]
     height = sum(len(lines) * SIZE * LINE + BAR + GAP for lines in names)
-    axes = canvas(title, x_label, height=height)
+    axes = canvas(title, x_label, height=height, key=[dashes(mark[0])] if mark else [])
     across, paper = axes.get_yaxis_transform(), {"facecolor": "white", "edgecolor": "none", "pad": 1}
     places, depth = [], 0.0
     for entry, lines in zip(entries, names, strict=True):
@@ -37,13 +53,20 @@ def ranking(title: str, x_label: str, entries: Sequence[Entry], origin: float = 
         places.append(depth + BAR / 2 + 1)
         depth += BAR + GAP
     values = [entry.value for entry in entries]
-    colours = [UNSURE if not it.clear else ORANGE if it.value.estimate > origin else SKY for it in entries]
+    colours = [
+        UNSURE if not it.clear else ORANGE if par is not None and it.value.estimate > par else SKY for it in entries
+    ]
     axes.barh(places, [value.estimate - origin for value in values], BAR, origin, color=colours)
     axes.errorbar([it.estimate for it in values], places, xerr=reach(values), ls="none", color=INK, lw=1.1, capsize=2.5)
-    axes.vlines(
-        [origin] * len(places), [it - BAR * 0.7 for it in places], [it + BAR * 0.7 for it in places], GREY, lw=1
-    )
-    ends = [origin, *(end for it in values for end in (it.estimate, it.low, it.high) if math.isfinite(end))]
+    tops, bottoms = ([place + side * 0.8 * BAR for place in places] for side in (-1, 1))
+    axes.vlines([origin] * len(places), tops, bottoms, GREY, lw=1)
+    if mark:
+        axes.vlines([mark[1]] * len(places), tops, bottoms, **DASHED)
+    ends = [
+        origin,
+        mark[1] if mark else origin,
+        *(end for it in values for end in (it.estimate, it.low, it.high) if math.isfinite(end)),
+    ]
     spare = 0.03 * (max(ends) - min(ends)) or 1
     axes.set(xlim=(min(ends) - spare, max(ends) + spare), ylim=(height, 0), yticks=[])
     return axes

@@ -18,10 +18,10 @@ from unosim.stats.intervals import Estimate
 
 FONT = "DejaVu Sans"
 CHINESE_FONTS = ("Noto Sans CJK SC", "Noto Sans CJK JP", "PingFang SC", "Microsoft YaHei", "WenQuanYi Zen Hei")
-WIDTH, EDGE = 380, 6  # points
-LEFT, RIGHT = 46, 14
+WIDTH, EDGE = 344, 5  # points
+LEFT, RIGHT = 42, 14
 PLOT_WIDTH = WIDTH - LEFT - RIGHT
-SIZE, TITLE_SIZE, LINE = 11, 12, 1.35
+SIZE, TITLE_SIZE, LINE = 11, 11.5, 1.35
 
 INK, GREY, FAINT = "#1f2933", "#5b6672", "#e2e6ea"
 # Okabe and Ito's colours, which colour-blind readers can tell apart. Series differ in their markers too.
@@ -55,13 +55,13 @@ def house_style() -> Iterator[None]:
         yield
 
 
-def canvas(title: str, x_label: str, y_label: str = "", height: float = 150, key: Sequence[Line2D] = ()) -> Axes:
+def canvas(title: str, x_label: str, y_label: str = "", height: float = 140, key: Sequence[Line2D] = ()) -> Axes:
     """Axes `height` points high, under their title and key.
 
     Margins are worked out here, because Matplotlib's layout engines would draw everything twice.
     """
     room, labels = WIDTH - 2 * EDGE, [str(entry.get_label()) for entry in key]
-    lines = wrapped(title, room, TITLE_SIZE, bold=True, most_lines=5)
+    lines = wrapped(title, room, TITLE_SIZE, bold=True, most_lines=8)
     under = wrapped(x_label, room - 40, SIZE)
     title_end = EDGE + len(lines) * TITLE_SIZE * LINE + 6
     key_end = title_end + -(-len(key) // _key_columns(labels)) * (SIZE * LINE + 3) + 4 * bool(key)
@@ -83,7 +83,7 @@ def canvas(title: str, x_label: str, y_label: str = "", height: float = 150, key
         axis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
         axis.set_major_formatter(FuncFormatter(lambda value, _: tick(value)))
     if key:
-        spacing = {"borderpad": 0, "borderaxespad": 0, "columnspacing": 1.2, "handlelength": 1.4, "handletextpad": 0.5}
+        spacing = {"borderpad": 0, "borderaxespad": 0, "columnspacing": 1, "handlelength": 1.3, "handletextpad": 0.4}
         corner, columns = (EDGE / WIDTH, 1 - title_end / total), _key_columns(labels)
         figure.legend(key, labels, loc="upper left", bbox_to_anchor=corner, ncols=columns, **spacing)
     return axes
@@ -91,7 +91,8 @@ def canvas(title: str, x_label: str, y_label: str = "", height: float = 150, key
 
 def dot(label: str, colour: str, marker: str = "o") -> Line2D:
     """An entry of a key."""
-    return Line2D([], [], color=colour, marker=marker, linestyle="none", label=label)
+    [shown] = wrapped(label, WIDTH - 4 * SIZE, SIZE, most_lines=1)
+    return Line2D([], [], color=colour, marker=marker, linestyle="none", label=shown)
 
 
 def dashes(label: str) -> Line2D:
@@ -99,8 +100,8 @@ def dashes(label: str) -> Line2D:
 
 
 def _key_columns(labels: Sequence[str]) -> int:
-    widths = sorted((width(label, SIZE) + 3.1 * SIZE for label in labels), reverse=True)
-    return max(1, int(np.searchsorted(np.cumsum(widths), WIDTH)))
+    widths = sorted((width(label, SIZE) + 2.7 * SIZE for label in labels), reverse=True)
+    return max(1, int(np.searchsorted(np.cumsum(widths), WIDTH - 2 * EDGE + SIZE)))
 
 
 def tick(value: float) -> str:

@@ -48,7 +48,7 @@ def wrapped(text: str, room: float, size: float, bold: bool = False, most_lines:
     lines = [line.strip() for line in lines]
     if len(lines) <= most_lines:
         return lines
-    end = printable(text)[-len(lines[-1]) - len(lines[-2]) :]
+    end = printable(text)[-len(lines[-1]) - len(lines[-2]) - 1 :]
     while width(f"…{end}", size, bold) > room:
         end = end[1:]
     return [*lines[: most_lines - 1], f"…{end}"]

@@ -4,10 +4,16 @@ from collections.abc import Mapping
 
 from matplotlib.axes import Axes
 
+from unosim.reporting.charts.ranking import Entry, ranking
 from unosim.reporting.charts.style import DASHED, SERIES, canvas, dashes, dot, highest, reach
+from unosim.reporting.numbers import decimals, give_or_take, rounded
 from unosim.stats.intervals import Estimate
 
 FAR = 2.5  # a mark this many times higher than every figure would flatten them, and is left out
+
+
+def _written(value: Estimate) -> str:
+    return rounded(value.estimate, max(0, decimals(give_or_take(value), 1)))
 
 
 def trend(
@@ -20,10 +26,13 @@ def trend(
     top = highest([value for values in series.values() for value in values.values()])
     if mark and mark[1] > FAR * top > 0:
         mark = None
+    counts = sorted({count for values in series.values() for count in values})
+    if len(counts) == 1:  # one player count is no trend
+        bars = [Entry(name, it, _written(it)) for name, own in series.items() for it in own.values()]
+        return ranking(title, y_label, bars, mark=mark)
     looks = dict(zip(series, SERIES, strict=False))
     key = [dot(name, *look) for name, look in looks.items()] if len(series) > 1 else []
     axes = canvas(title, "Players at the table", y_label, key=key + ([dashes(mark[0])] if mark else []))
-    counts = sorted({count for values in series.values() for count in values})
     for number, (name, (colour, marker)) in enumerate(looks.items()):
         values = list(series[name].values())
         aside = (number - (len(series) - 1) / 2) * (0 if joined else 0.2)  # so that intervals do not hide each other

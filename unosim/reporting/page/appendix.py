@@ -3,19 +3,25 @@
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 
-from unosim.reporting.numbers import MISSING, percent, plus_minus, rare_percent
+from unosim.reporting.numbers import MISSING, plus_minus, rare_percent
 from unosim.reporting.page import words
 from unosim.reporting.page.blocks import Blocks, Heading, Paragraph, Point, Points, Table
-from unosim.reporting.page.facts import ByCount, Facts, Tested
-from unosim.reporting.page.verdict import MOST_IN_FULL, full_table
+from unosim.reporting.page.facts import MOST_IN_FULL, ByCount, Facts, Tested, won
+from unosim.reporting.page.verdict import full_table
 from unosim.stats.intervals import Estimate
 
 Columns = Mapping[str, tuple[str, Callable[[Estimate], str]]]
 
+
+def _with_range(value: Estimate) -> str:
+    """This interval is too lopsided for a ±."""
+    return f"{value.estimate:.1%} ({words.span(value)})"
+
+
 WHOLE, TENTHS = partial(plus_minus, most_decimals=0), partial(plus_minus, most_decimals=1)
 LENGTHS = {"Typical": "_p50", "Long": "_p90", "1 in 100": "_p99"}
 OUTCOMES: Columns = {
-    "Seat imbalance": ("seat_imbalance", percent),
+    "Seat imbalance": ("seat_imbalance", _with_range),
     "Won in the slot": ("within_slot_rate", rare_percent),
     "Void": ("void_rate", rare_percent),
     "Unfinished": ("unfinished_rate", rare_percent),
@@ -57,13 +63,36 @@ CHANGES = Point(
 def full_tables(facts: Facts) -> Blocks:
     yield Heading("The full tables")
     yield Paragraph(
-        "The number after ± is the margin of error. “1 in 100” is the length that one in a hundred outlasts."
+        "The number after ± is the margin of error, and so is a range in brackets. "
+        "“1 in 100” is the length that one in a hundred outlasts."
     )
     for tested in facts.sets:
         name = f"{words.named(tested.name)}: " * bool(facts.others)
-        if tested is not facts.first and len(facts.sets) > MOST_IN_FULL:
+        if tested is not facts.first and len(facts.sets) > MOST_IN_FULL and len(tested.main) > 1:
             yield full_table(tested, facts.slot, f"{name}the verdict")
         yield from _tables(tested, name, in_depth=tested is facts.first)
+    yield from _wins(facts.first, f"{words.named(facts.first.name)}: " * bool(facts.others))
+
+
+def _wins(tested: Tested, name: str) -> Blocks:
+    if played := won(tested.main):
+        seats = range(max(len(own.seat_wins) for own in played.values()))
+        rows = [
+            [str(seat + 1), *("".join(map(_of_100, own.seat_wins[seat : seat + 1])) for own in played.values())]
+            for seat in seats
+        ]
+        caption = words.capital(f"{name}{tested.things} won of 100, by seat")
+        yield Table(caption, ["Seat", *map(str, played)], rows, over=[("Players", len(played))])
+    if tested.guests:
+        rows = [[str(n), *(_of_100(own[n]["win_rate"]) for own in tested.guests.values())] for n in tested.main]
+        headers = [f"{guest.capitalize()} among {others}" for guest, others in tested.guests]
+        yield Table(
+            words.capital(f"{name}games won of 100, among players of another kind"), ["Players", *headers], rows
+        )
+
+
+def _of_100(value: Estimate) -> str:
+    return _cell(TENTHS, value.per(0.01))
 
 
 def _tables(tested: Tested, name: str, in_depth: bool) -> Blocks:
@@ -78,7 +107,7 @@ def _tables(tested: Tested, name: str, in_depth: bool) -> Blocks:
 
 
 def _table(caption: str, played: ByCount, columns: Columns, counted: bool = False) -> Table:
-    shown = {header: column for header, column in columns.items() if any(own.by(column[0]) for own in played.values())}
+    shown = {header: column for header, column in columns.items() if _worth_showing(played, column[0])}
     rows = [
         [
             str(count),
@@ -88,6 +117,12 @@ def _table(caption: str, played: ByCount, columns: Columns, counted: bool = Fals
         for count, own in played.items()
     ]
     return Table(caption, ["Players", *["Played"] * counted, *shown], rows)
+
+
+def _worth_showing(played: ByCount, metric: str) -> bool:
+    if metric == "void_rate":  # most rules never void a game
+        return any(own[metric].estimate > 0 for own in played.values())
+    return any(own.by(metric) for own in played.values())
 
 
 def _cell(written: Callable[[Estimate], str], value: Estimate) -> str:

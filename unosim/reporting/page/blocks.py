@@ -60,6 +60,12 @@ class Judged(NamedTuple):
     text: str
 
 
+class Mixed(NamedTuple):
+    """A cell with several answers, each for some player counts."""
+
+    answers: Sequence[Judged]
+
+
 class Tinted(NamedTuple):
     """A cell that stands out as high (up to 1) or low (down to -1)."""
 
@@ -67,11 +73,11 @@ class Tinted(NamedTuple):
     tint: float
 
 
-Cell: TypeAlias = str | Judged | Tinted
+Cell: TypeAlias = str | Judged | Mixed | Tinted
 
 
 class Table(NamedTuple):
-    """The first `words` columns hold words, and the others numbers. `over` heads that many last columns at once."""
+    """The first `words` columns hold words, and the others numbers. `over` heads the last ones in groups."""
 
     caption: str
     headers: Sequence[str]

@@ -9,9 +9,10 @@ from typing import NamedTuple, TypeAlias
 from unosim.experiments.compare import Comparison
 from unosim.experiments.contrasts import ByPlayers
 from unosim.reporting.charts.ranking import Entry, ranking
+from unosim.reporting.comparison_words import comparison_sentences
 from unosim.reporting.numbers import decimals, give_or_take, plus_minus, rounded
 from unosim.reporting.page import words
-from unosim.reporting.page.blocks import Blocks, Heading, Note, Paragraph, Picture, Point, Table
+from unosim.reporting.page.blocks import Blocks, Heading, Note, Paragraph, Picture, Point, Points, Table
 from unosim.reporting.page.facts import Facts, nearest
 from unosim.stats.figures import ALL
 from unosim.stats.intervals import Estimate
@@ -19,10 +20,12 @@ from unosim.stats.verdicts import Finding, Verdict
 
 Changes: TypeAlias = Mapping[str, ByPlayers]
 MOST_BARS = 12
+MOST_TOLD = 3
 UNREAL = {Verdict.SAME: "about the same", Verdict.UNCLEAR: "unclear"}
 
 
 class Measure(NamedTuple):
+    name: str
     metric: str
     header: str
     subject: str
@@ -30,11 +33,11 @@ class Measure(NamedTuple):
     scale: float = 1
 
 
-TYPICAL = Measure("minutes_p50", "Typical, in minutes", "a typical {thing}", "minutes")
-LONG = Measure("minutes_p90", "Long, in minutes", "a long {thing}", "minutes")
-AVERAGE = Measure("minutes", "Average, in minutes", "an average {thing}", "minutes")
-PENALTIES = Measure("penalty_cards", "Penalty cards", "an average {thing}", "penalty cards")
-IMBALANCE = Measure("seat_imbalance", "Seat imbalance, in points", "the seat imbalance", "points", 0.01)
+TYPICAL = Measure("typical", "minutes_p50", "Typical, in minutes", "a typical {thing}", "minutes")
+LONG = Measure("length", "minutes_p90", "Long, in minutes", "a long {thing}", "minutes")
+AVERAGE = Measure("average", "minutes", "Average, in minutes", "an average {thing}", "minutes")
+PENALTIES = Measure("penalties", "penalty_cards", "Penalty cards", "an average {thing}", "penalty cards")
+IMBALANCE = Measure("imbalance", "seat_imbalance", "Seat imbalance, in points", "the seat imbalance", "points", 0.01)
 MEASURES = TYPICAL, LONG, PENALTIES, IMBALANCE
 
 
@@ -99,13 +102,13 @@ def sentence(changes: Changes, focus: int, measure: Measure, thing: str) -> str:
         value = size(found[name], measure)
         amount = how_much(value, measure)
         does = f"adds {amount} to" if value.estimate > 0 else f"takes {amount} off"
-        return f"{f'With {focus} players, ' * (name in changes)}{words.named(name)} {does} {subject}"
+        return f"{f'With {focus} players, ' * (name in changes)}{words.named(words.brief(name))} {does} {subject}"
     what = {"minutes": f"the length of {subject}", "penalty cards": "the penalty cards"}.get(measure.unit, subject)
     same = all(it.verdict == Verdict.SAME for it in found.values())
     if len(found) == 1:
         [name] = found
         does = f"does not move {what} enough to matter" if same else f"does not clearly move {what}"
-        return f"{f'With {focus} players, ' * (name in changes)}{words.named(name)} {does}"
+        return f"{f'With {focus} players, ' * (name in changes)}{words.named(words.brief(name))} {does}"
     return f"With {focus} players, no change {f'moves {what} enough to matter' if same else f'clearly moves {what}'}"
 
 
@@ -114,16 +117,20 @@ def finding(facts: Facts, changes: Changes) -> Point | None:
     sentences = [f"{sentence(changes, facts.focus, measure, facts.first.thing)}." for measure in measures]
     if sentences[1:] and sentences[0].startswith(start := f"With {facts.focus} players, "):
         sentences[1] = words.capital(sentences[1].removeprefix(start))
-    return Point("Changes", " ".join(sentences)) if sentences else None
+    return (
+        Point("Changes, on average" if facts.plan.command == "sweep" else "Changes", " ".join(sentences))
+        if sentences
+        else None
+    )
 
 
 def section(facts: Facts, changes: Changes) -> Blocks:
     if not facts.others:
         return
-    yield Paragraph(
-        f"Each rule set is measured against {words.named(facts.first.name)}, on the same shuffles. Bars to the right "
-        "mean more, and bars to the left less."
-    )
+    yield Paragraph(f"Each rule set is measured against {words.named(facts.first.name)}, on the same shuffles.")
+    told_in_full = partial(comparison_sentences, matches=facts.first.job.matches, teams=facts.first.in_teams)
+    if len(changes) <= MOST_TOLD:
+        yield Points([Point(name, " ".join(told_in_full(own))) for name, own in changes.items()])
     if apart := [it for it in facts.others if not set(it.main) & set(facts.first.main)]:
         yield Note(
             f"Left out, as they share no player count with it: {', '.join(words.named(it.name) for it in apart)}."
@@ -142,8 +149,8 @@ def figures_and_table(
     for measure in shown:
         found = _rows(changes, facts.focus, measure)
         if found and (measure == LONG or any(it.real for it in found.values())):
-            label = f"Change in {measure.subject.format(thing=thing)}, in {measure.unit}"
-            name = f"change_{thing}_{measure.metric}"
+            label = f"{measure.unit.capitalize()} added to {measure.subject.format(thing=thing)}"
+            name = f"change_in_{thing}_{measure.name}"
             yield picture(name, sentence(changes, facts.focus, measure, thing), label, found, measure)
     rows = at_focus(changes, facts.focus)
     order = dict.fromkeys([*ranked(changes, facts.focus, LONG), *rows])
@@ -172,9 +179,10 @@ def picture(name: str, title: str, label: str, found: Mapping[str, Finding], mea
     return Picture(
         name,
         title,
-        f"The black marks show the margin of error. A grey bar is too small to matter, or could be chance.{some}",
+        "Bars to the right mean more, and bars to the left less. The black marks show the margin of error. A grey bar "
+        f"is too small to matter, or could be chance.{some}",
         f"{label}. {'; '.join(f'{entry.name}: {entry.text}' for entry in entries)}.",
-        partial(ranking, x_label=label, entries=entries),
+        partial(ranking, x_label=label, entries=entries, par=0),
     )
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 
 from unosim.experiments.evidence import Evidence
+from unosim.experiments.grid import AVERAGE
 from unosim.experiments.results import Results
 from unosim.experiments.sweep import Sweep
 from unosim.reporting.page import (
@@ -22,7 +23,7 @@ from unosim.reporting.page import (
     words,
 )
 from unosim.reporting.page.blocks import Block, Caution, Heading, Note, Page, Points, Section
-from unosim.reporting.page.facts import Facts
+from unosim.reporting.page.facts import MOST_IN_FULL, Facts
 from unosim.rules.values import either
 
 MOST_FINDINGS = 4
@@ -33,11 +34,12 @@ def balance_page(evidence: Evidence, slot: float | None, margin: float, commands
     first, results = facts.first, facts.results
     if isinstance(results, Sweep):
         effects = sweep.Effects(results)
-        found, changed = effects.of(1, "average"), sweep.section(facts, effects)
+        found, changed = effects.of(1, AVERAGE), sweep.section(facts, effects)
     else:
         found = changes.compared(facts, matches=first.job.matches)
         changed = changes.section(facts, found)
     findings = (
+        evenings.finding(facts),
         length.finding(facts),
         fairness.finding(facts),
         changes.finding(facts, found),
@@ -59,18 +61,22 @@ def balance_page(evidence: Evidence, slot: float | None, margin: float, commands
         "Appendix": chain(
             appendix.full_tables(facts),
             changes.full_tables(found, first.thing),
+            tested.differences(facts) if len(facts.sets) > MOST_IN_FULL else (),
             appendix.methods(facts),
             reproduce.section(facts.plan, commands, not partial_run),
         ),
     }
     others = len(facts.names) - 1
     title = either(facts.names, "and") if others < 2 else f"{first.name} and {others:,} other rule sets"
+    if isinstance(results, Sweep):
+        title = f"{words.many(len(facts.names), 'variant')} of {facts.base}"
+        sections = {name: sections[name] for name in ("The verdict", "What each change does", *sections)}
     total = sum(tally.played for tally in results._tallies.values())
     players = words.counts({job.players for job in results._tallies}, "and")
     subtitle = (
         f"{words.many(total, f'simulated {first.thing}', f'simulated {first.things}')} of UNO, with {players} players"
     )
-    return _page(title, subtitle + (f", for a {slot:g}-minute slot" if slot else ""), sections)
+    return _page(title, subtitle + (f", for {words.slot(slot)}" if slot else ""), sections)
 
 
 def tournament_page(results: Results, commands: list[list[str]]) -> Page:
@@ -118,6 +124,6 @@ def _left_out(facts: Facts) -> Iterator[Note]:
         yield Note(f"This report shows saved results, which hold nothing on {either(missing)}.")
     if len(facts.sets) < len(facts.names):
         yield Note(
-            f"Of the {len(facts.names):,} rule sets, only the first {len(facts.sets)} are listed one by one. "
-            "What each change does is worked out from all of them."
+            f"Of the {len(facts.names):,} rule sets, only the {len(facts.sets)} with the fewest changes are listed "
+            "one by one. What each change does is worked out from all of them."
         )

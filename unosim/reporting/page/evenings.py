@@ -6,9 +6,10 @@ from functools import partial
 from unosim.engine.sheet import BINS
 from unosim.reporting.charts.spread import reaching
 from unosim.reporting.page import words
-from unosim.reporting.page.blocks import Blocks, Command, Heading, Note, Paragraph, Picture, Table
+from unosim.reporting.page.blocks import Blocks, Command, Heading, Note, Paragraph, Picture, Point, Table
 from unosim.reporting.page.facts import Facts, Played, Tested
 from unosim.reporting.terminal import replay_command
+from unosim.stats.balance import LEAST_WON, Answer, reaches
 from unosim.stats.intervals import quantile, share
 
 RECORDS = {
@@ -19,6 +20,18 @@ RECORDS = {
 LOST = {"void": "were void, because the cards ran out", "unfinished": "were given up unfinished"}
 
 
+def finding(facts: Facts) -> Point | None:
+    """Only if it is so common that the game clearly does not finish."""
+    failing = [own for own in facts.first.main.values() if reaches(own["won_rate"], LEAST_WON) == Answer.NO]
+    if not failing:
+        return None
+    own = min(failing, key=lambda own: own["won_rate"].estimate)
+    lost = [
+        f"{words.share(own[f'{it}_rate'])} of {own.things} {fate}" for it, fate in LOST.items() if own.tally.total(it)
+    ]
+    return Point("No winner", f"With {own.players} players, {', and '.join(lost)}.")
+
+
 def section(facts: Facts) -> Blocks:
     first = facts.first
     if not any(own.count for own in first.main.values()):
@@ -26,8 +39,9 @@ def section(facts: Facts) -> Blocks:
     if (own := facts.closely(first.main)) and (picture := _hands(own)):
         yield picture
     replays = "" if first.job.matches else " Each command shows that very game, move by move."
-    yield Heading("The worst that happened")
-    yield Paragraph(f"These are records, and playing more {first.things} could break them.{replays}")
+    if own:
+        yield Heading("The worst that happened")
+        yield Paragraph(f"These are records, and playing more {first.things} could break them.{replays}")
     yield from _records(facts, first)
     yield from _lost(facts, first)
     if first.job.matches:
@@ -49,7 +63,7 @@ def _hands(own: Played) -> Picture | None:
     if own["biggest_penalty"].estimate:
         series["Draws as one penalty"] = own.tally.histogram("biggest_penalty")
     sizes = [quantile(*spread, Fraction(9, 10), BINS - 1) for spread in series.values()]
-    if not all(map(words.known, sizes)):
+    if not all(size.low <= size.high for size in sizes):
         return None
     hand = words.many(words.number(sizes[0]), "card")
     return Picture(
@@ -111,5 +125,5 @@ def _lost(facts: Facts, tested: Tested) -> Blocks:
             lost, rest = own.tally.total(outcome), [it.players for it in hit if it is not own]
             sentence = f"With {own.players} players, {lost:,} of {own.count:,} {own.things} {fate}."
             sentence = sentence.replace(" were ", " was ") if lost == 1 else sentence
-            sentence += f" It also happened with {words.counts(rest, 'and')}." if rest else ""
+            sentence += f" It also happened with {words.counts(rest, 'and')} players." if rest else ""
             yield _told(sentence, own, facts.results._extremes(own.job)[outcome][1])

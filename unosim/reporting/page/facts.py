@@ -13,11 +13,18 @@ from unosim.stats.figures import ALL, figures
 from unosim.stats.intervals import Estimate, share
 
 USUAL_TABLE = 4
+FEWEST_WON = 100  # games or matches; a side figure from fewer is only noise
+MOST_IN_FULL = 2  # rule sets; with more, the details of the others go to the appendix
 MOST_OF_A_SWEEP = 16
 
 
 def nearest(counts: Iterable[int], wanted: int = USUAL_TABLE) -> int:
     return min(counts, key=lambda count: (abs(count - wanted), count))
+
+
+def _if_bounded(value: Estimate) -> Estimate:
+    """A figure from too few games to have an interval is not shown at all."""
+    return value if value.low <= value.high else Estimate(n=value.n)
 
 
 class Played:
@@ -32,7 +39,7 @@ class Played:
     def _figures(self) -> dict[str, dict[str, Estimate]]:
         found = {"won_rate": {ALL: share(self.won, self.count)}}
         for figure in figures(self.job, self.tally, self.slot):
-            found.setdefault(figure.metric, {})[figure.group] = figure.value
+            found.setdefault(figure.metric, {})[figure.group] = _if_bounded(figure.value)
         return found | {"seat_imbalance": {ALL: cautious(found["seat_imbalance"][ALL])}}
 
     def __getitem__(self, metric: str) -> Estimate:
@@ -77,7 +84,10 @@ class Tested:
                 self.tables.setdefault(name, {})[job.players] = Played(table, sides[table], slot)
             for pair in GUESTS:
                 visit = guest_job(job, *pair)
-                self.guests.setdefault(pair, {})[job.players] = duel_figures([(visit, sides[visit])])
+                self.guests.setdefault(pair, {})[job.players] = {
+                    metric: value if value.n >= FEWEST_WON else Estimate()
+                    for metric, value in duel_figures([(visit, sides[visit])]).items()
+                }
 
     @property
     def in_teams(self) -> bool:
@@ -101,8 +111,11 @@ class Facts:
         self.base = self.names[0]
         if isinstance(sweep := self.results, Sweep):
             self.base, grid = sweep._base, sweep._grid
-            unchanged = grid.expression(self.base, tuple(factor.unchanged for factor in grid.factors))
-            shown = sorted(self.names, key=lambda name: name != unchanged)[:MOST_OF_A_SWEEP]
+            changes = {
+                name: sum(value != factor.unchanged for value, factor in zip(values, grid.factors, strict=True))
+                for name, values in sweep._combinations.items()
+            }
+            shown = sorted(self.names, key=lambda name: changes.get(name, len(grid.factors)))[:MOST_OF_A_SWEEP]
         self.sets = [Tested(by_rules[name], evidence.sides, slot) for name in shown]
         self.first, self.others = self.sets[0], self.sets[1:]
         usable = set(won(self.first.main) or self.first.main)

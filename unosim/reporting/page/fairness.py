@@ -8,7 +8,7 @@ from unosim.reporting.charts.ranking import Entry, ranking
 from unosim.reporting.charts.trend import trend
 from unosim.reporting.page import words
 from unosim.reporting.page.blocks import Blocks, Cell, Heading, Note, Paragraph, Picture, Point, Table, Tinted
-from unosim.reporting.page.facts import ByCount, Facts, Played, Tested, across, won
+from unosim.reporting.page.facts import FEWEST_WON, ByCount, Facts, Played, Tested, across, won
 from unosim.reporting.page.verdict import FAIR, by_answer
 from unosim.stats.balance import MOST_IMBALANCE, Answer
 from unosim.stats.intervals import Estimate
@@ -47,8 +47,13 @@ def seat_wins(own: Played) -> str:
     return f"{start} {ahead} {verb} {high} {own.things} of 100, and {behind} {low}"
 
 
+def _imbalances(tested: Tested, played: ByCount) -> dict[int, Estimate]:
+    found = across(played, "seat_imbalance")
+    return {count: value for count, value in found.items() if played is tested.main or value.n >= FEWEST_WON}
+
+
 def over_a_match(tested: Tested) -> str:
-    games, matches = across(tested.games, "seat_imbalance"), across(tested.matches, "seat_imbalance")
+    games, matches = _imbalances(tested, tested.games), _imbalances(tested, tested.matches)
     uneven = [count for count in games if count in matches and games[count].low > 0]
     if not uneven or tested.in_teams or tested.seats_are_players:  # then a game's seats are not a match's
         return ""
@@ -60,7 +65,8 @@ def over_a_match(tested: Tested) -> str:
     overall = f"Over a whole match it is clearly {', and '.join(clear)}. " if clear else ""
     count = max(uneven, key=lambda count: games[count].estimate)
     game, match = games[count], matches[count]
-    left = f"between {match.low:.1%} and {match.high:.1%}" if match.low > 0 else f"{match.high:.1%} at most"
+    least, most = words.span(match).split("–")
+    left = f"at most {most}" if not match.low else f"between {least}% and {most}"
     return f"{overall}With {count} players it is {words.percent(game)} in one game, and {left} over a match."
 
 
@@ -166,14 +172,20 @@ def _players(own: Played) -> Picture | None:
     if pair := apart(values):
         high, low = of_100(*(values[place - 1] for place in pair))
         verb = "goes out in" if own.job.teams < own.players else "wins"
-        title = f"{names[pair[0] - 1]} {verb} {high} {own.things} of 100, and {names[pair[1] - 1]} {low}"
+        ahead, behind = (words.brief(names[place - 1]) for place in pair)
+        title = f"{ahead} {verb} {high} {own.things} of 100, and {behind} {low}"
     entries = [Entry(name, it.per(0.01), words.number(it.per(0.01), 1)) for name, it in zip(names, values, strict=True)]
     return Picture(
         "player_wins",
         title,
-        f"An equal share would be {100 / len(values):.3g}. The black marks show the margin of error.",
+        "The black marks show the margin of error.",
         f"Wins of 100. {'; '.join(f'{entry.name}: {entry.text}' for entry in entries)}.",
-        partial(ranking, x_label=f"{own.things.capitalize()} won of 100", entries=entries),
+        partial(
+            ranking,
+            x_label=f"{own.things.capitalize()} won of 100",
+            entries=entries,
+            mark=("An equal share", 100 / len(values)),
+        ),
     )
 
 
@@ -182,7 +194,7 @@ def _imbalance(tested: Tested) -> Picture:
     series = {
         name: {count: value.per(0.01) for count, value in found.items()}
         for name, played in kinds.items()
-        if (found := across(played, "seat_imbalance"))
+        if (found := _imbalances(tested, played))
     }
     answers, line = by_answer(tested.main, FAIR), f"the {MOST_IMBALANCE:.0%} line"
     if Answer.NO in answers:
@@ -190,11 +202,11 @@ def _imbalance(tested: Tested) -> Picture:
     elif Answer.YES in answers:
         title = f"A {tested.thing}’s seat imbalance is under {line} with {words.counts(answers[Answer.YES])} players"
     else:
-        title = f"It is too close to call whether the seat imbalance is under {line}"
+        title = f"It is unclear whether the seat imbalance is under {line}"
     return Picture(
         "seat_imbalance",
         title,
-        "Lower is fairer. Upright lines show the margin of error.",
+        "Lower is fairer. Thin lines show the margin of error.",
         f"Seat imbalance in percent. {words.listed(series, partial(words.number, most_decimals=1))}",
         partial(
             trend,

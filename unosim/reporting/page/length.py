@@ -7,22 +7,25 @@ from unosim.reporting.charts.spread import histogram
 from unosim.reporting.charts.trend import trend
 from unosim.reporting.page import words
 from unosim.reporting.page.blocks import Blocks, Caution, Heading, Paragraph, Picture, Point, Table
-from unosim.reporting.page.facts import ByCount, Facts, Played, across, won
+from unosim.reporting.page.facts import FEWEST_WON, ByCount, Facts, Played, across, won
 from unosim.stats.figures import QUANTILES, bias, metric_columns
 
 
 def finding(facts: Facts) -> Point | None:
-    sentences = [_typical(own) for played in (facts.first.games, facts.first.matches) if (own := facts.closely(played))]
+    closest = filter(None, map(facts.closely, (facts.first.games, facts.first.matches)))
+    sentences = [_typical(own) for own in closest if words.known(own["minutes_p50"])]
     return Point("Length", " ".join(sentences)) if sentences else None
 
 
 def _typical(own: Played) -> str:
     typical, long = own["minutes_p50"], own["minutes_p90"]
-    subject = f"a typical {'finished ' * bool(bias(own.job, own.tally))}{own.thing} with {own.players} players"
-    if not words.known(typical):
-        return f"{words.capital(subject)} takes more than {(BINS - 1) // 3600} hours."
-    drags = f", and one in ten takes more than {words.duration(long)}" if words.known(long) else ""
-    return f"{words.capital(subject)} takes {words.duration(typical)}{drags}."
+    subject = f"{'finished ' * bool(bias(own.job, own.tally))}{own.thing} with {own.players} players"
+    if words.known(typical):
+        drags = f", and one in ten takes more than {words.duration(long)}" if words.known(long) else ""
+        return f"A typical {subject} takes {words.duration(typical)}{drags}."
+    if own.tally.histogram("seconds")[0][-1] == BINS - 1:
+        return f"A {subject} can take more than {(BINS - 1) // 3600} hours."
+    return f"Too few {own.things} were won with {own.players} players to tell how long they take."
 
 
 def section(facts: Facts) -> Blocks:
@@ -37,22 +40,32 @@ def section(facts: Facts) -> Blocks:
         yield Paragraph("No game was won, so no game has a length.")
     if own and first.matches:
         yield Heading("Whole matches")
-    if first.games and (lost := [own for own in first.matches.values() if bias(own.job, own.tally)]):
-        worst = min(lost, key=lambda own: own["won_rate"].estimate)
-        yield Caution(
-            f"Matches do not always finish with {words.counts(own.players for own in lost)} players: with "
-            f"{worst.players}, {worst.count - worst.won:,} of the {worst.count:,} played had to be given up. "
-            "Only finished matches have a length."
-        )
+    if first.games:
+        yield from _given_up(first.matches)
     if own := facts.closely(first.matches):
         yield Paragraph(f"{_typical(own)}{_in_slot(own)}")
         yield from _lengths(facts, first.matches, own)
 
 
+def _given_up(matches: ByCount) -> Blocks:
+    if never := [players for players, own in matches.items() if not own.won]:
+        yield Caution(f"With {words.counts(never)} players no match finished: all that were tried had to be given up.")
+    if lost := [own for own in won(matches).values() if bias(own.job, own.tally)]:
+        worst = min(lost, key=lambda own: own["won_rate"].estimate)
+        yield Caution(
+            f"With {words.counts(own.players for own in lost)} players matches do not always finish, and only those "
+            f"that do have a length. With {worst.players}, {words.share(worst['unfinished_rate'])} had to be given up."
+        )
+    if few := [players for players, own in won(matches).items() if own.won < FEWEST_WON]:
+        yield Caution(
+            f"With {words.counts(few)} players these figures are rough: they rest on under {FEWEST_WON} matches."
+        )
+
+
 def _in_slot(own: Played) -> str:
     if not own.slot:
         return ""
-    return f" Of all these matches, {words.share(own['within_slot_rate'])} are won within the {own.slot:g}-minute slot."
+    return f" Of all these matches, {words.share(own['within_slot_rate'])} are won within {words.slot(own.slot)}."
 
 
 def _lengths(facts: Facts, played: ByCount, own: Played) -> Blocks:
@@ -100,7 +113,7 @@ def _by_players(played: ByCount, own: Played) -> Picture:
     return Picture(
         f"{own.thing}_length_by_players",
         title,
-        "Upright lines show the margin of error, where it is larger than the dot.",
+        "Thin lines show the margin of error, where it is large enough to see.",
         f"Minutes in a {own.thing}. {words.listed(series, words.minutes)}",
         partial(
             trend, y_label=f"Minutes in a {own.thing}", series=series, mark=("The slot", own.slot) if own.slot else None

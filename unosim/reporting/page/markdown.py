@@ -12,6 +12,7 @@ from unosim.reporting.page.blocks import (
     Heading,
     Judged,
     Lead,
+    Mixed,
     Note,
     Page,
     Paragraph,
@@ -23,7 +24,8 @@ from unosim.reporting.page.blocks import (
 from unosim.reporting.page.words import plain
 
 # Markup anywhere; what starts a list; and what a code host would turn into a link or an emoji.
-SPECIAL = re.compile(r"[\\`*_\[\]<>|$&~#@]|^[-+=]|(?<=^\d)[.)](?= )|(?<=^\d\d)[.)](?= )|:(?=\S)|(?<=www)\.")
+SPECIAL = re.compile(r"[\\`*_\[\]<>|$&~#@]|^[-+=]|:(?=\S)|(?<=www)\.")
+NUMBERED = re.compile(r"^(\d+)(?=[.)] )")
 
 
 def escaped(text: str) -> str:
@@ -31,7 +33,7 @@ def escaped(text: str) -> str:
     >>> print(escaped("<b>5$ | *all*"))
     \<b\>5\$ \| \*all\*
     """
-    return SPECIAL.sub(r"\\\g<0>", plain(text).strip())
+    return NUMBERED.sub(r"\1\\", SPECIAL.sub(r"\\\g<0>", plain(text).strip()))
 
 
 def image_name(stem: str, picture: Picture) -> str:
@@ -84,6 +86,8 @@ def _cell(cell: Cell) -> str:
     match cell:
         case Judged(answer, text):
             return f"**{answer.capitalize()}**" + f" ({escaped(text)})" * bool(text)
+        case Mixed(answers):
+            return ", ".join(map(_cell, answers))
         case Tinted(text, tint):
             return f"{escaped(text)}{' ▲' if tint > 0 else ' ▼' if tint < 0 else ''}"
     return escaped(cell)

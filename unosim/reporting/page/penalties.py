@@ -6,7 +6,7 @@ from unosim.reporting.charts.columns import columns
 from unosim.reporting.charts.trend import trend
 from unosim.reporting.page import words
 from unosim.reporting.page.blocks import Blocks, Note, Paragraph, Picture, Point, Table
-from unosim.reporting.page.facts import Facts, Played, across, won
+from unosim.reporting.page.facts import FEWEST_WON, Facts, Played, across
 from unosim.reporting.page.fairness import apart
 
 CAUSES = {
@@ -37,23 +37,24 @@ def _how_many(own: Played) -> str:
 
 def finding(facts: Facts) -> Point | None:
     own = facts.closely(facts.first.main)
-    return Point("Penalties", _how_many(own)) if own else None
+    return Point("Penalties", _how_many(own)) if own and own.won > 1 else None
 
 
 def section(facts: Facts) -> Blocks:
     first = facts.first
-    if not (own := facts.closely(first.main)):
+    if not (own := facts.closely(first.main)) or own.won < 2:
         return
     yield Paragraph(f"{_how_many(own)} Cards drawn because nothing fits are not penalties.")
-    if any(it["penalty_cards"].estimate for it in won(first.main).values()):
+    if any(value.estimate for value in across(first.main, "penalty_cards").values()):
         yield _by_players(facts, own)
     tables = {first.job.lineup.label if not first.job.lineup.names else "These players": own}
-    tables |= {name: it[own.players] for name, it in first.tables.items() if it[own.players].won}
-    if causes := [cause for cause in CAUSES if any(_cause(it, cause) != "0" for it in tables.values())]:
+    tables |= {name: it[own.players] for name, it in first.tables.items() if it[own.players].won >= FEWEST_WON}
+    causes = [cause for cause in CAUSES if any(_cause(it, cause) != "0" for it in tables.values())]
+    if len(causes) * len(tables) > 1:
         rows = [[CAUSES[cause], *(_cause(it, cause) for it in tables.values())] for cause in causes]
         caption = f"Penalty cards in an average {own.thing} with {own.players} players, by cause"
         yield Table(
-            caption, ["Cause", *tables], rows, over=[("When all are", len(tables))] * (not own.job.lineup.names)
+            caption, ["Cause", *tables], rows, over=[("If all players are", len(tables))] * (not own.job.lineup.names)
         )
         yield Note("A fine counts only where the simulated players make that slip. How often they do is an assumption.")
     if own["penalty_cards"].estimate and own.by("penalty_cards_by_seat"):
@@ -74,7 +75,7 @@ def _by_players(facts: Facts, own: Played) -> Picture:
     return Picture(
         "penalty_cards",
         f"A player draws about {first} players{''.join(f', and {end}' for end in ends[1:])}",
-        "Upright lines show the margin of error, where it is larger than the dot.",
+        "Thin lines show the margin of error, where it is large enough to see.",
         f"Penalty cards in a {own.thing}. {words.listed(series, partial(words.number, most_decimals=1))}",
         partial(trend, y_label=f"Penalty cards in an average {own.thing}", series=series),
     )

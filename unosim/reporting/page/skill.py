@@ -26,7 +26,7 @@ def _skill(tested: Tested, players: int) -> Estimate:
 
 
 def _wins(tested: Tested, guest: tuple[str, str], players: int) -> str:
-    return words.number(tested.guests[guest][players]["win_rate"].per(0.01))
+    return words.number(tested.guests[guest][players]["win_rate"].per(0.01), 1)
 
 
 def finding(facts: Facts) -> Point | None:
@@ -75,7 +75,7 @@ def section(facts: Facts) -> Blocks:
 
 
 def _row(tested: Tested, players: int) -> list[str]:
-    wins = [words.number(tested.guests[guest][players]["win_rate"].per(0.01), 1) for guest in (NOVICE, EXPERT)]
+    wins = [_wins(tested, guest, players) for guest in (NOVICE, EXPERT)]
     score = words.number(_skill(tested, players).per(0.01))
     return [wins[0], f"{100 / tested.main[players].job.teams:.1f}", wins[1], score]
 
@@ -104,7 +104,7 @@ def holds(tested: Tested) -> str:
         return f"Not everywhere. {' '.join(changes)}"
     kinds = f"when the players are {either([f'all {name}' for name in tested.tables])}"
     if unsure:
-        return f"No clear answer is overturned {kinds}, though some are too close to call."
+        return f"No clear answer is overturned {kinds}, though some are unclear."
     return f"Yes. Every answer is the same {kinds}."
 
 
@@ -126,7 +126,7 @@ def _guests(tested: Tested) -> Picture:
     return Picture(
         "skill",
         f"At a casual table an expert {expert}, and a novice {novice.removesuffix(' than an equal share')}",
-        "At 120, a player wins 120 games for every 100 that an equal share would give. Upright lines show the margin "
+        "At 120, a player wins 120 games for every 100 that an equal share would give. Thin lines show the margin "
         "of error.",
         f"Wins, where an equal share is 100. {words.listed(in_percent, words.number)}",
         partial(trend, y_label="Wins, where an equal share is 100", series=in_percent, mark=("Equal share", 100)),

@@ -48,7 +48,7 @@ def _pair_title(pairs: dict[str, Finding], thing: str) -> str:
     name = max(real, key=lambda name: abs(pairs[name].value.difference))
     value = changes.size(pairs[name], changes.AVERAGE)
     amount = f"{changes.how_much(value, changes.AVERAGE)} {'longer' if value.estimate > 0 else 'shorter'}"
-    return f"{words.named(name)} makes a {thing} {amount} than their separate effects would suggest"
+    return f"{words.named(words.brief(name))} makes a {thing} {amount} than their separate effects would suggest"
 
 
 def _by_context(facts: Facts, effects: Effects) -> Table:

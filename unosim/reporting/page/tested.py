@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from unosim.reporting.page import words
 from unosim.reporting.page.blocks import Blocks, Heading, Note, Paragraph, Point, Points
-from unosim.reporting.page.facts import Facts
+from unosim.reporting.page.facts import MOST_IN_FULL, Facts
 from unosim.reporting.rulebook import describe
 from unosim.rules.expression import RuleSet
 from unosim.strategy.lineup import Lineup, Seating
@@ -16,10 +16,13 @@ PACE = "In the simulation"
 def section(facts: Facts) -> Blocks:
     first = facts.first
     yield from rules(first.rule_set)
-    for other in facts.others:
-        yield Heading(f"How {words.named(other.name)} differs")
-        differences = list(_differences(first.rule_set, other.rule_set))
-        yield Points(differences) if differences else Paragraph("It is played in just the same way.")
+    if len(facts.sets) <= MOST_IN_FULL:
+        yield from differences(facts)
+    else:
+        described = dict.fromkeys(it for job in facts.plan.jobs for it in job.rule_set.descriptions)
+        yield Heading("The other rule sets")
+        yield Points([Point(*it) for it in described if it not in first.rule_set.descriptions])
+        yield Note("The appendix tells just how each rule set differs.")
     yield Heading("The players")
     yield Paragraph(_players(first.job.lineup))
     yield strategies(first.job.lineup.strategies)
@@ -27,6 +30,13 @@ def section(facts: Facts) -> Blocks:
     pace = next(part for part in describe(first.rule_set.rules) if part.heading == PACE)
     yield Paragraph(" ".join(reversed(pace.sentences)))
     yield Note("The pace is an assumption, not a measurement. A slower table takes more minutes, but no more turns.")
+
+
+def differences(facts: Facts) -> Blocks:
+    for other in facts.others:
+        yield Heading(f"How {words.named(other.name)} differs")
+        found = list(_differences(facts.first.rule_set, other.rule_set))
+        yield Points(found) if found else Paragraph("It is played in just the same way.")
 
 
 def rules(rule_set: RuleSet) -> Blocks:

@@ -48,7 +48,8 @@ def headline(standings: Standings) -> str:
     ratios, start = standings.at(standings.focus), f"With {standings.focus} players"
     if not ratios:
         return "Too few games have been won to rank the strategies"
-    name, value = next(iter(ratios.items()))
+    best, value = next(iter(ratios.items()))
+    name = words.brief(best)
     wins = f"about {words.number(value)} games for every 100 that an equal share would give"
     if len(standings.names) == 1:
         return f"{start}, {words.named(name)} wins {wins}"
@@ -69,10 +70,10 @@ def ranking_section(standings: Standings) -> Blocks:
         some = f" Of {len(entries)}, the best {MOST_BARS} are shown." * (len(entries) > MOST_BARS)
         yield Picture(
             "strategies",
-            headline(standings),
+            headline(standings).partition(": it wins")[0],
             f"The black marks show the margin of error. A grey bar is not clearly off an equal share.{some}",
             f"{SCALE}. {'; '.join(f'{entry.name}: {entry.text}' for entry in entries)}.",
-            partial(ranking, x_label=SCALE, entries=entries[:MOST_BARS], origin=100),
+            partial(ranking, x_label=SCALE, entries=entries[:MOST_BARS], par=100),
         )
         if len(standings.counts) > 1:
             yield _by_players(standings)
@@ -93,15 +94,17 @@ def _by_players(standings: Standings) -> Picture:
     }
     best = standings.order[0]
     if leads := [count for count in standings.counts if standings.leader(count) == best]:
-        title = f"{words.named(best)} is clearly ahead with {words.counts(leads)} players"
+        title = f"{words.named(words.brief(best))} is clearly ahead with {words.counts(leads)} players"
     else:
         scores = [words.number(pick(series[best].values(), key=lambda it: it.estimate)) for pick in (min, max)]
-        title = f"{words.named(best)} scores between about {scores[0]} and {scores[1]} over these table sizes"
-    some = f" The best {len(SERIES)} with {standings.focus} players are shown." * (len(standings.names) > len(SERIES))
+        title = (
+            f"{words.named(words.brief(best))} scores between about {scores[0]} and {scores[1]} over these table sizes"
+        )
+    some = " Only the leading strategies are shown." * (len(standings.names) > len(SERIES))
     return Picture(
         "strategies_by_players",
         title,
-        f"Upright lines show the margin of error.{some}",
+        f"Thin lines show the margin of error.{some}",
         f"{SCALE}. {words.listed(series, words.number)}",
         partial(trend, y_label=SCALE, series=series, mark=("Equal share", 100)),
     )

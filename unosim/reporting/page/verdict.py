@@ -1,16 +1,16 @@
 """The verdict: is it fair, does it fit the slot, and does it finish?"""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 from unosim.reporting.page import words
-from unosim.reporting.page.blocks import Blocks, Caution, Cell, Heading, Judged, Lead, Note, Point, Points, Table
-from unosim.reporting.page.facts import ByCount, Facts, Played, Tested
+from unosim.reporting.page.blocks import Blocks, Caution, Cell, Heading, Judged, Lead, Mixed, Note, Point, Points, Table
+from unosim.reporting.page.facts import MOST_IN_FULL, ByCount, Facts, Played, Tested
 from unosim.rules.values import either
 from unosim.stats.balance import LEAST_WITHIN_SLOT, LEAST_WON, MOST_IMBALANCE, Answer, is_under, reaches
 from unosim.stats.figures import bias
+from unosim.stats.intervals import Estimate
 
 FAIR, FITS, FINISHES = "Fair", "Fits the slot", "Finishes"
-MOST_IN_FULL = 2  # rule sets; with more, the others get a row each
 FEW = 1000
 
 
@@ -18,13 +18,19 @@ def judged(played: Played) -> dict[str, Judged]:
     imbalance, within, won = played["seat_imbalance"], played["within_slot_rate"], played["won_rate"]
     if not played.count:
         return dict.fromkeys(questions(played.slot), Judged(Answer.UNCLEAR, "not played yet"))
-    gap = f"{words.percent(imbalance)} imbalance" if words.known(imbalance) else "too few won"
     found = {
-        FAIR: Judged(is_under(imbalance, MOST_IMBALANCE), gap),
-        FITS: Judged(reaches(within, LEAST_WITHIN_SLOT), f"{words.share(within)} in time"),
-        FINISHES: Judged(reaches(won, LEAST_WON), f"{words.share(won)} won"),
+        FAIR: _judged(is_under(imbalance, MOST_IMBALANCE), imbalance, words.percent, "imbalance"),
+        FITS: _judged(reaches(within, LEAST_WITHIN_SLOT), within, words.share, "in time"),
+        FINISHES: _judged(reaches(won, LEAST_WON), won, words.share, "won"),
     }
     return {question: found[question] for question in questions(played.slot)}
+
+
+def _judged(answer: Answer, value: Estimate, written: Callable[[Estimate], str], what: str) -> Judged:
+    """An unclear answer shows its whole interval, which tells why."""
+    if not words.known(value):
+        return Judged(answer, "too few won")
+    return Judged(answer, f"{words.span(value) if answer == Answer.UNCLEAR else written(value)} {what}")
 
 
 def questions(slot: float | None) -> list[str]:
@@ -41,29 +47,32 @@ def in_brief(played: ByCount, question: str) -> Cell:
     answers = by_answer(played, question)
     if len(answers) == 1:
         return Judged(next(iter(answers)), "")
-    return " ".join(f"{answer.capitalize()} with {words.counts(own)}." for answer, own in answers.items())
+    return Mixed([Judged(answer, f"with {words.counts(own)}") for answer, own in answers.items()])
 
 
 def headline(tested: Tested, slot: float | None) -> str:
-    in_slot = f"a {slot or 0:g}-minute slot"
-    phrases = {
-        FAIR: ("is fair", "is not fair", "may or may not be fair"),
-        FITS: (f"fits {in_slot}", f"does not fit {in_slot}", f"may or may not fit {in_slot}"),
-        FINISHES: ("reliably finishes", "too often ends with no winner", "may or may not finish reliably"),
-    }
+    """First what is the same at every player count, and then what is not."""
+    in_slot = words.slot(slot or 0)
+    yes = {FAIR: "is fair", FITS: f"fits {in_slot}", FINISHES: "reliably finishes"}
+    no = {FAIR: "is not fair", FITS: f"does not fit {in_slot}", FINISHES: "too often ends with no winner"}
     answers = {question: by_answer(tested.main, question) for question in questions(slot)}
-    said = {question: dict(zip(Answer, phrases[question], strict=True)) for question in answers}
-    alike = [said[question][next(iter(own))] for question, own in answers.items() if len(own) == 1]
-    sentences = [f"{either(alike, 'and')} with {words.counts(tested.main)} players"] if alike else []
-    sentences += [_mixed(said[question], own) for question, own in answers.items() if len(own) > 1]
-    return f"A {tested.thing} of {words.named(tested.name)} {'. It '.join(sentences)}."
+    passed, failed, open_ = ([it for it in answers if list(answers[it]) == [answer]] for answer in Answer)
+    clear = filter(None, (either([yes[it] for it in passed], "and"), either([no[it] for it in failed], "and")))
+    sentences = [", but ".join(clear)] if passed or failed else []
+    sentences += [_mixed(yes[it], no[it], own) for it, own in answers.items() if len(own) > 1]
+    subject = f"a {tested.thing} of {words.named(tested.name)}"
+    start = f"with {words.counts(tested.main)} players, " if passed or failed else ""
+    told = [words.capital(f"{start}{subject} {'. It '.join(sentences)}.")] if sentences else []
+    if open_:
+        told.append(f"It is unclear whether {'it' if told else subject} {either([yes[it] for it in open_])}.")
+    return " ".join(told)
 
 
-def _mixed(said: Mapping[Answer, str], answers: Mapping[Answer, list[int]]) -> str:
+def _mixed(yes: str, no: str, answers: Mapping[Answer, list[int]]) -> str:
     (first, counts), *rest = answers.items()
-    others = {Answer.NO: ", but not with {}", Answer.UNCLEAR: "; with {} it is too close to call"}
+    others = {Answer.NO: ", but not with {}", Answer.UNCLEAR: "; with {} it is unclear"}
     tail = "".join(others[answer].format(words.counts(own)) for answer, own in rest)
-    return f"{said[first]} with {words.counts(counts)} players{tail}"
+    return f"{yes if first == Answer.YES else no} with {words.counts(counts)} players{tail}"
 
 
 def full_table(tested: Tested, slot: float | None, caption: str = "") -> Table:
@@ -103,9 +112,10 @@ def _thresholds(facts: Facts) -> str:
     fits += f"at an assumed {words.many(facts.first.rule_set.rules.pace_turn, 'second')} a turn. "
     return (
         f"Fair: the seat imbalance, which is how far a typical seat’s wins lie from an equal share, is under "
-        f"{MOST_IMBALANCE:.0%}. {fits if facts.slot else 'No time slot was given. '}"
+        f"{MOST_IMBALANCE:.0%}. {fits if facts.slot else ''}"
         f"Finishes: at least {LEAST_WON:.0%} of {things} end with a winner. "
         f"Unclear: the {things} played cannot tell on which side of the line it falls."
+        f"{'' if facts.slot else ' No time slot was given, so the last column shows how long to allow.'}"
     )
 
 

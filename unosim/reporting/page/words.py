@@ -34,12 +34,31 @@ def minutes(value: Estimate) -> str:
 
 def duration(value: Estimate) -> str:
     """
-    >>> [duration(Estimate(it)) for it in (0.25, 1, 5.02, 8.7, 14.4)]
-    ['15 seconds', '1 minute', '5 minutes', '8.7 minutes', '14 minutes']
+    >>> [duration(Estimate(it)) for it in (0.25, 1, 5.02, 8.7, 44.4)]
+    ['15 seconds', '1 minute', '5 minutes', '8.7 minutes', '44 minutes']
     """
     if value.estimate < 1:
         return many(number(value.per(1 / 60)), "second")
-    return many(number(value, 1 if value.estimate < 10 else 0).removesuffix(".0"), "minute")
+    return many(minutes(value).removesuffix(".0"), "minute")
+
+
+def slot(minutes: float) -> str:
+    """
+    >>> slot(20), slot(8), slot(18), slot(180)
+    ('a 20-minute slot', 'an 8-minute slot', 'an 18-minute slot', 'a 180-minute slot')
+    """
+    return f"{'an' if str(int(minutes))[0] == '8' or int(minutes) in (11, 18) else 'a'} {minutes:,g}-minute slot"
+
+
+def span(value: Estimate) -> str:
+    """A share's interval, rounded outwards.
+
+    >>> span(Estimate(0.05, low=0.0451, high=0.0532))
+    '4.5–5.4%'
+    """
+    places = 1 if value.high - value.low < 0.1 else 0
+    low, high = math.floor(value.low * 10 ** (2 + places)), math.ceil(value.high * 10 ** (2 + places))
+    return f"{low / 10**places:.{places}f}–{high / 10**places:.{places}f}%"
 
 
 def percent(value: Estimate) -> str:
@@ -84,6 +103,11 @@ def counts(players: Iterable[int], joiner: str = "or") -> str:
         else:
             runs.append([count])
     return either([it for run in runs for it in ([f"{run[0]} to {run[-1]}"] if run[2:] else map(str, run))], joiner)
+
+
+def brief(name: str) -> str:
+    """Short enough for a figure's title."""
+    return name if len(name) <= 64 else f"{name[:30]}…{name[-30:]}"
 
 
 def named(name: str) -> str:

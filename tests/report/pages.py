@@ -1,0 +1,68 @@
+"""Reports that several tests read, each made once."""
+
+import functools
+from html.parser import HTMLParser
+
+import unosim
+from unosim.reporting.page.html import as_html
+
+HOSTILE = "<script>alert(1)</script> $\\frac$ a|b *c* [d](e) 周五"
+LONG_RULES = "+seven-zero+jump-in+same-number+finish-on-number+deal.cards=9+deck.wild4=8+deck.draw2=3+pace.turn=6"
+ELEVEN = [LONG_RULES, "+stacking", "+jump-in", "+draw-to-match", "+partners", "+teams.size=3", "+last-place"]
+ELEVEN += ["+limits.turns=1", "+deal.cards=5", "+seven-zero", "tang"]
+
+
+def hostile_seats():
+    odd = unosim.Strategy("我们家的$策略$", description=HOSTILE, extends="novice")
+    return [(HOSTILE, odd), ("小明" * 30, "expert"), ("_" + "W" * 70, "casual"), "casual"]
+
+
+MAKERS = {
+    "ordinary": lambda: unosim.report("official", "+stacking", games=4000, slot=12),
+    "twelve": lambda: unosim.report("official", ELEVEN, players=[4, 6], games=1000, slot=10),
+    "names": lambda: unosim.report("tang+last-place", seats=hostile_seats(), games=3000),
+    "teams": lambda: unosim.report("tang+partners", players="4,6", games=2000),
+    "never won": lambda: unosim.report("tang+limits.turns=1", players="2,10", games=2000, slot=20),
+    "one game": lambda: unosim.report("tang", "+deal.cards=1", players=2, games=1, slot=5),
+    "sweep": lambda: unosim.report(
+        unosim.sweep("official", toggle="jump-in,draw-to-match", vary={"deal.cards": [5, 7]}, players=4, games=5000)
+    ),
+    "tournament": lambda: unosim.report(
+        unosim.tournament(["casual", "novice", unosim.Strategy(HOSTILE, play=["prefer black"])], games=600)
+    ),
+}
+
+
+@functools.cache
+def made(name):
+    return MAKERS[name]()
+
+
+def html_of(report):
+    return as_html(report._page)
+
+
+def blocks(report, kind):
+    return [block for section in report._page.sections for block in section.blocks if isinstance(block, kind)]
+
+
+def titles(report):
+    return {picture.name: picture.title for picture in report._page.pictures}
+
+
+class Parsed(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.attributes, self.text = [], [], ""
+        self.feed(html)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append(tag)
+        self.attributes += attributes
+
+    def handle_data(self, data):
+        self.text += "" if self.lasttag == "style" else data
+
+
+def text_of(report):
+    return Parsed(html_of(report)).text

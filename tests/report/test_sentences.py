@@ -1,0 +1,215 @@
+"""Verdicts and sentences say what the figures support, and no more."""
+
+import re
+import shlex
+
+import numpy as np
+import pytest
+
+import unosim
+from tests.report.pages import blocks, made, text_of, titles
+from unosim.engine.counts import COLUMNS, METRICS, WIDTH
+from unosim.engine.sheet import BATCHES
+from unosim.experiments.jobs import read_lineups
+from unosim.reporting.page import fairness, skill, verdict
+from unosim.reporting.page.blocks import Caution, Command, Lead, Points, Table
+from unosim.reporting.page.facts import Played
+from unosim.reporting.page.facts import Tested as Known
+from unosim.rules.expression import parse_rules
+from unosim.run.job import Job
+from unosim.run.tally import Tally
+from unosim.stats.balance import skill as skill_score
+from unosim.stats.intervals import Estimate
+
+SLOT = 20
+
+
+def job_for(players):
+    return Job(parse_rules("tang"), read_lineups(players, "casual", None, "fixed")[0], 0)
+
+
+def tally_of(wins, late=0, unfinished=0):
+    """Made up: every game takes exactly the slot, but the late ones a second more."""
+    batches = np.zeros((BATCHES, WIDTH), np.int64)
+    batches[0, COLUMNS["wins_by_seat"]][: len(wins)] = wins
+    batches[0, COLUMNS["won"]], batches[0, COLUMNS["unfinished"]] = sum(wins), unfinished
+    bins = np.array([60 * SLOT, 60 * SLOT + 1]) * METRICS + COLUMNS["seconds"].start
+    return Tally(batches, bins=bins, bin_counts=np.array([sum(wins) - late, late]))
+
+
+def played(wins, **outcomes):
+    return Played(job_for(len(wins)), tally_of(wins, **outcomes), SLOT)
+
+
+def known(*tables):
+    return Known({own.job: own.tally for own in tables}, {}, SLOT)
+
+
+@pytest.mark.parametrize(
+    ("question", "wins", "outcomes", "answer", "text"),
+    [
+        ("Fair", [520_000, 480_000], {}, "yes", "4.0% imbalance"),
+        ("Fair", [530_000, 470_000], {}, "no", "6.0% imbalance"),
+        ("Fair", [5_200, 4_800], {}, "unclear", "2.0–6.0% imbalance"),
+        ("Fair", [5_300, 4_700], {}, "unclear", "4.0–8.0% imbalance"),
+        ("Fair", [5, 5], {}, "unclear", "0–66% imbalance"),
+        ("Fair", [0, 0], {"unfinished": 500}, "unclear", "too few won"),
+        ("Fits the slot", [50_000, 50_000], {"late": 9_000}, "yes", "91.0% in time"),
+        ("Fits the slot", [50_000, 50_000], {"late": 11_000}, "no", "89.0% in time"),
+        ("Fits the slot", [500, 500], {"late": 90}, "unclear", "89.0–92.7% in time"),
+        ("Fits the slot", [40_000, 40_000], {"unfinished": 20_000}, "no", "80.0% in time"),
+        ("Finishes", [500_000, 500_000], {"unfinished": 1}, "yes", "over 99.9% won"),
+        ("Finishes", [49_000, 49_000], {"unfinished": 2_000}, "no", "98.0% won"),
+        ("Finishes", [50, 50], {}, "unclear", "96.3–100.0% won"),
+    ],
+)
+def test_an_answer_needs_the_whole_interval(question, wins, outcomes, answer, text):
+    assert verdict.judged(played(wins, **outcomes))[question] == (answer, text)
+
+
+@pytest.mark.parametrize(
+    ("tables", "sentence"),
+    [
+        (
+            [([50_000] * 2, 0), ([50_000] * 3, 0), ([50_000] * 4, 0)],
+            "With 2 to 4 players, a game of “tang” is fair, fits a 20-minute slot and reliably finishes.",
+        ),
+        (
+            [([60_000, 40_000], 50_000)],
+            "With 2 players, a game of “tang” reliably finishes, but is not fair and does not fit a 20-minute slot.",
+        ),
+        (
+            [([50_000] * 2, 0), ([60_000, 50_000, 40_000], 0), ([250] * 4, 0)],
+            "With 2 to 4 players, a game of “tang” fits a 20-minute slot and reliably finishes. "
+            "It is fair with 2 players, but not with 3; with 4 it is unclear.",
+        ),
+        (
+            [([2, 2], 0)],
+            "It is unclear whether a game of “tang” is fair, fits a 20-minute slot or reliably finishes.",
+        ),
+    ],
+)
+def test_the_headline_follows_the_answers(tables, sentence):
+    assert verdict.headline(known(*(played(wins, late=late) for wins, late in tables)), SLOT) == sentence
+
+
+@pytest.mark.parametrize(
+    ("wins", "ending"),
+    [
+        ([26_000, 25_000, 25_000, 24_000], "the first seat wins 26 games of 100, and the dealer 24"),
+        ([25_000, 22_000, 28_000, 25_000], "seat 3 wins 28 games of 100, and seat 2 22"),
+        ([2_520_000, 2_500_000, 2_500_000, 2_480_000], "the first seat wins 25.2 games of 100, and the dealer 24.8"),
+        ([26, 25, 25, 24], "no seat wins clearly more games than another"),
+    ],
+)
+def test_seats_are_named_only_if_they_differ(wins, ending):
+    assert fairness.seat_wins(played(wins)) == f"With 4 players {ending}"
+
+
+@pytest.mark.parametrize(
+    ("match_wins", "clearly"), [([50_000, 50_000], ["smaller"]), ([60_000, 40_000], ["larger"]), ([520, 480], [])]
+)
+def test_what_is_left_over_a_match(match_wins, clearly):
+    tested = known(played([53_000, 47_000]))
+    tested.matches = {2: played(match_wins)}
+    assert re.findall(r"clearly (\w+)", fairness.over_a_match(tested)) == clearly
+
+
+@pytest.mark.parametrize(
+    ("wins", "start"),
+    [
+        ([50_000, 50_000], "Yes."),
+        ([60_000, 40_000], "Not everywhere. With 2 novice players, “fair” becomes no."),
+        ([530, 470], "No clear answer is overturned"),
+    ],
+)
+def test_whether_the_verdict_holds_with_other_players(wins, start):
+    tested = known(played([50_000, 50_000]))
+    tested.tables = {"novice": {2: played(wins)}}
+    assert skill.holds(tested).startswith(start)
+
+
+def test_skill_runs_from_luck_to_certainty():
+    assert [skill_score(Estimate(share), 4).estimate for share in (0.25, 0.625, 1)] == [0, 0.5, 1]
+
+
+def test_the_page_gives_the_figures_of_run():
+    rows = unosim.simulate("official", players=4, games=4000).summary().set_index(["metric", "group"])["estimate"]
+    report = made("ordinary")
+    assert titles(report)["game_length"] == (
+        f"With 4 players a typical game lasts {rows['turns_p50', 'all']:.0f} turns, "
+        f"and one in ten lasts more than {rows['turns_p90', 'all']:.0f}"
+    )
+    [cards] = re.findall(r"the table draws ([\d.]+) penalty cards in an average game", text_of(report))
+    assert float(cards) == pytest.approx(rows["penalty_cards", "all"], abs=0.051)
+    bars = report.figures["seat_wins"].axes[0].patches
+    assert [bar.get_height() for bar in bars] == pytest.approx(list(100 * rows["win_rate"]))
+
+
+def test_guests_fare_as_in_a_tournament():
+    rows = unosim.tournament(["novice", "expert"], rules="official", field="casual", players=4, games=400).summary()
+    novice, expert = 100 * rows.query("field == 'casual' and metric == 'win_rate'")["estimate"]
+    told = re.search(r"an expert wins about ([\d.]+) games of 100 and a novice ([\d.]+)\. ", text_of(made("ordinary")))
+    assert [float(number) for number in told.groups()] == pytest.approx([expert, novice], abs=0.51)
+
+
+def test_changes_are_ranked_with_the_verdicts_of_compare():
+    results = unosim.compare("official", "+jump-in", "+draw-to-match", "+match.games=3", players=4, games=5000)
+    long = results.summary().query("metric == 'minutes_p90'").sort_values("difference", ascending=False)
+    report = unosim.report(results)
+    [table] = [table for table in blocks(report, Table) if table.caption == "The change in a game with 4 players"]
+    assert [f"official{row[0]}" for row in table.rows] == list(long["rules"])
+    assert [row[2][0] for row in table.rows] == [
+        {"higher": "+", "lower": "−", "same": "a", "unclear": "u"}[it] for it in long["verdict"]
+    ]
+    minutes = re.fullmatch(
+        r"With 4 players, “\+draw-to-match” adds ([\d.]+) minutes to a long game",
+        titles(report)["change_in_game_length"],
+    )
+    assert float(minutes[1]) == pytest.approx(long["difference"].max(), abs=0.51)
+
+
+def test_one_game_supports_no_claim():
+    report = made("one game")
+    assert "“+deal.cards=1” does not clearly move" in titles(report)["change_in_game_length"]
+    assert "Too few games were won with 2 players to tell how long they take." in text_of(report)
+    assert "game_length" not in titles(report)
+
+
+def test_a_record_replays_as_told():
+    [record] = [it for it in blocks(made("ordinary"), Command) if it.caption.startswith("The longest game")]
+    _, _, rules, _, players, _, game = shlex.split(record.text)
+    games = unosim.simulate(rules, players=players, games=int(game) + 1, save_games=True).games()
+    assert record.caption == f"The longest game took {games['turns'].iloc[-1]:,} turns, with {players} players."
+
+
+def test_with_no_won_game_it_says_so_and_shows_one():
+    report = made("never won")
+    assert "too often ends with no winner" in blocks(report, Lead)[0].text
+    assert blocks(report, Points)[0].points == [
+        ("No winner", "With 2 players, 100% of games were given up unfinished.")
+    ]
+    assert blocks(report, Command)[0].text == "unosim replay tang+limits.turns=1 --players 2 --game 0"
+
+
+def test_void_games_come_with_a_warning():
+    report = unosim.report(unosim.simulate("tang+draw.empty_stock=void", players=10, games=2000))
+    assert any("count won games only" in caution.text for caution in blocks(report, Caution))
+    assert any("were void" in command.caption for command in blocks(report, Command))
+
+
+def test_unlike_players_in_fixed_seats_come_with_a_warning():
+    assert any("keep the same seats" in caution.text for caution in blocks(made("names"), Caution))
+    shuffled = unosim.simulate(seats="novice,expert", seating="shuffle", games=2000)
+    assert not blocks(unosim.report(shuffled), Caution)
+
+
+def test_teams_are_judged_as_teams():
+    text = text_of(made("teams"))
+    assert "Games won of 100, by team" in text
+    assert re.search(r"a team of novices [\d.]+\. An equal share is 50\.", text)
+
+
+def test_rule_sets_with_no_player_count_in_common():
+    report = unosim.report("tang+teams.size=3", "tang+teams.size=5", "tang", players="6,10", games=200)
+    assert "share no player count with it: “tang+teams.size=5”." in text_of(report)
