@@ -1,5 +1,6 @@
 """The referee is only worth its word if it objects to what is wrong."""
 
+import contextlib
 import random
 
 import pytest
@@ -66,12 +67,17 @@ NOTHING_TO_CHANGE = {
 def test_it_objects_to_a_tampered_event(eventful, kind):
     job, played = eventful
     places = [(events, place) for events in played for place, event in enumerate(events) if event.kind == kind]
+    if kind == Kind.CHALLENGED:  # challenging one seat fewer can be just as legal, and end the same way
+        places = [(events, at) for events, at in places if kind not in (events[at - 1].kind, events[at + 1].kind)]
     for events, place in random.Random(0).sample(places, 2):
-        assert not objects(job.rule_set.rules, job.lineup.strategies, events)
+        truth = referee(job.rule_set.rules, job.lineup.strategies, events)
         for name, tamper in TAMPERINGS.items():
             if kind not in NOTHING_TO_CHANGE.get(name, ()):
                 tampered = [*events[:place], *tamper(events[place]), *events[place + 1 :]]
-                assert objects(job.rule_set.rules, job.lineup.strategies, tampered), name
+                # A card more or fewer can leave a legal game, but then it has other counts.
+                with contextlib.suppress(Objection):
+                    assert referee(job.rule_set.rules, job.lineup.strategies, tampered).metrics != truth.metrics, name
+                    assert kind in (Kind.DREW, Kind.LAID), name
 
 
 @pytest.mark.parametrize(
