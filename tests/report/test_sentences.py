@@ -97,7 +97,7 @@ def test_the_headline_follows_the_answers(tables, sentence):
     ("wins", "ending"),
     [
         ([26_000, 25_000, 25_000, 24_000], "the first seat wins 26 games of 100, and the dealer 24"),
-        ([25_000, 22_000, 28_000, 25_000], "seat 3 wins 28 games of 100, and seat 2 22"),
+        ([25_000, 22_000, 28_000, 25_000], "seat 3 wins 28 games of 100, and seat 2 wins 22"),
         ([2_520_000, 2_500_000, 2_500_000, 2_480_000], "the first seat wins 25.2 games of 100, and the dealer 24.8"),
         ([26, 25, 25, 24], "no seat wins clearly more games than another"),
     ],

@@ -60,9 +60,9 @@ def canvas(title: str, x_label: str, y_label: str = "", height: float = 140, key
 
     Margins are worked out here, because Matplotlib's layout engines would draw everything twice.
     """
-    room, labels = WIDTH - 2 * EDGE, [str(entry.get_label()) for entry in key]
+    room, labels = WIDTH - EDGE - RIGHT, [str(entry.get_label()) for entry in key]
     lines = wrapped(title, room, TITLE_SIZE, bold=True, most_lines=8)
-    under = wrapped(x_label, room - 40, SIZE)
+    under = wrapped(x_label, room - 30, SIZE)
     title_end = EDGE + len(lines) * TITLE_SIZE * LINE + 6
     key_end = title_end + -(-len(key) // _key_columns(labels)) * (SIZE * LINE + 3) + 4 * bool(key)
     top, bottom = key_end + (26 if y_label else 4), 28 + len(under) * SIZE * LINE

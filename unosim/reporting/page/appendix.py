@@ -145,7 +145,7 @@ def methods(facts: Facts) -> Blocks:
             own.count for it in sets for table in it.tables.values() for own in table.values()
         ],
     }
-    amounts = "; ".join(f"{_span(counts)} {what}" for what, counts in played.items() if counts)
+    amounts = "; ".join(f"{what}, {_span(counts)}" for what, counts in played.items() if counts)
     what = Point("What was played", f"For each {'rule set and ' * bool(facts.others)}player count: {amounts}.")
     yield Heading("Methods")
     yield Points([what, MARGINS, *GAME_METHODS, *[DUELS] * bool(facts.first.guests), *[CHANGES] * bool(facts.others)])

@@ -128,17 +128,23 @@ def section(facts: Facts, changes: Changes) -> Blocks:
     if not facts.others:
         return
     yield Paragraph(f"Each rule set is measured against {words.named(facts.first.name)}, on the same shuffles.")
-    told_in_full = partial(comparison_sentences, matches=facts.first.job.matches, teams=facts.first.in_teams)
-    if len(changes) <= MOST_TOLD:
-        yield Points([Point(name, " ".join(told_in_full(own))) for name, own in changes.items()])
     if apart := [it for it in facts.others if not set(it.main) & set(facts.first.main)]:
         yield Note(
             f"Left out, as they share no player count with it: {', '.join(words.named(it.name) for it in apart)}."
         )
     yield from figures_and_table(facts, changes, facts.first.thing)
+    if changes and len(changes) <= MOST_TOLD:
+        yield Heading("In words, for every table size")
+        yield Points([Point(name, _in_words(facts, own)) for name, own in changes.items()])
     if facts.first.games and (matches := compared(facts, matches=True)):
         yield Heading("Over a whole match")
         yield from figures_and_table(facts, matches, "match", shown=(LONG,))
+
+
+def _in_words(facts: Facts, by_players: ByPlayers) -> str:
+    """The slot is left to the verdict."""
+    kept = {n: [it for it in own if it.value.metric != "within_slot_rate"] for n, own in by_players.items()}
+    return " ".join(comparison_sentences(kept, facts.first.job.matches, facts.first.in_teams))
 
 
 def figures_and_table(

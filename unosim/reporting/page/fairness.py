@@ -44,7 +44,7 @@ def seat_wins(own: Played) -> str:
     high, low = of_100(*(wins[place - 1] for place in pair))
     ahead, behind = (words.seat(place, own.players) for place in pair)
     verb = "goes out in" if own.job.teams < own.players and not own.job.matches else "wins"
-    return f"{start} {ahead} {verb} {high} {own.things} of 100, and {behind} {low}"
+    return f"{start} {ahead} {verb} {high} {own.things} of 100, and {behind} {f'{verb} ' * behind[-1].isdigit()}{low}"
 
 
 def _imbalances(tested: Tested, played: ByCount) -> dict[int, Estimate]:

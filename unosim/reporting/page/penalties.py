@@ -88,6 +88,7 @@ def _by_seat(own: Played) -> Picture:
     if pair := apart(cards):
         most, least = (words.seat(place, own.players) for place in pair)
         high, low = (words.number(cards[place - 1], 2) for place in pair)
+        least += " takes" * least[-1].isdigit()
         title = f"With {own.players} players {most} takes {high} penalty cards a game, and {least} {low}"
     return Picture(
         "penalty_seats",

@@ -14,6 +14,7 @@ from unosim.reporting.page.facts import nearest
 from unosim.stats.figures import ALL
 from unosim.stats.intervals import Estimate
 
+MOST_COLUMNS = 7  # that fit on paper
 SCALE = "Wins, where an equal share is 100"
 
 
@@ -83,7 +84,7 @@ def ranking_section(standings: Standings) -> Blocks:
     yield Table(SCALE, ["Strategy", *map(str, standings.counts)], rows, over=[("Players", len(standings.counts))])
     if len(standings.fields) > 1:
         yield Heading("Against each kind of table")
-        yield _against(standings, standings.focus, f"With {standings.focus} players. {SCALE}", in_full=False)
+        yield from _against(standings, standings.focus, f"With {standings.focus} players. {SCALE}", in_full=False)
         yield Note("A strategy scores exactly 100 against itself.")
 
 
@@ -110,12 +111,12 @@ def _by_players(standings: Standings) -> Picture:
     )
 
 
-def _against(standings: Standings, players: int, caption: str, in_full: bool) -> Table:
+def _against(standings: Standings, players: int, caption: str, in_full: bool) -> Blocks:
     written = partial(plus_minus, most_decimals=1) if in_full else words.number
-    rows = [
-        [name, *(written(standings.ratios[players, name, it]) for it in standings.fields)] for name in standings.order
-    ]
-    return Table(caption, ["Strategy", *standings.fields], rows, over=[("Against a table of", len(standings.fields))])
+    for start in range(0, len(standings.fields), MOST_COLUMNS):
+        fields = standings.fields[start : start + MOST_COLUMNS]
+        rows = [[name, *(written(standings.ratios[players, name, it]) for it in fields)] for name in standings.order]
+        yield Table("" if start else caption, ["Strategy", *fields], rows, over=[("Against a table of", len(fields))])
 
 
 def tested_section(standings: Standings) -> Blocks:
@@ -127,4 +128,5 @@ def tested_section(standings: Standings) -> Blocks:
 def full_tables(standings: Standings) -> Blocks:
     yield Heading("The full tables")
     yield Paragraph(f"{SCALE}. The number after ± is the margin of error.")
-    yield from (_against(standings, count, f"With {count} players", in_full=True) for count in standings.counts)
+    for count in standings.counts:
+        yield from _against(standings, count, f"With {count} players", in_full=True)
