@@ -115,7 +115,7 @@ def _thresholds(facts: Facts) -> str:
         f"{MOST_IMBALANCE:.0%}. {fits if facts.slot else ''}"
         f"Finishes: at least {LEAST_WON:.0%} of {things} end with a winner. "
         f"Unclear: the {things} played cannot tell on which side of the line it falls."
-        f"{'' if facts.slot else ' No time slot was given, so the last column shows how long to allow.'}"
+        f"{'' if facts.slot else ' No time slot was given.'}"
     )
 
 
