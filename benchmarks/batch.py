@@ -39,12 +39,12 @@ def run(games: int, *options: str | Path) -> Cost:
     return Cost(time.perf_counter() - start, usage.ru_maxrss)
 
 
-def chunk_seconds(job: Job) -> float:
-    """How long a worker plays one task."""
+def whole_chunk(job: Job) -> tuple[float, int]:
+    """How long a worker plays one task, and how many games that is."""
     play_chunk(Order(job, 0, 1, 1))
     start = time.perf_counter()
-    play_chunk(Order(job, 0, 10**9, Cluster.chunk_work))
-    return time.perf_counter() - start
+    chunk = play_chunk(Order(job, 0, 10**9, Cluster.chunk_work))
+    return time.perf_counter() - start, chunk.end
 
 
 def task_seconds(job: Job) -> float:
@@ -68,16 +68,18 @@ def task_seconds(job: Job) -> float:
 @click.option("--saved", default=2_000_000, show_default=True, help="Saved games in the smaller run.")
 def main(seconds: float, rounds: int, saved: int) -> None:
     job = Job(parse_rules("tang"), read_lineups(4, "casual", None, "fixed")[0], 0)
-    chunk = chunk_seconds(job)
-    games = round(2 * seconds / chunk * play_chunk(Order(job, 0, 10**9, Cluster.chunk_work)).end)
+    run(1)  # fills the engine's cache
     with tempfile.TemporaryDirectory() as scratch:
         out = "--out", scratch, "--overwrite"
+        # First, while this process is small: a child's peak memory starts at its parent's.
+        few, many = (run(count, *out, "--save-games") for count in (saved, 10 * saved))
+        chunk, chunk_games = whole_chunk(job)
+        games = round(2 * seconds / chunk * chunk_games)
         folder, cluster = [], []
         for _ in range(rounds):  # the plain run goes between the two, so that a drift touches both alike
             kept, plain, spread = run(games, *out), run(games), run(games, "--cluster", LOCAL)
             folder.append(plain.seconds / kept.seconds)
             cluster.append(plain.seconds / spread.seconds)
-        few, many = (run(count, *out, "--save-games") for count in (saved, 10 * saved))
     task = task_seconds(job)
     print(f"{games:,} games a run, median of {rounds}")
     print(f"speed with --out / without:              {statistics.median(folder):.3f}  (aim: above 0.97)")

@@ -17,6 +17,7 @@ from unosim.run.chunk import engine
 from unosim.run.local_cluster import ANY_PORT, LOOPBACK, WORKER
 
 OUT = Path("out")
+NO_UNOSIM = "import sys; sys.modules['unosim'] = None"
 QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 
 
@@ -34,7 +35,8 @@ def sockets(tmp_path, monkeypatch):
 def scheduler(spawn):
     file = Path("scheduler.json")
     options = "--host", LOOPBACK, "--port", 0, "--no-dashboard", "--dashboard-address", ANY_PORT
-    process = spawn("-m", "distributed.cli.dask_scheduler", *options, "--scheduler-file", file, **QUIET)
+    code = f"{NO_UNOSIM}; from distributed.cli.dask_scheduler import main; main()"
+    process = spawn("-c", code, *options, "--scheduler-file", file, **QUIET)
     wait_until(lambda: file.exists() and file.read_text().strip().endswith("}"), process)
     process.address = json.loads(file.read_text())["address"]
     return process
@@ -93,6 +95,9 @@ def test_a_worker_with_another_engine_is_refused(scheduler, client, add_worker, 
     [message] = done.stderr.splitlines()
     assert "The worker at `tcp://127.0.0.1:" in message
     assert "engine other" in message
+    client.run(exec, NO_UNOSIM, {})
+    with pytest.raises(unosim.InputError, match="has no unosim"):
+        unosim.simulate(cluster=client, out=OUT)
     assert not OUT.exists()
 
 
