@@ -11,9 +11,10 @@ from unittest import mock
 from unosim import cards
 from unosim.engine import match
 from unosim.engine.chance import branch, start_stream
+from unosim.engine.choices import Freedom, narrow
 from unosim.engine.counts import WHOLE_WIN, Cause, Outcome
 from unosim.engine.events import Kind, Way
-from unosim.engine.hands import add_card
+from unosim.engine.hands import add_card, remove_card
 from unosim.engine.laying import follow
 from unosim.engine.series import play_series
 from unosim.engine.setting import set_table
@@ -22,7 +23,7 @@ from unosim.engine.stock import discard
 from unosim.engine.turn import take_turn
 from unosim.rules.expression import parse_rules
 from unosim.run import chunk
-from unosim.strategy.language import Slip
+from unosim.strategy.language import OPTIONS, Decision, Options, Slip
 from unosim.strategy.lineup import Lineup
 from unosim.strategy.script import find_strategy
 
@@ -151,6 +152,44 @@ def hands_on(table):
 def piles_on(table):
     """The stock and the discards."""
     return Counter(table.stock[: table.stock_size].tolist()), Counter(table.discards[: table.discard_size].tolist())
+
+
+def decisions_at(table, seat):
+    """What a seat's script leaves of its options, in every decision. The table is left as it was."""
+    chance, hand = (table.chance, table.next_bits), table.hands[seat]
+    options = {
+        Options.CARDS: hand.cards,
+        Options.COLOURS: table.deck_colours,
+        Options.SEATS: table.seated & ~(1 << seat),
+        Options.WILD_CHOICES: 0b111,
+    }
+    left = [narrow(table, seat, decision, options[OPTIONS[decision]], Freedom.MAY_DECLINE) for decision in Decision]
+    table.chance, table.next_bits = chance
+    return left
+
+
+def rearrange_unseen(table, seat, chance):
+    """Shuffle all cards that this seat cannot see among the stock and the other hands."""
+    others = [other for other in range(table.players) if other != seat]
+    hands = [list(hands_on(table)[other].elements()) for other in others]
+    unseen = [*table.stock[: table.stock_size].tolist(), *(card for hand in hands for card in hand)]
+    chance.shuffle(unseen)
+    for other, hand in zip(others, hands, strict=True):
+        for card in hand:
+            remove_card(table.hands[other], card)
+            add_card(table.hands[other], unseen.pop())
+    table.stock[: table.stock_size] = unseen
+    table.bluffers = chance.getrandbits(10) & table.in_chain
+
+
+def remembered(table):
+    """All that seats remember of each other and of the discards, apart from what was shown to one."""
+    hands = table.hands[: table.players]
+    return hands["could_be"].tolist(), hands["drew_on"].tolist(), int(table.discarded), table.discarded_symbols.tolist()
+
+
+def shown_to(table, seat):
+    return [set(cards.cards_in(int(hand.shown_to[seat]))) for hand in table.hands[: table.players]]
 
 
 def seating_on(table):

@@ -1,0 +1,63 @@
+import os
+import re
+
+import pytest
+
+import unosim
+from tests.engine.tabletop import hands_on
+from unosim.cli.replay import _coloured
+from unosim.engine.happenings import Kind
+from unosim.reporting.commentary import Commentator
+from unosim.run import chunk
+
+BUSY = (
+    "official+stacking+stack.deflect=true+jump-in+sum-jump+seven-zero+wild-choices+same-number+last-place+misplay-fine"
+    "+deck.shuffle_hands=2+deck.swap_hands=2+deck.wild4=12+deck.colours=2+fines.advice=20+fines.false_uno=1"
+    "+five-seconds+fines.wrong_card_after_draw=1+deal.cards=5+limits.turns=300"
+)
+FUMBLER = unosim.Strategy("fumbler", extends="novice", wild=[], play=["hold any if chance < 10"], slips={"advice": 0.02})
+
+
+def test_every_kind_of_event_is_told_and_the_commentator_keeps_track_of_the_hands():
+    kinds, words = set(), ""
+    for game in range(40):
+        replay = unosim.replay(BUSY, strategy=FUMBLER, game=game)
+        commentator = Commentator(replay._job.rule_set.rules, "ABCD")
+        words += " ".join(text for _, text in commentator.paragraphs(replay._game.events()))
+        assert [+hand for hand in commentator.hands] == hands_on(replay._game.table)
+        assert max(map(len, str(replay).splitlines()[4:])) <= 80
+        kinds |= set(replay.events()["event"])
+    assert kinds == {kind.name.lower() for kind in Kind}
+    for phrase in (
+        *("is skipped", "direction turns", "answers with", "It was a bluff", "jumps in with the sum of", "pairs it"),
+        *("adds", "swaps hands", "Every hand passes", "shuffled together", "peeks at", "gives", "is fined", "in place 2"),
+        *("forgets to call UNO", "does not notice", "takes too long", "gives advice", "nothing left to draw"),
+    ):
+        assert phrase in words
+
+
+@pytest.mark.parametrize(
+    ("rules", "outcome"), [("tang", "wins"), ("deal.cards=26+draw.empty_stock=void", "void"), ("limits.turns=5", "unfinished")]
+)
+def test_a_replay_ends_as_its_saved_game_did(rules, outcome):
+    for row in unosim.simulate(rules, players=4, games=5, seed=3, save_games=True).games().itertuples():
+        text = str(unosim.replay(row.rules, players=row.players, seed=row.seed, game=row.game))
+        assert re.search(rf"{outcome} after {row.turns} turns?,", text)
+        assert outcome != "wins" or f"Seat {row.winner_seat} wins" in text
+
+
+def test_a_game_with_more_events_than_the_table_holds_is_told_whole():
+    idle = unosim.Strategy("idle", play=["hold any if hand < 3"])
+    replay = unosim.replay("official+limits.turns=100000", strategy=idle, players=2)
+    events = list(replay._game.events())
+    assert len(events) > chunk.EVENT_WINDOW
+    assert sum(event.kind == Kind.TURN for event in events) == 100_000
+
+
+def test_cards_are_coloured_on_a_terminal_only(unosim_cli):
+    plain = unosim_cli("replay").stdout
+    coloured = unosim_cli("replay", env=os.environ | {"FORCE_COLOR": "1", "TERM": "xterm", "NO_COLOR": ""}).stdout
+    assert "\x1b" not in plain
+    assert re.sub(r"\x1b\[[0-9;]*m", "", coloured) == plain != coloured
+    line = _coloured("plays blue +2, then +4")
+    assert [line.plain[span.start : span.end] for span in line.spans] == ["blue +2", "+4"]

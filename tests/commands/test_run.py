@@ -1,0 +1,191 @@
+"""`run`, `match` and `replay`, as a user meets them."""
+
+import csv
+import io
+import json
+import math
+import os
+import re
+import shlex
+import signal
+import subprocess
+import sys
+from collections import Counter
+
+import numpy as np
+import pytest
+
+import unosim
+from unosim.reporting.numbers import plus_minus
+from unosim.stats.intervals import Estimate
+
+COLUMNS = ["rules", "players", "lineup", "metric", "group", "estimate", "se", "low", "high", "n"]
+
+
+def test_csv_json_and_python_give_the_same_rows(unosim_cli):
+    arguments = ["run", "official", "+", "stacking", "--players", "2,4", "--games", "2k", "--slot", "5", "--format"]
+    from_json = json.loads(unosim_cli(*arguments, "json").stdout)
+    from_csv = list(csv.DictReader(io.StringIO(unosim_cli(*arguments, "csv").stdout)))
+    frame = unosim.simulate("official+stacking", players=[2, 4], games=2000, slot=5).summary()
+    assert list(frame) == list(from_csv[0]) == COLUMNS
+    assert from_json == frame.to_dict("records")
+    assert [float(row["estimate"]) for row in from_csv] == list(frame["estimate"])
+
+
+def test_figures_are_those_of_the_games_themselves():
+    results = unosim.simulate("tang+draw.empty_stock=void", players=9, games=5000, slot=7.5, save_games=True)
+    rows, games = results.summary().set_index(["metric", "group"]), results.games()
+    won = games[games["outcome"] == "won"]
+    for metric in ("turns", "minutes", "points", "biggest_hand", "penalty_cards"):
+        assert rows.loc[(metric, "all"), ["estimate", "se"]].tolist() == pytest.approx([won[metric].mean(), won[metric].sem()])
+        histogram = results.histogram(metric)
+        assert dict(zip(histogram["value"], histogram["count"], strict=True)) == Counter(won[metric])
+        most = results.extremes().set_index("metric").loc[metric]
+        assert (most["value"], most["game"]) == (won[metric].max(), won["game"][won[metric].idxmax()])
+    assert rows["estimate"]["turns_p90", "all"] == np.quantile(won["turns"], 0.9, method="inverted_cdf")
+    assert rows["estimate"]["win_rate", "9"] == (won["winner_seat"] == 9).mean()
+    assert rows["estimate"]["void_rate", "all"] == (len(games) - len(won)) / len(games) > 0
+    assert rows["estimate"]["within_slot_rate", "all"] == (won["minutes"] <= 7.5).sum() / len(games)
+    for breakdown in ("penalty_cards_by_seat", "penalty_cards_by_cause"):
+        assert rows["estimate"][breakdown].sum() == pytest.approx(won["penalty_cards"].mean())
+
+
+def test_figures_that_do_not_exist_are_empty(unosim_cli):
+    arguments = ["run", "limits.turns=1", "--players", "3", "--games", "50"]
+    turns = [row for row in json.loads(unosim_cli(*arguments, "--format", "json").stdout) if row["metric"] == "turns"]
+    assert [(row["estimate"], row["n"]) for row in turns] == [(None, 0)]
+    table = unosim_cli(*arguments)
+    assert "No game was won" in table.stdout
+    assert "100% of games were unfinished" in table.stderr
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "run --games 3000",
+        "run official+draw-to-match+last-place --strategy novice --games 200 --slot 20",
+        "run partners --seats 小明=novice,[bold]zoe=expert,casual,random --seating shuffle --games 1",
+        "match partners --matches 300",
+        "tournament casual random expert novice --games 300",
+    ],
+)
+def test_tables_fit_80_columns(unosim_cli, arguments):
+    done = unosim_cli(*arguments.split(), env=os.environ | {"COLUMNS": "200"})
+    assert done.returncode == 0
+    assert max(len(line) for line in done.stdout.splitlines() if "unosim replay" not in line) <= 80
+    assert "[bold]" not in arguments or "[bold]zoe" in done.stdout
+
+
+def test_the_table_ends_with_a_command_that_replays_the_longest_game(unosim_cli):
+    table = unosim_cli("run", "official+seven-zero", "--seats", "a b=novice,casual", "--seating", "shuffle", "--seed", "7", "--games", "900")
+    *_, sentence, command = table.stdout.splitlines()
+    turns = re.search(r"took (\d+) turns", sentence)[1]
+    assert f"wins after {turns} turns" in unosim_cli(*shlex.split(command)[1:]).stdout
+
+
+@pytest.mark.parametrize(
+    ("value", "text"),
+    [
+        (Estimate(45.8217, 0, 45.3, 46.3), "45.8±0.6"),
+        (Estimate(1234.5, 0, 1000, 1470), "1,200±300"),
+        (Estimate(40, 0, 40, 40), "40.00±0"),
+        (Estimate(7.333, 0, 7.333, 7.333), "7.33±0.01"),
+        (Estimate(12, n=1), "12±?"),
+        (Estimate(), "-"),
+    ],
+)
+def test_a_figure_has_no_more_digits_than_its_interval_supports(value, text):
+    assert plus_minus(value) == text
+
+
+WITHOUT_NUMBA = "import sys; sys.modules['numba'] = None; from unosim.cli import main; main()"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("run official+stackng", "Did you mean `stacking`?"),
+        ("run --players 1-4", "`players` must be a whole number from 2 to 10"),
+        ("run --players 6-2", "Did you mean `2-6`?"),
+        ("run --games 1e13", "from 1 to 1,000,000,000,000"),
+        ("run --games 1.5", "`games` must be a whole number"),
+        ("run --games 1.000", "can be read in two ways"),
+        ("run --games 1e999999999", "`games` must be a whole number"),
+        ("run --seed 9223372036854775808", "`seed`"),
+        ("run --threads 1025", "`threads`"),
+        ("run --slot nan", "`slot`"),
+        ("run --seating shufle", "Did you mean `shuffle`?"),
+        ("run --seats casual,casual --players 3", "lists 2 players"),
+        ("run --seats casual,casual --strategy random", "cannot be given too"),
+        ("run --precision turn=1%", "Did you mean `turns`?"),
+        ("run --save-games", "needs `--out"),
+        ("run partners --players 3,5", "teams of 2"),
+        ("run --playrs 3", "--players"),
+        ("match --matches 2e10", "`matches`"),
+        ("replay --players 2-4", "one count"),
+        ("replay --game -1", "`game`"),
+        ("compare tang +jump-inn", "Did you mean `jump-in`?"),
+        ("sweep --vary deal.cards=0,5", "deal.cards"),
+        ("tournament casual exprt", "Did you mean `expert`?"),
+        ("tune --out nowhere/x.toml", "not a file in a folder"),
+        ("report --out report.pdf", ".html"),
+        ("strategies nosuch", "There is no strategy"),
+        ("rum", "Did you mean `run`?"),
+    ],
+)
+def test_bad_input_gets_one_message_and_status_2_without_numba(tmp_path, arguments, cause):
+    done = subprocess.run([sys.executable, "-c", WITHOUT_NUMBA, *arguments.split()], cwd=tmp_path, capture_output=True, text=True)
+    assert (done.returncode, done.stdout, len(done.stderr.splitlines())) == (2, "", 1), done.stderr
+    assert cause in done.stderr
+
+
+@pytest.mark.parametrize("arguments", ["--help", "run --help", "rules", "rules official+jump-in", "strategies expert"])
+def test_help_and_lists_come_without_numba(arguments):
+    assert subprocess.check_output([sys.executable, "-c", WITHOUT_NUMBA, *arguments.split()])
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [{"games": True}, {"games": math.inf}, {"players": []}, {"players": 4.5}, {"seed": None}, {"seats": 3}, {"strategy": 3}],
+)
+def test_bad_python_values_raise_input_error(arguments):
+    with pytest.raises(unosim.InputError):
+        unosim.simulate(**arguments)
+
+
+@pytest.mark.parametrize(
+    ("rules", "options", "notice"),
+    [
+        ("tang+stacking", {}, "`stacking` changes nothing"),
+        ("tang+misplay-fine", {}, "no seated strategy makes that slip"),
+        ("tang+reseat", {}, "only over whole matches"),
+        ("tang+two-player", {"players": 4}, "more than two players"),
+        ("tang+wild-choices", {}, "only names a colour"),
+        ("tang+partners", {"players": "3-5"}, "cannot seat 3 or 5 players"),
+    ],
+)
+def test_what_can_change_nothing_gets_a_notice(caplog, rules, options, notice):
+    unosim.simulate(rules, games=10, **options)
+    assert notice in caplog.text
+
+
+def test_a_fine_that_can_be_incurred_gets_no_notice(caplog):
+    unosim.simulate("tang+misplay-fine+wild-choices", seats="novice,trickster", games=10)
+    assert not caplog.text
+
+
+def test_ctrl_c_ends_a_run_in_the_middle_of_an_endless_match():
+    """One of these matches would take hours, so the run ends only if a game can be stopped."""
+    program = """
+import sys, unosim
+from unosim.run import chunk
+engine = chunk.engine()
+chunk.engine = lambda: print("playing", flush=True) or engine
+idle = unosim.Strategy("idle", play=["hold any if hand < 3"] * 256)
+rules = "tang+deck.skip=0+deck.reverse=0+deck.draw2=0+deck.wild4=0+limits.turns=1000000"
+unosim.match(rules, strategy=idle, players=2, matches=10**9, threads=1)
+"""
+    process = subprocess.Popen([sys.executable, "-c", program], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+    assert process.stdout.readline() == "playing\n"
+    process.send_signal(signal.SIGINT)
+    assert process.communicate(timeout=120)[1].endswith("KeyboardInterrupt\n")

@@ -1,0 +1,154 @@
+"""Reading scripts: from files as people save them, and from Python."""
+
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from unosim import InputError, Strategy
+from unosim.strategy.language import OPTIONS, WORDS, Decision, Slip
+from unosim.strategy.lines import FACTS, SIGNS, parse_line
+from unosim.strategy.lineup import Seating, read_seats
+from unosim.strategy.script import find_strategy, lines_of, rate_of, script_keys
+
+SCRIPT = """description = "周五的打法"
+play = [
+  "hold black if coloured_hand > 2 and next_hand > 1",  # "save them"
+  "prefer longest_colour",
+]
+
+[slips]
+missed_uno = 0.1
+"""
+
+
+def texts(strategy, decision):
+    return [str(line) for line in lines_of(strategy, decision)]
+
+
+def keys_of(tmp_path, text, encoding="utf-8", name="mine.toml"):
+    (tmp_path / name).write_bytes(text.encode(encoding))
+    return script_keys(find_strategy(tmp_path / name)) | {"name": ""}
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        (SCRIPT, "utf-8-sig"),
+        (SCRIPT, "utf-16"),
+        (SCRIPT.replace("\n", "\r\n"), "utf-8"),
+        (SCRIPT.upper(), "utf-8"),
+        (SCRIPT.replace("_", "-"), "utf-8"),
+        (SCRIPT.replace("colour", "color"), "utf-8"),
+        (SCRIPT.replace(" > ", ">").replace("prefer ", "  prefer   "), "utf-8"),
+        (SCRIPT.replace("next_hand > 1", "1 < next_hand"), "utf-8"),
+    ],
+)
+def test_a_script_reads_the_same_however_it_was_saved(tmp_path, text, encoding):
+    assert keys_of(tmp_path, text, encoding, "我的 打法.toml") == keys_of(tmp_path, SCRIPT)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line", "cause"),
+    [
+        ("prefer longest", "prefr longest", 4, "Did you mean `prefer`?"),
+        ("longest_colour", "longest_colr", 4, "Did you mean `longest_colour`?"),
+        ("next_hand", "nxt_hand", 3, "Did you mean `next_hand`?"),
+        ("> 2 and", "> 2 or", 3, "join only with `and`"),
+        ("> 2", "> 2.5", 3, "not a whole number"),
+        ("> 2", "=> 2", 3, "`=>` is not one of"),
+        ("black if", "black when", 3, "`when` follows `black`"),
+        ("play =", "plya =", 2, "Did you mean `play`?"),
+        ("play =", "give =", 3, "cannot `hold`"),
+        ("play =", "challenge =", 3, "not a word for seats"),
+        ("missed_uno", "mised_uno", 8, "Did you mean `missed_uno`?"),
+        ("0.1", "10", 8, "from 0 to 1"),
+        ("0.1", "nan", 8, "from 0 to 1"),
+        ("[slips]\n", "", 7, "belongs under `[slips]`"),
+        ("missed_uno = 0.1", "target = []", 8, "Move it above"),
+        ("description", "extends", 1, "There is no strategy"),
+        ('description = "周五的打法"', 'extends = "mine.toml"', 1, "leads back"),
+    ],
+)
+def test_a_mistake_gets_its_file_line_and_cause(tmp_path, old, new, line, cause):
+    with pytest.raises(InputError, match=rf"mine.toml`, line {line}: .*{re.escape(cause)}"):
+        keys_of(tmp_path, SCRIPT.replace(old, new))
+
+
+def test_the_limits_are_256_lines_and_16_conditions():
+    longest = "avoid black if " + " and ".join(f"hand > {n}" for n in range(16))
+    assert len(lines_of(Strategy("long", play=[longest] * 256), Decision.PLAY)) == 256
+    with pytest.raises(InputError, match="257 lines"):
+        Strategy("long", play=[longest] * 257)
+    with pytest.raises(InputError, match="17 conditions"):
+        Strategy("long", play=[f"{longest} and hand > 1"])
+
+
+def test_extends_is_relative_to_its_file_and_at_most_32_deep(tmp_path):
+    (tmp_path / "1.toml").write_text('extends = "novice"')
+    for depth in range(2, 34):
+        (tmp_path / f"{depth}.toml").write_text(f'extends = "{depth - 1}.toml"')
+    assert rate_of(find_strategy(tmp_path / "32.toml"), Slip.MISPLAY) > 0
+    with pytest.raises(InputError, match="more than 32 files deep"):
+        find_strategy(tmp_path / "33.toml")
+
+
+def test_answer_follows_play_unless_a_script_on_the_way_sets_it():
+    parent = Strategy("parent", play=["prefer skip"], jump=["hold any"])
+    child = Strategy("child", extends=parent, play=["prefer draw2"])
+    assert texts(child, Decision.ANSWER) == texts(child, Decision.PLAY_DRAWN) == ["prefer draw2"]
+    assert texts(child, Decision.JUMP) == ["hold any"]
+    assert texts(child, Decision.NAME_COLOUR) == ["prefer longest_colour"]
+
+
+def test_a_script_written_out_reads_back_the_same(tmp_path):
+    mine = Strategy("mine", description='a "b"\n\x7f\\', extends="novice", answer=[], wild=["avoid peek if hand != 2"])
+    for whole in (False, True):
+        assert keys_of(tmp_path, mine.to_toml(whole=whole)) == script_keys(mine) | {"name": ""}
+
+
+VOCABULARY = ["prefer", "avoid", "hold", "if", "and", "not", "0", "3", "99999999999", "-1", *SIGNS, *FACTS]
+WORDY = st.lists(st.sampled_from(VOCABULARY + [word for words in WORDS.values() for word in words])).map(" ".join)
+CONDITIONS = st.lists(st.sampled_from(VOCABULARY), max_size=7).map(lambda words: f"avoid any if {' '.join(words)}")
+
+
+@settings(derandomize=True, max_examples=600, deadline=None, database=None)
+@given(st.text() | WORDY | CONDITIONS, st.sampled_from(Decision))
+def test_any_line_is_understood_or_refused(text, decision):
+    try:
+        line = parse_line(text, decision)
+    except InputError as error:
+        message = str(error)
+    else:
+        message = str(line)
+        assert line.word in WORDS[OPTIONS[decision]]
+        assert parse_line(message, decision) == line
+    assert message.isprintable()
+
+
+@settings(derandomize=True, max_examples=300, deadline=None, database=None)
+@given(st.integers(0, len(SCRIPT)), st.integers(0, 12), st.text(max_size=8) | st.sampled_from(['"', "[", "= 1", "\n"]))
+def test_any_file_is_a_script_or_a_clear_error(tmp_path_factory, place, cut, text):
+    folder = tmp_path_factory.getbasetemp()
+    try:
+        outcome = keys_of(folder, SCRIPT[:place] + text + SCRIPT[place + cut :])
+    except InputError as error:
+        outcome = str(error)
+    assert "play" in outcome if isinstance(outcome, dict) else "mine.toml" in outcome and outcome.isprintable()
+
+
+def test_seats_take_names_files_and_strategies(tmp_path):
+    (tmp_path / "a=b.toml").write_text("")
+    lineup = read_seats([" 小明 = Novice", str(tmp_path / "a=b.toml"), ("zoe", Strategy("mine"))], Seating.SHUFFLE)
+    assert lineup.names == ("小明", "2", "zoe")
+    assert lineup.label == f"小明=novice,{tmp_path / 'a=b.toml'},zoe=mine shuffled"
+
+
+@pytest.mark.parametrize(
+    ("seats", "cause"),
+    [("casual", "the seats list 1"), ("a=casual,a=random", "both known as `a`"), ("casual,exprt", "`expert`?")],
+)
+def test_bad_seats_are_refused(seats, cause):
+    with pytest.raises(InputError, match=re.escape(cause)):
+        read_seats(seats, Seating.FIXED)
