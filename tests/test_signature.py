@@ -13,7 +13,9 @@ EVERY_OPTION = (
 def every_word():
     """Written out, so that a change to a built-in script or a new word leaves the signature alone."""
     cards = "bluff same_symbol most_points linked pair scarce_symbol"
-    colours = "same_colour longest_colour shortest_colour next_lacks next_holds next_unlikely scarce_colour partner_colour"
+    colours = (
+        "same_colour longest_colour shortest_colour next_lacks next_holds next_unlikely scarce_colour partner_colour"
+    )
     seats = "opponent partner next previous fewest_cards most_cards coin unseen suspect cleared"
 
     def lines(words):

@@ -15,7 +15,9 @@ BUSY = (
     "+deck.shuffle_hands=2+deck.swap_hands=2+deck.wild4=12+deck.colours=2+fines.advice=20+fines.false_uno=1"
     "+five-seconds+fines.wrong_card_after_draw=1+deal.cards=5+limits.turns=300"
 )
-FUMBLER = unosim.Strategy("fumbler", extends="novice", wild=[], play=["hold any if chance < 10"], slips={"advice": 0.02})
+FUMBLER = unosim.Strategy(
+    "fumbler", extends="novice", wild=[], play=["hold any if chance < 10"], slips={"advice": 0.02}
+)
 
 
 def test_every_kind_of_event_is_told_and_the_commentator_keeps_track_of_the_hands():
@@ -30,14 +32,24 @@ def test_every_kind_of_event_is_told_and_the_commentator_keeps_track_of_the_hand
     assert kinds == {kind.name.lower() for kind in Kind}
     for phrase in (
         *("is skipped", "direction turns", "answers with", "It was a bluff", "jumps in with the sum of", "pairs it"),
-        *("adds", "swaps hands", "Every hand passes", "shuffled together", "peeks at", "gives", "is fined", "in place 2"),
+        *(
+            "adds",
+            "swaps hands",
+            "Every hand passes",
+            "shuffled together",
+            "peeks at",
+            "gives",
+            "is fined",
+            "in place 2",
+        ),
         *("forgets to call UNO", "does not notice", "takes too long", "gives advice", "nothing left to draw"),
     ):
         assert phrase in words
 
 
 @pytest.mark.parametrize(
-    ("rules", "outcome"), [("tang", "wins"), ("deal.cards=26+draw.empty_stock=void", "void"), ("limits.turns=5", "unfinished")]
+    ("rules", "outcome"),
+    [("tang", "wins"), ("deal.cards=26+draw.empty_stock=void", "void"), ("limits.turns=5", "unfinished")],
 )
 def test_a_replay_ends_as_its_saved_game_did(rules, outcome):
     for row in unosim.simulate(rules, players=4, games=5, seed=3, save_games=True).games().itertuples():

@@ -37,7 +37,9 @@ def test_figures_are_those_of_the_games_themselves():
     rows, games = results.summary().set_index(["metric", "group"]), results.games()
     won = games[games["outcome"] == "won"]
     for metric in ("turns", "minutes", "points", "biggest_hand", "penalty_cards"):
-        assert rows.loc[(metric, "all"), ["estimate", "se"]].tolist() == pytest.approx([won[metric].mean(), won[metric].sem()])
+        assert rows.loc[(metric, "all"), ["estimate", "se"]].tolist() == pytest.approx(
+            [won[metric].mean(), won[metric].sem()]
+        )
         histogram = results.histogram(metric)
         assert dict(zip(histogram["value"], histogram["count"], strict=True)) == Counter(won[metric])
         most = results.extremes().set_index("metric").loc[metric]
@@ -77,7 +79,18 @@ def test_tables_fit_80_columns(unosim_cli, arguments):
 
 
 def test_the_table_ends_with_a_command_that_replays_the_longest_game(unosim_cli):
-    table = unosim_cli("run", "official+seven-zero", "--seats", "a b=novice,casual", "--seating", "shuffle", "--seed", "7", "--games", "900")
+    table = unosim_cli(
+        "run",
+        "official+seven-zero",
+        "--seats",
+        "a b=novice,casual",
+        "--seating",
+        "shuffle",
+        "--seed",
+        "7",
+        "--games",
+        "900",
+    )
     *_, sentence, command = table.stdout.splitlines()
     turns = re.search(r"took (\d+) turns", sentence)[1]
     assert f"wins after {turns} turns" in unosim_cli(*shlex.split(command)[1:]).stdout
@@ -134,7 +147,9 @@ WITHOUT_NUMBA = "import sys; sys.modules['numba'] = None; from unosim.cli import
     ],
 )
 def test_bad_input_gets_one_message_and_status_2_without_numba(tmp_path, arguments, cause):
-    done = subprocess.run([sys.executable, "-c", WITHOUT_NUMBA, *arguments.split()], cwd=tmp_path, capture_output=True, text=True)
+    done = subprocess.run(
+        [sys.executable, "-c", WITHOUT_NUMBA, *arguments.split()], cwd=tmp_path, capture_output=True, text=True
+    )
     assert (done.returncode, done.stdout, len(done.stderr.splitlines())) == (2, "", 1), done.stderr
     assert cause in done.stderr
 
@@ -146,7 +161,15 @@ def test_help_and_lists_come_without_numba(arguments):
 
 @pytest.mark.parametrize(
     "arguments",
-    [{"games": True}, {"games": math.inf}, {"players": []}, {"players": 4.5}, {"seed": None}, {"seats": 3}, {"strategy": 3}],
+    [
+        {"games": True},
+        {"games": math.inf},
+        {"players": []},
+        {"players": 4.5},
+        {"seed": None},
+        {"seats": 3},
+        {"strategy": 3},
+    ],
 )
 def test_bad_python_values_raise_input_error(arguments):
     with pytest.raises(unosim.InputError):
@@ -185,7 +208,9 @@ idle = unosim.Strategy("idle", play=["hold any if hand < 3"] * 256)
 rules = "tang+deck.skip=0+deck.reverse=0+deck.draw2=0+deck.wild4=0+limits.turns=1000000"
 unosim.match(rules, strategy=idle, players=2, matches=10**9, threads=1)
 """
-    process = subprocess.Popen([sys.executable, "-c", program], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+    process = subprocess.Popen(
+        [sys.executable, "-c", program], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+    )
     assert process.stdout.readline() == "playing\n"
     process.send_signal(signal.SIGINT)
     assert process.communicate(timeout=120)[1].endswith("KeyboardInterrupt\n")

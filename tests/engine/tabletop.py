@@ -20,6 +20,7 @@ from unosim.engine.series import play_series
 from unosim.engine.setting import set_table
 from unosim.engine.start import clear_table, open_play, turn_up_start_card
 from unosim.engine.stock import discard
+from unosim.engine.table import WATCHED
 from unosim.engine.turn import take_turn
 from unosim.rules.expression import parse_rules
 from unosim.run import chunk
@@ -60,7 +61,7 @@ class Tabletop:
             rules += "+deck.shuffle_hands=1+deck.swap_hands=1"  # the engine looks out only for cards in its deck
         hands = hands.split("|")
         table = self._table = _set(rules, len(hands), play, seed)
-        table.watched = True
+        table.extras |= WATCHED
         start_stream(table, branch(0, seed))
         clear_table(table)
         for seat, hand in enumerate(hands, 1):

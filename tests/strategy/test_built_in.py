@@ -53,7 +53,10 @@ def events_of(name, rules):
 
 
 def test_bluffer_bluffs_and_challenges():
-    assert {row["detail"] for row in events_of("bluffer", "official") if row["event"] == "challenged"} == {"bluff", "fair"}
+    assert {row["detail"] for row in events_of("bluffer", "official") if row["event"] == "challenged"} == {
+        "bluff",
+        "fair",
+    }
 
 
 def test_trickster_makes_each_of_a_wilds_choices():

@@ -17,7 +17,9 @@ from unosim.strategy.script import find_strategy, script_keys
 @pytest.mark.parametrize(("rules", "players"), [("tang", "2,3,7"), ("tang+partners+draw.empty_stock=void", "4,10")])
 @pytest.mark.parametrize("name", ["casual", "novice"])
 def test_a_strategy_against_itself_is_exactly_at_par(name, rules, players):
-    ratios = unosim.tournament([name], rules=rules, players=players, games=1001).summary().query("metric == 'win_ratio'")
+    ratios = (
+        unosim.tournament([name], rules=rules, players=players, games=1001).summary().query("metric == 'win_ratio'")
+    )
     assert set(zip(ratios["estimate"], ratios["se"], strict=True)) == {(1, 0)}
 
 
@@ -77,14 +79,18 @@ def test_tuning_among_equally_good_scripts_reports_no_gain_on_average(monkeypatc
 
     def equal(editor, strategy):
         line = f"hold any if chance > {editor.chance.randrange(100, 10**6)}"
-        return unosim.Strategy(strategy.name, extends="random", **{editor.chance.choice(["play", "play_drawn", "answer"]): [line]})
+        return unosim.Strategy(
+            strategy.name, extends="random", **{editor.chance.choice(["play", "play_drawn", "answer"]): [line]}
+        )
 
     monkeypatch.setattr(Editor, "edit", equal)
     monkeypatch.setattr(Editor, "borrowings", lambda *_: [])
     for name, value in {"GENERATIONS": 1, "RIVALS": 4, "ROUNDS": 1, "SURE_ENOUGH": 0, "LINE_COST": 0}.items():
         monkeypatch.setattr(search, name, value)
     tunings = (unosim.tune("random", players=2, games=256, seed=seed, threads=1) for seed in range(400))
-    gains = np.array([row["estimate"] for tuning in tunings for row in tuning._rows() if row["metric"].endswith("gain")])
+    gains = np.array(
+        [row["estimate"] for tuning in tunings for row in tuning._rows() if row["metric"].endswith("gain")]
+    )
     assert np.count_nonzero(gains) > 200
     assert abs(gains.mean()) < 3.5 * gains.std() / len(gains) ** 0.5
 

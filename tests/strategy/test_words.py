@@ -108,9 +108,9 @@ def test_chance_is_rolled_for_each_decision():
 
 @pytest.mark.parametrize("word", ["next_lacks", "next_unlikely"])
 def test_a_script_remembers_on_which_colour_the_next_seat_drew(word):
-    assert stories("tang", "r3 r1 b3 b2 | g7 g8", "r5", turns=3, play=["prefer linked if hand == 4", f"prefer {word}"]) == {
-        "1 play r1"
-    }
+    assert stories(
+        "tang", "r3 r1 b3 b2 | g7 g8", "r5", turns=3, play=["prefer linked if hand == 4", f"prefer {word}"]
+    ) == {"1 play r1"}
 
 
 def test_a_colour_is_named_by_the_same_words():
@@ -123,7 +123,14 @@ def test_a_colour_is_named_by_the_same_words():
 
 @pytest.mark.parametrize(
     ("word", "seats"),
-    [("next", "2"), ("previous", "4"), ("partner", "3"), ("opponent", "24"), ("fewest_cards", "34"), ("most_cards", "2")],
+    [
+        ("next", "2"),
+        ("previous", "4"),
+        ("partner", "3"),
+        ("opponent", "24"),
+        ("fewest_cards", "34"),
+        ("most_cards", "2"),
+    ],
 )
 def test_a_target_is_chosen_by_seat_words(word, seats):
     found = stories("tang+partners+seven-zero", "r7 r1 | g1*5 | g1*2 | g1*2", "b7", target=[f"prefer {word}"])
@@ -143,7 +150,11 @@ def test_what_a_swap_showed_is_used():
 def test_a_seat_gives_the_cards_that_its_script_picks():
     keys = {"wild": ["prefer swap"], "give": ["prefer most_points"]}
     [story] = stories("tang+wild-choices", "W b1 b2 b8 b9 gS | y1*4", "r5", **keys)
-    assert [part for part in story.split(", ") if part.startswith("1 gives")] == ["1 gives gS", "1 gives b9", "1 gives b8"]
+    assert [part for part in story.split(", ") if part.startswith("1 gives")] == [
+        "1 gives gS",
+        "1 gives b9",
+        "1 gives b8",
+    ]
 
 
 def test_a_seat_seen_with_the_colour_is_a_suspect():

@@ -55,6 +55,11 @@ def first(members: int) -> int:
     return int(members & -members).bit_length() - 1
 
 
+@instruction(lambda _, builder, members: builder.xor(builder.ctlz(members, ir.IntType(1)(1)), I64(63)))
+def last(members: int) -> int:
+    return int(members).bit_length() - 1
+
+
 @instruction(lambda context, _: ir.IntType(1)(_has_fast_pdep(context)))
 def _can_deposit() -> bool:
     return False

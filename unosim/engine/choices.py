@@ -4,9 +4,9 @@ from enum import IntEnum
 
 from unosim.engine.bits import either, rarely, rest
 from unosim.engine.compiling import kernel, kernel_apart
-from unosim.engine.table import Line, Plan, Seat, Table
+from unosim.engine.stock import can_draw
+from unosim.engine.table import ROUND, Line, Plan, Seat, Table
 from unosim.engine.words import named_by, read_facts
-from unosim.strategy.language import Look
 
 
 class Freedom(IntEnum):
@@ -14,7 +14,8 @@ class Freedom(IntEnum):
 
     MUST_CHOOSE = 0  # no more than an `avoid`
     MAY_DECLINE = 1
-    TAKES_ALL = 2  # the seat uses every option that it does not hold back, so other lines say nothing
+    MAY_DRAW = 2  # it may decline where the rules let it draw
+    TAKES_ALL = 3  # the seat uses every option that it does not hold back, so other lines say nothing
 
 
 @kernel
@@ -32,16 +33,18 @@ def narrow(table: Table, seat: Seat, decision: int, options: int, freedom: int) 
 
 @kernel_apart
 def _follow_lines(table: Table, seat: Seat, plan: Plan, options: int, freedom: int) -> int:
-    if plan.facts:
-        read_facts(table, seat, plan.facts)
+    may_draw = (table.rules.draw_voluntary != 0) & can_draw(table)
+    may_decline, unread = may_draw if freedom == Freedom.MAY_DRAW else freedom != Freedom.MUST_CHOOSE, True
     for number in range(plan.start, plan.end):
         line = table.lines[number]
-        if rarely(freedom == Freedom.TAKES_ALL) and not line.holds:
+        if not options & line.mask or (rarely(freedom == Freedom.TAKES_ALL) and not line.holds):
             continue
-        named = line.mask if line.look == Look.FIXED else named_by(table, seat, line.look, options)
-        kept = either(_applies(table, line), options & (named ^ line.flip), options)
-        options = either((kept != 0) | line.holds & (freedom != Freedom.MUST_CHOOSE), kept, options)
-        if (number + 1 >= plan.holds_end) & (rest(options) == 0):
+        if line.condition_count and unread:
+            read_facts(table, seat, plan.facts)
+            unread = False
+        kept = options & (named_by(table, seat, line, options) ^ line.flip)
+        options = either(_applies(table, line) & ((kept != 0) | line.holds & may_decline), kept, options)
+        if not rest(options) | line.before_hold:
             break
     return options
 
@@ -51,6 +54,5 @@ def _applies(table: Table, line: Line) -> bool:
     applies = True
     for number in range(line.condition_count):
         condition = line.conditions[number]
-        difference = table.facts[condition.left] - table.facts[condition.right]
-        applies &= ((condition.low <= difference) & (difference <= condition.high)) != condition.negated
+        applies &= table.facts[condition.left] - table.facts[condition.right] - condition.low & ROUND <= condition.span
     return applies

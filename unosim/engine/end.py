@@ -3,7 +3,7 @@
 from unosim.cards import KINDS, NO_CARD, REVERSES
 from unosim.engine.bits import count, has, rest, wide
 from unosim.engine.chain import end_chain
-from unosim.engine.compiling import kernel, kernel_apart
+from unosim.engine.compiling import kernel, kernel_of_every_game
 from unosim.engine.counts import Cause, Outcome
 from unosim.engine.events import Kind, tell
 from unosim.engine.hands import clear_hand, points_in
@@ -13,7 +13,7 @@ from unosim.engine.table import NOBODY, Seat, Table
 from unosim.rules.keys import EmptyStock
 
 
-@kernel_apart
+@kernel_of_every_game
 def go_out(table: Table, seat: Seat) -> None:
     rules = table.rules
     place = next_place(table)

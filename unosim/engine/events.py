@@ -1,8 +1,8 @@
 """Noting what happens in a game, in the same kernels that play it."""
 
 from unosim.cards import Card
-from unosim.engine.bits import rarely
 from unosim.engine.compiling import kernel, kernel_apart
+from unosim.engine.extras import is_watched
 from unosim.engine.happenings import Kind, Way
 from unosim.engine.table import EVENT_WINDOW, Seat, Table
 
@@ -11,7 +11,7 @@ __all__ = ["Kind", "Way", "tell"]
 
 @kernel
 def tell(table: Table, kind: int, seat: Seat, card: Card, number: int) -> None:
-    if rarely(table.watched):
+    if is_watched(table):
         _note(table, kind, seat, card, number)
 
 

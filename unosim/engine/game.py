@@ -1,17 +1,32 @@
 """One game, from the deal to its counts."""
 
-from unosim.engine.bits import first, rest
-from unosim.engine.compiling import kernel, kernel_apart
+from unosim.engine.bits import first, rarely, rest
+from unosim.engine.compiling import kernel, kernel_apart, kernel_of_every_game
 from unosim.engine.counts import Outcome
 from unosim.engine.end import next_place
+from unosim.engine.extras import extras
 from unosim.engine.start import clear_table, deal, open_play, turn_up_start_card
 from unosim.engine.stock import give_up, is_over
 from unosim.engine.table import Table
 from unosim.engine.turn import take_turn
 
 
-@kernel_apart
+@kernel_of_every_game
 def play_game(table: Table) -> None:
+    """The same kernels are compiled twice here: with the checks for extras, and without."""
+    if rarely(extras(table) != 0):
+        _play_with_extras(table)
+    else:
+        _play(table)
+
+
+@kernel_apart
+def _play_with_extras(table: Table) -> None:
+    _play(table)
+
+
+@kernel
+def _play(table: Table) -> None:
     clear_table(table)
     deal(table)
     if turn_up_start_card(table):

@@ -7,9 +7,9 @@ from llvmlite import ir
 from unosim.cards import KINDS, Card, Cards
 from unosim.engine.bits import either, first, only, rest, wide
 from unosim.engine.chance import below
-from unosim.engine.compiling import emit_zeros, instruction, kernel, kernel_apart
+from unosim.engine.compiling import emit_zeros, field_pointer, instruction, kernel, kernel_apart
 from unosim.engine.kinds import one_of
-from unosim.engine.records import bytes_of, offset_of
+from unosim.engine.records import bytes_of
 from unosim.engine.table import Hand, Table
 
 
@@ -37,8 +37,7 @@ def remove_card(hand: Hand, card: Card) -> None:
 
 def _emit_held_twice(_: Any, builder: Any, hand: Any) -> Any:
     vector = ir.VectorType(ir.IntType(16), KINDS)
-    start = builder.gep(hand, [ir.IntType(32)(0), ir.IntType(32)(offset_of(Hand, "copies"))])
-    copies = builder.load(builder.bitcast(start, vector.as_pointer()), align=2)
+    copies = builder.load(field_pointer(builder, hand, Hand, "copies", vector), align=2)
     return builder.bitcast(builder.icmp_unsigned(">", copies, vector([1] * KINDS)), ir.IntType(KINDS))
 
 

@@ -1,17 +1,19 @@
 """Jumping in: on an identical card, with a pair, or with a sum."""
 
 from unosim.cards import COLOURED, NUMBERS, Card, Cards
-from unosim.engine.bits import first, has, only, rest
+from unosim.engine.bits import either, first, has, only, rest
 from unosim.engine.chance import pick
 from unosim.engine.choices import Freedom, narrow
 from unosim.engine.compiling import kernel
 from unosim.engine.events import Way
-from unosim.engine.kinds import penalty_of
+from unosim.engine.extras import slips_made
+from unosim.engine.kinds import penalty_of, symbol_of
 from unosim.engine.laying import follow, lay, move_on, tell_next
 from unosim.engine.legal import allowed
+from unosim.engine.seats import others
 from unosim.engine.slips import fine_those_who_slip
-from unosim.engine.sums import has_sum, lay_sum, summands
-from unosim.engine.table import NOBODY, Seat, Table
+from unosim.engine.sums import has_sum, lay_sum, might_have_sum, summands
+from unosim.engine.table import NOBODY, Seat, Seats, Table
 from unosim.rules.keys import SumJump
 from unosim.strategy.language import Decision, Slip
 
@@ -49,11 +51,12 @@ def race_to_jump(table: Table, player: Seat, way: int) -> Seat:
     may_be_summed = rules.jump_sum != SumJump.OFF and has(NUMBERS, table.top) and way != Way.SUM and way != Way.RUN
     parts = summands(table) if may_be_summed else 0
     able = willing = table.summing = 0
-    seats = _holders(table, tops | parts)
+    summers = _might_sum(table, others(table, player), parts) if parts else 0
+    seats = _holders(table, tops) | summers
     while seats:
         seat = first(seats)
         hand, offer = table.hands[seat], 0
-        if seat != player and has_sum(table, hand, hand.cards & parts):
+        if has(summers, seat) and has_sum(table, hand, hand.cards & parts):
             able |= only(seat)
             offer = narrow(table, seat, Decision.JUMP, hand.cards & parts, Freedom.TAKES_ALL)
             offer = offer if offer == hand.cards & parts or has_sum(table, hand, offer) else 0
@@ -65,17 +68,28 @@ def race_to_jump(table: Table, player: Seat, way: int) -> Seat:
         table.offers[seat] = offer
         willing |= only(seat) if offer else 0
         seats = rest(seats)
-    if table.slips_made:
+    if slips_made(table):
         fine_those_who_slip(table, table.seated & ~able, Slip.FALSE_JUMP, player)
     return pick(table, willing) if willing else NOBODY
 
 
 @kernel
-def _holders(table: Table, cards: Cards) -> int:
-    seats = 0
-    for seat in range(table.players):
-        seats |= (1 if table.hands[seat].cards & cards else 0) << seat
-    return seats
+def _holders(table: Table, cards: Cards) -> Seats:
+    holders, seats = 0, table.seated
+    while seats:
+        holders |= either(table.hands[first(seats)].cards & cards != 0, only(first(seats)), 0)
+        seats = rest(seats)
+    return holders
+
+
+@kernel
+def _might_sum(table: Table, seats: Seats, parts: Cards) -> Seats:
+    summers, target = 0, symbol_of(table.top)
+    while seats:
+        hand = table.hands[first(seats)]
+        summers |= either(might_have_sum(hand, hand.cards & parts, target), only(first(seats)), 0)
+        seats = rest(seats)
+    return summers
 
 
 @kernel

@@ -100,5 +100,6 @@ def colours_with_most(counts: ByColour, cards: Cards) -> Cards:
 
 
 @kernel
-def colours_with_least(counts: ByColour, cards: Cards) -> Cards:
-    return colours_with_most(COLOURED ^ counts, cards)
+def reversed_order(counts: ByColour) -> ByColour:
+    """Counts in which the lowest of these is the highest."""
+    return COLOURED ^ counts

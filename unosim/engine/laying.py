@@ -6,21 +6,19 @@ from unosim.cards import (
     NO_CARD,
     REVERSES,
     SHUFFLE_HANDS,
-    SKIPS,
     SWAP_HANDS,
     WILD,
-    WILD4,
     ZEROS,
     Card,
 )
-from unosim.engine.bits import either, has, rarely, wide
-from unosim.engine.challenge import note_wild4
+from unosim.engine.bits import has, rarely
+from unosim.engine.challenge import note_black
 from unosim.engine.chance import pick
 from unosim.engine.choices import Freedom, narrow
 from unosim.engine.compiling import kernel, kernel_apart
 from unosim.engine.events import Kind, tell
 from unosim.engine.hands import remove_card
-from unosim.engine.kinds import colour_of, matches_of, penalty_of
+from unosim.engine.kinds import colour_of, matches_of, penalty_of, symbol_of
 from unosim.engine.memory import remember_play
 from unosim.engine.stock import discard
 from unosim.engine.swaps import choose_target, shuffle_hands, swap_hands, use_wild
@@ -44,11 +42,8 @@ def lay(table: Table, seat: Seat, card: Card, way: int) -> None:
 @kernel
 def move_on(table: Table, seat: Seat, card: Card) -> None:
     """Turn the direction for a Reverse, pass over a seat for a Skip, and so find whose turn is next."""
-    onward, back = wide(table.backwards), wide(table.backwards) ^ 1
-    passing_on = either(has(SKIPS, card), table.ahead[onward, 1, seat], table.ahead[onward, 0, seat])
-    turning = table.ahead[back, table.reverse_skips, seat]
-    table.seat = either(has(REVERSES, card), turning, passing_on)
-    table.backwards = either(has(REVERSES, card), back, onward)
+    table.seat = table.turn_order[table.backwards, seat, symbol_of(card)]
+    table.backwards ^= has(REVERSES, card)
 
 
 @kernel
@@ -76,8 +71,8 @@ def take_effect(table: Table, seat: Seat, card: Card) -> None:
 
 @kernel
 def play_black(table: Table, seat: Seat, card: Card) -> None:
-    if table.rules.wild4_restriction == Restriction.CHALLENGE and card == WILD4:
-        note_wild4(table, seat)
+    if table.rules.wild4_restriction == Restriction.CHALLENGE:
+        note_black(table, seat, card)
     if rarely(table.follows_up) and not _special_effect(table, seat, card):
         table.matches = table.colours | BLACK
     else:

@@ -35,8 +35,9 @@ def compile_script(strategy: Strategy, given: Given, first_line: int) -> Script:
     records: Any = np.zeros(sum(len(lines_of(strategy, decision)) for decision in Decision), dtype_of(table.Line))
     used, remembers = 0, False
     for decision in Decision:
-        opening, holdable, start, end, holds_end, facts = EVERYTHING, 0, first_line + used, 0, 0, 0
-        for number, line in enumerate(_lines_that_can_apply(lines_of(strategy, decision), given)):
+        opening, holdable, start, end, facts = EVERYTHING, 0, first_line + used, 0, 0
+        lines = list(_lines_that_can_apply(lines_of(strategy, decision), given))
+        for number, line in enumerate(lines):
             word = WORDS[OPTIONS[decision]][line.word]
             flip, holds = (0 if line.verb == Verb.PREFER else EVERYTHING), line.verb == Verb.HOLD
             remembers |= word.remembers
@@ -44,14 +45,14 @@ def compile_script(strategy: Strategy, given: Given, first_line: int) -> Script:
                 opening = word.mask ^ flip
                 continue
             ranges = [_as_range(condition) for condition in line.conditions]
-            records[used] = word.mask, flip, word.look, holds, len(ranges), 0
+            before_hold = any(later.verb == Verb.HOLD for later in lines[number + 1 :])
+            records[used] = word.mask, flip, word.look, holds, before_hold, len(ranges), 0
             records["conditions"][used, : len(ranges)] = ranges
             facts |= sum({1 << fact for condition in line.conditions for fact in (condition.left, condition.right)})
             used += 1
             end = first_line + used
-            if holds:
-                holdable, holds_end = holdable | (word.mask if word.look == Look.FIXED else EVERYTHING), end
-        plans[decision] = opening, holdable, start, end, holds_end, facts
+            holdable |= word.mask if holds else 0
+        plans[decision] = opening, holdable, start, end, facts
     return Script(plans, records[:used], remembers)
 
 
@@ -61,18 +62,18 @@ def _lines_that_can_apply(lines: tuple[Line, ...], given: Given) -> Iterator[Lin
     known |= {Fact.PLAYERS: given.players} if given.players else {}
     for line in lines:
         settled = [it for it in line.conditions if it.left in known and it.right in known]
-        if all((low <= known[a] - known[b] <= high) != negated for a, b, negated, low, high in map(_as_range, settled)):
+        if all(known[a] - known[b] - low & table.ROUND <= span for a, b, low, span in map(_as_range, settled)):
             yield replace(line, conditions=tuple(it for it in line.conditions if it not in settled))
 
 
-def _as_range(condition: Condition) -> tuple[Fact, Fact, bool, int, int]:
+def _as_range(condition: Condition) -> tuple[Fact, Fact, int, int]:
     number = condition.number
     low, high = {
         "<": (-FAR, number - 1),
         "<=": (-FAR, number),
         "==": (number, number),
-        "!=": (number, number),
+        "!=": (number + 1, number - 1),
         ">=": (number, FAR),
         ">": (number + 1, FAR),
     }[condition.sign]
-    return condition.left, condition.right, condition.sign == "!=", low, high
+    return condition.left, condition.right, low, high - low & table.ROUND

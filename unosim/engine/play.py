@@ -7,6 +7,7 @@ from unosim.engine.compiling import kernel, kernel_apart
 from unosim.engine.counts import Outcome
 from unosim.engine.end import go_out
 from unosim.engine.events import Way
+from unosim.engine.extras import slips_made
 from unosim.engine.hands import pull_at_random
 from unosim.engine.jumps import jump, lay_pair, race_to_jump
 from unosim.engine.kinds import symbol_of
@@ -26,26 +27,27 @@ def play(table: Table, seat: Seat, card: Card, way: int) -> None:
     lay(table, seat, card, way)
     take_effect(table, seat, card)
     if rarely(table.follows_up):
-        seat = follow_up(table, seat, way)
-    if rarely(table.hands[seat].size == 0):
+        follow_up(table, seat, way)
+    elif rarely(table.hands[seat].size == 0):
         go_out(table, seat)
 
 
 @kernel_apart
-def follow_up(table: Table, seat: Seat, way: int) -> Seat:
-    """All that options add once a card is down. Returns the seat that laid the last card."""
+def follow_up(table: Table, seat: Seat, way: int) -> None:
+    """All that options add once a card is down."""
     laid_before = table.counts.cards_played - (0 if way == START_CARD else 1)
     while True:
         if way != START_CARD:
             way = _finish_play(table, seat, way)
-        if table.hands[seat].size == 0 or is_over(table) or not table.jumps:
-            return seat
+        if table.hands[seat].size == 0:
+            return go_out(table, seat)
+        if is_over(table) or not table.jumps:
+            return None
         if table.counts.cards_played - laid_before >= MOST_CARDS_WITHOUT_A_TURN:
-            give_up(table, Outcome.UNFINISHED)
-            return seat
+            return give_up(table, Outcome.UNFINISHED)
         jumper = race_to_jump(table, seat, way)
         if jumper == NOBODY or is_over(table):
-            return seat
+            return None
         seat, way = jumper, jump(table, jumper)
 
 
@@ -60,7 +62,7 @@ def _finish_play(table: Table, seat: Seat, way: int) -> int:
     if table.hands[seat].size:
         if rules.play_seven_zero and way != Way.SUM:
             seven_zero(table, seat, table.top)
-        if table.slips_made:
+        if slips_made(table):
             if way == Way.RUN or way == Way.PAIR or way == Way.SUM:
                 table.hands[seat].uncalled_pair = False  # it held three cards or more, so the hand had changed
             call_uno(table, seat)

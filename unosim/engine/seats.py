@@ -1,18 +1,19 @@
 """Who sits next to whom."""
 
-from unosim.engine.bits import count, has, only, wide
+from unosim.cards import COLOUR_STRIDE, REVERSE, SKIP
+from unosim.engine.bits import count, first, last, only, wide
 from unosim.engine.compiling import kernel, kernel_apart
 from unosim.engine.table import Seat, Seats, Table
 
 
 @kernel
 def next_seat(table: Table, seat: Seat) -> Seat:
-    return wide(table.ahead[table.backwards, 0, seat])
+    return wide(table.turn_order[table.backwards, seat, 0])
 
 
 @kernel
 def previous_seat(table: Table, seat: Seat) -> Seat:
-    return wide(table.ahead[wide(table.backwards) ^ 1, 0, seat])
+    return wide(table.turn_order[wide(table.backwards) ^ 1, seat, 0])
 
 
 @kernel
@@ -44,14 +45,17 @@ def end_turn(table: Table, seat: Seat) -> None:
 def sit_down(table: Table, seated: Seats) -> None:
     """Work out the order of play among these seats."""
     table.seated = seated
-    table.reverse_skips = table.rules.play_two_player_reverse_skips and count(seated) == 2
-    players = wide(table.players)
+    reverse_skips = table.rules.play_two_player_reverse_skips and count(seated) == 2
     for backwards in range(2):
-        step = players - 1 if backwards else 1
-        for seat in range(players):
-            ahead = seat
-            for passed_over in range(2):
-                ahead = (ahead + step) % players
-                while not has(seated, ahead):
-                    ahead = (ahead + step) % players
-                table.ahead[backwards, passed_over, seat] = ahead
+        for seat in range(table.players):
+            following, previous = _beside(seated, seat, backwards), _beside(seated, seat, 1 - backwards)
+            for symbol in range(COLOUR_STRIDE):
+                table.turn_order[backwards, seat, symbol] = following
+            table.turn_order[backwards, seat, SKIP] = _beside(seated, following, backwards)
+            table.turn_order[backwards, seat, REVERSE] = seat if reverse_skips else previous
+
+
+@kernel
+def _beside(seated: Seats, seat: Seat, backwards: int) -> Seat:
+    lower, higher = seated & only(seat) - 1, seated & -only(seat + 1)
+    return last(lower if lower else seated) if backwards else first(higher if higher else seated)

@@ -31,7 +31,7 @@ def set_table(rules: Rules, lineup: Lineup, seed: int, matches: bool = False) ->
     table.jumps = rules.has_jumps
     table.restricts_cards = rules.play_finish_on_number or rules.wild4_restriction == Restriction.ENFORCED
     moves_hands = rules.play_seven_zero or rules.wild_choices or rules.deck_shuffle_hands or rules.deck_swap_hands
-    table.follows_up = bool(moves_hands or rules.has_jumps or rules.play_same_number or table.slips_made)
+    table.follows_up = bool(moves_hands or rules.has_jumps or rules.play_same_number or table.extras)
     table.breaks_down = rules.play_to_last_place or lineup.seating == Seating.ROTATE
     return table  # type: ignore[no-any-return]
 
@@ -75,6 +75,6 @@ def _set_players(table: Any, rules: Rules, lineup: Lineup) -> None:
         rates = [round(rate_of(strategy, slip) * CERTAIN) if fines[slip] else 0 for slip in Slip]
         table.lineup["plans"][players] = plans
         table.lineup["slip_rates"][players] = rates
-        table.slips_made |= sum(1 << slip for slip in Slip if rates[slip])
+        table.extras |= sum(1 << slip for slip in Slip if rates[slip])
         table.remembers |= remembers
     table.script_at[:] = table.lineup

@@ -34,5 +34,5 @@ class Sheet(Record):
     most_at: Annotated[Array[int], METRICS]
     squares: Annotated[Array[int], 2 * DIGITS - 1, MEANS]
     batches: Annotated[Array[Counts], BATCHES]
-    histogram: Annotated[Array[Annotated[int, np.uint32]], BINS, METRICS]
+    histogram: Annotated[Array[Annotated[int, np.uint32]], METRICS, BINS + 80]  # staggered, to share the cache
     saved: Annotated[Array[SavedGame], MOST_AT_ONCE]

@@ -7,6 +7,7 @@ from unosim.engine.chance import happens
 from unosim.engine.compiling import kernel, kernel_apart
 from unosim.engine.counts import Cause
 from unosim.engine.events import Kind, tell
+from unosim.engine.extras import slips_made
 from unosim.engine.legal import answers, legal_cards
 from unosim.engine.seats import next_seat, opponents, others
 from unosim.engine.stock import draw_rare_penalty, is_over
@@ -32,7 +33,7 @@ def fine(table: Table, seat: Seat, slip: int) -> None:
 @kernel_apart
 def fine_those_who_slip(table: Table, seats: Seats, slip: int, last: Seat) -> None:
     """Each of these seats has a chance, in the order of play, ending with `last`."""
-    if not has(table.slips_made, slip):
+    if not has(slips_made(table), slip):
         return
     seat = last
     for _ in range(count(table.seated)):

@@ -6,8 +6,8 @@ from unosim.engine.challenge import close_challenges
 from unosim.engine.chance import left_over, random_bits, scaled
 from unosim.engine.compiling import kernel, kernel_apart
 from unosim.engine.counts import Outcome
-from unosim.engine.end import go_out
 from unosim.engine.events import Kind, tell
+from unosim.engine.extras import is_watched
 from unosim.engine.hands import clear_hand
 from unosim.engine.kinds import ONE_OF_EACH, one_of, penalty_of
 from unosim.engine.laying import follow, move_on, name_colour, tell_next
@@ -54,7 +54,7 @@ def deal(table: Table) -> None:
         hand.could_be, table.last_colour[seat] = cards * ONE_OF_EACH, 0
     table.stock_size = size
     table.counts.biggest_hand = cards
-    if rarely(table.watched):
+    if is_watched(table):
         _tell_hands(table)
 
 
@@ -111,6 +111,4 @@ def open_play(table: Table, card: Card) -> None:
         table.seat = dealer(table)
     tell_next(table)
     if rarely(table.jumps):
-        seat = follow_up(table, dealer(table), START_CARD)
-        if table.hands[seat].size == 0:
-            go_out(table, seat)
+        follow_up(table, dealer(table), START_CARD)

@@ -1,10 +1,13 @@
 """Sums: two or more number cards that add up to the number on top."""
 
-from unosim.cards import ZEROS, Card, Cards
-from unosim.engine.bits import first, has, only, rest, wide
+import numpy as np
+
+from unosim.cards import COLOUR_STRIDE, ZEROS, Card, Cards
+from unosim.engine.bits import count, first, has, only, rest, wide
 from unosim.engine.chance import below
 from unosim.engine.compiling import kernel, kernel_apart
 from unosim.engine.events import Way
+from unosim.engine.hands import held_twice
 from unosim.engine.kinds import colour_of, matches_of, symbol_of
 from unosim.engine.laying import lay, move_on, tell_next
 from unosim.engine.table import Hand, Seat, Table
@@ -12,12 +15,27 @@ from unosim.rules.keys import SumJump
 
 TOTALS = (1 << 10) - 1  # a set of totals, from 0 to 9
 
+# The totals that two or more of a set of numbers make.
+_SUMS_OF = np.zeros(TOTALS + 1, np.int16)
+for _number in range(10):
+    _lower = np.arange(1 << _number)
+    _SUMS_OF[_lower + (1 << _number)] = _SUMS_OF[_lower] | (_lower | _SUMS_OF[_lower]) << _number & TOTALS
+
 
 @kernel
 def summands(table: Table) -> Cards:
     """The cards that could be part of a sum on the top card."""
     numbers = ZEROS * (only(symbol_of(table.top) + 1) - 1)
     return numbers & table.colours if table.rules.jump_sum == SumJump.SAME_COLOUR else numbers
+
+
+@kernel
+def might_have_sum(hand: Hand, cards: Cards, target: int) -> bool:
+    """A quick look that is exact unless a number is held twice, and then says yes."""
+    numbers = cards | cards >> 2 * COLOUR_STRIDE
+    numbers = (numbers | numbers >> COLOUR_STRIDE) & TOTALS
+    repeats = (count(numbers) != count(cards)) | (cards & held_twice(hand) != 0)
+    return repeats | has(wide(_SUMS_OF[numbers]), target)
 
 
 @kernel

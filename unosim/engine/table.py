@@ -10,14 +10,16 @@ from unosim.engine.records import Array, Record, Small
 from unosim.rules.keys import MAX_DECK, Rules
 from unosim.strategy.language import MAX_CONDITIONS, MAX_LINES, Decision, Fact, Slip
 
-Seat: TypeAlias = int
+Seat: TypeAlias = Small
 Seats: TypeAlias = int  # a set of seats, as a mask
 ByColour: TypeAlias = int  # a count for each colour, in the 16 bits where that colour's cards are
 Copies: TypeAlias = Annotated[int, np.uint16]
 Index: TypeAlias = Annotated[int, np.uint32]
 
 NOBODY = 15
+ROUND = (1 << 32) - 1
 CERTAIN = 1 << 53  # a rate of 1
+WATCHED = 1 << len(Slip)
 EVENT_WINDOW = 1 << 18
 PILE = 1 << MAX_DECK.bit_length()
 
@@ -37,20 +39,20 @@ class Hand(Record):
 
 
 class Condition(Record):
-    """Holds if the left fact less the right one is from low to high, or else if it is not and that is `negated`."""
+    """Holds if the left fact less the right one is at most `span` above `low`, counting round in 32 bits."""
 
     left: Small
     right: Small
-    negated: bool
     low: Annotated[int, np.int32]
-    high: Annotated[int, np.int32]
+    span: Index
 
 
 class Line(Record):
-    mask: int  # the options that a FIXED word names
+    mask: int  # the options that its word can name, and for a FIXED word does
     flip: int  # every bit set, where the line keeps the options that its word does not name
     look: Small
     holds: bool
+    before_hold: Small  # a later line is a `hold`
     condition_count: Small
     conditions: Annotated[Array[Condition], MAX_CONDITIONS]
 
@@ -62,7 +64,6 @@ class Plan(Record):
     holdable: int  # the options that some line might hold back
     start: Index  # the other lines
     end: Index
-    holds_end: Index  # after the last `hold`
     facts: Index  # the set of those that its conditions read
 
 
@@ -111,16 +112,14 @@ class Table(Record):
     seating: Small
     seed: int
     plays_matches: bool
-    watched: bool  # events are recorded, starting with number `first_event`
-    first_event: int
+    first_event: int  # the number of the first event to record
     remembers: bool
-    slips_made: int  # the set of slips that a seated player can make
+    extras: int  # the set of slips that a seated player can make, and WATCHED if events are recorded
     restricts_cards: bool
     follows_up: bool  # more can happen in a play than laying one card
     jumps: bool
     breaks_down: bool  # places and points are counted for each seat
     saves_games: bool
-    reverse_skips: Small
     answers_to_draw2: Cards  # if they match the top card
     answers_to_wild4: Cards  # likewise
     any_answers_to_wild4: Cards  # even if they do not
@@ -132,7 +131,7 @@ class Table(Record):
     facts: Annotated[Array[int], len(Fact)]
     player_at: Annotated[Array[Small], SEATS]
     script_at: Annotated[Array[Player], SEATS]
-    ahead: Annotated[Array[Small], 2, 2, 16]  # by direction, seats passed over, and seat
+    turn_order: Annotated[Array[Small], 2, 16, COLOUR_STRIDE]  # who is next: by direction, seat and the symbol it laid
     stock: Annotated[Array[Small], PILE]
     discards: Annotated[Array[Small], PILE]
     hands: Annotated[Array[Hand], SEATS]

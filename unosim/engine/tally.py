@@ -34,7 +34,7 @@ def tally(table: Table, sheet: Sheet, counts: Counts, outcome: int, number: int,
     for metric in range(METRICS):
         value = row(counts).columns[metric]
         every_bit |= value
-        sheet.histogram[min(value, BINS - 1) & BINS - 1, metric] += 1
+        sheet.histogram[metric, min(value, BINS - 1) & BINS - 1] += 1
         if rarely(value > sheet.most[metric]):
             sheet.most[metric], sheet.most_at[metric] = value, number
     if rarely(table.breaks_down or every_bit >> DIGIT_BITS != 0):  # no breakdown exceeds its metric

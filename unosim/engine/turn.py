@@ -7,12 +7,13 @@ from unosim.engine.chance import pick
 from unosim.engine.choices import Freedom, narrow
 from unosim.engine.compiling import kernel
 from unosim.engine.events import Kind, Way, tell
+from unosim.engine.extras import slips_made
 from unosim.engine.legal import answers, legal_cards
 from unosim.engine.memory import remember_draw
 from unosim.engine.play import play
 from unosim.engine.seats import end_turn
 from unosim.engine.slips import lays_wrong_card, loses_turn_to_slips
-from unosim.engine.stock import can_draw, draw
+from unosim.engine.stock import draw
 from unosim.engine.table import Seat, Table
 from unosim.rules.keys import PlayDrawn
 from unosim.strategy.language import Decision
@@ -23,7 +24,7 @@ def take_turn(table: Table) -> None:
     seat = wide(table.seat)
     table.counts.turns += 1
     tell(table, Kind.TURN, seat, NO_CARD, 0)
-    if rarely(table.slips_made != 0) and loses_turn_to_slips(table, seat):
+    if rarely(slips_made(table) != 0) and loses_turn_to_slips(table, seat):
         return end_turn(table, seat)
     card, way = NO_CARD, wide(Way.ANSWER)
     if table.pending:
@@ -50,8 +51,7 @@ def choose_card(table: Table, seat: Seat) -> Card:
     cards = legal_cards(table, table.hands[seat])
     if not cards:
         return NO_CARD
-    may_draw = (table.rules.draw_voluntary != 0) & can_draw(table)
-    cards = narrow(table, seat, Decision.PLAY, cards, Freedom.MAY_DECLINE if may_draw else Freedom.MUST_CHOOSE)
+    cards = narrow(table, seat, Decision.PLAY, cards, Freedom.MAY_DRAW)
     return pick(table, cards) if cards else NO_CARD
 
 
@@ -71,7 +71,7 @@ def draw_instead(table: Table, seat: Seat) -> Card:
             remember_draw(table, hand)
         if not rules.draw_until_playable or has(legal_cards(table, hand), card):
             break
-    if rarely(table.slips_made != 0) and drawn != NO_CARD and lays_wrong_card(table, seat, drawn):
+    if rarely(slips_made(table) != 0) and drawn != NO_CARD and lays_wrong_card(table, seat, drawn):
         return NO_CARD
     if card == NO_CARD or not has(legal_cards(table, hand), card) or rules.draw_play_drawn == PlayDrawn.NEVER:
         return NO_CARD

@@ -6,19 +6,19 @@ Nothing here may read the stock, or more of another hand than its size and what 
 from unosim.cards import COLOUR_STRIDE, COLOURED, REDS, WILD4S, ZEROS, Cards
 from unosim.engine.bits import count, either, first, has, only, rest, wide
 from unosim.engine.chance import below, random_bits
-from unosim.engine.compiling import kernel
+from unosim.engine.compiling import kernel, kernel_apart
 from unosim.engine.hands import held_twice
 from unosim.engine.kinds import (
     COLOURS,
-    colours_with_least,
     colours_with_most,
+    reversed_order,
     symbol_of,
     total,
     whole_colours,
 )
 from unosim.engine.legal import would_bluff
 from unosim.engine.seats import next_seat, opponents, previous_seat
-from unosim.engine.table import Hand, Seat, Seats, Table
+from unosim.engine.table import ByColour, Hand, Line, Seat, Seats, Table
 from unosim.strategy.language import Fact, Look
 
 NO_HAND = 1000  # the size of the hand of a partner or opponent who is not there
@@ -30,6 +30,8 @@ def read_facts(table: Table, seat: Seat, wanted: int) -> None:
     facts[wide(Fact.HAND)] = hand.size
     facts[wide(Fact.COLOURED_HAND)] = total(hand.by_colour)
     facts[wide(Fact.NEXT_HAND)] = table.hands[following].size
+    if has(wanted, Fact.FEWEST_HAND):
+        facts[wide(Fact.FEWEST_HAND)] = _fewest_held(table, opponents(table, seat))
     if wanted < only(Fact.PREVIOUS_HAND):  # most scripts read no others
         return
     facts[wide(Fact.PREVIOUS_HAND)] = table.hands[previous_seat(table, seat)].size
@@ -37,8 +39,6 @@ def read_facts(table: Table, seat: Seat, wanted: int) -> None:
     facts[wide(Fact.PLAYERS)] = count(table.seated)
     facts[wide(Fact.NEXT_IS_PARTNER)] = has(table.partners[seat], following)
     facts[wide(Fact.PREVIOUS_IS_PARTNER)] = has(table.partners[seat], previous_seat(table, seat))
-    if has(wanted, Fact.FEWEST_HAND):
-        facts[wide(Fact.FEWEST_HAND)] = _fewest_held(table, opponents(table, seat))
     if has(wanted, Fact.PARTNER_HAND):
         facts[wide(Fact.PARTNER_HAND)] = _fewest_held(table, table.partners[seat] & table.seated)
     if has(wanted, Fact.CHANCE):
@@ -46,13 +46,28 @@ def read_facts(table: Table, seat: Seat, wanted: int) -> None:
 
 
 @kernel
-def named_by(table: Table, seat: Seat, look: int, options: int) -> int:
-    """What a word names. It may name more than the options that are left."""
-    hand, following = table.hands[seat], table.hands[next_seat(table, seat)]
-    if look == Look.LONGEST_COLOUR:
-        return colours_with_most(hand.by_colour, options)
-    if look == Look.SHORTEST_COLOUR:
-        return colours_with_least(hand.by_colour, options)
+def named_by(table: Table, seat: Seat, line: Line, options: int) -> int:
+    """What a line's word names. It may name more than the options that are left."""
+    if line.look == Look.FIXED:
+        return line.mask
+    if line.look <= Look.SCARCE_COLOUR:
+        return colours_with_most(_colour_ranks(table, seat, line.look), options)
+    return _looked_up(table, seat, line.look, options)
+
+
+@kernel
+def _colour_ranks(table: Table, seat: Seat, look: int) -> ByColour:
+    if look == Look.NEXT_UNLIKELY:
+        return reversed_order(table.hands[next_seat(table, seat)].could_be)
+    held = table.hands[seat].by_colour
+    if look == Look.SCARCE_COLOUR:
+        return held + table.discarded
+    return held if look == Look.LONGEST_COLOUR else reversed_order(held)
+
+
+@kernel_apart
+def _looked_up(table: Table, seat: Seat, look: int, options: int) -> int:
+    hand = table.hands[seat]
     if look == Look.SAME_COLOUR:
         return table.colours
     if look == Look.SAME_SYMBOL:
@@ -66,13 +81,9 @@ def named_by(table: Table, seat: Seat, look: int, options: int) -> int:
     if look == Look.PAIR:
         return held_twice(hand)
     if look == Look.NEXT_LACKS:
-        return following.drew_on
+        return table.hands[next_seat(table, seat)].drew_on
     if look == Look.NEXT_HOLDS:
-        return whole_colours(following.shown_to[seat])
-    if look == Look.NEXT_UNLIKELY:
-        return colours_with_least(following.could_be, options)
-    if look == Look.SCARCE_COLOUR:
-        return colours_with_most(table.discarded + hand.by_colour, options)
+        return whole_colours(table.hands[next_seat(table, seat)].shown_to[seat])
     if look == Look.SCARCE_SYMBOL:
         return _scarce_symbols(table, hand, options & COLOURED)
     if look == Look.PARTNER_COLOUR:

@@ -12,7 +12,7 @@ from unosim.engine.happenings import Happening
 from unosim.engine.records import blank
 from unosim.engine.setting import set_table
 from unosim.engine.sheet import MOST_AT_ONCE, Sheet
-from unosim.engine.table import EVENT_WINDOW, Table
+from unosim.engine.table import EVENT_WINDOW, WATCHED, Table
 from unosim.run.job import Job
 from unosim.run.tally import NONE, Integers, Tally
 
@@ -108,7 +108,7 @@ class WatchedGame:
 
     def _play(self, first_event: int) -> Table:
         table = _table_for(self.job)
-        table.watched, table.first_event = True, first_event
+        table.extras, table.first_event = table.extras | WATCHED, first_event
         engine()(table, _blank_sheet(), self.number, self.number + 1, 1)
         return table
 

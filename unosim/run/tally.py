@@ -33,7 +33,10 @@ class Tally:
     @classmethod
     def from_sheet(cls, sheet: Sheet) -> "Tally":
         record: Any = sheet  # as NumPy's own record
-        counts = record.histogram[: min(record.most.max() + 1, BINS)].ravel()
+        by_value = np.zeros((min(record.most.max() + 1, BINS), METRICS), np.int64)
+        for metric, (own, most) in enumerate(zip(record.histogram, record.most.tolist(), strict=True)):
+            by_value[: most + 1, metric] = own[: min(most + 1, BINS)]  # pages that were not touched stay so
+        counts = by_value.ravel()
         bins = np.flatnonzero(counts)
         return cls(
             record.batches.view(np.int64).reshape(BATCHES, WIDTH).copy(),
@@ -42,7 +45,7 @@ class Tally:
                 for digits in record.squares.T.tolist()
             ),
             bins,
-            counts[bins].astype(np.int64),
+            counts[bins],
             tuple(zip(record.most.tolist(), record.most_at.tolist(), strict=True)),
             int(sheet.first_void),
             int(sheet.first_unfinished),

@@ -29,12 +29,12 @@ class Fact(IntEnum):
     HAND = auto()
     COLOURED_HAND = auto()
     NEXT_HAND = auto()
+    FEWEST_HAND = auto()
     PREVIOUS_HAND = auto()
     PENDING = auto()
     PLAYERS = auto()
     NEXT_IS_PARTNER = auto()
     PREVIOUS_IS_PARTNER = auto()
-    FEWEST_HAND = auto()
     PARTNER_HAND = auto()
     CHANCE = auto()
 
@@ -46,20 +46,23 @@ class Look(IntEnum):
     """How the engine finds the options that a word names. FIXED words name the same ones at every moment."""
 
     FIXED = 0
+    # These four rank colours by a count.
+    LONGEST_COLOUR = auto()
+    SHORTEST_COLOUR = auto()
+    NEXT_UNLIKELY = auto()
+    SCARCE_COLOUR = auto()
+    # The other words for cards and colours.
     BLUFF = auto()
     SAME_COLOUR = auto()
     SAME_SYMBOL = auto()
-    LONGEST_COLOUR = auto()
-    SHORTEST_COLOUR = auto()
     MOST_POINTS = auto()
     LINKED = auto()
     PAIR = auto()
     NEXT_LACKS = auto()
     NEXT_HOLDS = auto()
-    NEXT_UNLIKELY = auto()
-    SCARCE_COLOUR = auto()
     SCARCE_SYMBOL = auto()
     PARTNER_COLOUR = auto()
+    # Words for seats.
     OPPONENT = auto()
     PARTNER = auto()
     NEXT = auto()
@@ -101,12 +104,12 @@ EVERYTHING = -1
 @dataclass(frozen=True)
 class Word:
     look: Look = Look.FIXED
-    mask: int = 0
+    mask: int = EVERYTHING  # the options that it can name
     remembers: bool = False  # the engine keeps track of the past only where a seated script asks for it
 
 
 _COLOUR_WORDS = {
-    "any": Word(mask=EVERYTHING),
+    "any": Word(),
     "same_colour": Word(Look.SAME_COLOUR),
     "longest_colour": Word(Look.LONGEST_COLOUR),
     "shortest_colour": Word(Look.SHORTEST_COLOUR),
@@ -135,7 +138,7 @@ WORDS: dict[Options, dict[str, Word]] = {
         "swap_hands": Word(mask=1 << cards.SWAP_HANDS),
         "action": Word(mask=cards.ACTIONS),
         "penalty": Word(mask=cards.PENALTIES),
-        "bluff": Word(Look.BLUFF),
+        "bluff": Word(Look.BLUFF, cards.WILD4S),
         "same_symbol": Word(Look.SAME_SYMBOL),
         "most_points": Word(Look.MOST_POINTS),
         "linked": Word(Look.LINKED),
@@ -143,7 +146,7 @@ WORDS: dict[Options, dict[str, Word]] = {
         "scarce_symbol": Word(Look.SCARCE_SYMBOL, remembers=True),
     },
     Options.SEATS: {
-        "any": Word(mask=EVERYTHING),
+        "any": Word(),
         "opponent": Word(Look.OPPONENT),
         "partner": Word(Look.PARTNER),
         "next": Word(Look.NEXT),
@@ -156,7 +159,7 @@ WORDS: dict[Options, dict[str, Word]] = {
         "cleared": Word(Look.CLEARED, remembers=True),
     },
     Options.WILD_CHOICES: {
-        "any": Word(mask=EVERYTHING),
+        "any": Word(),
         **{choice.name.lower(): Word(mask=1 << choice) for choice in WildChoice},
     },
 }
