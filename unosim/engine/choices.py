@@ -33,8 +33,7 @@ def narrow(table: Table, seat: Seat, decision: int, options: int, freedom: int) 
 
 @kernel_apart
 def _follow_lines(table: Table, seat: Seat, plan: Plan, options: int, freedom: int) -> int:
-    may_draw = (table.rules.draw_voluntary != 0) & can_draw(table)
-    may_decline, unread = may_draw if freedom == Freedom.MAY_DRAW else freedom != Freedom.MUST_CHOOSE, True
+    unread = True
     for number in range(plan.start, plan.end):
         line = table.lines[number]
         if not options & line.mask or (rarely(freedom == Freedom.TAKES_ALL) and not line.holds):
@@ -43,10 +42,19 @@ def _follow_lines(table: Table, seat: Seat, plan: Plan, options: int, freedom: i
             read_facts(table, seat, plan.facts)
             unread = False
         kept = options & (named_by(table, seat, line, options) ^ line.flip)
-        options = either(_applies(table, line) & ((kept != 0) | line.holds & may_decline), kept, options)
+        if not (line.holds and _may_decline(table, freedom)):
+            kept = either(kept != 0, kept, options)
+        options = either(_applies(table, line), kept, options) if line.condition_count else kept
         if not rest(options) | line.before_hold:
             break
     return options
+
+
+@kernel
+def _may_decline(table: Table, freedom: int) -> bool:
+    if freedom == Freedom.MAY_DRAW:
+        return table.rules.draw_voluntary != 0 and can_draw(table)
+    return freedom != Freedom.MUST_CHOOSE
 
 
 @kernel

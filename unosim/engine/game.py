@@ -31,11 +31,10 @@ def _play(table: Table) -> None:
     deal(table)
     if turn_up_start_card(table):
         open_play(table, table.top)
-    while not is_over(table):
-        if table.counts.turns < table.rules.limits_turns:
-            take_turn(table)
-        else:
-            give_up(table, Outcome.UNFINISHED)
+    while not is_over(table) and table.counts.turns < table.rules.limits_turns:
+        take_turn(table)
+    if not is_over(table):
+        give_up(table, Outcome.UNFINISHED)
     close_counts(table)
 
 

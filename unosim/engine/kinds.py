@@ -26,7 +26,8 @@ ABOVE_BIT = REDS.bit_length()
 ABOVE_CARDS = 1 << ABOVE_BIT
 ONE_OF_EACH: ByColour = ZEROS
 
-_COLOUR, _MATCHES, _ONE, _PENALTY = np.zeros((4, KINDS), np.int64)
+_KINDS = np.zeros((4, KINDS), np.int64)  # one array, so that one register reaches it all
+_COLOUR, _MATCHES, _ONE, _PENALTY = _KINDS
 _MATCHES[:] = BLACK
 for _card in cards_in(COLOURED):
     _ONE[_card] = 1 << _card // COLOUR_STRIDE * COLOUR_STRIDE
@@ -38,18 +39,18 @@ _PENALTY[cards_in(DRAW2S)], _PENALTY[WILD4] = 2, 4
 @kernel
 def colour_of(card: Card) -> Cards:
     """Every card of its colour, or none for a black card."""
-    return wide(_COLOUR[card])
+    return wide(_KINDS[0, card])
 
 
 @kernel
 def matches_of(card: Card) -> Cards:
     """The cards that may follow it, before any colour is named."""
-    return wide(_MATCHES[card])
+    return wide(_KINDS[1, card])
 
 
 @kernel
 def penalty_of(card: Card) -> int:
-    return wide(_PENALTY[card])
+    return wide(_KINDS[3, card])
 
 
 @kernel
@@ -64,7 +65,7 @@ def cards_of(colour: Colour) -> Cards:
 
 @kernel
 def one_of(card: Card) -> ByColour:
-    return wide(_ONE[card])
+    return wide(_KINDS[2, card])
 
 
 @kernel

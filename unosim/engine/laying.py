@@ -60,7 +60,7 @@ def tell_next(table: Table) -> None:
 
 @kernel
 def take_effect(table: Table, seat: Seat, card: Card) -> None:
-    if has(BLACK, card):
+    if rarely(has(BLACK, card)):
         play_black(table, seat, card)
     else:
         follow(table, card)

@@ -78,9 +78,8 @@ def draw(table: Table, seat: Seat) -> Card:
     """Take one card into the hand. Returns it, or NO_CARD if there is none to take."""
     if rarely(table.stock_size == 0) and not restock(table, seat):
         return NO_CARD
-    card, hand = take_from_stock(table), table.hands[seat]
-    add_card(hand, card)
-    table.counts.biggest_hand = max(table.counts.biggest_hand, hand.size)
+    card = take_from_stock(table)
+    add_card(table.hands[seat], card)
     return card
 
 
@@ -96,6 +95,7 @@ def draw_penalty(table: Table, seat: Seat, owed: int, cause: int) -> None:
         drawn += 1
         tell(table, Kind.TOOK, seat, card, cause)
     counts = table.counts
+    counts.biggest_hand = max(counts.biggest_hand, table.hands[seat].size)
     counts.penalty_cards += drawn
     counts.penalty_cards_by_seat[seat] += drawn
     counts.penalty_cards_by_cause[cause] += drawn

@@ -12,6 +12,9 @@ from unosim.engine.sheet import BINS, DIGIT_BITS, DIGITS, SavedGame, Sheet
 from unosim.engine.table import NOBODY, Table
 
 
+USUAL_VECTORS = -(-USUAL_MEANS // 8) * 8  # whole vectors add faster, and nobody reads the columns that this takes in
+
+
 @instruction(lambda _, builder, counts: builder.bitcast(counts, ir.ArrayType(ir.IntType(8), 8 * WIDTH).as_pointer()))
 def row(counts: Counts) -> Row:
     """The same memory."""
@@ -40,7 +43,7 @@ def tally(table: Table, sheet: Sheet, counts: Counts, outcome: int, number: int,
     if rarely(table.breaks_down or every_bit >> DIGIT_BITS != 0):  # no breakdown exceeds its metric
         _add_in_full(sheet, counts, batch)
         return
-    for column in range(USUAL_MEANS):
+    for column in range(USUAL_VECTORS):
         value = row(counts).columns[column]
         row(batch).columns[column] += value
         sheet.squares[0, column] += value * value

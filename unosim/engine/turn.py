@@ -66,6 +66,7 @@ def draw_instead(table: Table, seat: Seat) -> Card:
             break
         drawn = card
         table.counts.cards_drawn += 1
+        table.counts.biggest_hand = max(table.counts.biggest_hand, hand.size)
         tell(table, Kind.DREW, seat, card, 0)
         if table.remembers:
             remember_draw(table, hand)

@@ -24,7 +24,7 @@ from unosim.strategy.language import Fact, Look
 NO_HAND = 1000  # the size of the hand of a partner or opponent who is not there
 
 
-@kernel
+@kernel_apart
 def read_facts(table: Table, seat: Seat, wanted: int) -> None:
     facts, hand, following = table.facts, table.hands[seat], next_seat(table, seat)
     facts[wide(Fact.HAND)] = hand.size
