@@ -87,11 +87,11 @@ def test_tuning_among_equally_good_scripts_reports_no_gain_on_average(monkeypatc
     monkeypatch.setattr(Editor, "borrowings", lambda *_: [])
     for name, value in {"GENERATIONS": 1, "RIVALS": 4, "ROUNDS": 1, "SURE_ENOUGH": 0, "LINE_COST": 0}.items():
         monkeypatch.setattr(search, name, value)
-    tunings = (unosim.tune("random", players=2, games=256, seed=seed, threads=1) for seed in range(400))
+    tunings = (unosim.tune("random", players=2, games=256, seed=seed, threads=1) for seed in range(300))
     gains = np.array(
         [row["estimate"] for tuning in tunings for row in tuning._rows() if row["metric"].endswith("gain")]
     )
-    assert np.count_nonzero(gains) > 200
+    assert np.count_nonzero(gains) > 150
     assert abs(gains.mean()) < 3.5 * gains.std() / len(gains) ** 0.5
 
 

@@ -9,6 +9,8 @@ from rich.console import Console, RenderableType
 
 from unosim.experiments.rows import write_csv, write_json
 
+WIDTH = 80
+
 
 def console() -> Console:
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -31,4 +33,4 @@ def show(
         return
     screen = console()
     for block in table():
-        screen.print(block, soft_wrap=isinstance(block, str))
+        screen.print(block, soft_wrap=isinstance(block, str), width=None if isinstance(block, str) else WIDTH)

@@ -45,7 +45,7 @@ def _follow_lines(table: Table, seat: Seat, plan: Plan, options: int, freedom: i
         if not (line.holds and _may_decline(table, freedom)):
             kept = either(kept != 0, kept, options)
         options = either(_applies(table, line), kept, options) if line.condition_count else kept
-        if not rest(options) | line.before_hold:
+        if not rest(options) | line.goes_on:
             break
     return options
 

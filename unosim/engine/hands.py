@@ -10,7 +10,7 @@ from unosim.engine.chance import below
 from unosim.engine.compiling import emit_zeros, field_pointer, instruction, kernel, kernel_apart
 from unosim.engine.kinds import one_of
 from unosim.engine.records import bytes_of
-from unosim.engine.table import Hand, Table
+from unosim.engine.table import Hand, Seats, Table
 
 
 @instruction(emit_zeros)
@@ -33,6 +33,16 @@ def remove_card(hand: Hand, card: Card) -> None:
     hand.cards ^= either(left == 0, only(card), 0)
     hand.size -= 1
     hand.by_colour -= one_of(card)
+
+
+@kernel
+def holders(table: Table, seats: Seats, cards: Cards) -> Seats:
+    """Those of the seats that hold any of the cards."""
+    found = 0
+    while seats:
+        found |= either(table.hands[first(seats)].cards & cards != 0, only(first(seats)), 0)
+        seats = rest(seats)
+    return found
 
 
 def _emit_held_twice(_: Any, builder: Any, hand: Any) -> Any:

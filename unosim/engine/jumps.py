@@ -1,19 +1,20 @@
 """Jumping in: on an identical card, with a pair, or with a sum."""
 
-from unosim.cards import COLOURED, NUMBERS, Card, Cards
-from unosim.engine.bits import either, first, has, only, rest
+from unosim.cards import COLOURED, NUMBERS, Card
+from unosim.engine.bits import first, has, only, rest
 from unosim.engine.chance import pick
 from unosim.engine.choices import Freedom, narrow
 from unosim.engine.compiling import kernel
 from unosim.engine.events import Way
 from unosim.engine.extras import slips_made
-from unosim.engine.kinds import penalty_of, symbol_of
+from unosim.engine.hands import holders
+from unosim.engine.kinds import penalty_of
 from unosim.engine.laying import follow, lay, move_on, tell_next
 from unosim.engine.legal import allowed
 from unosim.engine.seats import others
 from unosim.engine.slips import fine_those_who_slip
 from unosim.engine.sums import has_sum, lay_sum, might_have_sum, summands
-from unosim.engine.table import NOBODY, Seat, Seats, Table
+from unosim.engine.table import NOBODY, Seat, Table
 from unosim.rules.keys import SumJump
 from unosim.strategy.language import Decision, Slip
 
@@ -51,8 +52,8 @@ def race_to_jump(table: Table, player: Seat, way: int) -> Seat:
     may_be_summed = rules.jump_sum != SumJump.OFF and has(NUMBERS, table.top) and way != Way.SUM and way != Way.RUN
     parts = summands(table) if may_be_summed else 0
     able = willing = table.summing = 0
-    summers = _might_sum(table, others(table, player), parts) if parts else 0
-    seats = _holders(table, tops) | summers
+    summers = might_have_sum(table, others(table, player), parts) if parts else 0
+    seats = holders(table, table.seated, tops) | summers
     while seats:
         seat = first(seats)
         hand, offer = table.hands[seat], 0
@@ -71,25 +72,6 @@ def race_to_jump(table: Table, player: Seat, way: int) -> Seat:
     if slips_made(table):
         fine_those_who_slip(table, table.seated & ~able, Slip.FALSE_JUMP, player)
     return pick(table, willing) if willing else NOBODY
-
-
-@kernel
-def _holders(table: Table, cards: Cards) -> Seats:
-    holders, seats = 0, table.seated
-    while seats:
-        holders |= either(table.hands[first(seats)].cards & cards != 0, only(first(seats)), 0)
-        seats = rest(seats)
-    return holders
-
-
-@kernel
-def _might_sum(table: Table, seats: Seats, parts: Cards) -> Seats:
-    summers, target = 0, symbol_of(table.top)
-    while seats:
-        hand = table.hands[first(seats)]
-        summers |= either(might_have_sum(hand, hand.cards & parts, target), only(first(seats)), 0)
-        seats = rest(seats)
-    return summers
 
 
 @kernel

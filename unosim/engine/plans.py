@@ -45,8 +45,8 @@ def compile_script(strategy: Strategy, given: Given, first_line: int) -> Script:
                 opening = word.mask ^ flip
                 continue
             ranges = [_as_range(condition) for condition in line.conditions]
-            before_hold = any(later.verb == Verb.HOLD for later in lines[number + 1 :])
-            records[used] = word.mask, flip, word.look, holds, before_hold, len(ranges), 0
+            goes_on = number + 1 == len(lines) or any(later.verb == Verb.HOLD for later in lines[number + 1 :])
+            records[used] = word.mask, flip, word.look, holds, goes_on, len(ranges), 0
             records["conditions"][used, : len(ranges)] = ranges
             facts |= sum({1 << fact for condition in line.conditions for fact in (condition.left, condition.right)})
             used += 1

@@ -3,7 +3,7 @@
 from unosim.cards import NUMBERS, ZEROS, Card
 from unosim.engine.bits import first, has, rarely, rest, wide
 from unosim.engine.choices import Freedom, narrow
-from unosim.engine.compiling import kernel, kernel_apart
+from unosim.engine.compiling import kernel, kernel_apart, kernel_of_every_game
 from unosim.engine.counts import Outcome
 from unosim.engine.end import go_out
 from unosim.engine.events import Way
@@ -32,7 +32,7 @@ def play(table: Table, seat: Seat, card: Card, way: int) -> None:
         go_out(table, seat)
 
 
-@kernel_apart
+@kernel_of_every_game
 def follow_up(table: Table, seat: Seat, way: int) -> None:
     """All that options add once a card is down."""
     laid_before = table.counts.cards_played - (0 if way == START_CARD else 1)

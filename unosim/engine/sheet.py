@@ -10,7 +10,7 @@ from unosim.engine.records import Array, Packed, Record
 BATCHES = 128
 BINS = 1 << 18  # the last one holds every value from there up
 LONGEST_SLOT = (BINS - 2) // 60  # in minutes, as the bins are seconds
-MOST_AT_ONCE = 1 << 16  # games or matches
+MOST_AT_ONCE = 1 << 18  # games or matches
 
 # A square can pass 64 bits, so its sum is kept in digits of this many bits, each with room to add up.
 DIGIT_BITS = 20

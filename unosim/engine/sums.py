@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from unosim.cards import COLOUR_STRIDE, ZEROS, Card, Cards
-from unosim.engine.bits import count, first, has, only, rest, wide
+from unosim.cards import ZEROS, Card, Cards
+from unosim.engine.bits import either, first, has, only, rest, wide
 from unosim.engine.chance import below
 from unosim.engine.compiling import kernel, kernel_apart
 from unosim.engine.events import Way
-from unosim.engine.hands import held_twice
+from unosim.engine.hands import held_twice, holders
 from unosim.engine.kinds import colour_of, matches_of, symbol_of
 from unosim.engine.laying import lay, move_on, tell_next
-from unosim.engine.table import Hand, Seat, Table
+from unosim.engine.table import Hand, Seat, Seats, Table
 from unosim.rules.keys import SumJump
 
 TOTALS = (1 << 10) - 1  # a set of totals, from 0 to 9
@@ -30,12 +30,17 @@ def summands(table: Table) -> Cards:
 
 
 @kernel
-def might_have_sum(hand: Hand, cards: Cards, target: int) -> bool:
-    """A quick look that is exact unless a number is held twice, and then says yes."""
-    numbers = cards | cards >> 2 * COLOUR_STRIDE
-    numbers = (numbers | numbers >> COLOUR_STRIDE) & TOTALS
-    repeats = (count(numbers) != count(cards)) | (cards & held_twice(hand) != 0)
-    return repeats | has(wide(_SUMS_OF[numbers]), target)
+def might_have_sum(table: Table, seats: Seats, parts: Cards) -> Seats:
+    """A quick look at these hands. It is exact for one colour with no number twice, and otherwise errs towards yes."""
+    if table.rules.jump_sum == SumJump.ANY_COLOUR:
+        return holders(table, seats, parts)
+    found, zero, target = 0, first(parts), only(symbol_of(table.top))
+    while seats:
+        hand = table.hands[first(seats)]
+        clues = wide(_SUMS_OF[hand.cards >> zero & TOTALS]) & target | held_twice(hand) & parts
+        found |= either(clues != 0, only(first(seats)), 0)
+        seats = rest(seats)
+    return found
 
 
 @kernel

@@ -52,7 +52,7 @@ class Line(Record):
     flip: int  # every bit set, where the line keeps the options that its word does not name
     look: Small
     holds: bool
-    before_hold: Small  # a later line is a `hold`
+    goes_on: Small  # even with one option left: a later line is a `hold`, or there is none and so nothing to save
     condition_count: Small
     conditions: Annotated[Array[Condition], MAX_CONDITIONS]
 

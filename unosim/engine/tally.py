@@ -11,7 +11,6 @@ from unosim.engine.records import bytes_of, dtype_of
 from unosim.engine.sheet import BINS, DIGIT_BITS, DIGITS, SavedGame, Sheet
 from unosim.engine.table import NOBODY, Table
 
-
 USUAL_VECTORS = -(-USUAL_MEANS // 8) * 8  # whole vectors add faster, and nobody reads the columns that this takes in
 
 

@@ -13,7 +13,7 @@ from unosim.strategy.language import Decision
 from unosim.strategy.script import Strategy, lines_of
 
 USUAL_WORK = 150  # turns and cards in a game, until a job's own are known
-LEAST_SHARE = 16  # of a whole chunk, as chunks shrink at the end so that all workers finish together
+LEAST_SHARE = 32  # of a whole chunk, as chunks shrink at the end so that all workers finish together
 LINES_PER_WORK = 16  # script lines and conditions that take as long as a plain turn
 MOST_SAVED = 1 << 15  # games in a chunk, when each has a row that waits in memory
 POLL_SECONDS = 0.2  # on Windows, Ctrl-C does not end a wait
@@ -64,7 +64,7 @@ def play(ranges: Mapping[Job, range], workers: Workers, saves_games: bool = Fals
             stretch = waiting[0]
             if len(stretch.early) > 8 * count and stretch.gaps[0][0] > max(stretch.early):
                 break  # one chunk is late, and those behind it must not pile up
-            order = stretch.hand_out(not_handed_out // (2 * count), saves_games)
+            order = stretch.hand_out(not_handed_out // (2 * count - 1), saves_games)
             not_handed_out -= order.end - order.start
             under_way[workers.submit(order)] = stretch, order
             if not stretch.gaps:

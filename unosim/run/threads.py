@@ -21,7 +21,7 @@ class Workers(Protocol):
 
 
 class Threads:
-    chunk_work = 8_000_000  # about a twentieth of a second
+    chunk_work = 24_000_000  # about a seventh of a second
 
     def __init__(self, count: int) -> None:
         self.count = count
