@@ -1,7 +1,11 @@
+import signal
 import subprocess
 import sys
 
 import pytest
+
+# A shell ignores Ctrl-C in a background job, and the processes that tests interrupt would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture

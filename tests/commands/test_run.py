@@ -200,9 +200,8 @@ def test_a_fine_that_can_be_incurred_gets_no_notice(caplog):
 def test_ctrl_c_ends_a_run_in_the_middle_of_an_endless_match():
     """One of these matches would take hours, so the run ends only if a game can be stopped."""
     program = """
-import signal, unosim
+import unosim
 from unosim.run import chunk
-signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell ignores it in a background job
 engine = chunk.engine()
 chunk.engine = lambda: print("playing", flush=True) or engine
 idle = unosim.Strategy("idle", play=["hold any if hand < 3"] * 256)

@@ -9,8 +9,6 @@ from rich.console import Console, RenderableType
 
 from unosim.experiments.rows import write_csv, write_json
 
-WIDTH = 80
-
 
 def console() -> Console:
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -31,6 +29,8 @@ def show(
     if format != "table":
         write_rows(rows(), format)
         return
+    from unosim.reporting.terminal import WIDTH
+
     screen = console()
     for block in table():
         screen.print(block, soft_wrap=isinstance(block, str), width=None if isinstance(block, str) else WIDTH)

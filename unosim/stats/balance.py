@@ -1,9 +1,8 @@
 """Is it fair, does it fit the slot, does it finish? Yes or no only if a whole interval says so."""
 
-import math
 from enum import StrEnum
 
-from unosim.stats.intervals import Estimate, Z
+from unosim.stats.intervals import Estimate
 
 MOST_IMBALANCE = 0.05
 LEAST_WITHIN_SLOT = 0.9
@@ -22,13 +21,6 @@ def is_under(value: Estimate, limit: float) -> Answer:
 
 def reaches(value: Estimate, least: float) -> Answer:
     return Answer.YES if value.low >= least else Answer.NO if value.high < least else Answer.UNCLEAR
-
-
-def cautious(imbalance: Estimate) -> Estimate:
-    """Wins that fall very evenly by chance shrink the interval to nothing. Ten games must not prove a game fair."""
-    return (
-        imbalance._replace(high=max(imbalance.high, Z / math.sqrt(imbalance.n - 1))) if imbalance.n > 1 else imbalance
-    )
 
 
 def skill(expert_wins: Estimate, sides: int) -> Estimate:

@@ -98,7 +98,8 @@ def imbalance(wins: Sequence[float], n: int) -> Estimate:
     )
     if (spread := _lopsidedness([count / fair - 1 for count in wins])) > LOPSIDED:
         low, high = (max(0, estimate + (end - estimate) * math.sqrt(spread)) for end in (low, high))
-    return Estimate(estimate, (high - low) / (2 * Z), low, max(high, estimate), n)
+    high = max(high, estimate, Z / math.sqrt(n - 1))  # or wins that fall very evenly by chance would prove too much
+    return Estimate(estimate, (high - low) / (2 * Z), low, high, n)
 
 
 def _lopsidedness(distances: Sequence[float]) -> float:

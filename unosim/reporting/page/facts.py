@@ -7,7 +7,6 @@ from unosim.experiments.evidence import GUESTS, Evidence, guest_job, match_job, 
 from unosim.experiments.sweep import Sweep
 from unosim.run.job import Job
 from unosim.run.tally import Tally
-from unosim.stats.balance import cautious
 from unosim.stats.duels import duel_figures
 from unosim.stats.figures import ALL, figures
 from unosim.stats.intervals import Estimate, share
@@ -40,7 +39,7 @@ class Played:
         found = {"won_rate": {ALL: share(self.won, self.count)}}
         for figure in figures(self.job, self.tally, self.slot):
             found.setdefault(figure.metric, {})[figure.group] = _if_bounded(figure.value)
-        return found | {"seat_imbalance": {ALL: cautious(found["seat_imbalance"][ALL])}}
+        return found
 
     def __getitem__(self, metric: str) -> Estimate:
         return self.by(metric).get(ALL, Estimate())
