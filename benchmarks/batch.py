@@ -1,17 +1,14 @@
 """What a results folder, saved games and a cluster cost. Each figure is a ratio within this run, but a task's cost."""
 
-import os
 import statistics
-import subprocess
-import sys
 import tempfile
 import time
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from pathlib import Path
-from typing import NamedTuple
 
 import click
 
+from benchmarks.processes import Cost, command
 from unosim.experiments.jobs import read_lineups
 from unosim.rules.expression import parse_rules
 from unosim.run.chunk import Chunk, Order, play_chunk
@@ -22,21 +19,8 @@ TASKS = 500
 IN_FLIGHT = 16
 
 
-class Cost(NamedTuple):
-    seconds: float
-    memory: int
-
-
 def run(games: int, *options: str | Path) -> Cost:
-    """The whole command, with its start, on two cores."""
-    command = [sys.executable, "-m", "unosim", "run", "--players", "4", "--games", str(games), "--threads", "2"]
-    start = time.perf_counter()
-    process = subprocess.Popen([*command, *options], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        raise subprocess.CalledProcessError(process.returncode, process.args)
-    return Cost(time.perf_counter() - start, usage.ru_maxrss)
+    return command("run", "--players", "4", "--games", str(games), "--threads", "2", *options)
 
 
 def whole_chunk(job: Job) -> tuple[float, int]:
@@ -84,7 +68,7 @@ def main(seconds: float, rounds: int, saved: int) -> None:
     print(f"{games:,} games a run, median of {rounds}")
     print(f"speed with --out / without:              {statistics.median(folder):.3f}  (aim: above 0.97)")
     print(f"speed of two local workers / threads:    {statistics.median(cluster):.3f}  (aim: 0.85 or more)")
-    print(f"memory for ten times the saved games:    {many.memory / few.memory:.3f}  (aim: about 1)")
+    print(f"memory for ten times the saved games:    {many.megabytes / few.megabytes:.3f}  (aim: about 1)")
     print(f"a task costs the client and scheduler:   {1000 * task:.1f} ms")
     print(f"a task keeps a worker busy for:          {1000 * chunk:.0f} ms")
     print(f"worker threads that one client can feed: {chunk / task:.0f}")

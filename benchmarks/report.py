@@ -1,22 +1,14 @@
 """How long a default report on one rule set takes, over a default `unosim run`."""
 
 import statistics
-import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
 
 import click
 
+from benchmarks.processes import command
+
 MOST = 3
-
-
-def seconds(*arguments: str | Path) -> float:
-    """The whole command, with its start."""
-    start = time.perf_counter()
-    subprocess.run([sys.executable, "-m", "unosim", *arguments], check=True, capture_output=True)
-    return time.perf_counter() - start
 
 
 @click.command()
@@ -25,8 +17,8 @@ def seconds(*arguments: str | Path) -> float:
 def main(rules: str, rounds: int) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         report = "report", rules, "--out", Path(scratch, "report.html")
-        seconds(*report, "--games", "100")  # compiles the engine, and lets matplotlib find its fonts
-        pairs = [(seconds(*report), seconds("run", rules)) for _ in range(rounds)]
+        command(*report, "--games", "100")  # compiles the engine, and lets matplotlib find its fonts
+        pairs = [(command(*report).seconds, command("run", rules).seconds) for _ in range(rounds)]
     ratio = statistics.median(reporting / running for reporting, running in pairs)
     reporting, running = map(statistics.median, zip(*pairs, strict=True))
     print(f"report {reporting:.1f} s, run {running:.1f} s, median of {rounds}")

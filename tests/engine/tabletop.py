@@ -13,8 +13,8 @@ from unosim.engine import match
 from unosim.engine.chance import branch, start_stream
 from unosim.engine.choices import Freedom, narrow
 from unosim.engine.counts import WHOLE_WIN, Cause, Outcome
-from unosim.engine.events import Kind, Way
 from unosim.engine.hands import add_card, remove_card
+from unosim.engine.happenings import Kind, Way
 from unosim.engine.laying import follow
 from unosim.engine.series import play_series
 from unosim.engine.setting import set_table

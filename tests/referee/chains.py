@@ -3,7 +3,7 @@
 from tests.referee.cards import WILD4
 from tests.referee.stock import pay
 from unosim.engine.counts import Cause
-from unosim.engine.events import Kind
+from unosim.engine.happenings import Kind
 
 
 def end_chain(table):

@@ -6,7 +6,7 @@ from tests.referee.slips import fine_whoever_slips
 from tests.referee.sums import is_sum, longest_sums
 from tests.referee.table import GameOver
 from unosim.engine.counts import Outcome
-from unosim.engine.events import Kind, Way
+from unosim.engine.happenings import Kind, Way
 from unosim.strategy.language import Slip
 
 MOST_LAID_WITHOUT_A_TURN = 1000

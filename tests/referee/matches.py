@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import pairwise
 
 from unosim.engine.counts import Outcome
-from unosim.engine.events import Kind
+from unosim.engine.happenings import Kind
 
 MOST_GAMES, MOST_SCORELESS = 10_000, 100
 

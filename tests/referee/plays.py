@@ -10,7 +10,7 @@ from tests.referee.slips import follow_uno_calls
 from tests.referee.table import GameOver
 from unosim.cards import COLOUR_NAMES
 from unosim.engine.counts import Outcome
-from unosim.engine.events import Kind, Way
+from unosim.engine.happenings import Kind, Way
 
 
 def name_colour(table, seat):

@@ -4,7 +4,7 @@ import math
 
 from tests.referee.stock import pay
 from unosim.engine.counts import Cause
-from unosim.engine.events import Kind
+from unosim.engine.happenings import Kind
 from unosim.strategy.language import Slip
 
 FINE_KEYS = {slip: f"fines.{slip.name.lower()}" for slip in Slip}

@@ -6,7 +6,7 @@ from tests.referee.plays import expect_next, move_on, name_colour, put_on_top
 from tests.referee.stock import off_the_stock
 from tests.referee.table import GameOver
 from unosim.engine.counts import Outcome
-from unosim.engine.events import Kind
+from unosim.engine.happenings import Kind
 
 
 def follow_start(table):

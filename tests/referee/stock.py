@@ -2,7 +2,7 @@
 
 from tests.referee.table import GameOver
 from unosim.engine.counts import Cause, Outcome
-from unosim.engine.events import Kind
+from unosim.engine.happenings import Kind
 
 
 def can_draw(table):

@@ -1,5 +1,6 @@
 """The command line: a thin file a command."""
 
+import gc
 import importlib
 import logging
 import os
@@ -54,6 +55,7 @@ def _terminate(*_: object) -> NoReturn:
 
 
 def main() -> NoReturn:
+    gc.set_threshold(100_000)  # imports and compiling make many objects that last, and would have them searched often
     for number in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
         if signal.getsignal(number) == signal.SIG_DFL:  # `nohup` asks that one be ignored
             signal.signal(number, _terminate)
@@ -78,6 +80,7 @@ def main() -> NoReturn:
         _fail(1, "Error: There is not enough memory.")
     except OSError as error:
         _fail(1, f"Error: {printable(str(error))}")
+    gc.freeze()  # nor is there any need to search them on the way out
     sys.exit(0)
 
 

@@ -7,14 +7,12 @@ import shutil
 import sys
 import tempfile
 import time
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 import llvmlite.binding
 import numba
 import platformdirs
-from numba.core import event
+from numba.core.compiler_lock import global_compiler_lock
 
 from unosim.engine.compiling import ENTRY_OPTIONS, Function, signature_of
 from unosim.errors import notify
@@ -76,26 +74,19 @@ def _compile(function: Function, folder: Path | None) -> Function:
         dispatcher = numba.njit(cache=folder is not None, **ENTRY_OPTIONS)(function)
     finally:
         numba.config.CACHE_DIR = users_folder
-    again = "This happens once." if folder else "There is no cache folder that can be written, so each run does this."
-    with event.install_listener(
-        "numba:compile", _OnCompile(dispatcher, lambda: notify(f"Compiling the engine. {again}"))
-    ):
+    signature = signature_of(function)
+    # `compile` would look in the cache too, but only after importing all of Numba's library, which doubles the start.
+    with global_compiler_lock:
+        cached = dispatcher._cache._load_overload(signature, dispatcher.targetctx) if folder else None
+    if cached:
+        dispatcher.add_overload(cached)
+    else:
+        again = "This happens once." if folder else "No cache folder can be written, so each run does this."
+        notify(f"Compiling the engine. {again}")
         try:
-            dispatcher.compile(signature_of(function))
+            dispatcher.compile(signature)
         except OSError:
             if not dispatcher.signatures:  # otherwise only the saving failed, as on a full disk
                 raise
     dispatcher.disable_compile()
     return dispatcher  # type: ignore[no-any-return]
-
-
-class _OnCompile(event.Listener):  # type: ignore[misc]
-    def __init__(self, dispatcher: Any, tell: Callable[[], None]) -> None:
-        self.dispatcher, self.tell = dispatcher, tell
-
-    def on_start(self, compiling: Any) -> None:
-        if compiling.data["dispatcher"] is self.dispatcher:
-            self.tell()
-
-    def on_end(self, _: Any) -> None:
-        pass

@@ -5,7 +5,8 @@ from unosim.engine.bits import count, has, only, wide
 from unosim.engine.choices import Freedom, narrow
 from unosim.engine.compiling import kernel, kernel_apart
 from unosim.engine.counts import SEATS, Cause
-from unosim.engine.events import Kind, tell
+from unosim.engine.events import tell
+from unosim.engine.happenings import Kind
 from unosim.engine.legal import would_bluff
 from unosim.engine.memory import show
 from unosim.engine.stock import draw_rare_penalty, is_over

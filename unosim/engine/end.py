@@ -5,8 +5,9 @@ from unosim.engine.bits import count, has, rest, wide
 from unosim.engine.chain import end_chain
 from unosim.engine.compiling import kernel, kernel_of_every_game
 from unosim.engine.counts import Cause, Outcome
-from unosim.engine.events import Kind, tell
+from unosim.engine.events import tell
 from unosim.engine.hands import clear_hand, points_in
+from unosim.engine.happenings import Kind
 from unosim.engine.seats import end_turn, next_seat, others, sit_down
 from unosim.engine.stock import draw_rare_penalty
 from unosim.engine.table import NOBODY, Seat, Table

@@ -3,10 +3,7 @@
 from unosim.cards import Card
 from unosim.engine.compiling import kernel, kernel_apart
 from unosim.engine.extras import is_watched
-from unosim.engine.happenings import Kind, Way
 from unosim.engine.table import EVENT_WINDOW, Seat, Table
-
-__all__ = ["Kind", "Way", "tell"]
 
 
 @kernel

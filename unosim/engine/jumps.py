@@ -5,9 +5,9 @@ from unosim.engine.bits import first, has, only, rest
 from unosim.engine.chance import pick
 from unosim.engine.choices import Freedom, narrow
 from unosim.engine.compiling import kernel
-from unosim.engine.events import Way
 from unosim.engine.extras import slips_made
 from unosim.engine.hands import holders
+from unosim.engine.happenings import Way
 from unosim.engine.kinds import penalty_of
 from unosim.engine.laying import follow, lay, move_on, tell_next
 from unosim.engine.legal import allowed

@@ -26,8 +26,7 @@ ABOVE_BIT = REDS.bit_length()
 ABOVE_CARDS = 1 << ABOVE_BIT
 ONE_OF_EACH: ByColour = ZEROS
 
-_KINDS = np.zeros((4, KINDS), np.int64)  # one array, so that one register reaches it all
-_COLOUR, _MATCHES, _ONE, _PENALTY = _KINDS
+_COLOUR, _MATCHES, _ONE, _PENALTY = np.zeros((4, KINDS), np.int64)
 _MATCHES[:] = BLACK
 for _card in cards_in(COLOURED):
     _ONE[_card] = 1 << _card // COLOUR_STRIDE * COLOUR_STRIDE
@@ -39,18 +38,18 @@ _PENALTY[cards_in(DRAW2S)], _PENALTY[WILD4] = 2, 4
 @kernel
 def colour_of(card: Card) -> Cards:
     """Every card of its colour, or none for a black card."""
-    return wide(_KINDS[0, card])
+    return wide(_COLOUR[card])
 
 
 @kernel
 def matches_of(card: Card) -> Cards:
     """The cards that may follow it, before any colour is named."""
-    return wide(_KINDS[1, card])
+    return wide(_MATCHES[card])
 
 
 @kernel
 def penalty_of(card: Card) -> int:
-    return wide(_KINDS[3, card])
+    return wide(_PENALTY[card])
 
 
 @kernel
@@ -65,7 +64,7 @@ def cards_of(colour: Colour) -> Cards:
 
 @kernel
 def one_of(card: Card) -> ByColour:
-    return wide(_KINDS[2, card])
+    return wide(_ONE[card])
 
 
 @kernel

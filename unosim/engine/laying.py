@@ -16,8 +16,9 @@ from unosim.engine.challenge import note_black
 from unosim.engine.chance import pick
 from unosim.engine.choices import Freedom, narrow
 from unosim.engine.compiling import kernel, kernel_apart
-from unosim.engine.events import Kind, tell
+from unosim.engine.events import tell
 from unosim.engine.hands import remove_card
+from unosim.engine.happenings import Kind
 from unosim.engine.kinds import colour_of, matches_of, penalty_of, symbol_of
 from unosim.engine.memory import remember_play
 from unosim.engine.stock import discard

@@ -6,9 +6,9 @@ from unosim.engine.choices import Freedom, narrow
 from unosim.engine.compiling import kernel, kernel_apart, kernel_of_every_game
 from unosim.engine.counts import Outcome
 from unosim.engine.end import go_out
-from unosim.engine.events import Way
 from unosim.engine.extras import slips_made
 from unosim.engine.hands import pull_at_random
+from unosim.engine.happenings import Way
 from unosim.engine.jumps import jump, lay_pair, race_to_jump
 from unosim.engine.kinds import symbol_of
 from unosim.engine.laying import follow, lay, take_effect, tell_next

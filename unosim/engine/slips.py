@@ -6,8 +6,9 @@ from unosim.engine.chain import end_chain
 from unosim.engine.chance import happens
 from unosim.engine.compiling import kernel, kernel_apart
 from unosim.engine.counts import Cause
-from unosim.engine.events import Kind, tell
+from unosim.engine.events import tell
 from unosim.engine.extras import slips_made
+from unosim.engine.happenings import Kind
 from unosim.engine.legal import answers, legal_cards
 from unosim.engine.seats import next_seat, opponents, others
 from unosim.engine.stock import draw_rare_penalty, is_over

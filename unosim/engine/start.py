@@ -6,9 +6,10 @@ from unosim.engine.challenge import close_challenges
 from unosim.engine.chance import left_over, random_bits, scaled
 from unosim.engine.compiling import kernel, kernel_apart
 from unosim.engine.counts import Outcome
-from unosim.engine.events import Kind, tell
+from unosim.engine.events import tell
 from unosim.engine.extras import is_watched
 from unosim.engine.hands import clear_hand
+from unosim.engine.happenings import Kind
 from unosim.engine.kinds import ONE_OF_EACH, one_of, penalty_of
 from unosim.engine.laying import follow, move_on, name_colour, tell_next
 from unosim.engine.memory import forget_discards, remember_discard

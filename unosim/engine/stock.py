@@ -5,8 +5,9 @@ from unosim.engine.bits import rarely, wide
 from unosim.engine.chance import below
 from unosim.engine.compiling import kernel, kernel_apart
 from unosim.engine.counts import Cause, Outcome
-from unosim.engine.events import Kind, tell
+from unosim.engine.events import tell
 from unosim.engine.hands import add_card
+from unosim.engine.happenings import Kind
 from unosim.engine.memory import forget_discards, remember_discard, remember_penalty
 from unosim.engine.table import NOBODY, PILE, Seat, Table
 from unosim.rules.keys import EmptyStock

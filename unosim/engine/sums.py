@@ -6,8 +6,8 @@ from unosim.cards import ZEROS, Card, Cards
 from unosim.engine.bits import either, first, has, only, rest, wide
 from unosim.engine.chance import below
 from unosim.engine.compiling import kernel, kernel_apart
-from unosim.engine.events import Way
 from unosim.engine.hands import held_twice, holders
+from unosim.engine.happenings import Way
 from unosim.engine.kinds import colour_of, matches_of, symbol_of
 from unosim.engine.laying import lay, move_on, tell_next
 from unosim.engine.table import Hand, Seat, Seats, Table

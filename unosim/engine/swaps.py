@@ -5,8 +5,9 @@ from unosim.engine.bits import count, has, only, wide
 from unosim.engine.chance import below, pick
 from unosim.engine.choices import Freedom, narrow
 from unosim.engine.compiling import kernel, kernel_apart
-from unosim.engine.events import Kind, tell
+from unosim.engine.events import tell
 from unosim.engine.hands import add_card, clear_hand, pull_at_random, remove_card
+from unosim.engine.happenings import Kind
 from unosim.engine.memory import forget, show
 from unosim.engine.seats import next_seat, others, previous_seat
 from unosim.engine.table import Seat, Table

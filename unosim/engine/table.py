@@ -80,7 +80,7 @@ class Event(Record):
 
 
 class Table(Record):
-    """Single values come before arrays, so that the compiler sees that no index can reach them."""
+    """The game in play, what was settled before it, and then the arrays of each."""
 
     # The game in play.
     chance: int

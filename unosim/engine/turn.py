@@ -6,8 +6,9 @@ from unosim.engine.chain import face_penalty
 from unosim.engine.chance import pick
 from unosim.engine.choices import Freedom, narrow
 from unosim.engine.compiling import kernel
-from unosim.engine.events import Kind, Way, tell
+from unosim.engine.events import tell
 from unosim.engine.extras import slips_made
+from unosim.engine.happenings import Kind, Way
 from unosim.engine.legal import answers, legal_cards
 from unosim.engine.memory import remember_draw
 from unosim.engine.play import play
