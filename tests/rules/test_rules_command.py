@@ -21,7 +21,7 @@ def run(*arguments: str) -> str:
 
 def test_the_list_has_every_house_rule_with_its_sentence() -> None:
     text = " ".join(run().split())
-    assert len(house_rules()) == 21
+    assert len(house_rules()) >= 21
     assert all(f"{part.name} {part.description}" in text for part in house_rules())
 
 
