@@ -2,5 +2,5 @@
 
 RELEASE = "1.0.0"
 
-ENGINE = "bafa8b0deb1a7335"
+ENGINE = "fea2c85c59dc2e34"
 """Stands for the games that this engine deals. A results folder, or a worker, with another is not mixed with them."""

@@ -63,6 +63,13 @@ def test_the_best_colour_is_among_the_cards_left_but_counted_over_the_hand():
     assert played("prefer shortest_colour", "r1*300 b5*150 g1", rules="tang") == {"b5"}
 
 
+def test_each_card_of_a_sum_lends_its_symbol():
+    for card in ("b2", "g3"):
+        mine = Strategy("mine", play=["prefer same_symbol"])
+        table = Tabletop("tang+sum-jump", f"r5 r9 {card} | y7 | r2 r3 y8", "b5", play=[mine, "casual", "casual"])
+        assert table.turn(2).endswith(f"1 play {card}")
+
+
 def test_prefer_and_avoid_never_leave_nothing():
     assert played("prefer skip", "r1 r2 b9") == played("avoid number", "r1 r2 b9") == {"r1", "r2"}
     assert played("prefer bluff", "W W4 b9") == {"W", "W4"}

@@ -58,11 +58,6 @@ def symbol_of(card: Card) -> int:
 
 
 @kernel
-def cards_of(colour: Colour) -> Cards:
-    return REDS << COLOUR_STRIDE * colour
-
-
-@kernel
 def one_of(card: Card) -> ByColour:
     return wide(_ONE[card])
 

@@ -11,6 +11,7 @@ from unosim.engine.hands import held_twice
 from unosim.engine.kinds import (
     COLOURS,
     colours_with_most,
+    matches_of,
     reversed_order,
     symbol_of,
     total,
@@ -71,7 +72,7 @@ def _looked_up(table: Table, seat: Seat, look: int, options: int) -> int:
     if look == Look.SAME_COLOUR:
         return table.colours
     if look == Look.SAME_SYMBOL:
-        return ZEROS << symbol_of(table.top) if has(COLOURED, table.top) else only(table.top)
+        return _top_symbols(table)
     if look == Look.BLUFF:
         return WILD4S if would_bluff(table, hand) else 0
     if look == Look.MOST_POINTS:
@@ -114,6 +115,18 @@ def _seats_named_by(table: Table, seat: Seat, look: int, seats: Seats) -> Seats:
 def _with_best(best: int, most: int, member: int, score: int) -> int:
     """The members with the highest score, once one more has been looked at."""
     return either(score > most, 0, best) | either(score >= most, only(member), 0)
+
+
+@kernel
+def _top_symbols(table: Table) -> Cards:
+    if not has(COLOURED, table.top):
+        return only(table.top)
+    is_sum = table.matches & ~matches_of(table.top) != 0  # only a sum lets more follow than its last card would
+    symbols, tops = 0, table.sum_cards if is_sum else only(table.top)
+    while tops:
+        symbols |= ZEROS << symbol_of(first(tops))
+        tops = rest(tops)
+    return symbols
 
 
 @kernel
