@@ -5,7 +5,7 @@ import re
 import stat
 import tomllib
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -48,6 +48,14 @@ def plain_name(typed: str) -> str:
     """
     name = unicodedata.normalize("NFKC", typed).translate(INVISIBLE).strip().lower()
     return re.sub("[-‐–—]", "_", name).replace("color", "colour")
+
+
+def one_or_many(given: Any) -> Iterable[Any]:
+    """
+    >>> one_or_many("tang"), one_or_many(["tang", "official"])
+    (['tang'], ['tang', 'official'])
+    """
+    return given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
 
 
 def bundled(kind: str) -> dict[str, Path]:

@@ -6,14 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from unosim.errors import InputError
-from unosim.experiments.contrasts import (
-    USUAL_MARGIN,
-    ByPlayers,
-    contrast,
-    judge_together,
-    read_count,
-    read_margin,
-)
+from unosim.experiments.contrast_options import USUAL_MARGIN, read_count, read_margin
+from unosim.experiments.contrasts import ByPlayers, contrast, finding_rows, judge_together
 from unosim.experiments.execution import Means, Progress, execute
 from unosim.experiments.jobs import RulesLike, read_lineups, seat_jobs
 from unosim.experiments.options import Count, Players, read_slot
@@ -21,6 +15,7 @@ from unosim.experiments.plan import Plan
 from unosim.experiments.precision import PrecisionLike, Width, check_metrics, read_precision, shortfall
 from unosim.experiments.results import Group, Results, Row
 from unosim.experiments.simulate import USUAL_GAMES
+from unosim.reading import one_or_many
 from unosim.rules.expression import parse_rules
 from unosim.run.job import Job
 from unosim.stats.differences import Difference
@@ -52,8 +47,7 @@ class Comparison(Results):
     def _rows(self) -> Iterator[Row]:
         lineup = self._plan.jobs[0].lineup.label
         for name, by_players in self._findings().items():
-            for players, findings in by_players.items():
-                yield from ({"rules": name, "players": players, "lineup": lineup, **one.row()} for one in findings)
+            yield from finding_rows(name, lineup, by_players)
 
     def _overview(self) -> "pd.DataFrame":
         return super()._overview().drop(columns=["lineup", "difference_se", "p", "n"])
@@ -114,9 +108,7 @@ def compare(
     targets, minutes, share = read_precision(precision), read_slot(slot), read_margin(margin)
     count = read_count(games, matches, save_games, targets, USUAL_GAMES)
     baseline = parse_rules(base)
-    listed = [
-        one for own in others for one in (own if isinstance(own, Iterable) and not isinstance(own, str) else [own])
-    ]
+    listed = [one for own in others for one in one_or_many(own)]
     variants = {rule_set.name: rule_set for rule_set in (parse_rules(other, on=baseline) for other in listed)}
     if not variants:
         raise InputError("There is nothing to compare with. Name other rules after the first, like `+stacking`.")

@@ -8,11 +8,12 @@ from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass
 from typing import Any, TypeAlias, TypeVar
 
-from unosim.errors import InputError, notify, quoted
+from unosim.errors import InputError, notify
 from unosim.experiments.jobs import idle_notices
 from unosim.experiments.options import MOST_SAVED_GAMES, Count, read_threads
 from unosim.experiments.precision import check_metrics
 from unosim.experiments.results import Group, Results
+from unosim.experiments.shortcomings import tell_shortcomings
 from unosim.run.chunk import Chunk
 from unosim.run.cluster import cluster_workers, read_cluster
 from unosim.run.job import Job
@@ -23,8 +24,6 @@ from unosim.run.threads import Threads, Workers
 Progress: TypeAlias = Callable[[int, int], None]
 Keep: TypeAlias = Callable[[Job, Chunk], None]
 Answer = TypeVar("Answer", bound=Results)
-
-MOST_NOTICES = 3  # of one kind
 
 
 @dataclass(frozen=True)
@@ -54,7 +53,7 @@ def execute(results: Answer, means: Means) -> Answer:
             _play(results, workers, keep, means.progress)
         finally:
             workers.close()  # before the last save, which they would only slow
-    _tell_shortcomings(results)
+    tell_shortcomings(results)
     return results
 
 
@@ -117,36 +116,3 @@ def _still_to_play(results: Results, group: Group, stop: int) -> int:
     if results._plan.precision and min(played) > 0 and (missed := results._shortfall(group)) < math.inf:
         stop = max(stop, round(min(results._plan.count, min(played) * missed * missed)))
     return sum(max(0, stop - count) for count in played)
-
-
-def _tell_shortcomings(results: Results) -> None:
-    plan = results._plan
-    things, won = ("matches", "finished") if plan.jobs[0].matches else ("games", "won")
-    _notify_some(
-        [
-            f"In {quoted(job.rule_set.name)} with {job.players} players, {clause}. "
-            f"The other figures cover {won} {things} only, and so are biased."
-            for job, clause in results._biases().items()
-        ]
-    )
-    missed = results._imprecise() if plan.precision else []
-    _notify_some(
-        [
-            f"With {group[-1].players} players, {quoted(group[-1].rule_set.name)} did not reach the precision: "
-            + (
-                f"no {things} were {won}."
-                if results._never_won(group)
-                else f"it stopped at the cap of {plan.count:,} {things}."
-            )
-            for group in missed
-        ]
-    )
-
-
-def _notify_some(notices: list[str]) -> None:
-    notices = list(dict.fromkeys(notices))
-    shown = notices if len(notices) <= MOST_NOTICES + 1 else notices[:MOST_NOTICES]
-    for notice in shown:
-        notify(notice)
-    if len(shown) < len(notices):
-        notify(f"The same goes for {len(notices) - len(shown):,} more rule sets or player counts.")

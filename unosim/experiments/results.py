@@ -12,7 +12,8 @@ from unosim.experiments.precision import Width, look_at_or_after, shortfall
 from unosim.reading import plain_name
 from unosim.run.job import Job
 from unosim.run.tally import NONE, Tally
-from unosim.stats.figures import ALL, Figure, bias, figures, metric_columns
+from unosim.stats.bias import bias
+from unosim.stats.figures import ALL, Figure, figures, metric_columns
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -9,7 +9,7 @@ import pyarrow as pa
 from unosim.engine.counts import COLUMNS, Outcome
 from unosim.engine.records import dtype_of
 from unosim.engine.sheet import SavedGame
-from unosim.experiments.arrays import choices, numbers
+from unosim.experiments.arrow_arrays import choices, numbers
 from unosim.run.job import Job
 from unosim.run.tally import Integers
 from unosim.stats.figures import metric_columns

@@ -8,17 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 from unosim.errors import InputError, notify, quoted
 from unosim.experiments.combinations import seat_combinations
-from unosim.experiments.contrasts import (
-    COMPARISON_COLUMNS,
-    USUAL_MARGIN,
-    ByPlayers,
-    contrast,
-    judge_together,
-    read_count,
-    read_margin,
-)
+from unosim.experiments.contrast_options import USUAL_MARGIN, read_count, read_margin
+from unosim.experiments.contrasts import ByPlayers, contrast, finding_rows, judge_together
 from unosim.experiments.execution import Means, Progress, execute
-from unosim.experiments.grid import MOST_RULE_SETS, Combination, Effect, Factor, Grid, ToggleLike, VaryLike, read_grid
+from unosim.experiments.grid import Combination, Effect, Factor, Grid
+from unosim.experiments.grid_options import MOST_RULE_SETS, ToggleLike, VaryLike, read_grid
 from unosim.experiments.jobs import RulesLike, read_lineups
 from unosim.experiments.options import Count, Players, read_seed, read_slot, read_threads
 from unosim.experiments.plan import Plan
@@ -36,7 +30,10 @@ if TYPE_CHECKING:
 USUAL_GAMES = 100_000
 MANY_GAMES = 10**7
 MANY_RULE_SETS = 64
-EFFECT_COLUMNS = (*COMPARISON_COLUMNS, "change", "context")
+EFFECT_COLUMNS = (
+    *("rules", "players", "lineup", "metric", "group", "baseline", "estimate", "difference"),
+    *("difference_se", "difference_low", "difference_high", "p", "verdict", "n", "change", "context"),
+)
 
 
 class Sweep(Results):
@@ -88,9 +85,7 @@ class Sweep(Results):
         lineup = self._plan.jobs[0].lineup.label
         for effect, by_players in self._findings().items():
             which = {"change": effect.change, "context": effect.context}
-            for players, findings in by_players.items():
-                columns = {"rules": self._base, "players": players, "lineup": lineup}
-                yield from (columns | finding.row() | which for finding in findings)
+            yield from (row | which for row in finding_rows(self._base, lineup, by_players))
 
 
 def sweep(

@@ -7,21 +7,18 @@ from rich.console import RenderableType
 
 from unosim.experiments.compare import Comparison
 from unosim.experiments.contrasts import ByPlayers
-from unosim.experiments.results import Results
-from unosim.reporting.changes import (
+from unosim.reporting.caveats import bias_sentences, what_was_played
+from unosim.reporting.change_numbers import (
     SHARES,
     before_and_after,
     change_in_short,
     change_with_doubt,
-    figure_name,
-    length_metric,
-    metric_name,
     pick,
     to_settle,
 )
-from unosim.reporting.comparison_words import bias_sentences, comparison_sentences
+from unosim.reporting.compare_sentences import comparison_sentences
+from unosim.reporting.names import figure_name, length_metric, metric_name
 from unosim.reporting.terminal import heading, note, paragraph, table, tables
-from unosim.run.job import Job
 from unosim.stats.figures import ALL
 from unosim.stats.verdicts import Finding, Verdict
 
@@ -36,7 +33,7 @@ def compare_tables(results: Comparison) -> Iterator[RenderableType]:
         jobs = [j for j in results._tallies if j.rule_set.name in (name, results._baseline) and j.players in by_players]
         teams = any(job.teams < job.players for job in jobs)
         yield heading(f"{name} against {results._baseline}")
-        yield played_by(results, jobs)
+        yield note(what_was_played(results, jobs))
         yield ""
         if warnings := bias_sentences({job: biases[job] for job in jobs if job in biases}):
             yield from (paragraph(warnings), "")
@@ -56,15 +53,6 @@ def compare_tables(results: Comparison) -> Iterator[RenderableType]:
             "--format csv gives every figure.",
         ]
     )
-
-
-def played_by(results: Results, jobs: Sequence[Job]) -> RenderableType:
-    played = sorted({results._tallies[job].played for job in jobs})
-    count = f"{played[0]:,}" if len(played) == 1 else f"{played[0]:,} to {played[-1]:,}"
-    things = ("match", "matches") if jobs[0].matches else ("game", "games")
-    counts = {job.players for job in jobs}
-    where = "at each player count" if len(counts) > 1 else f"with {jobs[0].players} players"
-    return note(f"{count} {things[played != [1]]} each {where}, played by {jobs[0].lineup.label}")
 
 
 def _worth_showing(findings: Sequence[Finding]) -> list[Finding]:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from unosim.errors import InputError, quoted
-from unosim.experiments.contrasts import USUAL_MARGIN, read_margin
+from unosim.experiments.contrast_options import USUAL_MARGIN, read_margin
 from unosim.experiments.evidence import Evidence, gather
 from unosim.experiments.execution import Means, Progress
 from unosim.experiments.folder.files import MANIFEST
@@ -18,6 +18,7 @@ from unosim.experiments.jobs import RulesLike, read_lineups, seat_jobs
 from unosim.experiments.load import load
 from unosim.experiments.options import Count, Players, read_games, read_slot
 from unosim.experiments.results import Results
+from unosim.reading import one_or_many
 from unosim.reporting.report_file import HTML, check_path, write_whole
 from unosim.rules.expression import DEFAULT_BASE, RuleSet, parse_rules
 from unosim.strategy.lineup import SeatsLike
@@ -86,9 +87,7 @@ def report(
 
     Later rule sets are compared with the first, and one like `+stacking` is applied to it. `out` is a file to save to.
     """
-    subjects = [
-        one for own in rules for one in (own if isinstance(own, Iterable) and not isinstance(own, str) else [own])
-    ]
+    subjects = [one for own in rules for one in one_or_many(own)]
     if rules and not subjects:
         raise InputError("The list of rules is empty.")
     if out is not None:

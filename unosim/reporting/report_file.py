@@ -7,16 +7,16 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from unosim.errors import InputError, quoted
+from unosim.experiments.disk import Draft, as_path
 
 HTML, MARKDOWN = (".html", ".htm"), (".md", ".markdown")
 LONGEST_STEM = 200  # bytes, which leaves room for a figure's name
 
 
 def check_path(typed: object) -> Path:
-    text = os.fspath(typed) if isinstance(typed, os.PathLike) else typed
-    if not isinstance(text, str) or "\0" in text or Path(text).suffix.lower() not in HTML + MARKDOWN:
+    path = as_path(typed)
+    if path is None or path.suffix.lower() not in HTML + MARKDOWN:
         raise InputError(f"A report is written to an `.html` or `.md` file, like `report.html`, not {quoted(typed)}.")
-    path = Path(os.path.expanduser(text))  # noqa: PTH111 (Path.expanduser raises for an unknown user)
     try:
         if cause := _why_not(path):
             raise InputError(f"Cannot write {quoted(path)}: {cause}.")
@@ -36,18 +36,16 @@ def _why_not(path: Path) -> str | None:
 
 def write_whole(files: Mapping[Path, str]) -> None:
     """Nothing is replaced until all of them are safely on disk."""
-    drafts: dict[Path, Path] = {}
+    drafts: dict[Path, Draft] = {}
     try:
         for path, text in files.items():
             target = path.resolve()
             target.parent.mkdir(parents=True, exist_ok=True)
-            drafts[target] = target.with_name(f".unosim-{secrets.token_hex(8)}.draft")
-            with drafts[target].open("xb") as file:
-                file.write(text.encode())
-                file.flush()
-                os.fsync(file.fileno())
+            drafts[target] = draft = Draft(target.with_name(f".unosim-{secrets.token_hex(8)}.draft"), "xb")
+            draft.file.write(text.encode())
+            draft.finish()
         for target, draft in drafts.items():
-            draft.replace(target)
+            draft.publish(target)
     finally:
         for draft in drafts.values():
-            draft.unlink(missing_ok=True)
+            draft.discard()

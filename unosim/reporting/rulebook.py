@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from unosim.cards import COLOUR_NAMES
+from unosim.reporting.phrases import many
 from unosim.rules.deck import FEWEST_PLAYERS, MOST_PLAYERS, why_not_seated
 from unosim.rules.keys import (
     Draw2OnWild4,
@@ -69,10 +70,6 @@ def describe_deck(rules: Rules) -> str:
     return f"The deck has {rules.total_cards} cards{packs}: {'; '.join(groups)}.{to_name}"
 
 
-def _many(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def _in_words(count: int) -> str:
     """Cards are named by digits, so small counts of them are spelt out."""
     return SMALL_COUNTS[count] if count < len(SMALL_COUNTS) else str(count)
@@ -114,7 +111,7 @@ def _table(rules: Rules) -> Iterator[str]:
 
 
 def _start(rules: Rules) -> Iterator[str]:
-    yield f"Shuffle, deal {_many(rules.deal_cards, 'card')} each, and turn up the top card of the rest, the stock."
+    yield f"Shuffle, deal {many(rules.deal_cards, 'card')} each, and turn up the top card of the rest, the stock."
     yield "The player on the dealer's left starts, and play goes to the left."
     if rules.number_cards == rules.total_cards:
         return
@@ -307,7 +304,7 @@ def _fines(rules: Rules) -> Iterator[str]:
     if rules.fines_missed_uno:
         yield (
             "Call UNO when you play down to one card. If you forget and an opponent notices, "
-            f"draw {_many(rules.fines_missed_uno, 'card')}."
+            f"draw {many(rules.fines_missed_uno, 'card')}."
         )
         if rules.jump_pairs:
             yield "Call it also when you play down to two identical coloured cards, or you cannot lay them as a pair."
@@ -324,7 +321,7 @@ def _fines(rules: Rules) -> Iterator[str]:
         "If you jump in without the right cards, draw {}.": rules.fines_false_jump if rules.has_jumps else 0,
         "If you give advice during another player's turn, draw {}.": rules.fines_advice,
     }
-    yield from (sentence.format(_many(cards, "card")) for sentence, cards in fines.items() if cards)
+    yield from (sentence.format(many(cards, "card")) for sentence, cards in fines.items() if cards)
 
 
 def _end(rules: Rules) -> Iterator[str]:
@@ -340,7 +337,7 @@ def _end(rules: Rules) -> Iterator[str]:
         (rules.score_black, {"Wild": rules.deck_wild, "+4": rules.deck_wild4}),
         (rules.score_special, {"Shuffle Hands": rules.deck_shuffle_hands, "Swap Hands": rules.deck_swap_hands}),
     ):
-        values += [f"a {either(_present(cards))} at {_many(points, 'point')}"] if _present(cards) else []
+        values += [f"a {either(_present(cards))} at {many(points, 'point')}"] if _present(cards) else []
     yield f"Count the hands that are left: {'; '.join(values)}."
     if rules.play_to_last_place:
         yield (
@@ -350,7 +347,7 @@ def _end(rules: Rules) -> Iterator[str]:
 
 
 def _match(rules: Rules) -> Iterator[str]:
-    target = _many(rules.match_target, "point")
+    target = many(rules.match_target, "point")
     yield {
         MatchFormat.POINTS: f"After each game the winner scores the losers' hands. The first to reach {target} wins.",
         MatchFormat.PENALTY: (
@@ -358,7 +355,7 @@ def _match(rules: Rules) -> Iterator[str]:
         ),
         MatchFormat.CHIPS: (
             "After each game every loser pays the value of their hand to the winner, going into debt if need be. After "
-            f"{_many(rules.match_games, 'won game')}, the highest balance wins."
+            f"{many(rules.match_games, 'won game')}, the highest balance wins."
         ),
     }[rules.match_format]
     if rules.match_format != MatchFormat.POINTS:
@@ -374,13 +371,13 @@ def _match(rules: Rules) -> Iterator[str]:
     yield f"Cut for the first deal: the highest card deals. {next_dealer}"
     yield "A game that nobody wins scores nothing, and the same dealer deals again."
     if rules.match_reseat_every:
-        games = "won game" if rules.match_reseat_every == 1 else _many(rules.match_reseat_every, "won game")
+        games = "won game" if rules.match_reseat_every == 1 else many(rules.match_reseat_every, "won game")
         yield f"Draw for new seats after every {games}{', keeping partners evenly spaced' * (rules.teams_size > 1)}."
 
 
 def _simulation(rules: Rules) -> Iterator[str]:
-    yield f"A game is given up after {_many(rules.limits_turns, 'turn')}."
+    yield f"A game is given up after {many(rules.limits_turns, 'turn')}."
     yield (
-        f"Playing time assumes {_many(rules.pace_deal, 'second')} to deal, {rules.pace_turn} for a turn, "
+        f"Playing time assumes {many(rules.pace_deal, 'second')} to deal, {rules.pace_turn} for a turn, "
         f"{rules.pace_draw} for each card drawn and {rules.pace_reshuffle} for a reshuffle."
     )

@@ -8,18 +8,18 @@ from rich.console import RenderableType
 
 from unosim.experiments.grid import AVERAGE, CONTEXTS, Effect
 from unosim.experiments.sweep import Sweep
-from unosim.reporting.changes import change_in_short, change_with_doubt, length_metric, metric_name
-from unosim.reporting.compare_table import played_by
-from unosim.reporting.comparison_words import bias_sentences
-from unosim.reporting.effect_words import (
+from unosim.reporting.caveats import bias_sentences, what_was_played
+from unosim.reporting.change_numbers import change_in_short, change_with_doubt
+from unosim.reporting.names import length_metric, metric_name
+from unosim.reporting.numbers import MISSING, decimals, give_or_take, percent, plus_minus, rare_percent, rounded
+from unosim.reporting.phrases import many, nearest
+from unosim.reporting.sweep_sentences import (
     Lengths,
     effect_sentences,
     effects_on_length,
     interacting_pairs,
     ranked_changes,
-    usual_count,
 )
-from unosim.reporting.numbers import MISSING, decimals, give_or_take, percent, plus_minus, rare_percent, rounded
 from unosim.reporting.terminal import heading, note, paragraph, table
 from unosim.stats.figures import ALL
 from unosim.stats.intervals import Estimate
@@ -74,8 +74,8 @@ def effects_tables(results: Sweep) -> Iterator[RenderableType]:
         return
     yield from _sentences(effect_sentences(findings, matches))
     averages = {change: lengths[Effect((change,), AVERAGE)] for change in changes}
-    counts = dict.fromkeys(sorted({players for own in averages.values() for players in own}))
-    players = usual_count(counts)
+    counts = sorted({players for own in averages.values() for players in own})
+    players = nearest(counts)
     rows = [
         [change, *(_effect(lengths.get(Effect((change,), context), {}).get(players)) for context in CONTEXTS)]
         for change in changes
@@ -101,8 +101,8 @@ def effects_tables(results: Sweep) -> Iterator[RenderableType]:
 def _opening(results: Sweep) -> Iterator[RenderableType]:
     jobs = results._asked_for()
     count = len({job.rule_set.name for job in jobs})
-    yield heading(f"{count:,} combination{'s' * (count > 1)} on {results._base}")
-    yield played_by(results, jobs)
+    yield heading(f"{many(count, 'combination')} on {results._base}")
+    yield note(what_was_played(results, jobs))
     yield ""
     if warnings := bias_sentences(results._biases()):
         yield from (paragraph(warnings), "")

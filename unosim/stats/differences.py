@@ -13,7 +13,7 @@ from unosim.run.job import Job
 from unosim.run.tally import Tally
 from unosim.stats.figures import Figure, Kind, figures
 from unosim.stats.influences import influences
-from unosim.stats.intervals import TAIL, Z
+from unosim.stats.intervals import TAIL, Estimate, Z
 from unosim.stats.jackknife import Floats, imbalance_leaving_out, ratios_leaving_out
 
 FEWEST_BATCHES = 30
@@ -44,6 +44,10 @@ class Difference(NamedTuple):
     p: float
     n: int
     played: int
+
+    @property
+    def change(self) -> Estimate:
+        return Estimate(self.difference, self.se, self.low, self.high, self.n)
 
 
 def differences(

@@ -1,7 +1,7 @@
 """Every figure that a job's tally gives."""
 
 import math
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 from fractions import Fraction
@@ -18,7 +18,6 @@ from unosim.stats.intervals import Estimate
 
 ALL = "all"
 QUANTILES = {"p50": Fraction(1, 2), "p90": Fraction(9, 10), "p99": Fraction(99, 100)}
-BIASING_SHARE = 0.005
 
 
 class Kind(Enum):
@@ -83,6 +82,14 @@ def figures(job: Job, tally: Tally, slot: float | None = None, only: Container[s
     return found
 
 
+def by_metric(found: Iterable[Figure]) -> dict[str, dict[str, Estimate]]:
+    """Their values, by metric and then by group."""
+    values: dict[str, dict[str, Estimate]] = {}
+    for figure in found:
+        values.setdefault(figure.metric, {})[figure.group] = figure.value
+    return values
+
+
 def _mean(metric: str, group: str, tally: Tally, column: str, index: int = 0, unit: int = 1) -> Figure:
     value = intervals.mean(tally.total(column, index), tally.squares[COLUMNS[column].start + index], tally.total("won"))
     batches = tally.by_batch(column, index) / unit, tally.by_batch("won") / 1
@@ -119,19 +126,3 @@ def _wins(job: Job, tally: Tally) -> Iterator[Figure]:
             yield from rates("win_rate_by_team", by_player.reshape(-1, teams, by_player.shape[1]).sum(axis=0))
     value = intervals.imbalance((by_seat.sum(axis=1) / unit).tolist(), won)
     yield Figure("seat_imbalance", ALL, Kind.IMBALANCE, value, (by_seat / unit, won_by_batch))
-
-
-def bias(job: Job, tally: Tally) -> str | None:
-    """A clause that says how many games were not won, if leaving them out can move the other figures."""
-    void, unfinished = tally.total("void"), tally.total("unfinished")
-    hidden_turns = 0 if job.matches else unfinished * job.rule_set.rules.limits_turns  # a few long games weigh much
-    if void + unfinished <= BIASING_SHARE * tally.played and hidden_turns <= BIASING_SHARE * tally.total("turns"):
-        return None
-    lost = {"void": void, "unfinished": unfinished}
-    things = "matches" if job.matches else "games"
-    return " and ".join(f"{_percent(n / tally.played)} of {things} were {name}" for name, n in lost.items() if n)
-
-
-def _percent(share: float) -> str:
-    digits = 2 if share < 0.99 else 8  # never round up to all
-    return np.format_float_positional(100 * share, digits, fractional=False, trim="-") + "%"

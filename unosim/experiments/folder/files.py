@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from unosim.errors import InputError, quoted
+from unosim.experiments.disk import Draft, as_path
 
 MANIFEST = "manifest.json"
 SUMMARY = "summary.csv"
@@ -27,10 +28,13 @@ class Damage(Exception):
 
 
 def read_path(name: str, typed: object) -> Path:
-    text = os.fspath(typed) if isinstance(typed, os.PathLike) else typed
-    if not isinstance(text, str) or not text.strip() or "\0" in text:
+    if (path := as_path(typed)) is None:
         raise InputError(f"`{name}` must be the path of a folder, not {quoted(repr(typed))}.")
-    return Path(os.path.expanduser(text))  # noqa: PTH111 (Path.expanduser raises for an unknown user)
+    return path
+
+
+def draft_path(folder: Path, name: str) -> Path:
+    return folder / SCRATCH / f"{name}.draft"
 
 
 def own_files(folder: Path, kind: str) -> dict[Path, tuple[int, ...]]:
@@ -56,29 +60,9 @@ def reading(path: Path) -> Iterator[IO[bytes]]:
             raise Damage(f"{name} is cut short, or is not as unosim wrote it") from error
 
 
-class Draft:
-    """A file that is being written, out of the sight of readers."""
-
-    def __init__(self, folder: Path, name: str, mode: str = "wb", **options: Any) -> None:
-        self._path = folder / SCRATCH / f"{name}.draft"
-        self.file = self._path.open(mode, **options)
-
-    def publish(self, path: Path) -> None:
-        self.file.flush()
-        os.fsync(self.file.fileno())
-        self.file.close()
-        path.parent.mkdir(exist_ok=True)
-        self._path.replace(path)
-
-    def discard(self) -> None:
-        with suppress(OSError):  # closing writes what is left, and the disk may be full
-            self.file.close()
-        self._path.unlink(missing_ok=True)
-
-
 @contextmanager
 def writing(folder: Path, name: str, mode: str = "wb", **options: Any) -> Iterator[IO[Any]]:
-    draft = Draft(folder, Path(name).name, mode, **options)
+    draft = Draft(draft_path(folder, Path(name).name), mode, **options)
     try:
         yield draft.file
         draft.publish(folder / name)

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 import pyarrow.parquet as pq
 
 from unosim.errors import InputError, quoted
-from unosim.experiments.folder.files import GAMES, Damage, Draft, own_files, reading, settle
+from unosim.experiments.disk import Draft
+from unosim.experiments.folder.files import GAMES, Damage, draft_path, own_files, reading, settle
 from unosim.experiments.saved_games import games_frame, games_table
 from unosim.run.job import Job
 from unosim.run.tally import Integers
@@ -22,7 +23,7 @@ MOST_OPEN = 16
 class _Stretch:
     def __init__(self, folder: Path, number: int, first: int, schema: Any) -> None:
         self.first = self.end = first
-        self.draft = Draft(folder, f"games-{number}")
+        self.draft = Draft(draft_path(folder, f"games-{number}"))
         self.parquet = pq.ParquetWriter(
             self.draft.file,
             schema,

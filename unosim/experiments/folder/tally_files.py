@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from unosim.engine.counts import COLUMNS, MEANS, METRICS, WIDTH, Cause
 from unosim.engine.sheet import BATCHES, BINS
-from unosim.experiments.arrays import as_integers, as_lists, lists, numbers, texts
+from unosim.experiments.arrow_arrays import as_integers, as_lists, lists, numbers, texts
 from unosim.experiments.folder.files import TALLIES, Damage, own_files, reading, writing
 from unosim.run.tally import NONE, Integers, Tally
 

@@ -34,6 +34,11 @@ class Entry(NamedTuple):
     clear: bool = True
 
 
+def in_words(entries: Sequence[Entry]) -> str:
+    """For those who cannot see the bars."""
+    return "; ".join(f"{entry.name}: {entry.text}" for entry in entries)
+
+
 def ranking(
     title: str, x_label: str, entries: Sequence[Entry], par: float | None = None, mark: tuple[str, float] | None = None
 ) -> Axes:

@@ -25,7 +25,7 @@ SIZE, TITLE_SIZE, LINE = 11, 11.5, 1.35
 
 INK, GREY, FAINT = "#1f2933", "#5b6672", "#e2e6ea"
 # Okabe and Ito's colours, which colour-blind readers can tell apart. Series differ in their markers too.
-BLUE, ORANGE, GREEN, RED, SKY, PINK = "#0072b2", "#e69f00", "#009e73", "#d55e00", "#8cc4e8", "#cc79a7"
+BLUE, ORANGE, GREEN, SKY, PINK = "#0072b2", "#e69f00", "#009e73", "#8cc4e8", "#cc79a7"
 SERIES = ((BLUE, "o"), (ORANGE, "s"), (GREEN, "^"), (PINK, "D"))
 DASHED: dict[str, Any] = {"color": GREY, "linestyle": (0, (3, 2)), "linewidth": 1.1}
 

@@ -1,8 +1,9 @@
 """The appendix: the full tables, and the methods."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 
+from unosim.reporting import phrases
 from unosim.reporting.numbers import MISSING, plus_minus, rare_percent
 from unosim.reporting.page import words
 from unosim.reporting.page.blocks import Blocks, Heading, Paragraph, Point, Points, Table
@@ -81,13 +82,13 @@ def _wins(tested: Tested, name: str) -> Blocks:
             [str(seat + 1), *("".join(map(_of_100, own.seat_wins[seat : seat + 1])) for own in played.values())]
             for seat in seats
         ]
-        caption = words.capital(f"{name}{tested.things} won of 100, by seat")
+        caption = phrases.capital(f"{name}{tested.things} won of 100, by seat")
         yield Table(caption, ["Seat", *map(str, played)], rows, over=[("Players", len(played))])
     if tested.guests:
         rows = [[str(n), *(_of_100(own[n]["win_rate"]) for own in tested.guests.values())] for n in tested.main]
         headers = [f"{guest.capitalize()} among {others}" for guest, others in tested.guests]
         yield Table(
-            words.capital(f"{name}games won of 100, among players of another kind"), ["Players", *headers], rows
+            phrases.capital(f"{name}games won of 100, among players of another kind"), ["Players", *headers], rows
         )
 
 
@@ -99,11 +100,11 @@ def _tables(tested: Tested, name: str, in_depth: bool) -> Blocks:
     for things, played in {"games": tested.games, "matches": tested.matches}.items():
         if not played:
             continue
-        yield _table(words.capital(f"{name}how {things} end"), played, OUTCOMES, counted=True)
+        yield _table(phrases.capital(f"{name}how {things} end"), played, OUTCOMES, counted=True)
         units = {"minutes": TENTHS, "turns": WHOLE} if in_depth else {"minutes": TENTHS}
         for unit, written in units.items() if any(own.won for own in played.values()) else ():
             columns: Columns = {it: (unit + end, written) for it, end in LENGTHS.items()} | {"Average": (unit, TENTHS)}
-            yield _table(words.capital(f"{name}the length of {things}, in {unit}"), played, columns)
+            yield _table(phrases.capital(f"{name}the length of {things}, in {unit}"), played, columns)
 
 
 def _table(caption: str, played: ByCount, columns: Columns, counted: bool = False) -> Table:
@@ -131,11 +132,6 @@ def _cell(written: Callable[[Estimate], str], value: Estimate) -> str:
     return words.MISSING if not words.known(value) or (text := written(value)) == MISSING else text
 
 
-def _span(counts: Iterable[int]) -> str:
-    least, *_, most = sorted([*counts] * 2)
-    return f"{least:,}" if least == most else f"{least:,} to {most:,}"
-
-
 def methods(facts: Facts) -> Blocks:
     sets = facts.sets
     played = {
@@ -145,7 +141,7 @@ def methods(facts: Facts) -> Blocks:
             own.count for it in sets for table in it.tables.values() for own in table.values()
         ],
     }
-    amounts = "; ".join(f"{what}, {_span(counts)}" for what, counts in played.items() if counts)
+    amounts = "; ".join(f"{what}, {phrases.least_to_most(counts)}" for what, counts in played.items() if counts)
     what = Point("What was played", f"For each {'rule set and ' * bool(facts.others)}player count: {amounts}.")
     yield Heading("Methods")
     yield Points([what, MARGINS, *GAME_METHODS, *[DUELS] * bool(facts.first.guests), *[CHANGES] * bool(facts.others)])

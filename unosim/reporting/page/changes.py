@@ -8,12 +8,13 @@ from typing import NamedTuple, TypeAlias
 
 from unosim.experiments.compare import Comparison
 from unosim.experiments.contrasts import ByPlayers
-from unosim.reporting.charts.ranking import Entry, ranking
-from unosim.reporting.comparison_words import comparison_sentences
+from unosim.reporting import phrases
+from unosim.reporting.charts.ranking import Entry, in_words, ranking
+from unosim.reporting.compare_sentences import comparison_sentences
 from unosim.reporting.numbers import decimals, give_or_take, plus_minus, rounded
 from unosim.reporting.page import words
 from unosim.reporting.page.blocks import Blocks, Heading, Note, Paragraph, Picture, Point, Points, Table
-from unosim.reporting.page.facts import Facts, nearest
+from unosim.reporting.page.facts import Facts
 from unosim.stats.figures import ALL
 from unosim.stats.intervals import Estimate
 from unosim.stats.verdicts import Finding, Verdict
@@ -57,8 +58,7 @@ def pick(findings: list[Finding], measure: Measure) -> Finding | None:
 
 
 def size(finding: Finding, measure: Measure) -> Estimate:
-    value = finding.value
-    return Estimate(value.difference, value.se, value.low, value.high).per(measure.scale)
+    return finding.value.change.per(measure.scale)
 
 
 def signed(value: Estimate) -> str:
@@ -74,7 +74,7 @@ def how_much(value: Estimate, measure: Measure) -> str:
         return words.duration(
             value if value.estimate > 0 else Estimate(-value.estimate, value.se, -value.high, -value.low)
         )
-    return words.many(signed(value)[1:], measure.unit.removesuffix("s"))
+    return phrases.many(signed(value)[1:], measure.unit.removesuffix("s"))
 
 
 def told(finding: Finding | None, measure: Measure) -> str:
@@ -85,7 +85,7 @@ def told(finding: Finding | None, measure: Measure) -> str:
 
 def at_focus(changes: Changes, focus: int) -> dict[str, list[Finding]]:
     """A change that cannot seat that many is shown with the nearest count, which its name then tells."""
-    counts = {name: nearest(own, focus) for name, own in changes.items()}
+    counts = {name: phrases.nearest(own, focus) for name, own in changes.items()}
     return {name + f" ({n} players)" * (n != focus): changes[name][n] for name, n in counts.items()}
 
 
@@ -116,7 +116,7 @@ def finding(facts: Facts, changes: Changes) -> Point | None:
     measures = [measure for measure in (LONG, PENALTIES) if ranked(changes, facts.focus, measure)]
     sentences = [f"{sentence(changes, facts.focus, measure, facts.first.thing)}." for measure in measures]
     if sentences[1:] and sentences[0].startswith(start := f"With {facts.focus} players, "):
-        sentences[1] = words.capital(sentences[1].removeprefix(start))
+        sentences[1] = phrases.capital(sentences[1].removeprefix(start))
     return (
         Point("Changes, on average" if facts.plan.command == "sweep" else "Changes", " ".join(sentences))
         if sentences
@@ -187,7 +187,7 @@ def picture(name: str, title: str, label: str, found: Mapping[str, Finding], mea
         title,
         "Bars to the right mean more, and bars to the left less. The black marks show the margin of error. A grey bar "
         f"is too small to matter, or could be chance.{some}",
-        f"{label}. {'; '.join(f'{entry.name}: {entry.text}' for entry in entries)}.",
+        f"{label}. {in_words(entries)}.",
         partial(ranking, x_label=label, entries=entries, par=0),
     )
 

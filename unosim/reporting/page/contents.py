@@ -7,6 +7,7 @@ from unosim.experiments.evidence import Evidence
 from unosim.experiments.grid import AVERAGE
 from unosim.experiments.results import Results
 from unosim.experiments.sweep import Sweep
+from unosim.reporting import phrases
 from unosim.reporting.page import (
     appendix,
     changes,
@@ -69,12 +70,12 @@ def balance_page(evidence: Evidence, slot: float | None, margin: float, commands
     others = len(facts.names) - 1
     title = either(facts.names, "and") if others < 2 else f"{first.name} and {others:,} other rule sets"
     if isinstance(results, Sweep):
-        title = f"{words.many(len(facts.names), 'variant')} of {facts.base}"
+        title = f"{phrases.many(len(facts.names), 'variant')} of {facts.base}"
         sections = {name: sections[name] for name in ("The verdict", "What each change does", *sections)}
     total = sum(tally.played for tally in results._tallies.values())
-    players = words.counts({job.players for job in results._tallies}, "and")
+    players = phrases.counts({job.players for job in results._tallies}, "and")
     subtitle = (
-        f"{words.many(total, f'simulated {first.thing}', f'simulated {first.things}')} of UNO, with {players} players"
+        f"{phrases.many(total, f'simulated {first.thing}', f'simulated {first.things}')} of UNO, with {players} players"
     )
     return _page(title, subtitle + (f", for {words.slot(slot)}" if slot else ""), sections)
 
@@ -93,9 +94,9 @@ def tournament_page(results: Results, commands: list[list[str]]) -> Page:
             reproduce.section(results._plan, commands, results.complete),
         ),
     }
-    total = words.many(sum(tally.played for tally in results._tallies.values()), "simulated game")
-    title = f"{words.many(len(standings.names), 'strategy', 'strategies')} under {rules}"
-    return _page(title, f"{total} of UNO, with {words.counts(standings.counts, 'and')} players", sections)
+    total = phrases.many(sum(tally.played for tally in results._tallies.values()), "simulated game")
+    title = f"{phrases.many(len(standings.names), 'strategy', 'strategies')} under {rules}"
+    return _page(title, f"{total} of UNO, with {phrases.counts(standings.counts, 'and')} players", sections)
 
 
 def _page(title: str, subtitle: str, sections: Mapping[str, Iterable[Block]]) -> Page:
@@ -114,7 +115,7 @@ def _unfinished(results: Results) -> Iterator[Caution]:
         played = sum(tally.played for tally in results._tallies.values())
         planned = sum(map(results._plan.count_for, results._tallies))
         of = "" if results._plan.precision else f" of {planned:,}"
-        things = "matches" if results._plan.jobs[0].matches else "games"
+        _, things = phrases.thing_and_things(results._plan.jobs[0].matches)
         yield Caution(f"This run is not complete. The report shows the {played:,}{of} {things} played so far.")
 
 

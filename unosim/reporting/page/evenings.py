@@ -4,6 +4,7 @@ from fractions import Fraction
 from functools import partial
 
 from unosim.engine.sheet import BINS
+from unosim.reporting import phrases
 from unosim.reporting.charts.spread import reaching
 from unosim.reporting.page import words
 from unosim.reporting.page.blocks import Blocks, Command, Heading, Note, Paragraph, Picture, Point, Table
@@ -65,7 +66,7 @@ def _hands(own: Played) -> Picture | None:
     sizes = [quantile(*spread, Fraction(9, 10), BINS - 1) for spread in series.values()]
     if not all(size.low <= size.high for size in sizes):
         return None
-    hand = words.many(words.number(sizes[0]), "card")
+    hand = phrases.many(words.number(sizes[0]), "card")
     return Picture(
         "big_hands",
         f"With {own.players} players, in nine {own.things} of ten nobody ever holds more than {hand}",
@@ -109,7 +110,7 @@ def _records(facts: Facts, tested: Tested) -> Blocks:
         if record := _record(facts, tested, metric):
             own, value, game = record
             yield _told(
-                f"{start.format(thing=own.thing)} {words.many(value, unit)}, with {own.players} players.", own, game
+                f"{start.format(thing=own.thing)} {phrases.many(value, unit)}, with {own.players} players.", own, game
             )
 
 
@@ -125,5 +126,5 @@ def _lost(facts: Facts, tested: Tested) -> Blocks:
             lost, rest = own.tally.total(outcome), [it.players for it in hit if it is not own]
             sentence = f"With {own.players} players, {lost:,} of {own.count:,} {own.things} {fate}."
             sentence = sentence.replace(" were ", " was ") if lost == 1 else sentence
-            sentence += f" It also happened with {words.counts(rest, 'and')} players." if rest else ""
+            sentence += f" It also happened with {phrases.counts(rest, 'and')} players." if rest else ""
             yield _told(sentence, own, facts.results._extremes(own.job)[outcome][1])

@@ -1,24 +1,20 @@
 """The evidence, sorted for the sections: by rule set, then by player count."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from functools import cached_property
 
 from unosim.experiments.evidence import GUESTS, Evidence, guest_job, match_job, table_jobs
 from unosim.experiments.sweep import Sweep
+from unosim.reporting.phrases import nearest, thing_and_things
 from unosim.run.job import Job
 from unosim.run.tally import Tally
 from unosim.stats.duels import duel_figures
 from unosim.stats.figures import ALL, figures
 from unosim.stats.intervals import Estimate, share
 
-USUAL_TABLE = 4
 FEWEST_WON = 100  # games or matches; a side figure from fewer is only noise
 MOST_IN_FULL = 2  # rule sets; with more, the details of the others go to the appendix
 MOST_OF_A_SWEEP = 16
-
-
-def nearest(counts: Iterable[int], wanted: int = USUAL_TABLE) -> int:
-    return min(counts, key=lambda count: (abs(count - wanted), count))
 
 
 def _if_bounded(value: Estimate) -> Estimate:
@@ -32,7 +28,7 @@ class Played:
     def __init__(self, job: Job, tally: Tally, slot: float | None) -> None:
         self.job, self.tally, self.slot = job, tally, slot
         self.players, self.count, self.won = job.players, tally.played, tally.total("won")
-        self.thing, self.things = ("match", "matches") if job.matches else ("game", "games")
+        self.thing, self.things = thing_and_things(job.matches)
 
     @cached_property
     def _figures(self) -> dict[str, dict[str, Estimate]]:

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from functools import partial
 
+from unosim.reporting import phrases
 from unosim.reporting.charts.columns import columns
-from unosim.reporting.charts.ranking import Entry, ranking
+from unosim.reporting.charts.ranking import Entry, in_words, ranking
 from unosim.reporting.charts.trend import trend
 from unosim.reporting.page import words
 from unosim.reporting.page.blocks import Blocks, Cell, Heading, Note, Paragraph, Picture, Point, Table, Tinted
@@ -60,7 +61,7 @@ def over_a_match(tested: Tested) -> str:
     smaller = [count for count in uneven if matches[count].high < games[count].low]
     larger = [count for count in uneven if matches[count].low > games[count].high]
     clear = [
-        f"{way} with {words.counts(own)} players" for way, own in (("smaller", smaller), ("larger", larger)) if own
+        f"{way} with {phrases.counts(own)} players" for way, own in (("smaller", smaller), ("larger", larger)) if own
     ]
     overall = f"Over a whole match it is clearly {', and '.join(clear)}. " if clear else ""
     count = max(uneven, key=lambda count: games[count].estimate)
@@ -179,7 +180,7 @@ def _players(own: Played) -> Picture | None:
         "player_wins",
         title,
         "The black marks show the margin of error.",
-        f"Wins of 100. {'; '.join(f'{entry.name}: {entry.text}' for entry in entries)}.",
+        f"Wins of 100. {in_words(entries)}.",
         partial(
             ranking,
             x_label=f"{own.things.capitalize()} won of 100",
@@ -198,9 +199,9 @@ def _imbalance(tested: Tested) -> Picture:
     }
     answers, line = by_answer(tested.main, FAIR), f"the {MOST_IMBALANCE:.0%} line"
     if Answer.NO in answers:
-        title = f"A {tested.thing}’s seat imbalance is over {line} with {words.counts(answers[Answer.NO])} players"
+        title = f"A {tested.thing}’s seat imbalance is over {line} with {phrases.counts(answers[Answer.NO])} players"
     elif Answer.YES in answers:
-        title = f"A {tested.thing}’s seat imbalance is under {line} with {words.counts(answers[Answer.YES])} players"
+        title = f"A {tested.thing}’s seat imbalance is under {line} with {phrases.counts(answers[Answer.YES])} players"
     else:
         title = f"It is unclear whether the seat imbalance is under {line}"
     return Picture(

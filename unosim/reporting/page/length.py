@@ -3,12 +3,14 @@
 from functools import partial
 
 from unosim.engine.sheet import BINS
+from unosim.reporting import phrases
 from unosim.reporting.charts.spread import histogram
 from unosim.reporting.charts.trend import trend
 from unosim.reporting.page import words
 from unosim.reporting.page.blocks import Blocks, Caution, Heading, Paragraph, Picture, Point, Table
 from unosim.reporting.page.facts import FEWEST_WON, ByCount, Facts, Played, across, won
-from unosim.stats.figures import QUANTILES, bias, metric_columns
+from unosim.stats.bias import bias
+from unosim.stats.figures import QUANTILES, metric_columns
 
 
 def finding(facts: Facts) -> Point | None:
@@ -49,16 +51,18 @@ def section(facts: Facts) -> Blocks:
 
 def _given_up(matches: ByCount) -> Blocks:
     if never := [players for players, own in matches.items() if not own.won]:
-        yield Caution(f"With {words.counts(never)} players no match finished: all that were tried had to be given up.")
+        yield Caution(
+            f"With {phrases.counts(never)} players no match finished: all that were tried had to be given up."
+        )
     if lost := [own for own in won(matches).values() if bias(own.job, own.tally)]:
         worst = min(lost, key=lambda own: own["won_rate"].estimate)
         yield Caution(
-            f"With {words.counts(own.players for own in lost)} players matches do not always finish, and only those "
+            f"With {phrases.counts(own.players for own in lost)} players matches do not always finish, and only those "
             f"that do have a length. With {worst.players}, {words.share(worst['unfinished_rate'])} had to be given up."
         )
     if few := [players for players, own in won(matches).items() if own.won < FEWEST_WON]:
         yield Caution(
-            f"With {words.counts(few)} players these figures are rough: they rest on under {FEWEST_WON} matches."
+            f"With {phrases.counts(few)} players these figures are rough: they rest on under {FEWEST_WON} matches."
         )
 
 
@@ -88,7 +92,7 @@ def _spread(own: Played) -> Picture:
     column, unit = metric_columns(own.job.matches)[metric]
     typical, long, rare = (own[f"{metric}_{q}"] for q in QUANTILES)
     title = (
-        f"With {own.players} players a typical {own.thing} lasts {words.many(words.number(typical), metric[:-1])}, "
+        f"With {own.players} players a typical {own.thing} lasts {phrases.many(words.number(typical), metric[:-1])}, "
         f"and one in ten lasts more than {words.number(long)}"
     )
     label, spread = f"{metric.capitalize()} in a {own.thing}", own.tally.histogram(column)
@@ -107,7 +111,7 @@ def _by_players(played: ByCount, own: Played) -> Picture:
     series = {"Typical": across(played, "minutes_p50"), "Long (one in ten)": across(played, "minutes_p90")}
     long = series["Long (one in ten)"]
     most = max(long, key=lambda count: long[count].estimate)
-    at_any = ", at every table size tried" if len(long) == len(played) > 1 else f" with {words.counts(long)} players"
+    at_any = ", at every table size tried" if len(long) == len(played) > 1 else f" with {phrases.counts(long)} players"
     finished = "finished " * any(bias(it.job, it.tally) for it in played.values())
     title = f"Nine {finished}{own.things} in ten are over within about {words.duration(long[most])}{at_any}"
     return Picture(

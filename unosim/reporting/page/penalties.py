@@ -4,22 +4,11 @@ from functools import partial
 
 from unosim.reporting.charts.columns import columns
 from unosim.reporting.charts.trend import trend
+from unosim.reporting.names import CAUSES
 from unosim.reporting.page import words
 from unosim.reporting.page.blocks import Blocks, Note, Paragraph, Picture, Point, Table
 from unosim.reporting.page.facts import FEWEST_WON, Facts, Played, across
 from unosim.reporting.page.fairness import apart
-
-CAUSES = {
-    "chain": "+2s and +4s",
-    "challenge": "Challenges of a +4",
-    "missed_uno": "Not calling UNO",
-    "false_uno": "Calling UNO wrongly",
-    "wrong_card_after_draw": "The wrong card after drawing",
-    "misplay": "Playing a card that does not fit",
-    "slow_play": "Playing slowly",
-    "false_jump": "Jumping in wrongly",
-    "advice": "Giving advice",
-}
 
 
 def _how_many(own: Played) -> str:

@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Iterable, Iterator
 
 from unosim.errors import printable
-from unosim.experiments.contrasts import USUAL_MARGIN
+from unosim.experiments.contrast_options import USUAL_MARGIN
 from unosim.experiments.plan import Plan
 from unosim.release import RELEASE
 from unosim.reporting.page import words

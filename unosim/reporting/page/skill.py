@@ -3,6 +3,7 @@
 from functools import partial
 
 from unosim.experiments.evidence import GUESTS, OTHER_TABLES
+from unosim.reporting import phrases
 from unosim.reporting.charts.trend import trend
 from unosim.reporting.page import words
 from unosim.reporting.page.blocks import Blocks, Heading, Paragraph, Picture, Point, Table
@@ -98,7 +99,7 @@ def holds(tested: Tested) -> str:
                     overturned.setdefault((name, question, answer), []).append(players)
     if overturned:
         changes = [
-            f"With {words.counts(players)} {name} players, “{question.lower()}” becomes {answer}."
+            f"With {phrases.counts(players)} {name} players, “{question.lower()}” becomes {answer}."
             for (name, question, answer), players in overturned.items()
         ]
         return f"Not everywhere. {' '.join(changes)}"
@@ -116,7 +117,7 @@ def _against_par(ratios: dict[int, Estimate]) -> str:
     above, below = ([n for n, it in ratios.items() if it.low > 1], [n for n, it in ratios.items() if it.high < 1])
     if not above and not below:
         return "is not clearly off an equal share"
-    return f"wins {'more' if above else 'less'} than an equal share with {words.counts(above or below)} players"
+    return f"wins {'more' if above else 'less'} than an equal share with {phrases.counts(above or below)} players"
 
 
 def _guests(tested: Tested) -> Picture:

@@ -4,7 +4,8 @@ from functools import partial
 
 from unosim.experiments.grid import ALONE, AVERAGE, LAST
 from unosim.experiments.sweep import Sweep
-from unosim.reporting.charts.ranking import Entry, ranking
+from unosim.reporting import phrases
+from unosim.reporting.charts.ranking import Entry, in_words, ranking
 from unosim.reporting.page import changes, words
 from unosim.reporting.page.blocks import Blocks, Heading, Paragraph, Picture, Table
 from unosim.reporting.page.changes import MOST_BARS, Changes
@@ -25,7 +26,7 @@ class Effects:
 def section(facts: Facts, effects: Effects) -> Blocks:
     thing = facts.first.thing
     yield Paragraph(
-        f"This sweep tried {words.many(len(facts.names), 'combination')} of changes to {words.named(facts.base)}. "
+        f"This sweep tried {phrases.many(len(facts.names), 'combination')} of changes to {words.named(facts.base)}. "
         "Each change is shown by what it does on average, over all the combinations of the others."
     )
     yield from changes.figures_and_table(facts, effects.of(1, AVERAGE), thing)
@@ -75,6 +76,6 @@ def _combinations(facts: Facts) -> Picture | None:
         "combinations",
         f"With {facts.focus} players a long {thing} takes {span} minutes, over these combinations",
         f"One {thing} in ten takes longer than its bar. The black marks show the margin of error.{some}",
-        f"Minutes in a long {thing}. {'; '.join(f'{entry.name}: {entry.text}' for entry in entries)}.",
+        f"Minutes in a long {thing}. {in_words(entries)}.",
         partial(ranking, x_label=f"Minutes in a long {thing}", entries=entries),
     )

@@ -3,14 +3,14 @@
 from functools import partial
 
 from unosim.experiments.results import Results
-from unosim.reporting.charts.ranking import Entry, ranking
+from unosim.reporting import phrases
+from unosim.reporting.charts.ranking import Entry, in_words, ranking
 from unosim.reporting.charts.style import SERIES
 from unosim.reporting.charts.trend import trend
 from unosim.reporting.numbers import plus_minus
 from unosim.reporting.page import tested, words
 from unosim.reporting.page.blocks import Blocks, Heading, Lead, Note, Paragraph, Picture, Table
 from unosim.reporting.page.changes import MOST_BARS
-from unosim.reporting.page.facts import nearest
 from unosim.stats.figures import ALL
 from unosim.stats.intervals import Estimate
 
@@ -22,13 +22,13 @@ class Standings:
     def __init__(self, results: Results) -> None:
         self.jobs = results._plan.jobs
         self.ratios = {
-            (row["players"], row["strategy"], row["field"]): Estimate(*(row[it] for it in Estimate._fields)).per(0.01)
+            (row["players"], row["strategy"], row["field"]): Estimate.from_row(row).per(0.01)
             for row in results._rows()
             if row["metric"] == "win_ratio"
         }
         self.counts, self.names, fields = (list(dict.fromkeys(key[part] for key in self.ratios)) for part in range(3))
         self.fields = [field for field in fields if field != ALL]
-        self.focus = nearest([count for count in self.counts if self.at(count)] or self.counts)
+        self.focus = phrases.nearest([count for count in self.counts if self.at(count)] or self.counts)
         self.order = list(dict.fromkeys([*self.at(self.focus), *self.names]))
 
     def at(self, players: int) -> dict[str, Estimate]:
@@ -73,7 +73,7 @@ def ranking_section(standings: Standings) -> Blocks:
             "strategies",
             headline(standings).partition(": it wins")[0],
             f"The black marks show the margin of error. A grey bar is not clearly off an equal share.{some}",
-            f"{SCALE}. {'; '.join(f'{entry.name}: {entry.text}' for entry in entries)}.",
+            f"{SCALE}. {in_words(entries)}.",
             partial(ranking, x_label=SCALE, entries=entries[:MOST_BARS], par=100),
         )
         if len(standings.counts) > 1:
@@ -95,7 +95,7 @@ def _by_players(standings: Standings) -> Picture:
     }
     best = standings.order[0]
     if leads := [count for count in standings.counts if standings.leader(count) == best]:
-        title = f"{words.named(words.brief(best))} is clearly ahead with {words.counts(leads)} players"
+        title = f"{words.named(words.brief(best))} is clearly ahead with {phrases.counts(leads)} players"
     else:
         scores = [words.number(pick(series[best].values(), key=lambda it: it.estimate)) for pick in (min, max)]
         title = (

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterator, Mapping
 
+from unosim.reporting import phrases
 from unosim.reporting.page import words
 from unosim.reporting.page.blocks import Blocks, Caution, Cell, Heading, Judged, Lead, Mixed, Note, Point, Points, Table
 from unosim.reporting.page.facts import MOST_IN_FULL, ByCount, Facts, Played, Tested
 from unosim.rules.values import either
 from unosim.stats.balance import LEAST_WITHIN_SLOT, LEAST_WON, MOST_IMBALANCE, Answer, is_under, reaches
-from unosim.stats.figures import bias
+from unosim.stats.bias import bias
 from unosim.stats.intervals import Estimate
 
 FAIR, FITS, FINISHES = "Fair", "Fits the slot", "Finishes"
@@ -47,7 +48,7 @@ def in_brief(played: ByCount, question: str) -> Cell:
     answers = by_answer(played, question)
     if len(answers) == 1:
         return Judged(next(iter(answers)), "")
-    return Mixed([Judged(answer, f"with {words.counts(own)}") for answer, own in answers.items()])
+    return Mixed([Judged(answer, f"with {phrases.counts(own)}") for answer, own in answers.items()])
 
 
 def headline(tested: Tested, slot: float | None) -> str:
@@ -61,8 +62,8 @@ def headline(tested: Tested, slot: float | None) -> str:
     sentences = [", but ".join(clear)] if passed or failed else []
     sentences += [_mixed(yes[it], no[it], own) for it, own in answers.items() if len(own) > 1]
     subject = f"a {tested.thing} of {words.named(tested.name)}"
-    start = f"with {words.counts(tested.main)} players, " if passed or failed else ""
-    told = [words.capital(f"{start}{subject} {'. It '.join(sentences)}.")] if sentences else []
+    start = f"with {phrases.counts(tested.main)} players, " if passed or failed else ""
+    told = [phrases.capital(f"{start}{subject} {'. It '.join(sentences)}.")] if sentences else []
     if open_:
         told.append(f"It is unclear whether {'it' if told else subject} {either([yes[it] for it in open_])}.")
     return " ".join(told)
@@ -71,8 +72,8 @@ def headline(tested: Tested, slot: float | None) -> str:
 def _mixed(yes: str, no: str, answers: Mapping[Answer, list[int]]) -> str:
     (first, counts), *rest = answers.items()
     others = {Answer.NO: ", but not with {}", Answer.UNCLEAR: "; with {} it is unclear"}
-    tail = "".join(others[answer].format(words.counts(own)) for answer, own in rest)
-    return f"{yes if first == Answer.YES else no} with {words.counts(counts)} players{tail}"
+    tail = "".join(others[answer].format(phrases.counts(own)) for answer, own in rest)
+    return f"{yes if first == Answer.YES else no} with {phrases.counts(counts)} players{tail}"
 
 
 def full_table(tested: Tested, slot: float | None, caption: str = "") -> Table:
@@ -103,13 +104,13 @@ def section(facts: Facts, findings: list[Point]) -> Blocks:
 
 def _label(facts: Facts, tested: Tested) -> str:
     same = list(tested.main) == list(facts.first.main)
-    return facts.short(tested.name) + ("" if same else f" ({words.counts(tested.main)} players)")
+    return facts.short(tested.name) + ("" if same else f" ({phrases.counts(tested.main)} players)")
 
 
 def _thresholds(facts: Facts) -> str:
     things = facts.first.things
     fits = f"Fits the slot: at least {LEAST_WITHIN_SLOT:.0%} of {things} are won within {facts.slot or 0:g} minutes, "
-    fits += f"at an assumed {words.many(facts.first.rule_set.rules.pace_turn, 'second')} a turn. "
+    fits += f"at an assumed {phrases.many(facts.first.rule_set.rules.pace_turn, 'second')} a turn. "
     return (
         f"Fair: the seat imbalance, which is how far a typical seat’s wins lie from an equal share, is under "
         f"{MOST_IMBALANCE:.0%}. {fits if facts.slot else ''}"
@@ -122,16 +123,16 @@ def _thresholds(facts: Facts) -> str:
 def _cautions(tested: Tested) -> Iterator[str]:
     played = {players: own for players, own in tested.main.items() if own.count}
     if never := [players for players, own in played.items() if not own.won]:
-        yield f"With {words.counts(never)} players no {tested.thing} was won, so there is no length or winner to show."
+        yield f"With {phrases.counts(never)} players no {tested.thing} was won, so there is no length or winner to show."
     if biased := [own for own in played.values() if own.won and bias(own.job, own.tally)]:
         worst = min(biased, key=lambda own: own["won_rate"].estimate)
         yield (
             f"With {worst.players} players, {bias(worst.job, worst.tally)}. Figures for length, wins and penalties "
-            f"count won {tested.things} only, so with {words.counts(own.players for own in biased)} players they "
+            f"count won {tested.things} only, so with {phrases.counts(own.players for own in biased)} players they "
             "leave part of the story out."
         )
     if few := [players for players, own in played.items() if 0 < own.won < FEW]:
-        yield f"With {words.counts(few)} players fewer than {FEW:,} {tested.things} were won, so the figures are rough."
+        yield f"With {phrases.counts(few)} players fewer than {FEW:,} {tested.things} were won, so the figures are rough."
     if tested.seats_are_players:
         yield (
             "Players of different kinds keep the same seats here, so “fair” is about the players as much as the seats. "

@@ -2,11 +2,11 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 
 from unosim.errors import printable
 from unosim.reporting.numbers import decimals, give_or_take, rounded
-from unosim.rules.values import either
+from unosim.reporting.phrases import many
 from unosim.stats.intervals import Estimate
 
 MISSING = "–"
@@ -82,29 +82,6 @@ def share(value: Estimate) -> str:
     return percent(value) if 0.01 <= value.estimate <= 0.99 else f"{value.estimate:.1%}"
 
 
-def many(count: int | str, one: str, several: str = "") -> str:
-    """
-    >>> many(1, "match", "matches"), many(2000, "game"), many("1.0", "card")
-    ('1 match', '2,000 games', '1.0 cards')
-    """
-    written = count if isinstance(count, str) else f"{count:,}"
-    return f"{written} {one if written == '1' else several or one + 's'}"
-
-
-def counts(players: Iterable[int], joiner: str = "or") -> str:
-    """
-    >>> counts([2, 3, 4, 5, 8, 9])
-    '2 to 5, 8 or 9'
-    """
-    runs: list[list[int]] = []
-    for count in sorted(players):
-        if runs and runs[-1][-1] == count - 1:
-            runs[-1].append(count)
-        else:
-            runs.append([count])
-    return either([it for run in runs for it in ([f"{run[0]} to {run[-1]}"] if run[2:] else map(str, run))], joiner)
-
-
 def brief(name: str) -> str:
     """Short enough for a figure's title."""
     return name if len(name) <= 64 else f"{name[:30]}…{name[-30:]}"
@@ -116,10 +93,6 @@ def named(name: str) -> str:
 
 def seat(place: int, seats: int) -> str:
     return "the first seat" if place == 1 else "the dealer" if place == seats else f"seat {place}"
-
-
-def capital(text: str) -> str:
-    return text[:1].upper() + text[1:]
 
 
 def listed(series: Mapping[str, Mapping[int, Estimate]], written: Callable[[Estimate], str]) -> str:

@@ -1,79 +1,19 @@
-"""Naming a figure, and writing how it changed with no more digits than its interval supports."""
+"""Writing how a figure changed, with no more digits than its interval supports."""
 
-import itertools
 import math
 from collections.abc import Iterable, Mapping, Sequence
 
 from unosim.reporting.numbers import MISSING, decimals, plus_minus, rounded
-from unosim.rules.values import either
 from unosim.stats.differences import Difference
 from unosim.stats.figures import Kind
-from unosim.stats.intervals import Estimate
 from unosim.stats.verdicts import Finding, Verdict
 
 SHARES = (Kind.WIN_RATE, Kind.RATE, Kind.IMBALANCE)
-TAILS = {"p50": "typical", "p90": "long", "p99": "very long"}
-NAMES = {
-    "win_rate": "wins by seat",
-    "match_win_rate": "match wins",
-    "match_win_rate_by_seat": "wins by first seat",
-    "win_rate_by_player": "wins by player",
-    "win_rate_by_team": "wins by team",
-    "within_slot_rate": "won in the slot",
-    "void_rate": "void",
-    "unfinished_rate": "unfinished",
-    "penalties_played": "+2s, +4s played",
-    "games_per_match": "games",
-}
-GROUP_NAMES = {
-    "win_rate": "seat {} wins",
-    "match_win_rate": "{} wins",
-    "match_win_rate_by_seat": "seat {} wins",
-    "win_rate_by_player": "{} wins",
-    "win_rate_by_team": "team {} wins",
-    "penalty_cards_by_seat": "seat {} penalty cards",
-    "place_by_seat": "seat {} place",
-}
-
-
-def metric_name(metric: str) -> str:
-    """
-    >>> metric_name("turns_p90"), metric_name("biggest_hand")
-    ('turns (long)', 'biggest hand')
-    """
-    stem, _, tail = metric.rpartition("_")
-    return f"{metric_name(stem)} ({TAILS[tail]})" if tail in TAILS else NAMES.get(metric, metric.replace("_", " "))
-
-
-def figure_name(value: Difference, teams: bool = False) -> str:
-    group = value.group
-    if value.metric == "penalty_cards_by_cause":
-        return f"{group.replace('_', ' ').replace('uno', 'UNO').removesuffix(' after draw')} cards"
-    if value.metric in ("match_win_rate", "win_rate_by_player") and group.isdigit():
-        group = f"{'team' if teams and value.metric == 'match_win_rate' else 'player'} {group}"
-    return GROUP_NAMES[value.metric].format(group) if value.metric in GROUP_NAMES else metric_name(value.metric)
-
-
-def length_metric(matches: bool) -> tuple[str, str]:
-    """The metric that stands for length, and what it is the length of."""
-    return ("minutes", "matches") if matches else ("turns", "games")
 
 
 def pick(by_players: Mapping[int, Sequence[Finding]], metric: str) -> dict[int, Finding]:
     """A metric without groups, at each player count."""
     return {players: one for players, own in by_players.items() for one in own if one.value.metric == metric}
-
-
-def players_in_words(counts: Iterable[int]) -> str:
-    """
-    >>> players_in_words([2, 3, 4, 6, 7])
-    '2-4, 6 or 7 players'
-    """
-    spans = []
-    for _, run in itertools.groupby(enumerate(sorted(counts)), lambda pair: pair[1] - pair[0]):
-        own = [str(count) for _, count in run]
-        spans += own if len(own) < 3 else [f"{own[0]}-{own[-1]}"]
-    return f"{either(spans)} players"
 
 
 def relative(value: Difference) -> float:
@@ -128,7 +68,7 @@ def before_and_after(value: Difference) -> tuple[str, str]:
 def change_with_doubt(value: Difference) -> str:
     """Like `-1.1±0.4`. A share changes by percentage points."""
     scale, most = _scale(value)
-    text = plus_minus(Estimate(value.difference, value.se, value.low, value.high).per(1 / scale), most)
+    text = plus_minus(value.change.per(1 / scale), most)
     return signed(text) + (" pt" if value.kind in SHARES and text != MISSING else "")
 
 

@@ -4,19 +4,17 @@ import math
 from collections.abc import Iterable, Iterator, Mapping
 
 from unosim.experiments.contrasts import ByPlayers
-from unosim.reporting.changes import (
+from unosim.reporting.change_numbers import (
     about,
     before_and_after,
-    figure_name,
     half_width,
-    length_metric,
     percent_changed,
     pick,
-    players_in_words,
     relative,
     to_settle,
 )
-from unosim.run.job import Job
+from unosim.reporting.names import figure_name, length_metric
+from unosim.reporting.phrases import capital, players_in_words, span
 from unosim.stats.differences import Difference
 from unosim.stats.verdicts import Finding, Verdict
 
@@ -63,23 +61,6 @@ def comparison_sentences(by_players: ByPlayers, matches: bool = False, teams: bo
     return sentences
 
 
-def bias_sentences(biases: Mapping[Job, str]) -> list[str]:
-    """A warning for the rule sets that void or give up too many games. `biases` is from `Results._biases()`."""
-    by_rules: dict[str, list[Job]] = {}
-    for job in biases:
-        by_rules.setdefault(job.rule_set.name, []).append(job)
-    if not by_rules:
-        return []
-    sentences = []
-    for name, (first, *more) in list(by_rules.items())[:MOST_NAMED]:
-        others = f" So were too many with {players_in_words(job.players for job in more)}." if more else ""
-        sentences.append(f"In {name} with {first.players} players, {biases[first]}.{others}")
-    if rest := len(by_rules) - len(sentences):
-        sentences.append(f"The same goes for {rest:,} more of the rule sets.")
-    counted = "finished matches" if next(iter(biases)).matches else "won games"
-    return [f"Beware: lengths, wins and cards count {counted} only, and so are biased here.", *sentences]
-
-
 def _tells_more(minutes: Finding, turns: Finding) -> bool:
     """Time usually follows turns, and is worth a sentence only where it does not."""
     return (
@@ -108,7 +89,7 @@ def _tell(findings: Mapping[int, Finding], metric: str, things: str, counts: int
             text = WORDS[metric][at].format(things) + where + (_within(own.values()) if leads else "")
         else:
             text = WORDS[metric][at].format(things, _how_much(values)) + where + f" ({_size(own, metric)})"
-        yield f"{text[0].upper()}{text[1:]}."
+        yield f"{capital(text)}."
 
 
 def _within(findings: Iterable[Finding]) -> str:
@@ -121,7 +102,7 @@ def _how_much(values: list[Difference]) -> str:
     if not all(value.baseline for value in values):
         return ""
     ends = sorted(values, key=lambda value: abs(relative(value)))
-    return " " + _span(f"{percent_changed(ends[0])}%", f"{percent_changed(ends[-1])}%")
+    return " " + span(f"{percent_changed(ends[0])}%", f"{percent_changed(ends[-1])}%")
 
 
 def _size(findings: Mapping[int, Finding], metric: str) -> str:
@@ -131,13 +112,9 @@ def _size(findings: Mapping[int, Finding], metric: str) -> str:
         before, after = before_and_after(most)
         what = "imbalance" if metric == "seat_imbalance" else "the share"
         return f"{f'with {counts[-1]}, ' if counts[1:] else ''}{what} goes from {before} to {after}"
-    span = _span(*(about(abs(value.difference), half_width(value)) for value in (least, most)))
+    amount = span(*(about(abs(value.difference), half_width(value)) for value in (least, most)))
     unit = "cards" if metric == "penalty_cards" else metric
-    return f"about {span} {unit.removesuffix('s') if span == '1' else unit}"
-
-
-def _span(least: str, most: str) -> str:
-    return least if least == most else f"{least} to {most}"
+    return f"about {amount} {unit.removesuffix('s') if amount == '1' else unit}"
 
 
 def _winners(by_players: ByPlayers, teams: bool) -> Iterator[str]:

@@ -7,24 +7,23 @@ from typing import NamedTuple, TypeAlias
 
 from unosim.experiments.contrasts import ByPlayers
 from unosim.experiments.grid import ALONE, AVERAGE, LAST, Effect
-from unosim.reporting.changes import (
+from unosim.reporting.change_numbers import (
     about,
     half_width,
-    length_metric,
     percent_changed,
     pick,
-    players_in_words,
     relative,
     signed,
     to_settle,
 )
+from unosim.reporting.names import length_metric
 from unosim.reporting.numbers import decimals, rounded
+from unosim.reporting.phrases import nearest, players_in_words
 from unosim.rules.values import either
 from unosim.stats.verdicts import Finding, Verdict
 
 Lengths: TypeAlias = Mapping[Effect, Mapping[int, Finding]]
 
-USUAL_TABLE = 4
 MOST_NAMED = 3
 MOST_LISTED = 8
 
@@ -73,18 +72,13 @@ def ranked_changes(lengths: Lengths) -> list[str]:
     return [effect.change for effect in sorted(singles, key=size, reverse=True)]
 
 
-def usual_count(counts: Mapping[int, object]) -> int:
-    """The player count to speak of, where there is room for one."""
-    return min(counts, key=lambda players: abs(players - USUAL_TABLE))
-
-
 def interacting_pairs(lengths: Lengths) -> list[Pair]:
     """Largest first, each at the most usual player count at which its interaction is real."""
     pairs = []
     for effect, own in lengths.items():
         real = {players: one for players, one in own.items() if one.real}
         if len(effect.changes) == 2 and effect.context == ALONE and real:
-            players = usual_count(real)
+            players = nearest(real)
             apart = sum(lengths[Effect((change,), ALONE)][players].value.difference for change in effect.changes)
             pairs.append(Pair(effect.changes, players, apart, real[players]))
     return sorted(pairs, key=lambda pair: -abs(pair.finding.value.difference))
@@ -94,7 +88,7 @@ def _changes(lengths: Lengths, unit: str, things: str) -> Iterator[str]:
     averages = {change: lengths[Effect((change,), AVERAGE)] for change in ranked_changes(lengths)}
     if not averages:
         return
-    players = usual_count({players: None for own in averages.values() for players in own})
+    players = nearest(players for own in averages.values() for players in own)
     here = {change: own[players] for change, own in averages.items() if players in own}
     for verdict, way in ((Verdict.HIGHER, "longer"), (Verdict.LOWER, "shorter")):
         real = {change: one.value for change, one in here.items() if one.verdict == verdict}

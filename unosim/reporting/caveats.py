@@ -1,0 +1,33 @@
+"""What a comparison or a sweep rests on: how much was played, and where that is biased."""
+
+from collections.abc import Mapping, Sequence
+
+from unosim.experiments.results import Results
+from unosim.reporting.phrases import least_to_most, many, players_in_words, thing_and_things
+from unosim.run.job import Job
+
+MOST_NAMED = 3
+
+
+def what_was_played(results: Results, jobs: Sequence[Job]) -> str:
+    played = many(least_to_most(results._tallies[job].played for job in jobs), *thing_and_things(jobs[0].matches))
+    counts = {job.players for job in jobs}
+    where = "at each player count" if len(counts) > 1 else f"with {jobs[0].players} players"
+    return f"{played} each {where}, played by {jobs[0].lineup.label}"
+
+
+def bias_sentences(biases: Mapping[Job, str]) -> list[str]:
+    """A warning for the rule sets that void or give up too many games. `biases` is from `Results._biases()`."""
+    by_rules: dict[str, list[Job]] = {}
+    for job in biases:
+        by_rules.setdefault(job.rule_set.name, []).append(job)
+    if not by_rules:
+        return []
+    sentences = []
+    for name, (first, *more) in list(by_rules.items())[:MOST_NAMED]:
+        others = f" So were too many with {players_in_words(job.players for job in more)}." if more else ""
+        sentences.append(f"In {name} with {first.players} players, {biases[first]}.{others}")
+    if rest := len(by_rules) - len(sentences):
+        sentences.append(f"The same goes for {rest:,} more of the rule sets.")
+    counted = "finished matches" if next(iter(biases)).matches else "won games"
+    return [f"Beware: lengths, wins and cards count {counted} only, and so are biased here.", *sentences]

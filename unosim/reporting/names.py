@@ -1,0 +1,68 @@
+"""What metrics, figures and causes are called in tables and on pages."""
+
+from unosim.stats.differences import Difference
+
+TAILS = {"p50": "typical", "p90": "long", "p99": "very long"}
+NAMES = {
+    "win_rate": "wins by seat",
+    "match_win_rate": "match wins",
+    "match_win_rate_by_seat": "wins by first seat",
+    "win_rate_by_player": "wins by player",
+    "win_rate_by_team": "wins by team",
+    "within_slot_rate": "won in the slot",
+    "void_rate": "void",
+    "unfinished_rate": "unfinished",
+    "penalties_played": "+2s, +4s played",
+    "games_per_match": "games",
+}
+GROUP_NAMES = {
+    "win_rate": "seat {} wins",
+    "match_win_rate": "{} wins",
+    "match_win_rate_by_seat": "seat {} wins",
+    "win_rate_by_player": "{} wins",
+    "win_rate_by_team": "team {} wins",
+    "penalty_cards_by_seat": "seat {} penalty cards",
+    "place_by_seat": "seat {} place",
+}
+CAUSES = {
+    "chain": "+2s and +4s",
+    "challenge": "Challenges of a +4",
+    "missed_uno": "Not calling UNO",
+    "false_uno": "Calling UNO wrongly",
+    "wrong_card_after_draw": "The wrong card after drawing",
+    "misplay": "Playing a card that does not fit",
+    "slow_play": "Playing slowly",
+    "false_jump": "Jumping in wrongly",
+    "advice": "Giving advice",
+}
+
+
+def short_cause(cause: str) -> str:
+    """
+    >>> short_cause("missed_uno"), short_cause("wrong_card_after_draw")
+    ('missed UNO', 'wrong card')
+    """
+    return cause.replace("_", " ").replace("uno", "UNO").removesuffix(" after draw")
+
+
+def metric_name(metric: str) -> str:
+    """
+    >>> metric_name("turns_p90"), metric_name("biggest_hand")
+    ('turns (long)', 'biggest hand')
+    """
+    stem, _, tail = metric.rpartition("_")
+    return f"{metric_name(stem)} ({TAILS[tail]})" if tail in TAILS else NAMES.get(metric, metric.replace("_", " "))
+
+
+def figure_name(value: Difference, teams: bool = False) -> str:
+    group = value.group
+    if value.metric == "penalty_cards_by_cause":
+        return f"{short_cause(group)} cards"
+    if value.metric in ("match_win_rate", "win_rate_by_player") and group.isdigit():
+        group = f"{'team' if teams and value.metric == 'match_win_rate' else 'player'} {group}"
+    return GROUP_NAMES[value.metric].format(group) if value.metric in GROUP_NAMES else metric_name(value.metric)
+
+
+def length_metric(matches: bool) -> tuple[str, str]:
+    """The metric that stands for length, and what it is the length of."""
+    return ("minutes", "matches") if matches else ("turns", "games")
