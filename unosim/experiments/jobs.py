@@ -7,6 +7,7 @@ from typing import TypeAlias
 from unosim.engine.setting import fine_for
 from unosim.errors import InputError, notify, quoted
 from unosim.experiments.options import ALL_PLAYERS, Count, Players, read_players, read_seed
+from unosim.reading import one_or_many
 from unosim.rules.deck import why_not_seated
 from unosim.rules.expression import RuleSet, parse_rules
 from unosim.rules.values import either
@@ -19,8 +20,7 @@ RulesLike: TypeAlias = str | os.PathLike[str]
 
 
 def read_rule_sets(rules: RulesLike | Iterable[RulesLike]) -> list[RuleSet]:
-    listed = rules if isinstance(rules, Iterable) and not isinstance(rules, str) else [rules]
-    rule_sets = list(dict.fromkeys(map(parse_rules, listed)))
+    rule_sets = list(dict.fromkeys(map(parse_rules, one_or_many(rules))))
     if not rule_sets:
         raise InputError("The list of rules is empty.")
     return rule_sets

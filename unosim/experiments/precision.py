@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 from unosim.engine.sheet import BATCHES
 from unosim.errors import InputError, near_miss, quoted
 from unosim.experiments.options import as_typed, positive_number
-from unosim.reading import plain_name
+from unosim.reading import one_or_many, plain_name
 
 PrecisionLike: TypeAlias = str | Iterable[str] | Mapping[str, float | str]
 
@@ -46,7 +46,7 @@ def read_precision(precision: PrecisionLike | None) -> tuple[Target, ...]:
         return ()
     if isinstance(precision, Mapping):
         precision = [f"{metric}={width}" for metric, width in precision.items()]
-    texts = precision if isinstance(precision, Iterable) and not isinstance(precision, str) else [precision]
+    texts = one_or_many(precision)
     return tuple(_target(piece) for text in texts for piece in re.split(r",(?![0-9])", as_typed(text)))
 
 

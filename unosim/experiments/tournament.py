@@ -10,6 +10,7 @@ from unosim.experiments.jobs import RulesLike, read_lineups, seat_jobs
 from unosim.experiments.options import Count, Players, read_games
 from unosim.experiments.plan import Plan
 from unosim.experiments.results import Results, Row
+from unosim.reading import one_or_many
 from unosim.rules.expression import DEFAULT_BASE, parse_rules
 from unosim.run.job import Job
 from unosim.stats.duels import duel_figures
@@ -83,7 +84,7 @@ def duel(table: Job, one: Strategy, field: Strategy) -> Job:
 
 
 def _read_strategies(typed: Iterable[StrategyLike] | StrategyLike) -> list[Strategy]:
-    listed = list(typed) if isinstance(typed, Iterable) and not isinstance(typed, str) else [typed]
+    listed = list(one_or_many(typed))
     if not 1 <= len(listed) <= MOST_STRATEGIES:
         raise InputError(f"A tournament takes 1 to {MOST_STRATEGIES} strategies, and {len(listed):,} were given.")
     return list(dict.fromkeys(map(find_strategy, listed)))

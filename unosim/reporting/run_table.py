@@ -7,11 +7,13 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from rich.console import RenderableType
 
 from unosim.experiments.results import Results
+from unosim.reporting.names import short_cause
 from unosim.reporting.numbers import MISSING, percent, plus_minus, rare_percent
+from unosim.reporting.phrases import least_to_most, many, thing_and_things
 from unosim.reporting.terminal import heading, note, replay_command, tables
 from unosim.rules.values import either
 from unosim.run.job import Job
-from unosim.stats.figures import ALL
+from unosim.stats.figures import ALL, by_metric
 from unosim.stats.intervals import Estimate
 
 Figures = Mapping[str, Mapping[str, Estimate]]  # by metric and group
@@ -19,7 +21,7 @@ Figures = Mapping[str, Mapping[str, Estimate]]  # by metric and group
 
 def run_tables(results: Results) -> Iterator[RenderableType]:
     for number, (_, group) in enumerate(itertools.groupby(results._tallies, lambda job: job.rule_set)):
-        jobs = {job: _by_metric(results, job) for job in group}
+        jobs = {job: by_metric(results._figures(job)) for job in group}
         if number:
             yield ""
         yield _title(results, list(jobs))
@@ -31,20 +33,11 @@ def run_tables(results: Results) -> Iterator[RenderableType]:
         yield from _longest_game(results, list(jobs))
 
 
-def _by_metric(results: Results, job: Job) -> Figures:
-    found: dict[str, dict[str, Estimate]] = {}
-    for figure in results._figures(job):
-        found.setdefault(figure.metric, {})[figure.group] = figure.value
-    return found
-
-
 def _title(results: Results, jobs: Sequence[Job]) -> RenderableType:
-    played = sorted({results._tallies[job].played for job in jobs})
-    count = f"{played[0]:,}" if len(played) == 1 else f"{played[0]:,} to {played[-1]:,}"
-    one, many = ("match", "matches") if jobs[0].matches else ("game", "games")
+    played = many(least_to_most(results._tallies[job].played for job in jobs), *thing_and_things(jobs[0].matches))
     each = " at each player count" if len(jobs) > 1 else ""
     who = f"played by {jobs[0].lineup.label}"
-    return heading(f"{jobs[0].rule_set.name}, {who}: {count} {one if played == [1] else many}{each}")
+    return heading(f"{jobs[0].rule_set.name}, {who}: {played}{each}")
 
 
 def _main_table(jobs: Mapping[Job, Figures]) -> Iterator[RenderableType]:
@@ -111,14 +104,14 @@ def _by_group(
         [str(job.players), *(written(own[metric][group]) if group in own[metric] else "" for group in groups)]
         for job, own in jobs.items()
     ]
-    names = [group.replace("_", " ").replace("uno", "UNO").removesuffix(" after draw") for group in groups]
+    names = map(short_cause, groups)
     yield ""
     yield from tables(["Players", *map(header.format, names)], rows)
 
 
 def _notes(jobs: Mapping[Job, Figures]) -> Iterator[RenderableType]:
     first = next(iter(jobs))
-    thing, things = ("match", "matches") if first.matches else ("game", "games")
+    thing, things = thing_and_things(first.matches)
     seats = "Seats are those of the first game: seat 1" if first.matches else "Seat 1"
     yield note(f"Half of all {things} end by the typical length; one in ten outlasts the long one.")
     yield note(f"{seats} is on the dealer's left, and the last seat deals.")

@@ -7,6 +7,7 @@ from rich.console import RenderableType
 
 from unosim.experiments.tournament import Tournament
 from unosim.reporting.numbers import percent, plus_minus
+from unosim.reporting.phrases import nearest
 from unosim.reporting.terminal import heading, note, tables
 from unosim.stats.figures import ALL
 from unosim.stats.intervals import Estimate
@@ -37,7 +38,7 @@ def tournament_tables(results: Tournament) -> Iterator[RenderableType]:
         rows = [[name, *(percent(figures[n, name, ALL, "win_rate"]) for n in counts)] for name in strategies]
         yield from tables(["Strategy", *(f"{players} players" for players in counts)], rows, left=1)
     else:
-        players = min(counts, key=lambda players: abs(players - 4))
+        players = nearest(counts)
         fields.sort(key=lambda field: strategies.index(field) if field in strategies else len(strategies))
         yield ""
         yield note(f"Share of the games won with {players} players, against a table of")
