@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 import unosim
+from unosim.experiments.results import Results
 from unosim.experiments.sweep import Sweep
 
 SMALL = {"players": 4, "games": 1000}
@@ -78,7 +79,7 @@ def test_a_toggle_that_sets_a_varied_key_is_still_measured_on_the_base():
 def test_refused_combinations_are_skipped(caplog):
     results = unosim.sweep(toggle="finish-on-number,jump-in", vary=["deck.number=0,2", "deck.zero=0,1"], **SMALL)
     assert results.summary()["rules"].nunique() == 14
-    [notice] = caplog.messages
+    [notice] = [it for it in caplog.messages if "biased" not in it]  # with four number cards, a game may never end
     assert "needs number cards" in notice
     assert effect(results, "finish-on-number", "average") > 0
 
@@ -165,3 +166,12 @@ def test_a_space_in_a_list_does_not_turn_a_toggle_into_the_base(unosim_cli):
     done = unosim_cli("sweep", "--toggle", "stacking,", "jump-in")
     assert done.returncode == 2
     assert "no spaces" in done.stderr
+
+
+def test_figures_are_worked_out_once_for_a_folder_and_the_output(tmp_path, monkeypatch):
+    asked, figures = [], Results._figures
+    monkeypatch.setattr(Results, "_figures", lambda self, job: asked.append(job) or figures(self, job))
+    results = unosim.sweep("official", toggle="stacking", players=4, games=200, out=tmp_path)
+    summary = results.summary()
+    assert len(asked) == 2
+    assert summary.equals(unosim.load(tmp_path).summary())

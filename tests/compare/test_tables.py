@@ -85,3 +85,12 @@ def test_effects_are_ranked_and_pairs_named():
 def test_a_long_list_of_combinations_shows_its_ends():
     results = unosim.sweep(vary={"deal.cards": range(1, 9), "deck.wild": range(9)}, players=2, games=50)
     assert "42 more" in shown(sweep_tables(results))
+
+
+def test_a_sweep_marks_every_biased_combination():
+    results = unosim.sweep("official", vary="limits.turns=30,35,40,45,50,10000", players=4, games=500)
+    text = shown(sweep_tables(results))
+    assert sorted(re.findall(r"limits\.turns=(\d+) \*", text)) == ["30", "35", "40", "45", "50"]
+    assert "* Biased" in text
+    for blocks in (sweep_tables, effects_tables):
+        assert "The same goes for 2 more" in shown(blocks(results))

@@ -8,9 +8,10 @@ import pytest
 
 import unosim
 from tests.report.pages import blocks, made, text_of, titles
-from unosim.engine.counts import COLUMNS, METRICS, WIDTH
+from unosim.engine.counts import COLUMNS, METRICS, WIDTH, Cause
 from unosim.engine.sheet import BATCHES
 from unosim.experiments.jobs import read_lineups
+from unosim.reporting.names import CAUSES
 from unosim.reporting.page import fairness, skill, verdict
 from unosim.reporting.page.blocks import Caution, Command, Lead, Points, Table
 from unosim.reporting.page.facts import Played
@@ -58,9 +59,9 @@ def known(*tables):
         ("Fits the slot", [50_000, 50_000], {"late": 11_000}, "no", "89.0% in time"),
         ("Fits the slot", [500, 500], {"late": 90}, "unclear", "89.0–92.7% in time"),
         ("Fits the slot", [40_000, 40_000], {"unfinished": 20_000}, "no", "80.0% in time"),
-        ("Finishes", [500_000, 500_000], {"unfinished": 1}, "yes", "over 99.9% won"),
-        ("Finishes", [49_000, 49_000], {"unfinished": 2_000}, "no", "98.0% won"),
-        ("Finishes", [50, 50], {}, "unclear", "96.3–100.0% won"),
+        ("Finishes", [500_000, 500_000], {"unfinished": 1}, "yes", "over 99.9% have a winner"),
+        ("Finishes", [49_000, 49_000], {"unfinished": 2_000}, "no", "98.0% have a winner"),
+        ("Finishes", [50, 50], {}, "unclear", "96.3–100.0% have a winner"),
     ],
 )
 def test_an_answer_needs_the_whole_interval(question, wins, outcomes, answer, text):
@@ -163,7 +164,7 @@ def test_changes_are_ranked_with_the_verdicts_of_compare():
         {"higher": "+", "lower": "−", "same": "a", "unclear": "u"}[it] for it in long["verdict"]
     ]
     minutes = re.fullmatch(
-        r"With 4 players, “\+draw-to-match” adds ([\d.]+) minutes to a long game",
+        r"With 4 players, “\+draw-to-match” adds about ([\d.]+) minutes to a long game",
         titles(report)["change_in_game_length"],
     )
     assert float(minutes[1]) == pytest.approx(long["difference"].max(), abs=0.51)
@@ -213,3 +214,21 @@ def test_teams_are_judged_as_teams():
 def test_rule_sets_with_no_player_count_in_common():
     report = unosim.report("tang+teams.size=3", "tang+teams.size=5", "tang", players="6,10", games=200)
     assert "share no player count with it: “tang+teams.size=5”." in text_of(report)
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: unosim.report("official", "+stacking", "+limits.turns=40", players=4, games=1000),
+        lambda: unosim.report(unosim.sweep("official", vary="limits.turns=40,9000,10000", players=4, games=1000)),
+    ],
+)
+def test_a_biased_rule_set_is_flagged_among_many(make):
+    sections = dict(make()._page.sections)
+    for title in ("The verdict", "What each change does"):
+        cautions = [block.text for block in sections[title] if isinstance(block, Caution)]
+        assert any("biased" in text and "limits.turns=40 with 4 players" in text for text in cautions), title
+
+
+def test_every_cause_of_penalty_cards_has_a_name():
+    assert list(CAUSES) == [cause.name.lower() for cause in Cause]

@@ -18,6 +18,7 @@ from unosim.experiments.simulate import USUAL_GAMES
 from unosim.reading import one_or_many
 from unosim.rules.expression import parse_rules
 from unosim.run.job import Job
+from unosim.run.tally import Tally
 from unosim.stats.differences import Difference
 from unosim.strategy.lineup import SeatsLike
 from unosim.strategy.script import DEFAULT_STRATEGY, StrategyLike
@@ -29,14 +30,20 @@ if TYPE_CHECKING:
 class Comparison(Results):
     """Rule sets against a baseline. `summary()` has a row a figure: its difference, 95% interval and verdict."""
 
+    _judged: tuple[list[Tally], dict[str, ByPlayers]] | None = None
+    """The last findings and the tallies they came from, since a folder's summary and a table both ask."""
+
     @property
     def _baseline(self) -> str:
         return str(self._plan.details["baseline"])
 
     def _findings(self) -> dict[str, ByPlayers]:
         """By the name of the rule set that is compared. Each is a family of its own."""
-        found = self._differences(self._plan.jobs)
-        return {name: judge_together({name: own}, self._plan.details["margin"])[name] for name, own in found.items()}
+        tallies, margin = list(self._tallies.values()), self._plan.details["margin"]
+        if self._judged is None or self._judged[0] != tallies:
+            found = self._differences(self._plan.jobs)
+            self._judged = tallies, {name: judge_together({name: own}, margin)[name] for name, own in found.items()}
+        return self._judged[1]
 
     def _differences(
         self, jobs: Iterable[Job], metrics: Sequence[str] | None = None

@@ -1,6 +1,7 @@
 """Rows as CSV and JSON, with every digit kept. A figure that does not exist is empty, or null."""
 
 import csv
+import functools
 import json
 import math
 from collections.abc import Iterable
@@ -40,7 +41,12 @@ def _known(value: Any) -> Any:
 
 
 def _cell(value: Any) -> Any:
-    """A leading apostrophe keeps a spreadsheet from running text as a formula."""
-    if isinstance(value, str) and (value.lstrip().startswith(FORMULA_STARTS) or value.startswith(("\t", "\r", "\n"))):
-        return f"'{value}"
+    if isinstance(value, str):
+        return _inert(value)
     return str(value).lower() if isinstance(value, bool) else _known(value)
+
+
+@functools.lru_cache(maxsize=1024)  # row after row has the same names
+def _inert(text: str) -> str:
+    """A leading apostrophe keeps a spreadsheet from running text as a formula."""
+    return f"'{text}" if text.lstrip().startswith(FORMULA_STARTS) or text.startswith(("\t", "\r", "\n")) else text

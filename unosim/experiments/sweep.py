@@ -21,6 +21,8 @@ from unosim.experiments.results import Results, Row, frame
 from unosim.rules.expression import DEFAULT_BASE, RuleSet, parse_rules
 from unosim.rules.values import either
 from unosim.run.job import Job
+from unosim.run.tally import Tally
+from unosim.stats.figures import Figure
 from unosim.strategy.lineup import SeatsLike
 from unosim.strategy.script import DEFAULT_STRATEGY, StrategyLike
 
@@ -30,6 +32,7 @@ if TYPE_CHECKING:
 USUAL_GAMES = 100_000
 MANY_GAMES = 10**7
 MANY_RULE_SETS = 64
+MOST_KEPT = 10_000  # jobs whose figures stay in memory
 EFFECT_COLUMNS = (
     *("rules", "players", "lineup", "metric", "group", "baseline", "estimate", "difference"),
     *("difference_se", "difference_low", "difference_high", "p", "verdict", "n", "change", "context"),
@@ -55,6 +58,20 @@ class Sweep(Results):
     def _combinations(self) -> dict[str, Combination]:
         """Those that were asked for, by the name of their rule set."""
         return {self._grid.expression(self._base, one): one for one in self._grid.combinations()}
+
+    @cached_property
+    def _kept(self) -> dict[Job, tuple[Tally, list[Figure]]]:
+        return {}
+
+    def _figures(self, job: Job) -> list[Figure]:
+        """Kept while the tally stands: a folder's summary and the output both ask, and a sweep's jobs are short."""
+        tally = self._tallies[job]
+        if job in self._kept and self._kept[job][0] is tally:
+            return self._kept[job][1]
+        found = super()._figures(job)
+        if len(self._tallies) <= MOST_KEPT:
+            self._kept[job] = tally, [figure._replace(batches=None) for figure in found]
+        return found
 
     def _asked_for(self) -> list[Job]:
         return [job for job in self._tallies if job.rule_set.name in self._combinations]

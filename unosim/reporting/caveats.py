@@ -16,18 +16,18 @@ def what_was_played(results: Results, jobs: Sequence[Job]) -> str:
     return f"{played} each {where}, played by {jobs[0].lineup.label}"
 
 
-def bias_sentences(biases: Mapping[Job, str]) -> list[str]:
-    """A warning for the rule sets that void or give up too many games. `biases` is from `Results._biases()`."""
+def bias_warning(biases: Mapping[Job, str]) -> str:
+    """Which rule sets void or give up too many games, if any. It starts in lower case, to follow a word of warning."""
     by_rules: dict[str, list[Job]] = {}
     for job in biases:
         by_rules.setdefault(job.rule_set.name, []).append(job)
     if not by_rules:
-        return []
-    sentences = []
+        return ""
+    counted = "finished matches" if next(iter(biases)).matches else "won games"
+    sentences = [f"lengths, wins and cards count {counted} only, and so are biased here."]
     for name, (first, *more) in list(by_rules.items())[:MOST_NAMED]:
         others = f" So were too many with {players_in_words(job.players for job in more)}." if more else ""
         sentences.append(f"In {name} with {first.players} players, {biases[first]}.{others}")
-    if rest := len(by_rules) - len(sentences):
-        sentences.append(f"The same goes for {rest:,} more of the rule sets.")
-    counted = "finished matches" if next(iter(biases)).matches else "won games"
-    return [f"Beware: lengths, wins and cards count {counted} only, and so are biased here.", *sentences]
+    if len(by_rules) > MOST_NAMED:
+        sentences.append(f"The same goes for {len(by_rules) - MOST_NAMED:,} more of the rule sets.")
+    return " ".join(sentences)

@@ -7,7 +7,7 @@ from rich.console import RenderableType
 
 from unosim.experiments.compare import Comparison
 from unosim.experiments.contrasts import ByPlayers
-from unosim.reporting.caveats import bias_sentences, what_was_played
+from unosim.reporting.caveats import bias_warning, what_was_played
 from unosim.reporting.change_numbers import (
     SHARES,
     before_and_after,
@@ -35,8 +35,8 @@ def compare_tables(results: Comparison) -> Iterator[RenderableType]:
         yield heading(f"{name} against {results._baseline}")
         yield note(what_was_played(results, jobs))
         yield ""
-        if warnings := bias_sentences({job: biases[job] for job in jobs if job in biases}):
-            yield from (paragraph(warnings), "")
+        if warning := bias_warning({job: biases[job] for job in jobs if job in biases}):
+            yield from (paragraph(["Beware:", warning]), "")
         yield from (paragraph([sentence]) for sentence in comparison_sentences(by_players, matches, teams))
         shown = {players: _worth_showing(own) for players, own in by_players.items()}
         if any(one.verdict != Verdict.SAME for own in shown.values() for one in own):

@@ -8,7 +8,7 @@ from rich.console import RenderableType
 
 from unosim.experiments.grid import AVERAGE, CONTEXTS, Effect
 from unosim.experiments.sweep import Sweep
-from unosim.reporting.caveats import bias_sentences, what_was_played
+from unosim.reporting.caveats import bias_warning, what_was_played
 from unosim.reporting.change_numbers import change_in_short, change_with_doubt
 from unosim.reporting.names import length_metric, metric_name
 from unosim.reporting.numbers import MISSING, decimals, give_or_take, percent, plus_minus, rare_percent, rounded
@@ -35,13 +35,20 @@ Figures = Mapping[str, Estimate]
 
 def sweep_tables(results: Sweep) -> Iterator[RenderableType]:
     matches = results._plan.jobs[0].matches
-    length = length_metric(matches)[0]
     yield from _opening(results)
     if sum(len(factor.values) - 1 for factor in results._grid.factors) <= MOST_CHANGES:
         yield from _sentences(effect_sentences(results._findings(), matches))
+    yield from _combinations(results)
+
+
+def _combinations(results: Sweep) -> Iterator[RenderableType]:
+    matches, jobs = results._plan.jobs[0].matches, results._asked_for()
+    length, things = length_metric(matches)
+    biased = {job.rule_set.name for job in results._biases().keys() & jobs}
     lines: dict[str, dict[int, Figures]] = {}
-    for job in results._asked_for():
+    for job in jobs:
         name = " + ".join(results._grid.parts(results._combinations[job.rule_set.name])) or "(no change)"
+        name += " *" * (job.rule_set.name in biased)
         figures = {figure.metric: figure.value for figure in results._figures(job) if figure.group == ALL}
         lines.setdefault(name, {})[job.players] = figures
     counts = sorted({players for own in lines.values() for players in own})
@@ -62,6 +69,8 @@ def sweep_tables(results: Sweep) -> Iterator[RenderableType]:
         rows[AT_EACH_END:-AT_EACH_END] = [[f"... {len(rows) - 2 * AT_EACH_END:,} more", *[""] * len(headers)]]
     yield table(["Shortest first", *headers], rows, left=1)
     yield ""
+    if biased:
+        yield note(f"* Biased: too many {things} had no winner, and those are left out.")
     yield paragraph([legend, "--effects ranks the changes, and --format csv gives every figure."])
 
 
@@ -104,8 +113,8 @@ def _opening(results: Sweep) -> Iterator[RenderableType]:
     yield heading(f"{many(count, 'combination')} on {results._base}")
     yield note(what_was_played(results, jobs))
     yield ""
-    if warnings := bias_sentences(results._biases()):
-        yield from (paragraph(warnings), "")
+    if warning := bias_warning(results._biases()):
+        yield from (paragraph(["Beware:", warning]), "")
 
 
 def _sentences(sentences: list[str]) -> Iterator[RenderableType]:

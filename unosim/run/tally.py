@@ -29,6 +29,8 @@ class Tally:
     """Each metric's highest value, and the first game that reached it."""
     first_void: int = NONE
     first_unfinished: int = NONE
+    uncounted: frozenset[int] = frozenset()
+    """The columns that an older release, which wrote this tally to a folder, did not count."""
 
     @classmethod
     def from_sheet(cls, sheet: Sheet) -> "Tally":

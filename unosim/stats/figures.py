@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Container, Iterable, Iterator
-from dataclasses import dataclass
 from enum import Enum, auto
 from fractions import Fraction
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,8 +28,7 @@ class Kind(Enum):
     IMBALANCE = auto()
 
 
-@dataclass(frozen=True)
-class Figure:
+class Figure(NamedTuple):
     metric: str
     group: str
     kind: Kind
@@ -91,7 +90,10 @@ def by_metric(found: Iterable[Figure]) -> dict[str, dict[str, Estimate]]:
 
 
 def _mean(metric: str, group: str, tally: Tally, column: str, index: int = 0, unit: int = 1) -> Figure:
-    value = intervals.mean(tally.total(column, index), tally.squares[COLUMNS[column].start + index], tally.total("won"))
+    place = COLUMNS[column].start + index
+    if place in tally.uncounted:
+        return Figure(metric, group, Kind.MEAN, Estimate())
+    value = intervals.mean(tally.total(column, index), tally.squares[place], tally.total("won"))
     batches = tally.by_batch(column, index) / unit, tally.by_batch("won") / 1
     return Figure(metric, group, Kind.MEAN, value.per(unit), batches)
 

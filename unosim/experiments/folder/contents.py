@@ -55,7 +55,7 @@ def _read(folder: Path) -> Contents:
     finished = (folder / SUMMARY).exists()
     manifest = read_manifest(folder)
     plan, nothing = manifest.plan, Tally()
-    found = read_tallies(folder, manifest.run, len(plan.jobs))
+    found = read_tallies(folder, manifest.run, len(plan.jobs), manifest.counted)
     if finished and len(found) < len(plan.jobs):
         raise Damage(f"the run was complete, but a file is missing from `{TALLIES}`")
     if any(tally.played > plan.count_for(plan.jobs[number]) for number, tally in found.items()):

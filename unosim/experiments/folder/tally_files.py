@@ -1,7 +1,7 @@
 """Tallies as Parquet: a row for each job and each thing counted, by name, so that a later release can count more."""
 
 import hashlib
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -83,9 +83,10 @@ def _checksum(run: str, arrays: Sequence[Any]) -> str:
     return digest.hexdigest()
 
 
-def read_tallies(folder: Path, run: str, jobs: int) -> dict[int, Tally]:
+def read_tallies(folder: Path, run: str, jobs: int, counted: Container[str]) -> dict[int, Tally]:
     """By job number. A job that is in no file has played nothing."""
     tallies: dict[int, Tally] = {}
+    uncounted = frozenset(place for name, place in PLACES.items() if name not in counted)
     for path, (first,) in own_files(folder, TALLIES).items():
         with reading(path) as file:
             table = pq.ParquetFile(file, page_checksum_verification=True).read(use_threads=False)
@@ -98,12 +99,12 @@ def read_tallies(folder: Path, run: str, jobs: int) -> dict[int, Tally]:
                 by_job.setdefault(row.job, {})[row.name] = row
             if first % JOBS_PER_FILE or not all(first <= job < min(jobs, first + JOBS_PER_FILE) for job in by_job):
                 raise Damage("holds other jobs than its name says")
-            tallies |= {job: _tally(rows) for job, rows in by_job.items()}
+            tallies |= {job: _tally(rows, uncounted) for job, rows in by_job.items()}
     return tallies
 
 
-def _tally(rows: Mapping[str, _Row]) -> Tally:
-    """A name that is missing was 0 in every game. One that this release does not know is passed over."""
+def _tally(rows: Mapping[str, _Row], uncounted: frozenset[int]) -> Tally:
+    """A name that is missing was 0 in every game, if it was counted. One that is not known is passed over."""
     batches, squares = np.zeros((BATCHES, WIDTH), np.int64), [0] * WIDTH
     for name in rows.keys() & PLACES.keys():
         batches[:, PLACES[name]], squares[PLACES[name]] = rows[name].sums.reshape(BATCHES), int(rows[name].squares)
@@ -119,12 +120,14 @@ def _tally(rows: Mapping[str, _Row]) -> Tally:
     if batches.min() < 0 or all_bins.min() < 0 or all_counts.min() < 0 or all_counts.sum() != won * METRICS:
         raise Damage("holds counts that do not add up")
     order = np.argsort(all_bins, kind="stable")
-    order = order[all_counts[order] > 0]
+    order = order[(all_counts[order] > 0) & ~np.isin(all_bins[order] % METRICS, list(uncounted))]
     return Tally(
         batches,
         tuple(squares[:MEANS]),
         all_bins[order],
         all_counts[order],
         tuple((row.most, row.game) for row in metrics),
-        *(rows.get(outcome, always_zero).game for outcome in ("void", "unfinished")),
+        rows.get("void", always_zero).game,
+        rows.get("unfinished", always_zero).game,
+        uncounted,
     )

@@ -15,6 +15,8 @@ from unosim.reporting.numbers import decimals, give_or_take, plus_minus, rounded
 from unosim.reporting.page import words
 from unosim.reporting.page.blocks import Blocks, Heading, Note, Paragraph, Picture, Point, Points, Table
 from unosim.reporting.page.facts import Facts
+from unosim.reporting.page.verdict import bias_caution
+from unosim.stats.bias import bias
 from unosim.stats.figures import ALL
 from unosim.stats.intervals import Estimate
 from unosim.stats.verdicts import Finding, Verdict
@@ -101,7 +103,7 @@ def sentence(changes: Changes, focus: int, measure: Measure, thing: str) -> str:
         name = max(real, key=lambda name: abs(found[name].value.difference))
         value = size(found[name], measure)
         amount = how_much(value, measure)
-        does = f"adds {amount} to" if value.estimate > 0 else f"takes {amount} off"
+        does = f"adds about {amount} to" if value.estimate > 0 else f"takes about {amount} off"
         return f"{f'With {focus} players, ' * (name in changes)}{words.named(words.brief(name))} {does} {subject}"
     what = {"minutes": f"the length of {subject}", "penalty cards": "the penalty cards"}.get(measure.unit, subject)
     same = all(it.verdict == Verdict.SAME for it in found.values())
@@ -132,12 +134,15 @@ def section(facts: Facts, changes: Changes) -> Blocks:
         yield Note(
             f"Left out, as they share no player count with it: {', '.join(words.named(it.name) for it in apart)}."
         )
+    yield from bias_caution(facts.biases)
     yield from figures_and_table(facts, changes, facts.first.thing)
     if changes and len(changes) <= MOST_TOLD:
         yield Heading("In words, for every table size")
         yield Points([Point(name, _in_words(facts, own)) for name, own in changes.items()])
     if facts.first.games and (matches := compared(facts, matches=True)):
         yield Heading("Over a whole match")
+        played = (own for tested in facts.sets for own in tested.matches.values())
+        yield from bias_caution({own.job: clause for own in played if (clause := bias(own.job, own.tally))})
         yield from figures_and_table(facts, matches, "match", shown=(LONG,))
 
 
@@ -186,7 +191,7 @@ def picture(name: str, title: str, label: str, found: Mapping[str, Finding], mea
         name,
         title,
         "Bars to the right mean more, and bars to the left less. The black marks show the margin of error. A grey bar "
-        f"is too small to matter, or could be chance.{some}",
+        f"is too small to matter, or could be chance among so many figures.{some}",
         f"{label}. {in_words(entries)}.",
         partial(ranking, x_label=label, entries=entries, par=0),
     )

@@ -9,7 +9,7 @@ from unosim.reporting.phrases import nearest, thing_and_things
 from unosim.run.job import Job
 from unosim.run.tally import Tally
 from unosim.stats.duels import duel_figures
-from unosim.stats.figures import ALL, figures
+from unosim.stats.figures import ALL, by_metric, figures
 from unosim.stats.intervals import Estimate, share
 
 FEWEST_WON = 100  # games or matches; a side figure from fewer is only noise
@@ -32,16 +32,13 @@ class Played:
 
     @cached_property
     def _figures(self) -> dict[str, dict[str, Estimate]]:
-        found = {"won_rate": {ALL: share(self.won, self.count)}}
-        for figure in figures(self.job, self.tally, self.slot):
-            found.setdefault(figure.metric, {})[figure.group] = _if_bounded(figure.value)
-        return found
+        return by_metric(figures(self.job, self.tally, self.slot)) | {"won_rate": {ALL: share(self.won, self.count)}}
 
     def __getitem__(self, metric: str) -> Estimate:
         return self.by(metric).get(ALL, Estimate())
 
     def by(self, metric: str) -> dict[str, Estimate]:
-        return self._figures.get(metric, {})
+        return {group: _if_bounded(value) for group, value in self._figures.get(metric, {}).items()}
 
     @property
     def seat_wins(self) -> list[Estimate]:
@@ -116,6 +113,10 @@ class Facts:
         usable = set(won(self.first.main) or self.first.main)
         self.focus = nearest(usable.intersection(*(other.main for other in self.others)) or usable)
         """The player count that is looked at closely."""
+
+    @cached_property
+    def biases(self) -> dict[Job, str]:
+        return self.results._biases()
 
     def closely(self, played: ByCount) -> Played | None:
         """The won games or matches that are nearest to the focus."""

@@ -23,7 +23,7 @@ def _typical(own: Played) -> str:
     typical, long = own["minutes_p50"], own["minutes_p90"]
     subject = f"{'finished ' * bool(bias(own.job, own.tally))}{own.thing} with {own.players} players"
     if words.known(typical):
-        drags = f", and one in ten takes more than {words.duration(long)}" if words.known(long) else ""
+        drags = f", and a long one (one in ten) more than {words.duration(long)}" if words.known(long) else ""
         return f"A typical {subject} takes {words.duration(typical)}{drags}."
     if own.tally.histogram("seconds")[0][-1] == BINS - 1:
         return f"A {subject} can take more than {(BINS - 1) // 3600} hours."

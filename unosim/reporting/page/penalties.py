@@ -15,7 +15,7 @@ def _how_many(own: Played) -> str:
     cards = own["penalty_cards"]
     if not cards.estimate:
         return f"With {own.players} players nobody drew a penalty card in any {own.thing} that was won."
-    causes = {cause: value for cause, value in own.by("penalty_cards_by_cause").items() if value.estimate}
+    causes = {cause: value for cause, value in own.by("penalty_cards_by_cause").items() if value.estimate > 0}
     main = max(causes, key=lambda cause: causes[cause].estimate)
     part = "all" if len(causes) == 1 else f"about {min(0.99, causes[main].estimate / cards.estimate):.0%}"
     return (

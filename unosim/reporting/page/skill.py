@@ -37,7 +37,8 @@ def finding(facts: Facts) -> Point | None:
     expert, novice = ("a team of experts", "a team of novices") if first.in_teams else ("an expert", "a novice")
     return Point(
         "Skill",
-        f"At a casual table of {players}, {expert} wins about {_wins(first, EXPERT, players)} games of 100 and "
+        f"At a table of {players} where the others are casual players, "
+        f"{expert} wins about {_wins(first, EXPERT, players)} games of 100 and "
         f"{novice} {_wins(first, NOVICE, players)}. An equal share is {100 / first.main[players].job.teams:.3g}.",
     )
 

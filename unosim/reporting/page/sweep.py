@@ -10,6 +10,7 @@ from unosim.reporting.page import changes, words
 from unosim.reporting.page.blocks import Blocks, Heading, Paragraph, Picture, Table
 from unosim.reporting.page.changes import MOST_BARS, Changes
 from unosim.reporting.page.facts import Facts, Played
+from unosim.reporting.page.verdict import bias_caution
 from unosim.stats.verdicts import Finding, Verdict
 
 
@@ -29,6 +30,7 @@ def section(facts: Facts, effects: Effects) -> Blocks:
         f"This sweep tried {phrases.many(len(facts.names), 'combination')} of changes to {words.named(facts.base)}. "
         "Each change is shown by what it does on average, over all the combinations of the others."
     )
+    yield from bias_caution(facts.biases)
     yield from changes.figures_and_table(facts, effects.of(1, AVERAGE), thing)
     if pairs := changes.ranked(effects.of(2, AVERAGE), facts.focus, changes.AVERAGE):
         yield Heading("Changes that work on each other")
@@ -49,7 +51,7 @@ def _pair_title(pairs: dict[str, Finding], thing: str) -> str:
     name = max(real, key=lambda name: abs(pairs[name].value.difference))
     value = changes.size(pairs[name], changes.AVERAGE)
     amount = f"{changes.how_much(value, changes.AVERAGE)} {'longer' if value.estimate > 0 else 'shorter'}"
-    return f"{words.named(words.brief(name))} makes a {thing} {amount} than their separate effects would suggest"
+    return f"{words.named(words.brief(name))} makes a {thing} about {amount} than their separate effects would suggest"
 
 
 def _by_context(facts: Facts, effects: Effects) -> Table:

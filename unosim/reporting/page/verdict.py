@@ -3,10 +3,12 @@
 from collections.abc import Callable, Iterator, Mapping
 
 from unosim.reporting import phrases
+from unosim.reporting.caveats import bias_warning
 from unosim.reporting.page import words
 from unosim.reporting.page.blocks import Blocks, Caution, Cell, Heading, Judged, Lead, Mixed, Note, Point, Points, Table
 from unosim.reporting.page.facts import MOST_IN_FULL, ByCount, Facts, Played, Tested
 from unosim.rules.values import either
+from unosim.run.job import Job
 from unosim.stats.balance import LEAST_WITHIN_SLOT, LEAST_WON, MOST_IMBALANCE, Answer, is_under, reaches
 from unosim.stats.bias import bias
 from unosim.stats.intervals import Estimate
@@ -22,7 +24,7 @@ def judged(played: Played) -> dict[str, Judged]:
     found = {
         FAIR: _judged(is_under(imbalance, MOST_IMBALANCE), imbalance, words.percent, "imbalance"),
         FITS: _judged(reaches(within, LEAST_WITHIN_SLOT), within, words.share, "in time"),
-        FINISHES: _judged(reaches(won, LEAST_WON), won, words.share, "won"),
+        FINISHES: _judged(reaches(won, LEAST_WON), won, words.share, "have a winner"),
     }
     return {question: found[question] for question in questions(played.slot)}
 
@@ -96,10 +98,22 @@ def section(facts: Facts, findings: list[Point]) -> Blocks:
     if others := facts.sets[len(in_full) :]:
         rows = [[_label(facts, it), *(in_brief(it.main, asked) for asked in questions(facts.slot))] for it in others]
         yield Table("The other rule sets, by player count", ["Rules", *questions(facts.slot)], rows, words=4)
+        told = {tested.name for tested in in_full}
+        yield from bias_caution({job: it for job, it in facts.biases.items() if job.rule_set.name not in told})
     yield Note(_thresholds(facts))
+    if facts.others:
+        yield Note(
+            "Two rule sets can get different answers by chance, when both lie near a line. "
+            "“What each change does” tells where they really differ."
+        )
     if findings:
         yield Heading(f"Main findings{f' for {words.named(facts.first.name)}' if facts.others else ''}")
         yield Points(findings)
+
+
+def bias_caution(biases: Mapping[Job, str]) -> Iterator[Caution]:
+    if warning := bias_warning(biases):
+        yield Caution(phrases.capital(warning))
 
 
 def _label(facts: Facts, tested: Tested) -> str:
@@ -115,7 +129,7 @@ def _thresholds(facts: Facts) -> str:
         f"Fair: the seat imbalance, which is how far a typical seat’s wins lie from an equal share, is under "
         f"{MOST_IMBALANCE:.0%}. {fits if facts.slot else ''}"
         f"Finishes: at least {LEAST_WON:.0%} of {things} end with a winner. "
-        f"Unclear: the {things} played cannot tell on which side of the line it falls."
+        f"Unclear: the {things} played cannot tell on which side of the line it falls, and more of them could."
         f"{'' if facts.slot else ' No time slot was given.'}"
     )
 
@@ -123,7 +137,9 @@ def _thresholds(facts: Facts) -> str:
 def _cautions(tested: Tested) -> Iterator[str]:
     played = {players: own for players, own in tested.main.items() if own.count}
     if never := [players for players, own in played.items() if not own.won]:
-        yield f"With {phrases.counts(never)} players no {tested.thing} was won, so there is no length or winner to show."
+        yield (
+            f"With {phrases.counts(never)} players no {tested.thing} was won, so there is no length or winner to show."
+        )
     if biased := [own for own in played.values() if own.won and bias(own.job, own.tally)]:
         worst = min(biased, key=lambda own: own["won_rate"].estimate)
         yield (
@@ -132,7 +148,9 @@ def _cautions(tested: Tested) -> Iterator[str]:
             "leave part of the story out."
         )
     if few := [players for players, own in played.items() if 0 < own.won < FEW]:
-        yield f"With {phrases.counts(few)} players fewer than {FEW:,} {tested.things} were won, so the figures are rough."
+        yield (
+            f"With {phrases.counts(few)} players fewer than {FEW:,} {tested.things} were won, so the figures are rough."
+        )
     if tested.seats_are_players:
         yield (
             "Players of different kinds keep the same seats here, so “fair” is about the players as much as the seats. "
