@@ -73,3 +73,50 @@ def test_cards_are_coloured_on_a_terminal_only(unosim_cli):
     assert re.sub(r"\x1b\[[0-9;]*m", "", coloured) == plain != coloured
     line = _coloured("plays blue +2, then +4")
     assert [line.plain[span.start : span.end] for span in line.spans] == ["blue +2", "+4"]
+
+
+def told(rules, games=30, **options):
+    replays = (str(unosim.replay(rules, game=game, **options)) for game in range(games))
+    return [" ".join(text.split()) for text in replays]
+
+
+def test_a_seat_that_goes_out_with_several_cards_has_none_left():
+    text = " ".join(told("same-number+deck.highest_number=1+deal.cards=3"))
+    assert re.search(r"adds [^.]*\. Seat \d is out!", text)
+    assert not re.search(r"\] Seat \d is out", text)
+
+
+def test_a_skip_that_is_jumped_on_skips_nobody():
+    text = " ".join(told("jump-in+deck.skip=8"))
+    assert re.search(r"jumps in with \w+ Skip", text)
+    assert not re.search(r"is skipped\. Seat \d (jumps in|pairs it)", text)
+
+
+def test_a_name_that_starts_another_is_not_taken_for_it():
+    text = " ".join(told("deck.skip=8", seats="Ann=casual,Ann Marie=casual"))
+    assert "Ann Marie is skipped" in text
+    assert "and Marie" not in text
+
+
+def test_a_penalty_that_the_stock_cannot_pay_is_not_said_to_be_taken():
+    text = " ".join(told("deal.cards=26+draw.empty_stock=void"))
+    assert "must take" in text
+    for owed, cards in re.findall(r"takes (\d+) cards:?([^.]*)\.", text):
+        assert sum(int((re.findall(r"×(\d+)", card) or [1])[0]) for card in re.split(", | and ", cards)) == int(owed)
+
+
+def test_play_to_the_last_place_tells_last_cards_and_does_not_date_the_win_to_the_end():
+    text = " ".join(told("last-place+deck.skip=8+deal.cards=2"))
+    assert re.search(r"Skip\. Seat \d is skipped\. Seat \d is out, in place 1", text)
+    assert "wins after" not in text
+
+
+def test_the_winner_is_listed_in_the_team_that_wins():
+    for text in told("partners", 8, seats="a=casual,b=casual,c=casual,d=casual", seating="shuffle"):
+        winner, team = re.search(r"(\w) wins for team (\d)", text).groups()
+        assert winner in re.search(rf"Team {team}: (\w) and (\w)", text).groups()
+        assert winner in {"1": "ac", "2": "bd"}[team]
+
+
+def test_columns_of_events_keep_their_types_when_empty():
+    assert unosim.replay().events()["other_seat"].dtype == "Int64"

@@ -6,12 +6,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from unosim.cards import BLACK, COLOUR_NAMES, REVERSES, SKIPS, Card, card_name
 from unosim.engine.counts import Cause
 from unosim.engine.happenings import Happening, Kind, Way
+from unosim.reporting.phrases import many
 from unosim.rules.keys import Rules, StartCard
 from unosim.rules.values import either
 from unosim.strategy.language import Slip
 
 Paragraph = tuple[str, str]  # a label for the margin, and sentences
 
+NONE_LEFT = "[0 left]"
 LAYS = {
     Way.PLAY: "{who} plays {cards}.",
     Way.DRAWN: "{who} plays it.",
@@ -40,10 +42,6 @@ def listed(cards: Iterable[Card]) -> str:
     """
     names = [card_name(card) + (f" (×{copies})" if copies > 1 else "") for card, copies in Counter(cards).items()]
     return either(names, "and") if names else "nothing"
-
-
-def counted(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'' if number == 1 else 's'}"
 
 
 def _runs(events: Iterable[Happening]) -> Iterator[list[Happening]]:
@@ -75,12 +73,15 @@ class Commentator:
         self.turns, self.backwards, self.pending = 0, False, 0
         self.player, self.card = len(names) - 1, 0  # who laid what last
         self.started = False
+        self.foretold: list[str] = []  # what the last card does, unless it is jumped on
 
     def paragraphs(self, events: Iterable[Happening]) -> Iterator[Paragraph]:
         label, sentences = "", list[str]()
         for run in _runs(events):
             kind = run[0].kind
             jumps = kind == Kind.LAID and run[0].number in (Way.JUMP, Way.SUM)
+            if kind == Kind.LAID and run[0].number in (Way.JUMP, Way.PAIR):
+                sentences = [sentence for sentence in sentences if sentence not in self.foretold]
             if sentences and (jumps or kind in (Kind.TURN, Kind.DEALT)):
                 yield label, self._joined(sentences)
                 label, sentences = "", []
@@ -99,13 +100,16 @@ class Commentator:
         text, subject, left = "", None, ""
         for sentence in sentences:
             if sentence.startswith("[") and sentence.endswith("]"):
-                left = f" {sentence}"
-            elif subject and sentence.startswith(subject) and text.endswith("."):
-                text, subject = f"{text[:-1]}, and {sentence.removeprefix(subject)}", None
+                left = "" if sentence == NONE_LEFT else f" {sentence}"
+            elif subject and self._subject(sentence) == subject and text.endswith("."):
+                text, subject = f"{text[:-1]}, and{sentence.removeprefix(subject)}", None
             else:
-                text, left = f"{text}{left} {sentence}", ""
-                subject = next((f"{name} " for name in self.names if sentence.startswith(f"{name} ")), None)
+                text, left, subject = f"{text}{left} {sentence}", "", self._subject(sentence)
         return f"{text}{left}".lstrip()
+
+    def _subject(self, sentence: str) -> str | None:
+        """The longest name that fits, since Ann may play with Ann Marie."""
+        return max((name for name in self.names if sentence.startswith(f"{name} ")), key=len, default=None)
 
     def held(self, seat: int) -> str:
         return listed(sorted(self.hands[seat].elements(), key=lambda card: (BLACK >> card & 1, card)))
@@ -134,8 +138,7 @@ class Commentator:
         self.player, self.card, self.started = seat, cards[-1], True
         self.hands[seat].subtract(cards)
         yield LAYS[Way(run[0].number)].format(who=self.names[seat], cards=listed(cards))
-        if self.hands[seat].total():
-            yield self._holds(seat)
+        yield self._holds(seat)
 
     def _named(self, run: list[Happening]) -> Iterator[str]:
         yield f"{self.names[run[0].seat]} names {COLOUR_NAMES[run[0].number]}."
@@ -143,16 +146,21 @@ class Commentator:
     def _next(self, run: list[Happening]) -> Iterator[str]:
         _, seat, backwards, self.pending = run[0]
         turned, self.backwards = self.backwards != bool(backwards), bool(backwards)
-        if not self.hands[self.player].total():
+        is_out = not self.hands[self.player].total()
+        if is_out and not (self.rules.play_to_last_place and len(self.seated) > 2):
             return
         if turned and len(self.seated) > 2:
             yield "The direction turns."
+        self.foretold = list(self._who_is_next(seat, is_out))
+        yield from self.foretold
+
+    def _who_is_next(self, seat: int, after_last_card: bool) -> Iterator[str]:
         if not self.started and self.rules.start_card == StartCard.OFFICIAL and REVERSES >> self.card & 1:
             yield "The dealer starts."
         elif (SKIPS | REVERSES) >> self.card & 1 and seat != self._after(self.player):
             yield f"{self.names[self._after(self.player)]} is skipped."
-        if self.pending:
-            yield f"{self.names[seat]} faces {counted(self.pending, 'card')}."
+        if self.pending and not after_last_card:
+            yield f"{self.names[seat]} faces {many(self.pending, 'card')}."
 
     def _drew(self, run: list[Happening]) -> Iterator[str]:
         self.hands[run[0].seat].update(event.card for event in run)
@@ -163,15 +171,16 @@ class Commentator:
         _, seat, cause, owed = run[0]
         cards = [event.card for event in run[1:]]
         self.hands[seat].update(cards)
-        verb = "takes" if cause <= Cause.CHALLENGE else "is fined"
-        yield f"{self.names[seat]} {verb} {counted(owed, 'card')}{f': {listed(cards)}' if cards else ''}."
+        verb, link = ("takes", ":") if len(cards) == owed else ("must take", ", starting with")
+        verb = verb if cause <= Cause.CHALLENGE else "is fined"
+        yield f"{self.names[seat]} {verb} {many(owed, 'card')}{f'{link} {listed(cards)}' if cards else ''}."
 
     def _took(self, run: list[Happening]) -> Iterator[str]:
         self.hands[run[0].seat].update(event.card for event in run)
         yield f"{self.names[run[0].seat]} goes on to take {listed(event.card for event in run)}."
 
     def _reshuffled(self, run: list[Happening]) -> Iterator[str]:
-        yield f"The stock is empty, so the discards are shuffled into a new one of {counted(run[0].number, 'card')}."
+        yield f"The stock is empty, so the discards are shuffled into a new one of {many(run[0].number, 'card')}."
 
     def _nothing_to_draw(self, run: list[Happening]) -> Iterator[str]:
         yield f"The stock is empty, and {self.names[run[0].seat]} has nothing left to draw."

@@ -1,7 +1,7 @@
 """What happened in one game of a run, move by move?"""
 
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from unosim.cards import COLOUR_NAMES, NO_CARD, card_name
@@ -12,8 +12,10 @@ from unosim.errors import InputError, notify, printable
 from unosim.experiments.jobs import RulesLike, idle_notices, read_lineups, seat_jobs
 from unosim.experiments.options import MOST_GAMES, Count, Players, read_players, whole_number
 from unosim.experiments.results import Row, frame
-from unosim.reporting.commentary import Commentator, Paragraph, counted
+from unosim.reporting.commentary import Commentator
+from unosim.reporting.phrases import many
 from unosim.rules.expression import DEFAULT_BASE, parse_rules
+from unosim.rules.values import either
 from unosim.run.chunk import WatchedGame
 from unosim.run.job import Job
 from unosim.strategy.language import Slip
@@ -35,27 +37,35 @@ class Replay:
 
     def events(self) -> "pd.DataFrame":
         """A row for each thing that happened."""
-        return frame(list(self._rows())).convert_dtypes()
+        numbers = dict.fromkeys(("turn", "seat", "other_seat", "count"), "Int64")
+        return frame(list(self._rows())).astype(numbers | dict.fromkeys(("event", "card", "detail"), "string"))
 
     def __repr__(self) -> str:
         return "\n".join(self._lines())
 
     def _lines(self) -> Iterator[str]:
         job, commentator = self._job, Commentator(self._job.rule_set.rules, self._names())
-        title = f"Game {self._game.number} of {job.rule_set.name}, {job.players} players" + f" ({job.lineup.label})" * (
-            not job.lineup.names
-        )
-        yield from textwrap.wrap(printable(f"{title}, seed {job.seed}"), WIDTH, break_on_hyphens=False)
+        who = f"{job.players} players" + ("" if job.lineup.names else f" ({job.lineup.label})")
+        title = printable(f"Game {self._game.number} of {job.rule_set.name}, {who}, seed {job.seed}")
+        yield from textwrap.wrap(title, WIDTH, break_long_words=False, break_on_hyphens=False)
         if job.lineup.names:
             for seat, player in enumerate(self._players(), 1):
                 name, strategy = job.lineup.names[player], job.lineup.strategies[player].name
                 yield printable(f"Seat {seat}: {'player ' * name.isdigit()}{name} ({strategy})")
+        if job.teams < job.players:
+            yield from self._teams(commentator.names)
         yield ""
-        for paragraph in commentator.paragraphs(self._game.events()):
-            yield from _wrapped(paragraph)
+        for label, text in commentator.paragraphs(self._game.events()):
+            yield from _wrapped(text, f"{label:>{MARGIN - 1}} ", " " * MARGIN)
         yield ""
         for sentence in self._ending(commentator):
-            yield from textwrap.wrap(sentence, WIDTH, subsequent_indent="  ")
+            yield from _wrapped(sentence, "", "  ")
+
+    def _teams(self, names: Sequence[str]) -> Iterator[str]:
+        teams = [player % self._job.teams for player in self._players()]
+        for team in range(self._job.teams):
+            partners = [name for name, own in zip(names, teams, strict=True) if own == team]
+            yield f"Team {team + 1}: {either(partners, 'and')}"
 
     def _players(self) -> list[int]:
         return [int(self._game.table.player_at[seat]) for seat in range(self._job.players)]
@@ -71,13 +81,17 @@ class Replay:
     def _ending(self, commentator: Commentator) -> Iterator[str]:
         job, table = self._job, self._game.table
         counts, names = table.counts, commentator.names
-        length = f"after {counted(counts.turns, 'turn')}, about {counts.seconds / 60:,.1f} minutes"
+        length = f"after {many(counts.turns, 'turn')}, about {counts.seconds / 60:,.1f} minutes"
         if table.outcome == Outcome.WON:
             team = f" for team {table.player_at[table.winner] % job.teams + 1}" if job.teams < job.players else ""
-            yield f"{names[table.winner]} wins{team} {length}."
-            yield f"The other hands were worth {counted(counts.points, 'point')}."
-            if job.rule_set.rules.play_to_last_place and len(commentator.seated) > 1:
-                yield "Play could not go on, so the seats that are left share the next place."
+            wins, points = f"{names[table.winner]} wins{team}", many(counts.points, "point")
+            if job.rule_set.rules.play_to_last_place:
+                yield f"{wins}, as the first out. The other hands were then worth {points}."
+                yield f"The game ends {length}."
+                if len(commentator.seated) > 1:
+                    yield "Play could not go on, so the seats that are left share the next place."
+            else:
+                yield from (f"{wins} {length}.", f"The other hands were worth {points}.")
         elif table.outcome == Outcome.VOID:
             why = "a card was due from an empty stock" if commentator.started else "the stock could not start it"
             yield f"The game is void {length}: {why}."
@@ -86,9 +100,9 @@ class Replay:
             why = "it reached `limits.turns`" if at_limit else "1,000 cards were laid with no turn begun"
             yield f"The game is unfinished {length}: {why}."
         yield (
-            f"In all: {counted(counts.cards_played, 'card')} played, {counts.cards_drawn:,} drawn, "
-            f"{counted(counts.penalty_cards, 'penalty card')}, {counted(counts.reshuffles, 'reshuffle')}"
-            + (f", {counted(counts.jumps, 'jump')}." if job.rule_set.rules.has_jumps else ".")
+            f"In all: {many(counts.cards_played, 'card')} played, {counts.cards_drawn:,} drawn, "
+            f"{many(counts.penalty_cards, 'penalty card')}, {many(counts.reshuffles, 'reshuffle')}"
+            + (f", {many(counts.jumps, 'jump')}." if job.rule_set.rules.has_jumps else ".")
         )
         yield from (f"{names[seat]} is left with {commentator.held(seat)}." for seat in commentator.seated)
 
@@ -127,16 +141,14 @@ def _particulars(event: Happening) -> Row:
     return {} if card == NO_CARD else {"card": card_name(card)}
 
 
-def _wrapped(paragraph: Paragraph) -> list[str]:
-    label, text = paragraph
+def _wrapped(text: str, first_margin: str, margin: str) -> list[str]:
     for colour in ("Seat", *COLOUR_NAMES):
         text = text.replace(f"{colour} ", f"{colour}\0")  # a card or a seat stays on one line
-    margin = f"{label:>{MARGIN - 1}} "
     lines = textwrap.wrap(
         text.replace(" left]", "\0left]").replace("[last ", "[last\0"),
         WIDTH,
-        initial_indent=margin,
-        subsequent_indent=" " * MARGIN,
+        initial_indent=first_margin,
+        subsequent_indent=margin,
     )
     return [line.replace("\0", " ") for line in lines]
 
