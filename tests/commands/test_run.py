@@ -16,7 +16,7 @@ import numpy as np
 import pytest
 
 import unosim
-from unosim.reporting.numbers import plus_minus
+from unosim.reporting.numbers import percent, plus_minus
 from unosim.stats.intervals import Estimate
 
 COLUMNS = ["rules", "players", "lineup", "metric", "group", "estimate", "se", "low", "high", "n"]
@@ -214,3 +214,35 @@ unosim.match(rules, strategy=idle, players=2, matches=10**9, threads=1)
     assert process.stdout.readline() == "playing\n"
     process.send_signal(signal.SIGINT)
     assert process.communicate(timeout=120)[1].endswith("KeyboardInterrupt\n")
+
+
+def words_of(done):
+    assert done.returncode == 0, done.stderr
+    return " ".join(done.stdout.split())
+
+
+@pytest.mark.parametrize(("command", "metric"), [("run", "win_rate_by_team"), ("match", "match_win_rate")])
+def test_named_partners_are_shown_with_their_teams_wins(unosim_cli, command, metric):
+    size = "--games" if command == "run" else "--matches"
+    arguments = [command, "partners", "--seats", "a=novice,b=expert,c=novice,d=expert", size, "300"]
+    rows = json.loads(unosim_cli(*arguments, "--format", "json").stdout)
+    wins = {row["group"]: percent(Estimate.from_row(row)) for row in rows if row["metric"] == metric}
+    table = words_of(unosim_cli(*arguments))
+    assert f"c novice 1 {wins['1']}" in table
+    assert f"d expert 2 {wins['2']}" in table
+    assert "`--seating shuffle` tells the two apart" in table
+
+
+@pytest.mark.parametrize(
+    ("arguments", "sentence"),
+    [
+        ("run deal.cards=1+deck.colours=1+start.card=number --games 50", "took 1 turn."),
+        ("run --games 1", "the gaps between the seats could be chance"),
+        ("run limits.turns=20 --games 200", "Half of the won games end"),
+        ("run pace.draw=9 --games 9", "5 s a turn, 9 s a card drawn"),
+        ("match pace.turn=600+match.target=2000 --matches 9", "beyond 4,369 minutes"),
+        ("tournament casual --games 1", "1 game for each"),
+    ],
+)
+def test_the_notes_fit_the_run(unosim_cli, arguments, sentence):
+    assert sentence in words_of(unosim_cli(*arguments.split(), "--players", "2"))

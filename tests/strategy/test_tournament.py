@@ -121,3 +121,10 @@ def test_every_edit_is_a_script_that_can_be_written_and_read():
     for _ in range(400):
         script = editor.edit(script)
         assert unosim.Strategy(**script_keys(script)) == script
+
+
+def test_a_notice_of_unfinished_games_names_the_pairing(caplog):
+    idle = unosim.Strategy("idle", play=["hold any if hand < 3"])
+    unosim.tournament([idle, "casual"], rules="limits.turns=2000", players=2, games=20)
+    assert "100% of games were unfinished for `idle among idle`" in caplog.text
+    assert "casual among casual" not in caplog.text

@@ -69,6 +69,8 @@ class Results:
 
     def games(self) -> "pd.DataFrame":
         """A row a game, if they were saved."""
+        if self._plan.jobs[0].matches or self._plan.command == "tournament":
+            raise InputError("Matches and tournaments do not save their games. `simulate` does, with `save_games`.")
         if self._read_games is None:
             raise InputError("These games were not saved. Play them with `save_games=True`, or `--save-games`.")
         return self._read_games()

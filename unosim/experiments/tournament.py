@@ -43,6 +43,9 @@ class Tournament(Results):
         rows = self.summary()
         return rows[(rows["field"] == ALL) & (rows["metric"] == "win_ratio")].reset_index(drop=True)
 
+    def _biases(self) -> dict[Job, str]:
+        return {job: f"{clause} for {quoted(job.lineup.label)}" for job, clause in super()._biases().items()}
+
     def extremes(self) -> "pd.DataFrame":
         raise InputError("A tournament's games cannot be replayed by number. Use `simulate` with `seats` for that.")
 

@@ -6,15 +6,17 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from rich.console import RenderableType
 
+from unosim.engine.sheet import BINS, LONGEST_SLOT
 from unosim.experiments.results import Results
 from unosim.reporting.names import short_cause
 from unosim.reporting.numbers import MISSING, percent, plus_minus, rare_percent
 from unosim.reporting.phrases import least_to_most, many, thing_and_things
-from unosim.reporting.terminal import heading, note, replay_command, tables
+from unosim.reporting.terminal import heading, note, paragraph, replay_command, tables
 from unosim.rules.values import either
 from unosim.run.job import Job
 from unosim.stats.figures import ALL, by_metric
 from unosim.stats.intervals import Estimate
+from unosim.strategy.lineup import Seating
 
 Figures = Mapping[str, Mapping[str, Estimate]]  # by metric and group
 
@@ -64,7 +66,6 @@ def _seat(rates: Mapping[str, Estimate], choose: Callable[..., str]) -> str:
 
 def _breakdowns(jobs: Mapping[Job, Figures], slot: float | None) -> Iterator[RenderableType]:
     first, figures = next(iter(jobs.items()))
-    teams = first.teams < first.players
     rates = {
         "within_slot_rate": f"Won within\n{slot or 0:g} minutes",
         "void_rate": "Void",
@@ -75,20 +76,30 @@ def _breakdowns(jobs: Mapping[Job, Figures], slot: float | None) -> Iterator[Ren
         rows = [[str(job.players), *(rare_percent(own[rate][ALL]) for rate in shown)] for job, own in jobs.items()]
         yield ""
         yield from tables(["Players", *(rates[rate] for rate in shown)], rows)
-    if first.lineup.names and not (first.matches and teams):
-        wins = figures["match_win_rate" if first.matches else "win_rate_by_player"]
-        rows = [
-            [name, strategy.name, percent(wins[name])]
-            for name, strategy in zip(first.lineup.names, first.lineup.strategies, strict=True)
-        ]
+    if first.lineup.names:
         yield ""
-        yield from tables(["Player", "Strategy", "Wins"], rows, left=2)
-    if teams:
+        yield from _by_player(first, figures)
+    elif first.teams < first.players:
         yield from _by_group(jobs, "match_win_rate" if first.matches else "win_rate_by_team", "Team {}\nwins", percent)
     if "place_by_seat" in figures:
         yield from _by_group(jobs, "place_by_seat", "Seat {}\nmean place", plus_minus)
     if sum(_ever(jobs, "penalty_cards_by_cause", cause) for cause in figures["penalty_cards_by_cause"]) > 1:
         yield from _by_group(jobs, "penalty_cards_by_cause", "Cards for\n{}", plus_minus)
+
+
+def _by_player(job: Job, figures: Figures) -> Iterator[RenderableType]:
+    names = job.lineup.names
+    columns = {"Player": list(names), "Strategy": [strategy.name for strategy in job.lineup.strategies]}
+    own = figures["match_win_rate" if job.matches else "win_rate_by_player"]
+    if job.teams == job.players:
+        columns["Wins"] = [percent(own[name]) for name in names]
+    else:
+        teams = [str(player % job.teams + 1) for player in range(job.players)]
+        wins = own if job.matches else figures["win_rate_by_team"]
+        columns |= {"Team": teams, "Team wins": [percent(wins[team]) for team in teams]}
+        if not job.matches:
+            columns["Goes out first"] = [percent(own[name]) for name in names]
+    return tables(list(columns), list(zip(*columns.values(), strict=True)), left=2)
 
 
 def _ever(jobs: Mapping[Job, Figures], metric: str, group: str) -> bool:
@@ -111,14 +122,36 @@ def _by_group(
 
 def _notes(jobs: Mapping[Job, Figures]) -> Iterator[RenderableType]:
     first = next(iter(jobs))
-    thing, things = thing_and_things(first.matches)
-    seats = "Seats are those of the first game: seat 1" if first.matches else "Seat 1"
-    yield note(f"Half of all {things} end by the typical length; one in ten outlasts the long one.")
-    yield note(f"{seats} is on the dealer's left, and the last seat deals.")
-    yield note(f"± is a 95% interval. Minutes assume {first.rule_set.rules.pace_turn} seconds a turn.")
-    even = [str(job.players) for job, figures in jobs.items() if figures["seat_imbalance"][ALL].low == 0]
+    rules = first.rule_set.rules
+    won = {job: figures for job, figures in jobs.items() if figures["turns"][ALL].n}
+    if won:
+        things, which = ("matches", "finished") if first.matches else ("games", "won")
+        some_lost = _ever(jobs, "unfinished_rate", ALL) or (not first.matches and _ever(jobs, "void_rate", ALL))
+        counted_things = f"the {which} {things}" if some_lost else f"all {things}"
+        yield paragraph([f"Half of {counted_things} end by the typical length; one in ten outlasts the long one."])
+        yield note(
+            f"Minutes assume {rules.pace_turn} s a turn, {rules.pace_draw} s a card drawn, "
+            f"{rules.pace_deal} s a deal, {rules.pace_reshuffle} s a reshuffle."
+        )
+        if any(math.isnan(own[f"{it}_p90"][ALL].estimate) for own in won.values() for it in ("turns", "minutes")):
+            yield note(f"Lengths beyond {LONGEST_SLOT:,} minutes or {BINS - 2:,} turns are shown as {MISSING}.")
+        yield paragraph(_about_seats(first))
+    yield note("± is a 95% interval.")
+    even = [str(job.players) for job, figures in won.items() if not figures["seat_imbalance"][ALL].low > 0]
     if even:
-        yield note(f"With {either(even)} players, which seat is best at winning a {thing} could be chance.")
+        yield paragraph([f"With {either(even)} players, the gaps between the seats could be chance."])
+
+
+def _about_seats(job: Job) -> Iterator[str]:
+    seats = "Seats are those of the first game: seat 1" if job.matches else "Seat 1"
+    yield f"{seats} is on the dealer's left, and the last seat deals."
+    if job.teams < job.players:
+        yield (
+            "A seat's wins are its team's." if job.matches else "A seat's wins are the games in which it is out first."
+        )
+    if len(set(job.lineup.strategies)) > 1 and job.lineup.seating == Seating.FIXED:
+        yield "Seats are not shuffled, so wins mix a player's skill with its seat's luck."
+        yield "`--seating shuffle` tells the two apart."
 
 
 def _longest_game(results: Results, jobs: Sequence[Job]) -> Iterator[RenderableType]:
@@ -131,7 +164,7 @@ def _longest_game(results: Results, jobs: Sequence[Job]) -> Iterator[RenderableT
     yield ""
     if longest:
         turns, game = extremes[longest]["turns"]
-        yield note(f"The longest game that was won took {turns:,} turns. To watch it:")
+        yield note(f"The longest game that was won took {many(int(turns), 'turn')}. To watch it:")
     else:
         longest, game = jobs[0], 0
         yield note("No game was won. To see why:")

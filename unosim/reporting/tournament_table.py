@@ -7,7 +7,7 @@ from rich.console import RenderableType
 
 from unosim.experiments.tournament import Tournament
 from unosim.reporting.numbers import percent, plus_minus
-from unosim.reporting.phrases import nearest
+from unosim.reporting.phrases import many, nearest
 from unosim.reporting.terminal import heading, note, tables
 from unosim.stats.figures import ALL
 from unosim.stats.intervals import Estimate
@@ -27,7 +27,7 @@ def tournament_tables(results: Tournament) -> Iterator[RenderableType]:
 
     strategies.sort(key=strength, reverse=True)
     plan = results._plan
-    yield heading(f"{plan.jobs[0].rule_set.name}: {plan.count:,} games for each pairing and player count")
+    yield heading(f"{plan.jobs[0].rule_set.name}: {many(plan.count, 'game')} for each pairing and player count")
     yield ""
     yield note(f"Wins over a fair share, against {'a table of ' + fields[0] if len(fields) == 1 else 'all fields'}")
     rows = [[name, *(plus_minus(figures[n, name, ALL, "win_ratio"]) for n in counts)] for name in strategies]
@@ -49,3 +49,5 @@ def tournament_tables(results: Tournament) -> Iterator[RenderableType]:
     yield ""
     yield note("1 is a fair share, and 1.2 is a fifth more wins than that. ± is a 95% interval.")
     yield note("Each deal is played with the strategy in every seat, so no seat favours it.")
+    if plan.jobs[0].teams < plan.jobs[0].players:
+        yield note("Its partners play the same strategy, and the wins are the team's.")
