@@ -1,0 +1,122 @@
+"""Which strategy wins, and how much of a game and of a match is luck."""
+
+from pathlib import Path
+
+import pandas as pd
+
+import unosim
+from analysis.charts import bars, lines
+from analysis.figures import ENDS, column, listed, number, pick, ranked, scaled, within
+from analysis.page import Page
+
+STRATEGIES = ("aggressive", "bluffer", "casual", "expert", "hoarder", "novice", "points-first", "random")
+PLAYERS = range(2, 11)
+
+
+def study(folder: Path, scale: float) -> Page:
+    page = Page(
+        folder,
+        "skill",
+        "Which strategy wins, and how much of UNO is luck?",
+        "The built-in [strategies](../docs/strategies.md) play under `official` rules, unless `tang` is named. "
+        f"The skill scores rest on {scaled(500_000, scale):,} games and {scaled(60_000, scale):,} matches at each "
+        "player count.",
+    )
+    luck(page, scaled(500_000, scale), scaled(60_000, scale))
+    strategies(page, scaled(400_000, scale))
+    round_robin(page, scaled(200_000, scale))
+    return page
+
+
+def skill(wins: pd.DataFrame) -> pd.DataFrame:
+    """(p − 1/N) / (1 − 1/N), from wins of 100 that are indexed by the player count N."""
+    fair = 1 / wins.index.to_series()
+    return wins[ENDS].sub(100 * fair, axis="index").div(1 - fair, axis="index")
+
+
+def luck(page: Page, games: int, matches: int) -> None:
+    def single(rules: str) -> pd.DataFrame:
+        rows = unosim.tournament("expert", rules=rules, field="random", players=PLAYERS, games=games).summary()
+        return pick(rows[rows["field"] == "random"], "win_rate", times=100).set_index("players")
+
+    played = pd.concat(
+        unosim.match("official", seats=["expert", *["random"] * (n - 1)], seating="shuffle", matches=matches).summary()
+        for n in PLAYERS
+    ).set_index("players")
+    game, match = single("official"), pick(played, "match_win_rate", "1", 100)
+    scores = {"one game": skill(game), "a match to 500 points": skill(match)}
+    in_game, in_match, four = *scores.values(), PLAYERS.index(4)
+    page.findings += [
+        f"With four players, a game is up to {number(100 - in_game.iloc[four]['estimate'], 0)}% luck and a match up to "
+        f"{number(100 - in_match.iloc[four]['estimate'], 0)}%. Against three who play at random, `expert` wins "
+        f"{within(game.iloc[four])}% of games and {within(match.iloc[four])}% of matches, where a fair share is 25%.",
+        f"Skill counts most with {in_game['estimate'].idxmax()} players, where a game scores "
+        f"{within(ranked(in_game).iloc[0])} of 100, and least with {in_game['estimate'].idxmin()}, where it scores "
+        f"{within(ranked(in_game).iloc[-1])}.",
+    ]
+    page.section(
+        "Luck and skill",
+        "One `expert` meets a table of `random` players, who play whenever they can and make no slips. The skill score "
+        "is 0 if it wins only its fair share, and 100 if it always wins. We call the rest luck. A better script may "
+        "exist, so the true score is at least this.",
+    )
+    title = (
+        f"With four players, skill scores {number(in_game.iloc[four]['estimate'], 0)} of 100 in one game of UNO, "
+        f"and {number(in_match.iloc[four]['estimate'], 0)} over a match"
+    )
+    page.chart("luck", lines(title, "Skill score: 0 is pure luck, and 100 pure skill", scores))
+    page.table(
+        {
+            "games won (%)": column(game),
+            "skill in a game": column(in_game),
+            "the same under `tang`": column(skill(single("tang"))),
+            "matches won (%)": column(match),
+            "skill in a match": column(in_match),
+            "games in a match": column(pick(played, "games_per_match")),
+        },
+        "players",
+    )
+
+
+def strategies(page: Page, games: int) -> None:
+    tables = {}
+    for rules, players in (("official", 4), ("official", 2), ("official", 8), ("tang", 4)):
+        rows = unosim.tournament(STRATEGIES, rules=rules, field="casual", players=players, games=games).summary()
+        wins = pick(rows[rows["field"] == "casual"], "win_rate", times=100)
+        tables[f"`{rules}`, {players} players"] = ranked(wins.set_index("strategy"))
+    wins = next(iter(tables.values()))
+    first, second = wins.iloc[0], wins.iloc[1]
+    lead = "ahead of" if first["low"] > second["high"] else "too close to call against"
+    blind = wins.loc[["random"]].iloc[0]
+    poor = wins.index[(wins["low"] <= blind["high"]) & (wins.index != "random")]
+    page.findings.insert(
+        1,
+        f"Against three `casual` players, `{first.name}` wins {within(first)}% of games, {lead} `{second.name}` with "
+        f"{within(second)}%. Playing at `random` wins {within(blind)}%. Not clearly better than that: "
+        f"{listed(poor, '`{}`')}.",
+    )
+    page.section(
+        "Among casual players",
+        f"One player of each strategy meets a table of `casual`, for at least {games:,} games. Each deal is played "
+        "with it in every seat, so `casual` itself gets exactly a fair share. The table has wins of 100 games.",
+    )
+    title = (
+        f"Among three casual players, strategies win from {number(wins.iloc[-1]['estimate'], 0)} games in 100 "
+        f"({wins.index[-1]}) to {number(first['estimate'], 0)} ({first.name})"
+    )
+    page.chart("strategies", bars(title, "Wins of 100 games, where 25 is a fair share", wins, par=25))
+    page.table({name: column(its) for name, its in tables.items()}, "strategy")
+
+
+def round_robin(page: Page, games: int) -> None:
+    rows = unosim.tournament(STRATEGIES, rules="official", players=2, games=games).summary()
+    wins = pick(rows, "win_rate", times=100).set_index("strategy")
+    order = ranked(wins[wins["field"] == "all"]).index
+    duels = wins[(wins.index == order[0]) & ~wins["field"].isin(["all", order[0]])]
+    closest = ranked(duels).iloc[-1]
+    page.findings.append(
+        f"One against one, `{order[0]}` clearly beats {(duels['low'] > 50).sum()} of its {len(duels)} rivals. It does "
+        f"worst against `{closest['field']}`, with {within(closest)}% of games."
+    )
+    page.section("One against one", f"The row's wins of 100 against the column, in {games:,} games for each cell.")
+    page.table({name: column(wins[wins["field"] == name].reindex(order)) for name in order}, "strategy")
