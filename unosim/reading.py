@@ -5,7 +5,7 @@ import re
 import stat
 import tomllib
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -55,7 +55,18 @@ def one_or_many(given: Any) -> Iterable[Any]:
     >>> one_or_many("tang"), one_or_many(["tang", "official"])
     (['tang'], ['tang', 'official'])
     """
-    return given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    if getattr(given, "ndim", None) == 0 and hasattr(given, "item"):  # such an array only claims to be iterable
+        return [given.item()]
+    return given if isinstance(given, Iterable) and not isinstance(given, str | bytes) else [given]
+
+
+def named_entries(given: Any) -> list[tuple[Any, Any]] | None:
+    """The entries of a mapping, or of a pandas Series with names for its index. None for anything else."""
+    if isinstance(given, Mapping) or (
+        hasattr(given, "items") and all(isinstance(key, str) for key, _ in given.items())
+    ):
+        return list(given.items())
+    return None
 
 
 def bundled(kind: str) -> dict[str, Path]:

@@ -143,6 +143,11 @@ WITHOUT_NUMBA = "import sys; sys.modules['numba'] = None; from unosim.cli import
         ("tune --out nowhere/x.toml", "not a file in a folder"),
         ("report --out report.pdf", ".html"),
         ("strategies nosuch", "There is no strategy"),
+        ("run --players 2 4", "`--players 2,4`"),
+        ("run expert", "`--strategy`"),
+        ("run --games 0,500", "`games`"),
+        ("tournament official expert", "`--rules`"),
+        ("tournament casual,expert", "no commas"),
         ("rum", "Did you mean `run`?"),
     ],
 )

@@ -128,3 +128,18 @@ def test_a_notice_of_unfinished_games_names_the_pairing(caplog):
     unosim.tournament([idle, "casual"], rules="limits.turns=2000", players=2, games=20)
     assert "100% of games were unfinished for `idle among idle`" in caplog.text
     assert "casual among casual" not in caplog.text
+
+
+def test_tune_replaces_its_own_script_only_until_that_is_edited(tmp_path, monkeypatch, caplog):
+    monkeypatch.setattr(search, "GENERATIONS", 0)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    for _ in range(2):
+        unosim.tune(rules="misplay-fine+limits.turns=1", players=2, games=10, out="~/best.toml")
+    assert "no seated strategy makes that slip" in caplog.text
+    assert "100% of games were unfinished" in caplog.text
+    [out] = tmp_path.iterdir()
+    edited = out.read_text().replace("avoid black", "prefer black")
+    out.write_text(edited)
+    with pytest.raises(unosim.InputError, match="has been edited"):
+        unosim.tune(out=out, overwrite="no")
+    assert out.read_text() == edited

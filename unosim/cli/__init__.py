@@ -2,6 +2,7 @@
 
 import gc
 import importlib
+import io
 import logging
 import os
 import signal
@@ -59,6 +60,9 @@ def main() -> NoReturn:
     for number in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
         if signal.getsignal(number) == signal.SIG_DFL:  # `nohup` asks that one be ignored
             signal.signal(number, _terminate)
+    for stream in ("stdout", "stderr"):
+        if getattr(sys, stream) is None:  # it was closed, as by `2>&-`
+            setattr(sys, stream, io.StringIO())
     NOTICES.addHandler(_ToStderr())
     NOTICES.propagate = False
     try:

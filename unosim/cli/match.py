@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from unosim.cli.options import LINEUP, MEANS, expressions, given, options
+from unosim.cli.options import LINEUP, MEANS, given, options, separate_rule_sets
 from unosim.cli.output import show
 from unosim.cli.progress import showing_progress
 from unosim.rules.expression import DEFAULT_BASE
@@ -22,5 +22,5 @@ def match(rules: tuple[str, ...], format: str, **arguments: Any) -> None:
     from unosim.reporting.run_table import run_tables
 
     with showing_progress("matches") as progress:
-        results = simulate.match(expressions(rules) or DEFAULT_BASE, progress=progress, **given(arguments))
+        results = simulate.match(separate_rule_sets(rules) or DEFAULT_BASE, progress=progress, **given(arguments))
     show(format, results._rows, lambda: run_tables(results))

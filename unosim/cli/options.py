@@ -6,6 +6,8 @@ from typing import Any, TypeVar
 
 import click
 
+from unosim.errors import notify, quoted
+
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 _OPTIONS: dict[str, dict[str, Any]] = {
@@ -69,3 +71,15 @@ def expressions(words: Iterable[str]) -> list[str]:
         else:
             joined.append(word)
     return joined
+
+
+def separate_rule_sets(words: Iterable[str]) -> list[str]:
+    """For the commands in which `official +stacking` is two rule sets, of which only one is `official`."""
+    typed = expressions(words)
+    for later in typed[1:]:
+        if later.startswith("+") and not typed[0].startswith(("+", "tang")):
+            notify(
+                f"{quoted(later)} is a rule set of its own here. "
+                f"To add it to the first, leave out the space: {quoted(typed[0] + later)}."
+            )
+    return typed

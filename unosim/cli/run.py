@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from unosim.cli.options import LINEUP, MEANS, expressions, given, options
+from unosim.cli.options import LINEUP, MEANS, given, options, separate_rule_sets
 from unosim.cli.output import show
 from unosim.cli.progress import showing_progress
 from unosim.errors import InputError
@@ -25,5 +25,5 @@ def run(rules: tuple[str, ...], format: str, **arguments: Any) -> None:
     if arguments["save_games"] and arguments["out"] is None:
         raise InputError("`--save-games` keeps the games in a results folder, so it needs `--out FOLDER`.")
     with showing_progress() as progress:
-        results = simulate(expressions(rules) or DEFAULT_BASE, progress=progress, **given(arguments))
+        results = simulate(separate_rule_sets(rules) or DEFAULT_BASE, progress=progress, **given(arguments))
     show(format, results._rows, lambda: run_tables(results))

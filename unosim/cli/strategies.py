@@ -1,12 +1,13 @@
 """`unosim strategies`."""
 
+import sys
 from collections.abc import Iterator
 
 import click
 from rich.console import RenderableType
 
 from unosim.cli.options import options
-from unosim.cli.output import show
+from unosim.cli.output import show, write_in_utf8
 from unosim.errors import printable
 from unosim.strategy.language import Decision
 from unosim.strategy.script import Strategy, built_in_strategies, find_strategy, lines_of, script_keys
@@ -26,6 +27,8 @@ def strategies(name: str | None, format: str) -> None:
         show(format, lambda: rows, lambda: _catalogue(scripts))
     else:
         script = find_strategy(name)
+        if not sys.stdout.isatty():
+            write_in_utf8()
         show(format, lambda: _rows(script), lambda: map(printable, script.to_toml(whole=True).rstrip().split("\n")))
 
 

@@ -17,7 +17,7 @@ from unosim.cli.progress import showing_progress
 @options(
     *("players", "games", "seed", "format", "threads", "overwrite"),
     games="Games in the final test at each player count. The search plays about 300 times as many.  [default: 500k]",
-    overwrite="Replace a file that tune did not write.",
+    overwrite="Replace a file that tune did not write, or that was edited.",
 )
 def tune(format: str, **arguments: Any) -> None:
     """What is a better script for these rules?

@@ -10,7 +10,7 @@ from typing import Any, TypeAlias, TypeVar
 
 from unosim.errors import InputError, notify
 from unosim.experiments.jobs import idle_notices
-from unosim.experiments.options import MOST_SAVED_GAMES, Count, read_threads
+from unosim.experiments.options import MOST_SAVED_GAMES, Count, check_progress, read_switch, read_threads
 from unosim.experiments.precision import check_metrics
 from unosim.experiments.results import Group, Results
 from unosim.experiments.shortcomings import tell_shortcomings
@@ -44,6 +44,7 @@ def execute(results: Answer, means: Means) -> Answer:
     if cluster is not None:
         cluster = read_cluster(cluster)
     _check(results)
+    check_progress(means.progress)
     keeping = _in_memory(results) if means.out is None else _in_folder(results, means)
     for notice in idle_notices(results._plan.jobs):
         notify(notice)
@@ -75,7 +76,7 @@ def _play(results: Results, workers: Workers, keep: Keep, progress: Progress | N
 def _in_folder(results: Results, means: Means) -> AbstractContextManager[Keep]:
     from unosim.experiments.folder.destination import Destination  # late, like all that needs pyarrow
 
-    return Destination(means.out, means.overwrite, results).saving()
+    return Destination(means.out, read_switch("overwrite", means.overwrite), results).saving()
 
 
 @contextmanager

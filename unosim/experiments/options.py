@@ -7,11 +7,14 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from decimal import Decimal, InvalidOperation
+from fractions import Fraction
 from typing import TypeAlias
 
 from unosim.engine.sheet import LONGEST_SLOT
 from unosim.errors import InputError, quoted
+from unosim.reading import one_or_many
 from unosim.rules.deck import FEWEST_PLAYERS, MOST_PLAYERS
+from unosim.rules.values import TRUTHS
 
 Count: TypeAlias = int | float | str
 Players: TypeAlias = int | str | Iterable[int]
@@ -37,16 +40,19 @@ def whole_number(name: str, value: object, least: int, most: int) -> int:
     [1000000, 1000, 1000, 2500000, 500]
     """
     text = as_typed(value)
-    if re.fullmatch(r"[0-9]{1,3}([,_ ][0-9]{3})+|[0-9]+(_[0-9]+)+", text):
+    if re.fullmatch(r"[1-9][0-9]{0,2}([,_ ][0-9]{3})+|[0-9]+(_[0-9]+)+", text):
         text = re.sub("[,_ ]", "", text)
     if re.fullmatch(r"[0-9]{1,3}\.[0-9]{3}", text) and isinstance(value, str):
         raise InputError(f"`{name}` is {quoted(text)}, which can be read in two ways. Write it without the point.")
     factor = SUFFIXES.get(text[-1:], 1)
     try:
         number = Decimal(text[:-1] if factor > 1 else text)
-        fits = number.is_finite() and abs(number.adjusted()) < 30 and least <= number * factor <= most
-        if fits and (number * factor) % 1 == 0:
-            return int(number * factor)
+        if number.is_finite() and abs(number.adjusted()) < 30:
+            exact = Fraction(number) * factor
+            if least <= exact <= most and exact.denominator == 1:
+                if isinstance(value, float) and int(exact) != int(value):
+                    raise InputError(f"`{name}` is a float too large to hold all its digits. Give it as an integer.")
+                return int(exact)
     except InvalidOperation:
         pass
     raise InputError(f"`{name}` must be a whole number from {least} to {most:,}, not {quoted(as_typed(value))}.")
@@ -71,6 +77,18 @@ def read_threads(threads: Count | None) -> int:
     return min(usable, MOST_THREADS)
 
 
+def read_switch(name: str, value: object) -> bool:
+    """Text such as `no` would be true to Python, and `overwrite` removes results."""
+    if value is not None and as_typed(value) not in TRUTHS:
+        raise InputError(f"`{name}` must be True or False, not {quoted(as_typed(value))}.")
+    return value is not None and TRUTHS[as_typed(value)]
+
+
+def check_progress(progress: object) -> None:
+    if progress and not callable(progress):
+        raise InputError("`progress` must be a function, which is called with the games played and their total.")
+
+
 def read_players(players: Players) -> tuple[int, ...]:
     """
     >>> read_players("2-4, 8")
@@ -79,7 +97,7 @@ def read_players(players: Players) -> tuple[int, ...]:
     if isinstance(players, str):
         pieces: Iterable[object] = re.sub(r"\s*(?:[-–—~]|\.\.)\s*", "-", as_typed(players)).replace(",", " ").split()
     else:
-        pieces = players if isinstance(players, Iterable) else [players]
+        pieces = one_or_many(players)
     counts: set[int] = set()
     for piece in pieces:
         span = re.fullmatch("([0-9]+)-([0-9]+)", piece) if isinstance(piece, str) else None
@@ -99,7 +117,7 @@ def positive_number(name: str, value: object, example: str) -> float:
         number = (
             float(value) if isinstance(value, numbers.Real) and not isinstance(value, bool) else float(as_typed(value))
         )
-    except (ValueError, OverflowError):
+    except (TypeError, ValueError, OverflowError):
         number = math.nan
     if not 0 < number < math.inf:
         raise InputError(f"`{name}` must be a number above 0, like {example}, not {quoted(as_typed(value))}.")

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 from unosim.engine.sheet import BATCHES
 from unosim.errors import InputError, near_miss, quoted
 from unosim.experiments.options import as_typed, positive_number
-from unosim.reading import one_or_many, plain_name
+from unosim.reading import named_entries, one_or_many, plain_name
 
 PrecisionLike: TypeAlias = str | Iterable[str] | Mapping[str, float | str]
 
@@ -44,8 +44,8 @@ def read_precision(precision: PrecisionLike | None) -> tuple[Target, ...]:
     """
     if precision is None:
         return ()
-    if isinstance(precision, Mapping):
-        precision = [f"{metric}={width}" for metric, width in precision.items()]
+    if entries := named_entries(precision):
+        precision = [f"{metric}={width}" for metric, width in entries]
     texts = one_or_many(precision)
     return tuple(_target(piece) for text in texts for piece in re.split(r",(?![0-9])", as_typed(text)))
 

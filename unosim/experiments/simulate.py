@@ -6,7 +6,7 @@ from typing import Any
 
 from unosim.experiments.execution import Means, Progress, execute
 from unosim.experiments.jobs import RulesLike, read_lineups, read_rule_sets, seat_jobs
-from unosim.experiments.options import Count, Players, read_games, read_matches, read_slot
+from unosim.experiments.options import Count, Players, read_games, read_matches, read_slot, read_switch
 from unosim.experiments.plan import Plan
 from unosim.experiments.precision import USUAL_CAP, PrecisionLike, read_precision
 from unosim.experiments.results import Results
@@ -40,7 +40,7 @@ def simulate(
     targets, minutes = read_precision(precision), read_slot(slot)
     count = read_games(games) if games is not None else USUAL_CAP if targets else USUAL_GAMES
     jobs = seat_jobs(read_rule_sets(rules), read_lineups(players, strategy, seats, seating), seed)
-    plan = Plan("run", tuple(jobs), count, minutes, targets, bool(save_games))
+    plan = Plan("run", tuple(jobs), count, minutes, targets, read_switch("save_games", save_games))
     return execute(Results(plan), Means(threads, cluster, out, overwrite, progress))
 
 

@@ -2,6 +2,7 @@
 
 import os
 import random
+import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
@@ -9,12 +10,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from unosim.errors import InputError, notify, printable, quoted
+from unosim.experiments.disk import Draft, as_path
 from unosim.experiments.execution import Progress
-from unosim.experiments.jobs import RulesLike
-from unosim.experiments.options import MOST_SEED, Count, Players, read_games, read_threads
+from unosim.experiments.jobs import RulesLike, idle_notices
+from unosim.experiments.options import MOST_SEED, Count, Players, check_progress, read_games, read_switch, read_threads
+from unosim.experiments.plan import Plan
 from unosim.experiments.results import Row, frame
 from unosim.experiments.search import games_in_search, search
-from unosim.experiments.tournament import duel, tables
+from unosim.experiments.shortcomings import tell_shortcomings
+from unosim.experiments.tournament import Tournament, duel, tables
+from unosim.reading import MAX_FILE_BYTES
 from unosim.rules.expression import DEFAULT_BASE
 from unosim.run.job import Job
 from unosim.run.schedule import play
@@ -29,7 +34,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
 USUAL_GAMES = 500_000
-MARK = "# Written by unosim tune."
 
 Duels = list[tuple[Job, Tally]]
 
@@ -107,9 +111,10 @@ def tune(
     """
     start, count, workers = find_strategy(strategy), read_games(games), read_threads(threads)
     opponents, seated = start if field is None else find_strategy(field), tables(rules, players, seed)
-    path = None if out is None else _checked(Path(out), overwrite)
+    path = None if out is None else _checked(out, read_switch("overwrite", overwrite))
+    check_progress(progress)
     rule_set, counts = seated[0].rule_set, [job.players for job in seated]
-    for notice in rule_set.notices:
+    for notice in idle_notices((duel(table, start, opponents) for table in seated), scripts_may_change=True):
         notify(notice)
     description = (
         f"{start.name}, tuned for {rule_set.name} with {','.join(map(str, counts))} players against {opponents.name}."
@@ -122,14 +127,19 @@ def tune(
             _write(best, path)
             for best in search(best, editor, arena.trial, count):  # noqa: B020 (the search has its own)
                 _write(best, path)
-            return Tuning(best, *arena.play([best, start], count, seated[0].seed))
+            tuned, untuned = arena.play([best, start], count, seated[0].seed)
         except KeyboardInterrupt:
             kept = f"It is in {quoted(path)}." if path else f"Its keys are {script_keys(best)}."
             notify(f"The best script so far has had no final test. {kept}")
             raise
+    tallies = dict([*tuned, *untuned])
+    tell_shortcomings(Tournament(Plan("tournament", tuple(tallies), count), tallies))
+    return Tuning(best, tuned, untuned)
 
 
-def _checked(path: Path, overwrite: bool) -> Path:
+def _checked(out: object, overwrite: bool) -> Path:
+    if (path := as_path(out)) is None:
+        raise InputError(f"`out` must be the path of a script file, not {quoted(repr(out))}.")
     try:
         if path.is_dir() or not path.parent.is_dir() or not os.access(path.parent, os.W_OK):
             raise InputError(f"{quoted(path)} is not a file in a folder that can be written.")
@@ -137,15 +147,26 @@ def _checked(path: Path, overwrite: bool) -> Path:
             raise InputError(f"{quoted(path)} is not an ordinary file.")
         if path.exists() and not overwrite:
             with path.open("rb") as file:
-                if file.read(len(MARK)) not in (b"", MARK.encode()):
-                    raise InputError(f"{quoted(path)} was not written by `tune`. Give `--overwrite` to replace it.")
+                text = file.read(MAX_FILE_BYTES)
+            if text and text != _signed(text.partition(b"\n")[2]):
+                raise InputError(
+                    f"{quoted(path)} was not written by `tune`, or has been edited. Give `--overwrite` to replace it."
+                )
     except (OSError, ValueError) as error:
         raise error if isinstance(error, InputError) else InputError(f"Cannot write {quoted(path)}: {error}.") from None
     return path
 
 
+def _signed(script: bytes) -> bytes:
+    """The checksum tells a later search whether replacing the file would lose somebody's edits."""
+    return b"# Written by unosim tune (%08x).\n%b" % (zlib.crc32(script), script)
+
+
 def _write(strategy: Strategy, path: Path | None) -> None:
     if path:
-        draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
-        draft.write_text(f"{MARK}\n{strategy.to_toml()}", encoding="utf-8")
-        draft.replace(path)
+        draft = Draft(path.with_name(f".{path.name}.{os.getpid()}.tmp"))
+        try:
+            draft.file.write(_signed(strategy.to_toml().encode()))
+            draft.publish(path)
+        finally:
+            draft.discard()

@@ -17,6 +17,7 @@ def tune_tables(tuning: Tuning) -> Iterator[RenderableType]:
     for players in dict.fromkeys(players for players, _ in figures):
         gain = figures[players, "win_rate_gain"]
         verdict = "better" if gain.low > 0 else "worse" if gain.high < 0 else "unclear"
+        verdict = "same" if gain.low == gain.high == 0 else verdict
         rows.append([str(players), percent(figures[players, "win_rate"]), plus_minus(gain.per(0.01), 1), verdict])
     yield heading(f"Written to {tuning.strategy.name}")
     yield ""

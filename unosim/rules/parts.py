@@ -207,6 +207,10 @@ def _unknown_part(typed: str, folder: Path) -> str:
     words = re.split(r"[\s,;]+", typed)
     if len(words) > 1 and all(_name_key(word) in _built_in_files() or _is_setting(word) for word in words):
         hint = f" Did you mean {quoted('+'.join(words))}?"
+    elif typed.strip(",").isdecimal():
+        hint = " A number needs its option, and a list has no spaces: `--players 2,4`."
+    elif plain_name(typed).replace("_", "-") in bundled("strategies"):
+        hint = " That is a strategy: give it after `--strategy`."
     else:
         hint = _nearest(plain_name(typed), names | beside | {key: f"{key}=..." for key in KEYS})
     return f"There is no base, house rule or file {quoted(typed)}.{hint or ' `unosim rules` lists the names.'}"

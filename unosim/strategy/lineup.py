@@ -8,7 +8,7 @@ from enum import IntEnum
 from typing import TypeAlias
 
 from unosim.errors import InputError, near_miss, quoted
-from unosim.reading import plain_name
+from unosim.reading import named_entries, one_or_many, plain_name
 from unosim.rules.deck import FEWEST_PLAYERS, MOST_PLAYERS
 from unosim.strategy.script import Strategy, StrategyLike, find_strategy
 
@@ -46,14 +46,14 @@ def read_seats(seats: SeatsLike, seating: Seating) -> Lineup:
     >>> read_seats("mia=novice, casual", Seating.FIXED).names
     ('mia', '2')
     """
-    if not isinstance(seats, Iterable):
-        raise InputError(f"The seats are a list of strategies, like `mia=novice,casual`, not {quoted(seats)}.")
-    listed = (
-        re.split("[,，]", seats) if isinstance(seats, str) else seats.items() if isinstance(seats, Mapping) else seats
-    )
-    entries = list(listed)
+    if isinstance(seats, set | frozenset):
+        raise InputError("The seats have an order, and a set has none. Give them as a list.")
+    entries = re.split("[,，]", seats) if isinstance(seats, str) else named_entries(seats) or list(one_or_many(seats))
     if not FEWEST_PLAYERS <= len(entries) <= MOST_PLAYERS:
-        raise InputError(f"A game has {FEWEST_PLAYERS} to {MOST_PLAYERS} players, and the seats list {len(entries)}.")
+        raise InputError(
+            f"A game has {FEWEST_PLAYERS} to {MOST_PLAYERS} players, and the seats list {len(entries)}. "
+            "Write them like `mia=novice,expert,casual`."
+        )
     players = [_player(entry) for entry in entries]
     names = tuple(name or str(place) for place, (name, _) in enumerate(players, 1))
     if twice := [name for name in names if names.count(name) > 1]:
@@ -63,7 +63,7 @@ def read_seats(seats: SeatsLike, seating: Seating) -> Lineup:
 
 
 def _player(entry: StrategyLike | tuple[str, StrategyLike]) -> tuple[str, Strategy]:
-    if isinstance(entry, tuple) and len(entry) == 2:
+    if isinstance(entry, tuple | list) and len(entry) == 2:
         return str(entry[0]).strip(), find_strategy(entry[1])
     if isinstance(entry, str) and re.search("[=＝]", entry) and not os.path.lexists(entry.strip()):
         name, strategy = re.split("[=＝]", entry, maxsplit=1)

@@ -3,14 +3,23 @@
 import copy
 import functools
 import json
+import numbers
 import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self, TypeAlias
 
-from unosim.errors import InputError, near_miss, quoted
-from unosim.reading import MAX_EXTENDS_DEPTH, TEXT_OR_COMMENT, bundled, plain_name, read_toml
+from unosim.errors import InputError, near_miss, printable, quoted
+from unosim.reading import (
+    MAX_EXTENDS_DEPTH,
+    TEXT_OR_COMMENT,
+    bundled,
+    named_entries,
+    one_or_many,
+    plain_name,
+    read_toml,
+)
 from unosim.strategy.language import FOLLOW_PLAY, MAX_LINES, Decision, Slip
 from unosim.strategy.lines import Line, parse_line
 
@@ -36,15 +45,20 @@ class Strategy:
         name: str,
         *,
         description: str = "",
-        extends: "StrategyLike" = DEFAULT_STRATEGY,
+        extends: "StrategyLike | None" = None,
         slips: Mapping[str, float] | None = None,
         **decisions: Sequence[str],
     ) -> None:
         if not isinstance(name, str) or not name.strip():
             raise InputError(f"A strategy needs a name, not {quoted(repr(name))}.")
+        if extends is None and "play" not in decisions and _names_a_script(name):
+            raise InputError(
+                f"{quoted(name)} would only be the name of a script that plays as `{DEFAULT_STRATEGY}` does. "
+                f"To build on it, give `extends={printable(repr(name))}`."
+            )
         keys = {"description": description, "slips": {} if slips is None else slips, **decisions}
         try:
-            self._fill(name, _by_plain_name(keys), find_strategy(extends))
+            self._fill(name, _by_plain_name(keys), find_strategy(DEFAULT_STRATEGY if extends is None else extends))
         except _Mistake as mistake:
             raise InputError(f"Strategy {quoted(name)}: {mistake}") from None
 
@@ -129,6 +143,11 @@ def built_in_strategies() -> dict[str, Path]:
     return bundled("strategies")
 
 
+def _names_a_script(name: str) -> bool:
+    plain = plain_name(name).replace("_", "-")
+    return plain != DEFAULT_STRATEGY and (plain in built_in_strategies() or plain.endswith(".toml"))
+
+
 def find_strategy(typed: StrategyLike, beside: Path = Path(), inside: tuple[Path, ...] = ()) -> Strategy:
     """A built-in script by its name, or a script file. `inside` holds the files whose `extends` led here."""
     if isinstance(typed, Strategy):
@@ -139,9 +158,16 @@ def find_strategy(typed: StrategyLike, beside: Path = Path(), inside: tuple[Path
     if isinstance(typed, str) and (name := plain_name(text).replace("_", "-")) in built_in_strategies():
         return _built_in(name)
     path = beside / os.path.expanduser(text)  # noqa: PTH111 (Path.expanduser raises for an unknown user)
+    if not os.path.lexists(path) and text.endswith(" shuffled"):  # a line-up copied from the rows
+        raise InputError(
+            f"There is no strategy {quoted(text)}. Leave out ` shuffled`, and give `seating` as `shuffle`."
+        )
     if not os.path.lexists(path) and not path.suffix and path.name == text:
         known = [*built_in_strategies(), *(file.name for file in beside.glob(f"{'?' * min(len(text), 200)}.toml"))]
-        hint = near_miss(text, known) or " `unosim strategies` lists them."
+        hint = " Name one at a time, with no commas." if "," in text else near_miss(text, known)
+        if plain_name(text).replace("_", "-").partition("+")[0] in bundled("rules") | bundled("house-rules"):
+            hint = " That is a name for rules, which `tournament` and `tune` take after `--rules`."
+        hint = hint or " `unosim strategies` lists them."
         raise InputError(f"There is no strategy {quoted(text)}.{hint}")
     return _read_script(text, path, inside)
 
@@ -205,8 +231,8 @@ def _by_plain_name(keys: Mapping[Any, Any]) -> dict[str, Any]:
 
 
 def _read_lines(key: str, value: object) -> tuple[Line, ...]:
-    texts = [text for text in value.splitlines() if text.strip()] if isinstance(value, str) else value
-    if not isinstance(texts, list | tuple) or not all(isinstance(text, str) for text in texts):
+    texts = [text for text in value.splitlines() if text.strip()] if isinstance(value, str) else [*one_or_many(value)]
+    if isinstance(value, Mapping | set | frozenset) or not all(isinstance(text, str) for text in texts):
         raise _Mistake(key, f'`{key}` must be a list of lines in quotes, like ["prefer any"].')
     if len(texts) > MAX_LINES:
         raise _Mistake(key, f"`{key}` has {len(texts):,} lines, and the limit is {MAX_LINES}.")
@@ -220,20 +246,23 @@ def _read_lines(key: str, value: object) -> tuple[Line, ...]:
 
 
 def _read_slips(value: object) -> dict[Slip, float]:
-    if not isinstance(value, Mapping):
+    if (entries := named_entries(value)) is None:
         raise _Mistake("slips", "`slips` must be a section of rates, like `missed_uno = 0.1`.")
     rates = {}
-    for key, rate in _by_plain_name(value).items():
+    for key, rate in _by_plain_name(dict(entries)).items():
         if key in (*DECISIONS, "description", "extends"):
             raise _Mistake(key, f"`{key}` is not a slip. Move it above `[slips]`.")
         if key not in SLIPS:
             hint = near_miss(key, SLIPS) or f" The slips are: {', '.join(SLIPS)}."
             raise _Mistake(key, f"There is no slip {quoted(key)}.{hint}")
-        if isinstance(rate, bool) or not isinstance(rate, int | float) or not 0 <= rate <= 1:
+        is_text = isinstance(rate, str) and re.fullmatch(r"[01]?\.[0-9]+|[01]", rate.strip())
+        number = float(rate) if is_text else rate
+        if isinstance(number, bool) or not isinstance(number, numbers.Real) or number < 0 or not number <= 1:
             raise _Mistake(key, f"`{key}` must be a number from 0 to 1, such as 0.1, not {quoted(repr(rate))}.")
-        rates[SLIPS[key]] = float(rate)
+        rates[SLIPS[key]] = float(number)
     return rates
 
 
 def _toml_text(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")
+    """With TOML's own escapes for what a terminal should not be sent."""
+    return "".join(c if c.isprintable() else f"\\U{ord(c):08x}" for c in json.dumps(text, ensure_ascii=False))

@@ -1,0 +1,94 @@
+"""What notebooks and shells really hand over."""
+
+import os
+import subprocess
+import sys
+import tomllib
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import unosim
+
+
+def test_numpy_and_pandas_values_mean_what_they_hold():
+    slips = pd.Series({"missed_uno": 0.5}, dtype="float32")
+    mine = unosim.Strategy("mine", play=(line for line in ["prefer wild"]), slips=slips)
+    assert mine == unosim.Strategy("mine", play=["prefer wild"], slips={"missed_uno": "0.5"})
+    assert tomllib.loads(mine.to_toml()) == {"play": ["prefer wild"], "slips": {"missed_uno": 0.5}}
+    for seats, lineup in [
+        (pd.Series({"mia": "novice", "bo": "casual"}), "mia=novice,bo=casual"),
+        ([["mia", "novice"], ["bo", "casual"]], "mia=novice,bo=casual"),
+        (pd.Series(["novice", "casual"]), "novice,casual"),
+    ]:
+        rows = unosim.simulate(seats=seats, players=np.array(2), games=np.float64(9), seed=1e18).summary()
+        assert set(rows["lineup"]) == {lineup}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ({"seed": float(2**62 + 1)}, "all its digits"),
+        ({"seed": "1." + "0" * 40 + "1"}, "whole number"),
+        ({"slot": np.timedelta64(20, "s")}, "`slot`"),
+        ({"progress": True}, "must be a function"),
+        ({"seats": {"casual", "expert"}}, "a set has none"),
+        ({"seats": "mia=novice,expert shuffled"}, "`seating` as `shuffle`"),
+        ({"seats": "casual,casual", "strategy": np.array(["a", "b"])}, "A strategy is"),
+        ({"save_games": "maybe"}, "True or False"),
+    ],
+)
+def test_values_that_would_be_misread_are_refused(arguments, cause):
+    with pytest.raises(unosim.InputError, match=cause):
+        unosim.simulate(games=1, **arguments)
+
+
+def test_overwrite_no_removes_nothing(tmp_path):
+    unosim.simulate(players=2, games=10, out=tmp_path)
+    with pytest.raises(unosim.InputError, match="seed"):
+        unosim.simulate(players=2, games=10, out=tmp_path, seed=1, overwrite="no")
+
+
+@pytest.mark.parametrize("name", ["expert", "mine.toml"])
+def test_a_name_is_not_mistaken_for_the_script_to_build_on(name):
+    with pytest.raises(unosim.InputError, match=f"extends='{name}'"):
+        unosim.Strategy(name, slips={"missed_uno": 0.1})
+    assert unosim.Strategy(name, play=["prefer wild"]).name == name
+
+
+@pytest.mark.parametrize(
+    ("part", "notice", "user"),
+    [
+        ("challenge", "no seated strategy challenges", "bluffer"),
+        ("draw.voluntary=false", "plays whenever it can", "hoarder"),
+        ("draw.play_drawn=must", "plays a drawn card anyway", "hoarder"),
+    ],
+)
+def test_a_choice_gets_a_notice_just_when_it_changes_no_game(caplog, part, notice, user):
+    for strategy, idle in (("casual", True), (user, False)):
+        caplog.clear()
+        results = unosim.simulate(["tang", part], players=3, games=500, strategy=strategy)
+        turns = results.summary().query("metric == 'turns'")[["estimate", "se"]]
+        assert (len(turns.drop_duplicates()) == 1) == (notice in caplog.text) == idle
+
+
+def test_a_house_rule_after_a_space_gets_a_notice_that_it_stands_alone(unosim_cli):
+    done = unosim_cli("run", "official", "+jump-in", "--players", 2, "--games", 9)
+    assert "`official+jump-in`" in done.stderr
+
+
+def test_an_ascii_locale_keeps_tables_readable_and_scripts_whole(unosim_cli, tmp_path):
+    only_ascii = os.environ | {"PYTHONIOENCODING": "ascii"}
+    assert "~ is a 95% interval" in unosim_cli("run", "--players", 2, "--games", 9, env=only_ascii).stdout
+    (tmp_path / "mine.toml").write_text('description = "周五\xa0x"', encoding="utf-8")
+    assert tomllib.loads(unosim_cli("strategies", "mine.toml", env=only_ascii).stdout)["description"] == "周五\xa0x"
+
+
+@pytest.mark.parametrize("closed", [1, 2])
+def test_a_closed_stream_does_not_stop_a_run(tmp_path, closed):
+    command = [sys.executable, "-m", "unosim", "run", "stacking", "--players", "2", "--games", "9", "--out", tmp_path]
+    done = subprocess.run(command, capture_output=True, text=True, preexec_fn=lambda: os.close(closed))
+    assert done.returncode == 0
+    assert "changes nothing" not in done.stdout
+    assert unosim.load(tmp_path).complete
