@@ -8,7 +8,7 @@ import pytest
 import unosim
 from tests.report.pages import blocks, html_of, text_of, titles
 from unosim.experiments import evidence
-from unosim.experiments.execution import Means
+from unosim.experiments.execution import Setup
 from unosim.experiments.jobs import read_lineups, read_rule_sets, seat_jobs
 from unosim.reporting.page.blocks import Command
 
@@ -21,7 +21,7 @@ def no_play(monkeypatch):
 
 def gathered(rules, games=None):
     [job] = seat_jobs(read_rule_sets(rules), read_lineups(2, "casual", None, "fixed"), 0)
-    return job, evidence.gather([job], games, None, Means())
+    return job, evidence.gather([job], games, None, Setup())
 
 
 def run_its_commands(report, unosim_cli, tmp_path):

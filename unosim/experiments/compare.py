@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from unosim.errors import InputError
 from unosim.experiments.contrast_options import USUAL_MARGIN, read_count, read_margin
 from unosim.experiments.contrasts import ByPlayers, contrast, finding_rows, judge_together
-from unosim.experiments.execution import Means, Progress, execute
+from unosim.experiments.execution import Progress, Setup, execute
 from unosim.experiments.jobs import RulesLike, read_lineups, seat_jobs
 from unosim.experiments.options import Count, Players, read_slot
 from unosim.experiments.plan import Plan
@@ -130,4 +130,4 @@ def compare(
     results = Comparison(plan)
     if targets:  # a figure that only one side has is no difference
         check_metrics(targets, (row["metric"] for row in results._rows()))
-    return execute(results, Means(threads, cluster, out, overwrite, progress))
+    return execute(results, Setup(threads, cluster, out, overwrite, progress))

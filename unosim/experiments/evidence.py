@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from unosim.experiments.execution import Means, Progress, execute
+from unosim.experiments.execution import Progress, Setup, execute
 from unosim.experiments.plan import Plan
 from unosim.experiments.results import Group, Results
 from unosim.experiments.tournament import duel
@@ -54,13 +54,13 @@ def side_jobs(job: Job) -> Iterator[Job]:
     yield from table_jobs(job).values()
 
 
-def gather(jobs: Sequence[Job], games: int | None, slot: float | None, means: Means) -> Evidence:
+def gather(jobs: Sequence[Job], games: int | None, slot: float | None, setup: Setup) -> Evidence:
     """Play all that a report shows. `games` is played in full if it is given, however long that takes."""
     everything = _Everything(jobs, games)
-    tallies = execute(everything, replace(means, progress=everything.telling(means.progress)))._tallies
-    if means.progress:
+    tallies = execute(everything, replace(setup, progress=everything.telling(setup.progress)))._tallies
+    if setup.progress:
         played = sum(tally.played for tally in tallies.values())
-        means.progress(played, played)
+        setup.progress(played, played)
     main = {job: tallies[job] for job in jobs}
     sides = {job: tally for job, tally in tallies.items() if job not in main}
     return Evidence(Results(Plan("run", tuple(jobs), games or USUAL_GAMES, slot), main), sides)

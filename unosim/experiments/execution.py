@@ -27,7 +27,7 @@ Answer = TypeVar("Answer", bound=Results)
 
 
 @dataclass(frozen=True)
-class Means:
+class Setup:
     """Where a plan is played and kept. None of it changes a number."""
 
     threads: Count | None = None
@@ -38,20 +38,20 @@ class Means:
     """Called with the games played so far, and about how many there will be."""
 
 
-def execute(results: Answer, means: Means) -> Answer:
+def execute(results: Answer, setup: Setup) -> Answer:
     """Play what these results still lack. All input is checked before anything is started, created or removed."""
-    threads, cluster = read_threads(means.threads), means.cluster
+    threads, cluster = read_threads(setup.threads), setup.cluster
     if cluster is not None:
         cluster = read_cluster(cluster)
     _check(results)
-    check_progress(means.progress)
-    keeping = _in_memory(results) if means.out is None else _in_folder(results, means)
+    check_progress(setup.progress)
+    keeping = _in_memory(results) if setup.out is None else _in_folder(results, setup)
     for notice in idle_notices(results._plan.jobs):
         notify(notice)
     needs_cluster = cluster is not None and not results.complete
     with cluster_workers(cluster, threads) if needs_cluster else closing(Threads(threads)) as workers, keeping as keep:
         try:
-            _play(results, workers, keep, means.progress)
+            _play(results, workers, keep, setup.progress)
         finally:
             workers.close()  # before the last save, which they would only slow
     tell_shortcomings(results)
@@ -73,10 +73,10 @@ def _play(results: Results, workers: Workers, keep: Keep, progress: Progress | N
                 progress(played, expected)
 
 
-def _in_folder(results: Results, means: Means) -> AbstractContextManager[Keep]:
+def _in_folder(results: Results, setup: Setup) -> AbstractContextManager[Keep]:
     from unosim.experiments.folder.destination import Destination  # late, like all that needs pyarrow
 
-    return Destination(means.out, read_switch("overwrite", means.overwrite), results).saving()
+    return Destination(setup.out, read_switch("overwrite", setup.overwrite), results).saving()
 
 
 @contextmanager

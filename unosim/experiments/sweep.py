@@ -10,7 +10,7 @@ from unosim.errors import InputError, notify, quoted
 from unosim.experiments.combinations import seat_combinations
 from unosim.experiments.contrast_options import USUAL_MARGIN, read_count, read_margin
 from unosim.experiments.contrasts import ByPlayers, contrast, finding_rows, judge_together
-from unosim.experiments.execution import Means, Progress, execute
+from unosim.experiments.execution import Progress, Setup, execute
 from unosim.experiments.grid import Combination, Effect, Factor, Grid
 from unosim.experiments.grid_options import MOST_RULE_SETS, ToggleLike, VaryLike, read_grid
 from unosim.experiments.jobs import RulesLike, read_lineups
@@ -159,7 +159,7 @@ def sweep(
         total = f"{'up to ' if targets else ''}{count * len(jobs):,} {'games' if matches is None else 'matches'}"
         notify(f"This sweep plays {total}: {count:,} for each of {len(seated):,} rule sets at each player count.")
     plan = Plan("sweep", jobs, count, minutes, targets, bool(save_games), details)
-    return execute(Sweep(plan), Means(threads, cluster, out, overwrite, progress))
+    return execute(Sweep(plan), Setup(threads, cluster, out, overwrite, progress))
 
 
 def _from_first_values(base: RuleSet, grid: Grid) -> tuple[RuleSet, Grid]:

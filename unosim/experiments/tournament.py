@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from unosim.errors import InputError, quoted
-from unosim.experiments.execution import Means, Progress, execute
+from unosim.experiments.execution import Progress, Setup, execute
 from unosim.experiments.jobs import RulesLike, read_lineups, seat_jobs
 from unosim.experiments.options import Count, Players, read_games
 from unosim.experiments.plan import Plan
@@ -71,7 +71,7 @@ def tournament(
     count = read_games(games)
     jobs = [duel(table, one, rest) for table in tables(rules, players, seed) for one in entrants for rest in fields]
     return execute(
-        Tournament(Plan("tournament", tuple(jobs), count)), Means(threads, cluster, out, overwrite, progress)
+        Tournament(Plan("tournament", tuple(jobs), count)), Setup(threads, cluster, out, overwrite, progress)
     )
 
 

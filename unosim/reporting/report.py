@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from unosim.errors import InputError, quoted
 from unosim.experiments.contrast_options import USUAL_MARGIN, read_margin
 from unosim.experiments.evidence import Evidence, gather
-from unosim.experiments.execution import Means, Progress
+from unosim.experiments.execution import Progress, Setup
 from unosim.experiments.folder.files import MANIFEST
 from unosim.experiments.jobs import RulesLike, read_lineups, seat_jobs
 from unosim.experiments.load import load
@@ -102,7 +102,7 @@ def report(
     else:
         count = None if games is None else read_games(games)
         jobs = seat_jobs(_rule_sets(subjects), read_lineups(players, strategy, seats, seating), seed)
-        page = _page_of_play(gather(jobs, count, minutes, Means(threads, cluster, progress=progress)), count, share)
+        page = _page_of_play(gather(jobs, count, minutes, Setup(threads, cluster, progress=progress)), count, share)
     made = Report(page)
     if out is not None:
         made.save(out)

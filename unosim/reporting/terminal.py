@@ -1,6 +1,5 @@
 """The look that all terminal tables share. Cells are text, never markup."""
 
-import shlex
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -10,9 +9,6 @@ from rich.table import Table
 from rich.text import Text
 
 from unosim.errors import printable
-from unosim.run.job import Job
-from unosim.strategy.lineup import Seating
-from unosim.strategy.script import DEFAULT_STRATEGY
 
 WIDTH = 80
 
@@ -68,13 +64,3 @@ def _unzipped(columns: Sequence[Sequence[str]]) -> tuple[Sequence[str], Sequence
 def _width(headers: Sequence[str], rows: Sequence[Sequence[str]]) -> int:
     columns = zip(headers, *rows, strict=True)
     return sum(1 + max(cell_len(line) for cell in column for line in cell.split("\n")) for column in columns) - 1
-
-
-def replay_command(job: Job, game: int) -> str:
-    lineup = job.lineup
-    words = ["unosim", "replay", job.rule_set.name]
-    words += ["--seats", lineup.typed] if lineup.names else ["--players", str(job.players)]
-    words += ["--strategy", lineup.typed] if not lineup.names and lineup.typed != DEFAULT_STRATEGY else []
-    words += ["--seating", "shuffle"] if lineup.seating == Seating.SHUFFLE else []
-    words += ["--seed", str(job.seed)] if job.seed else []
-    return printable(shlex.join([*words, "--game", str(game)]))
