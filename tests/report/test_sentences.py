@@ -232,3 +232,16 @@ def test_a_biased_rule_set_is_flagged_among_many(make):
 
 def test_every_cause_of_penalty_cards_has_a_name():
     assert list(CAUSES) == [cause.name.lower() for cause in Cause]
+
+
+def test_records_do_not_claim_to_cover_unfinished_games():
+    report = unosim.report("tang+limits.turns=30", players=4, games=300)
+    assert "records among the games that were won" in text_of(report)
+
+
+def test_even_wins_are_not_called_perfectly_fair():
+    own = played([5000, 5000])
+    answer, text = verdict.judged(own)["Fair"]
+    most = float(re.fullmatch(r"at most ([\d.]+)% imbalance", text)[1])
+    assert answer == "yes"
+    assert 0 < 100 * own["seat_imbalance"].high <= most < 5

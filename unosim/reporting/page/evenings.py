@@ -42,7 +42,8 @@ def section(facts: Facts) -> Blocks:
     replays = "" if first.job.matches else " Each command shows that very game, move by move."
     if own:
         yield Heading("The worst that happened")
-        yield Paragraph(f"These are records, and playing more {first.things} could break them.{replays}")
+        among = f" among the {first.things} that were won" * any(it.won < it.count for it in first.main.values())
+        yield Paragraph(f"These are records{among}, and playing more {first.things} could break them.{replays}")
     yield from _records(facts, first)
     yield from _lost(facts, first)
     if first.job.matches:

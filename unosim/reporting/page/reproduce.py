@@ -40,18 +40,8 @@ def _margin(margin: float | None) -> list[str]:
 
 
 def of_report(plan: Plan, games: int | None, margin: float) -> list[list[str]]:
-    chance = option("games", games) + option("seed", plan.jobs[0].seed, 0)
-    return [
-        [
-            "report",
-            *_names(plan),
-            *lineup_options(plan.jobs),
-            *chance,
-            *option("slot", plan.slot),
-            *_margin(margin),
-            *OUT,
-        ]
-    ]
+    options = lineup_options(plan.jobs) + option("games", games) + option("seed", plan.jobs[0].seed, 0)
+    return [["report", *_names(plan), *options, *option("slot", plan.slot), *_margin(margin), *OUT]]
 
 
 def of_results(plan: Plan, margin: float | None) -> list[list[str]]:

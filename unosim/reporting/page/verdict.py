@@ -22,11 +22,16 @@ def judged(played: Played) -> dict[str, Judged]:
     if not played.count:
         return dict.fromkeys(questions(played.slot), Judged(Answer.UNCLEAR, "not played yet"))
     found = {
-        FAIR: _judged(is_under(imbalance, MOST_IMBALANCE), imbalance, words.percent, "imbalance"),
+        FAIR: _judged(is_under(imbalance, MOST_IMBALANCE), imbalance, _imbalance, "imbalance"),
         FITS: _judged(reaches(within, LEAST_WITHIN_SLOT), within, words.share, "in time"),
         FINISHES: _judged(reaches(won, LEAST_WON), won, words.share, "have a winner"),
     }
     return {question: found[question] for question in questions(played.slot)}
+
+
+def _imbalance(value: Estimate) -> str:
+    """One that could be 0 is often estimated at just 0, which would claim too much."""
+    return words.percent(value) if value.low else f"at most {words.span(value).partition('–')[2]}"
 
 
 def _judged(answer: Answer, value: Estimate, written: Callable[[Estimate], str], what: str) -> Judged:
@@ -129,7 +134,7 @@ def _thresholds(facts: Facts) -> str:
         f"Fair: the seat imbalance, which is how far a typical seat’s wins lie from an equal share, is under "
         f"{MOST_IMBALANCE:.0%}. {fits if facts.slot else ''}"
         f"Finishes: at least {LEAST_WON:.0%} of {things} end with a winner. "
-        f"Unclear: the {things} played cannot tell on which side of the line it falls, and more of them could."
+        f"Unclear: it would take more {things} to tell on which side of the line it falls."
         f"{'' if facts.slot else ' No time slot was given.'}"
     )
 
