@@ -92,3 +92,14 @@ def test_a_closed_stream_does_not_stop_a_run(tmp_path, closed):
     assert done.returncode == 0
     assert "changes nothing" not in done.stdout
     assert unosim.load(tmp_path).complete
+
+
+def test_results_say_when_they_are_partial(tmp_path):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        unosim.simulate(games=10, out=tmp_path, progress=interrupt)
+    assert "not complete" in repr(unosim.load(tmp_path))
+    assert "not complete" in unosim.load(tmp_path)._repr_html_()
+    assert "not complete" not in repr(unosim.simulate(games=10, out=tmp_path))

@@ -17,6 +17,7 @@ import pytest
 
 import unosim
 from unosim.reporting.numbers import percent, plus_minus
+from unosim.reporting.run_table import _seat
 from unosim.stats.intervals import Estimate
 
 COLUMNS = ["rules", "players", "lineup", "metric", "group", "estimate", "se", "low", "high", "n"]
@@ -251,3 +252,8 @@ def test_named_partners_are_shown_with_their_teams_wins(unosim_cli, command, met
 )
 def test_the_notes_fit_the_run(unosim_cli, arguments, sentence):
     assert sentence in words_of(unosim_cli(*arguments.split(), "--players", "2"))
+
+
+def test_a_tie_does_not_make_one_seat_both_best_and_worst():
+    even = dict.fromkeys("12", Estimate(0.5, 0.05, 0.4, 0.6, 100))
+    assert [_seat(even, rank)[0] for rank in (0, -1)] == ["1", "2"]

@@ -94,3 +94,7 @@ def test_a_sweep_marks_every_biased_combination():
     assert "* Biased" in text
     for blocks in (sweep_tables, effects_tables):
         assert "The same goes for 2 more" in shown(blocks(results))
+
+
+def test_one_won_game_is_not_said_to_be_none():
+    assert "no games that were won" not in compared("tang", "+jump-in", players=2, games=1)

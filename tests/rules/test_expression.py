@@ -136,6 +136,8 @@ def test_a_mistyped_file_gets_a_near_miss(save: Save) -> None:
     for typed in ("friday", "firday.toml"):
         with pytest.raises(InputError, match=r"Did you mean `Friday\.toml`"):
             parse_rules(typed)
+    with pytest.raises(InputError, match=r"no rule file `ours\.toml`\.$"):
+        parse_rules("ours.toml")
 
 
 @pytest.mark.parametrize(

@@ -22,6 +22,7 @@ Row: TypeAlias = dict[str, Any]
 Group: TypeAlias = tuple[Job, ...]
 
 JOB_COLUMNS = ("rules", "players", "lineup")
+INCOMPLETE = "This run is not complete: the figures are of what has been played so far."
 
 
 def frame(rows: Sequence[Row], columns: Sequence[str] | None = None) -> "pd.DataFrame":
@@ -81,10 +82,12 @@ class Results:
         return all(self._next_stop(group) is None for group in self._groups())
 
     def __repr__(self) -> str:
-        return self._overview().to_string(max_rows=60, index=False, float_format="{:.4g}".format)
+        table = self._overview().to_string(max_rows=60, index=False, float_format="{:.4g}".format)
+        return table if self.complete else f"{INCOMPLETE}\n{table}"
 
     def _repr_html_(self) -> str:
-        return self._overview().to_html(max_rows=60, index=False, float_format="{:.4g}".format)
+        table = self._overview().to_html(max_rows=60, index=False, float_format="{:.4g}".format)
+        return table if self.complete else f"<p>{INCOMPLETE}</p>\n{table}"
 
     def _overview(self) -> "pd.DataFrame":
         """The headline figures, for a notebook."""

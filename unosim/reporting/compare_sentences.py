@@ -54,11 +54,16 @@ def comparison_sentences(by_players: ByPlayers, matches: bool = False, teams: bo
         apart = {players: one for players, one in minutes.items() if _tells_more(one, lengths[players])}
         sentences += _tell(apart, "minutes", things, len(by_players))
     for metric in ("within_slot_rate", "seat_imbalance", "penalty_cards"):
-        known = {players: one for players, one in pick(by_players, metric).items() if one.value.n}
+        known = {players: one for players, one in pick(by_players, metric).items() if _exists(one)}
         sentences += _tell(known, metric, things, len(by_players))
         if metric == "seat_imbalance":
             sentences += _winners(by_players, teams)
     return sentences
+
+
+def _exists(finding: Finding) -> bool:
+    """One won game gives a length, but no seat imbalance."""
+    return not math.isnan(finding.value.difference)
 
 
 def _tells_more(minutes: Finding, turns: Finding) -> bool:
@@ -71,7 +76,7 @@ def _tells_more(minutes: Finding, turns: Finding) -> bool:
 
 def _tell(findings: Mapping[int, Finding], metric: str, things: str, counts: int) -> Iterator[str]:
     """A sentence for each verdict that this metric has at some player count."""
-    known = {players: one for players, one in findings.items() if not math.isnan(one.value.difference)}
+    known = {players: one for players, one in findings.items() if _exists(one)}
     if missing := findings.keys() - known.keys():
         yield f"With {players_in_words(missing)} one side has no {things} that were won, so most figures are missing."
     for at, verdict in enumerate((Verdict.HIGHER, Verdict.LOWER, Verdict.SAME, Verdict.UNCLEAR)):

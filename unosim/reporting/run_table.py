@@ -53,15 +53,15 @@ def _main_table(jobs: Mapping[Job, Figures]) -> Iterator[RenderableType]:
             *(plus_minus(figures[f"{length}_{q}"][ALL], 0) for q in ("p50", "p90")),
             *(plus_minus(figures[f"minutes_{q}"][ALL], 1) for q in ("p50", "p90")),
             plus_minus(figures["penalty_cards"][ALL], 1),
-            *(_seat(figures["match_win_rate_by_seat" if matches else "win_rate"], best) for best in (max, min)),
+            *(_seat(figures["match_win_rate_by_seat" if matches else "win_rate"], rank) for rank in (0, -1)),
         ]
         for job, figures in jobs.items()
     ]
     yield from tables([*headers, "Best seat\nand its wins", "Worst seat\nand its wins"], rows)
 
 
-def _seat(rates: Mapping[str, Estimate], choose: Callable[..., str]) -> str:
-    seat = choose(rates, key=lambda seat: rates[seat].estimate)
+def _seat(rates: Mapping[str, Estimate], rank: int) -> str:
+    seat = sorted(rates, key=lambda seat: -rates[seat].estimate)[rank]  # so a tie never makes the best seat the worst
     return MISSING if math.isnan(rates[seat].estimate) else f"{seat}: {percent(rates[seat]):>9}"
 
 

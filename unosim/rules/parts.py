@@ -203,7 +203,8 @@ def _unknown_part(typed: str, folder: Path) -> str:
         beside = {}
     names = {file.stem: file.stem for file in _built_in_files().values()}
     if path.suffix.lower() in (".toml", ".txt") or "/" in typed or "\\" in typed:
-        return f"There is no rule file {quoted(path)}.{_nearest(path.name, beside) or _nearest(path.stem, names)}"
+        stems = {name.removesuffix(".toml"): shown for name, shown in beside.items()}  # every file ends alike
+        return f"There is no rule file {quoted(path)}.{_nearest(path.stem, stems) or _nearest(path.stem, names)}"
     words = re.split(r"[\s,;]+", typed)
     if len(words) > 1 and all(_name_key(word) in _built_in_files() or _is_setting(word) for word in words):
         hint = f" Did you mean {quoted('+'.join(words))}?"
