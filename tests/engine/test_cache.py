@@ -89,7 +89,7 @@ def toy(tmp_path, monkeypatch):
 
 
 def was_cached(dispatcher):
-    return bool(dispatcher.stats.cache_hits)
+    return bool(dispatcher.signatures) and not dispatcher.stats.cache_misses
 
 
 def test_a_second_run_compiles_nothing_and_says_nothing(toy, caplog):
@@ -170,7 +170,7 @@ def test_the_cache_of_the_users_own_code_does_not_move(toy):
 def test_an_unwritable_folder_means_no_cache_rather_than_an_unkeyed_one(toy, caplog):
     toy.cache.write_text("A file is in the way, which stops root too.")
     assert toy.load()(2) == 21
-    assert "no cache folder" in caplog.text
+    assert "No cache folder" in caplog.text
     assert not list(toy.sources.parent.rglob("*.nb?"))
     toy.edit("cards.py", "1", "2")
     assert toy.load()(2) == 22

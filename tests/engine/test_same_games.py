@@ -48,7 +48,12 @@ def test_a_generic_processor_plays_the_same_games_and_no_float_is_compiled(tmp_p
 
 
 def test_a_float_among_set_operations_would_be_seen():
-    assert lines_with_floats(numba.njit("int64(uint64, int64)")(lambda mask, none: mask if none else none))
+    def mixed(mask, times):
+        for _ in range(times):
+            mask = times
+        return mask
+
+    assert lines_with_floats(numba.njit("int64(uint64, int64)")(mixed))
 
 
 @pytest.mark.filterwarnings("error")  # NumPy warns where a small integer overflows

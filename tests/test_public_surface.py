@@ -1,0 +1,102 @@
+"""What is released must keep working, so a change to these lists may only add to them."""
+
+import inspect
+
+import pytest
+
+import unosim
+from unosim import cli
+from unosim.experiments.tune import Tuning
+
+LINEUP = "strategy='casual' seats=None seating='fixed' seed=0"
+SETUP = "threads=None cluster=None out=None overwrite=False progress=None"
+COUNTS = "players=None games=None matches=None"
+DIFFERENCES = "slot=None margin='2%' precision=None save_games=False"
+FUNCTIONS = {
+    "Strategy": "name * description='' extends=None slips=None **decisions",
+    "compare": f"base *others {COUNTS} {LINEUP} {DIFFERENCES} {SETUP}",
+    "load": "folder",
+    "match": f"rules='tang' * players=None matches=None {LINEUP} slot=None precision=None {SETUP}",
+    "replay": f"rules='tang' * game=0 players=None {LINEUP}",
+    "report": f"*rules out=None players=None games=None {LINEUP} slot=None margin=None threads=None cluster=None"
+    " progress=None",
+    "simulate": f"rules='tang' * players=None games=None {LINEUP} slot=None precision=None save_games=False {SETUP}",
+    "sweep": f"rules='tang' * toggle=None vary=None {COUNTS} {LINEUP} {DIFFERENCES} {SETUP}",
+    "tournament": f"strategies * rules='tang' field=None players=None games=100000 seed=0 {SETUP}",
+    "tune": "strategy='casual' * rules='tang' field=None players=None games=500000 seed=0 threads=None out=None"
+    " overwrite=False progress=None",
+}
+
+SEATED = "players strategy seats seating seed"
+KEPT = "format threads cluster out overwrite"
+OPTIONS = {
+    "run": f"{SEATED} {KEPT} games slot precision save-games",
+    "match": f"{SEATED} {KEPT} matches slot precision",
+    "replay": f"{SEATED} game format",
+    "compare": f"{SEATED} {KEPT} games matches slot margin precision save-games",
+    "sweep": f"{SEATED} {KEPT} toggle vary effects games matches slot margin precision save-games",
+    "tournament": f"{KEPT} rules field players games seed",
+    "tune": "rules out field players games seed format threads overwrite",
+    "report": f"{SEATED} out games slot margin threads cluster",
+    "rules": "format",
+    "strategies": "format",
+}
+
+JOB = "rules,players,lineup"
+ESTIMATE = "estimate,se,low,high,n"
+DIFFERENCE = f"{JOB},metric,group,baseline,estimate,difference,difference_se,difference_low,difference_high,p,verdict,n"
+METRICS = (
+    "turns,cards_played,cards_drawn,penalty_cards,penalties_played,reshuffles,jumps,points,minutes,biggest_hand,"
+    "biggest_penalty"
+)
+
+
+def public(thing):
+    return {name for name in dir(thing) if not name.startswith("_")}
+
+
+def columns(frame):
+    return ",".join(frame.columns)
+
+
+def test_exports():
+    assert set(unosim.__all__) == public(unosim) == {*FUNCTIONS, "InputError"}
+    assert issubclass(unosim.InputError, ValueError)
+
+
+@pytest.mark.parametrize("name", FUNCTIONS)
+def test_arguments(name):
+    parameters = inspect.signature(getattr(unosim, name)).parameters.values()
+    bare = inspect.Signature([parameter.replace(annotation=parameter.empty) for parameter in parameters])
+    assert str(bare)[1:-1].replace(", ", " ") == FUNCTIONS[name]
+
+
+def test_commands_and_their_options():
+    flags = {name: [it.opts[0] for it in cli.unosim.get_command(None, name).params] for name in cli.COMMANDS}
+    assert {name: {flag[2:] for flag in own if flag.startswith("--")} for name, own in flags.items()} == {
+        name: set(options.split()) for name, options in OPTIONS.items()
+    }
+
+
+def test_results_and_their_columns():
+    few, shared = {"players": 2, "games": 50}, {"summary", "histogram", "extremes", "games", "complete"}
+    run, sweep = unosim.simulate(save_games=True, **few), unosim.sweep(toggle="jump-in", **few)
+    comparison, tournament = unosim.compare("tang", "+jump-in", **few), unosim.tournament(["casual"], **few)
+    assert public(run) == public(comparison) == public(tournament) == shared
+    assert public(sweep) == shared | {"effects"}
+    assert columns(run.summary()) == f"{JOB},metric,group,{ESTIMATE}"
+    assert columns(run.histogram()) == f"{JOB},value,count,share"
+    assert columns(run.extremes()) == f"{JOB},metric,value,game"
+    assert columns(run.games()) == f"{JOB},seed,game,outcome,winner_seat,winner_player,{METRICS}"
+    assert columns(comparison.summary()) == DIFFERENCE
+    assert columns(sweep.summary()) == f"{JOB},metric,group,{ESTIMATE},jump-in"
+    assert columns(sweep.effects()) == f"{DIFFERENCE},change,context"
+    assert columns(tournament.summary()) == f"rules,players,strategy,field,metric,{ESTIMATE}"
+    assert public(unosim.report(run)) == {"figures", "save"}
+
+
+def test_replays_strategies_and_tunings():
+    assert public(unosim.replay()) == {"events"}
+    assert columns(unosim.replay().events()) == "turn,event,seat,card,other_seat,count,detail"
+    assert public(unosim.Strategy("mine")) == {"name", "description", "to_toml"}
+    assert public(Tuning(unosim.Strategy("mine"), [], [])) == {"strategy", "summary"}
