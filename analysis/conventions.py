@@ -63,16 +63,20 @@ def study(folder: Path, scale: float) -> Page:
         f"Each convention is added to `tang` by itself, for {games:,} games with it and as many without, on the same "
         "deals. There are four players unless another count is named.",
     )
-    the_game(page, games)
+    turns = the_game(page, games)
     the_player(page, games)
     reseat(page, scaled(400_000, scale))
     partners(page, games)
-    page.section("The conventions", "In the rulebook's order. [The rules](../docs/rules.md#house-rules) are exact.")
-    page.body.append("\n".join(f"1. `{it.name}`: {it.meaning}." for it in CONVENTIONS))
+    page.section("One by one", "In the rulebook's order. [The rules](../docs/rules.md#house-rules) are exact.")
+    effects = {
+        name: f"With {row['players']} × `{row['lineup']}`, it {moves(row, 'the average game', ' turns')}."
+        for name, row in turns.iterrows()
+    } | {"reseat": "It leaves single games alone: see [changing seats](#changing-seats)."}
+    page.body.append("\n".join(f"1. **`{it.name}`: {it.meaning}.** {effects[it.name]}" for it in CONVENTIONS))
     return page
 
 
-def the_game(page: Page, games: int) -> None:
+def the_game(page: Page, games: int) -> pd.DataFrame:
     rows = pd.concat(
         unosim.compare("tang", f"+{it.name}", players=it.players, strategy=it.table, games=games)
         .summary()
@@ -83,19 +87,21 @@ def the_game(page: Page, games: int) -> None:
     turns, penalties = ranked(pick(rows, "turns")), ranked(pick(rows, "penalty_cards"))
     longest, shortest = turns.iloc[0], turns.iloc[-1]
     page.findings.append(
-        f"`{longest.name}` slows play most: it {moves(longest, 'the average game', ' turns')}. "
-        f"`{shortest.name}` quickens it most, and {moves(shortest, 'it', ' turns')}."
+        f"`{longest.name}` adds most turns: among `{longest['lineup']}` players it "
+        f"{moves(longest, 'the average game', ' turns')}. `{shortest.name}` saves most: among `{shortest['lineup']}` "
+        f"players it {moves(shortest, 'the game', ' turns')}."
     )
     page.section(
         "What each does to the game",
         "A convention does nothing unless someone uses it or slips on it, so each has a table of "
-        f"[players who do](../docs/strategies.md). The `novice`'s rates of slips are assumptions. {not_won(rows)}",
+        f"[players who do](../docs/strategies.md). The `novice`'s rates of slips are assumptions, and no fine "
+        f"teaches it anything: under `five-seconds` it plays no faster. {not_won(rows)}",
     )
     title = (
-        f"A convention moves the average game by anything from {number(shortest['estimate'], 0, True)} turns "
-        f"({shortest.name}) to {number(longest['estimate'], 0, True)} ({longest.name})"
+        f"The conventions change a game's length by {number(shortest['estimate'], signed=True)} turns "
+        f"({shortest.name}) to {number(longest['estimate'], signed=True)} ({longest.name})"
     )
-    page.chart("length", bars(title, "Change in turns a game", turns))
+    page.chart("length", bars(title, "Change in the turns of an average game", turns))
     page.table(
         {
             "table": turns["players"].astype(str) + " × `" + turns["lineup"] + "`",
@@ -107,6 +113,7 @@ def the_game(page: Page, games: int) -> None:
         },
         "convention",
     )
+    return turns
 
 
 def the_player(page: Page, games: int) -> None:
@@ -120,10 +127,8 @@ def the_player(page: Page, games: int) -> None:
     worst = wins.iloc[-1]
     tricks = wins[wins["name"].isin(["challenge", "wild-choices"])]
     for _, row in pd.concat([wins.iloc[[-1, 0]], tricks]).drop_duplicates("name").iterrows():
-        page.findings.append(
-            f"Take one player who {HABITS[row['lone']]}, among `casual` ones: "
-            f"`{row['name']}` {moves(row, 'its wins', '%')}."
-        )
+        whose = f"the wins of one player who {HABITS[row['lone']]}"
+        page.findings.append(f"At a `casual` table, `{row['name']}` {moves(row, whose, '%')}.")
     page.section(
         "Whom each helps",
         "One player sits among `casual` ones, in a random seat. "
@@ -140,20 +145,18 @@ def the_player(page: Page, games: int) -> None:
 def reseat(page: Page, matches: int) -> None:
     rows = unosim.compare("tang", "+reseat", seats=MIXED, matches=matches).summary()
     wins = pd.concat(pick(rows, "match_win_rate", name, 100) for name in MIXED).set_index("group")
-    most = wins.iloc[wins["estimate"].abs().argmax()]
     casual = wins[wins.index.str.startswith("casual")]
     before, after = (number(casual[side].max() - casual[side].min()) for side in ("baseline", "after"))
     page.findings.append(
-        f"Two equal `casual` players, one seated after an `expert` and one after a `novice`, end {before} match wins "
-        f"in 100 apart, and {after} apart with `reseat`. It matters most to the {most.name}: "
-        f"it {moves(most, 'their match wins', '%')}."
+        f"`reseat` {moves(casual.iloc[0], 'the match wins of a `casual` player who follows an `expert`', '%')}, and "
+        f"{moves(casual.iloc[1], 'those of its twin who follows a `novice`', '%')}."
     )
     page.section(
         "Changing seats",
         f"`reseat` shows only over a match, and only among unlike players. These are {matches:,} matches to 500 "
         f"points each way, which start with the players in this order: {listed(MIXED)}.",
     )
-    title = f"Two equal players end {before} match wins in 100 apart in fixed seats, and {after} apart with reseat"
+    title = f"In 100 matches, two equal players end {before} wins apart in fixed seats, and {after} apart with reseat"
     page.chart("reseat", bars(title, "Change in wins of 100 matches", wins))
     page.table(before_and_after(wins), "player")
 

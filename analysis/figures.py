@@ -52,7 +52,7 @@ def moves(row: pd.Series, what: str, unit: str = "", digits: int = 1) -> str:
     return {
         "higher": f"raises {what} from {before} to {after} ({change})",
         "lower": f"cuts {what} from {before} to {after} ({change})",
-        "same": f"leaves {what} at about {before} ({change})",
+        "same": f"hardly changes {what} ({change} from {before})",
         "unclear": f"has no clear effect on {what} ({change} from {before})",
     }[row["verdict"]]
 

@@ -2,13 +2,27 @@
 
 from pathlib import Path
 
+import pandas as pd
+
 import unosim
 from analysis.charts import bars, lines
 from analysis.figures import column, listed, moves, not_won, number, pick, ranked, scaled, within
 from analysis.page import Page
 
 MIXED = ("draw-to-match", "finish-on-number", "jump-in", "same-number", "seven-zero", "stacking")
-ALL = (*MIXED, "deck-112", "forced-play", "last-place", "no-bluffing", "stack-anything")
+ALL = {
+    "draw-to-match": "draw until a card fits",
+    "finish-on-number": "go out only on a number",
+    "jump-in": "play an identical card out of turn",
+    "same-number": "lay several of one number",
+    "seven-zero": "7 swaps hands, 0 passes them on",
+    "stacking": "+2 on +2, +4 on +4",
+    "deck-112": "Mattel's 112-card deck",
+    "forced-play": "play if you can",
+    "last-place": "play on for places",
+    "no-bluffing": "no +4 while holding the colour",
+    "stack-anything": "any +2 or +4 on any other",
+}
 
 
 def study(folder: Path, scale: float) -> Page:
@@ -51,6 +65,7 @@ def alone(page: Page, games: int) -> None:
     page.chart("drag", bars(title, "Change in the minutes that one four-player game in ten outlasts", long))
     page.table(
         {
+            "meaning": pd.Series(ALL)[long.index],
             "long game, minutes": long["after"].map(number),
             "change": column(long, signed=True),
             "change in the typical game, minutes": column(typical, signed=True),
@@ -67,13 +82,15 @@ def together(page: Page, games: int) -> None:
     pairs = effects[effects["change"].str.contains("*", regex=False) & (effects["context"] == "alone")]
     pairs = ranked(pairs.set_index(pairs["change"].str.replace("*", " + ")))
     most, real = pairs.iloc[pairs["estimate"].abs().argmax()], pairs["verdict"].isin(["higher", "lower"])
+    other = pairs.iloc[-1 if most["estimate"] > 0 else 0]
     first, second = most["change"].split("*")
     long = ranked(pick(rows, "minutes_p90"))
     mixes = long.set_index(long["rules"].str.replace("+", " + "))
     page.findings += [
         f"{real.sum()} of {len(pairs)} pairs of rules clearly interact. Added up, `{first}` and `{second}` would give "
         f"games of {number(most['baseline'])} turns, and together they give {number(most['after'])} "
-        f"({within(most, signed=True)}).",
+        f"({within(most, signed=True)}). At the other end, {listed(other['change'].split('*'), '`{}`')} would give "
+        f"{number(other['baseline'])}, and give {number(other['after'])} ({within(other, signed=True)}).",
         f"Of {len(mixes)} mixes of rules, the slowest is `{long.iloc[0]['rules']}`, where one game in ten outlasts "
         f"{within(long.iloc[0])} minutes. The quickest is `{long.iloc[-1]['rules']}`, at {within(long.iloc[-1])}.",
     ]

@@ -34,7 +34,8 @@ class Page:
 
     def table(self, columns: dict[str, pd.Series], index: str) -> None:
         cells = pd.DataFrame(columns, index=next(iter(columns.values())).index).fillna("")
-        rows = [[index, *columns], ["---", *["--:"] * len(columns)], *cells.itertuples()]
+        sides = ["--:" if cells[name].str.fullmatch(r"[^a-z]*").all() else "---" for name in cells]
+        rows = [[index, *columns], ["---", *sides], *cells.itertuples()]
         self.body.append("\n".join(f"| {' | '.join(map(str, row))} |" for row in rows))
 
     def chart(self, name: str, chart: Chart) -> None:
