@@ -59,8 +59,8 @@ def alone(page: Page, games: int) -> None:
         f"{listed(idle, '`{}`')}. {not_won(rows)}",
     )
     title = (
-        f"One game of UNO in ten outlasts {number(worst['baseline'])} minutes. One house rule makes that "
-        f"{number(worst['after'])} ({worst.name}), and another {number(best['after'])} ({best.name})"
+        f"One game of UNO in ten outlasts {number(worst['baseline'])} minutes. "
+        f"Under {worst.name}, one in ten outlasts {number(worst['after'])}"
     )
     page.chart("drag", bars(title, "Change in the minutes that one four-player game in ten outlasts", long))
     page.table(

@@ -69,7 +69,7 @@ def check_drag(folder):
     assert worst == estimates(rules["change"]).idxmax()
     assert [after, change] == list(rules.loc[worst, ["long game, minutes", "change"]])
     chart = (folder / "house-rules-drag.svg").read_text(encoding="utf-8")
-    assert f"outlasts {before} minutes. One house rule makes that {after} ({worst})" in chart
+    assert f"outlasts {before} minutes. Under {worst}, one in ten outlasts {after}" in chart
 
 
 def check_pairs(folder):
