@@ -66,3 +66,9 @@ def test_trickster_makes_each_of_a_wilds_choices():
 def test_teammate_gains_by_minding_its_partner():
     alone = unosim.Strategy("alone", play=["avoid black", "prefer longest_colour"])
     assert ratios("teammate", "tang+partners", 4, alone, 200_000)["low"][4] > 1
+
+
+def test_novice_incurs_every_fine():
+    rules = "tang+sum-jump+misplay-fine+five-seconds"
+    rows = unosim.simulate(rules, strategy="novice", players=4, games=2000).summary()
+    assert set(rows.query("metric == 'penalty_cards_by_cause' and estimate == 0")["group"]) == {"challenge"}
