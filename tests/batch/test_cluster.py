@@ -154,7 +154,7 @@ def test_an_unreachable_scheduler(start_unosim):
 
 def test_a_missing_extra(start_unosim):
     process = start_unosim("run", "--cluster", "local", setup="import sys; sys.modules['distributed'] = None")
-    assert 'pip install "unosim[cluster]"' in process.communicate(timeout=PATIENCE)[1]
+    assert 'pip install ".[cluster]"' in process.communicate(timeout=PATIENCE)[1]
     assert process.returncode == 2
 
 

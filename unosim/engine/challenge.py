@@ -1,6 +1,6 @@
 """Bluffing with a +4, and challenging it."""
 
-from unosim.cards import WILD4, Card
+from unosim.cards import WILD4
 from unosim.engine.bits import count, has, only, wide
 from unosim.engine.choices import Freedom, narrow
 from unosim.engine.compiling import kernel, kernel_apart
@@ -17,10 +17,8 @@ FAILED_CHALLENGE = 2
 
 
 @kernel_apart
-def note_black(table: Table, seat: Seat, card: Card) -> None:
+def note_wild4(table: Table, seat: Seat) -> None:
     """Keep what a challenge will turn on, before the colour changes."""
-    if card != WILD4:
-        return
     hand = table.hands[seat]
     if not has(table.in_chain, seat):
         table.chain[count(table.in_chain)] = seat

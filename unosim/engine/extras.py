@@ -1,4 +1,4 @@
-"""Slips and replays, which look in on almost every step of a turn, and which most games are without."""
+"""What would add a check to almost every step of a turn, and most games are without: slips, replays, follow-ups."""
 
 from typing import Any
 
@@ -6,7 +6,7 @@ from llvmlite import ir
 
 from unosim.engine.bits import rarely
 from unosim.engine.compiling import field_pointer, instruction, kernel
-from unosim.engine.table import WATCHED, Table
+from unosim.engine.table import FOLLOW_UPS, SLIPS, WATCHED, Table
 
 
 def _emit_extras(_: Any, builder: Any, table: Any) -> Any:
@@ -17,7 +17,7 @@ def _emit_extras(_: Any, builder: Any, table: Any) -> Any:
 
 @instruction(_emit_extras)
 def extras(table: Table) -> int:
-    """LLVM is told that this never changes. So where it is found to be 0, every later check of it vanishes."""
+    """LLVM is told that this never changes. So once it is found to have a value, every later check of it vanishes."""
     return table.extras
 
 
@@ -28,4 +28,9 @@ def is_watched(table: Table) -> bool:
 
 @kernel
 def slips_made(table: Table) -> int:
-    return extras(table) & ~WATCHED
+    return extras(table) & SLIPS
+
+
+@kernel
+def follows_up(table: Table) -> bool:
+    return extras(table) & FOLLOW_UPS != 0

@@ -1,23 +1,31 @@
 """One game, from the deal to its counts."""
 
-from unosim.engine.bits import first, rarely, rest
+from unosim.engine.bits import first, rest
 from unosim.engine.compiling import kernel, kernel_apart, kernel_of_every_game
 from unosim.engine.counts import Outcome
 from unosim.engine.end import next_place
 from unosim.engine.extras import extras
 from unosim.engine.start import clear_table, deal, open_play, turn_up_start_card
 from unosim.engine.stock import give_up, is_over
-from unosim.engine.table import Table
+from unosim.engine.table import FOLLOW_UPS, Table
 from unosim.engine.turn import take_turn
 
 
 @kernel_of_every_game
 def play_game(table: Table) -> None:
-    """The same kernels are compiled twice here: with the checks for extras, and without."""
-    if rarely(extras(table) != 0):
-        _play_with_extras(table)
-    else:
+    """The same kernels are compiled three times here, each with only the checks that its games need."""
+    if extras(table) == 0:
         _play(table)
+    else:
+        _play_with_follow_ups(table)
+
+
+@kernel_of_every_game
+def _play_with_follow_ups(table: Table) -> None:
+    if extras(table) == FOLLOW_UPS:
+        _play(table)
+    else:
+        _play_with_extras(table)
 
 
 @kernel_apart

@@ -4,7 +4,7 @@ from typing import Any
 
 from llvmlite import ir
 
-from unosim.cards import KINDS, Card, Cards
+from unosim.cards import COLOUR_STRIDE, KINDS, Card, Cards
 from unosim.engine.bits import either, first, only, rest, wide
 from unosim.engine.chance import below
 from unosim.engine.compiling import emit_zeros, field_pointer, instruction, kernel, kernel_apart
@@ -45,15 +45,26 @@ def holders(table: Table, seats: Seats, cards: Cards) -> Seats:
     return found
 
 
-def _emit_held_twice(_: Any, builder: Any, hand: Any) -> Any:
-    vector = ir.VectorType(ir.IntType(16), KINDS)
-    copies = builder.load(field_pointer(builder, hand, Hand, "copies", vector), align=2)
-    return builder.bitcast(builder.icmp_unsigned(">", copies, vector([1] * KINDS)), ir.IntType(KINDS))
+def _emit_held_twice(_: Any, builder: Any, hand: Any, zero: Any) -> Any:
+    vector = ir.VectorType(ir.IntType(16), COLOUR_STRIDE)
+    start = builder.gep(field_pointer(builder, hand, Hand, "copies", vector.element), [zero])
+    copies = builder.load(builder.bitcast(start, vector.as_pointer()), align=2)
+    twice = builder.icmp_unsigned(">", copies, vector([1] * COLOUR_STRIDE))
+    return builder.zext(builder.bitcast(twice, ir.IntType(COLOUR_STRIDE)), zero.type)
 
 
 @instruction(_emit_held_twice)
+def symbols_held_twice(hand: Hand, zero: Card) -> int:
+    """In the colour of this 0."""
+    return sum(only(symbol) for symbol in range(COLOUR_STRIDE) if hand.copies[zero + symbol] > 1)
+
+
+@kernel
 def held_twice(hand: Hand) -> Cards:
-    return sum(only(card) for card in range(KINDS) if hand.copies[card] > 1)
+    cards = 0
+    for zero in range(0, KINDS, COLOUR_STRIDE):
+        cards |= symbols_held_twice(hand, zero) << zero
+    return cards
 
 
 @kernel

@@ -34,8 +34,8 @@ def lay_identical(table: Table, seat: Seat, card: Card, way: int) -> None:
 def lay_pair(table: Table, seat: Seat) -> bool:
     """Lay the twin of the card just laid, if the seat may and wants to."""
     hand = table.hands[seat]
-    twin = allowed(table, hand, only(table.top) & COLOURED)
-    if not twin or (hand.uncalled_pair and hand.size == 1):
+    twin = hand.cards & only(table.top) & COLOURED
+    if not twin or not allowed(table, hand, twin) or (hand.uncalled_pair and hand.size == 1):
         return False
     if not narrow(table, seat, Decision.JUMP, twin, Freedom.MAY_DECLINE):
         return False

@@ -8,15 +8,17 @@ from unosim.cards import (
     SHUFFLE_HANDS,
     SWAP_HANDS,
     WILD,
+    WILD4,
     ZEROS,
     Card,
 )
 from unosim.engine.bits import has, rarely
-from unosim.engine.challenge import note_black
+from unosim.engine.challenge import note_wild4
 from unosim.engine.chance import pick
 from unosim.engine.choices import Freedom, narrow
 from unosim.engine.compiling import kernel, kernel_apart
 from unosim.engine.events import tell
+from unosim.engine.extras import follows_up
 from unosim.engine.hands import remove_card
 from unosim.engine.happenings import Kind
 from unosim.engine.kinds import colour_of, matches_of, penalty_of, symbol_of
@@ -24,7 +26,6 @@ from unosim.engine.memory import remember_play
 from unosim.engine.stock import discard
 from unosim.engine.swaps import choose_target, shuffle_hands, swap_hands, use_wild
 from unosim.engine.table import Seat, Table
-from unosim.rules.keys import Restriction
 from unosim.strategy.language import Decision
 
 
@@ -72,9 +73,9 @@ def take_effect(table: Table, seat: Seat, card: Card) -> None:
 
 @kernel
 def play_black(table: Table, seat: Seat, card: Card) -> None:
-    if table.rules.wild4_restriction == Restriction.CHALLENGE:
-        note_black(table, seat, card)
-    if rarely(table.follows_up) and not _special_effect(table, seat, card):
+    if table.challenges and card == WILD4:
+        note_wild4(table, seat)
+    if follows_up(table) and not _special_effect(table, seat, card):
         table.matches = table.colours | BLACK
     else:
         name_colour(table, seat)

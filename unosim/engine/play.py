@@ -1,17 +1,18 @@
 """One play, from its first card to the last jump on it."""
 
-from unosim.cards import NUMBERS, ZEROS, Card
+from unosim.cards import NUMBERS, SEVENS, ZEROS, Card
 from unosim.engine.bits import first, has, rarely, rest, wide
 from unosim.engine.choices import Freedom, narrow
-from unosim.engine.compiling import kernel, kernel_apart, kernel_of_every_game
+from unosim.engine.compiling import kernel, kernel_apart
 from unosim.engine.counts import Outcome
 from unosim.engine.end import go_out
-from unosim.engine.extras import slips_made
+from unosim.engine.extras import follows_up, slips_made
 from unosim.engine.hands import pull_at_random
 from unosim.engine.happenings import Way
 from unosim.engine.jumps import jump, lay_pair, race_to_jump
 from unosim.engine.kinds import symbol_of
 from unosim.engine.laying import follow, lay, take_effect, tell_next
+from unosim.engine.seats import dealer
 from unosim.engine.slips import call_uno
 from unosim.engine.stock import give_up, is_over
 from unosim.engine.swaps import seven_zero
@@ -26,14 +27,19 @@ START_CARD = -1  # in place of a Way
 def play(table: Table, seat: Seat, card: Card, way: int) -> None:
     lay(table, seat, card, way)
     take_effect(table, seat, card)
-    if rarely(table.follows_up):
-        follow_up(table, seat, way)
+    if follows_up(table):
+        _follow_up(table, seat, way)
     elif rarely(table.hands[seat].size == 0):
         go_out(table, seat)
 
 
-@kernel_of_every_game
-def follow_up(table: Table, seat: Seat, way: int) -> None:
+@kernel_apart
+def jump_on_start_card(table: Table) -> None:
+    _follow_up(table, dealer(table), START_CARD)
+
+
+@kernel
+def _follow_up(table: Table, seat: Seat, way: int) -> None:
     """All that options add once a card is down."""
     laid_before = table.counts.cards_played - (0 if way == START_CARD else 1)
     while True:
@@ -60,7 +66,7 @@ def _finish_play(table: Table, seat: Seat, way: int) -> int:
     elif rules.jump_pairs and way != Way.SUM and lay_pair(table, seat):
         way = wide(Way.PAIR)
     if table.hands[seat].size:
-        if rules.play_seven_zero and way != Way.SUM:
+        if rules.play_seven_zero and way != Way.SUM and has(SEVENS | ZEROS, table.top):
             seven_zero(table, seat, table.top)
         if slips_made(table):
             if way == Way.RUN or way == Way.PAIR or way == Way.SUM:

@@ -8,12 +8,13 @@ import numpy as np
 from unosim.cards import ALL_CARDS, COLOUR_STRIDE, DRAW2S, REDS, REVERSES, SKIPS, WILD4S, cards_in
 from unosim.engine.plans import Given, compile_script
 from unosim.engine.records import blank, dtype_of
-from unosim.engine.table import CERTAIN, Table
+from unosim.engine.table import CERTAIN, FOLLOW_UPS, Table
 from unosim.rules.deck import card_points, deck
 from unosim.rules.keys import Draw2OnWild4, Restriction, Rules
-from unosim.strategy.language import Slip
+from unosim.strategy.language import Decision, Slip, Verb
+from unosim.strategy.lines import Line
 from unosim.strategy.lineup import Lineup, Seating
-from unosim.strategy.script import rate_of
+from unosim.strategy.script import Strategy, lines_of, rate_of
 
 
 def set_table(rules: Rules, lineup: Lineup, seed: int, matches: bool = False) -> Table:
@@ -31,7 +32,9 @@ def set_table(rules: Rules, lineup: Lineup, seed: int, matches: bool = False) ->
     table.jumps = rules.has_jumps
     table.restricts_cards = rules.play_finish_on_number or rules.wild4_restriction == Restriction.ENFORCED
     moves_hands = rules.play_seven_zero or rules.wild_choices or rules.deck_shuffle_hands or rules.deck_swap_hands
-    table.follows_up = bool(moves_hands or rules.has_jumps or rules.play_same_number or table.extras)
+    if moves_hands or rules.has_jumps or rules.play_same_number or table.extras:
+        table.extras |= FOLLOW_UPS
+    table.challenges = rules.wild4_restriction == Restriction.CHALLENGE and any(map(_challenges, lineup.strategies))
     table.breaks_down = rules.play_to_last_place or lineup.seating == Seating.ROTATE
     return table  # type: ignore[no-any-return]
 
@@ -55,6 +58,10 @@ def _set_rules(table: Any, rules: Rules) -> None:
 def _cards_and_points(rules: Rules) -> tuple[list[int], list[int]]:
     kinds = cards_in(ALL_CARDS)
     return deck(rules), [card_points(rules, card) if card in kinds else 0 for card in range(kinds[-1] + 1)]
+
+
+def _challenges(strategy: Strategy) -> bool:
+    return lines_of(strategy, Decision.CHALLENGE)[:1] != (Line(Verb.HOLD, "any"),)
 
 
 def fine_for(rules: Rules, slip: Slip) -> int:

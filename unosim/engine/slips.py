@@ -70,7 +70,7 @@ def lays_wrong_card(table: Table, seat: Seat, drawn: Card) -> bool:
     return True
 
 
-@kernel
+@kernel_apart
 def call_uno(table: Table, seat: Seat) -> None:
     """The calls after a play: one that is due and missed, or false ones."""
     hand = table.hands[seat]

@@ -7,13 +7,13 @@ from unosim.engine.chance import left_over, random_bits, scaled
 from unosim.engine.compiling import kernel, kernel_apart
 from unosim.engine.counts import Outcome
 from unosim.engine.events import tell
-from unosim.engine.extras import is_watched
+from unosim.engine.extras import follows_up, is_watched
 from unosim.engine.hands import clear_hand
 from unosim.engine.happenings import Kind
 from unosim.engine.kinds import ONE_OF_EACH, one_of, penalty_of
 from unosim.engine.laying import follow, move_on, name_colour, tell_next
 from unosim.engine.memory import forget_discards, remember_discard
-from unosim.engine.play import START_CARD, follow_up
+from unosim.engine.play import jump_on_start_card
 from unosim.engine.seats import dealer, everyone, sit_down
 from unosim.engine.stock import discard, give_up, take_at, take_from_stock
 from unosim.engine.table import NOBODY, PILE, Table
@@ -111,5 +111,5 @@ def open_play(table: Table, card: Card) -> None:
     if official and has(REVERSES, card):
         table.seat = dealer(table)
     tell_next(table)
-    if rarely(table.jumps):
-        follow_up(table, dealer(table), START_CARD)
+    if follows_up(table) and table.jumps:
+        jump_on_start_card(table)

@@ -6,7 +6,7 @@ from unosim.cards import ZEROS, Card, Cards
 from unosim.engine.bits import either, first, has, only, rest, wide
 from unosim.engine.chance import below
 from unosim.engine.compiling import kernel, kernel_apart
-from unosim.engine.hands import held_twice, holders
+from unosim.engine.hands import holders, symbols_held_twice
 from unosim.engine.happenings import Way
 from unosim.engine.kinds import colour_of, matches_of, symbol_of
 from unosim.engine.laying import lay, move_on, tell_next
@@ -37,7 +37,7 @@ def might_have_sum(table: Table, seats: Seats, parts: Cards) -> Seats:
     found, zero, target = 0, first(parts), only(symbol_of(table.top))
     while seats:
         hand = table.hands[first(seats)]
-        clues = wide(_SUMS_OF[hand.cards >> zero & TOTALS]) & target | held_twice(hand) & parts
+        clues = wide(_SUMS_OF[hand.cards >> zero & TOTALS]) & target | symbols_held_twice(hand, zero) & parts >> zero
         found |= either(clues != 0, only(first(seats)), 0)
         seats = rest(seats)
     return found

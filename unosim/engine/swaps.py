@@ -1,6 +1,6 @@
 """Cards that change hands without being played: 7s and 0s, Shuffle Hands, Swap Hands and a Wild's choices."""
 
-from unosim.cards import KINDS, NO_CARD, SEVENS, ZEROS, Card
+from unosim.cards import KINDS, NO_CARD, SEVENS, Card
 from unosim.engine.bits import count, has, only, wide
 from unosim.engine.chance import below, pick
 from unosim.engine.choices import Freedom, narrow
@@ -22,11 +22,11 @@ def choose_target(table: Table, seat: Seat) -> Seat:
     return pick(table, narrow(table, seat, Decision.TARGET, others(table, seat), Freedom.MUST_CHOOSE))
 
 
-@kernel
+@kernel_apart
 def seven_zero(table: Table, seat: Seat, card: Card) -> None:
     if has(SEVENS, card):
         swap_hands(table, seat, choose_target(table, seat))
-    if has(ZEROS, card):
+    else:
         _pass_hands(table, seat)
 
 

@@ -19,7 +19,9 @@ Index: TypeAlias = Annotated[int, np.uint32]
 NOBODY = 15
 ROUND = (1 << 32) - 1
 CERTAIN = 1 << 53  # a rate of 1
-WATCHED = 1 << len(Slip)
+SLIPS = (1 << len(Slip)) - 1
+WATCHED = 1 << len(Slip)  # events are recorded
+FOLLOW_UPS = WATCHED << 1  # more can happen in a play than laying one card
 EVENT_WINDOW = 1 << 18
 PILE = 1 << MAX_DECK.bit_length()
 
@@ -114,9 +116,9 @@ class Table(Record):
     plays_matches: bool
     first_event: int  # the number of the first event to record
     remembers: bool
-    extras: int  # the set of slips that a seated player can make, and WATCHED if events are recorded
+    extras: int  # the SLIPS that a seated player can make, WATCHED and FOLLOW_UPS
     restricts_cards: bool
-    follows_up: bool  # more can happen in a play than laying one card
+    challenges: bool  # the rules allow them, and some player might make one
     jumps: bool
     breaks_down: bool  # places and points are counted for each seat
     saves_games: bool

@@ -34,7 +34,7 @@ def read_cluster(cluster: Any) -> Any:
                 + near_miss(cluster, [LOCAL])
             )
     if not find_spec("distributed"):
-        raise InputError('A cluster needs Dask, which comes with the extra `cluster`: pip install "unosim[cluster]"')
+        raise InputError('A cluster needs Dask, the extra `cluster`. In a clone of unosim: pip install ".[cluster]"')
     if not isinstance(cluster, str):
         from distributed import Client
 
