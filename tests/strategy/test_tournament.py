@@ -143,3 +143,13 @@ def test_tune_replaces_its_own_script_only_until_that_is_edited(tmp_path, monkey
     with pytest.raises(unosim.InputError, match="has been edited"):
         unosim.tune(out=out, overwrite="no")
     assert out.read_text() == edited
+
+
+@pytest.mark.parametrize(
+    ("rules", "players", "asks"), [("tang", [4], False), ("tang", [2, 4], True), ("last-place", [4], True)]
+)
+def test_borrowed_lines_ask_for_the_player_count_only_where_it_varies(rules, players, asks):
+    scripts = Editor(parse_rules(rules).rules, players, random.Random(0)).borrowings(find_strategy("casual"))
+    text = "".join(script.to_toml() for script in scripts)
+    assert "prefer scarce_symbol" in text
+    assert ("players" in text) == ("avoid linked" in text) == asks

@@ -2,7 +2,7 @@
 
 import dataclasses
 import random
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from unosim.rules.keys import Draw2OnWild4, Restriction, Rules
 from unosim.strategy.language import (
@@ -17,7 +17,7 @@ from unosim.strategy.language import (
     Fact,
     Verb,
 )
-from unosim.strategy.lines import Condition, Line
+from unosim.strategy.lines import COMPARE, Condition, Line
 from unosim.strategy.script import Strategy, built_in_strategies, find_strategy, lines_of, own_lines, with_lines
 
 HAND_SIZES = (1, 1, 2, 2, 2, 3, 3, 4, 5, 7)
@@ -55,6 +55,7 @@ class Editor:
 
     def __init__(self, rules: Rules, players: Sequence[int], chance: random.Random) -> None:
         self.players, self.chance = players, chance
+        self.at_table = range(2, max(players) + 1) if rules.play_to_last_place else players
         self.decisions = decisions_under(rules)
         absent = {
             "shuffle_hands": not rules.deck_shuffle_hands,
@@ -76,15 +77,23 @@ class Editor:
             whole = strategy
             for decision, lines in own_lines(other).items():
                 if decision in self.decisions:
-                    usable = [line for line in lines if self._can_matter(decision, line)]
+                    usable = list(self._fitted(decision, lines))
                     found.append(with_lines(strategy, decision, usable))
                     whole = with_lines(whole, decision, usable)
             found.append(whole)
         return found
 
-    def _can_matter(self, decision: Decision, line: Line) -> bool:
-        needs_team = any(it.left in TEAM_FACTS and it.left not in self.facts for it in line.conditions)
-        return line.word in self.words[decision] and not needs_team
+    def _fitted(self, decision: Decision, lines: Iterable[Line]) -> Iterator[Line]:
+        """Those of another script's lines that can matter here, less the conditions that always hold."""
+        for line in lines:
+            needs_team = any(it.left in TEAM_FACTS and it.left not in self.facts for it in line.conditions)
+            outcomes = {
+                it: {COMPARE[it.sign](players, it.number) for players in self.at_table}
+                for it in line.conditions
+                if (it.left, it.right) == (Fact.PLAYERS, Fact.ZERO)
+            }
+            if line.word in self.words[decision] and not needs_team and {False} not in outcomes.values():
+                yield self._with(line, [it for it in line.conditions if outcomes.get(it) != {True}])
 
     def shortenings(self, strategy: Strategy) -> list[Strategy]:
         """The script without each of its lines, and without each of its conditions."""
@@ -117,9 +126,7 @@ class Editor:
         return with_lines(strategy, decision, lines)
 
     def _new_line(self, decision: Decision) -> Line:
-        known = [
-            line for other in self.built_in for line in lines_of(other, decision) if self._can_matter(decision, line)
-        ]
+        known = [line for other in self.built_in for line in self._fitted(decision, lines_of(other, decision))]
         if known and self.chance.random() < 0.2:
             return self.chance.choice(known)
         holds = decision == Decision.CHALLENGE or (decision in MAY_DECLINE and self.chance.random() < 0.12)

@@ -1,5 +1,6 @@
 """One line of a script, from text to its parts and back: `VERB WORD if CONDITION and CONDITION`."""
 
+import operator
 import re
 import unicodedata
 from dataclasses import dataclass
@@ -20,7 +21,15 @@ from unosim.strategy.language import (
 
 VERBS = {verb.name.lower(): verb for verb in Verb}
 FACTS = {fact.name.lower(): fact for fact in Fact if fact != Fact.ZERO}
-SIGNS = ("<", "<=", "==", "!=", ">=", ">")
+COMPARE = {
+    "<": operator.lt,
+    "<=": operator.le,
+    "==": operator.eq,
+    "!=": operator.ne,
+    ">=": operator.ge,
+    ">": operator.gt,
+}
+SIGNS = tuple(COMPARE)
 OTHER_SIGNS = {"=": "==", "≤": "<=", "≥": ">=", "≠": "!="}
 TOKEN = re.compile(r"[<>=!≤≥≠]+|[^\s<>=!≤≥≠]+")
 
