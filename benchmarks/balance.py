@@ -8,8 +8,8 @@ from typing import Any
 
 import unosim
 from unosim.experiments.balancing.space import largest_hand
-from unosim.experiments.results.results import record_of
-from unosim.experiments.results.standings import outcome_of
+from unosim.results.classes import record_of
+from unosim.summaries.standings import outcome_of
 
 TAX = {"extends": "official", "cards": {"tax": {"does": ["others draw 1"]}}, "deck": {"tax": 2}}
 REQUESTS: dict[str, dict[str, Any]] = {

@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from benchmarks.processes import Cost, command
-from unosim.experiments.request.jobs import read_lineups
+from unosim.request.jobs import read_lineups
 from unosim.rules.expression import parse_rules
 from unosim.run.chunk import Chunk, Order, play_chunk
 from unosim.run.cluster import LOCAL, Cluster, cluster_workers

@@ -6,7 +6,7 @@ import pytest
 
 import unosim
 from unosim.cli import group
-from unosim.experiments.results.results import Tuning, record_of
+from unosim.results.classes import Tuning, record_of
 
 LINEUP = "strategy='casual' seats=None seating='fixed' handicap=None seed=0"
 SETUP = "threads=None cluster=None out=None overwrite=False progress=None"

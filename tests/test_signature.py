@@ -13,8 +13,8 @@ import pytest
 
 import unosim
 from tests.engine.random_jobs import job_of
-from unosim.experiments.results.results import record_of
 from unosim.release import ENGINE
+from unosim.results.classes import record_of
 from unosim.rules.definitions import bundled_cards
 from unosim.rules.expression import parse_rules
 from unosim.rules.keys import KEYS

@@ -27,7 +27,7 @@ NEAR = {
     "unosim/wording": ["tests/report", "tests/compare/test_tables.py", "tests/commands"],
     "unosim/experiments": ["tests/compare", "tests/commands", "tests/strategy/test_tournament.py"],
     "unosim/experiments/balancing": ["tests/balance"],
-    "unosim/experiments/folder": ["tests/batch"],
+    "unosim/store": ["tests/batch"],
     "unosim/reporting": ["tests/report", "tests/compare/test_tables.py", "tests/commands"],
     "unosim/api.py": ["tests/report", "tests/commands"],
     "unosim/cli": ["tests/commands"],

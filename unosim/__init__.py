@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from unosim.errors import InputError as InputError
     from unosim.experiments.advise import advise as advise
     from unosim.experiments.compare import compare as compare
-    from unosim.experiments.folder.load import load as load
+    from unosim.experiments.load import load as load
     from unosim.experiments.resume import resume as resume
     from unosim.experiments.simulate import match as match
     from unosim.experiments.simulate import simulate as simulate
@@ -35,7 +35,7 @@ _HOMES = {
     "balance": "api",
     "compare": "experiments.compare",
     "describe": "reporting.description",
-    "load": "experiments.folder.load",
+    "load": "experiments.load",
     "match": "experiments.simulate",
     "replay": "api",
     "report": "api",

@@ -9,20 +9,21 @@ from unosim.experiments.balance import Balancing
 from unosim.experiments.playing.execution import Progress, Setup
 from unosim.experiments.replay import watch_game
 from unosim.experiments.report import Subject, play_or_load
-from unosim.experiments.request.goals import TargetLike
-from unosim.experiments.request.grid_options import ToggleLike, VaryLike
-from unosim.experiments.request.options import Count, Players, SlotLike
-from unosim.experiments.results.standings import outcome_of
 from unosim.reading import one_or_many
 from unosim.reporting.page.files import check_path
-from unosim.reporting.page.report import Report
-from unosim.reporting.replay import Replay
-from unosim.reporting.terminal.balance import Balance, rule_file_text, stopped_notice
+from unosim.reporting.terminal.balance import rule_file_text, stopped_notice
+from unosim.request.goals import TargetLike
+from unosim.request.grid_options import ToggleLike, VaryLike
+from unosim.request.options import Count, Players, SlotLike
+from unosim.results.balance import Balance
+from unosim.results.replay import Replay
+from unosim.results.report import Report
 from unosim.rules.expression import DEFAULT_BASE
 from unosim.rules.parts import RulesLike
 from unosim.strategy.handicap import HandicapLike
 from unosim.strategy.lineup import SeatsLike
 from unosim.strategy.script import DEFAULT_STRATEGY, StrategyLike
+from unosim.summaries.standings import outcome_of
 
 
 def replay(

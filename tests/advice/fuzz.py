@@ -18,7 +18,7 @@ from unosim.experiments.positions.card_names import id_of
 from unosim.experiments.positions.dealing import dealable
 from unosim.experiments.positions.moves import legal_moves
 from unosim.experiments.positions.replayed import replayed_turn
-from unosim.experiments.results.results import record_of
+from unosim.results.classes import record_of
 from unosim.run.chunk import Order, WatchedGame, play_chunk
 from unosim.run.job import Job
 

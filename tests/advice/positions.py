@@ -9,7 +9,7 @@ from unosim.engine.table.deck_setup import pieces_of
 from unosim.engine.table.faces import back_of, face_of
 from unosim.engine.table.hands import list_hand
 from unosim.engine.table.rng import start_stream, substream
-from unosim.experiments.results.results import record_of
+from unosim.results.classes import record_of
 from unosim.run.chunk import table_for
 
 STOCK = -1

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 import unosim
-from unosim.experiments.results.advice import bluff_rate
-from unosim.experiments.results.results import record_of
+from unosim.results.classes import record_of
 from unosim.stats.best import Wins, gaps_to_best
+from unosim.summaries.advice import bluff_rate
 
 GAMES = 20_000
 

@@ -8,11 +8,11 @@ import pytest
 import unosim
 from unosim.experiments.balancing import rule_search
 from unosim.experiments.balancing.search import even_handicap
-from unosim.experiments.request.jobs import read_lineups, seat_jobs
-from unosim.experiments.results.results import record_of
-from unosim.experiments.results.standings import outcome_of
+from unosim.request.jobs import read_lineups, seat_jobs
+from unosim.results.classes import record_of
 from unosim.rules.expression import parse_rules
 from unosim.run.threads import Threads
+from unosim.summaries.standings import outcome_of
 
 FAMILY = "mia=novice,dad=expert,gran=casual"
 GRID = {"toggle": "jump-in,draw-to-match", "vary": {"deal.cards": range(3, 12)}, "players": "3,5"}

@@ -5,7 +5,7 @@ import pytest
 
 from unosim.run.chunk import engine
 
-OFTEN = "from unosim.experiments.folder import saver; saver.SECONDS_BETWEEN_SAVES = 0.02"
+OFTEN = "from unosim.store import saver; saver.SECONDS_BETWEEN_SAVES = 0.02"
 
 
 @pytest.fixture(autouse=True)

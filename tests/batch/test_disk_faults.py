@@ -8,7 +8,7 @@ import pytest
 
 import unosim
 from tests.batch.helpers import assert_same
-from unosim.experiments.folder import disk, saver
+from unosim.store import disk, saver
 
 OUT = Path("out")
 WRITERS = {

@@ -10,7 +10,7 @@ import pytest
 
 import unosim
 from tests.batch.helpers import assert_same, snapshot
-from unosim.experiments.folder import game_files, manifest, tally_files
+from unosim.store import game_files, manifest, tally_files
 
 OUT = Path("out")
 TALLIES = OUT / "tallies/jobs-000000.parquet"

@@ -11,8 +11,8 @@ import pytest
 import unosim
 from tests.batch.helpers import Interruption, assert_same, assert_same_frame, interrupt, snapshot
 from tests.batch.kept import COUNT, GRID
-from unosim.experiments.folder import schema
 from unosim.experiments.playing import execution
+from unosim.store import schema
 
 OUT = Path("out")
 GAMES = 120

@@ -13,9 +13,9 @@ from tests.batch.helpers import assert_same_frame
 from tests.batch.kept import COUNT, REQUESTS
 from tests.report.pages import text_of
 from unosim.engine.tallies.counts import METRICS_BY_NAME
-from unosim.experiments.folder import manifest, schema
-from unosim.experiments.results import saved_games
-from unosim.experiments.results.results import record_of
+from unosim.results.classes import record_of
+from unosim.store import manifest, schema
+from unosim.summaries import saved_games
 
 KEPT = Path(__file__).parent / "release-1.0.0"
 OUT = Path("out")

@@ -9,9 +9,9 @@ import pytest
 
 import unosim
 from tests.batch.helpers import Interruption, assert_same, interrupt, played, snapshot
-from unosim.experiments.folder import resuming, saver
-from unosim.experiments.results.results import record_of
-from unosim.experiments.results.rows import write_csv, write_json
+from unosim.results.classes import record_of
+from unosim.store import resuming, saver
+from unosim.summaries.rows import write_csv, write_json
 
 OUT = Path("周五 results/[a] b")
 KINDS = {

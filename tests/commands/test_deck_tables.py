@@ -3,11 +3,11 @@
 import pytest
 
 import unosim
-from unosim.experiments.results.results import record_of
 from unosim.reporting.blocks import Table
 from unosim.reporting.samples import Sample
 from unosim.reporting.terminal.run import run_blocks
 from unosim.reporting.terminal.sweep import sweep_blocks
+from unosim.results.classes import record_of
 from unosim.wording.numbers import plus_minus, rare_percent
 
 FEW = {"players": 3, "games": 300}

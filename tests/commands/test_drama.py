@@ -9,9 +9,9 @@ from click.testing import CliRunner
 
 import unosim
 from unosim.cli import group
-from unosim.experiments.results.results import record_of
 from unosim.reporting.findings.drama import drama_points
 from unosim.reporting.samples import Sample
+from unosim.results.classes import record_of
 from unosim.wording.odds import games_in
 from unosim.wording.phrases import SMALL_NUMBERS
 

@@ -8,7 +8,7 @@ from click.testing import CliRunner
 
 import unosim
 from unosim.cli import group
-from unosim.experiments.folder.manifest import checksum
+from unosim.store.manifest import checksum
 
 SEATS = "mia=novice,expert,gran=casual"
 

@@ -4,8 +4,8 @@ import pandas as pd
 import pytest
 
 import unosim
-from unosim.experiments.results.record import RunRecord
-from unosim.experiments.results.results import Comparison, record_of
+from unosim.results.classes import Comparison, record_of
+from unosim.summaries.record import RunRecord
 
 COLUMNS = (
     "rules,players,lineup,metric,group,baseline,estimate,difference,difference_se,difference_low,difference_high,"

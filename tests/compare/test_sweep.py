@@ -4,9 +4,9 @@ import pandas as pd
 import pytest
 
 import unosim
-from unosim.experiments.results import runs
-from unosim.experiments.results.record import RunRecord
-from unosim.experiments.results.results import Sweep, record_of
+from unosim.results.classes import Sweep, record_of
+from unosim.summaries import runs
+from unosim.summaries.record import RunRecord
 
 SMALL = {"players": 4, "games": 1000}
 TOGGLES = ["stacking", "jump-in", "draw-to-match"]

@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 
 import unosim
 from tests.report.pages import HOSTILE, MAKERS, Parsed, html_of, made, shown, text_of, titles
-from unosim.reporting.charts.text import width, wrapped
+from unosim.charts.text import width, wrapped
 from unosim.reporting.page.markdown import escaped
 
 NO_SPACES = dict.fromkeys(b" \n")

@@ -9,11 +9,6 @@ import unosim
 from tests.report.pages import blocks, made, text_of, titles
 from unosim.engine.tallies.counts import COLUMNS, METRICS, WIDTH, Cause
 from unosim.engine.tallies.sheet import BATCHES
-from unosim.experiments.request.jobs import read_lineups
-from unosim.experiments.request.plan import Plan
-from unosim.experiments.results.contrasts import comparison_findings
-from unosim.experiments.results.record import RunRecord
-from unosim.experiments.results.results import record_of
 from unosim.reporting.blocks import Caution, Command, Lead, Listing, Paragraph, Points, Table
 from unosim.reporting.commands import with_replay
 from unosim.reporting.findings.changes import LONG, ranked
@@ -22,12 +17,17 @@ from unosim.reporting.page.sections import fairness, setup, skill, verdict
 from unosim.reporting.page.sections.penalties import cause_names
 from unosim.reporting.page.sections.verdict import FAIR
 from unosim.reporting.samples import PageSample
+from unosim.request.jobs import read_lineups
+from unosim.request.plan import Plan
+from unosim.results.classes import record_of
 from unosim.rules.expression import parse_rules
 from unosim.run.job import Job
 from unosim.run.tally import Tally
 from unosim.stats.balance import skill as skill_score
 from unosim.stats.intervals import Estimate
 from unosim.stats.slot import Slot
+from unosim.summaries.contrasts import comparison_findings
+from unosim.summaries.record import RunRecord
 from unosim.wording.differences import amount
 from unosim.wording.numbers import number, of_100, plus_minus
 

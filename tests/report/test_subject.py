@@ -11,13 +11,13 @@ from matplotlib.colors import to_rgb
 
 import unosim
 from tests.report.pages import DRAGON, HOSTILE, blocks, made, shown, text_of, titles
-from unosim.experiments.report_games import CHALLENGER, guest_jobs
-from unosim.experiments.results.results import record_of
+from unosim.charts.deck import BLACK, inks
 from unosim.reporting.blocks import Command, Lead, Listing, Note, Table
-from unosim.reporting.charts.deck import BLACK, inks
+from unosim.results.classes import record_of
 from unosim.rules.expression import parse_rules
 from unosim.stats.balance import skill
 from unosim.stats.intervals import Estimate
+from unosim.summaries.report import CHALLENGER, guest_jobs
 from unosim.wording.numbers import of_100
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from unosim.engine.tallies.counts import COLUMNS, MEANS, METRICS, WIDTH
 from unosim.engine.tallies.sheet import BATCHES
-from unosim.experiments.request.jobs import read_lineups
+from unosim.request.jobs import read_lineups
 from unosim.rules.expression import parse_rules
 from unosim.run.job import Job
 from unosim.run.tally import Tally

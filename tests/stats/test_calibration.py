@@ -7,14 +7,14 @@ import numpy as np
 import pytest
 
 from tests.stats.pools import ARMS, RESAMPLES, SIZE, Pool, resampled
-from unosim.experiments.playing.stopping import StopRule
-from unosim.experiments.request.plan import Plan
-from unosim.experiments.request.precision import FIRST_LOOK, look_at_or_after, read_precision
+from unosim.request.plan import Plan
+from unosim.request.precision import FIRST_LOOK, look_at_or_after, read_precision
 from unosim.run.tally import Tally
 from unosim.stats import intervals
 from unosim.stats.differences import differences
 from unosim.stats.figures import figures
 from unosim.stats.verdicts import Verdict, judge
+from unosim.summaries.stopping import StopRule
 
 QUANTILES = ("turns_p50", "turns_p90", "turns_p99")
 AT_ONCE = 100

@@ -11,13 +11,13 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
-from unosim.experiments.results.rows import write_csv, write_json
 from unosim.reporting.blocks import Block
 from unosim.reporting.terminal.layout import WIDTH, lines
+from unosim.summaries.rows import write_csv, write_json
 
 if TYPE_CHECKING:
-    from unosim.experiments.results.record import RunRecord
-    from unosim.experiments.results.results import Summarised
+    from unosim.results.classes import Summarised
+    from unosim.summaries.record import RunRecord
 
 NARROWEST = 20
 STAND_INS = {"±": "~", "×": "x", "─": "-", "“": '"', "”": '"'}  # of the same width, so that columns stay aligned
@@ -69,6 +69,7 @@ def show(format: str, rows: Iterable[dict[str, Any]], blocks: Iterable[Block]) -
 
 
 def show_results(format: str, results: "Summarised", blocks: Callable[["RunRecord"], Iterable[Block]]) -> None:
-    from unosim.experiments.results.results import record_of, summary_rows  # late, so that `--help` is quick
+    from unosim.results.classes import record_of  # late, so that `--help` is quick
+    from unosim.summaries.commands import summary_rows
 
     show(format, summary_rows(record_of(results)), blocks(record_of(results)))

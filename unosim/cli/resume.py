@@ -18,7 +18,7 @@ def resume(folder: str, format: str, **arguments: Any) -> None:
 
     FOLDER is one that --out made. No rule file or script is needed.
     """
-    from unosim.experiments.folder.load import plan_in
+    from unosim.experiments.load import plan_in
     from unosim.experiments.resume import resume
     from unosim.reporting.terminal.comparison import comparison_blocks
     from unosim.reporting.terminal.removals import removal_blocks

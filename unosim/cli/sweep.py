@@ -33,10 +33,11 @@ def sweep(rules: tuple[str, ...], effects: bool, format: str, **arguments: Any) 
       unosim sweep official --vary deal.cards=5,7,9 --players 4
       unosim sweep official --toggle stacking,jump-in,seven-zero --effects
     """
-    from unosim.experiments.results.results import record_of, summary_rows, view_of
-    from unosim.experiments.results.sweeps import effect_rows
     from unosim.experiments.sweep import sweep
     from unosim.reporting.terminal.sweep import effects_blocks, sweep_blocks
+    from unosim.results.classes import record_of, view_of
+    from unosim.summaries.commands import summary_rows
+    from unosim.summaries.sweeps import effect_rows
 
     bases = one_base(rules, [*arguments["toggle"], *arguments["vary"]], "A sweep")
     with showing_progress("games" if arguments["matches"] is None else "matches") as progress:

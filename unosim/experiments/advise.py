@@ -12,12 +12,11 @@ from unosim.experiments.positions.moves import legal_moves
 from unosim.experiments.positions.replayed import replayed_turn
 from unosim.experiments.positions.typed import LacksLike, SizesLike, TypedPosition, read_others, read_position
 from unosim.experiments.replay import watch_game
-from unosim.experiments.request.jobs import idle_notices
-from unosim.experiments.request.options import MOST_GAMES, Count, Players, read_games, read_players, read_seed
-from unosim.experiments.request.plan import Plan
-from unosim.experiments.results.record import RunRecord
-from unosim.experiments.results.results import Advice, stop_rule_of
 from unosim.reading.numbers import whole_number
+from unosim.request.jobs import idle_notices
+from unosim.request.options import MOST_GAMES, Count, Players, read_games, read_players, read_seed
+from unosim.request.plan import Plan
+from unosim.results.classes import Advice
 from unosim.rules.expression import DEFAULT_BASE, RuleSet, parse_rules
 from unosim.rules.parts import RulesLike
 from unosim.rules.seats import USUAL_PLAYERS, why_not_teamed
@@ -28,6 +27,8 @@ from unosim.run.tally import Tally
 from unosim.strategy.handicap import HandicapLike
 from unosim.strategy.lineup import Lineup, SeatsLike
 from unosim.strategy.script import DEFAULT_STRATEGY, Strategy, StrategyLike, find_strategy
+from unosim.summaries.commands import stop_rule_of
+from unosim.summaries.record import RunRecord
 
 USUAL_GAMES = 200_000
 USUAL_STRATEGY = "expert"

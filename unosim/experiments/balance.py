@@ -10,28 +10,28 @@ from unosim.errors import InputError, join_words, notify, quoted
 from unosim.experiments.balancing.contest import Contest
 from unosim.experiments.balancing.search import play_final, search
 from unosim.experiments.balancing.space import MOST_DEALS, Space
-from unosim.experiments.folder.signed_file import SignedFile
 from unosim.experiments.playing.execution import Setup
 from unosim.experiments.playing.racing import Arena
 from unosim.experiments.playing.shortcomings import tell_shortcomings
-from unosim.experiments.request.combinations import seat_combinations
-from unosim.experiments.request.goals import Goal, TargetLike, read_goal, split_targets
-from unosim.experiments.request.grid import Combination, Grid
-from unosim.experiments.request.grid_options import ToggleLike, VaryLike, read_factors
-from unosim.experiments.request.jobs import idle_notices, read_lineups
-from unosim.experiments.request.metrics import figures_on_offer, is_drama
-from unosim.experiments.request.options import Count, Players, SlotLike, read_games, read_seed, read_slot, read_switch
-from unosim.experiments.request.plan import Plan
-from unosim.experiments.results.record import RunRecord
-from unosim.experiments.results.standings import Candidate, Goals, SearchOutcome, Standing
+from unosim.request.combinations import seat_combinations
+from unosim.request.goals import Goal, TargetLike, read_goal, split_targets
+from unosim.request.grid import Combination, Grid
+from unosim.request.grid_options import ToggleLike, VaryLike, read_factors
+from unosim.request.jobs import idle_notices, read_lineups
+from unosim.request.metrics import figures_on_offer, is_drama
+from unosim.request.options import Count, Players, SlotLike, read_games, read_seed, read_slot, read_switch
+from unosim.request.plan import Plan
 from unosim.rules.expression import parse_rules
 from unosim.rules.parts import RulesLike
 from unosim.run.job import Job
 from unosim.stats.balance import Answer
 from unosim.stats.slot import Slot
+from unosim.store.signed_file import SignedFile
 from unosim.strategy.handicap import HandicapLike
 from unosim.strategy.lineup import Lineup, Seating, SeatsLike
 from unosim.strategy.script import StrategyLike
+from unosim.summaries.record import RunRecord
+from unosim.summaries.standings import Candidate, Goals, SearchOutcome, Standing
 
 USUAL_GAMES = 200_000
 MOST_RULE_SETS = 10**12

@@ -6,8 +6,10 @@ from typing import Any
 
 from unosim.errors import InputError
 from unosim.experiments.playing.execution import Progress, Setup, execute
-from unosim.experiments.request.jobs import read_lineups, seat_jobs
-from unosim.experiments.request.options import (
+from unosim.experiments.simulate import USUAL_GAMES
+from unosim.reading import one_or_many
+from unosim.request.jobs import read_lineups, seat_jobs
+from unosim.request.options import (
     USUAL_MARGIN,
     Count,
     Players,
@@ -18,18 +20,16 @@ from unosim.experiments.request.options import (
     read_slot,
     read_switch,
 )
-from unosim.experiments.request.plan import Plan
-from unosim.experiments.request.precision import PrecisionLike, check_metrics, read_precision
-from unosim.experiments.results.contrasts import comparison_rows
-from unosim.experiments.results.record import RunRecord
-from unosim.experiments.results.results import Comparison
-from unosim.experiments.simulate import USUAL_GAMES
-from unosim.reading import one_or_many
+from unosim.request.plan import Plan
+from unosim.request.precision import PrecisionLike, check_metrics, read_precision
+from unosim.results.classes import Comparison
 from unosim.rules.expression import parse_rules
 from unosim.rules.parts import RulesLike
 from unosim.strategy.handicap import HandicapLike
 from unosim.strategy.lineup import SeatsLike
 from unosim.strategy.script import DEFAULT_STRATEGY, StrategyLike
+from unosim.summaries.contrasts import comparison_rows
+from unosim.summaries.record import RunRecord
 
 
 def compare(

@@ -1,9 +1,9 @@
 """What happened in one game of a run, move by move?"""
 
 from unosim.errors import InputError, notify
-from unosim.experiments.request.jobs import idle_notices, read_lineups, seat_jobs
-from unosim.experiments.request.options import MOST_GAMES, Count, Players, read_players
 from unosim.reading.numbers import whole_number
+from unosim.request.jobs import idle_notices, read_lineups, seat_jobs
+from unosim.request.options import MOST_GAMES, Count, Players, read_players
 from unosim.rules.expression import parse_rules
 from unosim.rules.parts import RulesLike
 from unosim.rules.seats import USUAL_PLAYERS

@@ -3,48 +3,31 @@
 import os
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from unosim.errors import InputError
-from unosim.experiments.folder.files import MANIFEST
-from unosim.experiments.folder.load import load
+from unosim.experiments.load import load
 from unosim.experiments.playing.execution import Setup
 from unosim.experiments.report_games import play_with_side_jobs, with_cards_counted
-from unosim.experiments.request.jobs import read_lineups, seat_jobs
-from unosim.experiments.request.options import USUAL_MARGIN, read_games, read_margin, read_slot
-from unosim.experiments.request.plan import Plan
-from unosim.experiments.results.record import RunRecord, Tallies
-from unosim.experiments.results.results import Results, record_of
+from unosim.request.jobs import read_lineups, seat_jobs
+from unosim.request.options import USUAL_MARGIN, read_games, read_margin, read_slot
+from unosim.request.plan import Plan
+from unosim.results.classes import Results, record_of
 from unosim.rules.expression import DEFAULT_BASE, parse_rules
 from unosim.rules.parts import RulesLike
 from unosim.stats.slot import Slot
+from unosim.store.files import MANIFEST
 from unosim.strategy.script import DEFAULT_STRATEGY
+from unosim.summaries.record import RunRecord
+from unosim.summaries.report import ReportRun, subject_of
 
 Subject: TypeAlias = RulesLike | Results
 
 USUAL_GAMES = 500_000
 UNSET: dict[str, object] = {"strategy": DEFAULT_STRATEGY, "seating": "fixed", "seed": 0}
 UNSET |= dict.fromkeys(("players", "games", "seats", "handicap"))
-
-
-@dataclass(frozen=True)
-class ReportRun:
-    record: RunRecord
-    """What the verdict rests on."""
-    margin: float
-    sides: Tallies = field(default_factory=dict)
-    """Matches and games with other players. Saved results have none."""
-    games: int | None = None
-    """As asked for. Without it, rules whose games are very long are played less often."""
-    evened: Tallies = field(default_factory=dict)
-    """The games of named players with the handicap that a small search found."""
-
-
-def subject_of(names: Sequence[str]) -> str:
-    """Of the rule sets, the one that a report is about: the baseline, unless just one is compared with it."""
-    return names[1] if len(names) == 2 else names[0]
 
 
 def play_or_load(subjects: Sequence[Any], slot: Any, margin: Any, setup: Setup, **play: Any) -> ReportRun:

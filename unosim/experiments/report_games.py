@@ -1,31 +1,25 @@
 """What a balance report plays: the games asked for, whole matches, and the same rules with other players."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from unosim.errors import notify
 from unosim.experiments.balancing.search import even_handicap
 from unosim.experiments.playing.execution import Setup, play_until
-from unosim.experiments.playing.stopping import Group, StopRule
-from unosim.experiments.request.jobs import idle_notices
-from unosim.experiments.request.plan import Plan
-from unosim.experiments.results.record import Tallies
-from unosim.experiments.tournament import duel
-from unosim.rules.relevance import RuleRelevance
+from unosim.request.jobs import idle_notices
+from unosim.request.plan import Plan
 from unosim.rules.seats import USUAL_PLAYERS
 from unosim.run.job import Job
 from unosim.run.tally import Tally
-from unosim.strategy.lineup import Lineup
-from unosim.strategy.script import DEFAULT_STRATEGY, Strategy, find_strategy
+from unosim.summaries.record import Tallies
+from unosim.summaries.report import match_job, side_jobs
+from unosim.summaries.stopping import Group, StopRule
 
 GAMES_PER_MATCH = 10
 GAMES_PER_SIDE_GAME = 10
 FEWEST_ON_THE_SIDE = 200
 FEWEST_IN_A_SEARCH = 50_000
-GUESTS = (("novice", DEFAULT_STRATEGY), ("expert", DEFAULT_STRATEGY), ("expert", "random"))
-CHALLENGER = "expert who always challenges", "random"  # random players bluff so often that this can beat `expert`
-OTHER_TABLES = ("novice", DEFAULT_STRATEGY, "expert")
 
 # Where games or matches average more turns than these, fewer are played, so that a report never takes hours.
 TURNS_PER_GAME = 250
@@ -40,32 +34,6 @@ def with_cards_counted(jobs: Sequence[Job]) -> tuple[Job, ...]:
     best_first = sorted(jobs, key=lambda job: (-seatings.count(job.players), abs(job.players - USUAL_PLAYERS)))
     counted = {job.rule_set.name: job.players for job in reversed(best_first)}
     return tuple(replace(job, worth=job.players == counted[job.rule_set.name]) for job in jobs)
-
-
-def match_job(job: Job) -> Job:
-    return Job(job.rule_set, job.lineup, job.seed, matches=True)
-
-
-def guest_jobs(job: Job) -> dict[tuple[str, str], Job]:
-    """One kind of player among another, by the names of both."""
-    jobs = {pair: duel(job, *map(find_strategy, pair)) for pair in GUESTS}
-    if RuleRelevance(job.rule_set.rules).has_challenges:
-        challenger = Strategy(CHALLENGER[0], extends="expert", challenge=["hold partner"])
-        jobs[CHALLENGER] = duel(job, challenger, find_strategy(CHALLENGER[1]))
-    return jobs
-
-
-def table_jobs(job: Job) -> dict[str, Job]:
-    """The same game with every player of one other kind."""
-    lineups = [Lineup(name, (find_strategy(name),) * job.players) for name in OTHER_TABLES]
-    others = [lineup for lineup in lineups if lineup.strategies != job.lineup.strategies or job.lineup.handicap]
-    return {lineup.typed: Job(job.rule_set, lineup, job.seed) for lineup in others}
-
-
-def side_jobs(job: Job) -> Iterator[Job]:
-    yield match_job(job)
-    yield from guest_jobs(job).values()
-    yield from table_jobs(job).values()
 
 
 class ReportTallies(NamedTuple):

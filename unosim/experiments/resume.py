@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import Any
 
 from unosim.errors import InputError, notify, quoted
-from unosim.experiments.folder.destination import UnfitFolder
-from unosim.experiments.folder.load import plan_in, results_class
+from unosim.experiments.load import plan_in, results_class
 from unosim.experiments.playing.execution import Progress, Setup, execute
-from unosim.experiments.request.options import Count, read_count
-from unosim.experiments.results.results import Results
+from unosim.request.options import Count, read_count
+from unosim.results.classes import Results
+from unosim.store.destination import UnfitFolder
 
 
 def resume(

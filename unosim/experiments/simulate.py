@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from unosim.experiments.playing.execution import Progress, Setup, execute
-from unosim.experiments.request.jobs import read_lineups, read_rule_sets, seat_jobs
-from unosim.experiments.request.options import (
+from unosim.request.jobs import read_lineups, read_rule_sets, seat_jobs
+from unosim.request.options import (
     Count,
     Players,
     SlotLike,
@@ -15,9 +15,9 @@ from unosim.experiments.request.options import (
     read_slot,
     read_switch,
 )
-from unosim.experiments.request.plan import Plan
-from unosim.experiments.request.precision import USUAL_CAP, PrecisionLike, read_precision
-from unosim.experiments.results.results import Results
+from unosim.request.plan import Plan
+from unosim.request.precision import USUAL_CAP, PrecisionLike, read_precision
+from unosim.results.classes import Results
 from unosim.rules.expression import DEFAULT_BASE
 from unosim.rules.parts import RulesLike
 from unosim.strategy.handicap import HandicapLike

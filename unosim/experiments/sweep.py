@@ -7,12 +7,12 @@ from typing import Any
 
 from unosim.errors import InputError, join_words, notify, quoted
 from unosim.experiments.playing.execution import Progress, Setup, execute
-from unosim.experiments.request.combinations import seat_combinations
-from unosim.experiments.request.grid import Grid
-from unosim.experiments.request.grid_options import MOST_RULE_SETS, ToggleLike, VaryLike, read_grid
-from unosim.experiments.request.jobs import read_lineups
-from unosim.experiments.request.metrics import read_view
-from unosim.experiments.request.options import (
+from unosim.request.combinations import seat_combinations
+from unosim.request.grid import Grid
+from unosim.request.grid_options import MOST_RULE_SETS, ToggleLike, VaryLike, read_grid
+from unosim.request.jobs import read_lineups
+from unosim.request.metrics import read_view
+from unosim.request.options import (
     USUAL_MARGIN,
     Count,
     Players,
@@ -25,9 +25,9 @@ from unosim.experiments.request.options import (
     read_switch,
     read_threads,
 )
-from unosim.experiments.request.plan import Plan
-from unosim.experiments.request.precision import PrecisionLike, read_precision
-from unosim.experiments.results.results import Sweep
+from unosim.request.plan import Plan
+from unosim.request.precision import PrecisionLike, read_precision
+from unosim.results.classes import Sweep
 from unosim.rules.expression import DEFAULT_BASE, RuleSet, parse_rules
 from unosim.rules.parts import RulesLike
 from unosim.run.job import Job

@@ -6,16 +6,15 @@ from typing import Any
 
 from unosim.errors import InputError, quoted
 from unosim.experiments.playing.execution import Progress, Setup, execute
-from unosim.experiments.request.jobs import read_lineups, seat_jobs
-from unosim.experiments.request.options import Count, Players, read_games
-from unosim.experiments.request.plan import Plan
-from unosim.experiments.results.results import Tournament
 from unosim.reading import one_or_many
+from unosim.request.jobs import read_lineups, seat_jobs
+from unosim.request.options import Count, Players, read_games
+from unosim.request.plan import Plan
+from unosim.results.classes import Tournament
 from unosim.rules.expression import DEFAULT_BASE, parse_rules
 from unosim.rules.parts import RulesLike
-from unosim.run.job import Job
+from unosim.run.job import Job, duel
 from unosim.stats.figures import ALL
-from unosim.strategy.lineup import Lineup, Seating
 from unosim.strategy.script import DEFAULT_STRATEGY, Strategy, StrategyLike, find_strategy
 
 USUAL_GAMES = 100_000
@@ -49,13 +48,6 @@ def tournament(
 def tables(rules: RulesLike, players: Players | None, seed: Count) -> list[Job]:
     """A job for each player count that the rules can seat, for `duel` to fill."""
     return seat_jobs([parse_rules(rules)], read_lineups(players, DEFAULT_STRATEGY, None, "fixed"), seed)
-
-
-def duel(table: Job, entrant: Strategy, field: Strategy) -> Job:
-    """The first player, with its partners, plays `entrant`."""
-    strategies = tuple(field if player % table.teams else entrant for player in range(table.players))
-    lineup = Lineup(f"{entrant.name} among {field.name}", strategies, seating=Seating.ROTATE)
-    return Job(table.rule_set, lineup, table.seed)
 
 
 def _read_strategies(typed: Iterable[StrategyLike] | StrategyLike) -> list[Strategy]:

@@ -6,25 +6,25 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from unosim.errors import notify, printable, quoted
-from unosim.experiments.folder.signed_file import SignedFile
 from unosim.experiments.playing.execution import Progress, Setup
 from unosim.experiments.playing.racing import Arena
 from unosim.experiments.playing.script_search import games_in_search, search
 from unosim.experiments.playing.shortcomings import tell_shortcomings
-from unosim.experiments.request.jobs import idle_notices
-from unosim.experiments.request.options import Count, Players, read_games, read_switch
-from unosim.experiments.request.plan import Plan
-from unosim.experiments.results.record import RunRecord
-from unosim.experiments.results.results import Tuning
-from unosim.experiments.tournament import duel, tables
+from unosim.experiments.tournament import tables
+from unosim.request.jobs import idle_notices
+from unosim.request.options import Count, Players, read_games, read_switch
+from unosim.request.plan import Plan
+from unosim.results.classes import Tuning
 from unosim.rules.expression import DEFAULT_BASE
 from unosim.rules.parts import RulesLike
-from unosim.run.job import Job
+from unosim.run.job import Job, duel
 from unosim.run.tally import Tally
 from unosim.stats.duels import win_ratio
 from unosim.stats.intervals import Estimate
+from unosim.store.signed_file import SignedFile
 from unosim.strategy.edits import Editor
 from unosim.strategy.script import DEFAULT_STRATEGY, Strategy, StrategyLike, find_strategy, script_keys
+from unosim.summaries.record import RunRecord
 
 USUAL_GAMES = 500_000
 

@@ -8,8 +8,9 @@ from typing import Any
 
 from unosim.errors import InputError, join_words, notify, quoted
 from unosim.experiments.playing.execution import Progress, Setup, execute
-from unosim.experiments.request.jobs import read_lineups, read_rule_sets, seat_jobs
-from unosim.experiments.request.options import (
+from unosim.experiments.simulate import USUAL_GAMES
+from unosim.request.jobs import read_lineups, read_rule_sets, seat_jobs
+from unosim.request.options import (
     USUAL_MARGIN,
     Count,
     Players,
@@ -19,12 +20,10 @@ from unosim.experiments.request.options import (
     read_slot,
     read_switch,
 )
-from unosim.experiments.request.plan import Plan
-from unosim.experiments.request.precision import PrecisionLike, read_precision
-from unosim.experiments.request.removals import without_each_card
-from unosim.experiments.results.record import RunRecord
-from unosim.experiments.results.results import CardWorth, Comparison, Results
-from unosim.experiments.simulate import USUAL_GAMES
+from unosim.request.plan import Plan
+from unosim.request.precision import PrecisionLike, read_precision
+from unosim.request.removals import without_each_card
+from unosim.results.classes import CardWorth, Comparison, Results
 from unosim.rules.expression import DEFAULT_BASE
 from unosim.rules.parts import RulesLike
 from unosim.rules.seats import USUAL_PLAYERS
@@ -33,6 +32,7 @@ from unosim.stats.worth import WORTH, card_figures, hands_can_differ
 from unosim.strategy.handicap import HandicapLike
 from unosim.strategy.lineup import SeatsLike
 from unosim.strategy.script import DEFAULT_STRATEGY, StrategyLike
+from unosim.summaries.record import RunRecord
 
 
 def worth(

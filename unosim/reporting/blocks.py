@@ -118,13 +118,13 @@ class Picture:
     """One that would tell a reader nothing is only in `Report.figures`."""
 
     def draw(self) -> "Figure":
-        from unosim.reporting.charts.style import drawn
+        from unosim.charts.style import drawn
 
         return drawn(self.chart, self.title)
 
     @cached_property
     def svg(self) -> str:
-        from unosim.reporting.charts.svg import as_svg
+        from unosim.charts.svg import as_svg
 
         return as_svg(self.draw(), self.name, self.title, self.description)
 

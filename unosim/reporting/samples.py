@@ -4,11 +4,11 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
-from unosim.experiments.results.record import RunRecord
-from unosim.experiments.results.runs import job_extremes, job_figures
 from unosim.run.job import Job
 from unosim.stats.figures import ALL, by_metric
 from unosim.stats.intervals import Estimate, share
+from unosim.summaries.record import RunRecord
+from unosim.summaries.runs import job_extremes, job_figures
 from unosim.wording.bias import bias
 
 

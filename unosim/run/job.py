@@ -11,6 +11,9 @@ from unosim.engine.tallies.counts import Feature
 from unosim.rules.expression import RuleSet
 from unosim.run.positions.position import FirstMove, Position
 from unosim.strategy.lineup import Lineup, Seating
+from unosim.strategy.script import Strategy
+
+JOB_COLUMNS = ("rules", "players", "lineup")
 
 
 class Start(NamedTuple):
@@ -85,3 +88,10 @@ class Job:
 def features_of(jobs: Iterable[Job]) -> Feature:
     """A metric has its rows for all the jobs of a request if any of them can produce it."""
     return functools.reduce(operator.or_, (job.features for job in jobs), Feature.NONE)
+
+
+def duel(table: Job, entrant: Strategy, field: Strategy) -> Job:
+    """The first player, with its partners, plays `entrant`."""
+    strategies = tuple(field if player % table.teams else entrant for player in range(table.players))
+    lineup = Lineup(f"{entrant.name} among {field.name}", strategies, seating=Seating.ROTATE)
+    return Job(table.rule_set, lineup, table.seed)

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from itertools import chain, zip_longest
 
 from unosim.experiments.playing.racing import Arena, doubling, race
-from unosim.experiments.request.goals import EVEN_ENOUGH
-from unosim.experiments.results.standings import AS_EVEN, Candidate, Cost, Goals, Standing, ranked, simplest_first
+from unosim.request.goals import EVEN_ENOUGH
 from unosim.run.tally import Tally
+from unosim.summaries.standings import AS_EVEN, Candidate, Cost, Goals, Standing, ranked, simplest_first
 
 CLEARLY = 1.5  # intervals, which is about three standard errors
 PERHAPS = 0.5

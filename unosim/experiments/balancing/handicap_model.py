@@ -9,10 +9,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from unosim.experiments.balancing.space import largest_hand
-from unosim.experiments.request.goals import EVEN, Goal
-from unosim.experiments.results.standings import Reading, Standing
+from unosim.request.goals import EVEN, Goal
 from unosim.run.tally import Integers
 from unosim.stats.jackknife import Floats
+from unosim.summaries.standings import Reading, Standing
 
 MOST_KNOTS = 24
 BEND = 0.6  # how much a curve's slope is expected to drift, against the logarithm of the hand

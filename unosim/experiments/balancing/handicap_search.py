@@ -8,10 +8,10 @@ import numpy as np
 from unosim.experiments.balancing.contest import Contest
 from unosim.experiments.balancing.handicap_model import HandicapModel
 from unosim.experiments.balancing.space import Space, largest_hand
-from unosim.experiments.request.grid import Combination
-from unosim.experiments.results.standings import AS_EVEN, Standing
+from unosim.request.grid import Combination
 from unosim.rules.keys import Rules
 from unosim.run.tally import Integers
+from unosim.summaries.standings import AS_EVEN, Standing
 
 AT_RANDOM = 32
 MOST_GUESSES = 6

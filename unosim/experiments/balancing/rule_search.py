@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable
 
 from unosim.experiments.balancing.contest import AT_ONCE, Contest
 from unosim.experiments.balancing.space import Space
-from unosim.experiments.request.grid import Combination
-from unosim.experiments.results.standings import Candidate
+from unosim.request.grid import Combination
+from unosim.summaries.standings import Candidate
 
 SMALL_SPACE = 1_024  # it is searched in full
 OPENING = 192  # the cheapest of a larger one

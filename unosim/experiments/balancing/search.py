@@ -10,12 +10,12 @@ from unosim.experiments.balancing.rule_search import search_rules
 from unosim.experiments.balancing.space import Space, on_seed
 from unosim.experiments.playing.execution import Progress
 from unosim.experiments.playing.racing import Arena
-from unosim.experiments.request.grid import Combination, Grid
-from unosim.experiments.results.standings import Candidate, Goals, Standing, ranked
+from unosim.request.grid import Combination, Grid
 from unosim.run.job import Job
 from unosim.run.tally import Tally
 from unosim.run.threads import Workers
 from unosim.strategy.lineup import Seating
+from unosim.summaries.standings import Candidate, Goals, Standing, ranked
 
 FEW_RULE_SETS = 12  # so few each get a search for handicaps
 EVENED_FIRST = 3  # the cheapest of more

@@ -6,8 +6,7 @@ import random
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from unosim.experiments.request.grid import Combination, Factor, Grid
-from unosim.experiments.results.standings import Candidate, Cost
+from unosim.request.grid import Combination, Factor, Grid
 from unosim.rules.expression import RuleSet, parse_rules
 from unosim.rules.keys import Rules
 from unosim.rules.mistakes import RulesConflict
@@ -15,6 +14,7 @@ from unosim.rules.values import Value
 from unosim.run.job import Job
 from unosim.strategy.handicap import handicapped, why_not_dealt
 from unosim.strategy.lineup import Lineup
+from unosim.summaries.standings import Candidate, Cost
 
 MOST_DEALS = 3  # the largest hand that is tried, in times `deal.cards`
 FEW_VALUES = 8  # a step may go to any of so few, and to ever more distant ones among more

@@ -9,19 +9,19 @@ from typing import Any, TypeAlias
 
 from unosim.errors import InputError, notify
 from unosim.experiments.playing.shortcomings import tell_shortcomings
-from unosim.experiments.playing.stopping import StopRule
-from unosim.experiments.request.jobs import idle_notices
-from unosim.experiments.request.options import MOST_SAVED_GAMES, Count, read_switch, read_threads
-from unosim.experiments.request.plan import Plan
-from unosim.experiments.request.precision import check_metrics
-from unosim.experiments.results.record import RunRecord
-from unosim.experiments.results.results import stop_rule_of
+from unosim.request.jobs import idle_notices
+from unosim.request.options import MOST_SAVED_GAMES, Count, read_switch, read_threads
+from unosim.request.plan import Plan
+from unosim.request.precision import check_metrics
 from unosim.run.chunk import Chunk
 from unosim.run.cluster import cluster_workers, read_cluster
 from unosim.run.job import Job
 from unosim.run.schedule import play
 from unosim.run.tally import Integers, Tally
 from unosim.run.threads import Threads, Workers
+from unosim.summaries.commands import stop_rule_of
+from unosim.summaries.record import RunRecord
+from unosim.summaries.stopping import StopRule
 
 Progress: TypeAlias = Callable[[int, int], None]
 
@@ -95,13 +95,13 @@ def _in_memory(plan: Plan, setup: Setup) -> RunRecord:
         play_until(stop_rule_of(plan), tallies, workers, setup.progress, keep)
     if not plan.saves_games:
         return RunRecord(plan, tallies)
-    from unosim.experiments.results.saved_games import games_in_memory  # late, like all that needs pyarrow
+    from unosim.summaries.saved_games import games_in_memory  # late, like all that needs pyarrow
 
     return RunRecord(plan, tallies, functools.partial(games_in_memory, plan, games))
 
 
 def _in_folder(plan: Plan, setup: Setup) -> RunRecord:
-    from unosim.experiments.folder.destination import Destination  # late, like all that needs pyarrow
+    from unosim.store.destination import Destination  # late, like all that needs pyarrow
 
     destination, stop_rule = Destination(setup.out, read_switch("overwrite", setup.overwrite), plan), stop_rule_of(plan)
     notify(*idle_notices(plan.jobs))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar
 
 from unosim.experiments.playing.execution import Progress
-from unosim.experiments.request.options import MOST_SEED
+from unosim.request.options import MOST_SEED
 from unosim.run.job import Job
 from unosim.run.schedule import play
 from unosim.run.tally import Tally

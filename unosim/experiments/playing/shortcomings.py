@@ -1,9 +1,9 @@
 """The notices at the end of a run: which figures are biased, and which fall short of the precision."""
 
 from unosim.errors import notify, quoted
-from unosim.experiments.results.record import RunRecord
-from unosim.experiments.results.results import stop_rule_of
-from unosim.experiments.results.runs import biases
+from unosim.summaries.commands import stop_rule_of
+from unosim.summaries.record import RunRecord
+from unosim.summaries.runs import biases
 from unosim.wording.bias import why_not_won
 
 MOST_NOTICES = 3  # of one kind

@@ -19,9 +19,9 @@ from unosim.engine.table.side import ROULETTE
 from unosim.errors import InputError, join_words, notify, quoted
 from unosim.experiments.positions.card_names import CardNames, CardsLike, id_of, pieces_of_list
 from unosim.experiments.positions.chains import Link, chains_ending_in
-from unosim.experiments.request.options import Count
 from unosim.reading import named_entries, one_or_many, plain_name
 from unosim.reading.numbers import whole_number
+from unosim.request.options import Count
 from unosim.rules.keys import Restriction, Rules
 from unosim.rules.seats import MOST_PLAYERS
 from unosim.run.positions.position import Claim, Position, Seen

@@ -4,12 +4,12 @@ import math
 from collections.abc import Iterator, Sequence
 
 from unosim.errors import join_words
-from unosim.experiments.request.goals import EVEN, EVEN_ENOUGH, HAS_A_WINNER, MOST_WITHOUT_WINNER
-from unosim.experiments.results.standings import Reading, SearchOutcome, Standing, worst_answer
+from unosim.request.goals import EVEN, EVEN_ENOUGH, HAS_A_WINNER, MOST_WITHOUT_WINNER
 from unosim.rules.keys import known_key
 from unosim.run.job import Job
 from unosim.stats.balance import Answer
 from unosim.stats.figures import ALL
+from unosim.summaries.standings import Reading, SearchOutcome, Standing, worst_answer
 from unosim.wording.labels import unit_of
 from unosim.wording.numbers import (
     MISSING,

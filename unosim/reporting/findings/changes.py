@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple, TypeAlias
 
-from unosim.experiments.results.contrasts import ByPlayers
 from unosim.stats.figures import ALL, counted_metric
 from unosim.stats.verdicts import Finding, Verdict
+from unosim.summaries.contrasts import ByPlayers
 from unosim.wording.differences import amount
 from unosim.wording.labels import TAILS, unit_of
 from unosim.wording.phrases import brief, named, nearest_count

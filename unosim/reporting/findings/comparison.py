@@ -4,11 +4,11 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from unosim.experiments.results.contrasts import ByPlayers
 from unosim.reporting.findings.changes import LENGTH, MOST_NAMED, advice, pick
 from unosim.stats.differences import Difference
 from unosim.stats.figures import SHARES
 from unosim.stats.verdicts import Finding, Verdict
+from unosim.summaries.contrasts import ByPlayers
 from unosim.wording.differences import amount, before_and_after, percent_changed
 from unosim.wording.labels import figure_name
 from unosim.wording.numbers import exact_percent

@@ -6,14 +6,14 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from unosim.errors import join_words
-from unosim.experiments.request.grid import ALONE, AVERAGE, LAST, SweepEffect
-from unosim.experiments.results.contrasts import ByPlayers
-from unosim.experiments.results.record import RunRecord
-from unosim.experiments.results.sweeps import effect_findings, sweep_grid
 from unosim.reporting.blocks import Table
 from unosim.reporting.findings.changes import LENGTH, MOST_NAMED, Changes, Measure, advice, claim, largest_first, pick
+from unosim.request.grid import ALONE, AVERAGE, LAST, SweepEffect
 from unosim.stats.figures import SHARES
 from unosim.stats.verdicts import Finding, Verdict
+from unosim.summaries.contrasts import ByPlayers
+from unosim.summaries.record import RunRecord
+from unosim.summaries.sweeps import effect_findings, sweep_grid
 from unosim.wording.differences import amount, percent_changed, shown_change, shown_scale, shown_unit
 from unosim.wording.numbers import about, decimals, give_or_take, rounded
 from unosim.wording.phrases import (

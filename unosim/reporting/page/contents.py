@@ -5,10 +5,6 @@ from itertools import chain
 from typing import TypeAlias
 
 from unosim.errors import join_words
-from unosim.experiments.report import ReportRun
-from unosim.experiments.results.record import RunRecord
-from unosim.experiments.results.results import is_complete, summary_rows
-from unosim.experiments.results.sweeps import sweep_combinations
 from unosim.reporting.blocks import Block, Blocks, Caution, Heading, Note, Page, Points, Section, folded, is_shown
 from unosim.reporting.findings.sweep import Effects
 from unosim.reporting.findings.tournament import Standings
@@ -32,6 +28,10 @@ from unosim.reporting.page.sections import (
     tournament,
     verdict,
 )
+from unosim.summaries.commands import is_complete, summary_rows
+from unosim.summaries.record import RunRecord
+from unosim.summaries.report import ReportRun
+from unosim.summaries.sweeps import sweep_combinations
 from unosim.wording.phrases import a_slot, capital, counts, many, named
 
 Sections: TypeAlias = dict[str, Iterable[Block]]

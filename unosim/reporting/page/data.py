@@ -4,11 +4,6 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from unosim.experiments.report import ReportRun, subject_of
-from unosim.experiments.report_games import guest_jobs, match_job, table_jobs
-from unosim.experiments.results.contrasts import compare_tallies
-from unosim.experiments.results.record import RunRecord
-from unosim.experiments.results.sweeps import sweep_combinations, sweep_grid
 from unosim.reporting.findings.changes import Changes
 from unosim.reporting.samples import PageSample, Sample, Samples, by_rule_set, with_wins
 from unosim.rules.expression import RuleSet
@@ -16,6 +11,10 @@ from unosim.rules.parts import is_built_in
 from unosim.run.job import Job
 from unosim.stats.duels import duel_figures
 from unosim.stats.intervals import Estimate
+from unosim.summaries.contrasts import compare_tallies
+from unosim.summaries.record import RunRecord
+from unosim.summaries.report import ReportRun, guest_jobs, match_job, subject_of, table_jobs
+from unosim.summaries.sweeps import sweep_combinations, sweep_grid
 from unosim.wording.card_names import worth_names
 from unosim.wording.phrases import named, nearest_count
 

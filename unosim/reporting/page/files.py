@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from unosim.errors import InputError, quoted
-from unosim.experiments.folder.disk import Draft, as_path, check_writable, draft_beside, naming
+from unosim.store.disk import Draft, as_path, check_writable, draft_beside, naming
 
 HTML, MARKDOWN = (".html", ".htm"), (".md", ".markdown")
 LONGEST_STEM = 200  # bytes, which leaves room for a figure's name

@@ -4,10 +4,10 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
+from unosim.charts.columns import columns
+from unosim.charts.ranking import Entry, ranking
+from unosim.charts.trend import trend
 from unosim.reporting.blocks import Picture
-from unosim.reporting.charts.columns import columns
-from unosim.reporting.charts.ranking import Entry, ranking
-from unosim.reporting.charts.trend import trend
 from unosim.stats.intervals import Estimate
 from unosim.wording.numbers import number
 

@@ -1,40 +1,18 @@
 """One game, as a commentary and as rows."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from rich.text import Text
 
 from unosim.engine.tallies.counts import Feature, Outcome
-from unosim.experiments.results.results import frame
 from unosim.reporting.replay.commentary import Commentator
-from unosim.reporting.replay.rows import event_rows
 from unosim.reporting.replay.spans import QUIET, Prose, Span, in_a_list, wrapped
 from unosim.run.chunk import WatchedGame
 from unosim.wording import phrases
 from unosim.wording.numbers import rounded
 from unosim.wording.phrases import many
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 WIDTH, MARGIN = 80, 6
-
-
-class Replay:
-    """One game. Print it for the commentary."""
-
-    def __init__(self, game: WatchedGame, hands: bool = False) -> None:
-        self._game, self._hands = game, hands
-
-    def events(self) -> "pd.DataFrame":
-        """A row for each thing that happened."""
-        types = dict.fromkeys(("turn", "seat", "other_seat", "count"), "Int64")
-        types |= dict.fromkeys(("event", "card", "detail"), "string")
-        return frame(event_rows(self._game, self._hands)).astype(types)
-
-    def __repr__(self) -> str:
-        return "\n".join(line.plain for line in commentary_lines(self._game, self._hands))
 
 
 def commentary_lines(game: WatchedGame, hands: bool = False, width: int = WIDTH) -> Iterator[Text]:

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from unosim.engine.table.events import Event, EventKind, Way
 from unosim.engine.table.sizes import NO_CARD, NOBODY
 from unosim.engine.tallies.counts import Cause
-from unosim.experiments.results.record import Row
 from unosim.reporting.replay.onlooker import Onlooker
 from unosim.reporting.rulebook.cards import SIDE_NAMES
 from unosim.run.chunk import WatchedGame
 from unosim.strategy.language import Slip
+from unosim.summaries.record import Row
 
 HOLDS = "holds"
 

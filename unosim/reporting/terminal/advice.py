@@ -8,12 +8,12 @@ from unosim.cards.deck import Side
 from unosim.engine.positions.layout import DISCARDS
 from unosim.engine.table.seats import beside
 from unosim.errors import join_words
-from unosim.experiments.results.advice import WeighedMove, bluff_rate, weighed_moves
-from unosim.experiments.results.record import RunRecord
 from unosim.reporting.blocks import Blocks, Heading, Lead, Note, Paragraph, Point, Points, Table
 from unosim.rules.keys import Rules
 from unosim.run.job import Job
 from unosim.run.positions.position import Position, Seen
+from unosim.summaries.advice import WeighedMove, bluff_rate, weighed_moves
+from unosim.summaries.record import RunRecord
 from unosim.wording import numbers
 from unosim.wording.phrases import many
 

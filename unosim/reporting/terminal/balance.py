@@ -4,37 +4,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from unosim.errors import printable
-from unosim.experiments.request.goals import EVEN, HAS_A_WINNER
-from unosim.experiments.results.record import RunRecord
-from unosim.experiments.results.results import Summarised
-from unosim.experiments.results.standings import Reading, SearchOutcome, Standing, outcome_of, worst_answer
 from unosim.reporting.blocks import Blocks, Command, Lead, Note, Paragraph, Table
 from unosim.reporting.commands import can_be_typed, command_line, lineup_options, option, shell_word
 from unosim.reporting.findings.balance import advice, figure, sentences
-from unosim.reporting.terminal.layout import as_text
+from unosim.request.goals import EVEN, HAS_A_WINNER
 from unosim.rules.expression import parse_rules
 from unosim.rules.writing import rule_file
 from unosim.stats.balance import Answer
+from unosim.summaries.record import RunRecord
+from unosim.summaries.standings import Reading, SearchOutcome, Standing, outcome_of, worst_answer
 from unosim.wording.numbers import PLUS_MINUS_NOTE
 from unosim.wording.phrases import many, one_line, players_in_words
 
 MARKS = {Answer.YES: "", Answer.UNCLEAR: " ?", Answer.NO: " x"}
-
-
-class Balance(Summarised):
-    """The winner's `rules` and `handicap`, as `simulate` takes them, and whether it `meets` the targets.
-
-    `summary()` has every finalist's figures, from games that the search never saw.
-    """
-
-    def __init__(self, record: RunRecord) -> None:
-        super().__init__(record)
-        job = record.plan.jobs[0]
-        self.rules, self.meets = job.rule_set.name, outcome_of(record).winner.meets.value
-        self.handicap = job.lineup.typed_handicap or None
-
-    def __repr__(self) -> str:
-        return as_text(balance_blocks(self._record))
 
 
 def balance_blocks(run: RunRecord) -> Blocks:

@@ -3,8 +3,6 @@
 import math
 from collections.abc import Iterable, Sequence
 
-from unosim.experiments.results.contrasts import ByPlayers, comparison_findings
-from unosim.experiments.results.record import RunRecord
 from unosim.reporting.blocks import Blocks, Heading, Note, Paragraph, Point, Points, Table
 from unosim.reporting.findings.caveats import bias_caution, what_was_played
 from unosim.reporting.findings.changes import LENGTH, to_settle
@@ -13,6 +11,8 @@ from unosim.reporting.samples import Sample
 from unosim.stats.differences import Difference
 from unosim.stats.figures import ALL, SHARES
 from unosim.stats.verdicts import Finding, Verdict
+from unosim.summaries.contrasts import ByPlayers, comparison_findings
+from unosim.summaries.record import RunRecord
 from unosim.wording.differences import before_and_after, change_in_short, change_plus_minus
 from unosim.wording.labels import figure_name, metric_name
 from unosim.wording.numbers import PLUS_MINUS_NOTE, exact_percent

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from unosim.experiments.results.contrasts import comparison_findings
-from unosim.experiments.results.record import RunRecord
 from unosim.reporting.blocks import Blocks, Heading, Note, Paragraph, Table
 from unosim.reporting.findings.caveats import bias_caution, what_was_played
 from unosim.reporting.findings.changes import LENGTH, Changes, largest_first, pick, ranked
 from unosim.reporting.samples import Sample
+from unosim.summaries.contrasts import comparison_findings
+from unosim.summaries.record import RunRecord
 from unosim.wording.card_names import worth_names
 from unosim.wording.differences import change_in_short, percent_changed
 from unosim.wording.numbers import MISSING, exact_percent, percent_plus_minus, plus_minus

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Sequence
 from unosim.engine.tallies.counts import Feature
 from unosim.engine.tallies.sheet import BINS, LONGEST_SLOT
 from unosim.errors import join_words
-from unosim.experiments.results.record import RunRecord
 from unosim.reporting.blocks import Block, Blocks, Heading, Note, Table
 from unosim.reporting.commands import with_replay
 from unosim.reporting.findings.caveats import how_many_played
@@ -15,6 +14,7 @@ from unosim.run.job import Job
 from unosim.stats.figures import ALL, BY_CAUSE, player_wins
 from unosim.stats.intervals import Estimate
 from unosim.strategy.lineup import Seating
+from unosim.summaries.record import RunRecord
 from unosim.wording.labels import short_cause
 from unosim.wording.numbers import (
     MISSING,

@@ -3,9 +3,17 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from unosim.experiments.request.metrics import MetricChoice, View, figures_on_offer
-from unosim.experiments.results.record import RunRecord
-from unosim.experiments.results.sweeps import (
+from unosim.reporting.blocks import Blocks, Heading, Note, Paragraph, Table
+from unosim.reporting.findings.caveats import bias_caution, what_was_played
+from unosim.reporting.findings.changes import measure_of
+from unosim.reporting.findings.sweep import CONTEXT_NOTE, Effects
+from unosim.reporting.samples import Sample, by_rule_set
+from unosim.request.metrics import MetricChoice, View, figures_on_offer
+from unosim.stats.figures import SHARES, FigureKind, is_time
+from unosim.stats.intervals import Estimate
+from unosim.stats.verdicts import Finding
+from unosim.summaries.record import RunRecord
+from unosim.summaries.sweeps import (
     MORE_IS_BETTER,
     best_first,
     chosen_figures,
@@ -13,14 +21,6 @@ from unosim.experiments.results.sweeps import (
     sweep_combinations,
     sweep_grid,
 )
-from unosim.reporting.blocks import Blocks, Heading, Note, Paragraph, Table
-from unosim.reporting.findings.caveats import bias_caution, what_was_played
-from unosim.reporting.findings.changes import measure_of
-from unosim.reporting.findings.sweep import CONTEXT_NOTE, Effects
-from unosim.reporting.samples import Sample, by_rule_set
-from unosim.stats.figures import SHARES, FigureKind, is_time
-from unosim.stats.intervals import Estimate
-from unosim.stats.verdicts import Finding
 from unosim.wording.differences import MARKS, change_in_short, change_plus_minus
 from unosim.wording.labels import figure_name
 from unosim.wording.numbers import (

@@ -1,9 +1,9 @@
 """What `unosim tournament` prints: the best strategy first."""
 
-from unosim.experiments.results.record import RunRecord
-from unosim.experiments.results.results import summary_rows
 from unosim.reporting.blocks import Blocks, Heading, Note, Table
 from unosim.reporting.findings.tournament import Standings
+from unosim.summaries.commands import summary_rows
+from unosim.summaries.record import RunRecord
 from unosim.wording.numbers import PLUS_MINUS_NOTE, percent_plus_minus, plus_minus
 from unosim.wording.phrases import many
 

@@ -1,10 +1,10 @@
 """What `unosim tune` prints: the script that it found, and its final test."""
 
-from unosim.experiments.results.record import RunRecord
-from unosim.experiments.results.results import summary_rows
 from unosim.reporting.blocks import Blocks, Command, Heading, Note, Table
 from unosim.reporting.commands import script
 from unosim.stats.intervals import Estimate
+from unosim.summaries.commands import summary_rows
+from unosim.summaries.record import RunRecord
 from unosim.wording.numbers import PLUS_MINUS_NOTE, percent_plus_minus, plus_minus
 
 

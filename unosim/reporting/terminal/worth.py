@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from unosim.experiments.results.record import RunRecord
 from unosim.reporting.blocks import Blocks, Heading, Note, Paragraph, Points, Table
 from unosim.reporting.findings.caveats import how_many_played
 from unosim.reporting.findings.worth import (
@@ -16,6 +15,7 @@ from unosim.reporting.findings.worth import (
 )
 from unosim.reporting.samples import Sample, by_rule_set
 from unosim.reporting.terminal.drama import drama_blocks
+from unosim.summaries.record import RunRecord
 from unosim.wording.numbers import PLUS_MINUS_NOTE, about, rare_percent
 from unosim.wording.phrases import nearest_count, slot_minutes
 

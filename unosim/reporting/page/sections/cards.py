@@ -4,9 +4,9 @@ from functools import partial
 
 from unosim.cards.deck import Card
 from unosim.cards.effects import Action
+from unosim.charts.deck import Fan, deck
+from unosim.charts.ranking import Entry
 from unosim.reporting.blocks import Blocks, Lead, Note, Paragraph, Picture, Point, Points, folded
-from unosim.reporting.charts.deck import Fan, deck
-from unosim.reporting.charts.ranking import Entry
 from unosim.reporting.findings.worth import (
     WORTH_NOTE,
     ranked_cards,

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 
+from unosim.charts.ranking import Entry
 from unosim.errors import join_words
 from unosim.reporting.blocks import Block, Blocks, Lead, Note, Paragraph, Picture, Point, Points, Table, folded
-from unosim.reporting.charts.ranking import Entry
 from unosim.reporting.findings.caveats import bias_caution
 from unosim.reporting.findings.changes import (
     IMBALANCE,

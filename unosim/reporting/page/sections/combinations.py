@@ -5,9 +5,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from unosim.engine.tallies.counts import Feature
-from unosim.experiments.request.grid import Factor
-from unosim.experiments.results.contrasts import compare_tallies
-from unosim.experiments.results.sweeps import sweep_combinations, sweep_grid
 from unosim.reporting.blocks import Blocks, Lead, Note, Paragraph
 from unosim.reporting.commands import can_be_typed, command_line, lineup_options, option, shell_word
 from unosim.reporting.findings.caveats import bias_caution
@@ -18,11 +15,14 @@ from unosim.reporting.page.sections import players, verdict
 from unosim.reporting.page.sections.changes import what_same_means
 from unosim.reporting.page.sections.verdict import FAIR, FINISHES, FITS
 from unosim.reporting.samples import PageSample, Sample
+from unosim.request.grid import Factor
 from unosim.rules.values import spelt
 from unosim.stats.balance import Answer
 from unosim.stats.figures import ALL, is_time, player_wins
 from unosim.stats.intervals import Estimate
 from unosim.stats.verdicts import Finding
+from unosim.summaries.contrasts import compare_tallies
+from unosim.summaries.sweeps import sweep_combinations, sweep_grid
 from unosim.wording.differences import change_in_words
 from unosim.wording.numbers import duration, known, minutes, number, plus_minus
 from unosim.wording.phrases import many, named, one_line, player

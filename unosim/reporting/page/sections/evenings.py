@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from functools import partial
 
 from unosim.cards.effects import DRAWS
+from unosim.charts.spread import reaching
 from unosim.engine.tallies.sheet import BINS
 from unosim.reporting.blocks import Blocks, Command, Note, Paragraph, Picture, Point, Table, folded
-from unosim.reporting.charts.spread import reaching
 from unosim.reporting.commands import can_replay, with_replay
 from unosim.reporting.page.data import ReportData, Variant
 from unosim.reporting.samples import Sample, by_rule_set, highest

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
+from unosim.charts.ranking import Entry
 from unosim.reporting.blocks import Blocks, Cell, Heading, Note, Paragraph, Picture, Point, Table, Tinted, folded
-from unosim.reporting.charts.ranking import Entry
 from unosim.reporting.page import pictures
 from unosim.reporting.page.data import FEWEST_WON, ReportData, Variant, seats_are_players
 from unosim.reporting.samples import Sample, Samples, across, with_wins

@@ -2,9 +2,9 @@
 
 from functools import partial
 
+from unosim.charts.spread import histogram
 from unosim.engine.tallies.sheet import BINS
 from unosim.reporting.blocks import Blocks, Caution, Paragraph, Picture, Point, Table, folded
-from unosim.reporting.charts.spread import histogram
 from unosim.reporting.page import pictures
 from unosim.reporting.page.data import FEWEST_WON, ReportData
 from unosim.reporting.samples import Sample, Samples, across, with_wins

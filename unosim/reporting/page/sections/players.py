@@ -1,11 +1,11 @@
 """Named players' chances, in games and in matches, and the handicap that would about even them."""
 
 from unosim.errors import join_words
-from unosim.experiments.request.goals import EVEN_ENOUGH
 from unosim.reporting.blocks import Blocks, Command, Lead, Paragraph, Table
 from unosim.reporting.commands import can_be_typed, command_line, lineup_options, option
 from unosim.reporting.page.data import FEWEST_WON, ReportData
 from unosim.reporting.samples import Sample
+from unosim.request.goals import EVEN_ENOUGH
 from unosim.run.job import Job
 from unosim.stats.intervals import Estimate
 from unosim.wording.numbers import known, of_100, plus_minus

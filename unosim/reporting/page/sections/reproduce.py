@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from unosim.experiments.report import ReportRun
-from unosim.experiments.request.options import USUAL_MARGIN
-from unosim.experiments.request.plan import Plan
 from unosim.release import RELEASE
 from unosim.reporting.blocks import Blocks, Command, Listing, Paragraph
 from unosim.reporting.commands import can_be_typed, command_line, lineup_options, option, players_option, script
+from unosim.request.options import USUAL_MARGIN
+from unosim.request.plan import Plan
 from unosim.rules.values import spelt
 from unosim.strategy.script import built_in_strategies, find_strategy
+from unosim.summaries.report import ReportRun
 from unosim.wording.numbers import exact_percent
 from unosim.wording.phrases import named, one_line
 

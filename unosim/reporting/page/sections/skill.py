@@ -1,7 +1,6 @@
 """Luck and skill: how a novice and an expert fare, and whether the verdict holds with other players."""
 
 from unosim.errors import join_words
-from unosim.experiments.report_games import CHALLENGER, GUESTS, OTHER_TABLES
 from unosim.reporting.blocks import Blocks, Note, Paragraph, Picture, Point, Table, folded
 from unosim.reporting.page import pictures
 from unosim.reporting.page.data import ReportData, Variant
@@ -10,6 +9,7 @@ from unosim.reporting.page.sections.verdict import in_brief, judged
 from unosim.stats.balance import Answer, skill
 from unosim.stats.intervals import Estimate
 from unosim.strategy.script import find_strategy
+from unosim.summaries.report import CHALLENGER, GUESTS, OTHER_TABLES
 from unosim.wording.numbers import PLUS_MINUS_NOTE, fair_share, known, number, of_100, plus_minus
 from unosim.wording.phrases import counts, many
 

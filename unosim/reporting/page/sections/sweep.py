@@ -1,8 +1,7 @@
 """A sweep's section: what each change does on average, which pairs interact, and the combinations."""
 
-from unosim.experiments.request.grid import AVERAGE
+from unosim.charts.ranking import Entry
 from unosim.reporting.blocks import Blocks, Paragraph, folded
-from unosim.reporting.charts.ranking import Entry
 from unosim.reporting.findings.caveats import bias_caution
 from unosim.reporting.findings.changes import LENGTH, ranked
 from unosim.reporting.findings.sweep import Effects, pair_headline
@@ -10,6 +9,7 @@ from unosim.reporting.page import pictures
 from unosim.reporting.page.data import ReportData
 from unosim.reporting.page.pictures import MOST_BARS
 from unosim.reporting.page.sections import changes
+from unosim.request.grid import AVERAGE
 from unosim.wording.differences import change_in_words
 from unosim.wording.numbers import known, minutes
 from unosim.wording.phrases import many, named, span

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 
+from unosim.charts.ranking import Entry
+from unosim.charts.style import SERIES
 from unosim.reporting.blocks import Blocks, Lead, Note, Paragraph, Picture, Table, folded
-from unosim.reporting.charts.ranking import Entry
-from unosim.reporting.charts.style import SERIES
 from unosim.reporting.findings.tournament import Standings
 from unosim.reporting.page import pictures
 from unosim.reporting.page.pictures import MOST_BARS

@@ -1,1 +1,0 @@
-"""What was played, and the rows and findings that follow from it."""

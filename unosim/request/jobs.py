@@ -1,0 +1,93 @@
+"""From the options that say what is played and by whom, to jobs."""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain
+
+from unosim.errors import InputError, join_words, notify, quoted
+from unosim.reading import one_or_many
+from unosim.request.options import ALL_PLAYERS, Count, Players, read_players, read_seed
+from unosim.rules.expression import RuleSet, parse_rules
+from unosim.rules.notices import not_yet_told, notices_at_table
+from unosim.rules.parts import RulesLike
+from unosim.run.job import Job
+from unosim.strategy.card_ids import check_card_ids
+from unosim.strategy.handicap import HandicapLike, read_handicap, why_not_dealt
+from unosim.strategy.lineup import Lineup, SeatsLike, read_seating, read_seats
+from unosim.strategy.relevance import Relevance
+from unosim.strategy.script import DEFAULT_STRATEGY, StrategyLike, find_strategy
+
+
+def read_rule_sets(rules: RulesLike | Iterable[RulesLike]) -> list[RuleSet]:
+    rule_sets = list(dict.fromkeys(map(parse_rules, one_or_many(rules))))
+    if not rule_sets:
+        raise InputError("The list of rules is empty.")
+    return rule_sets
+
+
+def read_lineups(
+    players: Players | None,
+    strategy: StrategyLike,
+    seats: SeatsLike | None,
+    seating: str,
+    handicap: HandicapLike | None = None,
+) -> list[Lineup]:
+    """One for each player count."""
+    counts, order = ALL_PLAYERS if players is None else read_players(players), read_seating(seating)
+    if seats is None:
+        if handicap is not None:
+            raise InputError(
+                "A `handicap` goes to players, so it needs `seats` to list them, like `mia=novice,expert`."
+            )
+        script = find_strategy(strategy)
+        return [Lineup(script.name, (script,) * count, seating=order) for count in counts]
+    if find_strategy(strategy) != find_strategy(DEFAULT_STRATEGY):
+        raise InputError("`seats` gives each player a strategy, so `strategy` cannot be given too.")
+    lineup = read_seats(seats, order)
+    if players is not None and counts != (len(lineup.names),):
+        raise InputError(f"`seats` lists {len(lineup.names)} players, but `players` is {','.join(map(str, counts))}.")
+    return [lineup if handicap is None else read_handicap(handicap, lineup)]
+
+
+def seat_jobs(
+    rule_sets: Sequence[RuleSet], lineups: Sequence[Lineup], seed: Count, matches: bool = False, drama: bool = False
+) -> list[Job]:
+    """A job for each rule set and each line-up that it can seat. The rest are skipped, unless none is left."""
+    seed = read_seed(seed)
+    jobs, notices = [], []
+    for rule_set in rule_sets:
+        seated, skipped = [], dict[str, list[str]]()
+        for lineup in lineups:
+            if why := why_not_dealt(rule_set.rules, lineup):
+                skipped.setdefault(why, []).append(str(len(lineup.strategies)))
+            else:
+                seated.append(Job(rule_set, lineup, seed, matches, drama))
+        causes = [f"{join_words(list(dict.fromkeys(counts)), 'or')} players: {why}" for why, counts in skipped.items()]
+        if not seated:
+            raise InputError(f"{quoted(rule_set.name)} cannot seat {causes[0]}.")
+        notices += [f"Skipped: {quoted(rule_set.name)} cannot seat {cause}." for cause in causes]
+        jobs += seated
+    notify(*notices)
+    return jobs
+
+
+def idle_notices(jobs: Iterable[Job], scripts_may_change: bool = False) -> list[str]:
+    """A sentence for each part of the rules that changes nothing in these jobs. Each comes once in a process.
+
+    Every request comes here whole before it is played, so a script that names no card of any rule set is refused too.
+    """
+    by_rules: dict[RuleSet, list[Job]] = {}
+    for job in jobs:
+        by_rules.setdefault(job.rule_set, []).append(job)
+    seated = (strategy for its_jobs in by_rules.values() for job in its_jobs for strategy in job.lineup.strategies)
+    check_card_ids(seated, (rule_set.rules for rule_set in by_rules))
+    by_part: dict[str, list[str]] = {}
+    for rule_set, its_jobs in by_rules.items():
+        players = tuple({job.players for job in its_jobs})
+        strategies = frozenset(strategy for job in its_jobs for strategy in job.lineup.strategies)
+        matches = any(job.matches for job in its_jobs)
+        relevance = Relevance(rule_set.rules, players, strategies, matches, scripts_may_change)
+        for change in rule_set.changes:
+            if change.replaced and not change.notice:  # A notice must hold in every rule set that the part changes.
+                found = notices_at_table(change, relevance)
+                by_part[change.part] = [notice for notice in by_part.get(change.part, found) if notice in found]
+    return not_yet_told(chain(*(rule_set.notices for rule_set in by_rules), *by_part.values()))

@@ -1,0 +1,79 @@
+"""Reading a metric that the user picks, with or without a group: `minutes_p50`, `win_rate_by_player:mia`."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from unosim.errors import InputError, join_words, near_miss, quoted
+from unosim.reading import one_or_many, plain_name
+from unosim.reading.numbers import whole_number
+from unosim.request.options import MOST_GAMES, Count
+from unosim.run.job import Job, features_of
+from unosim.run.tally import Tally
+from unosim.stats.figures import DRAMA_METRICS, Figure, figures
+from unosim.stats.slot import Slot
+
+
+class MetricChoice(NamedTuple):
+    metric: str
+    group: str | None = None
+    """None stands for each of its groups."""
+
+    def __str__(self) -> str:
+        return self.metric if self.group is None else f"{self.metric}:{self.group}"
+
+    def covers(self, figure: Figure) -> bool:
+        return figure.metric == self.metric and self.group in (None, figure.group)
+
+
+def figures_on_offer(jobs: Sequence[Job], slot: Slot | None, players: int | None = None) -> list[Figure]:
+    """Those that these jobs will have, at any count or with so many `players`."""
+    kinds = {(job.players, job.teams, job.rule_set.rules.play_to_last_place): job for job in jobs}
+    features = features_of(jobs)
+    asked = (job for job in kinds.values() if players in (None, job.players))
+    return [figure for job in asked for figure in figures(job, Tally(), slot, None, features)]
+
+
+def is_drama(typed: str) -> bool:
+    return plain_name(re.split("[:：]", typed)[0]) in DRAMA_METRICS
+
+
+def read_metric(option: str, typed: str, on_offer: Sequence[Figure]) -> MetricChoice:
+    name, *group = (piece.strip() for piece in re.split("[:：]", typed, maxsplit=1))
+    metric = plain_name(name)
+    groups = list(dict.fromkeys(figure.group for figure in on_offer if figure.metric == metric))
+    if not groups:
+        hint = _hint(metric, (figure.metric for figure in on_offer))
+        raise InputError(f"`{option}` names {quoted(name)}, which is not a metric of this run.{hint}")
+    if not group:
+        return MetricChoice(metric)
+    alike = group if group[0] in groups else [known for known in groups if plain_name(known) == plain_name(group[0])]
+    if len(alike) != 1:
+        hint = near_miss(group[0], groups) or f" It has {join_words([quoted(known) for known in groups], 'and')}."
+        raise InputError(f"`{option}` names {quoted(typed.strip())}, and `{metric}` has no such group.{hint}")
+    return MetricChoice(metric, alike[0])
+
+
+def _hint(metric: str, metrics: Iterable[str]) -> str:
+    known = list(dict.fromkeys(metrics))
+    needs = {"within_slot_rate": "slot"} | ({"win_rate_by_player": "seats"} if "win_rate" in known else {})
+    if needed := "drama" if is_drama(metric) else needs.get(metric):
+        return f" It needs `{needed}`."
+    return near_miss(metric, known) or f" They are: {', '.join(known)}."
+
+
+class View(NamedTuple):
+    """What a sweep shows to people. It changes no row."""
+
+    metrics: tuple[MetricChoice, ...] = ()
+    best: int | None = None
+
+
+def read_view(metric: str | Iterable[str] | None, best: Count | None, jobs: Sequence[Job], slot: Slot | None) -> View:
+    lists = () if metric is None else one_or_many(metric)
+    names = [name for typed in lists for name in re.split("[,，]", str(typed))]
+    if metric is not None and not any(map(str.strip, names)):
+        raise InputError("`metric` names no metric. Write it like `minutes_p90` or `turns,win_rate_by_player:mia`.")
+    on_offer = figures_on_offer(jobs, slot) if names else []
+    chosen = dict.fromkeys(read_metric("metric", name, on_offer) for name in names if name.strip())
+    return View(tuple(chosen), None if best is None else whole_number("best", best, 1, MOST_GAMES))

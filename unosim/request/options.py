@@ -1,0 +1,127 @@
+"""Checking the options that commands and functions share. Each takes text as typed, or a Python value."""
+
+import os
+import re
+from collections.abc import Iterable, Sequence
+from typing import TypeAlias
+
+from unosim.engine.tallies.sheet import LONGEST_SLOT
+from unosim.errors import InputError, quoted
+from unosim.reading import one_or_many
+from unosim.reading.numbers import (
+    DECIMAL,
+    RANGE_SIGN,
+    as_typed,
+    decimal_number,
+    fraction_or_percentage,
+    positive_number,
+    whole_number,
+    whole_numbers,
+)
+from unosim.request.precision import USUAL_CAP, Precision
+from unosim.rules.seats import FEWEST_PLAYERS, MOST_PLAYERS
+from unosim.rules.values import TRUTHS
+from unosim.stats.slot import Slot
+
+Count: TypeAlias = int | float | str
+Players: TypeAlias = int | str | Iterable[int]
+SlotLike: TypeAlias = float | str | tuple[float, float] | list[float]
+
+MOST_GAMES = 10**12
+MOST_MATCHES = 10**10
+MOST_SAVED_GAMES = 10**9
+MOST_SEED = 2**63 - 1
+MOST_THREADS = 1024
+USUAL_MARGIN = "2%"
+ALL_PLAYERS = tuple(range(FEWEST_PLAYERS, MOST_PLAYERS + 1))
+
+
+def read_games(games: Count) -> int:
+    return whole_number("games", games, 1, MOST_GAMES)
+
+
+def read_matches(matches: Count) -> int:
+    return whole_number("matches", matches, 1, MOST_MATCHES)
+
+
+def read_seed(seed: Count) -> int:
+    return whole_number("seed", seed, 0, MOST_SEED)
+
+
+def read_threads(threads: Count | None) -> int:
+    if threads is not None:
+        return whole_number("threads", threads, 1, MOST_THREADS)
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(usable, MOST_THREADS)
+
+
+def read_switch(name: str, value: object) -> bool:
+    """Text such as `no` would be true to Python, and `overwrite` removes results."""
+    if value is not None and as_typed(value) not in TRUTHS:
+        raise InputError(f"`{name}` must be True or False, not {quoted(as_typed(value))}.")
+    return value is not None and TRUTHS[as_typed(value)]
+
+
+def read_drama(drama: object, matches: Count | None) -> bool:
+    wanted = read_switch("drama", drama)
+    if wanted and matches is not None:
+        raise InputError("Drama is counted in single games, so `drama` cannot go with `matches`.")
+    return wanted
+
+
+def read_players(players: Players) -> tuple[int, ...]:
+    """
+    >>> read_players("2-4, 8")
+    (2, 3, 4, 8)
+    """
+    pieces = one_or_many(players)
+    if isinstance(players, str):
+        pieces = re.sub(rf"\s*({RANGE_SIGN}|:)\s*", r"\1", as_typed(players)).replace(",", " ").split()
+    counts = {count for piece in pieces for count in whole_numbers("players", piece, FEWEST_PLAYERS, MOST_PLAYERS)}
+    if not counts:
+        raise InputError("`players` names no player count. Write it like `4`, `2-6` or `2,4,8`.")
+    return tuple(sorted(counts))
+
+
+def read_slot(slot: SlotLike | None) -> Slot | None:
+    """
+    >>> [str(read_slot(typed)) for typed in (20, "7.5 - 12", (10, 15), "0-15")]
+    ['20', '7.5-12', '10-15', '15']
+    """
+    if slot is None:
+        return None
+    typed = "-".join(map(as_typed, slot)) if isinstance(slot, tuple | list) and len(slot) == 2 else slot
+    span = re.fullmatch(rf"({DECIMAL.pattern})\s*{RANGE_SIGN}\s*({DECIMAL.pattern})", as_typed(typed))
+    longest = positive_number("slot", span[2] if span else typed, "20 for twenty minutes, or a range like 10-15")
+    shortest = decimal_number(span[1]) if span else 0.0
+    if not 0 <= shortest <= longest:
+        hint = f" Did you mean `{Slot(shortest, longest)}`?" if shortest > longest else ""
+        raise InputError(f"`slot` must run from 0 or more up to its end, not {quoted(as_typed(typed))}.{hint}")
+    if longest > LONGEST_SLOT:
+        raise InputError(f"`slot` can be at most {LONGEST_SLOT:,} minutes, not {quoted(as_typed(typed))}.")
+    return Slot(longest, shortest)
+
+
+def read_margin(margin: float | str) -> float:
+    """
+    >>> read_margin("5%"), read_margin(0.05)
+    (0.05, 0.05)
+    """
+    text, share = as_typed(margin), fraction_or_percentage(margin)
+    if not (0 <= share < 1 or (share == 1 and text.endswith("%"))):
+        hint = f" Did you mean `{share:g}%`?" if 1 <= share <= 100 and not text.endswith("%") else ""
+        raise InputError(f"`margin` must be from 0% to 100%, like `2%` or 0.02, not {quoted(text)}.{hint}")
+    return share
+
+
+def read_count(
+    games: Count | None, matches: Count | None, save_games: bool, targets: Sequence[Precision], usual: int
+) -> int:
+    """The games, or matches, for each job."""
+    if matches is None:
+        return read_games(games) if games is not None else USUAL_CAP if targets else usual
+    if games is not None:
+        raise InputError("Give `games` for single games or `matches` for whole matches, not both.")
+    if save_games:
+        raise InputError("Only single games can be saved, so `save_games` cannot go with `matches`.")
+    return read_matches(matches)

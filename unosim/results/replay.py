@@ -1,0 +1,27 @@
+"""What `replay` returns."""
+
+from typing import TYPE_CHECKING
+
+from unosim.reporting.replay import commentary_lines
+from unosim.reporting.replay.rows import event_rows
+from unosim.results.classes import frame
+from unosim.run.chunk import WatchedGame
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class Replay:
+    """One game. Print it for the commentary."""
+
+    def __init__(self, game: WatchedGame, hands: bool = False) -> None:
+        self._game, self._hands = game, hands
+
+    def events(self) -> "pd.DataFrame":
+        """A row for each thing that happened."""
+        types = dict.fromkeys(("turn", "seat", "other_seat", "count"), "Int64")
+        types |= dict.fromkeys(("event", "card", "detail"), "string")
+        return frame(event_rows(self._game, self._hands)).astype(types)
+
+    def __repr__(self) -> str:
+        return "\n".join(line.plain for line in commentary_lines(self._game, self._hands))

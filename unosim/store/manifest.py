@@ -1,0 +1,274 @@
+"""`manifest.json`: a plan with every rule set and script resolved, so that a folder needs no other file."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, Field
+
+from unosim.errors import InputError, quoted
+from unosim.reading import bundled
+from unosim.release import ENGINE, RELEASE
+from unosim.request.options import MOST_GAMES, MOST_SEED, read_slot
+from unosim.request.plan import Plan
+from unosim.request.precision import Precision
+from unosim.rules.expression import RuleSet
+from unosim.rules.keys import Rules
+from unosim.run.job import Job
+from unosim.store.files import MANIFEST, Damage, reading
+from unosim.store.schema import FIRST_SAVED_METRICS, LATER_KEYS, Schema
+from unosim.strategy.behaviour import DECISIONS, SLIPS
+from unosim.strategy.handicap import handicapped, why_not_dealt
+from unosim.strategy.lineup import Lineup, Seating
+from unosim.strategy.script import Strategy, lines_of, rate_of
+
+FORMAT = "unosim results"
+FORMAT_VERSION = 1
+PLAYED = ("rule_sets", "scripts", "lineups", "jobs")
+CHECKED = ("run", "request", *PLAYED)
+
+Place = Annotated[int, Field(ge=0)]
+
+
+class _Target(BaseModel):
+    metric: str
+    half_width: float = Field(gt=0)
+    relative: bool
+
+
+class _Request(BaseModel):
+    command: str
+    count: int = Field(ge=1, le=MOST_GAMES)
+    slot: float | str | None
+    precision: list[_Target]
+    save_games: bool
+    saved_metrics: list[str] = list(FIRST_SAVED_METRICS)
+    order: list[Place] | None = None
+    details: dict[str, Any]
+
+
+class _RuleSet(BaseModel):
+    name: str
+    base: str
+    descriptions: dict[str, str]
+    notices: list[str]
+    fines_set: dict[str, str]
+    keys: dict[str, Any]
+
+
+class _Lineup(BaseModel):
+    typed: str
+    scripts: list[Place]
+    names: list[str]
+    seating: Literal["fixed", "shuffle", "rotate"]
+    handicap: list[int] = []
+
+
+class _Job(BaseModel):
+    rule_set: Place
+    lineup: Place
+    seed: int = Field(ge=0, le=MOST_SEED)
+    matches: bool
+    drama: bool = False
+    worth: bool = False
+
+
+class _Layout(BaseModel):
+    release: str
+    engine: str
+    run: str
+    counted: list[str]
+    request: _Request
+    rule_sets: list[_RuleSet]
+    scripts: list[dict[str, Any]]
+    lineups: list[_Lineup]
+    jobs: list[_Job] = Field(min_length=1)
+
+
+@dataclass(frozen=True)
+class Manifest:
+    plan: Plan
+    release: str
+    engine: str
+    run: str
+    """Marks the files that belong to this folder."""
+    schema: Schema
+    numbers: tuple[int, ...]
+    """For each job of the plan, its number in the files. A job keeps its number when the folder grows."""
+
+    def jobs_by_number(self) -> list[Job]:
+        return _by_number(self.plan, self.numbers)
+
+
+def _by_number(plan: Plan, numbers: Sequence[int]) -> list[Job]:
+    jobs = dict(zip(numbers, plan.jobs, strict=True))
+    return [jobs[number] for number in range(len(jobs))]
+
+
+class NewerFolder(InputError):
+    """Not even `overwrite` touches it, because this release cannot tell which files are its own."""
+
+
+def script_in_full(strategy: Strategy, schema: Schema) -> dict[str, Any]:
+    """A script with nothing left to `extends`, whose scripts may change."""
+    listed = schema.script_keys
+    lines = {key: list(map(str, lines_of(strategy, decision))) for key, decision in DECISIONS.items() if key in listed}
+    return {**lines, "slips": {key: rate_of(strategy, slip) for key, slip in SLIPS.items() if key in listed}}
+
+
+def encode_manifest(plan: Plan, schema: Schema, numbers: Sequence[int], run: str | None) -> tuple[Manifest, bytes]:
+    """A run that has no mark yet gets one from what it plays."""
+    rule_sets: dict[RuleSet, int] = {}
+    lineups: dict[Lineup, int] = {}
+    scripts: dict[Strategy, int] = {}
+    jobs = [
+        {
+            "rule_set": rule_sets.setdefault(job.rule_set, len(rule_sets)),
+            "lineup": lineups.setdefault(job.lineup, len(lineups)),
+            "seed": job.seed,
+            "matches": job.matches,
+            **{study: True for study in ("drama", "worth") if getattr(job, study)},
+        }
+        for job in _by_number(plan, numbers)
+    ]
+    seated = [
+        {
+            "typed": lineup.typed,
+            "scripts": [scripts.setdefault(strategy, len(scripts)) for strategy in lineup.strategies],
+            "names": lineup.names,
+            "seating": lineup.seating.name.lower(),
+            **({"handicap": lineup.handicap} if lineup.handicap else {}),
+        }
+        for lineup in lineups
+    ]
+    content: dict[str, Any] = {
+        "request": {
+            "command": plan.command,
+            "count": plan.count,
+            "slot": plan.slot and (str(plan.slot) if plan.slot.shortest else plan.slot.longest),
+            "precision": [vars(target) for target in plan.precision],
+            "save_games": plan.saves_games,
+            "saved_metrics": schema.saved_metrics,
+            "order": None if list(numbers) == sorted(numbers) else numbers,
+            "details": json.loads(json.dumps(dict(plan.details))),  # as they will be read
+        },
+        "rule_sets": list(map(_stored_rule_set, rule_sets)),
+        "scripts": [
+            {"name": script.name, "description": script.description, **script_in_full(script, schema)}
+            for script in scripts
+        ],
+        "lineups": seated,
+        "jobs": jobs,
+        "counted": schema.counted,
+    }
+    run = run or _digest([ENGINE, *(content[key] for key in PLAYED)])
+    head = {"format": FORMAT, "format_version": FORMAT_VERSION, "release": RELEASE, "engine": ENGINE, "run": run}
+    text = json.dumps({**head, "checksum": checksum(head | content), **content}, indent=2, ensure_ascii=False)
+    return Manifest(plan, RELEASE, ENGINE, run, schema, tuple(numbers)), f"{text}\n".encode(errors="backslashreplace")
+
+
+def _stored_rule_set(rule_set: RuleSet) -> dict[str, Any]:
+    return {
+        "name": rule_set.name,
+        "base": rule_set.base,
+        "descriptions": dict(rule_set.descriptions),
+        "notices": rule_set.notices,
+        "fines_set": dict(rule_set.fines_set),
+        # With every card spelt out, so that editing a bundled card never changes what a folder means.
+        "keys": dict(sorted((rule_set.rules.by_key() | rule_set.rules.definitions_by_key()).items())),
+    }
+
+
+def checksum(stored: dict[str, Any]) -> str:
+    return _digest([stored[key] for key in CHECKED])
+
+
+def _digest(content: object) -> str:
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:32]
+
+
+def read_json(folder: Path) -> dict[str, Any] | None:
+    """The manifest as it stands, or None if it is another program's."""
+    with reading(folder / MANIFEST) as file:
+        stored = json.load(file)
+    if not isinstance(stored, dict) or stored.get("format") != FORMAT:
+        return None
+    if type(version := stored.get("format_version")) is int and version > FORMAT_VERSION:
+        raise NewerFolder(
+            f"{quoted(folder)} has the newer `format_version` {quoted(version)}, and unosim {RELEASE} knows only "
+            f"version {FORMAT_VERSION}. Upgrade unosim to use it."
+        )
+    return stored
+
+
+def read_manifest(folder: Path) -> Manifest:
+    stored = read_json(folder)
+    if stored is None:
+        raise Damage(f"`{MANIFEST}` is not unosim's")
+    try:
+        if stored["format_version"] != FORMAT_VERSION or stored["checksum"] != checksum(stored):
+            raise Damage(f"`{MANIFEST}` has been changed since unosim wrote it")
+        layout = _Layout.model_validate(stored, strict=True)
+        numbers = tuple(layout.request.order or range(len(layout.jobs)))
+        if sorted(numbers) != list(range(len(layout.jobs))):
+            raise Damage(f"the `order` in `{MANIFEST}` does not list each job once")
+        plan = _plan(layout, numbers)
+        schema = _schema(layout).with_known_zeros(plan)
+        return Manifest(plan, layout.release, layout.engine, layout.run, schema, numbers)
+    except InputError as error:
+        if layout.release == RELEASE:
+            raise Damage(f"in `{MANIFEST}`: {str(error).rstrip('.')}") from None
+        raise InputError(
+            f"{quoted(folder)} was written by unosim {quoted(layout.release)}, and holds what {RELEASE} does not know. "
+            f"{error}"
+        ) from None
+    except (LookupError, TypeError, ValueError):
+        raise Damage(f"`{MANIFEST}` lacks an entry, or has one of the wrong kind") from None
+
+
+def _schema(layout: _Layout) -> Schema:
+    script, request = layout.scripts[0], layout.request
+    saved_metrics = tuple(request.saved_metrics) if request.save_games else ()
+    return Schema(tuple(layout.counted), saved_metrics, frozenset([*script, *script["slips"]]))
+
+
+def _plan(layout: _Layout, numbers: Sequence[int]) -> Plan:
+    """Everything goes through the checks that a user's input meets."""
+    rule_sets = list(map(_rule_set, layout.rule_sets))
+    scripts = [Strategy(**{**keys, "extends": "casual"}) for keys in layout.scripts]
+    lineups = [_lineup(stored, scripts) for stored in layout.lineups]
+    listed = [layout.jobs[number] for number in numbers]
+    jobs = tuple(
+        Job(rule_sets[job.rule_set], lineups[job.lineup], job.seed, job.matches, job.drama, job.worth) for job in listed
+    )
+    for job in jobs:
+        if why_not_dealt(job.rule_set.rules, job.lineup) or len(job.lineup.names) not in (0, job.players):
+            raise InputError(f"{quoted(job.rule_set.name)} cannot seat the line-up {quoted(job.lineup.label)}.")
+    request = layout.request
+    targets = tuple(Precision(target.metric, target.half_width, target.relative) for target in request.precision)
+    slot = read_slot(request.slot)
+    return Plan(request.command, jobs, request.count, slot, targets, request.save_games, request.details)
+
+
+def _rule_set(stored: _RuleSet) -> RuleSet:
+    if stored.base not in bundled("rules"):
+        raise InputError(f"There is no base {quoted(stored.base)}.")
+    return RuleSet(
+        stored.name,
+        Rules.from_keys(LATER_KEYS | stored.keys),
+        tuple(stored.descriptions.items()),
+        tuple(stored.notices),
+        tuple(stored.fines_set.items()),
+        stored.base,
+    )
+
+
+def _lineup(stored: _Lineup, scripts: list[Strategy]) -> Lineup:
+    strategies = tuple(scripts[place] for place in stored.scripts)
+    if stored.handicap and not len(stored.handicap) == len(stored.names) == len(strategies):
+        raise InputError(f"The handicap of {quoted(stored.typed)} does not have one number for each player.")
+    lineup = Lineup(stored.typed, strategies, tuple(stored.names), Seating[stored.seating.upper()])
+    return handicapped(lineup, tuple(stored.handicap))

@@ -1,0 +1,155 @@
+"""Tallies as Parquet: a row for each job and each thing counted, by name, so that a later release can count more."""
+
+import hashlib
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+from numpy.typing import ArrayLike
+
+from unosim.engine.tallies.counts import MEANS, METRICS, WIDTH
+from unosim.engine.tallies.sheet import BATCHES, BINS
+from unosim.run.job import Job
+from unosim.run.tally import NONE, Integers, Tally, narrowed
+from unosim.store.files import TALLIES, Damage, reading, unosim_files, writing
+from unosim.store.schema import TALLY_NAMES, card_sum_names
+from unosim.summaries.arrow_arrays import as_integers, as_lists, lists, numbers, texts
+
+JOBS_PER_FILE = 16  # part of the format: few files for a big sweep, and little to write again at each save
+NO_VALUES = np.zeros(0, np.int64)
+PLACES = {name: place for place, name in enumerate(TALLY_NAMES)}
+
+
+class _Row(NamedTuple):
+    job: int
+    name: str
+    sums: Integers
+    squares: str
+    values: Integers
+    counts: Integers
+    beyond: int
+    most: int
+    game: int
+
+
+def write_tallies(folder: Path, run: str, file_number: int, jobs: Sequence[Job], tallies: Sequence[Tally]) -> None:
+    """Write one file, with its share of the tallies of all jobs."""
+    first = file_number * JOBS_PER_FILE
+    numbered = enumerate(tallies[first : first + JOBS_PER_FILE], first)
+    rows = [row for number, tally in numbered if tally.played for row in _rows(number, jobs[number], tally)]
+    as_array: dict[object, Callable[[Any], Any]] = {int: numbers, str: texts, Integers: lists}
+    kinds = _Row.__annotations__.values()
+    arrays = [as_array[kind](column) for kind, column in zip(kinds, zip(*rows, strict=True), strict=True)]
+    table = pa.Table.from_arrays(arrays, _Row._fields, metadata={"checksum": _checksum(run, arrays)})
+    with writing(folder, f"{TALLIES}/jobs-{first:06}.parquet") as file:
+        pq.write_table(table, file, use_dictionary=False, write_statistics=False, write_page_checksum=True)
+
+
+def _rows(number: int, job: Job, tally: Tally) -> Iterator[_Row]:
+    sums = np.ascontiguousarray(tally.batches.T)
+    values, metrics = np.divmod(tally.bins, METRICS)
+    firsts = {"void": tally.first_void, "unfinished": tally.first_unfinished}
+    for place, (name, nonzero) in enumerate(zip(TALLY_NAMES, np.count_nonzero(sums, axis=1), strict=True)):
+        if place in tally.uncounted:
+            continue
+        squares = str(tally.squares[place]) if place < MEANS else "0"
+        if place < METRICS:
+            bins = np.flatnonzero(metrics == place)
+            beyond = int(tally.bin_counts[bins[-1]]) if len(bins) and values[bins[-1]] == BINS - 1 else 0
+            bins = bins[:-1] if beyond else bins
+            histogram = values[bins], tally.bin_counts[bins], beyond
+            yield _Row(number, name, sums[place], squares, *histogram, *tally.most[place])
+        elif nonzero:
+            yield _Row(number, name, sums[place], squares, NO_VALUES, NO_VALUES, 0, NONE, firsts.get(name, NONE))
+    if tally.cards is not None:
+        card_sums = np.ascontiguousarray(tally.cards.reshape(BATCHES, -1).T)
+        for name, by_batch in zip(card_sum_names(job), card_sums, strict=True):
+            if by_batch.any():
+                yield _Row(number, name, by_batch, "0", NO_VALUES, NO_VALUES, 0, NONE, NONE)
+
+
+def _checksum(run: str, arrays: Sequence[Any]) -> str:
+    """Of the content, and not of how Parquet lays it out. It ties a file to its folder, and shows any edit."""
+    digest = hashlib.sha256(run.encode())
+    for array in arrays:
+        if pa.types.is_string(array.type):
+            digest.update("\n".join(array.to_pylist()).encode())
+        else:
+            for part in (array.offsets, array.values) if pa.types.is_list(array.type) else (array,):
+                digest.update(as_integers(part).astype("<i8", copy=False).data)
+    return digest.hexdigest()
+
+
+def read_tallies(folder: Path, run: str, jobs: Sequence[Job], uncounted: frozenset[int]) -> dict[int, Tally]:
+    """By job number. A job that is in no file has played nothing."""
+    tallies: dict[int, Tally] = {}
+    for path, (first,) in unosim_files(folder, TALLIES).items():
+        with reading(path) as file:
+            table = pq.ParquetFile(file, page_checksum_verification=True).read(use_threads=False)
+            arrays = [table[name].combine_chunks() for name in _Row._fields]
+            if table.schema.metadata[b"checksum"] != _checksum(run, arrays).encode():
+                raise Damage("has been changed, or belongs to another run")
+            columns = [as_lists(array) if pa.types.is_list(array.type) else array.to_pylist() for array in arrays]
+            by_job: dict[int, dict[str, _Row]] = {}
+            for row in map(_Row._make, zip(*columns, strict=True)):
+                by_job.setdefault(row.job, {})[row.name] = row
+            if first % JOBS_PER_FILE or not all(first <= job < min(len(jobs), first + JOBS_PER_FILE) for job in by_job):
+                raise Damage("holds other jobs than its name says")
+            tallies |= {number: forget(_tally(jobs[number], rows), uncounted) for number, rows in by_job.items()}
+    return tallies
+
+
+def _tally(job: Job, rows: Mapping[str, _Row]) -> Tally:
+    """A name that is missing was 0 in every game, if it was counted. One that is not known is passed over."""
+    batches, squares = np.zeros((BATCHES, WIDTH), np.int64), [0] * WIDTH
+    for name in rows.keys() & PLACES.keys():
+        batches[:, PLACES[name]], squares[PLACES[name]] = rows[name].sums.reshape(BATCHES), int(rows[name].squares)
+    won = int(batches[:, PLACES["won"]].sum())
+    always_zero = _Row(0, "", NO_VALUES, "0", np.array([0]), np.array([won]), 0, NONE, NONE)
+    metrics = [rows.get(name, always_zero) for name in TALLY_NAMES[:METRICS]]
+    bins, counts = list[ArrayLike](), list[ArrayLike]()
+    for place, row in enumerate(metrics):
+        within = row.values < BINS - 1
+        bins += [row.values[within] * METRICS + place, [(BINS - 1) * METRICS + place]]
+        counts += [row.counts[within], [row.beyond + row.counts[~within].sum()]]
+    all_bins, all_counts = np.concatenate(bins), np.concatenate(counts)
+    if batches.min() < 0 or all_bins.min() < 0 or all_counts.min() < 0 or all_counts.sum() != won * METRICS:
+        raise Damage("holds counts that do not add up")
+    order = np.argsort(all_bins, kind="stable")
+    order = order[all_counts[order] > 0]
+    return Tally(
+        narrowed(batches),
+        tuple(squares[:MEANS]),
+        all_bins[order],
+        all_counts[order],
+        tuple((row.most, row.game) for row in metrics),
+        rows.get("void", always_zero).game,
+        rows.get("unfinished", always_zero).game,
+        cards=_card_sums(job, rows) if job.worth else None,
+    )
+
+
+def _card_sums(job: Job, rows: Mapping[str, _Row]) -> Integers:
+    by_name = [rows[name].sums if name in rows else np.zeros(BATCHES, np.int64) for name in card_sum_names(job)]
+    return np.stack(by_name, axis=1).reshape(BATCHES, len(job.rule_set.rules.deck.worth_ids), -1)
+
+
+def forget(tally: Tally, uncounted: frozenset[int]) -> Tally:
+    """Blank the columns that a folder does not count. A figure of only its later games would pass for one of all."""
+    if not uncounted:
+        return tally
+    batches, kept = tally.batches, ~np.isin(tally.bins % METRICS, list(uncounted))
+    batches[:, list(uncounted)] = 0
+    return replace(
+        tally,
+        stored_batches=narrowed(batches),
+        squares=tuple(0 if place in uncounted else total for place, total in enumerate(tally.squares)),
+        bins=tally.bins[kept],
+        bin_counts=tally.bin_counts[kept],
+        most=tuple((NONE, NONE) if place in uncounted else most for place, most in enumerate(tally.most)),
+        uncounted=uncounted,
+    )

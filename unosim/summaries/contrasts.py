@@ -1,0 +1,72 @@
+"""From tallies to differences and verdicts: a comparison's findings, and the steps that a sweep shares."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import TypeAlias, TypeVar
+
+from unosim.stats.differences import Difference, differences
+from unosim.stats.slot import Slot
+from unosim.stats.verdicts import Finding, judge
+from unosim.summaries.record import Row, RunRecord, Tallies, once_per_record
+
+Label = TypeVar("Label")
+ByPlayers: TypeAlias = dict[int, list[Finding]]
+
+
+def contrast(
+    tallies: Tallies,
+    contrasts: Mapping[Label, Iterable[Sequence[str]]],
+    slot: Slot | None,
+    metrics: Sequence[str] | None = None,
+) -> dict[Label, dict[int, list[Difference]]]:
+    """Each contrast at each player count. Its blocks name rule sets, and count only where all of those were seated."""
+    found: dict[Label, dict[int, list[Difference]]] = {key: {} for key in contrasts}
+    for players in sorted({job.players for job in tallies}):
+        arms = [(job, tally) for job, tally in tallies.items() if job.players == players]
+        numbers = {job.rule_set.name: number for number, (job, _) in enumerate(arms)}
+        seated = {
+            key: [tuple(numbers[name] for name in block) for block in blocks if all(name in numbers for name in block)]
+            for key, blocks in contrasts.items()
+        }
+        seated = {key: blocks for key, blocks in seated.items() if blocks}
+        for key, values in zip(seated, differences(arms, list(seated.values()), slot, metrics), strict=True):
+            found[key][players] = values
+    return {key: by_players for key, by_players in found.items() if by_players}
+
+
+def against_baseline(baseline: str, others: Iterable[str]) -> dict[str, list[tuple[str, str]]]:
+    """The contrasts of a comparison."""
+    return {name: [(baseline, name)] for name in others}
+
+
+def judge_together(family: Mapping[Label, Mapping[int, Sequence[Difference]]], margin: float) -> dict[Label, ByPlayers]:
+    """Verdicts that allow for every row of these contrasts, at every player count."""
+    rows = [value for by_players in family.values() for values in by_players.values() for value in values]
+    findings = iter(judge(rows, margin))
+    return {
+        key: {players: [next(findings) for _ in values] for players, values in by_players.items()}
+        for key, by_players in family.items()
+    }
+
+
+def compare_tallies(
+    tallies: Tallies, baseline: str, others: Iterable[str], slot: Slot | None, margin: float
+) -> dict[str, ByPlayers]:
+    """Findings by the name of the rule set that is compared. Each is a family of its own."""
+    found = contrast(tallies, against_baseline(baseline, others), slot)
+    return {name: judge_together({name: by_players}, margin)[name] for name, by_players in found.items()}
+
+
+@once_per_record
+def comparison_findings(record: RunRecord) -> dict[str, ByPlayers]:
+    details = record.plan.details
+    return compare_tallies(record.tallies, details["baseline"], details["others"], record.plan.slot, details["margin"])
+
+
+def comparison_rows(record: RunRecord) -> Iterator[Row]:
+    for name, by_players in comparison_findings(record).items():
+        yield from finding_rows(name, record.plan.jobs[0].lineup.label, by_players)
+
+
+def finding_rows(rules: str, lineup: str, by_players: ByPlayers) -> Iterator[Row]:
+    for players, findings in by_players.items():
+        yield from ({"rules": rules, "players": players, "lineup": lineup, **finding.row()} for finding in findings)

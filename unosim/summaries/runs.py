@@ -1,0 +1,78 @@
+"""What each job's tally gives by itself: figures, histograms, extremes and bias."""
+
+import math
+from collections.abc import Iterator
+
+from unosim.engine.tallies.counts import COLUMNS
+from unosim.engine.tallies.sheet import BINS
+from unosim.errors import InputError, quoted
+from unosim.reading import plain_name
+from unosim.request.precision import metric_hint
+from unosim.run.job import Job
+from unosim.run.tally import NONE
+from unosim.stats.figures import Figure, figures, metric_columns
+from unosim.strategy.lineup import Seating
+from unosim.summaries.record import Row, RunRecord, once_per_record
+from unosim.wording.bias import bias
+
+MOST_REMEMBERED = 10_000  # jobs whose figures stay in memory
+
+
+@once_per_record
+def _remembered_figures(_: RunRecord) -> dict[Job, list[Figure]]:
+    return {}
+
+
+def job_figures(record: RunRecord, job: Job) -> list[Figure]:
+    """Without their batches, which only differences need."""
+    remembered = _remembered_figures(record)
+    if job in remembered:
+        return remembered[job]
+    found = figures(job, record.tallies[job], record.plan.slot, features=record.plan.features)
+    found = [figure._replace(batches=None) for figure in found]
+    if len(remembered) < MOST_REMEMBERED:
+        remembered[job] = found
+    return found
+
+
+def run_rows(record: RunRecord) -> Iterator[Row]:
+    for job in record.tallies:
+        columns = job.columns
+        yield from (columns | figure.row() for figure in job_figures(record, job))
+
+
+def histogram_rows(record: RunRecord, metric: str) -> Iterator[Row]:
+    known = metric_columns(record.plan.matches, record.plan.features)
+    if (name := plain_name(str(metric))) not in known:
+        hint = metric_hint(name, known) or f" There are those of: {', '.join(known)}."
+        raise InputError(f"There is no histogram of {quoted(metric)}.{hint}")
+    column, unit = known[name]
+    for job, tally in record.tallies.items():
+        won = tally.total("won")
+        for value, count in zip(*(array.tolist() for array in tally.histogram(column)), strict=True):
+            shown = math.inf if value == BINS - 1 else _in_units(value, unit)
+            yield {**job.columns, "value": shown, "count": count, "share": count / won}
+
+
+def job_extremes(record: RunRecord, job: Job) -> dict[str, tuple[float, int]]:
+    """Each metric's highest value and the first game that reached it. `void` and `unfinished` have only a game."""
+    tally, found = record.tallies[job], {}
+    for metric, (column, unit) in metric_columns(job.matches, job.features).items():
+        value, number = tally.most[COLUMNS[column].start]
+        found[metric] = _in_units(value, unit), number
+    found |= {"void": (math.nan, tally.first_void), "unfinished": (math.nan, tally.first_unfinished)}
+    return {metric: (value, number) for metric, (value, number) in found.items() if number != NONE}
+
+
+def biases(record: RunRecord) -> dict[Job, str]:
+    """A clause for each job in which so many games had no winner that its other figures are biased."""
+    return {
+        # A tournament has many line-ups for one rule set and player count, so it must say which.
+        job: f"{clause} for {quoted(job.lineup.label)}" if job.lineup.seating == Seating.ROTATE else clause
+        for job, tally in record.tallies.items()
+        if (clause := bias(job, tally))
+    }
+
+
+def _in_units(value: int, unit: int) -> float:
+    return value if unit == 1 else value / unit

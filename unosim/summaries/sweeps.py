@@ -1,0 +1,112 @@
+"""What a sweep's record gives: each combination's figures, and each change's effect."""
+
+import math
+import statistics
+from collections.abc import Iterator
+from functools import cache, partial
+
+from unosim.request.grid import Combination, Factor, Grid, SweepEffect
+from unosim.request.metrics import MetricChoice, View, figures_on_offer
+from unosim.rules.values import Value
+from unosim.run.job import Job
+from unosim.stats.figures import player_wins
+from unosim.summaries.contrasts import ByPlayers, contrast, finding_rows, judge_together
+from unosim.summaries.record import Row, RunRecord, once_per_record
+from unosim.summaries.runs import job_figures
+
+EFFECT_COLUMNS = (
+    *("rules", "players", "lineup", "metric", "group", "baseline", "estimate", "difference"),
+    *("difference_se", "difference_low", "difference_high", "p", "verdict", "n", "change", "context"),
+)
+MORE_IS_BETTER = (
+    *("win_rate", "win_rate_by_player", "win_rate_by_team", "match_win_rate", "match_win_rate_by_seat"),
+    *("within_slot_rate", "lead_changes", "comeback", "near_misses", "choice_turns"),
+)
+
+
+@once_per_record
+def sweep_grid(record: RunRecord) -> Grid:
+    return Grid(tuple(Factor(**factor) for factor in record.plan.details["factors"]))
+
+
+@once_per_record
+def sweep_combinations(record: RunRecord) -> dict[str, Combination]:
+    """Those that were asked for, by the name of their rule set."""
+    grid, base = sweep_grid(record), record.plan.details["base"]
+    return {grid.expression(base, combination): combination for combination in grid.combinations()}
+
+
+def jobs_asked_for(record: RunRecord) -> list[Job]:
+    """The other jobs are played only so that effects can be measured against them."""
+    return [job for job in record.tallies if job.rule_set.name in sweep_combinations(record)]
+
+
+def sweep_rows(record: RunRecord) -> Iterator[Row]:
+    names = [factor.name for factor in sweep_grid(record).factors]
+    for job in jobs_asked_for(record):
+        columns, values = job.columns, dict(zip(names, sweep_combinations(record)[job.rule_set.name], strict=True))
+        yield from (columns | figure.row() | values for figure in job_figures(record, job))
+
+
+def chosen_figures(record: RunRecord, view: View) -> list[MetricChoice]:
+    """Each with its group. By default the lengths, named players' wins, and what an option or a deck adds."""
+    plan, job = record.plan, record.plan.jobs[0]
+    named = [name for place, name in enumerate(job.lineup.names, 1) if name != str(place)]
+    added = ["within_slot_rate", "knockouts", "last_standing_rate", "flips"] + ["lead_changes", "comeback"] * job.drama
+    asked = view.metrics or (
+        *map(MetricChoice, ("minutes_p50", "minutes_p90")),
+        *(MetricChoice(player_wins(job), name) for name in named),
+        *map(MetricChoice, added),
+    )
+    on_offer = figures_on_offer(plan.jobs, plan.slot)
+    found = (figure for choice in asked for figure in on_offer if choice.covers(figure))
+    return list(dict.fromkeys(MetricChoice(figure.metric, figure.group) for figure in found))
+
+
+def best_first(record: RunRecord, choice: MetricChoice) -> list[str]:
+    """The rule sets. Each player count is measured against its median, as not every combination seats all."""
+    values: dict[str, dict[int, float]] = {job.rule_set.name: {} for job in jobs_asked_for(record)}
+    for job in jobs_asked_for(record):
+        for figure in job_figures(record, job):
+            if choice.covers(figure) and figure.value.estimate >= 0:
+                values[job.rule_set.name][job.players] = figure.value.estimate
+    counts = {players for known in values.values() for players in known}
+    usual = {count: statistics.median(known[count] for known in values.values() if count in known) for count in counts}
+    sign = -1 if choice.metric in MORE_IS_BETTER else 1
+    sizes = {name: [sign * value / (usual[at] or 1) for at, value in known.items()] for name, known in values.items()}
+    return sorted(values, key=lambda name: statistics.fmean(sizes[name] or [math.inf]))
+
+
+def factor_columns(record: RunRecord) -> dict[str, dict[str, Value | None]]:
+    """Each key's and toggle's value, by the name of the rule set. A yardstick has the base's value for some keys."""
+    grid, base = sweep_grid(record), record.plan.details["base"]
+    played = {job.rule_set.name: job.rule_set.rules for job in record.plan.jobs}
+    combinations = {grid.expression(base, yardstick): yardstick for yardstick in grid.yardsticks()}
+    combinations |= sweep_combinations(record)
+    columns: dict[str, dict[str, Value | None]] = {factor.name: {} for factor in grid.factors}
+    for name, rules in played.items():
+        for factor, value in zip(grid.factors, combinations[name], strict=True):
+            columns[factor.name][name] = rules.value(factor.name) if value is None else value
+    return columns
+
+
+def effect_findings(record: RunRecord) -> dict[SweepEffect, ByPlayers]:
+    """A change in a context is a family, as in `compare`. So are all of a context's pairs, since they are many."""
+    grid, details = sweep_grid(record), record.plan.details
+    name_of = cache(partial(grid.expression, details["base"]))
+    contrasts = {effect: [tuple(map(name_of, block)) for block in blocks] for effect, blocks in grid.effects()}
+    found = contrast(record.tallies, contrasts, record.plan.slot)
+    families: dict[SweepEffect | str, list[SweepEffect]] = {}
+    for effect in found:
+        families.setdefault(effect.context if effect.changes[1:] else effect, []).append(effect)
+    judged: dict[SweepEffect, ByPlayers] = {}
+    for family in families.values():
+        judged |= judge_together({effect: found[effect] for effect in family}, details["margin"])
+    return {effect: judged[effect] for effect in found}
+
+
+def effect_rows(record: RunRecord) -> Iterator[Row]:
+    base, lineup = record.plan.details["base"], record.plan.jobs[0].lineup.label
+    for effect, by_players in effect_findings(record).items():
+        which = {"change": effect.change, "context": effect.context}
+        yield from (row | which for row in finding_rows(base, lineup, by_players))
