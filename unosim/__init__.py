@@ -9,11 +9,11 @@ from unosim.release import RELEASE
 
 TYPE_CHECKING = False  # importing `typing` would lengthen the moment in which Ctrl-C gives a traceback
 if TYPE_CHECKING:
+    from unosim.advice import advise as advise
     from unosim.api import balance as balance
     from unosim.api import replay as replay
     from unosim.api import report as report
     from unosim.errors import InputError as InputError
-    from unosim.experiments.advise import advise as advise
     from unosim.experiments.compare import compare as compare
     from unosim.experiments.load import load as load
     from unosim.experiments.resume import resume as resume
@@ -31,7 +31,7 @@ __version__ = RELEASE
 _HOMES = {
     "InputError": "errors",
     "Strategy": "strategy.script",
-    "advise": "experiments.advise",
+    "advise": "advice",
     "balance": "api",
     "compare": "experiments.compare",
     "describe": "reporting.description",

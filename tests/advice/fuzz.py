@@ -9,15 +9,16 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 import unosim
+import unosim.advice as advise
 from tests.advice.positions import dealt_tables, faces_in, fits, holds_the_whole_deck
 from tests.engine.random_jobs import job_of, random_job, random_rules
+from unosim.advice.card_names import id_of
+from unosim.advice.dealing import dealable
+from unosim.advice.moves import legal_moves
+from unosim.advice.replayed import replayed_turn
+from unosim.advice.setup import playing_on
 from unosim.engine.positions.layout import DISCARDS, SET_ASIDE
 from unosim.engine.table.sizes import NOBODY
-from unosim.experiments import advise
-from unosim.experiments.positions.card_names import id_of
-from unosim.experiments.positions.dealing import dealable
-from unosim.experiments.positions.moves import legal_moves
-from unosim.experiments.positions.replayed import replayed_turn
 from unosim.results.classes import record_of
 from unosim.run.chunk import Order, WatchedGame, play_chunk
 from unosim.run.job import Job
@@ -38,7 +39,7 @@ def check_turn(game, turn):
     job = Job(game.job.rule_set, job_of("official", list(game.job.lineup.strategies)).lineup, 0)
     dealt = dealable(job, position, may_forget=True)
     moves = list(legal_moves(job, dealt))
-    for table_now in (table, *dealt_tables(job.playing_on(dealt, moves[0]), 1)):
+    for table_now in (table, *dealt_tables(playing_on(job, dealt, moves[0]), 1)):
         assert holds_the_whole_deck(table_now, deck)
         for holder in (DISCARDS, SET_ASIDE, *range(table.players)):
             assert agrees((position if table_now is table else dealt).held_by(holder), faces_in(table_now, holder))
@@ -46,7 +47,7 @@ def check_turn(game, turn):
         assert any(f"{legal.name} ".startswith(f"{move} ") for legal in moves)
     assert {claim.seat for claim in position.claims} == {seat for seat in range(10) if (table.in_chain >> seat) & 1}
     for first_move in moves[:: max(1, len(moves) // 2)]:
-        assert play_chunk(Order(job.playing_on(dealt, first_move), 0, 3, 10**9)).tally.played == 3
+        assert play_chunk(Order(playing_on(job, dealt, first_move), 0, 3, 10**9)).tally.played == 3
 
 
 def check_random_replay(seed):

@@ -8,12 +8,13 @@ from scipy import stats
 
 from tests.advice.positions import dealt_tables, faces_in, fits, job_at
 from tests.engine.random_jobs import job_of
+from unosim.advice.moves import ANY_MOVE
+from unosim.advice.position import Position, Seen
+from unosim.advice.setup import playing_on
 from unosim.engine.game.start import clear_table
 from unosim.engine.positions.layout import DISCARDS, SET_ASIDE
 from unosim.engine.table.deck_setup import pieces_of
-from unosim.experiments.positions.moves import ANY_MOVE
 from unosim.run.chunk import table_for
-from unosim.run.positions.position import Position, Seen
 
 NO_ACTIONS = {"skip": 0, "reverse": 0, "draw2": 0, "wild4": 0}
 DEALS = 3000
@@ -76,7 +77,7 @@ def test_faces_known_on_either_side(printed, side):
     table = table_for(job)
     clear_table(table)
     table.side_up = side
-    job = job.playing_on(Position.at(table, cards), ANY_MOVE)
+    job = playing_on(job, Position.at(table, cards), ANY_MOVE)
     assert_dealt_as_often_as(job, every_deal(job.rule_set.rules.deck, side, cards))
 
 

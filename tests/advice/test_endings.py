@@ -5,8 +5,7 @@ import pytest
 
 import unosim
 from unosim.results.classes import record_of
-from unosim.stats.best import Wins, gaps_to_best
-from unosim.summaries.advice import bluff_rate
+from unosim.summaries.advice import Wins, bluff_rate, gaps_to_best
 
 GAMES = 20_000
 

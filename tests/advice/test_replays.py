@@ -6,10 +6,10 @@ import unosim
 from tests.advice.fuzz import check_random_replay, check_turn
 from tests.advice.positions import faces_in, job_at
 from tests.engine.random_jobs import job_of
+from unosim.advice import dealing
+from unosim.advice.replayed import replayed_turn
 from unosim.engine.positions.layout import DISCARDS
 from unosim.engine.table.events import EventKind
-from unosim.experiments.positions import dealing
-from unosim.experiments.positions.replayed import replayed_turn
 from unosim.run.chunk import WatchedGame
 
 

@@ -6,9 +6,9 @@ from click.testing import CliRunner
 import unosim
 from tests.advice.fuzz import advise_at_random
 from tests.advice.positions import dealt_tables, faces_in, holds_the_whole_deck, job_at
+from unosim.advice.card_names import CardNames, id_of
 from unosim.cli import group
 from unosim.engine.positions.layout import DISCARDS
-from unosim.experiments.positions.card_names import CardNames, id_of
 from unosim.rules.expression import parse_rules
 
 USUAL = {"hand": "red 5, blue 7", "top": "red 7", "others": "3"}

@@ -40,9 +40,9 @@ def advise(rules: tuple[str, ...], format: str, **arguments: Any) -> None:
       unosim advise official --hand "red 5, blue 7, wild4" --top "red 7" --others 1
       unosim advise official --game 17 --players 4 --turn 30
     """
-    from unosim.experiments import advise
-    from unosim.reporting.terminal.advice import advice_blocks
+    from unosim.advice import advise
+    from unosim.advice.terminal import advice_blocks
 
     with showing_progress() as progress:
-        advice = advise.advise(" ".join(rules) or DEFAULT_BASE, progress=progress, **given(arguments))
+        advice = advise(" ".join(rules) or DEFAULT_BASE, progress=progress, **given(arguments))
     show_results(format, advice, advice_blocks)

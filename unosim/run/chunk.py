@@ -15,7 +15,6 @@ from unosim.engine.table.setup import set_table
 from unosim.engine.tallies.sheet import MOST_AT_ONCE, Sheet
 from unosim.rules.keys import Restriction
 from unosim.run.job import Job
-from unosim.run.positions.setup import set_position
 from unosim.run.tally import NONE, Integers, Tally
 
 Engine: TypeAlias = Callable[[Table, Sheet, int, int, int], int]
@@ -81,7 +80,7 @@ def _load_engine(build: Build) -> Engine:
 def table_for(job: Job) -> Table:
     table = set_table(job.rule_set.rules, job.lineup, job.seed, job.matches, job.drama, job.worth)
     if job.start:
-        set_position(table, job.rule_set.rules.deck, *job.start)
+        job.start.set_on(table)
     return table
 
 

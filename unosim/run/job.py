@@ -3,22 +3,29 @@
 import functools
 import operator
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Protocol
 
 from unosim.cards.effects import Action
+from unosim.engine.table.layout import Table
 from unosim.engine.tallies.counts import Feature
 from unosim.rules.expression import RuleSet
-from unosim.run.positions.position import FirstMove, Position
 from unosim.strategy.lineup import Lineup, Seating
 from unosim.strategy.script import Strategy
 
 JOB_COLUMNS = ("rules", "players", "lineup")
 
 
-class Start(NamedTuple):
-    position: Position
-    move: FirstMove
+class Start(Protocol):
+    """A position from which games go on, and the move that one seat makes there."""
+
+    @property
+    def seat(self) -> int: ...
+
+    @property
+    def name(self) -> str: ...
+
+    def set_on(self, table: Table) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -32,9 +39,6 @@ class Job:
     """These two count more, and change no game."""
     start: Start | None = None
     """Where every game goes on from, in place of a deal."""
-
-    def playing_on(self, position: Position, move: FirstMove) -> "Job":
-        return replace(self, start=Start(position, move))
 
     @property
     def players(self) -> int:

@@ -4,16 +4,16 @@ import itertools
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from unosim.advice.card_names import id_of
+from unosim.advice.knowledge import Watcher
+from unosim.advice.position import Claim, Position, Seen
 from unosim.cards.deck import Side
 from unosim.engine.positions.layout import MOST_CLAIMS
 from unosim.engine.table.events import Event, EventKind, Way
 from unosim.engine.table.sizes import NOBODY
 from unosim.engine.tallies.counts import Cause
 from unosim.errors import InputError
-from unosim.experiments.positions.card_names import id_of
-from unosim.experiments.positions.watcher import Watcher
 from unosim.run.chunk import WatchedGame
-from unosim.run.positions.position import Claim, Position, Seen
 from unosim.strategy.language import Slip
 
 

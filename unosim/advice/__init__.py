@@ -3,14 +3,16 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+from unosim.advice.card_names import CardsLike
+from unosim.advice.dealing import dealable
+from unosim.advice.moves import legal_moves
+from unosim.advice.position import Position
+from unosim.advice.replayed import replayed_turn
+from unosim.advice.setup import playing_on
+from unosim.advice.typed import LacksLike, SizesLike, TypedPosition, read_others, read_position
 from unosim.errors import InputError, notify, quoted
 from unosim.experiments.playing.execution import Progress, Setup, play_until
 from unosim.experiments.playing.shortcomings import tell_shortcomings
-from unosim.experiments.positions.card_names import CardsLike
-from unosim.experiments.positions.dealing import dealable
-from unosim.experiments.positions.moves import legal_moves
-from unosim.experiments.positions.replayed import replayed_turn
-from unosim.experiments.positions.typed import LacksLike, SizesLike, TypedPosition, read_others, read_position
 from unosim.experiments.replay import watch_game
 from unosim.reading.numbers import whole_number
 from unosim.request.jobs import idle_notices
@@ -22,7 +24,6 @@ from unosim.rules.parts import RulesLike
 from unosim.rules.seats import USUAL_PLAYERS, why_not_teamed
 from unosim.run.chunk import table_for
 from unosim.run.job import Job
-from unosim.run.positions.position import Position
 from unosim.run.tally import Tally
 from unosim.strategy.handicap import HandicapLike
 from unosim.strategy.lineup import Lineup, SeatsLike
@@ -108,7 +109,7 @@ def _weigh_moves(question: Question, setup: Setup) -> RunRecord:
     notify(*idle_notices([job], scripts_may_change=True))
     dealt = dealable(job, position, may_forget=bool(replay))
     details["claims_follow_scripts"] = dealt.claims == position.claims
-    jobs = tuple(job.playing_on(dealt, move) for move in legal_moves(job, dealt))
+    jobs = tuple(playing_on(job, dealt, move) for move in legal_moves(job, dealt))
     plan, tallies = Plan("advise", jobs, count, details=details), dict.fromkeys(jobs, Tally())
     with setup.workers() as workers:
         play_until(stop_rule_of(plan), tallies, workers, setup.progress)

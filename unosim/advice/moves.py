@@ -2,6 +2,9 @@
 
 from collections.abc import Iterator
 
+from unosim.advice.card_names import id_of
+from unosim.advice.position import FirstMove, Position
+from unosim.advice.setup import playing_on
 from unosim.cards.deck import Card, Deck, Side
 from unosim.cards.effects import SAME_COLOUR, Action
 from unosim.engine.compiler.blocks import copy_record
@@ -9,10 +12,8 @@ from unosim.engine.game.legal import playable_cards
 from unosim.engine.game.stock import can_draw
 from unosim.engine.positions.layout import Choice
 from unosim.engine.table.seats import others
-from unosim.experiments.positions.card_names import id_of
 from unosim.run.chunk import table_for
 from unosim.run.job import Job
-from unosim.run.positions.position import FirstMove, Position
 
 ANY_MOVE = FirstMove("any", Choice.ANY)
 
@@ -21,7 +22,7 @@ def legal_moves(job: Job, position: Position) -> Iterator[FirstMove]:
     if position.is_just_dealt:
         yield ANY_MOVE
         return
-    rules, table = job.rule_set.rules, table_for(job.playing_on(position, ANY_MOVE))
+    rules, table = job.rule_set.rules, table_for(playing_on(job, position, ANY_MOVE))
     copy_record(table, table.known_game)
     side, hand = rules.deck.sides[table.side_up], table.hands[position.seat]
     hand.cards = sum({1 << card for card in position.hand})

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from unosim.advice.moves import ANY_MOVE
+from unosim.advice.position import Position, Seen
+from unosim.advice.setup import playing_on
+from unosim.advice.unseen import Unseen
 from unosim.errors import InputError, notify
-from unosim.experiments.positions.moves import ANY_MOVE
 from unosim.run.chunk import deals_within
 from unosim.run.job import Job
-from unosim.run.positions.position import Position, Seen
-from unosim.run.positions.unseen import Unseen
 
 MOST_TRIES = 3000  # for a deal, on average
 FEW_TRIES = 300  # where something simpler can be dealt instead
@@ -18,7 +19,7 @@ def dealable(job: Job, position: Position, may_forget: bool) -> Position:
     """The position itself, or else the nearest that can be dealt. What a user typed is never forgotten."""
     for known, notice in _with_less_known(position) if may_forget else [(position, "")]:
         for candidate, tries in _with_less_assumed(job, known, FEW_TRIES if may_forget else MOST_TRIES):
-            if deals_within(job.playing_on(candidate, ANY_MOVE), tries):
+            if deals_within(playing_on(job, candidate, ANY_MOVE), tries):
                 if notice:
                     notify(f"Too few deals fit all that this seat knew, so {notice}.")
                 return candidate

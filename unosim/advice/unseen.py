@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from unosim.advice.odds import Lots, can_be_filled
+from unosim.advice.position import Seen
 from unosim.cards.deck import Deck
 from unosim.engine.table.deck_setup import pieces_of
 from unosim.engine.table.sizes import NO_CARD
-from unosim.run.positions.odds import Lots, can_be_filled
-from unosim.run.positions.position import Seen
 
 
 class Lot(NamedTuple):

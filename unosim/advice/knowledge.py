@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from unosim.advice.position import Seen
 from unosim.cards.deck import Deck
 from unosim.engine.positions.layout import DISCARDS, SET_ASIDE
 from unosim.engine.table.events import Event, EventKind
 from unosim.engine.table.seats import beside
 from unosim.engine.table.sizes import NO_CARD
-from unosim.run.positions.position import Seen
 
 
 class Faces(NamedTuple):

@@ -3,22 +3,44 @@
 import functools
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
+from unosim.advice.odds import odds_for, tangles_of
+from unosim.advice.position import FirstMove, Position, Seen
+from unosim.advice.unseen import Unseen
 from unosim.cards.deck import Deck
 from unosim.engine.compiler.records import blank
 from unosim.engine.positions.layout import DISCARDS, SET_ASIDE, Setting
 from unosim.engine.table.layout import Game, Table
-from unosim.run.positions.odds import odds_for, tangles_of
-from unosim.run.positions.position import FirstMove, Position, Seen
-from unosim.run.positions.unseen import Unseen
+from unosim.run.job import Job
 
 
-def set_position(table: Table, deck: Deck, position: Position, move: FirstMove) -> None:
-    table.known_game, table.setting = _encoded(deck, position)
-    table.has_position = table.breaks_down = True
-    table.setting.move = move.choice
-    if move.colour is not None:
-        table.setting.move_colour = table.sides[table.known_game.side_up].colours[move.colour]
+class MoveAt(NamedTuple):
+    """A move in a position, as the start of a job's games."""
+
+    deck: Deck
+    position: Position
+    move: FirstMove
+
+    @property
+    def seat(self) -> int:
+        return self.position.seat
+
+    @property
+    def name(self) -> str:
+        return self.move.name
+
+    def set_on(self, table: Table) -> None:
+        table.known_game, table.setting = _encoded(self.deck, self.position)
+        table.has_position = table.breaks_down = True
+        table.setting.move = self.move.choice
+        if self.move.colour is not None:
+            table.setting.move_colour = table.sides[table.known_game.side_up].colours[self.move.colour]
+
+
+def playing_on(job: Job, position: Position, move: FirstMove) -> Job:
+    return replace(job, start=MoveAt(job.rule_set.rules.deck, position, move))
 
 
 @functools.lru_cache(maxsize=8)

@@ -6,6 +6,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
+from unosim.advice.card_names import CardNames, CardsLike, id_of, pieces_of_list
+from unosim.advice.chains import Link, chains_ending_in
+from unosim.advice.position import Claim, Position, Seen
+from unosim.advice.unseen import Unseen
 from unosim.cards.deck import MAX_CARDS, Side
 from unosim.engine.game.chain import end_chain
 from unosim.engine.game.matching import follow, follow_colour
@@ -17,15 +21,11 @@ from unosim.engine.table.faces import side_in_play
 from unosim.engine.table.layout import Table
 from unosim.engine.table.side import ROULETTE
 from unosim.errors import InputError, join_words, notify, quoted
-from unosim.experiments.positions.card_names import CardNames, CardsLike, id_of, pieces_of_list
-from unosim.experiments.positions.chains import Link, chains_ending_in
 from unosim.reading import named_entries, one_or_many, plain_name
 from unosim.reading.numbers import whole_number
 from unosim.request.options import Count
 from unosim.rules.keys import Restriction, Rules
 from unosim.rules.seats import MOST_PLAYERS
-from unosim.run.positions.position import Claim, Position, Seen
-from unosim.run.positions.unseen import Unseen
 
 SizesLike: TypeAlias = Count | Iterable[Count]
 LacksLike: TypeAlias = str | Iterable[str] | Mapping[int, str | Iterable[str]] | Mapping[str, str | Iterable[str]]

@@ -4,6 +4,8 @@ import functools
 import operator
 from collections.abc import Iterator, Sequence
 
+from unosim.advice.position import Position, Seen
+from unosim.advice.setup import MoveAt
 from unosim.cards.deck import Side
 from unosim.engine.positions.layout import DISCARDS
 from unosim.engine.table.seats import beside
@@ -11,7 +13,6 @@ from unosim.errors import join_words
 from unosim.reporting.blocks import Blocks, Heading, Lead, Note, Paragraph, Point, Points, Table
 from unosim.rules.keys import Rules
 from unosim.run.job import Job
-from unosim.run.positions.position import Position, Seen
 from unosim.summaries.advice import WeighedMove, bluff_rate, weighed_moves
 from unosim.summaries.record import RunRecord
 from unosim.wording import numbers
@@ -20,7 +21,7 @@ from unosim.wording.phrases import many
 
 def advice_blocks(record: RunRecord) -> Blocks:
     job, details, moves = record.plan.jobs[0], record.plan.details, weighed_moves(record)
-    assert job.start is not None
+    assert isinstance(job.start, MoveAt)
     position = job.start.position
     where = f", game {details['game']}, turn {details['turn']:,}, seat {position.seat + 1}" if "turn" in details else ""
     yield Heading(f"{job.rule_set.name}{where}: {many(record.plan.count, 'game')} for each move, seed {job.seed}")
@@ -151,5 +152,7 @@ def _bluffs(record: RunRecord, job: Job, position: Position) -> Iterator[str]:
 
 
 def _wild_choices(rules: Rules, record: RunRecord) -> Iterator[str]:
-    if rules.wild_choices and any(job.start and job.start.move.colour is not None for job in record.plan.jobs):
+    if rules.wild_choices and any(
+        isinstance(job.start, MoveAt) and job.start.move.colour is not None for job in record.plan.jobs
+    ):
         yield "A Wild is weighed as naming a colour, and not as a peek or a swap."

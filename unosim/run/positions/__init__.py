@@ -1,1 +1,0 @@
-"""Positions to play on from, and putting one on the table."""
