@@ -1,13 +1,22 @@
+import io
+import os
 import signal
 import subprocess
 import sys
+from contextlib import chdir, redirect_stderr, redirect_stdout
+from unittest.mock import patch
 
 import pytest
 
+from unosim.cli.group import run_command
 from unosim.rules.notices import forget_told
 
 # A shell ignores Ctrl-C in a background job, and the processes that tests interrupt would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def pytest_addoption(parser):
+    parser.addoption("--renew", action="store_true", help="Rewrite the snapshots with what the commands print.")
 
 
 def pytest_collection_modifyitems(items):
@@ -17,7 +26,22 @@ def pytest_collection_modifyitems(items):
 
 @pytest.fixture
 def unosim_cli(tmp_path):
-    """Run the real command in a scratch folder."""
+    """Run a command in a scratch folder, in this process. The result is shaped like that of `subprocess.run`."""
+
+    def run(*arguments, env=()):
+        typed, out, err = [*map(str, arguments)], io.StringIO(newline=None), io.StringIO(newline=None)
+        forget_told()
+        settings = patch.dict(os.environ, {"COLUMNS": "80"} | dict(env))
+        with chdir(tmp_path), settings, redirect_stdout(out), redirect_stderr(err):
+            status = run_command(typed)
+        return subprocess.CompletedProcess(typed, status, out.getvalue(), err.getvalue())
+
+    return run
+
+
+@pytest.fixture
+def unosim_process(tmp_path):
+    """Run a command in a process of its own. That costs a second or two, so keep it for what only a process shows."""
 
     def run(*arguments, **options):
         command = [sys.executable, "-m", "unosim", *map(str, arguments)]

@@ -1,77 +1,79 @@
-"""A short pass of every command. `make floors` also runs it on the oldest libraries that are admitted."""
+"""Every command, briefly. `make floors` also runs this on the oldest libraries that are admitted.
+
+A command's wording is pinned in `snapshots/COMMAND.txt`, a transcript whose `$ unosim` and `$ cat` lines are run again.
+To renew one: `pytest tests/test_every_command.py --renew -k "wording and COMMAND"`.
+"""
 
 import csv
 import io
 import json
+import re
 import shlex
 import shutil
 from pathlib import Path
 
 import click
 import pytest
-from click.testing import CliRunner
 
 import unosim
 from unosim.cli import group
 from unosim.experiments.playing import script_search
 
-# The arguments to try for each command, and a word that its answer to people has.
-PASSES = {
-    "run": ("official+jump-in --players 2,4 --games 500 --slot 10", "turns"),
-    "match": ("official+match.target=100 --players 3 --matches 100", "matches"),
-    "replay": ("official+seven-zero --seats mia=novice,expert,casual --game 3", "mia"),
-    "compare": ("official +draw-to-match --players 4 --games 1000", "draw-to-match"),
-    "sweep": ("official --toggle stacking --vary deal.cards=5,7 --players 4 --games 500", "stacking"),
-    "worth": ("official --games 1000", "win chance"),
-    "balance": ("official --seats mia=novice,expert --even --games 1000 --out even.toml", "to mia"),
-    "tournament": ("expert random --players 2 --games 500", "expert"),
-    "tune": ("random --players 2 --games 100 --out tuned.toml", "tuned.toml"),
-    "resume": ("kept --games 100", "turns"),
-    "report": ("official +stacking --players 2,4 --games 500 --slot 10 --out report.html", "report.html"),
-    "advise": ("official --hand 'red 5, blue 7, wild' --top 'red 7' --others 1 --games 500", "wild blue"),
-    "rules": ("official+stacking", "deal.cards"),
-    "cards": ("no-mercy", "discard_all"),
-    "strategies": ("expert", "prefer"),
-}
-SLOW = {"tune"}
+SNAPSHOTS = Path(__file__).parent / "snapshots"
+COMMANDS = group.unosim.list_commands(click.Context(group.unosim))
+BY_CHANCE = re.compile(r"^(Compiling the engine.*|.* about \S+ left)\n", re.MULTILINE)
 
 
-def commands_with(flag):
-    """From the commands themselves, so that a new one is tried with each flag that it takes."""
-    commands = {name: group.unosim.get_command(click.Context(group.unosim), name) for name in PASSES}
-    return [name for name, command in commands.items() if any(flag in option.opts for option in command.params)]
+def typed_lines(command):
+    return re.findall(r"^\$ (.*)", (SNAPSHOTS / f"{command}.txt").read_text(encoding="utf-8"), re.MULTILINE)
 
 
 def arguments(command, *more):
-    return [command, *shlex.split(PASSES[command][0]), *more]
+    """The first line of a command's snapshot is a short run that succeeds."""
+    return [*shlex.split(typed_lines(command)[0])[1:], *more]
+
+
+def commands_with(flag):
+    """The commands are asked, so that a new one is tried with each flag that it takes."""
+    commands = {name: group.unosim.get_command(click.Context(group.unosim), name) for name in COMMANDS}
+    return [name for name, command in commands.items() if any(flag in option.opts for option in command.params)]
+
+
+@pytest.fixture(autouse=True)
+def _kept_folder_and_short_search(tmp_path, monkeypatch):
+    shutil.copytree(Path(__file__).parent / "batch/release-1.0.0/compare", tmp_path / "kept")
+    monkeypatch.setattr(script_search, "GENERATIONS", 1)
 
 
 @pytest.fixture
-def printed(tmp_path, monkeypatch):
-    """What a command prints in this process, which saves a second each time."""
-    monkeypatch.chdir(tmp_path)
-    shutil.copytree(Path(__file__).parent / "batch/release-1.0.0/compare", "kept")
-    monkeypatch.setattr(script_search, "GENERATIONS", 1)
-
+def printed(unosim_cli):
     def run(*typed):
-        done = CliRunner().invoke(group.unosim, typed, prog_name="unosim", catch_exceptions=False)
-        assert done.exit_code == 0, done.stderr
+        done = unosim_cli(*typed)
+        assert done.returncode == 0, done.stderr
         return done.stdout
 
     return run
 
 
-def test_no_command_is_left_out():
-    assert set(PASSES) == set(group.unosim.list_commands(click.Context(group.unosim)))
+@pytest.mark.parametrize("command", COMMANDS)
+def test_its_wording(unosim_cli, command, tmp_path, request):
+    transcript = ""
+    for line in typed_lines(command):
+        program, *words = shlex.split(line)
+        if program == "cat":
+            shown = (tmp_path / words[0]).read_text(encoding="utf-8")
+        else:
+            done = unosim_cli(*words)
+            shown = BY_CHANCE.sub("", done.stderr) + done.stdout
+        transcript += f"$ {line}\n{shown}\n"
+    snapshot, transcript = SNAPSHOTS / f"{command}.txt", transcript.replace(unosim.__version__, "VERSION")
+    if request.config.getoption("renew"):
+        snapshot.write_text(transcript, encoding="utf-8")
+    assert transcript == snapshot.read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize(
-    "command", [pytest.param(name, marks=pytest.mark.slow) if name in SLOW else name for name in PASSES]
-)
-def test_it_answers_people(unosim_cli, printed, command):
-    done = unosim_cli(*arguments(command))
-    assert (done.returncode, "Warning" in done.stderr) == (0, False), done.stderr
-    assert PASSES[command][1] in done.stdout + done.stderr
+@pytest.mark.parametrize("command", COMMANDS)
+def test_it_has_help(printed, command):
     assert f"Usage: unosim {command}" in printed(command, "--help")
 
 
@@ -83,7 +85,7 @@ def test_its_csv_and_json_have_the_same_rows(printed, command):
     assert [list(row) for row in rows] == [list(record) for record in records]
 
 
-@pytest.mark.parametrize("command", [name for name in commands_with("--out") if "--out" not in PASSES[name][0]])
+@pytest.mark.parametrize("command", [name for name in commands_with("--out") if "--out" not in arguments(name)])
 def test_its_folder_opens_with_the_rows_that_it_printed(printed, command, tmp_path):
     rows = json.loads(printed(*arguments(command, "--out", "results", "--format", "json")))
     stored = unosim.load(tmp_path / "results").summary()

@@ -78,11 +78,11 @@ def test_a_house_rule_after_a_space_gets_a_notice_that_it_stands_alone(unosim_cl
     assert "`official+jump-in`" in done.stderr
 
 
-def test_an_ascii_locale_keeps_tables_readable_and_scripts_whole(unosim_cli, tmp_path):
+def test_an_ascii_locale_keeps_tables_readable_and_scripts_whole(unosim_process, tmp_path):
     only_ascii = os.environ | {"PYTHONIOENCODING": "ascii"}
-    assert "~ is a 95% interval" in unosim_cli("run", "--players", 2, "--games", 9, env=only_ascii).stdout
+    assert "~ is a 95% interval" in unosim_process("run", "--players", 2, "--games", 9, env=only_ascii).stdout
     (tmp_path / "mine.toml").write_text('description = "周五\xa0x"', encoding="utf-8")
-    assert tomllib.loads(unosim_cli("strategies", "mine.toml", env=only_ascii).stdout)["description"] == "周五\xa0x"
+    assert tomllib.loads(unosim_process("strategies", "mine.toml", env=only_ascii).stdout)["description"] == "周五\xa0x"
 
 
 @pytest.mark.parametrize("closed", [1, 2])

@@ -104,10 +104,9 @@ import contextlib, io, json, sys
 sys.modules["numba"] = None
 from unosim.cli.group import run_command
 for arguments in sys.argv[1:]:
-    sys.argv[1:], printed = arguments.split(), io.StringIO()
-    with contextlib.redirect_stdout(printed), contextlib.redirect_stderr(printed):
-        status, cause = run_command()
-    print(json.dumps([status, printed.getvalue(), cause]))
+    with contextlib.redirect_stdout(io.StringIO()) as printed, contextlib.redirect_stderr(io.StringIO()) as cause:
+        status = run_command(arguments.split())
+    print(json.dumps([status, printed.getvalue(), cause.getvalue()]))
 """
 BAD_INPUT = {
     "run official+stackng": "Did you mean `stacking`?",
@@ -163,8 +162,8 @@ def test_bad_input_gets_one_message_and_status_2_without_numba(refusals, argumen
     assert BAD_INPUT[arguments] in cause
 
 
-def test_a_refusal_is_all_that_the_process_prints(unosim_cli):
-    done = unosim_cli("run", "official+stackng")
+def test_a_refusal_is_all_that_the_process_prints(unosim_process):
+    done = unosim_process("run", "official+stackng")
     assert (done.returncode, done.stdout, len(done.stderr.splitlines())) == (2, "", 1)
     assert done.stderr.startswith("Error: ")
 

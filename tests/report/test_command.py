@@ -163,8 +163,8 @@ def test_bad_input_is_refused_before_any_play(rules, options, message, tmp_path,
         unosim.report(*rules, **options)
 
 
-def test_a_refusal_imports_nothing_heavy(unosim_cli):
-    done = unosim_cli("report", "--out", "report.pdf", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
+def test_a_refusal_imports_nothing_heavy(unosim_process):
+    done = unosim_process("report", "--out", "report.pdf", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert done.returncode == 2
     assert "click" in imported

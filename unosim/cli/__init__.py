@@ -75,9 +75,8 @@ def main() -> NoReturn:
         sys.stderr = _LossyStream(sys.stderr or io.StringIO())
         from unosim.cli.group import run_command
 
-        status, cause = run_command()
-        if status:
-            _exit_now(status, cause and f"Error: {cause}")
+        if status := run_command():
+            _exit_now(status, "")
         gc.freeze()  # nor is there any need to search them on the way out
     except BaseException as error:
         stop = signals.raised or error

@@ -73,12 +73,23 @@ class _ToStderr(logging.Handler):
         print(record.getMessage(), file=sys.stderr)  # looked up each time, so that a progress bar can take it over
 
 
-def run_command() -> tuple[int, str]:
-    """The exit status, and the cause of a failure."""
-    NOTICES.addHandler(_ToStderr())
+def run_command(arguments: list[str] | None = None) -> int:
+    """Run a command, print its notices and the cause of any failure, and return the exit status."""
+    NOTICES.addHandler(handler := _ToStderr())
     NOTICES.propagate = False
     try:
-        unosim.main(prog_name="unosim", standalone_mode=False)
+        status, cause = _outcome(arguments)
+    finally:
+        NOTICES.removeHandler(handler)
+        NOTICES.propagate = True
+    if cause:
+        print(f"Error: {cause}", file=sys.stderr, flush=True)
+    return status
+
+
+def _outcome(arguments: list[str] | None) -> tuple[int, str]:
+    try:
+        unosim.main(arguments, prog_name="unosim", standalone_mode=False)
         sys.stdout.flush()
     except click.exceptions.NoArgsIsHelpError as error:
         click.echo(error.format_message())
