@@ -139,7 +139,7 @@ def test_a_card_goes_from_every_colour_and_side_and_no_other_goes(rules):
     base, *others = plan.jobs
     assert len(others) >= 4
     for job in others:
-        assert copies(job) == copies(base, but=plan.details["without"][job.rule_set.name])
+        assert copies(job) == copies(base, but=plan.removals[job.rule_set.name])
 
 
 def test_removals_that_leave_no_game_are_skipped(caplog):

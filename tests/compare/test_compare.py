@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 import unosim
+from tests.compare.test_tables import sentences
 from unosim.results.classes import Comparison, record_of
 from unosim.summaries.record import RunRecord
 
@@ -45,17 +46,44 @@ def test_the_margin_decides_what_is_the_same():
     assert row(rows, "turns").p < 0.001
 
 
-@pytest.mark.parametrize("other", ["tang", "+stacking", "+two-player", "+match.target=50", "+misplay-fine"])
+@pytest.mark.parametrize("other", ["tang", "+stacking", "+two-player", "+match.target=50", "+challenge"])
 def test_identical_rules_differ_by_exactly_0(other):
     rows = unosim.compare("tang", other, players=4, games=2000, slot=5).summary()
     assert (rows[["difference", "difference_se", "difference_low", "difference_high"]] == 0).all(axis=None)
     assert set(zip(rows["p"], rows["verdict"], strict=True)) == {(1, "same")}
 
 
-def test_pace_changes_only_the_time():
-    rows = unosim.compare("tang", "+pace.deal=120", players=3, games=2000).summary()
-    assert row(rows, "minutes").difference == pytest.approx(1)
-    assert (rows[~rows["metric"].str.startswith("minutes")]["difference_high"] == 0).all()
+def test_a_rule_that_nobody_uses_gives_the_very_same_games():
+    results = unosim.compare("tang", "+challenge", players=4, games="20k")
+    assert set(results.summary()["verdict"]) == {"same"}
+    assert "very same games" in sentences(results)[0]
+
+
+def test_a_few_games_that_are_the_same_by_luck_settle_nothing():
+    few, many = (unosim.compare("official", "+limits.turns=120", players=4, games=games) for games in (10, 1000))
+    assert (few.summary()["difference"].dropna() == 0).all()
+    assert row(few.summary(), "turns").verdict == "unclear"
+    assert "by luck" in sentences(few)[0]
+    assert row(many.summary(), "unfinished_rate").difference > 0
+
+
+@pytest.mark.parametrize(
+    ("change", "moved"),
+    [("+pace.deal=120", "minutes"), ("+score.black=9", "points"), ("+cards.wild.points=1", "points")],
+)
+def test_the_pace_changes_only_the_time_and_the_score_only_the_points(change, moved):
+    rows = unosim.compare("tang", change, players=3, games=2000).summary()
+    assert row(rows, moved).verdict in ("higher", "lower")
+    assert (rows[~rows["metric"].str.startswith(moved)]["difference_high"] == 0).all()
+
+
+def test_typical_and_long_lengths_are_judged_by_the_margin():
+    def verdicts(margin):
+        rows = unosim.compare("official", "+pace.deal=75", players=4, games=20_000, margin=margin).summary()
+        assert row(rows, "minutes_p50").difference == pytest.approx(0.25)
+        return row(rows, "minutes_p50").verdict, row(rows, "minutes_p90").verdict
+
+    assert (verdicts("10%"), verdicts("1%")) == (("same", "same"), ("higher", "higher"))
 
 
 def test_another_rule_set_changes_no_verdict():

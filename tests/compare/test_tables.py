@@ -57,7 +57,8 @@ def test_player_counts_with_one_verdict_share_a_sentence():
 
 def test_identical_rules_get_one_sentence():
     results = unosim.compare("tang", "+stacking", players=4, games=500)
-    assert sentences(results) == ["Nothing changes: the games are the very same."]
+    [sentence] = sentences(results)
+    assert "very same games" in sentence
     assert not shown(results, kind=Table)
 
 

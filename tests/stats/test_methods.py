@@ -8,12 +8,11 @@ import pytest
 from scipy import stats
 
 import unosim
-from tests.stats.pools import ARMS, SIZE, Pool, job
+from tests.stats.pools import ARMS, SIZE, Pool
 from unosim.run.tally import Tally
 from unosim.stats import intervals
 from unosim.stats.differences import Difference, differences
 from unosim.stats.figures import FigureKind, figures
-from unosim.stats.influences import influences
 from unosim.stats.verdicts import judge
 
 
@@ -76,7 +75,7 @@ def test_the_jackknife_leaves_each_batch_out_of_all_arms(rng, games):
     assert found.p == pytest.approx(2 * t.sf(abs(found.difference) / se))
 
 
-@pytest.mark.parametrize(("changed", "paired"), [(0, False), (29, False), (30, True)])
+@pytest.mark.parametrize(("changed", "paired"), [(1, False), (29, False), (30, True)])
 def test_fewer_than_30_differing_batches_take_the_arms_own_intervals(rng, changed, paired):
     before = Pool.made_up(rng, void=0)
     after = Pool(before.turns + (np.arange(SIZE) < changed), before.winners, before.void)
@@ -111,24 +110,6 @@ def test_an_arm_without_games_gives_no_difference(rng):
     assert {finding.verdict for finding in judge(found, 0.02)} == {"unclear"}
 
 
-@pytest.mark.parametrize(
-    ("change", "players", "moved"),
-    [
-        ("stacking", 4, set()),
-        ("match.target=100", 4, set()),
-        ("fines.misplay=3", 4, set()),
-        ("two-player", 4, set()),
-        ("pace.turn=9", 4, {"minutes"}),
-        ("score.black=9", 4, {"points"}),
-        ("two-player", 2, {"turns", "minutes", "points"}),
-        ("jump-in", 4, {"turns", "minutes", "points"}),
-    ],
-)
-def test_what_a_key_can_move(change, players, moved):
-    before, after = influences(job("tang", players)), influences(job(f"tang+{change}", players))
-    assert {metric for metric in ("turns", "minutes", "points") if before.on(metric) != after.on(metric)} == moved
-
-
 def made_up(low, high, p, kind=FigureKind.MEAN, baseline=100.0, step=0.0):
     middle, se = (low + high) / 2, (high - low) / 3.92
     return Difference("turns", "all", kind, step, baseline, baseline + middle, middle, se, low, high, p, 1000, 1000)
@@ -152,7 +133,8 @@ def test_a_p_that_stands_alone_falls_among_many():
         (FigureKind.WIN_RATE, 0.4, 0.25, 0.0125),
         (FigureKind.IMBALANCE, 0.3, 0, 0.05),
         (FigureKind.RATE, 0.5, 0, 0.001),
-        (FigureKind.QUANTILE, 20, 1 / 60, 1 / 60),
+        (FigureKind.QUANTILE, 20, 1 / 60, 1),
+        (FigureKind.QUANTILE, 12, 1, 1),
     ],
 )
 def test_margins(kind, baseline, step, margin):
@@ -181,11 +163,11 @@ def test_from_never_to_always_is_no_certainty(rng):
 
 
 def test_the_games_to_rule_out_what_never_happens(rng):
-    pool = Pool.made_up(rng, void=0)
+    pools = [Pool.made_up(rng, void=0) for _ in range(2)]
 
     def finding(games):
-        tally = pool.tally(np.arange(games))
-        return judge([one([(ARMS[0], tally), (ARMS[1], tally)], "void_rate")], 0.02)[0]
+        arms = [(arm, pool.tally(np.arange(games))) for arm, pool in zip(ARMS, pools, strict=False)]
+        return judge([one(arms, "void_rate")], 0.02)[0]
 
     games = round(finding(100).games_to_settle())
     assert [finding(games // 3).verdict, finding(games).verdict] == ["unclear", "same"]

@@ -10,10 +10,9 @@ from unosim.rules.definitions import bundled_cards
 from unosim.rules.expression import RuleSet, parse_rules
 from unosim.rules.keys import KEYS, makes_the_deck
 from unosim.rules.mistakes import KeyMistake
-from unosim.rules.relevance import Idle, section
+from unosim.rules.relevance import Idle
 from unosim.rules.seats import why_not_seated
 from unosim.run.chunk import Order, play_chunk
-from unosim.stats.influences import influences
 from unosim.strategy.language import Decision, Fact
 from unosim.strategy.lines import parse_line
 from unosim.strategy.relevance import Given, Relevance
@@ -100,23 +99,6 @@ def test_keys_that_are_called_idle_deal_the_same_games():
     assert tried == set(Idle)
 
 
-def test_jobs_with_the_same_influences_have_the_same_figures():
-    """All idle keys change at once here, so one must not be idle only thanks to another."""
-    compared = 0
-    for rng, job in sparse_jobs(range(400, 600)):
-        idle = filter(relevance_of(job).why_idle, KEYS)
-        names = [*idle, *section("pace") * rng.randrange(2), *section("score") * rng.randrange(2)]
-        card = rng.choice(list(job.rule_set.rules.deck.cards))
-        keys = {f"cards.{card}.{rng.choice(['name', 'points'])}": 77}
-        if changed := with_keys(job, keys | {name: another_value(rng, job, name) for name in names}):
-            before, after = tally_of(job), tally_of(changed)
-            for metric, column in {"turns": "turns", "minutes": "seconds", "points": "points"}.items():
-                if influences(job).on(metric) == influences(changed).on(metric):
-                    assert (before.by_batch(column) == after.by_batch(column)).all(), (job, changed, metric)
-                    compared += 1
-    assert compared > 100
-
-
 @pytest.mark.parametrize(
     ("rules", "beyond_playing"),
     [
@@ -155,16 +137,6 @@ def test_knockouts_can_leave_two_players_at_any_table():
     key = "play.two_player_reverse_skips"
     assert Relevance(parse_rules("partners").rules, (6,)).why_idle(key)
     assert not Relevance(parse_rules("partners+knockout.cards=20").rules, (6,)).why_idle(key)
-
-
-def test_a_cards_name_moves_nothing_and_its_points_only_the_score():
-    usual, named, scored = (
-        influences(job_of(rules, "casual", 4))
-        for rules in ("flip", "flip+cards.wild.name=X", "flip+cards.draw5.points=1")
-    )
-    assert named == usual
-    assert scored.on("turns") == usual.on("turns")
-    assert scored.on("points") != usual.on("points")
 
 
 @pytest.mark.parametrize(

@@ -31,7 +31,7 @@ def resume(folder: str, format: str, **arguments: Any) -> None:
     with showing_progress(plan.things) as progress:
         results = resume(folder, progress=progress, **given(arguments))
     blocks = {
-        "compare": removal_blocks if "without" in plan.details else comparison_blocks,
+        "compare": removal_blocks if plan.removals else comparison_blocks,
         "sweep": sweep_blocks,
         "tournament": tournament_blocks,
         "worth": worth_blocks,

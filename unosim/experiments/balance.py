@@ -97,7 +97,7 @@ class Balancing:
             games_in_search = arena.played
             finalists, tallies = play_final(self._finalists(contest), self.goals, arena, self.seed, self.games)
         jobs = tuple(job for finalist in finalists for job in finalist.candidate.jobs)
-        details = {"outcome": self._outcome(contest, finalists, games_in_search)}
+        details = self._outcome(contest, finalists, games_in_search)
         plan = Plan("balance", jobs, self.games, self.goals.slot, details=details)
         record = RunRecord(plan, {job: tallies[job] for job in jobs})
         tell_shortcomings(replace(record, tallies={job: tallies[job] for job in finalists[0].candidate.jobs}))

@@ -20,7 +20,7 @@ from unosim.request.options import (
     read_slot,
     read_switch,
 )
-from unosim.request.plan import Plan
+from unosim.request.plan import ComparisonDetails, Plan
 from unosim.request.precision import PrecisionLike, check_metrics, read_precision
 from unosim.results.classes import Comparison
 from unosim.rules.expression import parse_rules
@@ -74,7 +74,7 @@ def compare(
     other_jobs = seat_jobs(rule_sets, [job.lineup for job in base_jobs], seed, matches is not None, drama)
     counts = {job.players for job in other_jobs}
     jobs = dict.fromkeys([*(job for job in base_jobs if job.players in counts), *other_jobs])
-    details = {"baseline": baseline.name, "others": list(variants), "margin": share}
+    details = ComparisonDetails(baseline.name, tuple(variants), share)
     plan = Plan("compare", tuple(jobs), count, minutes, targets, saves_games, details)
     if targets:  # a figure that only one side has is no difference
         check_metrics(targets, (row["metric"] for row in comparison_rows(RunRecord.unplayed(plan))))

@@ -59,8 +59,10 @@ def _of_saved(record: RunRecord, slot: Slot | None, margin: float | None) -> Rep
     plan = record.plan
     if plan.command == "tournament" and (slot, margin) != (None, None):
         raise InputError("A tournament's report only ranks strategies, so it takes no `slot` or `margin`.")
-    margin = plan.details.get("margin", read_margin(USUAL_MARGIN)) if margin is None else margin
-    details = {**plan.details, "margin": margin} if "margin" in plan.details else plan.details
+    has_margin = plan.command in ("compare", "sweep")
+    if margin is None:
+        margin = plan.details.margin if has_margin else read_margin(USUAL_MARGIN)
+    details = replace(plan.details, margin=margin) if has_margin else plan.details
     return ReportRun(replace(record, plan=replace(plan, slot=slot or plan.slot, details=details)), margin)
 
 

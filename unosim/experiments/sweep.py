@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 
 from unosim.errors import InputError, join_words, notify, quoted
@@ -25,7 +25,7 @@ from unosim.request.options import (
     read_switch,
     read_threads,
 )
-from unosim.request.plan import Plan
+from unosim.request.plan import Plan, SweepDetails
 from unosim.request.precision import PrecisionLike, read_precision
 from unosim.results.classes import Sweep
 from unosim.rules.expression import DEFAULT_BASE, RuleSet, parse_rules
@@ -91,11 +91,7 @@ def sweep(
         for lineup in fitting
     )
     view = read_view(metric, best, jobs, minutes)
-    details = {
-        "base": base.name,
-        "factors": [asdict(factor) | {"values": list(factor.values)} for factor in grid.factors],
-        "margin": share,
-    }
+    details = SweepDetails(base.name, grid, share)
     for notice in skipped:
         notify(f"Skipped: {notice}")
     if extra := sum(combination in seated for combination in yardsticks):

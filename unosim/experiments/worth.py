@@ -20,7 +20,7 @@ from unosim.request.options import (
     read_slot,
     read_switch,
 )
-from unosim.request.plan import Plan
+from unosim.request.plan import ComparisonDetails, Plan
 from unosim.request.precision import PrecisionLike, read_precision
 from unosim.request.removals import without_each_card
 from unosim.results.classes import CardWorth, Comparison, Results
@@ -88,7 +88,7 @@ def _with_removals(plan: Plan, jobs: Sequence[Job], margin: float) -> Plan:
     others = seat_jobs(list(removals.values()), lineups, jobs[0].seed, drama=True)
     compared = [job for job in jobs if any(other.players == job.players for other in others)]
     cards = {rule_set.name: card for card, rule_set in removals.items()}
-    details = {"baseline": base.name, "others": list(cards), "margin": margin, "without": cards}
+    details = ComparisonDetails(base.name, tuple(cards), margin, cards)
     return replace(plan, command="compare", jobs=(*compared, *others), details=details)
 
 

@@ -9,19 +9,24 @@ import scipy  # its `sparse` loads on first use, which spares a plain run the wa
 from numpy.typing import NDArray
 from scipy import special
 
+from unosim.engine.tallies.counts import COLUMNS
 from unosim.engine.tallies.sheet import BATCHES
 from unosim.run.job import Job, features_of
 from unosim.run.tally import Tally
-from unosim.stats.figures import Figure, FigureKind, figures
-from unosim.stats.influences import influences
+from unosim.stats.figures import Figure, FigureKind, counted_metric, figures
 from unosim.stats.intervals import TAIL, Estimate, Z
 from unosim.stats.jackknife import Floats, imbalance_leaving_out, ratios_leaving_out
 from unosim.stats.slot import Slot
 
 FEWEST_BATCHES = 30
+MIN_SAME_GAMES = 100  # fewer games than this can all go the same way by luck
 CLEAR_OF_ZERO = 4  # standard errors; nearer to 0, seat_imbalance bends too sharply for the jackknife
 ROUNDING = 1e-13
 RATES = (FigureKind.RATE, FigureKind.WIN_RATE)
+PLAY_COLUMNS = np.r_[
+    tuple(span for name, span in COLUMNS.items() if name not in ("seconds", "points", "points_left_by_player"))
+]
+"""These tell how the games went. The pace and the cards' points can change the others and leave the games alone."""
 SIGNS = {2: (-1, 1), 4: (1, -1, -1, 1)}
 
 Arm: TypeAlias = tuple[Job, Tally]
@@ -96,7 +101,8 @@ class _Design:
         self.changed = self.owners @ _marks([block[-1] for block in blocks], len(arms))
         self.unchanged = self.changed - self.owners @ self.signs
         self.members = self.owners @ _matrix(blocks, [[1] * len(block) for block in blocks], len(arms))
-        self.influences = [influences(job) for job, _ in arms]
+        self.tallies = [tally for _, tally in arms]
+        self.games = [_fingerprint(job, tally) for job, tally in arms]
         self.played = self.least(np.array([tally.played for _, tally in arms]))
         self.in_use = self.members @ np.array([tally.played_by_batch for _, tally in arms]) > 0
 
@@ -106,7 +112,7 @@ class _Design:
 
     def differences(self, panel: dict[int, Figure]) -> list[Difference | None]:
         first = next(iter(panel.values()))
-        numbers = range(len(self.influences))
+        numbers = range(len(self.tallies))
         by_arm = [panel.get(number, first) for number in numbers]
         estimates, errors, lows, highs, counts = np.array([figure.value for figure in by_arm]).T
         signs = self._cancelled(by_arm)
@@ -135,14 +141,14 @@ class _Design:
         ]
 
     def _cancelled(self, by_arm: Sequence[Figure]) -> "scipy.sparse.csr_array":
-        """The blocks' signs, where arms that cannot differ in this figure count as one, and so cancel exactly."""
+        """Return the blocks' signs. Arms with the same games and the same figure count as one, and cancel exactly."""
+        counted = counted_metric("minutes" if by_arm[0].metric == "within_slot_rate" else by_arm[0].metric)
         firsts: dict[Hashable, int] = {}
-        twins = [
-            number
-            if math.isnan(figure.value.estimate)
-            else firsts.setdefault((influence.on(figure.metric), figure.value.estimate, figure.value.n), number)
-            for number, (figure, influence) in enumerate(zip(by_arm, self.influences, strict=True))
-        ]
+        twins = []
+        for number, (figure, games, tally) in enumerate(zip(by_arm, self.games, self.tallies, strict=True)):
+            sums = tally.by_batch(counted.column).tobytes() if counted else None
+            exists = not math.isnan(figure.value.estimate)
+            twins.append(firsts.setdefault((games, sums, figure.value.estimate), number) if exists else number)
         signs: scipy.sparse.csr_array = self.signs @ _marks(twins, len(by_arm))
         signs.eliminate_zeros()
         return signs
@@ -180,6 +186,13 @@ class _Design:
         p = 2 * special.stdtr(batches - 1, -_in_units_of(difference, se))
         trusted = (differing >= FEWEST_BATCHES) & np.isfinite(se)
         return trusted, np.array([se, difference - half_width, difference + half_width, p])
+
+
+def _fingerprint(job: Job, tally: Tally) -> int:
+    """Return a number that is equal for arms whose games went the same way: equal batch sums, and equal lengths."""
+    if tally.played < MIN_SAME_GAMES:
+        return hash((job.rule_set.rules, job.lineup, tally.played))
+    return hash(tuple(sums.tobytes() for sums in (tally.batches[:, PLAY_COLUMNS], *tally.histogram("turns"))))
 
 
 def _by_batch(figure: Figure) -> tuple[Floats, Floats, Floats]:

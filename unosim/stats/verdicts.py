@@ -86,7 +86,7 @@ def margin_for(value: Difference, margin: float) -> float:
         FigureKind.WIN_RATE: margin * value.step,
         FigureKind.IMBALANCE: margin,  # it is in fair shares already
         FigureKind.RATE: RATE_MARGIN,
-        FigureKind.QUANTILE: value.step,
+        FigureKind.QUANTILE: max(value.step, margin * abs(value.baseline)),
     }[value.kind]
 
 

@@ -13,7 +13,7 @@ from unosim.errors import InputError, quoted
 from unosim.reading import bundled
 from unosim.release import ENGINE, RELEASE
 from unosim.request.options import MOST_GAMES, MOST_SEED, read_slot
-from unosim.request.plan import Plan
+from unosim.request.plan import Plan, details_from_json, details_to_json
 from unosim.request.precision import Precision
 from unosim.rules.expression import RuleSet
 from unosim.rules.keys import Rules
@@ -153,7 +153,7 @@ def encode_manifest(plan: Plan, schema: Schema, numbers: Sequence[int], run: str
             "save_games": plan.saves_games,
             "saved_metrics": schema.saved_metrics,
             "order": None if list(numbers) == sorted(numbers) else numbers,
-            "details": json.loads(json.dumps(dict(plan.details))),  # as they will be read
+            "details": json.loads(json.dumps(details_to_json(plan))),  # as they will be read
         },
         "rule_sets": list(map(_stored_rule_set, rule_sets)),
         "scripts": [
@@ -250,7 +250,8 @@ def _plan(layout: _Layout, numbers: Sequence[int]) -> Plan:
     request = layout.request
     targets = tuple(Precision(target.metric, target.half_width, target.relative) for target in request.precision)
     slot = read_slot(request.slot)
-    return Plan(request.command, jobs, request.count, slot, targets, request.save_games, request.details)
+    details = details_from_json(request.command, request.details)
+    return Plan(request.command, jobs, request.count, slot, targets, request.save_games, details)
 
 
 def _rule_set(stored: _RuleSet) -> RuleSet:

@@ -182,8 +182,8 @@ def _could_have_stopped(held: Plan, asked: Plan) -> Iterator[str]:
         yield f"was played {then}, and a run to {quoted(','.join(map(str, asked.precision)))} might have stopped sooner"
     if held.slot != asked.slot and any(target.metric == "within_slot_rate" for target in asked.precision):
         yield "was played to a precision for another `--slot`"
-    if "baseline" in held.details and held.jobs[0].rule_set.rules != asked.jobs[0].rule_set.rules:
-        yield f"was played to a precision against another baseline, {quoted(held.details['baseline'])}"
+    if held.command == "compare" and held.jobs[0].rule_set.rules != asked.jobs[0].rule_set.rules:
+        yield f"was played to a precision against another baseline, {quoted(held.comparison.baseline)}"
 
 
 def _narrowest(plan: Plan) -> dict[tuple[str, bool], float]:

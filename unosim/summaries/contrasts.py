@@ -58,8 +58,18 @@ def compare_tallies(
 
 @once_per_record
 def comparison_findings(record: RunRecord) -> dict[str, ByPlayers]:
-    details = record.plan.details
-    return compare_tallies(record.tallies, details["baseline"], details["others"], record.plan.slot, details["margin"])
+    details = record.plan.comparison
+    return compare_tallies(record.tallies, details.baseline, details.others, record.plan.slot, details.margin)
+
+
+def with_same_games(by_players: ByPlayers) -> ByPlayers:
+    """Return the findings at the player counts where games were won, and no figure moved at all."""
+    unchanged = {}
+    for players, findings in by_players.items():
+        values = [finding.value for finding in findings if finding.value.exists]
+        if any(value.metric == "turns" for value in values) and not any(value.difference for value in values):
+            unchanged[players] = findings
+    return unchanged
 
 
 def comparison_rows(record: RunRecord) -> Iterator[Row]:

@@ -195,7 +195,7 @@ class SearchOutcome:
 
 
 def outcome_of(record: RunRecord) -> SearchOutcome:
-    outcome: SearchOutcome = record.plan.details["outcome"]
+    outcome: SearchOutcome = record.plan.details
     return outcome
 
 

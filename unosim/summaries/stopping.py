@@ -93,7 +93,7 @@ class PairedStopRule(StopRule):
         return [tuple(job for job in self.plan.jobs if job.players == players) for players in counts]
 
     def shortfalls(self, group: Group, tallies: Tallies) -> dict[Job, float]:
-        contrasts = against_baseline(self.plan.details["baseline"], self.plan.details["others"])
+        contrasts = against_baseline(self.plan.comparison.baseline, self.plan.comparison.others)
         found = contrast({job: tallies[job] for job in group}, contrasts, self.plan.slot, self.metrics)
         missed = {}
         for job in group:

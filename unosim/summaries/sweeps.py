@@ -5,7 +5,7 @@ import statistics
 from collections.abc import Iterator
 from functools import cache, partial
 
-from unosim.request.grid import Combination, Factor, Grid, SweepEffect
+from unosim.request.grid import Combination, Grid, SweepEffect
 from unosim.request.metrics import MetricChoice, View, figures_on_offer
 from unosim.rules.values import Value
 from unosim.run.job import Job
@@ -24,15 +24,14 @@ MORE_IS_BETTER = (
 )
 
 
-@once_per_record
 def sweep_grid(record: RunRecord) -> Grid:
-    return Grid(tuple(Factor(**factor) for factor in record.plan.details["factors"]))
+    return record.plan.sweep.grid
 
 
 @once_per_record
 def sweep_combinations(record: RunRecord) -> dict[str, Combination]:
     """Those that were asked for, by the name of their rule set."""
-    grid, base = sweep_grid(record), record.plan.details["base"]
+    grid, base = sweep_grid(record), record.plan.sweep.base
     return {grid.expression(base, combination): combination for combination in grid.combinations()}
 
 
@@ -79,7 +78,7 @@ def best_first(record: RunRecord, choice: MetricChoice) -> list[str]:
 
 def factor_columns(record: RunRecord) -> dict[str, dict[str, Value | None]]:
     """Each key's and toggle's value, by the name of the rule set. A yardstick has the base's value for some keys."""
-    grid, base = sweep_grid(record), record.plan.details["base"]
+    grid, base = sweep_grid(record), record.plan.sweep.base
     played = {job.rule_set.name: job.rule_set.rules for job in record.plan.jobs}
     combinations = {grid.expression(base, yardstick): yardstick for yardstick in grid.yardsticks()}
     combinations |= sweep_combinations(record)
@@ -92,8 +91,8 @@ def factor_columns(record: RunRecord) -> dict[str, dict[str, Value | None]]:
 
 def effect_findings(record: RunRecord) -> dict[SweepEffect, ByPlayers]:
     """A change in a context is a family, as in `compare`. So are all of a context's pairs, since they are many."""
-    grid, details = sweep_grid(record), record.plan.details
-    name_of = cache(partial(grid.expression, details["base"]))
+    grid, details = sweep_grid(record), record.plan.sweep
+    name_of = cache(partial(grid.expression, details.base))
     contrasts = {effect: [tuple(map(name_of, block)) for block in blocks] for effect, blocks in grid.effects()}
     found = contrast(record.tallies, contrasts, record.plan.slot)
     families: dict[SweepEffect | str, list[SweepEffect]] = {}
@@ -101,12 +100,12 @@ def effect_findings(record: RunRecord) -> dict[SweepEffect, ByPlayers]:
         families.setdefault(effect.context if effect.changes[1:] else effect, []).append(effect)
     judged: dict[SweepEffect, ByPlayers] = {}
     for family in families.values():
-        judged |= judge_together({effect: found[effect] for effect in family}, details["margin"])
+        judged |= judge_together({effect: found[effect] for effect in family}, details.margin)
     return {effect: judged[effect] for effect in found}
 
 
 def effect_rows(record: RunRecord) -> Iterator[Row]:
-    base, lineup = record.plan.details["base"], record.plan.jobs[0].lineup.label
+    base, lineup = record.plan.sweep.base, record.plan.jobs[0].lineup.label
     for effect, by_players in effect_findings(record).items():
         which = {"change": effect.change, "context": effect.context}
         yield from (row | which for row in finding_rows(base, lineup, by_players))

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from unosim.reporting.findings.changes import LENGTH, MOST_NAMED, advice, pick
-from unosim.stats.differences import Difference
+from unosim.stats.differences import MIN_SAME_GAMES, Difference
 from unosim.stats.figures import SHARES
 from unosim.stats.verdicts import Finding, Verdict
-from unosim.summaries.contrasts import ByPlayers
+from unosim.summaries.contrasts import ByPlayers, with_same_games
 from unosim.wording.differences import amount, before_and_after, percent_changed
 from unosim.wording.labels import figure_name
 from unosim.wording.numbers import exact_percent
@@ -87,12 +87,11 @@ CLAUSES = {
 
 def comparison_sentences(by_players: ByPlayers, things: str, teams: bool, slot: bool = True) -> Iterator[str]:
     """Length comes first, and it is minutes. A page leaves the `slot` to its verdict."""
+    counts, unchanged = len(by_players), with_same_games(by_players)
+    if unchanged:
+        yield _same_games(unchanged, things, "" if len(unchanged) == counts else f"with {players_in_words(unchanged)} ")
+    by_players = {players: findings for players, findings in by_players.items() if players not in unchanged}
     lengths = pick(by_players, LENGTH.metric)
-    values = [finding.value for findings in by_players.values() for finding in findings]
-    same_length = [finding.verdict for finding in lengths.values()] == [Verdict.SAME] * len(by_players)
-    if same_length and all(value.low == value.high == 0 for value in values if not math.isnan(value.low)):
-        yield f"Nothing changes: the {things} are the very same."
-        return
     if missing := by_players.keys() - lengths.keys():
         yield f"With {players_in_words(missing)} one side has no {things} that were won, so most figures are missing."
     for metric in CLAUSES:
@@ -101,10 +100,19 @@ def comparison_sentences(by_players: ByPlayers, things: str, teams: bool, slot: 
             found = {players: turns for players, turns in found.items() if _tells_more(turns, lengths[players])}
         for verdict in (Verdict.HIGHER, Verdict.LOWER, Verdict.SAME, Verdict.UNCLEAR):
             if alike := {players: finding for players, finding in found.items() if finding.verdict == verdict}:
-                everywhere = len(alike) == len(by_players) and metric != LENGTH.metric
+                everywhere = len(alike) == counts and metric != LENGTH.metric
                 yield _sentence(alike, things, "" if everywhere else f" with {players_in_words(alike)}")
         if metric == "seat_imbalance":
-            yield from _winners(by_players, teams)
+            yield from _winners(by_players, counts, teams)
+
+
+def _same_games(by_players: ByPlayers, things: str, where: str) -> str:
+    """Say that no game went differently, which shows only that few ever do."""
+    played = min(findings[0].value.played for findings in by_players.values())
+    start = capital(f"{where}these were the very same {things}")
+    if not all(finding.verdict == Verdict.SAME for finding in pick(by_players, LENGTH.metric).values()):
+        return f"{start}, but so few can be the same by luck: play at least {MIN_SAME_GAMES} {things}."
+    return f"{start}: the change made no difference to any of the {played:,}."
 
 
 def _tells_more(turns: Finding, minutes: Finding) -> bool:
@@ -143,7 +151,7 @@ def _by_how_much(values: Sequence[Difference]) -> str:
     return " " + span(percent_changed(ordered[0]), percent_changed(ordered[-1]))
 
 
-def _winners(by_players: ByPlayers, teams: bool) -> Iterator[str]:
+def _winners(by_players: ByPlayers, counts: int, teams: bool) -> Iterator[str]:
     """The players whose chances change most, or else the seat. An edge can move and leave the imbalance as it was."""
     real = [
         (finding.value, players) for players, findings in by_players.items() for finding in findings if finding.real
@@ -151,8 +159,8 @@ def _winners(by_players: ByPlayers, teams: bool) -> Iterator[str]:
     of_players = [moved for moved in real if moved[0].metric in ("win_rate_by_player", "match_win_rate")]
     of_seats = [moved for moved in real if moved[0].metric in ("win_rate", "match_win_rate_by_seat")]
     largest = sorted(of_players or of_seats, key=lambda moved: -abs(moved[0].difference) / moved[0].step)
-    for value, players in largest[: MOST_NAMED if of_players and len(by_players) == 1 else 1]:
+    for value, players in largest[: MOST_NAMED if of_players and counts == 1 else 1]:
         before, after = before_and_after(value)
-        start = f"With {players} players, " if len(by_players) > 1 else "Now "
+        start = f"With {players} players, " if counts > 1 else "Now "
         way = "up" if value.difference > 0 else "down"
         yield f"{start}{figure_name(value, teams)} {after} of the time, {way} from {before}."

@@ -95,7 +95,7 @@ def _rule_sets(data: ReportData) -> tuple[str, Sections]:
     if is_worth:
         del sections[CARDS]
         sections = {CARDS: _about_baseline(data, list(cards.section(data, leads=True)))} | sections
-    if "without" in data.plan.details:
+    if data.plan.removals:
         return f"{data.subject.name} without each of its cards", {CHANGES: sections[CHANGES]} | sections
     others = len(data.others) > 1
     return data.subject.name + f" and {len(data.others):,} other rule sets" * others, sections

@@ -72,7 +72,7 @@ class ReportData:
         self.samples = [PageSample(record, job) for job in record.tallies]
         by_name = by_rule_set(self.samples)
         self.names = list(by_name)
-        self.base: str = self.plan.details.get("base", self.names[0])
+        self.base: str = self.plan.sweep.base if self.plan.command == "sweep" else self.names[0]
         sides = replace(record, tallies=run.sides) if run.sides else None
         shown = [_fewest_changes(record, self.names)] if self.is_sweep else self.names
         self.variants = [Variant(by_name[name], sides) for name in shown]
@@ -93,7 +93,7 @@ class ReportData:
     def _removals(self) -> dict[str, str]:
         """What to call the rule sets of `worth --without`."""
         cards = worth_names(self.baseline.rule_set.rules.deck)
-        return {name: f"no {cards[card]}" for name, card in self.plan.details.get("without", {}).items()}
+        return {name: f"no {cards[card]}" for name, card in self.plan.removals.items()}
 
     def _name_the_subject(self, title: str | None) -> None:
         """Sentences call it by a short title too, unless that could as well mean another of the rule sets."""

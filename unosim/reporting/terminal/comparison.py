@@ -11,7 +11,7 @@ from unosim.reporting.samples import Sample
 from unosim.stats.differences import Difference
 from unosim.stats.figures import ALL, SHARES
 from unosim.stats.verdicts import Finding, Verdict
-from unosim.summaries.contrasts import ByPlayers, comparison_findings
+from unosim.summaries.contrasts import ByPlayers, comparison_findings, with_same_games
 from unosim.summaries.record import RunRecord
 from unosim.wording.differences import before_and_after, change_in_short, change_plus_minus
 from unosim.wording.labels import figure_name, metric_name
@@ -22,7 +22,7 @@ TOO_FINE = "penalty_cards_by_seat"
 
 
 def comparison_blocks(run: RunRecord) -> Blocks:
-    baseline = run.plan.details["baseline"]
+    baseline = run.plan.comparison.baseline
     for name, by_players in comparison_findings(run).items():
         jobs = [job for job in run.tallies if job.rule_set.name in (name, baseline) and job.players in by_players]
         samples = [Sample(run, job) for job in jobs]
@@ -33,12 +33,12 @@ def comparison_blocks(run: RunRecord) -> Blocks:
         yield from map(Paragraph, comparison_sentences(by_players, things, teams))
         shown = {players: _worth_showing(findings) for players, findings in by_players.items()}
         findings = [finding for findings in shown.values() for finding in findings]
-        if any(finding.verdict != Verdict.SAME for finding in findings):
+        if by_players.keys() - with_same_games(by_players) and any(found.verdict != Verdict.SAME for found in findings):
             yield from _one_count(findings, teams) if len(shown) == 1 else _many_counts(shown, teams)
             yield from _same_and_unclear(findings, things)
     yield Note(
         f"{PLUS_MINUS_NOTE} pt is a percentage point. "
-        f"Same is within a margin: {exact_percent(run.plan.details['margin'])} for averages and wins. "
+        f"Same is within a margin: {exact_percent(run.plan.comparison.margin)} for averages, lengths and wins. "
         "Typical, long and very long are what half, 90% and 99% end by. --format csv gives every figure."
     )
 

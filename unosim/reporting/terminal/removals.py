@@ -30,17 +30,17 @@ CLAIMS = {
 
 
 def removal_blocks(run: RunRecord) -> Blocks:
-    details, samples = run.plan.details, [Sample(run, job) for job in run.tallies]
-    whole = {sample.players: sample for sample in samples if sample.job.rule_set.name == details["baseline"]}
+    details, samples = run.plan.comparison, [Sample(run, job) for job in run.tallies]
+    whole = {sample.players: sample for sample in samples if sample.job.rule_set.name == details.baseline}
     names = worth_names(run.plan.jobs[0].rule_set.rules.deck)
-    changes = {names[details["without"][name]]: found for name, found in comparison_findings(run).items()}
-    yield Heading(f"{details['baseline']} without each of its cards")
+    changes = {names[details.without[name]]: found for name, found in comparison_findings(run).items()}
+    yield Heading(f"{details.baseline} without each of its cards")
     yield Note(what_was_played(samples))
     yield from bias_caution(samples)
     yield from map(Paragraph, _largest_changes(changes, nearest_count(whole), len(whole) > 1))
     yield from (_table(changes, sample, len(whole) > 1) for sample in whole.values())
     yield Note(
-        f"Changes are in the means. = is within the margin of {exact_percent(details['margin'])}, ? is unclear, "
+        f"Changes are in the means. = is within the margin of {exact_percent(details.margin)}, ? is unclear, "
         "and pt is a percentage point. A smaller deck also makes the other cards more common. "
         "--format csv gives every figure."
     )

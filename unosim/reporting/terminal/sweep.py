@@ -95,7 +95,7 @@ def _sentences(by_figure: Sequence[Effects]) -> Iterator[str]:
 
 def _opening(run: RunRecord) -> Blocks:
     samples = [Sample(run, job) for job in jobs_asked_for(run)]
-    yield Heading(f"{many(len(by_rule_set(samples)), 'combination')} on {run.plan.details['base']}")
+    yield Heading(f"{many(len(by_rule_set(samples)), 'combination')} on {run.plan.sweep.base}")
     yield Note(what_was_played(samples))
     yield from bias_caution(Sample(run, job) for job in run.tallies)
 
@@ -180,7 +180,7 @@ def effects_blocks(run: RunRecord, view: View = USUAL_VIEW) -> Blocks:
     if len(pairs) > most_pairs:
         yield Note(f"{len(pairs) - most_pairs:,} more pairs interact, by less.")
     yield Note(
-        f"{CONTEXT_NOTE} {PLUS_MINUS_NOTE} = is within the margin of {exact_percent(run.plan.details['margin'])}, "
+        f"{CONTEXT_NOTE} {PLUS_MINUS_NOTE} = is within the margin of {exact_percent(run.plan.sweep.margin)}, "
         "and ? unclear. --format csv gives the effects on every figure."
     )
 

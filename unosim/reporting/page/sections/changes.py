@@ -59,7 +59,7 @@ def section(data: ReportData, changes: Changes) -> Blocks:
     if not data.others:
         return
     measured = named(data.subject.label) if data.is_pair else "Each rule set"
-    if "without" in data.plan.details:  # this section leads such a page
+    if data.plan.removals:  # this section leads such a page
         measured = "Each card is taken out in turn, and the game"
         yield from [Lead(found.text)] if (found := finding(data, changes)) else []
     one_deck = all(other.rule_set.rules.deck == baseline.rule_set.rules.deck for other in data.others)

@@ -38,8 +38,8 @@ def _commands(run: ReportRun, title: str | None) -> Iterator[str]:
     played = [*_what(plan), *count, *option("seed", plan.jobs[0].seed, 0), *option("slot", plan.slot)]
     if not run.sides:
         precision = [word for target in plan.precision for word in option("precision", target)]
-        command = ["worth", "--without"] if "without" in plan.details else [plan.command]
-        drama = ["--drama"] * (plan.jobs[0].drama and "without" not in plan.details)
+        command = ["worth", "--without"] if plan.removals else [plan.command]
+        drama = ["--drama"] * (plan.jobs[0].drama and not plan.removals)
         yield command_line([*command, *played, *precision, *drama, "--out", "results"])
     margin = option("margin", exact_percent(run.margin, digits=12), USUAL_MARGIN)
     titled = option("title", title and one_line(title))
@@ -53,12 +53,12 @@ def _what(plan: Plan) -> Iterator[str]:
         yield from (word for field in fields if fields != entrants for word in option("field", field))
         return
     if plan.command == "sweep":
-        yield plan.details["base"]
-        for factor in plan.details["factors"]:
-            varied = f"{factor['name']}={','.join(map(spelt, factor['values']))}"
-            yield from option("toggle", factor["name"]) if factor["toggled"] else option("vary", varied)
-    elif "without" in plan.details:
-        yield plan.details["baseline"]
+        yield plan.sweep.base
+        for factor in plan.sweep.grid.factors:
+            varied = f"{factor.name}={','.join(map(spelt, factor.values))}"
+            yield from option("toggle", factor.name) if factor.toggled else option("vary", varied)
+    elif plan.removals:
+        yield plan.comparison.baseline
     else:
         yield from dict.fromkeys(job.rule_set.name for job in plan.jobs)
     yield from lineup_options(plan.jobs)
