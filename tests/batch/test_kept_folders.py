@@ -49,12 +49,12 @@ def test_a_folder_opens_with_its_rows(name):
     """A rule key that is missing from `LATER_KEYS` fails here."""
     results = unosim.load(KEPT / name)
     assert results.complete == (name != "partial")
-    assert_has_the_rows(results.summary(), KEPT / name / "summary.csv" if results.complete else KEPT / "partial.csv")
+    assert_has_the_rows(results.summary(), KEPT / name / "summary.csv" if results.complete else KEPT / "partial-summary.csv")
 
 
 def test_saved_games_and_effects():
-    assert_has_the_rows(unosim.load(KEPT / "run").games(), KEPT / "games.csv")
-    assert_has_the_rows(unosim.load(KEPT / "sweep").effects(), KEPT / "effects.csv")
+    assert_has_the_rows(unosim.load(KEPT / "run").games(), KEPT / "run-games.csv")
+    assert_has_the_rows(unosim.load(KEPT / "sweep").effects(), KEPT / "sweep-effects.csv")
 
 
 @pytest.mark.parametrize("name", REQUESTS)
