@@ -49,7 +49,9 @@ def test_a_folder_opens_with_its_rows(name):
     """A rule key that is missing from `LATER_KEYS` fails here."""
     results = unosim.load(KEPT / name)
     assert results.complete == (name != "partial")
-    assert_has_the_rows(results.summary(), KEPT / name / "summary.csv" if results.complete else KEPT / "partial-summary.csv")
+    assert_has_the_rows(
+        results.summary(), KEPT / name / "summary.csv" if results.complete else KEPT / "partial-summary.csv"
+    )
 
 
 def test_saved_games_and_effects():

@@ -39,6 +39,11 @@ class Estimate(NamedTuple):
 
 
 @lru_cache(maxsize=1024)
+def z_value(tail: float) -> float:
+    return float(special.ndtri(1 - tail))
+
+
+@lru_cache(maxsize=1024)
 def t_value(degrees_of_freedom: int) -> float:
     return float(special.stdtrit(degrees_of_freedom, 1 - TAIL))
 
@@ -52,13 +57,14 @@ def mean(total: int, squares: int, n: int) -> Estimate:
     return Estimate(total / n, se, total / n - half_width, total / n + half_width, n).within(0.0)
 
 
-def share(count: float, n: int) -> Estimate:
-    """Wilson's interval, which still holds for rare events."""
+def share(count: float, n: int, tail: float = TAIL) -> Estimate:
+    """Return a share with Wilson's interval, which holds for rare events too. Each end errs with the chance `tail`."""
     if not n:
         return Estimate()
-    p, weight = count / n, Z * Z / n
+    z = z_value(tail)
+    p, weight = count / n, z * z / n
     variance = p * (1 - p) / n
-    centre, half_width = (p + weight / 2) / (1 + weight), Z * math.sqrt(variance + weight / (4 * n)) / (1 + weight)
+    centre, half_width = (p + weight / 2) / (1 + weight), z * math.sqrt(variance + weight / (4 * n)) / (1 + weight)
     low, high = (centre - half_width if count else 0.0), (centre + half_width if count < n else 1.0)
     return Estimate(p, math.sqrt(variance), low, high, n)
 
@@ -92,7 +98,7 @@ def _binomial_rank(level: float, n: int, q: float) -> int:
     return int(near[reached.argmax()]) if reached.any() else n
 
 
-def imbalance(wins: Sequence[float], n: int) -> Estimate:
+def imbalance(wins: Sequence[float], n: int, tail: float = TAIL) -> Estimate:
     """The root mean square of the seats' relative distances from a fair share, with the noise taken out."""
     if n < 2:
         return Estimate(n=n)
@@ -100,12 +106,13 @@ def imbalance(wins: Sequence[float], n: int) -> Estimate:
     chi2 = sum((count - fair) ** 2 for count in wins) / fair
     estimate, low, high = (
         math.sqrt(max(0, excess) / (n - 1))
-        for excess in (chi2 - freedom, _noncentrality(chi2, freedom, 1 - TAIL), _noncentrality(chi2, freedom, TAIL))
+        for excess in (chi2 - freedom, _noncentrality(chi2, freedom, 1 - tail), _noncentrality(chi2, freedom, tail))
     )
     if (spread := _lopsidedness([count / fair - 1 for count in wins])) > LOPSIDED:
         low, high = (max(0, estimate + (end - estimate) * math.sqrt(spread)) for end in (low, high))
-    high = max(high, estimate, Z / math.sqrt(n - 1))  # or wins that fall very evenly by chance would prove too much
-    return Estimate(estimate, (high - low) / (2 * Z), low, high, n).within(0.0, math.sqrt(freedom))
+    z = z_value(tail)
+    high = max(high, estimate, z / math.sqrt(n - 1))  # or wins that fall very evenly by chance would prove too much
+    return Estimate(estimate, (high - low) / (2 * z), low, high, n).within(0.0, math.sqrt(freedom))
 
 
 def _lopsidedness(distances: Sequence[float]) -> float:

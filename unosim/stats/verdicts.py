@@ -62,17 +62,17 @@ class Finding(NamedTuple):
         return value.played * (value.se * min(to_be_real, to_be_same)) ** 2
 
 
-def judge(family: Sequence[Difference], margin: float) -> list[Finding]:
-    """Verdicts such that, of all in the family together, a false `higher` or `lower` has a chance of 5% at most."""
+def judge(family: Sequence[Difference], margin: float, among: int = 1) -> list[Finding]:
+    """Give verdicts of which any false `higher` or `lower` has a chance of 5% at most, in `among` such families."""
     p = np.array([value.p for value in family])
-    tested = int(np.isfinite(p).sum())
+    tested = among * int(np.isfinite(p).sum())
     findings = []
     for value, adjusted in zip(family, holm(p).tolist(), strict=True):
         absolute = margin_for(value, margin)
         reach = absolute * (1 + 1e-9)  # a bin of minutes is a sixtieth, which floats do not hold exactly
         if -reach <= value.low and value.high <= reach:
             verdict = Verdict.SAME
-        elif adjusted < LEVEL:
+        elif among * adjusted < LEVEL:
             verdict = Verdict.HIGHER if value.difference > 0 else Verdict.LOWER
         else:
             verdict = Verdict.UNCLEAR

@@ -38,10 +38,12 @@ def against_baseline(baseline: str, others: Iterable[str]) -> dict[str, list[tup
     return {name: [(baseline, name)] for name in others}
 
 
-def judge_together(family: Mapping[Label, Mapping[int, Sequence[Difference]]], margin: float) -> dict[Label, ByPlayers]:
+def judge_together(
+    family: Mapping[Label, Mapping[int, Sequence[Difference]]], margin: float, among: int = 1
+) -> dict[Label, ByPlayers]:
     """Verdicts that allow for every row of these contrasts, at every player count."""
     rows = [value for by_players in family.values() for values in by_players.values() for value in values]
-    findings = iter(judge(rows, margin))
+    findings = iter(judge(rows, margin, among))
     return {
         key: {players: [next(findings) for _ in values] for players, values in by_players.items()}
         for key, by_players in family.items()
@@ -49,11 +51,10 @@ def judge_together(family: Mapping[Label, Mapping[int, Sequence[Difference]]], m
 
 
 def compare_tallies(
-    tallies: Tallies, baseline: str, others: Iterable[str], slot: Slot | None, margin: float
+    tallies: Tallies, baseline: str, others: Iterable[str], slot: Slot | None, margin: float, among: int = 1
 ) -> dict[str, ByPlayers]:
-    """Findings by the name of the rule set that is compared. Each is a family of its own."""
-    found = contrast(tallies, against_baseline(baseline, others), slot)
-    return {name: judge_together({name: by_players}, margin)[name] for name, by_players in found.items()}
+    """Return the findings by the name of the rule set that is compared. They are judged as one family."""
+    return judge_together(contrast(tallies, against_baseline(baseline, others), slot), margin, among)
 
 
 @once_per_record

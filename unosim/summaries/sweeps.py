@@ -90,14 +90,14 @@ def factor_columns(record: RunRecord) -> dict[str, dict[str, Value | None]]:
 
 
 def effect_findings(record: RunRecord) -> dict[SweepEffect, ByPlayers]:
-    """A change in a context is a family, as in `compare`. So are all of a context's pairs, since they are many."""
+    """Judge every effect. In each context, the single changes are one family and the pairs are another."""
     grid, details = sweep_grid(record), record.plan.sweep
     name_of = cache(partial(grid.expression, details.base))
     contrasts = {effect: [tuple(map(name_of, block)) for block in blocks] for effect, blocks in grid.effects()}
     found = contrast(record.tallies, contrasts, record.plan.slot)
-    families: dict[SweepEffect | str, list[SweepEffect]] = {}
+    families: dict[tuple[str, int], list[SweepEffect]] = {}
     for effect in found:
-        families.setdefault(effect.context if effect.changes[1:] else effect, []).append(effect)
+        families.setdefault((effect.context, len(effect.changes)), []).append(effect)
     judged: dict[SweepEffect, ByPlayers] = {}
     for family in families.values():
         judged |= judge_together({effect: found[effect] for effect in family}, details.margin)
