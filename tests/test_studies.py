@@ -167,9 +167,11 @@ def test_every_convention_of_the_rulebook_is_studied_in_its_order():
     assert {it.name: number for number, it in enumerate(conventions.CONVENTIONS, 1)} == numbers
 
 
-@pytest.mark.parametrize("program", sorted((ROOT / "analysis").glob("*.py")), ids=lambda path: path.name)
-def test_studies_use_only_the_public_api(program):
-    allowed = {"analysis", "matplotlib", "pandas", *sys.stdlib_module_names}
+@pytest.mark.parametrize(
+    "program", sorted({*(ROOT / "analysis").glob("*.py")} - {Path(charts.__file__)}), ids=lambda path: path.name
+)
+def test_studies_get_their_figures_only_from_the_public_api(program):
+    allowed = {"analysis", "pandas", *sys.stdlib_module_names}
     for node in ast.walk(ast.parse(program.read_text(encoding="utf-8"))):
         match node:
             case ast.Import(names):
@@ -217,4 +219,4 @@ def test_a_chart_has_the_same_bytes_each_time_and_greys_what_is_unclear():
     rows = pd.DataFrame({"estimate": [3, 1], "low": [2, -1], "high": [4, 3]}, index=["sure", "unsure"])
     chart = charts.bars("A finding", "Turns", rows)
     assert chart == charts.bars("A finding", "Turns", rows)
-    assert re.findall(f"{charts.ORANGE}|{charts.SKY}|{charts.UNSURE}", chart.svg) == [charts.ORANGE, charts.UNSURE]
+    assert re.findall(r"fill: (#e69f00|#0072b2|#708090)", chart.svg) == ["#e69f00", "#708090"]  # orange, then grey

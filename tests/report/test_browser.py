@@ -1,7 +1,5 @@
 """The page in a real browser: at a desk, on a phone and on paper."""
 
-import shlex
-
 import pytest
 
 import unosim
@@ -29,8 +27,6 @@ BAD_LABELS = """[...document.querySelectorAll('svg')].flatMap(svg => {
 PRINTED = """[...document.querySelectorAll('.command pre')].map(pre => ({
     fits: pre.scrollWidth <= pre.clientWidth,
     lines: new Set([...pre.querySelectorAll('span')].map(word => word.offsetTop)).size,
-    text: [...pre.querySelector('code').childNodes]
-        .map(node => node.tagName == 'I' ? '\\\\\\n' : node.textContent).join(''),
 }))"""
 
 
@@ -65,16 +61,13 @@ def page(browser, tmp_path):
     page.context.close()
 
 
-def test_paper_shows_what_is_folded_and_breaks_a_command_only_after_a_backslash(page):
+def test_paper_shows_what_is_folded_and_shrinks_a_command_before_it_wraps_it(page):
     assert not page.is_visible("#appendix table >> nth=0")
     page.emulate_media(media="print")
     assert page.evaluate("document.querySelector('#appendix table').checkVisibility()")
-    printed = page.evaluate(PRINTED)
-    assert any("\\\n" in command["text"] for command in printed)
-    for command, text in zip(printed, page.commands, strict=True):
+    for command, text in zip(page.evaluate(PRINTED), page.commands, strict=True):
         assert command["fits"]
-        assert command["lines"] == len(command["text"].splitlines())
-        assert shlex.split(command["text"].replace("\\\n", "")) == shlex.split(text)
+        assert (command["lines"] > len(text.splitlines())) == (max(map(len, text.splitlines())) > 110)
 
 
 def test_tab_stops_only_at_links_and_folds_and_each_section_leads_back(page):

@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 
 import unosim
 from tests.report.pages import HOSTILE, MAKERS, Parsed, html_of, made, shown, text_of, titles
-from unosim.charts.text import width, wrapped
+from unosim.charts.axes import width, wrapped
 from unosim.reporting.page.markdown import escaped
 
 NO_SPACES = dict.fromkeys(b" \n")
@@ -33,7 +33,7 @@ def test_a_page_stands_alone_and_shows_no_broken_number(name):
     page = Parsed(html)
     ids = [value for attribute, value in page.attributes if attribute == "id"]
     assert len(ids) == len(set(ids))
-    links = [value for attribute, value in page.attributes if attribute in ("href", "src") and value != "data:,"]
+    links = [value for attribute, value in page.attributes if attribute.endswith(("href", "src")) and value != "data:,"]
     assert {*links, *re.findall(r"url\((.*?)\)", html)} <= {f"#{name}" for name in ids}
     assert page.tags.count("svg") == page.tags.count("desc") == len(shown(made(name)))
     assert not re.search(r"\b(nan|inf|None)\b", page.text)
@@ -116,7 +116,7 @@ def test_a_notebook_gets_the_page_in_a_frame():
 
 @pytest.mark.parametrize("text", ["W" * 200, "周五" * 90, "a+b" * 70, "word " * 80])
 def test_long_text_is_cut_to_fit_and_keeps_its_end(text):
-    lines = wrapped(f"{text}end", 150, 11, most_lines=2)
+    lines = wrapped(f"{text}end", 150, 11, max_lines=2)
     assert len(lines) == 2
     assert max(width(line, 11) for line in lines) <= 150
     assert lines[-1].endswith("end")

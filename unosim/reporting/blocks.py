@@ -1,5 +1,6 @@
 """What all output for people is made of. Text is plain: the terminal, HTML and Markdown each escape it themselves."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,7 +10,6 @@ if TYPE_CHECKING:  # the terminal should not wait for matplotlib
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-    from unosim.reporting.page.explorer import Explorer
     from unosim.stats.balance import Answer
 
 
@@ -113,20 +113,28 @@ class Picture:
     """How to read it."""
     description: str
     """Its figures in words, for those who cannot see it."""
-    chart: Callable[[str], "Axes"]
+    chart: Callable[..., "Axes"]
+    """It draws on its argument `ax`."""
     on_page: bool = True
     """One that would tell a reader nothing is only in `Report.figures`."""
 
     def draw(self) -> "Figure":
-        from unosim.charts.style import drawn
+        from unosim.charts.house_style import drawn
 
         return drawn(self.chart, self.title)
 
     @cached_property
     def svg(self) -> str:
-        from unosim.charts.svg import as_svg
+        from unosim.charts.house_style import as_svg
 
         return as_svg(self.draw(), self.name, self.title, self.description)
+
+
+class Interactive(ABC):
+    """A block that a script brings to life in a browser. Elsewhere it is a table."""
+
+    @abstractmethod
+    def as_table(self) -> Table: ...
 
 
 class Fold(NamedTuple):
@@ -137,7 +145,7 @@ class Fold(NamedTuple):
 
 
 Block: TypeAlias = (
-    "Heading | Paragraph | Lead | Note | Caution | Points | Command | Listing | Table | Picture | Fold | Explorer"
+    "Heading | Paragraph | Lead | Note | Caution | Points | Command | Listing | Table | Picture | Fold | Interactive"
 )
 Blocks: TypeAlias = Iterator[Block]
 

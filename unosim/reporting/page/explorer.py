@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from unosim.reporting.blocks import Cell, Judged, Table
+from unosim.reporting.blocks import Cell, Interactive, Judged, Table
 from unosim.wording.phrases import one_line
 
 MOST_ROWS = 4096  # in the file's own table; a browser takes seconds to read many more
@@ -50,7 +50,7 @@ class ShownCombination(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Explorer:
+class Explorer(Interactive):
     caption: str
     controls: Sequence[Control]
     combinations: Sequence[ShownCombination]

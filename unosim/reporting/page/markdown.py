@@ -6,7 +6,6 @@ from urllib.parse import quote
 
 from unosim.reporting import blocks
 from unosim.reporting.blocks import Block, Cell, Page, Picture, Table, unfolded
-from unosim.reporting.page.explorer import Explorer
 from unosim.wording.phrases import one_line
 
 # Markup anywhere; what starts a list; and what a code host would turn into a link or an emoji.
@@ -54,7 +53,7 @@ def _parts(block: Block, stem: str) -> Iterator[str]:
             yield escaped(block.caption)
         case Table():
             yield from (block.caption and f"*{escaped(block.caption)}*", _table(block))
-        case Explorer():
+        case blocks.Interactive():
             yield from _parts(block.as_table(), stem)
 
 

@@ -4,8 +4,8 @@ from functools import partial
 
 from unosim.cards.deck import Card
 from unosim.cards.effects import Action
+from unosim.charts.bars import Bar
 from unosim.charts.deck import Fan, deck
-from unosim.charts.ranking import Entry
 from unosim.reporting.blocks import Blocks, Lead, Note, Paragraph, Picture, Point, Points, folded
 from unosim.reporting.findings.worth import (
     WORTH_NOTE,
@@ -57,7 +57,7 @@ def _sides(rules: Rules, entries: list[CardEntry]) -> Blocks:
             f"{subject} has {many(rules.total_cards, 'card')}",
             "",
             "; ".join(f"{fan.name}: {fan.copies}, in {', '.join(fan.colours) or 'black'}" for fan in fans) + ".",
-            partial(deck, x_label="Each card, with its copies in the whole deck", fans=fans),
+            partial(deck, fans, "Each card, with its copies in the whole deck"),
         )
 
 
@@ -109,7 +109,7 @@ def worth_picture(sample: Sample, name: str = "card_worth") -> Picture | None:
         del cards[MOST_BARS // 2 : -MOST_BARS // 2]
         hint += f" The {hidden} cards in the middle are left out."
     entries = [
-        Entry(capital(card.name), card.points, typeset(worth_cell(card)), not card.worth.low <= 0 <= card.worth.high)
+        Bar(capital(card.name), card.points, typeset(worth_cell(card)), not card.worth.low <= 0 <= card.worth.high)
         for card in cards
     ]
     return bars(name, worth_headline(sample), "Points of win chance", entries, hint, par=0)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 
-from unosim.charts.ranking import Entry
+from unosim.charts.bars import Bar
 from unosim.errors import join_words
 from unosim.reporting.blocks import Block, Blocks, Lead, Note, Paragraph, Picture, Point, Points, Table, folded
 from unosim.reporting.findings.caveats import bias_caution
@@ -157,7 +157,7 @@ def _margin(finding: Finding) -> str:
 def picture(name: str, title: str, label: str, found: Mapping[str, Finding]) -> Picture:
     largest = sorted(found, key=lambda row: (not found[row].real, -abs(found[row].value.difference)))[:MOST_BARS]
     shown = {row: finding for row, finding in found.items() if row in largest}
-    entries = [Entry(row, shown_change(bar.value), change_in_words(bar), bar.real) for row, bar in shown.items()]
+    entries = [Bar(row, shown_change(bar.value), change_in_words(bar), bar.real) for row, bar in shown.items()]
     hint = "Bars to the right mean more, and bars to the left less. "
     hint += "A grey bar is too small to matter, or could be chance among so many figures."
     hint += f" Of {len(found):,}, the {MOST_BARS} largest are shown." * (len(found) > MOST_BARS)

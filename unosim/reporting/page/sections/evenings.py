@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from unosim.cards.effects import DRAWS
-from unosim.charts.spread import reaching
+from unosim.charts.lines import reaching
 from unosim.engine.tallies.sheet import BINS
 from unosim.reporting.blocks import Blocks, Command, Note, Paragraph, Picture, Point, Table, folded
 from unosim.reporting.commands import can_replay, with_replay
@@ -97,7 +97,7 @@ def _hands(sample: Sample) -> Blocks:
             "of error, where it is wider than the line.",
             f"The most cards that anyone reaches, in nine {things} of ten. "
             + " ".join(f"{name}: {number(size)}." for name, size in zip(series, sizes, strict=True)),
-            partial(reaching, x_label="This many cards or more", y_label=label, series=series),
+            partial(reaching, series, "This many cards or more", label),
         )
 
 

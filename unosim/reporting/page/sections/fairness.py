@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
-from unosim.charts.ranking import Entry
+from unosim.charts.bars import Bar
 from unosim.reporting.blocks import Blocks, Cell, Heading, Note, Paragraph, Picture, Point, Table, Tinted, folded
 from unosim.reporting.page import pictures
 from unosim.reporting.page.data import FEWEST_WON, ReportData, Variant, seats_are_players
@@ -140,7 +140,7 @@ def _players(sample: Sample) -> Picture | None:
     if not lineup.names or tuple(wins) != lineup.names:
         return None
     entries = [
-        Entry(f"{player(name)} ({strategy.name})", wins[name].per(0.01), of_100(wins[name]))
+        Bar(f"{player(name)} ({strategy.name})", wins[name].per(0.01), of_100(wins[name]))
         for name, strategy in zip(lineup.names, lineup.strategies, strict=True)
     ]
     title = f"No player wins clearly more {sample.things} than another"

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from unosim.charts.spread import histogram
+from unosim.charts.bars import histogram
 from unosim.engine.tallies.sheet import BINS
 from unosim.reporting.blocks import Blocks, Caution, Paragraph, Picture, Point, Table, folded
 from unosim.reporting.page import pictures
@@ -100,7 +100,7 @@ def _spread(sample: Sample) -> Picture:
         f"The very longest {sample.things} lie off to the right.",
         f"A histogram of {metric} in {many(sample.won, f'won {sample.thing}', f'won {sample.things}')}."
         + f" One in a hundred took more than {number(rare)}." * known(rare),
-        partial(histogram, x_label=label, things=sample.things, spread=spread, long=long.estimate, unit=unit),
+        partial(histogram, spread, label, sample.things, long.estimate, unit),
     )
 
 

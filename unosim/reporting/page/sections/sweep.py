@@ -1,6 +1,6 @@
 """A sweep's section: what each change does on average, which pairs interact, and the combinations."""
 
-from unosim.charts.ranking import Entry
+from unosim.charts.bars import Bar
 from unosim.reporting.blocks import Blocks, Paragraph, folded
 from unosim.reporting.findings.caveats import bias_caution
 from unosim.reporting.findings.changes import LENGTH, ranked
@@ -50,7 +50,7 @@ def _combinations(data: ReportData, thing: str) -> Blocks:
         return
     half = MOST_BARS // 2
     shown = order if len(order) <= MOST_BARS else order[:half] + order[-half:]
-    entries = [Entry(data.short(name), long[name], minutes(long[name])) for name in shown]
+    entries = [Bar(data.short(name), long[name], minutes(long[name])) for name in shown]
     lengths = many(span(entries[-1].text, entries[0].text), "minute")
     title = f"With {data.focus} players a long {thing} takes about {lengths}, over these combinations"
     hint = f"One {thing} in ten takes longer than its bar."

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 
-from unosim.charts.ranking import Entry
-from unosim.charts.style import SERIES
+from unosim.charts.bars import Bar
+from unosim.charts.lines import MARKERS
 from unosim.reporting.blocks import Blocks, Lead, Note, Paragraph, Picture, Table, folded
 from unosim.reporting.findings.tournament import Standings
 from unosim.reporting.page import pictures
@@ -52,8 +52,7 @@ def section(standings: Standings, teams: Mapping[int, int]) -> Blocks:
     if ratios := standings.ranking(focus):
         wins = {name: _wins(standings, focus, name) for name in ratios}
         entries = [
-            Entry(name, wins[name], TENTHS(wins[name]), ratio.low > 1 or ratio.high < 1)
-            for name, ratio in ratios.items()
+            Bar(name, wins[name], TENTHS(wins[name]), ratio.low > 1 or ratio.high < 1) for name, ratio in ratios.items()
         ]
         hint = "Bars start at a fair share, and a grey one is not clearly off it."
         hint += f" Of {len(entries)}, the best {MOST_BARS} are shown." * (len(entries) > MOST_BARS)
@@ -78,7 +77,7 @@ def _by_players(standings: Standings) -> Picture:
     rankings = {count: standings.ranking(count) for count in standings.counts}
     series = {
         name: {count: ratios[name].per(0.01) for count, ratios in rankings.items() if name in ratios}
-        for name in list(rankings[standings.focus])[: len(SERIES)]
+        for name in list(rankings[standings.focus])[: len(MARKERS)]
     }
     best = next(iter(series))
     if leads := [count for count in standings.counts if standings.leader(count) == best]:
@@ -87,7 +86,7 @@ def _by_players(standings: Standings) -> Picture:
         scores = span(number(min(series[best].values())), number(max(series[best].values())))
         title = f"{named(brief(best))} wins about {scores}% of a fair share over these table sizes"
     hint = "At 120, a strategy wins a fifth more than its fair share."
-    hint += " Only the leading strategies are shown." * (len(standings.names) > len(SERIES))
+    hint += " Only the leading strategies are shown." * (len(standings.names) > len(MARKERS))
     label, mark = "Wins, where a fair share is 100", ("Fair share", 100)
     return pictures.by_players("strategies_by_players", title, label, series, number, hint, mark=mark, close=True)
 
