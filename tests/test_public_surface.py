@@ -88,7 +88,7 @@ def test_arguments(name):
 
 
 def test_commands_and_their_options():
-    flags = {name: [it.opts[0] for it in group.unosim.get_command(None, name).params] for name in group.COMMANDS}
+    flags = {name: [it.opts[0] for it in group.unosim.get_command(None, name).params] for name in group.unosim.commands}
     assert {name: {flag[2:] for flag in own if flag.startswith("--")} for name, own in flags.items()} == {
         name: set(options.split()) for name, options in OPTIONS.items()
     }

@@ -10,12 +10,12 @@ from unosim.release import RELEASE
 TYPE_CHECKING = False  # importing `typing` would lengthen the moment in which Ctrl-C gives a traceback
 if TYPE_CHECKING:
     from unosim.advice import advise as advise
-    from unosim.api import balance as balance
-    from unosim.api import replay as replay
-    from unosim.api import report as report
     from unosim.errors import InputError as InputError
+    from unosim.experiments.balance import balance as balance
     from unosim.experiments.compare import compare as compare
     from unosim.experiments.load import load as load
+    from unosim.experiments.replay import replay as replay
+    from unosim.experiments.report import report as report
     from unosim.experiments.resume import resume as resume
     from unosim.experiments.simulate import match as match
     from unosim.experiments.simulate import simulate as simulate
@@ -32,13 +32,13 @@ _HOMES = {
     "InputError": "errors",
     "Strategy": "strategy.script",
     "advise": "advice",
-    "balance": "api",
+    "balance": "experiments.balance",
     "compare": "experiments.compare",
     "describe": "reporting.description",
     "load": "experiments.load",
     "match": "experiments.simulate",
-    "replay": "api",
-    "report": "api",
+    "replay": "experiments.replay",
+    "report": "experiments.report",
     "resume": "experiments.resume",
     "simulate": "experiments.simulate",
     "sweep": "experiments.sweep",

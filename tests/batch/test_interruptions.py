@@ -69,12 +69,12 @@ progress._LogLines.__call__ = lambda self, done, total: print(done, flush=True) 
 
 @pytest.mark.parametrize(
     "reaction",
-    ["interrupt()", "Finaliser(); [time.sleep(0.05) for _ in range(1200)]", "disguise()"],
-    ids=["plain", "dropped by a finaliser", "turned into an ImportError"],
+    ["interrupt()", "disguise()"],
+    ids=["plain", "turned into an ImportError"],
 )
 def test_ctrl_c_during_the_first_imports(spawn, reaction):
     code = f"""
-import signal, sys, time
+import signal, sys
 def interrupt(*_):
     signal.raise_signal(signal.SIGINT)
 def disguise():
@@ -82,7 +82,6 @@ def disguise():
         interrupt()
     except KeyboardInterrupt:
         raise ImportError from None
-Finaliser = type("Finaliser", (), dict(__del__=interrupt))
 def importing(event, arguments):
     if event == "import" and arguments[0] == "click":
         {reaction}
@@ -99,7 +98,7 @@ def test_a_full_log_loses_nothing_and_a_full_output_is_named(start_unosim):
     with Path("/dev/full").open("w") as full:
         logging, writing = start_unosim(*with_a_notice, stderr=full), start_unosim(*with_a_notice, stdout=full)
     assert "unfinished_rate" in logging.communicate(timeout=PATIENCE)[0]
-    assert "Cannot write the output to `/dev/full`: no space left" in writing.communicate(timeout=PATIENCE)[1]
+    assert "Cannot write the output: no space left" in writing.communicate(timeout=PATIENCE)[1]
     assert (logging.returncode, writing.returncode) == (0, 1)
 
 

@@ -12,7 +12,7 @@ from unosim.reporting.terminal.comparison import comparison_blocks
 from unosim.reporting.terminal.layout import lines
 from unosim.reporting.terminal.sweep import effects_blocks, sweep_blocks
 from unosim.request.metrics import MetricChoice, View
-from unosim.results.classes import record_of, view_of
+from unosim.results.classes import record_of
 from unosim.wording.numbers import about
 
 
@@ -152,7 +152,7 @@ FAMILY = {"seats": "mia=novice,expert", "vary": "deal.cards=2,7,12", "toggle": "
 
 
 def as_asked(results, blocks=sweep_blocks, kind=Table):
-    return shown(results, partial(blocks, view=view_of(results)), kind)
+    return shown(results, partial(blocks, view=record_of(results).view), kind)
 
 
 def test_by_default_a_sweep_shows_the_lengths_and_the_named_players_wins():

@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 import unosim
-from unosim.cli.cards import cards
+from unosim.cli.commands import COMMANDS
 from unosim.reporting.rulebook import describe
 from unosim.reporting.rulebook.cards import FINAL_DIRECTION, NAMES_A_COLOUR, deck_entries
 from unosim.rules.definitions import bundled_cards
@@ -26,7 +26,7 @@ def words(rules):
 
 
 def printed(*arguments):
-    return CliRunner().invoke(cards, arguments, env={"COLUMNS": "80"}, catch_exceptions=False).stdout
+    return CliRunner().invoke(COMMANDS["cards"], arguments, env={"COLUMNS": "80"}, catch_exceptions=False).stdout
 
 
 @pytest.mark.parametrize("base", BASES)

@@ -7,14 +7,14 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from unosim.cli.rules import rules
+from unosim.cli.commands import COMMANDS
 from unosim.rules.expression import parse_rules
 from unosim.rules.keys import Rules
 from unosim.rules.parts import house_rules
 
 
 def run(*arguments: str) -> str:
-    result = CliRunner().invoke(rules, arguments, env={"COLUMNS": "80"}, catch_exceptions=False)
+    result = CliRunner().invoke(COMMANDS["rules"], arguments, env={"COLUMNS": "80"}, catch_exceptions=False)
     assert result.exit_code == 0
     return result.stdout
 

@@ -16,7 +16,7 @@ from unosim.experiments.playing.shortcomings import tell_shortcomings
 from unosim.experiments.replay import watch_game
 from unosim.reading.numbers import whole_number
 from unosim.request.jobs import idle_notices
-from unosim.request.options import MOST_GAMES, Count, Players, read_games, read_players, read_seed
+from unosim.request.options import MAX_GAMES, Count, Players, read_games, read_players, read_seed
 from unosim.request.plan import Plan
 from unosim.results.classes import Advice
 from unosim.rules.expression import DEFAULT_BASE, RuleSet, parse_rules
@@ -149,7 +149,7 @@ def _from_replay(question: Question) -> tuple[Job, Position, dict[str, Any]]:
     replay, strategy = question.replay, find_strategy(question.strategy)
     if replay.turn is None:
         raise InputError("Give the `turn` of the replay to ask about. `unosim replay --hands` shows each turn's hand.")
-    turn = whole_number("turn", replay.turn, 1, MOST_GAMES)
+    turn = whole_number("turn", replay.turn, 1, MAX_GAMES)
     field = _field(question)
     game = watch_game(
         question.rules,

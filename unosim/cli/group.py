@@ -1,62 +1,31 @@
-"""The commands by name, and how each way of failing is told."""
+"""The `unosim` command itself, and how each way of failing is told."""
 
-import importlib
 import logging
 import os
 import sys
-from contextlib import suppress
-from pathlib import Path
 
 import click
 
-from unosim.cli.typed_options import hint_at_cut_value, tell_of_overridden, typed_options
+from unosim.cli.commands import COMMANDS
+from unosim.cli.progress import tell
 from unosim.errors import NO_ROOM, NOTICES, InputError, near_miss, printable, quoted
 from unosim.release import RELEASE
-
-COMMANDS = (
-    "run",
-    "match",
-    "replay",
-    "advise",
-    "compare",
-    "sweep",
-    "balance",
-    "worth",
-    "tournament",
-    "tune",
-    "resume",
-    "report",
-    "rules",
-    "cards",
-    "strategies",
-)
 
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
+        return list(COMMANDS)  # Click would sort them.
 
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
-        if cmd_name not in COMMANDS:
-            hint = near_miss(cmd_name, COMMANDS) or " `unosim --help` lists them."
-            raise click.UsageError(f"There is no command {quoted(cmd_name)}.{hint}")
-        command: click.Command = getattr(importlib.import_module(f"unosim.cli.{cmd_name}"), cmd_name)
-        return command
-
-    def resolve_command(self, ctx: click.Context, args: list[str]) -> tuple[str | None, click.Command, list[str]]:
-        command = self.get_command(ctx, args[0])
-        ctx.obj = list(typed_options(command, args[1:]))
-        tell_of_overridden(ctx.obj)
-        return args[0], command, args[1:]
-
-    def invoke(self, ctx: click.Context) -> None:
-        try:
-            super().invoke(ctx)
-        except InputError as error:
-            raise InputError(f"{error}{hint_at_cut_value(ctx.obj, str(error))}") from error
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in COMMANDS and not ctx.resilient_parsing:  # Tab completion passes over mistakes.
+            hint = near_miss(args[0], COMMANDS) or " `unosim --help` lists them."
+            raise click.UsageError(f"There is no command {quoted(args[0])}.{hint}")
+        return super().resolve_command(ctx, args)
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(cls=_Commands, commands=COMMANDS, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(RELEASE, prog_name="unosim")
 def unosim() -> None:
     """Play millions of games of UNO, and see what a rule really does.
@@ -70,7 +39,7 @@ def unosim() -> None:
 
 class _ToStderr(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        print(record.getMessage(), file=sys.stderr)  # looked up each time, so that a progress bar can take it over
+        tell(record.getMessage())
 
 
 def run_command(arguments: list[str] | None = None) -> int:
@@ -83,7 +52,7 @@ def run_command(arguments: list[str] | None = None) -> int:
         NOTICES.removeHandler(handler)
         NOTICES.propagate = True
     if cause:
-        print(f"Error: {cause}", file=sys.stderr, flush=True)
+        tell(f"Error: {cause}")
     return status
 
 
@@ -111,7 +80,7 @@ def _outcome(arguments: list[str] | None) -> tuple[int, str]:
 
 
 def _no_such_option(error: click.NoSuchOption) -> str:
-    """Click's own guess can be far off."""
+    """Word the refusal here, because click's own guess can be far off."""
     context = error.ctx or click.Context(unosim, info_name="unosim")
     known = [name for option in context.command.get_params(context) for name in option.opts if name.startswith("--")]
     hint = near_miss(error.option_name, known) or f" `{context.command_path} --help` lists them."
@@ -123,7 +92,4 @@ def _system_failure(error: OSError) -> str:
         return printable(str(error))
     # Every file that unosim opens names itself in its errors, which leaves the output.
     place = quoted(error.filename) if error.filename else "the output"
-    if not error.filename:
-        with suppress(OSError):  # only Linux can tell
-            place += f" to {quoted(Path('/proc/self/fd/1').readlink())}"
     return f"Cannot write {place}: {os.strerror(error.errno or 0).lower()}."

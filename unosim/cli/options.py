@@ -1,12 +1,14 @@
 """The options that commands share. Their text goes unchanged to the Python function, which checks it."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
 import click
+from click.shell_completion import CompletionItem
 
 from unosim.errors import InputError, notify, quoted
+from unosim.reading import bundled
 
 Decorated = TypeVar("Decorated", bound=Callable[..., Any])
 
@@ -38,7 +40,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "save-games": {"is_flag": True, "help": "Also keep a Parquet row for each game in the results folder."},
     "format": {
         "type": click.Choice(["table", "csv", "json"], case_sensitive=False),
-        "default": "table",
+        "default": ["table"],
         "show_default": True,
         "help": "A table for people, or rows for programs.",
     },
@@ -48,20 +50,50 @@ LINEUP = ("strategy", "seats", "seating", "handicap")
 EXECUTION = ("threads", "cluster", "out", "overwrite")
 
 
+def option(*names: str, **settings: Any) -> Callable[[Decorated], Decorated]:
+    """Declare an option. Where click would silently take the last of several values, this one says so."""
+    if not (settings.get("multiple") or settings.get("is_flag")):
+        settings |= {"multiple": True, "callback": _last_value}
+    return click.option(*names, shell_complete=_COMPLETIONS.get(names[0]), **settings)
+
+
+def _last_value(context: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> str | None:
+    if len(set(values)) > 1 and not context.resilient_parsing:
+        notify(f"`{parameter.opts[0]}` is given more than once, and only the last counts: {quoted(values[-1])}.")
+    return values[-1] if values else None
+
+
 def options(*names: str, **other_help: str) -> Callable[[Decorated], Decorated]:
     """Add shared options to a command, in this order. A keyword replaces an option's help."""
 
     def decorate(command: Decorated) -> Decorated:
         for name in reversed(names):
-            settings: dict[str, Any] = _OPTIONS[name] | ({"help": other_help[name]} if name in other_help else {})
-            command = click.option(f"--{name}", **settings)(command)
+            settings = _OPTIONS[name] | ({"help": other_help[name]} if name in other_help else {})
+            command = option(f"--{name}", **settings)(command)
         return command
 
     return decorate
 
 
+def _completion(*folders: str) -> Callable[[click.Context, click.Parameter, str], list[CompletionItem]]:
+    """Complete what follows the last `+` or comma with a name from these folders of configs/, or else with a file."""
+
+    def complete(_context: click.Context, _parameter: click.Parameter, typed: str) -> list[CompletionItem]:
+        start = re.split("[+,]", typed)[-1]
+        names = (name for folder in folders for name in bundled(folder) if name.startswith(start))
+        found = [CompletionItem(typed.removesuffix(start) + name) for name in names]
+        return found or [CompletionItem(typed, type="file")]
+
+    return complete
+
+
+complete_rules, complete_strategy = _completion("rules", "house-rules"), _completion("strategies")
+_COMPLETIONS = {"--rules": complete_rules, "--toggle": _completion("house-rules"), "--out": _completion()}
+_COMPLETIONS |= dict.fromkeys(("--strategy", "--field", "--seats"), complete_strategy)
+
+
 def given(arguments: dict[str, Any]) -> dict[str, Any]:
-    """The options that were typed. The function's own defaults stand for the rest."""
+    """Return the options that were typed. The function's own defaults stand for the rest."""
     if arguments.get("save_games") and arguments["out"] is None:
         raise InputError("`--save-games` keeps the games in a results folder, so it needs `--out FOLDER`.")
     return {name: value for name, value in arguments.items() if value not in (None, False, ())}
@@ -82,18 +114,23 @@ def expressions(words: Iterable[str]) -> list[str]:
     return joined
 
 
-def one_base(words: Iterable[str], lists: Iterable[str], subject: str) -> list[str]:
-    """The rule set, if one was typed, to which the `lists` after `--toggle` and `--vary` make their changes."""
+def as_one(words: Sequence[str]) -> list[str]:
+    """Take all the words as one rule set, if there are any."""
+    return [" ".join(words)] if words else []
+
+
+def one_base(words: Iterable[str], lists: Iterable[str]) -> list[str]:
+    """Return the rule set, if one was typed, to which the `lists` after `--toggle` and `--vary` make their changes."""
     if len(bases := expressions(words)) > 1:
-        raise InputError(f"{subject} starts from one rule set, and {quoted(bases[1])} is a second.")
+        raise InputError(f"The changes are made to one rule set, and {quoted(bases[1])} is a second.")
     for listed in lists:
         if bases and listed.endswith(","):  # what follows the space would be taken for RULES
             raise InputError(f"{quoted(listed)} ends in a comma. A list has commas and no spaces.")
     return bases
 
 
-def separate_rule_sets(words: Iterable[str]) -> list[str]:
-    """For the commands in which `official +stacking` is two rule sets, of which only one is `official`."""
+def separate_rule_sets(words: Iterable[str]) -> list[list[str]]:
+    """Return the list of rule sets, if any was typed. Here `official +stacking` is two, which gets a notice."""
     typed = expressions(words)
     for later in typed[1:]:
         if later.startswith("+") and not typed[0].startswith(("+", "tang")):
@@ -101,4 +138,4 @@ def separate_rule_sets(words: Iterable[str]) -> list[str]:
                 f"{quoted(later)} is a rule set of its own here. "
                 f"To add it to the first, leave out the space: {quoted(typed[0] + later)}."
             )
-    return typed
+    return [typed] if typed else []

@@ -2,24 +2,19 @@
 
 import codecs
 import io
-import shutil
 import sys
-from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable
+from typing import Any
 
 from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
+from unosim.cli.progress import terminal_width
 from unosim.reporting.blocks import Block
 from unosim.reporting.terminal.layout import WIDTH, lines
 from unosim.summaries.rows import write_csv, write_json
 
-if TYPE_CHECKING:
-    from unosim.results.classes import Summarised
-    from unosim.summaries.record import RunRecord
-
-NARROWEST = 20
 STAND_INS = {"±": "~", "×": "x", "─": "-", "“": '"', "”": '"'}  # of the same width, so that columns stay aligned
 
 
@@ -31,13 +26,8 @@ def _stand_in(error: UnicodeError) -> tuple[str, int]:
     return "".join(STAND_INS.get(sign, "?" * cell_len(sign)) for sign in lost), error.end
 
 
-def terminal_width() -> int:
-    """80 where the terminal does not say, or `COLUMNS` is 0."""
-    return max(NARROWEST, shutil.get_terminal_size().columns)
-
-
 def print_lines(found: Iterable[Text]) -> None:
-    """As they are: the console wraps nothing."""
+    """Print lines as they are, in colour on a terminal. Nothing is wrapped."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         codecs.register_error("stand-in", _stand_in)
         sys.stdout.reconfigure(errors="stand-in")
@@ -50,7 +40,7 @@ def print_lines(found: Iterable[Text]) -> None:
 
 
 def write_in_utf8() -> None:
-    """For what is meant to be saved, whatever the locale."""
+    """Output that is meant to be saved is UTF-8, whatever the locale."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
 
@@ -60,16 +50,9 @@ def write_rows(rows: Iterable[dict[str, Any]], format: str) -> None:
     (write_json if format == "json" else write_csv)(rows, sys.stdout)
 
 
-def show(format: str, rows: Iterable[dict[str, Any]], blocks: Iterable[Block]) -> None:
+def show(format: str, blocks: Iterable[Block], rows: Iterable[dict[str, Any]]) -> None:
     """Print an answer in the format asked for. Both forms may be generators, of which only one is run."""
     if format == "table":
         print_lines(lines(blocks, min(WIDTH, terminal_width())))
     else:
         write_rows(rows, format)
-
-
-def show_results(format: str, results: "Summarised", blocks: Callable[["RunRecord"], Iterable[Block]]) -> None:
-    from unosim.results.classes import record_of  # late, so that `--help` is quick
-    from unosim.summaries.commands import summary_rows
-
-    show(format, summary_rows(record_of(results)), blocks(record_of(results)))

@@ -1,18 +1,30 @@
-"""Showing how far a run is: a bar on a terminal, and an occasional line in a log."""
+"""What goes to stderr: notices, and how far a run is, as a bar on a terminal or an occasional line in a log."""
 
+import io
+import shutil
 import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 
-from rich.console import Console
-from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
-
-from unosim.cli.output import terminal_width
-
+MIN_WIDTH = 20
 SECONDS_TO_FIRST_LINE = 10
 SECONDS_BETWEEN_LINES = 60
+
+
+def terminal_width() -> int:
+    """The width is 80 where the terminal does not say, or `COLUMNS` is 0."""
+    return max(MIN_WIDTH, shutil.get_terminal_size().columns)
+
+
+def tell(text: str) -> None:
+    try:
+        print(text, file=sys.stderr, flush=True)
+    except BrokenPipeError:
+        raise
+    except OSError:  # A log on a full disk must not cost the results.
+        sys.stderr = io.StringIO()
 
 
 @contextmanager
@@ -20,6 +32,9 @@ def showing_progress(things: str = "games") -> Iterator[Callable[[int, int], Non
     if not sys.stderr.isatty():
         yield _LogLines(things)
         return
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+
     played = TextColumn(f"{{task.completed:,.0f}} {things}")
     columns = BarColumn(), TaskProgressColumn(), played, TimeRemainingColumn(), TextColumn("left")
     console = Console(stderr=True, width=terminal_width(), markup=False, emoji=False, highlight=False)
@@ -39,5 +54,5 @@ class _LogLines:
         then, done_then = self.last = self.last or (now, done)
         if now - then >= self.pause and done > done_then:
             left = timedelta(seconds=min(round((total - done) * (now - then) / (done - done_then)), 10**12))
-            print(f"{done:,} of {total:,} {self.things} ({done / total:.0%}), about {left} left", file=sys.stderr)
+            tell(f"{done:,} of {total:,} {self.things} ({done / total:.0%}), about {left} left")
             self.last, self.pause = (now, done), min(2 * self.pause, SECONDS_BETWEEN_LINES)

@@ -1,27 +1,31 @@
 """What should I change to get the game I want?"""
 
 import itertools
+import os
 import random
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import cast
+from typing import Any, cast
 
 from unosim.errors import InputError, join_words, notify, quoted
 from unosim.experiments.balancing.contest import Contest
 from unosim.experiments.balancing.search import play_final, search
 from unosim.experiments.balancing.space import MOST_DEALS, Space
-from unosim.experiments.playing.execution import Setup
+from unosim.experiments.playing.execution import Progress, Setup
 from unosim.experiments.playing.racing import Arena
 from unosim.experiments.playing.shortcomings import tell_shortcomings
+from unosim.reporting.terminal.balance import rule_file_text, stopped_notice
+from unosim.request.arguments import Request, read_request
 from unosim.request.combinations import seat_combinations
 from unosim.request.goals import Goal, TargetLike, read_goal, split_targets
 from unosim.request.grid import Combination, Grid
 from unosim.request.grid_options import ToggleLike, VaryLike, read_factors
-from unosim.request.jobs import idle_notices, read_lineups
+from unosim.request.jobs import idle_notices
 from unosim.request.metrics import figures_on_offer, is_drama
-from unosim.request.options import Count, Players, SlotLike, read_games, read_seed, read_slot, read_switch
+from unosim.request.options import Count, Players, SlotLike, read_switch
 from unosim.request.plan import Plan
-from unosim.rules.expression import parse_rules
+from unosim.results.balance import Balance
+from unosim.rules.expression import DEFAULT_BASE, RuleSet, parse_rules
 from unosim.rules.parts import RulesLike
 from unosim.run.job import Job
 from unosim.stats.balance import Answer
@@ -29,9 +33,9 @@ from unosim.stats.slot import Slot
 from unosim.store.signed_file import SignedFile
 from unosim.strategy.handicap import HandicapLike
 from unosim.strategy.lineup import Lineup, Seating, SeatsLike
-from unosim.strategy.script import StrategyLike
+from unosim.strategy.script import DEFAULT_STRATEGY, StrategyLike
 from unosim.summaries.record import RunRecord
-from unosim.summaries.standings import Candidate, Goals, SearchOutcome, Standing
+from unosim.summaries.standings import Candidate, Goals, SearchOutcome, Standing, outcome_of
 
 USUAL_GAMES = 200_000
 MOST_RULE_SETS = 10**12
@@ -42,32 +46,58 @@ USUAL_SEARCH = 15
 LONGEST_SEARCH = 100
 
 
+def balance(
+    rules: RulesLike = DEFAULT_BASE,
+    *,
+    even: bool = False,
+    target: TargetLike | None = None,
+    toggle: ToggleLike | None = None,
+    vary: VaryLike | None = None,
+    players: Players | None = None,
+    games: Count | None = None,
+    strategy: StrategyLike = DEFAULT_STRATEGY,
+    seats: SeatsLike | None = None,
+    seating: str | None = None,
+    handicap: HandicapLike | None = None,
+    seed: Count = 0,
+    slot: SlotLike | None = None,
+    threads: Count | None = None,
+    cluster: Any = None,
+    out: str | os.PathLike[str] | None = None,
+    overwrite: bool = False,
+    progress: Progress | None = None,
+) -> Balance:
+    """Search for the fewest and smallest changes to `rules` that meet every `target`, like `minutes_p50=6-9`.
+
+    `toggle` and `vary` say what may change, as in `sweep`, and `even` looks for the handicaps that give the players of
+    `seats` equal chances. The finalists play `games` fresh games (200,000). `out` is a rule file for the winner.
+    """
+    even = read_switch("even", even)
+    seating = seating if seating is not None else "shuffle" if even else "fixed"
+    request, base = read_request(locals(), USUAL_GAMES), parse_rules(rules)
+    balancing = Balancing(request, base, Grid(read_factors(base, toggle, vary)), even, split_targets(target))
+    file = balancing.file
+    try:
+        record = balancing.run(request.setup)
+    except KeyboardInterrupt:
+        if best := balancing.best_so_far():
+            if file and best.file:
+                file.write(rule_file_text(best, is_final=False))
+            notify(stopped_notice(best))
+        raise
+    if file and outcome_of(record).file:
+        file.write(rule_file_text(outcome_of(record), is_final=True))
+    elif file:
+        notify(f"{quoted(file.path)} is not written, since nothing meets the target.")
+    return Balance(record)
+
+
 class Balancing:
     """A request, checked. `run` searches, and `best_so_far` is for a search that was stopped."""
 
-    def __init__(
-        self,
-        rules: RulesLike,
-        even: bool,
-        target: TargetLike | None,
-        toggle: ToggleLike | None,
-        vary: VaryLike | None,
-        players: Players | None,
-        games: Count | None,
-        strategy: StrategyLike,
-        seats: SeatsLike | None,
-        seating: str | None,
-        handicap: HandicapLike | None,
-        seed: Count,
-        slot: SlotLike | None,
-        out: object,
-        overwrite: bool,
-    ) -> None:
-        even, targets, minutes = read_switch("even", even), split_targets(target), read_slot(slot)
-        self.games, self.seed = USUAL_GAMES if games is None else read_games(games), read_seed(seed)
-        seating = seating if seating is not None else "shuffle" if even else "fixed"
-        lineups, base = read_lineups(players, strategy, seats, seating, handicap), parse_rules(rules)
-        grid = Grid(read_factors(base, toggle, vary))
+    def __init__(self, request: Request, base: RuleSet, grid: Grid, even: bool, targets: list[tuple[str, str]]) -> None:
+        self.games, self.seed, lineups, minutes = request.count, request.seed, request.lineups, request.slot
+        out, overwrite = request.setup.out, request.setup.overwrite
         _check_request(even, bool(targets), grid, lineups[0])
         space = Space(base, grid, lineups, self.seed, any(is_drama(metric) for metric, _ in targets))
         space = _without_equal_deals(space) if even else space

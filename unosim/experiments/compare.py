@@ -5,23 +5,18 @@ from collections.abc import Iterable
 from typing import Any
 
 from unosim.errors import InputError
-from unosim.experiments.playing.execution import Progress, Setup, execute
+from unosim.experiments.playing.execution import Progress, execute
 from unosim.experiments.simulate import USUAL_GAMES
 from unosim.reading import one_or_many
-from unosim.request.jobs import read_lineups, seat_jobs
+from unosim.request.arguments import read_request
 from unosim.request.options import (
     USUAL_MARGIN,
     Count,
     Players,
     SlotLike,
-    read_count,
-    read_drama,
-    read_margin,
-    read_slot,
-    read_switch,
 )
-from unosim.request.plan import ComparisonDetails, Plan
-from unosim.request.precision import PrecisionLike, check_metrics, read_precision
+from unosim.request.plan import ComparisonDetails
+from unosim.request.precision import PrecisionLike, check_metrics
 from unosim.results.classes import Comparison
 from unosim.rules.expression import parse_rules
 from unosim.rules.parts import RulesLike
@@ -58,24 +53,19 @@ def compare(
 
     One of `others` with no base of its own, like `+stacking`, is applied to `base`.
     """
-    targets, minutes, share = read_precision(precision), read_slot(slot), read_margin(margin)
-    saves_games = read_switch("save_games", save_games)
-    count = read_count(games, matches, saves_games, targets, USUAL_GAMES)
-    drama = read_drama(drama, matches)
+    request = read_request(locals(), USUAL_GAMES)
     baseline = parse_rules(base)
     listed = [rules for argument in others for rules in one_or_many(argument)]
     variants = {rule_set.name: rule_set for rule_set in (parse_rules(other, on=baseline) for other in listed)}
     if not variants:
         raise InputError("There is nothing to compare with. Name other rules after the first, like `+stacking`.")
 
-    lineups = read_lineups(players, strategy, seats, seating, handicap)
-    base_jobs = seat_jobs([baseline], lineups, seed, matches is not None, drama)
+    base_jobs = request.jobs([baseline])
     rule_sets = list((variants | ({baseline.name: baseline} if baseline.name in variants else {})).values())
-    other_jobs = seat_jobs(rule_sets, [job.lineup for job in base_jobs], seed, matches is not None, drama)
+    other_jobs = request.jobs(rule_sets, [job.lineup for job in base_jobs])
     counts = {job.players for job in other_jobs}
     jobs = dict.fromkeys([*(job for job in base_jobs if job.players in counts), *other_jobs])
-    details = ComparisonDetails(baseline.name, tuple(variants), share)
-    plan = Plan("compare", tuple(jobs), count, minutes, targets, saves_games, details)
-    if targets:  # a figure that only one side has is no difference
-        check_metrics(targets, (row["metric"] for row in comparison_rows(RunRecord.unplayed(plan))))
-    return Comparison(execute(plan, Setup(threads, cluster, out, overwrite, progress)))
+    plan = request.plan("compare", jobs, ComparisonDetails(baseline.name, tuple(variants), request.margin))
+    if plan.precision:  # A figure that only one side has is no difference.
+        check_metrics(plan.precision, (row["metric"] for row in comparison_rows(RunRecord.unplayed(plan))))
+    return Comparison(execute(plan, request.setup))

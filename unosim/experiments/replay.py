@@ -1,10 +1,14 @@
 """What happened in one game of a run, move by move?"""
 
+from typing import Any
+
 from unosim.errors import InputError, notify
 from unosim.reading.numbers import whole_number
-from unosim.request.jobs import idle_notices, read_lineups, seat_jobs
-from unosim.request.options import MOST_GAMES, Count, Players, read_players
-from unosim.rules.expression import parse_rules
+from unosim.request.arguments import read_request
+from unosim.request.jobs import idle_notices
+from unosim.request.options import MAX_GAMES, Count, Players
+from unosim.results.replay import Replay
+from unosim.rules.expression import DEFAULT_BASE, parse_rules
 from unosim.rules.parts import RulesLike
 from unosim.rules.seats import USUAL_PLAYERS
 from unosim.run.chunk import WatchedGame
@@ -13,20 +17,34 @@ from unosim.strategy.lineup import SeatsLike
 from unosim.strategy.script import DEFAULT_STRATEGY, StrategyLike
 
 
-def watch_game(
-    rules: RulesLike,
+def replay(
+    rules: RulesLike = DEFAULT_BASE,
+    *,
     game: Count = 0,
     players: Players | None = None,
     strategy: StrategyLike = DEFAULT_STRATEGY,
     seats: SeatsLike | None = None,
     seating: str = "fixed",
-    seed: Count = 0,
     handicap: HandicapLike | None = None,
-) -> WatchedGame:
-    number = whole_number("game", game, 0, MOST_GAMES - 1)
-    counts = read_players(players) if players is not None else None if seats is not None else (USUAL_PLAYERS,)
-    if counts and len(counts) > 1:
-        raise InputError(f"A replay is of one game, so `players` must be one count, such as {counts[0]}.")
-    [job] = seat_jobs([parse_rules(rules)], read_lineups(counts, strategy, seats, seating, handicap), seed)
+    seed: Count = 0,
+    hands: bool = False,
+) -> Replay:
+    """Play game number `game` of the run with these arguments again, at one count of `players` (4).
+
+    With `hands`, each seat's hand is shown at its turn.
+    """
+    return Replay(watch_game(**locals()), hands)
+
+
+def watch_game(rules: RulesLike = DEFAULT_BASE, game: Count = 0, **arguments: Any) -> WatchedGame:
+    """Play one game and record its events. The other `arguments` are those of `replay`."""
+    number = whole_number("game", game, 0, MAX_GAMES - 1)
+    if arguments.get("players") is None and arguments.get("seats") is None:
+        arguments["players"] = USUAL_PLAYERS
+    request = read_request(arguments, 1)
+    if len(request.lineups) > 1:
+        fewest = len(request.lineups[0].strategies)
+        raise InputError(f"A replay is of one game, so `players` must be one count, such as {fewest}.")
+    [job] = request.jobs([parse_rules(rules)])
     notify(*idle_notices([job]))
     return WatchedGame(job, number)

@@ -2,24 +2,27 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from unosim.errors import InputError
+from unosim.errors import InputError, quoted
 from unosim.experiments.load import load
-from unosim.experiments.playing.execution import Setup
+from unosim.experiments.playing.execution import Progress
 from unosim.experiments.report_games import play_with_side_jobs, with_cards_counted
-from unosim.request.jobs import read_lineups, seat_jobs
-from unosim.request.options import USUAL_MARGIN, read_games, read_margin, read_slot
-from unosim.request.plan import Plan
+from unosim.reading import one_or_many
+from unosim.reporting.page.files import check_path
+from unosim.request.arguments import read_request
+from unosim.request.options import Count, Players, SlotLike
 from unosim.results.classes import Results, record_of
+from unosim.results.report import Report
 from unosim.rules.expression import DEFAULT_BASE, parse_rules
 from unosim.rules.parts import RulesLike
-from unosim.stats.slot import Slot
 from unosim.store.files import MANIFEST
-from unosim.strategy.script import DEFAULT_STRATEGY
+from unosim.strategy.handicap import HandicapLike
+from unosim.strategy.lineup import SeatsLike
+from unosim.strategy.script import DEFAULT_STRATEGY, StrategyLike
 from unosim.summaries.record import RunRecord
 from unosim.summaries.report import ReportRun, subject_of
 
@@ -28,40 +31,77 @@ Subject: TypeAlias = RulesLike | Results
 USUAL_GAMES = 500_000
 UNSET: dict[str, object] = {"strategy": DEFAULT_STRATEGY, "seating": "fixed", "seed": 0}
 UNSET |= dict.fromkeys(("players", "games", "seats", "handicap"))
+"""These arguments say what to play, and have these values if they are not given."""
 
 
-def play_or_load(subjects: Sequence[Any], slot: Any, margin: Any, setup: Setup, **play: Any) -> ReportRun:
-    """`play` holds the options of `UNSET`, which say what to play."""
-    slot, margin = read_slot(slot), None if margin is None else read_margin(margin)
-    if saved := [subject for subject in subjects if isinstance(subject, Results) or _is_folder(subject)]:
-        if len(subjects) > 1:
-            raise InputError("A report is on rule sets, or on one set of saved results. Give the results on their own.")
-        record = record_of(saved[0] if isinstance(saved[0], Results) else load(saved[0]))
-        if given := [name for name, unset in UNSET.items() if str(play[name]) != str(unset)]:
-            raise InputError(f"A report on saved results plays nothing, so `{given[0]}` cannot be given with them.")
-        return _of_saved(record, slot, margin)
+def report(
+    *rules: Subject | Iterable[Subject],
+    out: str | os.PathLike[str] | None = None,
+    title: str | None = None,
+    players: Players | None = None,
+    games: Count | None = None,
+    strategy: StrategyLike = DEFAULT_STRATEGY,
+    seats: SeatsLike | None = None,
+    seating: str = "fixed",
+    handicap: HandicapLike | None = None,
+    seed: Count = 0,
+    slot: SlotLike | None = None,
+    margin: float | str | None = None,
+    threads: Count | None = None,
+    cluster: Any = None,
+    progress: Progress | None = None,
+) -> Report:
+    """Play `rules` and report on them, or report on a results folder or on results, which plays nothing.
 
-    games = None if play["games"] is None else read_games(play["games"])
+    Later rule sets are compared with the first, and one like `+stacking` is applied to it. `out` is a file to save to.
+    The `title` is by default the rule file's description, or else the expression.
+    """
+    arguments = locals()
+    subjects = [subject for given in rules for subject in one_or_many(given)]
+    if rules and not subjects:
+        raise InputError("The list of rules is empty.")
+    if out is not None:
+        check_path(out)
+    if title is not None and not (isinstance(title, str) and title.strip()):
+        raise InputError(f"`title` must be some text, not {quoted(repr(title))}.")
+    if any(isinstance(subject, Results) or _is_folder(subject) for subject in subjects):
+        run = _of_saved(subjects, arguments)
+    else:
+        run = play_for_report(subjects, arguments)
+
+    from unosim.reporting.page.contents import page_for  # late, so that a refusal does not wait for matplotlib
+
+    made = Report(page_for(run, title))
+    if out is not None:
+        made.save(out)
+    return made
+
+
+def play_for_report(subjects: Sequence[Any], arguments: Mapping[str, Any]) -> ReportRun:
+    request, in_full = read_request({**arguments, "drama": True}, USUAL_GAMES), arguments["games"] is not None
     first = parse_rules(subjects[0] if subjects else DEFAULT_BASE)
     rule_sets = {rules.name: rules for rules in (first, *(parse_rules(other, on=first) for other in subjects[1:]))}
-    lineups = read_lineups(play["players"], play["strategy"], play["seats"], play["seating"], play["handicap"])
-    jobs = seat_jobs(list(rule_sets.values()), lineups, play["seed"], drama=True)
-    plan = Plan("run", with_cards_counted(jobs), games or USUAL_GAMES, slot)
+    jobs = request.jobs(list(rule_sets.values()))
+    plan = request.plan("run", with_cards_counted(jobs))
     subject = subject_of(list(dict.fromkeys(job.rule_set.name for job in jobs)))
     about = next(job for job in plan.jobs if job.rule_set.name == subject)
-    tallies, evened = play_with_side_jobs(plan, about, bool(games), setup)
+    tallies, evened = play_with_side_jobs(plan, about, in_full, request.setup)
     record = RunRecord(plan, {job: tallies.pop(job) for job in plan.jobs})
-    return ReportRun(record, read_margin(USUAL_MARGIN) if margin is None else margin, tallies, games, evened)
+    return ReportRun(record, request.margin, tallies, plan.count if in_full else None, evened)
 
 
-def _of_saved(record: RunRecord, slot: Slot | None, margin: float | None) -> ReportRun:
+def _of_saved(subjects: Sequence[Any], arguments: Mapping[str, Any]) -> ReportRun:
     """The tallies do not depend on the slot or the margin, so either can be given anew."""
-    plan = record.plan
-    if plan.command == "tournament" and (slot, margin) != (None, None):
+    if len(subjects) > 1:
+        raise InputError("A report is on rule sets, or on one set of saved results. Give the results on their own.")
+    record = record_of(subjects[0] if isinstance(subjects[0], Results) else load(subjects[0]))
+    if given := [name for name, unset in UNSET.items() if str(arguments[name]) != str(unset)]:
+        raise InputError(f"A report on saved results plays nothing, so `{given[0]}` cannot be given with them.")
+    plan, request = record.plan, read_request(arguments, USUAL_GAMES)
+    slot, has_margin = request.slot, plan.command in ("compare", "sweep")
+    if plan.command == "tournament" and (slot, arguments["margin"]) != (None, None):
         raise InputError("A tournament's report only ranks strategies, so it takes no `slot` or `margin`.")
-    has_margin = plan.command in ("compare", "sweep")
-    if margin is None:
-        margin = plan.details.margin if has_margin else read_margin(USUAL_MARGIN)
+    margin = plan.details.margin if has_margin and arguments["margin"] is None else request.margin
     details = replace(plan.details, margin=margin) if has_margin else plan.details
     return ReportRun(replace(record, plan=replace(plan, slot=slot or plan.slot, details=details)), margin)
 

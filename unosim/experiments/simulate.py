@@ -4,19 +4,15 @@ import os
 from collections.abc import Iterable
 from typing import Any
 
-from unosim.experiments.playing.execution import Progress, Setup, execute
-from unosim.request.jobs import read_lineups, read_rule_sets, seat_jobs
+from unosim.experiments.playing.execution import Progress, execute
+from unosim.request.arguments import read_request
+from unosim.request.jobs import read_rule_sets
 from unosim.request.options import (
     Count,
     Players,
     SlotLike,
-    read_count,
-    read_matches,
-    read_slot,
-    read_switch,
 )
-from unosim.request.plan import Plan
-from unosim.request.precision import USUAL_CAP, PrecisionLike, read_precision
+from unosim.request.precision import PrecisionLike
 from unosim.results.classes import Results
 from unosim.rules.expression import DEFAULT_BASE
 from unosim.rules.parts import RulesLike
@@ -52,12 +48,8 @@ def simulate(
 
     `drama` also counts lead changes, comebacks, choices and waits. It changes no game.
     """
-    targets, minutes = read_precision(precision), read_slot(slot)
-    count = read_count(games, None, save_games, targets, USUAL_GAMES)
-    rule_sets, lineups = read_rule_sets(rules), read_lineups(players, strategy, seats, seating, handicap)
-    jobs = seat_jobs(rule_sets, lineups, seed, drama=read_switch("drama", drama))
-    plan = Plan("run", tuple(jobs), count, minutes, targets, read_switch("save_games", save_games))
-    return Results(execute(plan, Setup(threads, cluster, out, overwrite, progress)))
+    request = read_request(locals(), USUAL_GAMES)
+    return Results(execute(request.plan("run", request.jobs(read_rule_sets(rules))), request.setup))
 
 
 def match(
@@ -79,10 +71,5 @@ def match(
     progress: Progress | None = None,
 ) -> Results:
     """Play `matches` whole matches (100,000) of each rule set at each count of `players` (2-10)."""
-    targets, minutes = read_precision(precision), read_slot(slot)
-    count = read_matches(matches) if matches is not None else USUAL_CAP if targets else USUAL_MATCHES
-    jobs = seat_jobs(
-        read_rule_sets(rules), read_lineups(players, strategy, seats, seating, handicap), seed, matches=True
-    )
-    plan = Plan("match", tuple(jobs), count, minutes, targets)
-    return Results(execute(plan, Setup(threads, cluster, out, overwrite, progress)))
+    request = read_request(locals(), USUAL_MATCHES, of_matches=True)
+    return Results(execute(request.plan("match", request.jobs(read_rule_sets(rules))), request.setup))

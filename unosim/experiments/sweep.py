@@ -6,31 +6,23 @@ from dataclasses import replace
 from typing import Any
 
 from unosim.errors import InputError, join_words, notify, quoted
-from unosim.experiments.playing.execution import Progress, Setup, execute
+from unosim.experiments.playing.execution import Progress, execute
+from unosim.request.arguments import read_request
 from unosim.request.combinations import seat_combinations
 from unosim.request.grid import Grid
 from unosim.request.grid_options import MOST_RULE_SETS, ToggleLike, VaryLike, read_grid
-from unosim.request.jobs import read_lineups
 from unosim.request.metrics import read_view
 from unosim.request.options import (
     USUAL_MARGIN,
     Count,
     Players,
     SlotLike,
-    read_count,
-    read_drama,
-    read_margin,
-    read_seed,
-    read_slot,
-    read_switch,
-    read_threads,
 )
-from unosim.request.plan import Plan, SweepDetails
-from unosim.request.precision import PrecisionLike, read_precision
+from unosim.request.plan import SweepDetails
+from unosim.request.precision import PrecisionLike
 from unosim.results.classes import Sweep
 from unosim.rules.expression import DEFAULT_BASE, RuleSet, parse_rules
 from unosim.rules.parts import RulesLike
-from unosim.run.job import Job
 from unosim.strategy.handicap import HandicapLike
 from unosim.strategy.lineup import SeatsLike
 from unosim.strategy.script import DEFAULT_STRATEGY, StrategyLike
@@ -71,37 +63,27 @@ def sweep(
     `toggle` lists house rules that are each off or on, and `vary` gives keys their values: `{"deal.cards": [5, 7]}`.
     `metric` and `best` choose the figures and the number of combinations that are shown, and change no DataFrame.
     """
-    targets, minutes, share = read_precision(precision), read_slot(slot), read_margin(margin)
-    saves_games = read_switch("save_games", save_games)
-    count = read_count(games, matches, saves_games, targets, USUAL_GAMES)
-    drama = read_drama(drama, matches)
-    lineups = read_lineups(players, strategy, seats, seating, handicap)
-    seed, threads = read_seed(seed), read_threads(threads)
+    request = read_request(locals(), USUAL_GAMES)
     base = parse_rules(rules)
     grid = read_grid(base, toggle, vary)
     asked_for, yardsticks = grid.combinations(), grid.yardsticks()
     if len(yardsticks) > MOST_RULE_SETS:
         (base, grid), yardsticks = _from_first_values(base, grid), []
-    seated, skipped = seat_combinations(base, grid, [*asked_for, *yardsticks], lineups)
+    seated, skipped = seat_combinations(base, grid, [*asked_for, *yardsticks], request.lineups)
     if not any(combination in seated for combination in asked_for):
         raise InputError(f"No combination can be played. {skipped[0]}")
-    jobs = tuple(
-        Job(rule_set, lineup, seed, matches is not None, drama)
-        for rule_set, fitting in seated.values()
-        for lineup in fitting
-    )
-    view = read_view(metric, best, jobs, minutes)
-    details = SweepDetails(base.name, grid, share)
+    jobs = [job for rule_set, lineups in seated.values() for job in request.jobs([rule_set], lineups)]
+    plan = request.plan("sweep", jobs, SweepDetails(base.name, grid, request.margin))
+    view = read_view(metric, best, jobs, plan.slot)
     for notice in skipped:
         notify(f"Skipped: {notice}")
     if extra := sum(combination in seated for combination in yardsticks):
         unlisted = join_words([f"`{factor.name}`" for factor in grid.factors if factor.unchanged is None], "and")
         notify(f"Effects are measured from the base's own {unlisted}. Rule sets played for that as well: {extra:,}.")
-    if count * len(jobs) >= MANY_GAMES or len(seated) >= MANY_RULE_SETS:
-        total = f"{'up to ' if targets else ''}{count * len(jobs):,} {'games' if matches is None else 'matches'}"
-        notify(f"This sweep plays {total}: {count:,} for each of {len(seated):,} rule sets at each player count.")
-    plan = Plan("sweep", jobs, count, minutes, targets, saves_games, details)
-    return Sweep(execute(plan, Setup(threads, cluster, out, overwrite, progress)), view)
+    if plan.count * len(jobs) >= MANY_GAMES or len(seated) >= MANY_RULE_SETS:
+        total = f"{'up to ' if plan.precision else ''}{plan.count * len(jobs):,} {plan.things}"
+        notify(f"This sweep plays {total}: {plan.count:,} for each of {len(seated):,} rule sets at each player count.")
+    return Sweep(replace(execute(plan, request.setup), view=view))
 
 
 def _from_first_values(base: RuleSet, grid: Grid) -> tuple[RuleSet, Grid]:

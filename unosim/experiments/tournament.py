@@ -5,20 +5,19 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from unosim.errors import InputError, quoted
-from unosim.experiments.playing.execution import Progress, Setup, execute
+from unosim.experiments.playing.execution import Progress, execute
 from unosim.reading import one_or_many
-from unosim.request.jobs import read_lineups, seat_jobs
-from unosim.request.options import Count, Players, read_games
-from unosim.request.plan import Plan
+from unosim.request.arguments import read_request
+from unosim.request.options import Count, Players
 from unosim.results.classes import Tournament
 from unosim.rules.expression import DEFAULT_BASE, parse_rules
 from unosim.rules.parts import RulesLike
-from unosim.run.job import Job, duel
+from unosim.run.job import duel
 from unosim.stats.figures import ALL
-from unosim.strategy.script import DEFAULT_STRATEGY, Strategy, StrategyLike, find_strategy
+from unosim.strategy.script import Strategy, StrategyLike, find_strategy
 
 USUAL_GAMES = 100_000
-MOST_STRATEGIES = 64
+MAX_STRATEGIES = 64
 
 
 def tournament(
@@ -36,24 +35,19 @@ def tournament(
     progress: Progress | None = None,
 ) -> Tournament:
     """Play each strategy against a table of each, or of `field`: `games` for each pairing and player count."""
+    request = read_request(locals(), USUAL_GAMES)
     entrants = _read_strategies(strategies)
     fields = entrants if field is None else _read_strategies(field)
     _check_names([*entrants, *fields])
-    count = read_games(games)
-    seated = tables(rules, players, seed)
-    jobs = tuple(duel(table, entrant, opponents) for table in seated for entrant in entrants for opponents in fields)
-    return Tournament(execute(Plan("tournament", jobs, count), Setup(threads, cluster, out, overwrite, progress)))
-
-
-def tables(rules: RulesLike, players: Players | None, seed: Count) -> list[Job]:
-    """A job for each player count that the rules can seat, for `duel` to fill."""
-    return seat_jobs([parse_rules(rules)], read_lineups(players, DEFAULT_STRATEGY, None, "fixed"), seed)
+    tables = request.jobs([parse_rules(rules)])
+    jobs = (duel(table, entrant, opponents) for table in tables for entrant in entrants for opponents in fields)
+    return Tournament(execute(request.plan("tournament", jobs), request.setup))
 
 
 def _read_strategies(typed: Iterable[StrategyLike] | StrategyLike) -> list[Strategy]:
     listed = list(one_or_many(typed))
-    if not 1 <= len(listed) <= MOST_STRATEGIES:
-        raise InputError(f"A tournament takes 1 to {MOST_STRATEGIES} strategies, and {len(listed):,} were given.")
+    if not 1 <= len(listed) <= MAX_STRATEGIES:
+        raise InputError(f"A tournament takes 1 to {MAX_STRATEGIES} strategies, and {len(listed):,} were given.")
     return list(dict.fromkeys(map(find_strategy, listed)))
 
 

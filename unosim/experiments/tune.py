@@ -6,16 +6,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from unosim.errors import notify, printable, quoted
-from unosim.experiments.playing.execution import Progress, Setup
+from unosim.experiments.playing.execution import Progress
 from unosim.experiments.playing.racing import Arena
 from unosim.experiments.playing.script_search import games_in_search, search
 from unosim.experiments.playing.shortcomings import tell_shortcomings
-from unosim.experiments.tournament import tables
+from unosim.request.arguments import read_request
 from unosim.request.jobs import idle_notices
-from unosim.request.options import Count, Players, read_games, read_switch
-from unosim.request.plan import Plan
+from unosim.request.options import Count, Players, read_switch
 from unosim.results.classes import Tuning
-from unosim.rules.expression import DEFAULT_BASE
+from unosim.rules.expression import DEFAULT_BASE, parse_rules
 from unosim.rules.parts import RulesLike
 from unosim.run.job import Job, duel
 from unosim.run.tally import Tally
@@ -67,8 +66,9 @@ def tune(
 
     The final test has `games` at each player count, and the search takes about 300 times `games`.
     """
-    start, count, setup = find_strategy(strategy), read_games(games), Setup(threads, progress=progress)
-    opponents, seated = start if field is None else find_strategy(field), tables(rules, players, seed)
+    request, start = read_request(locals(), USUAL_GAMES), find_strategy(strategy)
+    opponents = start if field is None else find_strategy(field)
+    seated, count = request.jobs([parse_rules(rules)]), request.count
     file = None if out is None else SignedFile(out, read_switch("overwrite", overwrite), "tune", "script file")
     rule_set, counts = seated[0].rule_set, [job.players for job in seated]
     notify(*idle_notices((duel(table, start, opponents) for table in seated), scripts_may_change=True))
@@ -76,21 +76,21 @@ def tune(
         f"{start.name}, tuned for {rule_set.name} with {','.join(map(str, counts))} players against {opponents.name}."
     )
     best = Strategy(str(file.path if file else "tuned"), description=printable(description), extends=start)
-    editor = Editor(rule_set.rules, counts, random.Random(seated[0].seed))
-    with setup.workers() as workers:
-        arena = Arena(workers, seated[0].seed, progress, games_in_search(count) + 2 * count * len(seated))
+    editor = Editor(rule_set.rules, counts, random.Random(request.seed))
+    with request.setup.workers() as workers:
+        arena = Arena(workers, request.seed, progress, games_in_search(count) + 2 * count * len(seated))
         duelling = _Duelling(seated, opponents, arena)
         try:
             _write(best, file)
             for best in search(best, editor, duelling.trial, count):  # noqa: B020 (`search` has read `best` by then)
                 _write(best, file)
-            tuned, untuned = duelling.play([best, start], count, seated[0].seed)
+            tuned, untuned = duelling.play([best, start], count, request.seed)
         except KeyboardInterrupt:
             kept = f"It is in {quoted(file.path)}." if file else f"Its keys are {script_keys(best)}."
             notify(f"The best script so far has had no final test. {kept}")
             raise
     duels = [*tuned, *untuned]
-    record = RunRecord(Plan("tune", tuple(job for job, _ in duels), count), dict(duels))
+    record = RunRecord(request.plan("tune", (job for job, _ in duels)), dict(duels))
     tell_shortcomings(record)
     return Tuning(record)
 

@@ -2,32 +2,28 @@
 
 import math
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
 from unosim.errors import InputError, join_words, notify, quoted
-from unosim.experiments.playing.execution import Progress, Setup, execute
+from unosim.experiments.playing.execution import Progress, execute
 from unosim.experiments.simulate import USUAL_GAMES
-from unosim.request.jobs import read_lineups, read_rule_sets, seat_jobs
+from unosim.request.arguments import Request, read_request
+from unosim.request.jobs import read_rule_sets
 from unosim.request.options import (
-    USUAL_MARGIN,
     Count,
     Players,
     SlotLike,
-    read_count,
-    read_margin,
-    read_slot,
     read_switch,
 )
 from unosim.request.plan import ComparisonDetails, Plan
-from unosim.request.precision import PrecisionLike, read_precision
+from unosim.request.precision import PrecisionLike
 from unosim.request.removals import without_each_card
 from unosim.results.classes import CardWorth, Comparison, Results
-from unosim.rules.expression import DEFAULT_BASE
+from unosim.rules.expression import DEFAULT_BASE, RuleSet
 from unosim.rules.parts import RulesLike
 from unosim.rules.seats import USUAL_PLAYERS
-from unosim.run.job import Job
 from unosim.stats.worth import WORTH, card_figures, hands_can_differ
 from unosim.strategy.handicap import HandicapLike
 from unosim.strategy.lineup import SeatsLike
@@ -61,35 +57,32 @@ def worth(
 
     With `without`, each card is taken out of the deck in turn instead, and the result is that of `compare`, with drama.
     """
-    without, saves_games = read_switch("without", without), read_switch("save_games", save_games)
+    players = USUAL_PLAYERS if players is None and seats is None else players
+    request, without = read_request(locals(), USUAL_GAMES), read_switch("without", without)
     if margin is not None and not without:
         raise InputError("`margin` is for the verdicts of `without`, so it cannot be given alone.")
-    targets, minutes = read_precision(precision), read_slot(slot)
-    count, rule_sets = read_count(games, None, saves_games, targets, USUAL_GAMES), read_rule_sets(rules)
+    rule_sets = read_rule_sets(rules)
     if without and len(rule_sets) > 1:
         raise InputError(f"`without` takes cards out of one rule set, and {quoted(rule_sets[1].name)} is a second.")
-    players = USUAL_PLAYERS if players is None and seats is None else players
-    lineups = read_lineups(players, strategy, seats, seating, handicap)
-    jobs = seat_jobs(rule_sets, lineups, seed, drama=read_switch("drama", drama) or without)
-    plan = Plan("worth", tuple(replace(job, worth=True) for job in jobs), count, minutes, targets, saves_games)
-    setup = Setup(threads, cluster, out, overwrite, progress)
     if without:
-        share = read_margin(USUAL_MARGIN if margin is None else margin)
-        return Comparison(execute(_with_removals(plan, jobs, share), setup))
-    record = execute(plan, setup)
+        return Comparison(execute(_with_removals(replace(request, drama=True), rule_sets[0]), request.setup))
+    record = execute(
+        request.plan("worth", (replace(job, worth=True) for job in request.jobs(rule_sets))), request.setup
+    )
     _tell_doubts(record)
     return CardWorth(record)
 
 
-def _with_removals(plan: Plan, jobs: Sequence[Job], margin: float) -> Plan:
-    """A comparison like any other, which also says the card that each rule set lacks."""
-    base, lineups = jobs[0].rule_set, [job.lineup for job in jobs]
+def _with_removals(request: Request, base: RuleSet) -> Plan:
+    """Plan a comparison like any other, which also says the card that each rule set lacks."""
+    jobs = request.jobs([base])
+    lineups = [job.lineup for job in jobs]
     removals = without_each_card(base, lineups)
-    others = seat_jobs(list(removals.values()), lineups, jobs[0].seed, drama=True)
+    others = request.jobs(list(removals.values()), lineups)
     compared = [job for job in jobs if any(other.players == job.players for other in others)]
     cards = {rule_set.name: card for card, rule_set in removals.items()}
-    details = ComparisonDetails(base.name, tuple(cards), margin, cards)
-    return replace(plan, command="compare", jobs=(*compared, *others), details=details)
+    details = ComparisonDetails(base.name, tuple(cards), request.margin, cards)
+    return request.plan("compare", (*compared, *others), details)
 
 
 def _tell_doubts(record: RunRecord) -> None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from unosim.errors import InputError, join_words, near_miss, quoted
 from unosim.reading import one_or_many, plain_name
 from unosim.reading.numbers import whole_number
-from unosim.request.options import MOST_GAMES, Count
+from unosim.request.options import MAX_GAMES, Count
 from unosim.run.job import Job, features_of
 from unosim.run.tally import Tally
 from unosim.stats.figures import DRAMA_METRICS, Figure, figures
@@ -76,4 +76,4 @@ def read_view(metric: str | Iterable[str] | None, best: Count | None, jobs: Sequ
         raise InputError("`metric` names no metric. Write it like `minutes_p90` or `turns,win_rate_by_player:mia`.")
     on_offer = figures_on_offer(jobs, slot) if names else []
     chosen = dict.fromkeys(read_metric("metric", name, on_offer) for name in names if name.strip())
-    return View(tuple(chosen), None if best is None else whole_number("best", best, 1, MOST_GAMES))
+    return View(tuple(chosen), None if best is None else whole_number("best", best, 1, MAX_GAMES))

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import TypeAlias
 
 from unosim.engine.tallies.sheet import LONGEST_SLOT
@@ -18,7 +18,6 @@ from unosim.reading.numbers import (
     whole_number,
     whole_numbers,
 )
-from unosim.request.precision import USUAL_CAP, Precision
 from unosim.rules.seats import FEWEST_PLAYERS, MOST_PLAYERS
 from unosim.rules.values import TRUTHS
 from unosim.stats.slot import Slot
@@ -27,32 +26,28 @@ Count: TypeAlias = int | float | str
 Players: TypeAlias = int | str | Iterable[int]
 SlotLike: TypeAlias = float | str | tuple[float, float] | list[float]
 
-MOST_GAMES = 10**12
-MOST_MATCHES = 10**10
-MOST_SAVED_GAMES = 10**9
-MOST_SEED = 2**63 - 1
-MOST_THREADS = 1024
+MAX_GAMES = 10**12
+MAX_MATCHES = 10**10
+MAX_SAVED_GAMES = 10**9
+MAX_SEED = 2**63 - 1
+MAX_THREADS = 1024
 USUAL_MARGIN = "2%"
 ALL_PLAYERS = tuple(range(FEWEST_PLAYERS, MOST_PLAYERS + 1))
 
 
 def read_games(games: Count) -> int:
-    return whole_number("games", games, 1, MOST_GAMES)
-
-
-def read_matches(matches: Count) -> int:
-    return whole_number("matches", matches, 1, MOST_MATCHES)
+    return whole_number("games", games, 1, MAX_GAMES)
 
 
 def read_seed(seed: Count) -> int:
-    return whole_number("seed", seed, 0, MOST_SEED)
+    return whole_number("seed", seed, 0, MAX_SEED)
 
 
 def read_threads(threads: Count | None) -> int:
     if threads is not None:
-        return whole_number("threads", threads, 1, MOST_THREADS)
+        return whole_number("threads", threads, 1, MAX_THREADS)
     usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return min(usable, MOST_THREADS)
+    return min(usable, MAX_THREADS)
 
 
 def read_switch(name: str, value: object) -> bool:
@@ -60,13 +55,6 @@ def read_switch(name: str, value: object) -> bool:
     if value is not None and as_typed(value) not in TRUTHS:
         raise InputError(f"`{name}` must be True or False, not {quoted(as_typed(value))}.")
     return value is not None and TRUTHS[as_typed(value)]
-
-
-def read_drama(drama: object, matches: Count | None) -> bool:
-    wanted = read_switch("drama", drama)
-    if wanted and matches is not None:
-        raise InputError("Drama is counted in single games, so `drama` cannot go with `matches`.")
-    return wanted
 
 
 def read_players(players: Players) -> tuple[int, ...]:
@@ -114,14 +102,12 @@ def read_margin(margin: float | str) -> float:
     return share
 
 
-def read_count(
-    games: Count | None, matches: Count | None, save_games: bool, targets: Sequence[Precision], usual: int
-) -> int:
-    """The games, or matches, for each job."""
+def read_count(games: Count | None, matches: Count | None, save_games: bool, usual: int) -> int:
+    """Return the number of games, or of matches, for each job."""
     if matches is None:
-        return read_games(games) if games is not None else USUAL_CAP if targets else usual
+        return usual if games is None else read_games(games)
     if games is not None:
         raise InputError("Give `games` for single games or `matches` for whole matches, not both.")
     if save_games:
         raise InputError("Only single games can be saved, so `save_games` cannot go with `matches`.")
-    return read_matches(matches)
+    return whole_number("matches", matches, 1, MAX_MATCHES)

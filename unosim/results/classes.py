@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from unosim.errors import InputError
-from unosim.request.metrics import View
 from unosim.run.job import JOB_COLUMNS
 from unosim.stats.figures import ALL
 from unosim.stats.worth import WORTH
@@ -101,10 +100,6 @@ class Comparison(Results):
 class Sweep(Results):
     """Every combination of some changes. `summary()` has each one's figures, and `effects()` what each change does."""
 
-    def __init__(self, record: RunRecord, view: View | None = None) -> None:
-        super().__init__(record)
-        self._view = view or View()
-
     def effects(self) -> "pd.DataFrame":
         """Each change, and each pair's interaction: `alone`, `last` and on `average`, in the rows of `compare`."""
         return frame(sweeps.effect_rows(self._record), sweeps.EFFECT_COLUMNS)
@@ -115,19 +110,16 @@ class Sweep(Results):
         return table
 
     def _overview(self) -> "pd.DataFrame":
-        rows = self.summary() if self._view.metrics else super()._overview()
-        chosen = sweeps.chosen_figures(self._record, self._view)
-        if self._view.metrics:
+        view = self._record.view
+        rows = self.summary() if view.metrics else super()._overview()
+        chosen = sweeps.chosen_figures(self._record, view)
+        if view.metrics:
             rows = rows[[figure in chosen for figure in zip(rows["metric"], rows["group"], strict=True)]]
-        if any(self._view):
+        if any(view):
             places = {name: place for place, name in enumerate(sweeps.best_first(self._record, chosen[0]))}
-            rows = rows[rows["rules"].map(places) < (self._view.best or len(places))]
+            rows = rows[rows["rules"].map(places) < (view.best or len(places))]
             rows = rows.sort_values("rules", key=lambda names: names.map(places), kind="stable")
         return rows.drop(columns=[factor.name for factor in sweeps.sweep_grid(self._record).factors])
-
-
-def view_of(sweep: Sweep) -> View:
-    return sweep._view  # noqa: SLF001 (as in `record_of`)
 
 
 class CardWorth(Results):

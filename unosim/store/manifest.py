@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field
 from unosim.errors import InputError, quoted
 from unosim.reading import bundled
 from unosim.release import ENGINE, RELEASE
-from unosim.request.options import MOST_GAMES, MOST_SEED, read_slot
+from unosim.request.options import MAX_GAMES, MAX_SEED, read_slot
 from unosim.request.plan import Plan, details_from_json, details_to_json
 from unosim.request.precision import Precision
 from unosim.rules.expression import RuleSet
@@ -41,7 +41,7 @@ class _Target(BaseModel):
 
 class _Request(BaseModel):
     command: str
-    count: int = Field(ge=1, le=MOST_GAMES)
+    count: int = Field(ge=1, le=MAX_GAMES)
     slot: float | str | None
     precision: list[_Target]
     save_games: bool
@@ -70,7 +70,7 @@ class _Lineup(BaseModel):
 class _Job(BaseModel):
     rule_set: Place
     lineup: Place
-    seed: int = Field(ge=0, le=MOST_SEED)
+    seed: int = Field(ge=0, le=MAX_SEED)
     matches: bool
     drama: bool = False
     worth: bool = False

@@ -2,10 +2,11 @@
 
 import functools
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 from weakref import WeakKeyDictionary
 
+from unosim.request.metrics import View
 from unosim.request.plan import Plan
 from unosim.run.job import Job
 from unosim.run.tally import Tally
@@ -26,6 +27,8 @@ class RunRecord:
     """One for each job, in the order of the plan. They never change once they are in a record."""
     read_games: GamesReader | None = None
     """Gives the saved games, if there are any."""
+    view: View = field(default_factory=View)
+    """The figures and rule sets of a sweep that people are shown."""
 
     @classmethod
     def unplayed(cls, plan: Plan) -> "RunRecord":

@@ -1,54 +1,25 @@
 """Carrying out a plan."""
 
 import functools
-import os
 from collections.abc import Callable
-from contextlib import AbstractContextManager, closing
-from dataclasses import dataclass
-from typing import Any, TypeAlias
+from contextlib import closing
 
 from unosim.errors import InputError, notify
 from unosim.experiments.playing.shortcomings import tell_shortcomings
+from unosim.request.arguments import Progress as Progress
+from unosim.request.arguments import Setup as Setup
 from unosim.request.jobs import idle_notices
-from unosim.request.options import MOST_SAVED_GAMES, Count, read_switch, read_threads
+from unosim.request.options import MAX_SAVED_GAMES, read_switch
 from unosim.request.plan import Plan
 from unosim.request.precision import check_metrics
 from unosim.run.chunk import Chunk
-from unosim.run.cluster import cluster_workers, read_cluster
 from unosim.run.job import Job
 from unosim.run.schedule import play
 from unosim.run.tally import Integers, Tally
-from unosim.run.threads import Threads, Workers
+from unosim.run.threads import Workers
 from unosim.summaries.commands import stop_rule_of
 from unosim.summaries.record import RunRecord
 from unosim.summaries.stopping import StopRule
-
-Progress: TypeAlias = Callable[[int, int], None]
-
-
-@dataclass(frozen=True)
-class Setup:
-    """Where a plan is played and kept, as the user gave it. None of it changes a number."""
-
-    threads: Count | None = None
-    cluster: Any = None
-    out: str | os.PathLike[str] | None = None
-    overwrite: bool = False
-    progress: Progress | None = None
-    """Called with the games played so far, and about how many there will be."""
-
-    def __post_init__(self) -> None:
-        read_threads(self.threads)
-        if self.cluster is not None:
-            read_cluster(self.cluster)
-        if self.progress and not callable(self.progress):
-            raise InputError("`progress` must be a function, which is called with the games played and their total.")
-
-    def workers(self) -> AbstractContextManager[Workers]:
-        threads = read_threads(self.threads)
-        if self.cluster is None:
-            return closing(Threads(threads))
-        return cluster_workers(read_cluster(self.cluster), threads)
 
 
 def execute(plan: Plan, setup: Setup) -> RunRecord:
@@ -113,10 +84,8 @@ def _in_folder(plan: Plan, setup: Setup) -> RunRecord:
 
 
 def _check(plan: Plan) -> None:
-    if plan.saves_games and (games := plan.count * len(set(plan.jobs))) > MOST_SAVED_GAMES:
-        raise InputError(
-            f"This would save up to {games:,} games, and the limit is {MOST_SAVED_GAMES:,}. Lower `games`."
-        )
+    if plan.saves_games and (games := plan.count * len(set(plan.jobs))) > MAX_SAVED_GAMES:
+        raise InputError(f"This would save up to {games:,} games, and the limit is {MAX_SAVED_GAMES:,}. Lower `games`.")
     if plan.precision:
         # Which metrics a job has depends on these alone, and a big sweep has too many jobs to ask each.
         samples = {

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar
 
 from unosim.experiments.playing.execution import Progress
-from unosim.request.options import MOST_SEED
+from unosim.request.options import MAX_SEED
 from unosim.run.job import Job
 from unosim.run.schedule import play
 from unosim.run.tally import Tally
@@ -25,7 +25,7 @@ class Arena:
 
     def search_seed(self) -> int:
         """Another each time, and never that of the final test."""
-        return (self._final_seed + self._seeds.randint(1, MOST_SEED)) % (MOST_SEED + 1)
+        return (self._final_seed + self._seeds.randint(1, MAX_SEED)) % (MAX_SEED + 1)
 
     def play(self, ranges: Mapping[Job, range]) -> dict[Job, Tally]:
         tallies: dict[Job, Tally] = {}

@@ -1,0 +1,39 @@
+"""Printing a command's results: as its tables for people, or as its rows for programs."""
+
+from collections.abc import Callable, Iterable
+
+from unosim.advice.terminal import advice_blocks
+from unosim.cli.output import show
+from unosim.reporting.blocks import Block
+from unosim.reporting.terminal.balance import balance_blocks
+from unosim.reporting.terminal.comparison import comparison_blocks
+from unosim.reporting.terminal.removals import removal_blocks
+from unosim.reporting.terminal.run import run_blocks
+from unosim.reporting.terminal.sweep import effects_blocks, sweep_blocks
+from unosim.reporting.terminal.tournament import tournament_blocks
+from unosim.reporting.terminal.tune import tune_blocks
+from unosim.reporting.terminal.worth import worth_blocks
+from unosim.results.classes import Summarised, record_of
+from unosim.summaries.commands import summary_rows
+from unosim.summaries.record import RunRecord
+from unosim.summaries.sweeps import effect_rows
+
+BLOCKS: dict[str, Callable[[RunRecord], Iterable[Block]]] = {
+    "run": run_blocks,
+    "match": run_blocks,
+    "advise": advice_blocks,
+    "compare": lambda record: removal_blocks(record) if record.plan.removals else comparison_blocks(record),
+    "sweep": lambda record: sweep_blocks(record, record.view),
+    "balance": balance_blocks,
+    "worth": worth_blocks,
+    "tournament": tournament_blocks,
+    "tune": tune_blocks,
+}
+
+
+def show_results(format: str, results: Summarised, effects: bool) -> None:
+    record = record_of(results)
+    if effects:
+        show(format, effects_blocks(record, record.view), effect_rows(record))
+    else:
+        show(format, BLOCKS[record.plan.command](record), summary_rows(record))

@@ -1,0 +1,335 @@
+"""The commands: each one's options and help, and the public function that answers it.
+
+All else is imported when a command runs, so that `--help` and tab completion are quick.
+"""
+
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+import unosim
+from unosim.cli.options import (
+    EXECUTION,
+    LINEUP,
+    MATCHES_HELP,
+    as_one,
+    complete_rules,
+    complete_strategy,
+    expressions,
+    given,
+    one_base,
+    option,
+    options,
+    separate_rule_sets,
+)
+from unosim.cli.progress import showing_progress, tell, terminal_width
+from unosim.errors import printable
+
+REPORT_GAMES = (
+    "Games for each rule set and player count. Matches and other players get a share more.  [default: 500k]"
+)
+
+COMMANDS: dict[str, click.Command] = {}
+
+
+def _command(function: Callable[..., None]) -> None:
+    COMMANDS[function.__name__] = click.command(function)
+
+
+def _answer(function: str, *subjects: object, format: str, effects: bool = False, **arguments: Any) -> None:
+    """Call a public function with what was typed, and print its results."""
+    things = arguments.pop("things", "games" if arguments.get("matches") is None else "matches")
+    with showing_progress(things) as progress:
+        results = getattr(unosim, function)(*subjects, progress=progress, **given(arguments))
+    from unosim.cli.answers import show_results
+
+    show_results(format, results, effects)
+
+
+@_command
+@click.argument("rules", nargs=-1, shell_complete=complete_rules)
+@options("players", "games", *LINEUP, "seed", "slot", "drama", "precision", "format", *EXECUTION, "save-games")
+def run(rules: tuple[str, ...], **arguments: Any) -> None:
+    """Who wins, how long does it take, how many penalty cards?
+
+    Each of RULES is an expression such as official+stacking, or a rule file. The default is tang.
+    """
+    _answer("simulate", *separate_rule_sets(rules), **arguments)
+
+
+@_command
+@click.argument("rules", nargs=-1, shell_complete=complete_rules)
+@options("players", "matches", *LINEUP, "seed", "slot", "precision", "format", *EXECUTION)
+def match(rules: tuple[str, ...], **arguments: Any) -> None:
+    """Who wins a whole match, and how long does it take?
+
+    Each of RULES is an expression such as tang+match.target=300, or a rule file. The default is tang.
+    """
+    _answer("match", *separate_rule_sets(rules), things="matches", **arguments)
+
+
+@_command
+@click.argument("rules", nargs=-1, shell_complete=complete_rules)
+@option("--game", metavar="I", help="The game's number in its run. The first is 0.  [default: 0]")
+@option("--hands", is_flag=True, help="Show each seat's hand at its turn.")
+@options("players", *LINEUP, "seed", "format", players="The player count.  [default: 4]")
+def replay(rules: tuple[str, ...], format: str, hands: bool, **arguments: Any) -> None:
+    """What happened in one game of a run, move by move?
+
+    Give the rules, players, strategies and seed of that run.
+    """
+    from unosim.cli.output import print_lines, write_rows
+    from unosim.experiments.replay import watch_game
+    from unosim.reporting.replay import WIDTH, commentary_lines
+    from unosim.reporting.replay.rows import event_rows
+
+    game = watch_game(*as_one(rules), **given(arguments))
+    if format == "table":
+        print_lines(commentary_lines(game, hands, min(WIDTH, terminal_width())))
+    else:
+        write_rows(event_rows(game, hands), format)
+
+
+@_command
+@click.argument("rules", nargs=-1, shell_complete=complete_rules)
+@option("--hand", metavar="CARDS", multiple=True, help='Your cards, like "red 5, B7, green skip, +4".')
+@option("--top", metavar="CARD", help="The top of the discards. Without it, the hand is one just dealt.")
+@option("--others", metavar="SIZES", help="The other hands' sizes, from the next seat on, like 2,6,4.")
+@option("--colour", "--color", metavar="COLOUR", help="The colour named for a black top card.")
+@option("--pending", metavar="N", help="The penalty that you face, last added to by the previous seat.")
+@option(
+    "--previous-colour", "--previous-color", metavar="COLOUR", help="The colour that +4 was laid on, for a challenge."
+)
+@option("--gone", metavar="CARDS", multiple=True, help="Cards that you know to lie in the discards.")
+@option("--lacks", metavar="N=COLOUR", multiple=True, help="That seat of --others holds none, like 1=blue.")
+@option("--strategy", metavar="NAME", help="How you play after the move.  [default: expert]")
+@option("--field", metavar="NAME", help="How the others play, and who plays a replay.  [default: casual]")
+@option("--game", metavar="I", help="Take the position from this game of a run.  [default: 0]")
+@option("--turn", metavar="N", help="The turn of that game, as `unosim replay` numbers them.")
+@options(
+    *("players", "seats", "seating", "handicap", "games", "seed", "format", "threads"),
+    players="The player count of a replay, or for a hand just dealt.  [default: 4]",
+    seats="The players of a replay, like mia=novice,expert,casual.",
+    games="Games to play on for each move.  [default: 200k]",
+)
+def advise(rules: tuple[str, ...], **arguments: Any) -> None:
+    """What should I play here, and what are my chances?
+
+    \b
+    Type a position, or pick one from a replay:
+      unosim advise official --hand "red 5, blue 7, wild4" --top "red 7" --others 1
+      unosim advise official --game 17 --players 4 --turn 30
+    """
+    _answer("advise", *as_one(rules), **arguments)
+
+
+@_command
+@click.argument("rules", nargs=-1, required=True, metavar="BASE OTHER...", shell_complete=complete_rules)
+@options("players", "games", "matches", *LINEUP, "seed", "slot", "drama", "margin", matches=MATCHES_HELP)
+@options("precision", precision="Play until the differences are this exact, like turns=0.1% of BASE's.")
+@options("format", *EXECUTION, "save-games")
+def compare(rules: tuple[str, ...], **arguments: Any) -> None:
+    """What does this rule change, and is the change real?
+
+    Each OTHER plays the same seeds as BASE. One with no base of its own is applied to BASE.
+
+    \b
+      unosim compare official +stacking +jump-in --players 4
+      unosim compare tang +match.target=300 --matches 20k
+    """
+    _answer("compare", *expressions(rules), **arguments)
+
+
+@_command
+@click.argument("rules", nargs=-1, metavar="[RULES]", shell_complete=complete_rules)
+@option("--toggle", metavar="NAME,NAME", multiple=True, help="House rules or files, each played off and on.")
+@option("--vary", metavar="KEY=A,B", multiple=True, help="A key and its values. Give it once for each key.")
+@option("--effects", is_flag=True, help="Show what each change does, and which interact.")
+@option(
+    "--metric",
+    metavar="NAME,NAME",
+    multiple=True,
+    help="The figures to show, ranked by the first, like win_rate_by_player:mia.  [default: minutes_p50,minutes_p90]",
+)
+@option("--best", metavar="N", help="Show only the N best combinations, or with --effects the N best changes.")
+@options("players", "games", games="Games for each rule set and player count, like 1e6 or 500k.  [default: 1e5]")
+@options("matches", *LINEUP, "seed", "slot", "drama", "margin", "precision", matches=MATCHES_HELP)
+@options("format", *EXECUTION, "save-games")
+def sweep(rules: tuple[str, ...], **arguments: Any) -> None:
+    """What does every combination do, and which rules interact?
+
+    The changes are made to RULES, by default tang.
+
+    \b
+      unosim sweep official --vary deal.cards=5,7,9 --players 4
+      unosim sweep official --toggle stacking,jump-in,seven-zero --effects
+    """
+    _answer("sweep", *one_base(rules, [*arguments["toggle"], *arguments["vary"]]), **arguments)
+
+
+@_command
+@click.argument("rules", nargs=-1, metavar="[RULES]", shell_complete=complete_rules)
+@option("--even", is_flag=True, help="Find the handicaps that give the players of --seats equal chances.")
+@option("--target", metavar="METRIC=A-B", multiple=True, help="Like minutes_p50=6-9, or 'seat_imbalance<3%'.")
+@option("--toggle", metavar="NAME,NAME", multiple=True, help="House rules or files that may be added.")
+@option("--vary", metavar="KEY=A-B", multiple=True, help="A key and the values that it may take.")
+@option("--out", metavar="FILE", help="Write the winner as a rule file, unless it misses a target.")
+@options(
+    *("players", "games", *LINEUP, "seed", "slot", "format", "threads", "cluster", "overwrite"),
+    players="Player counts, at each of which the targets must hold.  [default: 2-10]",
+    games="Games for each finalist and player count. The search plays up to 100 times as many.  [default: 200k]",
+    seating="Whether players are seated afresh each time.  [default: fixed; with --even, shuffle]",
+    slot="The time that within_slot_rate is about, like 20 or 10-15.",
+    overwrite="Replace a file that balance did not write, or that was edited.",
+)
+def balance(rules: tuple[str, ...], **arguments: Any) -> None:
+    """What should I change to get the game I want?
+
+    The changes are made to RULES, by default tang. The fewest and smallest that meet every target win.
+
+    \b
+      unosim balance official --seats mia=novice,dad=expert,gran=casual --even
+      unosim balance official --players 3-5 --vary deal.cards=3-9 \\
+          --toggle stacking,jump-in --target minutes_p50=3-4
+    """
+    _answer("balance", *one_base(rules, [*arguments["toggle"], *arguments["vary"]]), **arguments)
+
+
+@_command
+@click.argument("rules", nargs=-1, shell_complete=complete_rules)
+@option("--without", is_flag=True, help="Take each card out of the deck in turn, and show what changes.")
+@options("players", "games", *LINEUP, "seed", players="Player counts, like 4, 2-6 or 2,4,8.  [default: 4]")
+@options("slot", "drama", "margin", margin="With --without, the difference too small to matter.  [default: 2%]")
+@options("precision", precision="Play until intervals are this narrow, like worth=0.001.")
+@options("format", *EXECUTION, "save-games")
+def worth(rules: tuple[str, ...], **arguments: Any) -> None:
+    """Which cards are strong, and which are dead?
+
+    Each of RULES is an expression or a rule file. The default is tang. A report on the folder draws the ranking.
+
+    \b
+      unosim worth official --out cards
+      unosim report cards --out cards.html
+      unosim worth no-mercy --without --games 100k
+    """
+    _answer("worth", *separate_rule_sets(rules), **arguments)
+
+
+@_command
+@click.argument("strategies", metavar="STRATEGY...", nargs=-1, required=True, shell_complete=complete_strategy)
+@option("--rules", metavar="RULES", help="The rules to play by.  [default: tang]")
+@option("--field", metavar="STRATEGY", multiple=True, help="Play only against a table of this strategy.")
+@options(
+    "players", "games", "seed", "format", *EXECUTION, games="Games for each pairing and player count.  [default: 1e5]"
+)
+def tournament(strategies: tuple[str, ...], **arguments: Any) -> None:
+    """Which strategy is best?
+
+    Each STRATEGY, a name or a script file, plays against a table of each.
+    """
+    _answer("tournament", strategies, **arguments)
+
+
+@_command
+@click.argument("strategy", required=False, shell_complete=complete_strategy)
+@option("--rules", metavar="RULES", help="The rules to play by.  [default: tang]")
+@option("--out", metavar="FILE", required=True, help="The script to write. It always holds the best so far.")
+@option("--field", metavar="STRATEGY", help="The strategy of the other seats.  [default: STRATEGY]")
+@options(
+    *("players", "games", "seed", "format", "threads", "overwrite"),
+    games="Games in the final test at each player count. The search plays about 300 times as many.  [default: 500k]",
+    overwrite="Replace a file that tune did not write, or that was edited.",
+)
+def tune(**arguments: Any) -> None:
+    """What is a better script for these rules?
+
+    The search starts from STRATEGY, by default casual, and takes a few minutes.
+    """
+    _answer("tune", **arguments)
+
+
+@_command
+@click.argument("folder", type=click.Path(readable=False))
+@options("games", games="A new total for each rule set and player count.  [default: the folder's]")
+@options("matches", "format", "threads", "cluster", matches="The same, for a folder of whole matches.")
+def resume(folder: str, **arguments: Any) -> None:
+    """Go on with a results folder, or add games to it.
+
+    FOLDER is one that --out made. No rule file or script is needed.
+    """
+    from unosim.experiments.load import plan_in
+
+    _answer("resume", folder, things=plan_in(folder).things, **arguments)
+
+
+@_command
+@click.argument("rules", nargs=-1, metavar="[RULES... | FOLDER]", shell_complete=complete_rules)
+@option("--out", required=True, metavar="FILE", help="An .html file, or an .md file with its figures beside it.")
+@option("--title", metavar="TEXT", help="The page's title.  [default: the rule file's description, or the rules]")
+@options(
+    "players",
+    "games",
+    *LINEUP,
+    "seed",
+    games=REPORT_GAMES,
+)
+@options("slot", "margin", "threads", "cluster", slot="Judge whether a game fits in this time.")
+def report(rules: tuple[str, ...], **arguments: Any) -> None:
+    """Write the balance report: who wins, how long it takes, whether it is exciting, and what each card is worth.
+
+    Later RULES are compared with the first, as in compare. With two, the page is about the second. A results FOLDER is
+    shown as it is, and nothing is played.
+
+    \b
+      unosim report official +stacking --slot 20 --out report.html
+      unosim report results/friday --out friday.md
+    """
+    with showing_progress() as progress:
+        unosim.report(*expressions(rules), progress=progress, **given(arguments))
+    tell(f"Wrote {printable(arguments['out'])}")
+
+
+@_command
+@click.argument("words", metavar="[RULES]", nargs=-1, shell_complete=complete_rules)
+@options("format")
+def rules(words: tuple[str, ...], format: str) -> None:
+    """List the bases and house rules, or explain RULES in words.
+
+    RULES is an expression such as official+stacking+deal.cards=5, or a rule file.
+    """
+    from unosim.cli.output import show
+    from unosim.reporting.description import explain_rules, list_rules
+
+    show(format, *(explain_rules(" ".join(words)) if words else list_rules()))
+
+
+@_command
+@click.argument("words", metavar="[RULES]", nargs=-1, shell_complete=complete_rules)
+@options("format")
+def cards(words: tuple[str, ...], format: str) -> None:
+    """List the bundled cards and the effects, or the deck of RULES.
+
+    A deck is shown with each card's count, its points and what it does, in words that are made from its effects.
+    """
+    from unosim.cli.output import show
+    from unosim.reporting.description import explain_cards
+
+    show(format, *explain_cards(" ".join(words) if words else None))
+
+
+@_command
+@click.argument("name", required=False, shell_complete=complete_strategy)
+@options("format")
+def strategies(name: str | None, format: str) -> None:
+    """List the built-in strategies, or show what NAME resolves to.
+
+    NAME is a strategy or a script file. What is shown can be saved as a script of your own.
+    """
+    from unosim.cli.output import show, write_in_utf8
+    from unosim.reporting.description import explain_strategy, list_strategies
+
+    if name is not None and not sys.stdout.isatty():
+        write_in_utf8()
+    show(format, *(list_strategies() if name is None else explain_strategy(name)))
