@@ -5,8 +5,8 @@ import pytest
 import unosim
 from unosim.reporting.blocks import Table
 from unosim.reporting.samples import Sample
-from unosim.reporting.terminal.run import run_blocks
-from unosim.reporting.terminal.sweep import sweep_blocks
+from unosim.reporting.topics.run import run_blocks
+from unosim.reporting.topics.sweep import sweep_blocks
 from unosim.results.classes import record_of
 from unosim.wording.numbers import plus_minus, rare_percent
 

@@ -9,8 +9,8 @@ from click.testing import CliRunner
 
 import unosim
 from unosim.cli import group
-from unosim.reporting.findings.drama import drama_points
 from unosim.reporting.samples import Sample
+from unosim.reporting.topics.drama import drama_points
 from unosim.results.classes import record_of
 from unosim.wording.odds import games_in
 from unosim.wording.phrases import SMALL_NUMBERS

@@ -15,7 +15,7 @@ import numpy as np
 import pytest
 
 import unosim
-from unosim.reporting.terminal.run import best_and_worst
+from unosim.reporting.topics.run import best_and_worst
 from unosim.stats.intervals import Estimate
 from unosim.wording.numbers import percent_plus_minus
 

@@ -7,10 +7,10 @@ import pytest
 import unosim
 from tests.report import pages
 from unosim.reporting.blocks import Caution, Paragraph, Points, Table
-from unosim.reporting.findings.sweep import Effects
-from unosim.reporting.terminal.comparison import comparison_blocks
-from unosim.reporting.terminal.layout import lines
-from unosim.reporting.terminal.sweep import effects_blocks, sweep_blocks
+from unosim.reporting.terminal import lines
+from unosim.reporting.topics.comparison import comparison_blocks
+from unosim.reporting.topics.effects import Effects
+from unosim.reporting.topics.sweep import effects_blocks, sweep_blocks
 from unosim.request.metrics import MetricChoice, View
 from unosim.results.classes import record_of
 from unosim.wording.numbers import about

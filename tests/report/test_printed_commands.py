@@ -13,7 +13,7 @@ import unosim
 from tests.report.pages import DRAGON, blocks, html_of
 from unosim.cli import group
 from unosim.reporting.blocks import Command, Table
-from unosim.reporting.page.explorer import Explorer
+from unosim.reporting.explorer import Explorer
 from unosim.stats.intervals import Estimate
 from unosim.wording.numbers import plus_minus
 

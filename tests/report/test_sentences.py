@@ -11,12 +11,12 @@ from unosim.engine.tallies.counts import COLUMNS, METRICS, WIDTH, Cause
 from unosim.engine.tallies.sheet import BATCHES
 from unosim.reporting.blocks import Caution, Command, Lead, Listing, Paragraph, Points, Table
 from unosim.reporting.commands import with_replay
-from unosim.reporting.findings.changes import LONG, ranked
-from unosim.reporting.page.data import Variant
-from unosim.reporting.page.sections import fairness, setup, skill, verdict
-from unosim.reporting.page.sections.penalties import cause_names
-from unosim.reporting.page.sections.verdict import FAIR
+from unosim.reporting.report_data import Variant
 from unosim.reporting.samples import PageSample
+from unosim.reporting.topics import fairness, setup, skill, verdict
+from unosim.reporting.topics.penalties import cause_names
+from unosim.reporting.topics.ranking import LONG, ranked
+from unosim.reporting.topics.verdict import FAIR
 from unosim.request.jobs import read_lineups
 from unosim.request.plan import Plan
 from unosim.results.classes import record_of

@@ -12,7 +12,7 @@ import unosim
 from unosim.cli import group
 from unosim.reporting.blocks import Table
 from unosim.reporting.commands import shell_word
-from unosim.reporting.terminal.layout import lines
+from unosim.reporting.terminal import lines
 from unosim.stats.differences import Difference
 from unosim.stats.figures import FigureKind
 from unosim.stats.intervals import Estimate, share

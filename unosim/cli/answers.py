@@ -5,14 +5,12 @@ from collections.abc import Callable, Iterable
 from unosim.advice.terminal import advice_blocks
 from unosim.cli.output import show
 from unosim.reporting.blocks import Block
-from unosim.reporting.terminal.balance import balance_blocks
-from unosim.reporting.terminal.comparison import comparison_blocks
-from unosim.reporting.terminal.removals import removal_blocks
-from unosim.reporting.terminal.run import run_blocks
-from unosim.reporting.terminal.sweep import effects_blocks, sweep_blocks
-from unosim.reporting.terminal.tournament import tournament_blocks
-from unosim.reporting.terminal.tune import tune_blocks
-from unosim.reporting.terminal.worth import worth_blocks
+from unosim.reporting.topics.balance import balance_blocks
+from unosim.reporting.topics.comparison import comparison_blocks
+from unosim.reporting.topics.run import run_blocks
+from unosim.reporting.topics.sweep import effects_blocks, sweep_blocks
+from unosim.reporting.topics.tournament import tournament_blocks, tune_blocks
+from unosim.reporting.topics.worth import removal_blocks, worth_blocks
 from unosim.results.classes import Summarised, record_of
 from unosim.summaries.commands import summary_rows
 from unosim.summaries.record import RunRecord

@@ -27,9 +27,7 @@ from unosim.cli.options import (
 from unosim.cli.progress import showing_progress, tell, terminal_width
 from unosim.errors import printable
 
-REPORT_GAMES = (
-    "Games for each rule set and player count. Matches and other players get a share more.  [default: 500k]"
-)
+REPORT_GAMES = "Games for each rule set and player count. Matches and other players get a share more.  [default: 500k]"
 
 COMMANDS: dict[str, click.Command] = {}
 

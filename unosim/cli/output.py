@@ -12,7 +12,7 @@ from rich.text import Text
 
 from unosim.cli.progress import terminal_width
 from unosim.reporting.blocks import Block
-from unosim.reporting.terminal.layout import WIDTH, lines
+from unosim.reporting.terminal import WIDTH, lines
 from unosim.summaries.rows import write_csv, write_json
 
 STAND_INS = {"±": "~", "×": "x", "─": "-", "“": '"', "”": '"'}  # of the same width, so that columns stay aligned

@@ -14,7 +14,7 @@ from unosim.experiments.balancing.space import MOST_DEALS, Space
 from unosim.experiments.playing.execution import Progress, Setup
 from unosim.experiments.playing.racing import Arena
 from unosim.experiments.playing.shortcomings import tell_shortcomings
-from unosim.reporting.terminal.balance import rule_file_text, stopped_notice
+from unosim.reporting.topics.balance import rule_file_text, stopped_notice
 from unosim.request.arguments import Request, read_request
 from unosim.request.combinations import seat_combinations
 from unosim.request.goals import Goal, TargetLike, read_goal, split_targets

@@ -8,7 +8,7 @@ from unosim.reporting import rulebook
 from unosim.reporting.blocks import Block, Command, Heading, Point, Points
 from unosim.reporting.card_list import all_bundled_cards, deck_cards
 from unosim.reporting.commands import script
-from unosim.reporting.terminal.layout import as_text
+from unosim.reporting.terminal import as_text
 from unosim.rules.expression import DEFAULT_BASE, RuleSet, parse_rules
 from unosim.rules.keys import find_key
 from unosim.rules.notices import not_yet_told

@@ -1,7 +1,7 @@
 """What `balance` returns."""
 
-from unosim.reporting.terminal.balance import balance_blocks
-from unosim.reporting.terminal.layout import as_text
+from unosim.reporting.terminal import as_text
+from unosim.reporting.topics.balance import balance_blocks
 from unosim.results.classes import Summarised
 from unosim.summaries.record import RunRecord
 from unosim.summaries.standings import outcome_of

@@ -6,28 +6,26 @@ from typing import TypeAlias
 
 from unosim.errors import join_words
 from unosim.reporting.blocks import Block, Blocks, Caution, Heading, Note, Page, Points, Section, folded, is_shown
-from unosim.reporting.findings.sweep import Effects
-from unosim.reporting.findings.tournament import Standings
-from unosim.reporting.page.data import ReportData, described_file
-from unosim.reporting.page.sections import (
+from unosim.reporting.report_data import ReportData, described_file
+from unosim.reporting.topics import (
     appendix,
     cards,
     changes,
     combinations,
     drama,
+    effects,
     evenings,
     fairness,
     length,
     penalties,
     players,
-    reproduce,
-    rule_files,
     setup,
     skill,
-    sweep,
     tournament,
     verdict,
 )
+from unosim.reporting.topics.effects import Effects
+from unosim.reporting.topics.tournament import Standings
 from unosim.summaries.commands import is_complete, summary_rows
 from unosim.summaries.record import RunRecord
 from unosim.summaries.report import ReportRun
@@ -59,7 +57,7 @@ def page_for(run: ReportRun, title: str | None = None) -> Page:
         data = ReportData(run, title)
         (subject, sections), heading = (_sweep if data.is_sweep else _rule_sets)(data), data.title
         against = f"compared with {data.baseline.name}" * data.is_pair
-    again = folded("Making this report again", reproduce.section(run, title, complete))
+    again = folded("Making this report again", appendix.how_to_reproduce(run, title, complete))
     sections["Appendix"] = chain(sections["Appendix"], again)
     if not complete:
         first = next(iter(sections))
@@ -106,7 +104,7 @@ def _sweep(data: ReportData) -> tuple[str, Sections]:
     topics = (block for name, section in TOPICS.items() for block in folded(name, section(data)))
     return f"{many(len(sweep_combinations(data.record)), 'variant')} of {data.base}", {
         VERDICT: chain(combinations.section(data), _left_out(data)),
-        CHANGES: sweep.section(data, Effects(data.record)),
+        CHANGES: effects.section(data, Effects(data.record)),
         "The base in detail": [*players.section(data), judged, *topics],
         **_ending(data, ()),
     }
@@ -130,7 +128,7 @@ def _tournament(record: RunRecord) -> tuple[str, Sections]:
             *setup.descriptions([rule_set]),
             setup.strategies(script for job in jobs for script in job.lineup.strategies),
             *setup.rules(rule_set, rule_set.name),
-            *rule_files.section([rule_set]),
+            *setup.rule_files([rule_set]),
         ],
         "Appendix": [
             *folded("The full tables", tournament.full_tables(standings, teams)),

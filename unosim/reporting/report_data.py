@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from unosim.reporting.findings.changes import Changes
 from unosim.reporting.samples import PageSample, Sample, Samples, by_rule_set, with_wins
+from unosim.reporting.topics.ranking import Changes
 from unosim.rules.expression import RuleSet
 from unosim.rules.parts import is_built_in
 from unosim.run.job import Job

@@ -1,18 +1,110 @@
-"""A tournament's sections: which strategy wins, at which table, and against whom."""
+"""Which strategy wins, at which table and against whom, and what `tune` gained."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
+from typing import Any
 
 from unosim.charts.bars import Bar
 from unosim.charts.lines import MARKERS
-from unosim.reporting.blocks import Blocks, Lead, Note, Paragraph, Picture, Table, folded
-from unosim.reporting.findings.tournament import Standings
-from unosim.reporting.page import pictures
-from unosim.reporting.page.pictures import MOST_BARS
+from unosim.reporting import pictures
+from unosim.reporting.blocks import Blocks, Command, Heading, Lead, Note, Paragraph, Picture, Table, folded
+from unosim.reporting.commands import script
+from unosim.reporting.pictures import MOST_BARS
 from unosim.stats.figures import ALL
 from unosim.stats.intervals import Estimate
-from unosim.wording.numbers import fair_share, figure_and_error, number, plus_minus, rounded
-from unosim.wording.phrases import brief, counts, many, named, span
+from unosim.summaries.commands import summary_rows
+from unosim.summaries.record import RunRecord
+from unosim.wording.numbers import (
+    PLUS_MINUS_NOTE,
+    fair_share,
+    figure_and_error,
+    known,
+    number,
+    percent_plus_minus,
+    plus_minus,
+    rounded,
+)
+from unosim.wording.phrases import brief, counts, many, named, nearest_count, span
+
+
+class Standings:
+    def __init__(self, rows: Iterable[Mapping[str, Any]]) -> None:
+        self._figures = {
+            (row["players"], row["strategy"], row["field"], row["metric"]): Estimate.from_row(row) for row in rows
+        }
+        self.counts, self.names, fields = (list(dict.fromkeys(key[part] for key in self._figures)) for part in range(3))
+        self.fields = [field for field in fields if field != ALL]
+        self.focus = nearest_count([count for count in self.counts if self.ranking(count)] or self.counts)
+        """The player count that is looked at closely."""
+
+    def figure(self, players: int, name: str, field: str = ALL, metric: str = "win_ratio") -> Estimate:
+        return self._figures[players, name, field, metric]
+
+    def ranking(self, players: int) -> dict[str, Estimate]:
+        """Wins over a fair share at one player count, the best first."""
+        found = {name: ratio for name in self.names if known(ratio := self.figure(players, name))}
+        return dict(sorted(found.items(), key=lambda item: -item[1].estimate))
+
+    def best_first(self, counts: Iterable[int]) -> list[str]:
+        """Over these player counts together."""
+        rankings = list(map(self.ranking, counts))
+        return sorted(self.names, key=lambda name: -sum(ratios[name].estimate for ratios in rankings if name in ratios))
+
+    def leader(self, players: int) -> str | None:
+        """The strategy whose interval lies above every other's, if there is one."""
+        ratios = self.ranking(players)
+        if len(ratios) < max(2, len(self.names)):
+            return None
+        best, *rest = ratios
+        return best if all(ratios[best].low > ratios[other].high for other in rest) else None
+
+
+def tournament_blocks(run: RunRecord) -> Blocks:
+    standings, job = Standings(summary_rows(run)), run.plan.jobs[0]
+    order = standings.best_first(standings.counts)
+    fields = sorted(standings.fields, key=[*order, *standings.fields].index)
+    yield Heading(f"{job.rule_set.name}: {many(run.plan.count, 'game')} for each pairing and player count")
+    counts = {f"{count} players": count for count in standings.counts}
+    rows = [[name, *(plus_minus(standings.figure(count, name)) for count in counts.values())] for name in order]
+    against = f"a table of {fields[0]}" if len(fields) == 1 else "all fields"
+    yield Table(f"Wins over a fair share, against {against}", ["Strategy", *counts], rows)
+    caption, columns = "Share of the games won", {header: (count, fields[0]) for header, count in counts.items()}
+    if len(fields) > 1:
+        caption += f" with {standings.focus} players, against a table of"
+        columns = {field: (standings.focus, field) for field in fields}
+    rows = [
+        [
+            name,
+            *(
+                percent_plus_minus(standings.figure(count, name, field, "win_rate"))
+                for count, field in columns.values()
+            ),
+        ]
+        for name in order
+    ]
+    yield Table(caption, ["Strategy", *columns], rows)
+    yield from (Note("1 is a fair share, and 1.2 is a fifth more wins than that."), Note(PLUS_MINUS_NOTE))
+    yield Note("Each deal is played with the strategy in every seat, so no seat favours it.")
+    if job.in_teams:
+        yield Note("Its partners play the same strategy, and the wins are the team's.")
+
+
+def tune_blocks(run: RunRecord) -> Blocks:
+    figures = {(row["players"], row["metric"]): Estimate.from_row(row) for row in summary_rows(run)}
+    rows = []
+    for players in dict.fromkeys(players for players, _ in figures):
+        wins, gain = figures[players, "win_rate"], figures[players, "win_rate_gain"].per(0.01)
+        verdict = "better" if gain.low > 0 else "worse" if gain.high < 0 else "unclear"
+        verdict = "same" if gain.low == gain.high == 0 else verdict
+        rows.append([str(players), percent_plus_minus(wins), plus_minus(gain, 1, signed=True), verdict])
+    found = run.plan.jobs[0].lineup.strategies[0]
+    yield from (Heading(f"Written to {found.name}"), Command("", script(found)))
+    yield Table("", ["Players", "Wins", "Gain, in\npercentage points", ""], rows, words=0)
+    yield from (
+        Note("The gain is over the starting script, on games that the search never saw."),
+        Note(PLUS_MINUS_NOTE),
+    )
+
 
 MOST_COLUMNS = 7  # that fit on paper
 SCALE = "Games won of 100"

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from unosim.reporting.blocks import Caution
-from unosim.reporting.findings.changes import MOST_NAMED
 from unosim.reporting.samples import Sample, by_rule_set
+from unosim.reporting.topics.ranking import MOST_NAMED
 from unosim.wording.phrases import least_to_most, many, players_in_words
 
 

@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 from unosim.charts.bars import Bar
+from unosim.reporting import pictures
 from unosim.reporting.blocks import Blocks, Cell, Heading, Note, Paragraph, Picture, Point, Table, Tinted, folded
-from unosim.reporting.page import pictures
-from unosim.reporting.page.data import FEWEST_WON, ReportData, Variant, seats_are_players
+from unosim.reporting.report_data import FEWEST_WON, ReportData, Variant, seats_are_players
 from unosim.reporting.samples import Sample, Samples, across, with_wins
 from unosim.stats.balance import MOST_IMBALANCE, Answer, is_under
 from unosim.stats.figures import player_wins

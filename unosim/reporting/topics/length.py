@@ -4,9 +4,9 @@ from functools import partial
 
 from unosim.charts.bars import histogram
 from unosim.engine.tallies.sheet import BINS
+from unosim.reporting import pictures
 from unosim.reporting.blocks import Blocks, Caution, Paragraph, Picture, Point, Table, folded
-from unosim.reporting.page import pictures
-from unosim.reporting.page.data import FEWEST_WON, ReportData
+from unosim.reporting.report_data import FEWEST_WON, ReportData
 from unosim.reporting.samples import Sample, Samples, across, with_wins
 from unosim.stats.figures import QUANTILES, metric_columns
 from unosim.wording.numbers import duration, known, minutes, number, share

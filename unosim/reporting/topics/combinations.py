@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 from unosim.engine.tallies.counts import Feature
 from unosim.reporting.blocks import Blocks, Lead, Note, Paragraph
+from unosim.reporting.caveats import bias_caution
 from unosim.reporting.commands import can_be_typed, command_line, lineup_options, option, shell_word
-from unosim.reporting.findings.caveats import bias_caution
-from unosim.reporting.findings.changes import LONG, PENALTIES, TYPICAL
-from unosim.reporting.page.data import ReportData, seats_are_players
-from unosim.reporting.page.explorer import AtCount, Control, Explorer, Shown, ShownCombination
-from unosim.reporting.page.sections import players, verdict
-from unosim.reporting.page.sections.changes import what_same_means
-from unosim.reporting.page.sections.verdict import FAIR, FINISHES, FITS
+from unosim.reporting.explorer import AtCount, Control, Explorer, Shown, ShownCombination
+from unosim.reporting.report_data import ReportData, seats_are_players
 from unosim.reporting.samples import PageSample, Sample
+from unosim.reporting.topics import players, verdict
+from unosim.reporting.topics.changes import what_same_means
+from unosim.reporting.topics.ranking import LONG, PENALTIES, TYPICAL
+from unosim.reporting.topics.verdict import FAIR, FINISHES, FITS
 from unosim.request.grid import Factor
 from unosim.rules.values import spelt
 from unosim.stats.balance import Answer

@@ -8,7 +8,7 @@ from unosim.charts.lines import reaching
 from unosim.engine.tallies.sheet import BINS
 from unosim.reporting.blocks import Blocks, Command, Note, Paragraph, Picture, Point, Table, folded
 from unosim.reporting.commands import can_replay, with_replay
-from unosim.reporting.page.data import ReportData, Variant
+from unosim.reporting.report_data import ReportData, Variant
 from unosim.reporting.samples import Sample, by_rule_set, highest
 from unosim.stats.balance import LEAST_WON, Answer, reaches
 from unosim.stats.figures import QUANTILES

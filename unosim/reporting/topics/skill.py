@@ -1,11 +1,11 @@
 """Luck and skill: how a novice and an expert fare, and whether the verdict holds with other players."""
 
 from unosim.errors import join_words
+from unosim.reporting import pictures
 from unosim.reporting.blocks import Blocks, Note, Paragraph, Picture, Point, Table, folded
-from unosim.reporting.page import pictures
-from unosim.reporting.page.data import ReportData, Variant
-from unosim.reporting.page.sections.setup import strategies
-from unosim.reporting.page.sections.verdict import in_brief, judged
+from unosim.reporting.report_data import ReportData, Variant
+from unosim.reporting.topics.setup import strategies
+from unosim.reporting.topics.verdict import in_brief, judged
 from unosim.stats.balance import Answer, skill
 from unosim.stats.intervals import Estimate
 from unosim.strategy.script import find_strategy

@@ -7,7 +7,11 @@ from unosim.cards.effects import Action
 from unosim.charts.bars import Bar
 from unosim.charts.deck import Fan, deck
 from unosim.reporting.blocks import Blocks, Lead, Note, Paragraph, Picture, Point, Points, folded
-from unosim.reporting.findings.worth import (
+from unosim.reporting.pictures import MOST_BARS, bars
+from unosim.reporting.report_data import ReportData
+from unosim.reporting.rulebook.cards import CardEntry, deck_entries
+from unosim.reporting.samples import Sample, Samples
+from unosim.reporting.topics.worth import (
     WORTH_NOTE,
     ranked_cards,
     worth_caution,
@@ -16,10 +20,6 @@ from unosim.reporting.findings.worth import (
     worth_points,
     worth_table,
 )
-from unosim.reporting.page.data import ReportData
-from unosim.reporting.page.pictures import MOST_BARS, bars
-from unosim.reporting.rulebook.cards import CardEntry, deck_entries
-from unosim.reporting.samples import Sample, Samples
 from unosim.rules.keys import Rules
 from unosim.wording.numbers import fair_share, typeset
 from unosim.wording.phrases import capital, many, named

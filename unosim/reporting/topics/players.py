@@ -3,7 +3,7 @@
 from unosim.errors import join_words
 from unosim.reporting.blocks import Blocks, Command, Lead, Paragraph, Table
 from unosim.reporting.commands import can_be_typed, command_line, lineup_options, option
-from unosim.reporting.page.data import FEWEST_WON, ReportData
+from unosim.reporting.report_data import FEWEST_WON, ReportData
 from unosim.reporting.samples import Sample
 from unosim.request.goals import EVEN_ENOUGH
 from unosim.run.job import Job

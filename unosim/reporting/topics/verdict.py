@@ -17,8 +17,8 @@ from unosim.reporting.blocks import (
     Table,
     folded,
 )
-from unosim.reporting.findings.caveats import bias_caution
-from unosim.reporting.page.data import ReportData, Variant, seats_are_players
+from unosim.reporting.caveats import bias_caution
+from unosim.reporting.report_data import ReportData, Variant, seats_are_players
 from unosim.reporting.samples import Sample, Samples, with_wins
 from unosim.stats.balance import LEAST_WITHIN_SLOT, LEAST_WON, MOST_IMBALANCE, Answer, is_under, reaches
 from unosim.stats.intervals import Estimate

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from unosim.reporting.blocks import Blocks, Heading, Note, Paragraph, Table
-from unosim.reporting.findings.caveats import bias_caution, what_was_played
-from unosim.reporting.findings.changes import measure_of
-from unosim.reporting.findings.sweep import CONTEXT_NOTE, Effects
+from unosim.reporting.caveats import bias_caution, what_was_played
 from unosim.reporting.samples import Sample, by_rule_set
+from unosim.reporting.topics.effects import CONTEXT_NOTE, Effects
+from unosim.reporting.topics.ranking import measure_of
 from unosim.request.metrics import MetricChoice, View, figures_on_offer
 from unosim.stats.figures import SHARES, FigureKind, is_time
 from unosim.stats.intervals import Estimate

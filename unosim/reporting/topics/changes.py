@@ -6,9 +6,13 @@ from functools import partial
 
 from unosim.charts.bars import Bar
 from unosim.errors import join_words
+from unosim.reporting import pictures
 from unosim.reporting.blocks import Block, Blocks, Lead, Note, Paragraph, Picture, Point, Points, Table, folded
-from unosim.reporting.findings.caveats import bias_caution
-from unosim.reporting.findings.changes import (
+from unosim.reporting.caveats import bias_caution
+from unosim.reporting.pictures import MOST_BARS
+from unosim.reporting.report_data import ReportData
+from unosim.reporting.topics.comparison import comparison_sentences
+from unosim.reporting.topics.ranking import (
     IMBALANCE,
     LONG,
     PENALTIES,
@@ -20,10 +24,6 @@ from unosim.reporting.findings.changes import (
     pick,
     ranked,
 )
-from unosim.reporting.findings.comparison import comparison_sentences
-from unosim.reporting.page import pictures
-from unosim.reporting.page.data import ReportData
-from unosim.reporting.page.pictures import MOST_BARS
 from unosim.stats.figures import FigureKind
 from unosim.stats.verdicts import Finding, Verdict
 from unosim.wording.differences import (

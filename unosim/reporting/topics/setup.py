@@ -1,15 +1,16 @@
-"""What was tested: the rules, the deck, the players and the pace."""
+"""What was tested: the rules, the players, the pace and the user's own rule files."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from unosim.errors import join_words
-from unosim.reporting.blocks import Blocks, Heading, Paragraph, Point, Points, folded
-from unosim.reporting.page.data import ReportData
-from unosim.reporting.page.sections import rule_files
+from unosim.errors import InputError, join_words, printable
+from unosim.reporting.blocks import Blocks, Heading, Listing, Note, Paragraph, Point, Points, folded
+from unosim.reporting.report_data import ReportData
 from unosim.reporting.rulebook import describe
 from unosim.rules.expression import RuleSet, parse_rules
-from unosim.rules.parts import is_built_in
+from unosim.rules.keys import known_key
+from unosim.rules.parts import is_built_in, user_files
+from unosim.rules.writing import rule_file
 from unosim.strategy.lineup import Lineup, Seating
 from unosim.strategy.script import Strategy
 from unosim.wording.phrases import many, named, player
@@ -32,7 +33,7 @@ def section(data: ReportData) -> Blocks:
     yield from rules(subject.rule_set, subject.label)
     compared = f"How it differs from {named(data.baseline.name)}" if data.is_pair else "How the other rule sets differ"
     yield from folded(compared, _each_difference(data))
-    yield from rule_files.section([subject.rule_set, *rule_sets])
+    yield from rule_files([subject.rule_set, *rule_sets])
 
 
 def descriptions(rule_sets: Sequence[RuleSet]) -> Blocks:
@@ -100,3 +101,32 @@ def _differences(first: RuleSet, other: RuleSet) -> Iterator[Point]:
         yield Point("New", " ".join(added))
     if dropped := [sentence for sentence in before if sentence not in after]:
         yield Point("No longer holds", " ".join(dropped))
+
+
+def rule_files(rule_sets: Sequence[RuleSet]) -> Blocks:
+    texts: dict[str, str] = {}
+    rewritten: dict[str, str] = {}
+    seen: set[str] = set()
+    for rule_set in sorted(rule_sets, key=lambda rule_set: len(rule_set.name)):
+        parts = {part for part in rule_set.name.split("+") if not (is_built_in(part) or known_key(part.split("=")[0]))}
+        if not parts <= seen:
+            seen |= parts
+            if files := _files(rule_set):
+                texts |= files
+            else:
+                rewritten[rule_set.name] = rule_file(rule_set, rule_set.name)
+    listings = [Listing(name, _printable(text)) for name, text in (texts | rewritten).items()]
+    note = Note("Where no file still holds the rules that were played, they are written out from the results.")
+    yield from folded(f"The rule file{'s' * (len(listings) > 1)}", [*listings, *[note] * bool(rewritten)])
+
+
+def _files(rule_set: RuleSet) -> dict[str, str]:
+    """None of them if they are gone or now say something else, as they may by the time a folder is reported on."""
+    try:
+        return user_files(rule_set.name) if parse_rules(rule_set.name).rules == rule_set.rules else {}
+    except InputError:
+        return {}
+
+
+def _printable(text: str) -> str:
+    return "\n".join(printable(line.expandtabs(4)) for line in text.strip().splitlines())

@@ -6,10 +6,10 @@ from unosim.engine.tallies.counts import Feature
 from unosim.engine.tallies.sheet import BINS, LONGEST_SLOT
 from unosim.errors import join_words
 from unosim.reporting.blocks import Block, Blocks, Heading, Note, Table
+from unosim.reporting.caveats import how_many_played
 from unosim.reporting.commands import with_replay
-from unosim.reporting.findings.caveats import how_many_played
 from unosim.reporting.samples import Sample, by_rule_set, highest
-from unosim.reporting.terminal.drama import drama_blocks
+from unosim.reporting.topics.drama import drama_blocks
 from unosim.run.job import Job
 from unosim.stats.figures import ALL, BY_CAUSE, player_wins
 from unosim.stats.intervals import Estimate

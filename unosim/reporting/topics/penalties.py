@@ -2,12 +2,12 @@
 
 from unosim.cards.effects import DRAWS
 from unosim.errors import join_words
+from unosim.reporting import pictures
 from unosim.reporting.blocks import Blocks, Note, Paragraph, Picture, Point, Table, folded
-from unosim.reporting.page import pictures
-from unosim.reporting.page.data import FEWEST_WON, ReportData, Variant
-from unosim.reporting.page.sections.fairness import clearly_apart, two_seats
+from unosim.reporting.report_data import FEWEST_WON, ReportData, Variant
 from unosim.reporting.rulebook.terms import Term, Terms, plural
 from unosim.reporting.samples import Sample, across
+from unosim.reporting.topics.fairness import clearly_apart, two_seats
 from unosim.rules.keys import Rules
 from unosim.stats.figures import BY_CAUSE
 from unosim.stats.intervals import Estimate

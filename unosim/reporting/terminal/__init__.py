@@ -1,1 +1,0 @@
-"""What each command prints: a file a command, all in one layout."""

@@ -1,0 +1,235 @@
+"""Which cards are strong, dead weight or seldom played, and what changes when each is taken out."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from unosim.errors import join_words
+from unosim.reporting.blocks import Blocks, Caution, Heading, Note, Paragraph, Point, Points, Table
+from unosim.reporting.caveats import bias_caution, how_many_played, what_was_played
+from unosim.reporting.samples import Sample, by_rule_set
+from unosim.reporting.topics.drama import drama_blocks
+from unosim.reporting.topics.ranking import LENGTH, Changes, largest_first, pick, ranked
+from unosim.stats.figures import by_metric
+from unosim.stats.intervals import Estimate
+from unosim.stats.worth import LEFT, PLAYED, WORTH, card_figures, hands_can_differ
+from unosim.summaries.contrasts import comparison_findings
+from unosim.summaries.record import RunRecord
+from unosim.wording.card_names import worth_names
+from unosim.wording.differences import change_in_short, percent_changed
+from unosim.wording.numbers import (
+    MISSING,
+    PLUS_MINUS_NOTE,
+    about,
+    exact_percent,
+    give_or_take,
+    known,
+    percent_plus_minus,
+    plus_minus,
+    rare_percent,
+)
+from unosim.wording.phrases import capital, many, nearest_count, slot_minutes, with_article
+
+NEGLIGIBLE = 0.02  # of a fair share of the wins, like the usual margin of a comparison
+SELDOM = 0.5  # times as often as the deck's average copy
+MOST_NAMED = 6
+WORTH_NOTE = (
+    "Worth is what one more copy in the dealt hand, in place of another card, adds to the chance of winning, in "
+    "percentage points. Played and left are copies in a game: laid from hands, and in the losers' hands at the end."
+)
+
+
+class CardStanding(NamedTuple):
+    id: str
+    name: str
+    copies: tuple[int, ...]
+    """On each side."""
+    worth: Estimate
+    """As a share of games. Unknown for a card that is only on the back."""
+    played: Estimate
+    left: Estimate
+
+    @property
+    def points(self) -> Estimate:
+        return self.worth.per(0.01)
+
+
+def ranked_cards(sample: Sample) -> list[CardStanding]:
+    """The strongest first, for a job that counted its cards."""
+    deck, found = sample.job.rule_set.rules.deck, by_metric(card_figures(sample.job, sample.tally))
+    cards = [
+        CardStanding(
+            card,
+            name,
+            tuple(sum(kind.copies for kind in side.kinds if kind.card.worth_id == card) for side in deck.sides),
+            found[WORTH].get(card, Estimate()),
+            found[PLAYED][card],
+            found[LEFT][card],
+        )
+        for card, name in worth_names(deck).items()
+    ]
+    return sorted(cards, key=lambda card: (0, -card.worth.estimate) if known(card.worth) else (1, 0))
+
+
+def worth_headline(sample: Sample) -> str:
+    """One sentence, without its full stop, which can head a figure."""
+    cards, table = ranked_cards(sample), f"With {sample.players} players"
+    if not sample.won:
+        return f"{table}, no game was won, so no card has a worth"
+    if not hands_can_differ(sample.job.rule_set.rules.deck):
+        return "Every card that is dealt counts as the same one, so none is worth more than another"
+    if not (strong := [card for card in cards if card.worth.low > 0]):
+        return f"{table}, these games show no card that clearly helps its holder to win"
+    return f"{table}, {with_article(strong[0].name)} in your hand is worth {_points(strong[0])} of win chance"
+
+
+def worth_points(sample: Sample) -> list[Point]:
+    """What stands out beside the headline."""
+    cards = ranked_cards(sample)
+    topics = {"Dead weight": _dead_weight(cards, 1 / sample.job.teams), "Seldom played": _seldom_played(cards)}
+    return [Point(label, text) for label, sentences in topics.items() if (text := " ".join(sentences))]
+
+
+def worth_caution(sample: Sample) -> Iterator[Caution]:
+    if sample.bias and sample.won:
+        yield Caution(
+            f"With {sample.players} players, {sample.bias}. Worth counts won games only, so a card that decides "
+            "whether a game is won at all may look better or worse than it is."
+        )
+
+
+def worth_table(sample: Sample) -> Table:
+    cards = ranked_cards(sample)
+    rows = [
+        [card.name, " / ".join(map(str, card.copies)), worth_cell(card), plus_minus(card.played), plus_minus(card.left)]
+        for card in cards
+    ]
+    copies = "Copies" + "\nfront / back" * sample.job.rule_set.rules.deck.is_two_sided
+    return Table("", ["Card", copies, "Worth\nin points", "Played", "Left"], rows)
+
+
+def worth_cell(card: CardStanding) -> str:
+    return plus_minus(card.points, 1, signed=True) if known(card.worth) else MISSING
+
+
+def _points(card: CardStanding) -> str:
+    return many(about(abs(card.points.estimate), give_or_take(card.points)), "point")
+
+
+def _listed(names: Iterable[str], joiner: str) -> str:
+    listed = list(names)
+    if len(listed) > MOST_NAMED + 1:
+        listed[MOST_NAMED:] = [f"{len(listed) - MOST_NAMED} more"]
+    return join_words(listed, joiner)
+
+
+def _dead_weight(cards: Sequence[CardStanding], fair_share: float) -> Iterator[str]:
+    """Only what the intervals show: a card that may yet matter is not named."""
+    margin = NEGLIGIBLE * fair_share
+    dead = [card for card in reversed(cards) if card.worth.high <= margin]
+    costly = [card for card in dead if card.worth.high < 0 and card.worth.estimate < -margin]
+    if costly:
+        worst, *others = costly
+        also = f", and {_listed((with_article(card.name) for card in others), 'or')} costs some too" if others else ""
+        yield f"{capital(with_article(worst.name))} in place of another card costs {_points(worst)}{also}."
+    if idle := [with_article(card.name) for card in dead if card not in costly]:
+        yield f"{capital(_listed(idle, 'or'))} adds nothing that matters."
+
+
+def _seldom_played(cards: Sequence[CardStanding]) -> Iterator[str]:
+    """Copy for copy, so that a card is not named just for being rare."""
+    usual = sum(card.played.estimate for card in cards) / sum(sum(card.copies) for card in cards)
+    seldom = [card for card in cards if card.played.high < SELDOM * usual * sum(card.copies)]
+    if never := [with_article(card.name) for card in seldom if not card.played.estimate]:
+        yield f"Nobody ever laid {_listed(never, 'or')}."
+    if rarely := [with_article(card.name) for card in seldom if card.played.estimate]:
+        yield f"Copy for copy, {_listed(rarely, 'or')} is laid less than half as often as the average card."
+
+
+def worth_blocks(run: RunRecord) -> Blocks:
+    for name, samples in by_rule_set(Sample(run, job) for job in run.tallies).items():
+        by_players = {sample.players: sample for sample in samples}
+        focus = by_players[nearest_count([sample.players for sample in samples if sample.won] or by_players)]
+        where = " at each player count" * (len(samples) > 1)
+        yield Heading(f"The cards of {name}, played by {focus.job.lineup.label}: {how_many_played(samples)}{where}")
+        for sample in samples:
+            yield from worth_caution(sample)
+        yield Paragraph(f"{worth_headline(focus)}.")
+        if not focus.won:
+            continue
+        yield worth_table(focus)
+        if points := worth_points(focus):
+            yield Points(points)
+        if len(samples) > 1:
+            yield _by_players(samples, focus)
+        yield Note(WORTH_NOTE)
+        yield Note(f"With {focus.players} players, a fair share of the wins is {about(100 / focus.job.teams)} points.")
+        if focus.job.rule_set.rules.deck.is_two_sided:
+            yield Note("Worth goes by the front, which is dealt. Played and left go by the side in play.")
+        yield Note(PLUS_MINUS_NOTE)
+        if focus.slot:
+            rows = [[str(sample.players), rare_percent(sample["within_slot_rate"])] for sample in samples]
+            yield Table("", ["Players", f"Won within {slot_minutes(focus.slot)}"], rows, words=0)
+        yield from drama_blocks(samples)
+
+
+def _by_players(samples: Sequence[Sample], focus: Sample) -> Table:
+    cells = [{card.id: worth_cell(card) for card in ranked_cards(sample)} for sample in samples]
+    rows = [[card.name, *(column[card.id] for column in cells)] for card in ranked_cards(focus) if card.copies[0]]
+    return Table("", ["Worth, by players", *(str(sample.players) for sample in samples)], rows)
+
+
+REMOVAL_COLUMNS = {
+    LENGTH.metric: "Minutes",
+    "penalty_cards": "Penalty\ncards",
+    "lead_changes": "Lead\nchanges",
+    "comeback": "Come-\nback",
+    "near_misses": "Near\nmisses",
+    "longest_wait": "Longest\nwait",
+}
+REMOVAL_SHARES = {"seat_imbalance": "Seat im-\nbalance", "within_slot_rate": "Won in\nthe slot"}
+CLAIMS = {
+    LENGTH.metric: ("games are {} longer", "games are {} shorter"),
+    "lead_changes": ("the lead changes {} more often", "the lead changes {} less often"),
+    "comeback": ("winners come from {} further behind", "winners come from {} less far behind"),
+}
+
+
+def removal_blocks(run: RunRecord) -> Blocks:
+    details, samples = run.plan.comparison, [Sample(run, job) for job in run.tallies]
+    whole = {sample.players: sample for sample in samples if sample.job.rule_set.name == details.baseline}
+    names = worth_names(run.plan.jobs[0].rule_set.rules.deck)
+    changes = {names[details.without[name]]: found for name, found in comparison_findings(run).items()}
+    yield Heading(f"{details.baseline} without each of its cards")
+    yield Note(what_was_played(samples))
+    yield from bias_caution(samples)
+    yield from map(Paragraph, _largest_changes(changes, nearest_count(whole), len(whole) > 1))
+    yield from (_removal_table(changes, sample, len(whole) > 1) for sample in whole.values())
+    yield Note(
+        f"Changes are in the means. = is within the margin of {exact_percent(details.margin)}, ? is unclear, "
+        "and pt is a percentage point. A smaller deck also makes the other cards more common. "
+        "--format csv gives every figure."
+    )
+
+
+def _seated(changes: Changes, players: int) -> Changes:
+    return {card: by_players for card, by_players in changes.items() if players in by_players}
+
+
+def _largest_changes(changes: Changes, players: int, says_players: bool) -> Iterator[str]:
+    for metric, (higher, lower) in CLAIMS.items():
+        found = ranked(_seated(changes, players), players, metric)
+        for card in [card for card in largest_first(found) if found[card].value.baseline][:1]:
+            value, table = found[card].value, f" with {players} players" * says_players
+            claim = (higher if value.difference > 0 else lower).format(percent_changed(value))
+            yield f"With no {card}, {claim}{table}."
+
+
+def _removal_table(changes: Changes, whole: Sample, says_players: bool) -> Table:
+    players, seated = whole.players, _seated(changes, whole.players)
+    shares = {metric: header for metric, header in REMOVAL_SHARES.items() if whole.by(metric)}
+    means = (plus_minus(whole[metric], 1) for metric in REMOVAL_COLUMNS)
+    rows = [["(whole deck)", *means, *(percent_plus_minus(whole[metric]) for metric in shares)]]
+    for card in ranked(seated, players, LENGTH.metric) | dict(seated):
+        found = (pick(seated[card], metric).get(players) for metric in REMOVAL_COLUMNS | shares)
+        rows.append([card, *(change_in_short(finding) if finding else MISSING for finding in found)])
+    return Table(f"With {players} players" * says_players, ["Without", *(REMOVAL_COLUMNS | shares).values()], rows)
