@@ -6,6 +6,7 @@ import shlex
 import pytest
 
 import unosim
+from unosim.results.classes import record_of
 from unosim.rules.expression import parse_rules
 from unosim.rules.writing import rule_file
 
@@ -159,6 +160,20 @@ def test_even_leaves_the_deal_alone_where_a_handicap_gives_the_same_hands():
     assert re.match(r"Deal \d cards? to player 1 and .* to player 2: each then wins", said(found))
 
 
-def test_even_gives_equal_players_no_handicap_that_only_luck_makes_better():
-    found = unosim.balance("official", seats="a=casual,b=casual,c=casual", even=True, games=500)
-    assert found.handicap is None
+@pytest.mark.parametrize("target", [None, "minutes<60"])
+def test_equal_players_get_no_handicap(target):
+    seats = "a=casual,b=casual,c=casual"
+    assert unosim.balance("official", seats=seats, even=True, target=target, games=1000, seed=5).handicap is None
+
+
+def test_players_with_one_strategy_get_one_handicap():
+    found = unosim.balance("official", seats="a=random,b=expert,c=random,d=expert", even=True, games=2000)
+    hands = [job.hands for job in record_of(found).plan.jobs]
+    assert hands[0][0] < hands[0][1]
+    assert all(dealt[:2] == dealt[2:] for dealt in hands)
+
+
+@pytest.mark.parametrize(("games", "seed"), [(100, 0), (1000, 5)])
+def test_luck_gives_no_handicap_to_players_who_differ_only_in_name(games, seed):
+    seats = {name: unosim.Strategy(name, extends="casual") for name in "abc"}
+    assert unosim.balance("official", seats=seats, even=True, games=games, seed=seed).handicap is None

@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 import unosim
-from unosim.experiments.balancing import rule_search
+from unosim.experiments.balancing import search
 from unosim.experiments.balancing.search import even_handicap
 from unosim.request.jobs import read_lineups, seat_jobs
 from unosim.results.classes import record_of
@@ -39,7 +39,7 @@ def everything():
 def test_it_finds_the_fewest_and_smallest_changes_of_a_full_sweep(everything, target, climbs, monkeypatch):
     if climbs:  # as in a space that is too large to try in order
         for name in ("SMALL_SPACE", "OPENING", "AT_RANDOM"):
-            monkeypatch.setattr(rule_search, name, 1)
+            monkeypatch.setattr(search, name, 1)
     rows = everything[everything["metric"].isin(list(target))]
     least, most = (rows["metric"].map(lambda metric, end=end: target[metric][end]) for end in (0, 1))
     changes = rows["jump-in"] * 1 + rows["draw-to-match"] + (rows["deal.cards"] != 7)

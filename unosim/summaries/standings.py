@@ -21,16 +21,23 @@ from unosim.summaries.record import Row, RunRecord
 from unosim.summaries.runs import job_figures
 
 AS_EVEN = 0.01  # a handicap this close to the best is as good, and may move fewer cards
+
+# How a figure is read: at its estimate, or so many times its interval's reach towards the worse or the better end.
+AS_MEASURED = 0.0
+AT_WORST, AT_BEST = 1.5, -1.5  # about three standard errors
+WORSE_END, BETTER_END = 1.0, -1.0
+WARILY, HOPEFULLY = 0.5, -0.5
+
 BEST_FIRST = (Answer.YES, Answer.UNCLEAR, Answer.NO)
 
 
 class Cost(NamedTuple):
-    """Of changing the rules. Fewer changes cost less, and then smaller ones."""
+    """What a change of the rules costs. Fewer changes cost less, and then smaller ones."""
 
     changes: int
     size: float
     places: tuple[int, ...]
-    """Of its values in their lists, which settles a tie."""
+    """The places of its values in their lists settle a tie."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +47,7 @@ class Candidate:
     combination: Combination
     cost: Cost
     jobs: tuple[Job, ...]
-    """One for each player count."""
+    """It has a job for each player count."""
 
     @property
     def handicap(self) -> tuple[int, ...]:
@@ -49,6 +56,11 @@ class Candidate:
     @property
     def cards_moved(self) -> int:
         return sum(map(abs, self.handicap))
+
+    @property
+    def fuss(self) -> tuple[Cost, int]:
+        """A plainer candidate has less of this."""
+        return self.cost, self.cards_moved
 
 
 class Reading(NamedTuple):
@@ -65,10 +77,10 @@ class Reading(NamedTuple):
         if self.goal.least <= value.low and value.high <= self.goal.most:
             return Answer.YES
         # Too many games without a winner bias every other figure, so they never get the benefit of the doubt.
-        return Answer.NO if self.gap(0 if self.goal == HAS_A_WINNER else -1) else Answer.UNCLEAR
+        return Answer.NO if self.gap(AS_MEASURED if self.goal == HAS_A_WINNER else BETTER_END) else Answer.UNCLEAR
 
-    def gap(self, doubt: float = 0) -> float:
-        """By how much it misses. `doubt` is in intervals: above 0 it takes the worst case, and below 0 the best."""
+    def gap(self, doubt: float = AS_MEASURED) -> float:
+        """Return by how much the figure misses its goal."""
         value = self.value
         if math.isnan(value.estimate):
             return math.inf
@@ -82,7 +94,7 @@ class Reading(NamedTuple):
         return (middle - abs(doubt) * (middle - low), middle + abs(doubt) * (high - middle)) if doubt else (middle,) * 2
 
     def distance(self, doubt: float) -> float:
-        """From the middle of its goal."""
+        """Return how far the figure is from the middle of its goal."""
         low, high = (end - (self.goal.least + self.goal.most) / 2 for end in self.ends(doubt))
         return math.inf if math.isnan(low) else max(-low, high) if doubt >= 0 else max(0.0, low, -high)
 
@@ -104,20 +116,40 @@ class Standing:
     def meets(self) -> Answer:
         return worst_answer(self.readings)
 
-    def lacks_winners(self, doubt: float = 0) -> bool:
+    @cached_property
+    def surely_meets(self) -> bool:
+        return not self.miss(AT_WORST)
+
+    @cached_property
+    def surely_lacks_winners(self) -> bool:
+        return self.lacks_winners(AT_BEST)
+
+    def lacks_winners(self, doubt: float = AS_MEASURED) -> bool:
         return any(reading.gap(doubt) for reading in self.by_goal[HAS_A_WINNER.name])
 
-    def miss(self, doubt: float = 0, even_enough: float = EVEN_ENOUGH) -> float:
-        """Each goal's worst miss, as a part of that goal, added up."""
+    def miss(self, doubt: float = AS_MEASURED, even_enough: float = EVEN_ENOUGH) -> float:
+        """Add up each goal's worst miss, as a part of that goal."""
         allowance = {EVEN: even_enough - EVEN_ENOUGH}
         return sum(
             max(0.0, *(reading.gap(doubt) - allowance.get(name, 0) for reading in readings)) / readings[0].goal.scale
             for name, readings in self.by_goal.items()
         )
 
-    def unevenness(self, doubt: float = 0) -> float:
-        """The largest distance from an equal share, or 0 if that is no goal."""
+    def unevenness(self, doubt: float = AS_MEASURED) -> float:
+        """Return the largest distance from an equal share, or 0 if that is no goal."""
         return max((reading.distance(doubt) for reading in self.by_goal.get(EVEN, ())), default=0.0)
+
+    def is_shown_more_even(self, rival: "Standing") -> bool:
+        """Return whether it is more even than its rival by more than the luck of both."""
+        own, other = self.unevenness(), rival.unevenness()
+        return other - own > math.hypot(self.unevenness(WORSE_END) - own, other - rival.unevenness(BETTER_END))
+
+    @cached_property
+    def rank_by_targets(self) -> tuple[bool, bool, int, float]:
+        """This is its place if evenness counts only where it clearly fails. Lower is better."""
+        answer = worst_answer([reading for reading in self.readings if reading.goal.name != EVEN])
+        miss = self.miss(even_enough=math.inf) if answer == Answer.NO else 0.0
+        return self.meets == Answer.NO, self.lacks_winners(), BEST_FIRST.index(answer), miss
 
 
 def worst_answer(readings: Sequence[Reading]) -> Answer:
@@ -145,17 +177,28 @@ class Goals:
 
 
 def ranked(standings: Sequence[Standing]) -> list[Standing]:
-    """`yes`, `unclear`, then `no`. In each, by `simplest_first`, which puts the nearest first among those that miss."""
-    order = []
+    """Rank by `meets`, and then the simplest first. Luck in evenness gets nobody past a plainer rival."""
+    waiting, order = [], []
     for answer in BEST_FIRST:
         for lacks_winners in (False, True):
             alike = [rival for rival in standings if (rival.meets, rival.lacks_winners()) == (answer, lacks_winners)]
-            order += simplest_first(alike, 0 if answer == Answer.NO else -1, 0)
+            waiting += simplest_first(alike, AS_MEASURED if answer == Answer.NO else BETTER_END)
+    while waiting:
+        leader = waiting[0]
+        unbeaten = (
+            rival
+            for rival in waiting
+            if rival.rank_by_targets <= leader.rank_by_targets and not leader.is_shown_more_even(rival)
+        )
+        order.append(min(unbeaten, key=lambda rival: rival.candidate.fuss))
+        waiting.remove(order[-1])
     return order
 
 
-def simplest_first(standings: Sequence[Standing], doubt: float, doubt_of_evenness: float) -> list[Standing]:
-    """By the miss, and then the cost. Of a rule set's handicaps that are as even as its best, the smallest leads."""
+def simplest_first(
+    standings: Sequence[Standing], doubt: float = AS_MEASURED, doubt_of_evenness: float = AS_MEASURED
+) -> list[Standing]:
+    """Sort by the miss, and then the cost. Of the handicaps that are as even as the best, the smallest leads."""
     even_enough = max(EVEN_ENOUGH, AS_EVEN + min((standing.unevenness() for standing in standings), default=0))
     even_enough = even_enough if even_enough < math.inf else EVEN_ENOUGH
     levels = {standing: (standing.miss(doubt, even_enough), standing.candidate.cost) for standing in standings}
@@ -165,7 +208,7 @@ def simplest_first(standings: Sequence[Standing], doubt: float, doubt_of_evennes
 
     def place(standing: Standing) -> tuple[object, ...]:
         # With few games the most even is so by luck, and a point is less than the games can tell.
-        beyond = min(standing.unevenness(doubt_of_evenness) - AS_EVEN, standing.unevenness(-1))
+        beyond = min(standing.unevenness(doubt_of_evenness) - AS_EVEN, standing.unevenness(BETTER_END))
         is_as_even = beyond <= best[levels[standing]]
         return levels[standing], standing.candidate.cards_moved if is_as_even else math.inf, standing.unevenness()
 
@@ -174,20 +217,20 @@ def simplest_first(standings: Sequence[Standing], doubt: float, doubt_of_evennes
 
 @dataclass(frozen=True)
 class SearchOutcome:
-    """What a search came to. It can stand in its plan's `details`, which is never saved to a folder."""
+    """What a search came to. It is its plan's `details`, and is never saved to a folder."""
 
     base: RuleSet
     goals: Goals
     changes: dict[Combination, tuple[str, ...]]
-    """The parts that each finalist adds to the base."""
+    """Each finalist adds these parts to the base."""
     finalists: tuple[Standing, ...]
-    """The winner first."""
+    """The winner is first."""
     rule_sets: int
     rule_sets_tried: int
     candidates_tried: int
     games_in_search: int
     file: Path | None
-    """Where the winner belongs, if it may be kept."""
+    """The winner is written here, if it may be kept."""
 
     @property
     def winner(self) -> Standing:

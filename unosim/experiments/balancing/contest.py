@@ -7,23 +7,33 @@ from itertools import chain, zip_longest
 from unosim.experiments.playing.racing import Arena, doubling, race
 from unosim.request.goals import EVEN_ENOUGH
 from unosim.run.tally import Tally
-from unosim.summaries.standings import AS_EVEN, Candidate, Cost, Goals, Standing, ranked, simplest_first
+from unosim.summaries.standings import (
+    AS_EVEN,
+    AT_BEST,
+    AT_WORST,
+    HOPEFULLY,
+    WARILY,
+    Candidate,
+    Cost,
+    Goals,
+    Standing,
+    ranked,
+    simplest_first,
+)
 
-CLEARLY = 1.5  # intervals, which is about three standard errors
-PERHAPS = 0.5
 FIRST_ROUND = 1_000  # at least, where the last round leaves room: fewer take no less time
-FEWEST_ROUNDS = 4
-PLACES = 256
-FEWEST_PLACES = 6
+MIN_ROUNDS = 4
+MAX_PLACES = 128
+MIN_PLACES = 6
 AT_ONCE = 64
 
 
 class Contest:
-    """`last_round` is the most games that a candidate plays at a player count. The arena stops at `budget` in all."""
+    """A candidate plays at most `last_round` games at a player count, and all together play at most `budget`."""
 
     def __init__(self, goals: Goals, arena: Arena, last_round: int, budget: int) -> None:
         self.goals, self.arena, self.last_round, self.budget = goals, arena, last_round, budget
-        self.rounds = doubling(last_round, max(FEWEST_ROUNDS, (last_round // FIRST_ROUND).bit_length()))
+        self.rounds = doubling(last_round, max(MIN_ROUNDS, (last_round // FIRST_ROUND).bit_length()))
         self.standings: dict[Candidate, Standing] = {}
         self._tallies: dict[Candidate, list[Tally]] = {}
         self._is_out_of_games = False
@@ -43,7 +53,7 @@ class Contest:
         rounds = self.rounds[1 : len(self.rounds) - rounds_left_out]
         if rounds:
             unsettled = [rival for rival in self.contenders() if self.standings[rival].games < rounds[-1]]
-            race(unsettled[: PLACES // 2], self._heat, rounds, PLACES // 2, FEWEST_PLACES)
+            race(unsettled[:MAX_PLACES], self._heat, rounds, MAX_PLACES, MIN_PLACES)
 
     def _heat(self, rivals: list[Candidate], games: int) -> list[Candidate]:
         self._play([rival for rival in rivals if self._needs_games(self.standings[rival])], games)
@@ -51,8 +61,8 @@ class Contest:
         return [rival for rival in self.contenders() if rival in still_in]
 
     def _needs_games(self, standing: Standing) -> bool:
-        """Not if it clearly meets its goals and is not ranked by evenness, or if it lacks winners, which is slow."""
-        return (self.goals.even or standing.miss(CLEARLY) > 0) and not standing.lacks_winners(-CLEARLY)
+        """A candidate needs none if it surely meets its goals and is not ranked by evenness, or if it lacks winners."""
+        return (self.goals.even or not standing.surely_meets) and not standing.surely_lacks_winners
 
     def _play(self, candidates: Sequence[Candidate], games: int) -> None:
         ranges, planned = dict[Candidate, range](), self.arena.played
@@ -71,50 +81,50 @@ class Contest:
             if earlier := self._tallies.get(candidate):
                 tallies = [old + new for old, new in zip(earlier, tallies, strict=True)]
             self._tallies[candidate], self.standings[candidate] = tallies, self.goals.judge(candidate, tallies)
-        if len(self._tallies) > PLACES // 2:  # tallies are large, and a candidate that comes back can start again
-            kept = self.contenders()[: PLACES // 2]
+        if len(self._tallies) > MAX_PLACES:  # tallies are large, and a candidate that comes back can start again
+            kept = self.contenders()[:MAX_PLACES]
             self._tallies = {rival: self._tallies[rival] for rival in kept if rival in self._tallies}
 
     def sure_cost(self) -> Cost | None:
-        """Of the cheapest rule set that clearly meets every goal."""
-        return min((rival.candidate.cost for rival in self.standings.values() if not rival.miss(CLEARLY)), default=None)
+        """Return the cost of the cheapest rule set that surely meets every goal."""
+        return min((rival.candidate.cost for rival in self.standings.values() if rival.surely_meets), default=None)
 
     def could_win(self, cost: Cost) -> bool:
         sure = self.sure_cost()
         return sure is None or cost <= sure
 
     def contenders(self) -> list[Candidate]:
-        """Those that do not clearly lose: in turn the simplest that may well win, and the safest."""
+        """Return those that do not clearly lose: in turn the simplest that may well win, and the safest."""
         standings = list(self.standings.values())
         if (sure := self.sure_cost()) is not None:
-            standings = [rival for rival in standings if rival.candidate.cost <= sure and not rival.miss(-CLEARLY)]
-            safe = min(rival.unevenness(CLEARLY) for rival in standings if not rival.miss(CLEARLY))
+            standings = [rival for rival in standings if rival.candidate.cost <= sure and not rival.miss(AT_BEST)]
+            safe = min(rival.unevenness(AT_WORST) for rival in standings if rival.surely_meets)
             standings = [
                 rival
                 for rival in standings
-                if rival.candidate.cost < sure or rival.unevenness(-CLEARLY) <= safe + AS_EVEN
+                if rival.candidate.cost < sure or rival.unevenness(AT_BEST) <= safe + AS_EVEN
             ]
         else:
-            nearest = min((rival.miss(CLEARLY) for rival in standings), default=math.inf)
-            standings = [rival for rival in standings if rival.miss(-CLEARLY, EVEN_ENOUGH + AS_EVEN) <= nearest]
-        hopeful = simplest_first(standings, -PERHAPS, -PERHAPS)
-        safest = sorted(standings, key=lambda rival: (rival.miss(PERHAPS), rival.candidate.cost, rival.unevenness()))
+            nearest = min((rival.miss(AT_WORST) for rival in standings), default=math.inf)
+            standings = [rival for rival in standings if rival.miss(AT_BEST, EVEN_ENOUGH + AS_EVEN) <= nearest]
+        hopeful = simplest_first(standings, HOPEFULLY, HOPEFULLY)
+        safest = sorted(standings, key=lambda rival: (rival.miss(WARILY), rival.candidate.cost, rival.unevenness()))
         return list(dict.fromkeys(rival.candidate for rival in chain(*zip_longest(hopeful, safest)) if rival))
 
     def leaders(self) -> list[Standing]:
-        """All, by the figures as they stand."""
-        return simplest_first(list(self.standings.values()), 0, 0)
+        """Rank all candidates by their figures as they stand."""
+        return simplest_first(list(self.standings.values()))
 
     def finalists(self, count: int) -> list[Candidate]:
-        """The likely winner, those that it must be measured against, and then the next best."""
+        """Pick the likely winner, those that it must be measured against, and then the next best."""
         contenders = [self.standings[rival] for rival in self.contenders()]
         # Among many that played few games, some look better than they are.
         most_games = max(rival.games for rival in contenders)
         proven = [rival for rival in contenders if rival.games == most_games or not self._needs_games(rival)]
-        winner, hopeful = ranked(proven)[0], simplest_first(proven, -PERHAPS, 0)
+        winner, hopeful = ranked(proven)[0], simplest_first(proven, HOPEFULLY)
         alike = [rival for rival in proven if rival.candidate.cost == winner.candidate.cost]
         most_even = min(alike, key=lambda rival: (rival.miss(), rival.unevenness()))
-        sure = [rival for rival in hopeful if not rival.miss(CLEARLY)]
-        others = (rival for rival in chain(hopeful, self.leaders()) if not rival.lacks_winners(-CLEARLY))
+        sure = [rival for rival in hopeful if rival.surely_meets]
+        others = (rival for rival in chain(hopeful, self.leaders()) if not rival.surely_lacks_winners)
         chosen = chain([winner, most_even, *sure[:1]], others)
         return list(dict.fromkeys(rival.candidate for rival in chosen))[:count]

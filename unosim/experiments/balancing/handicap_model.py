@@ -14,7 +14,7 @@ from unosim.run.tally import Integers
 from unosim.stats.jackknife import Floats
 from unosim.summaries.standings import Reading, Standing
 
-MOST_KNOTS = 24
+MAX_KNOTS = 24
 BEND = 0.6  # how much a curve's slope is expected to drift, against the logarithm of the hand
 MISFIT = 0.01  # the model's own error at the most even table
 MISFIT_BY_UNEVENNESS = 0.15  # it need not fit tables that nobody would choose
@@ -22,7 +22,7 @@ SAFETY = 0.01  # the part of a target by which to stay inside it
 
 
 class HandicapModel:
-    """Fitted to standings of one rule set, each with some won games. Tables of hands have a row a handicap."""
+    """It is fitted to standings of one rule set that have won games. A table of hands has a row for each handicap."""
 
     def __init__(self, standings: Sequence[Standing]) -> None:
         job = standings[0].candidate.jobs[0]
@@ -56,21 +56,21 @@ class HandicapModel:
         return self._fit(design.reshape(log_wins.size, -1), centred.ravel(), weights.ravel())
 
     def _fit(self, design: Floats, values: Floats, weights: Floats) -> Floats:
-        """Penalised least squares. It gives a row a player, and a column for each size of hand."""
+        """Fit by penalised least squares. The result has a row for each player, and a column for each size of hand."""
         weighted = design.T * weights
         at_knots = np.linalg.solve(weighted @ design + self._penalty, weighted @ values)
         curves: Floats = at_knots.reshape(len(self._players), -1) @ self._basis.T
         return curves
 
     def distances(self, hands: Integers) -> Floats:
-        """Of each player or team from an equal share."""
+        """Predict how far each player or team is from an equal share."""
         strengths = self._strengths[self._players, hands].reshape(len(hands), -1, self._teams).sum(axis=1)
         odds = np.exp(strengths - strengths.max(axis=1, keepdims=True))
         distances: Floats = np.abs(odds / odds.sum(axis=1, keepdims=True) - 1 / self._teams)
         return distances
 
     def misses(self, hands: Integers) -> Floats:
-        """Of the other goals, as parts of those."""
+        """Predict by how much the targets are missed, each as a part of its bound, added up."""
         total = np.zeros(len(hands))
         for goal, curves in self._targets:
             values = curves[self._players, hands].sum(axis=1)
@@ -83,8 +83,8 @@ def _wins(reading: Reading) -> float:
 
 
 def _smooth_curves(largest: int) -> tuple[Floats, Floats]:
-    """What each size of hand takes from the value at each knot, and the bend at each knot in units of `BEND`."""
-    knots = np.log(np.unique(np.geomspace(1, largest, MOST_KNOTS).round()))
+    """Return what each size of hand takes from the value at each knot, and the bend at each knot in units of `BEND`."""
+    knots = np.log(np.unique(np.geomspace(1, largest, MAX_KNOTS).round()))
     sizes = np.log(np.arange(largest + 1).clip(1))
     basis = np.array([np.interp(sizes, knots, unit) for unit in np.eye(len(knots))]).T
     widths = np.diff(knots)[:, None]

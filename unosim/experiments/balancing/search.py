@@ -1,12 +1,12 @@
 """A whole search: rule sets, handicaps or both, and then the final on a fresh seed."""
 
 import itertools
-from collections.abc import Sequence
+import random
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
-from unosim.experiments.balancing.contest import Contest
+from unosim.experiments.balancing.contest import AT_ONCE, Contest
 from unosim.experiments.balancing.handicap_search import fitted, search_handicaps
-from unosim.experiments.balancing.rule_search import search_rules
 from unosim.experiments.balancing.space import Space, on_seed
 from unosim.experiments.playing.execution import Progress
 from unosim.experiments.playing.racing import Arena
@@ -17,8 +17,14 @@ from unosim.run.threads import Workers
 from unosim.strategy.lineup import Seating
 from unosim.summaries.standings import Candidate, Goals, Standing, ranked
 
+SMALL_SPACE = 1_024  # a space of so many rule sets is searched in full
+OPENING = 192  # of a larger one, so many of the cheapest are tried
+AT_RANDOM = 64
+MAX_TRIED = 2_048
+LEADERS = 4  # the neighbours of so many are tried
+FIRST_BATCH = 16
 FEW_RULE_SETS = 12  # so few each get a search for handicaps
-EVENED_FIRST = 3  # the cheapest of more
+EVENED_FIRST = 3  # of more, so many of the cheapest do
 EVENED_IN_A_TURN = 3
 TURNS = 2  # of searching rule sets, and then handicaps for the best of them
 LAST_RACES = 3
@@ -33,6 +39,40 @@ def search(contest: Contest, space: Space) -> None:
         search_rules(contest, space, lambda combination: space.candidate(combination, space.lineups[0].handicap))
     for _ in range(LAST_RACES):  # one race has too few places if many are close
         contest.race()
+
+
+def search_rules(contest: Contest, space: Space, candidate: Callable[[Combination], Candidate | None]) -> None:
+    """Try the cheapest rule sets first, and in a large space then those beside the best so far."""
+    tried: set[Combination] = set()
+
+    def enter(combinations: Iterable[Combination], limit: int) -> int:
+        sure = contest.sure_cost()
+        new = (combination for combination in dict.fromkeys(combinations) if combination not in tried)
+        worth_it = (combination for combination in new if sure is None or space.cost(combination) < sure)
+        batch = list(itertools.islice(worth_it, min(limit, MAX_TRIED - len(tried))))
+        tried.update(batch)
+        contest.enter(map(candidate, batch))
+        if batch:
+            contest.race(rounds_left_out=2)
+        return len(batch)
+
+    in_order = itertools.islice(space.cheapest_first(), SMALL_SPACE if space.size <= SMALL_SPACE else OPENING)
+    for size in itertools.chain([FIRST_BATCH], itertools.repeat(AT_ONCE)):
+        batch = list(itertools.islice(in_order, size))
+        if batch and (contest.has_spent() or enter(batch, size) < len(batch)):
+            return  # all that is left costs more than a rule set that is sure
+        if not batch:
+            break
+    if space.size <= SMALL_SPACE:
+        return
+    chance = random.Random(space.seed)
+    enter((space.at_random(chance) for _ in range(AT_RANDOM)), AT_RANDOM)
+    while not contest.has_spent(0.9):
+        leaders = [standing.candidate.combination for standing in contest.leaders()[:LEADERS]]
+        # The first leader that has neighbours left is the one to move from.
+        steps = itertools.chain(map(space.steps_from, leaders), map(space.swaps_from, leaders[:2]))
+        if not any(enter(neighbours, 2 * AT_ONCE) for neighbours in steps):
+            return
 
 
 def _search_both(contest: Contest, space: Space) -> None:
@@ -54,7 +94,7 @@ def _search_both(contest: Contest, space: Space) -> None:
 
 
 def _promising_rule_sets(contest: Contest, space: Space) -> list[Combination]:
-    """Judged with the best handicap so far. That was made for other rules, so other targets count before evenness."""
+    """Rank rule sets under the best handicap so far. It was made for other rules, so targets come before evenness."""
     handicap = next((leader.candidate.handicap for leader in contest.leaders()), ())
 
     def candidate(combination: Combination) -> Candidate | None:
@@ -71,7 +111,7 @@ def _promising_rule_sets(contest: Contest, space: Space) -> list[Combination]:
 def play_final(
     finalists: Sequence[Candidate], goals: Goals, arena: Arena, seed: int, games: int
 ) -> tuple[list[Standing], dict[Job, Tally]]:
-    """The finalists by rank, on games that the search never saw."""
+    """Rank the finalists on games that the search never saw."""
     fresh = [on_seed(finalist, seed) for finalist in finalists]
     arena.expected, arena.final = arena.played + games * sum(len(finalist.jobs) for finalist in fresh), 0
     tallies = arena.play({job: range(games) for finalist in fresh for job in finalist.jobs})
@@ -79,9 +119,9 @@ def play_final(
 
 
 def even_handicap(job: Job, budget: int, workers: Workers, progress: Progress | None = None) -> tuple[Job, Tally]:
-    """A small search for the handicap that about evens a job's named players, in at most `budget` games (or 100).
+    """Search for the handicap that about evens a job's named players, in at most `budget` games (or 100).
 
-    It gives the job with that handicap in place of its own and shuffled seats, and its games on the job's seed.
+    Return the job with that handicap in place of its own and shuffled seats, and its games on the job's seed.
     """
     budget = max(budget, 100)
     games, arena = budget // FINALS_IN_A_SMALL_SEARCH, Arena(workers, job.seed, progress, budget)

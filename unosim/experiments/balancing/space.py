@@ -36,7 +36,7 @@ class Space:
         return len(self._rule_sets)
 
     def parts(self, combination: Combination) -> tuple[str, ...]:
-        """Without those that leave the base as it is."""
+        """Return the parts of its expression, without those that leave the base as it is."""
         chosen = zip(self.grid.factors, combination, strict=True)
         return tuple(factor.part(value) for factor, value in chosen if value != factor.unchanged)
 
@@ -55,7 +55,7 @@ class Space:
         return self._rule_sets[combination]
 
     def candidate(self, combination: Combination, handicap: tuple[int, ...]) -> Candidate | None:
-        """Always the same one, or None unless it can be dealt at every player count."""
+        """Return the same candidate each time, or None unless it can be dealt at every player count."""
         key = combination, handicap if any(handicap) else ()
         if key not in self._candidates:
             rule_set, lineups = self.rule_set(combination), [handicapped(lineup, handicap) for lineup in self.lineups]
@@ -82,7 +82,7 @@ class Space:
                     heapq.heappush(waiting, entry((*rungs[:at], rungs[at] + 1, *rungs[at + 1 :])))
 
     def steps_from(self, combination: Combination) -> Iterator[Combination]:
-        """Those with another value for one factor."""
+        """Yield the combinations with another value for one factor."""
         for at, costs in enumerate(self._costs):
             values = list(costs)
             if len(values) > FEW_VALUES:
@@ -94,7 +94,7 @@ class Space:
             yield from (_with(combination, at, value) for value in values if value != combination[at])
 
     def swaps_from(self, combination: Combination) -> Iterator[Combination]:
-        """Those in which one change is taken back, and another step is made in its place."""
+        """Yield the combinations in which one change is taken back, and another step is made in its place."""
         for at, usual in enumerate(next(self.cheapest_first())):
             if usual != combination[at]:
                 yield from self.steps_from(_with(combination, at, usual))
