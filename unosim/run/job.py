@@ -37,6 +37,8 @@ class Job:
     drama: bool = False
     worth: bool = False
     """These two count more, and change no game."""
+    pools_numbers: bool = False
+    """Older results folders count every card from 0 to 9 as `number`, and must go on doing so."""
     start: Start | None = None
     """Where every game goes on from, in place of a deal."""
 
@@ -82,6 +84,11 @@ class Job:
             Feature.DRAMA: self.drama,
         }
         return Feature(sum(feature.value for feature, present in has.items() if present))
+
+    @property
+    def worth_ids(self) -> tuple[str, ...]:
+        """The groups that `worth` counts cards in, in the order of a tally's sums."""
+        return self.rule_set.rules.deck.worth_ids
 
     @property
     def columns(self) -> dict[str, str | int]:
