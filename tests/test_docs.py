@@ -1,12 +1,14 @@
 """The docs' examples give what they show, their links lead somewhere, and they name all that there is."""
 
 import contextlib
+import io
 import os
 import re
 import shlex
 import subprocess
 import sys
 import tomllib
+import warnings
 from itertools import pairwise
 from pathlib import Path
 
@@ -38,6 +40,7 @@ NOT_RUN = {"formula", "shell-session"}  # the second is for commands on several 
 
 # All that an example may say on stderr. Anything else is a notice that the reader would get and not expect.
 USUAL_NOTICES = ["Compiling the engine", r"^Wrote ", r"about \S+ left$"]
+PLAIN_COMMAND = re.compile(r"""unosim (?P<words>(?:[^'"$`*|&;<>]|'[^']*'|"[^"$`]*")*)(?:> (?P<file>[\w.]+))?""")
 BROKEN = re.compile(r"\b(nan|inf|None|Empty DataFrame|Traceback)\b|object at 0x")
 
 
@@ -54,28 +57,36 @@ def commands_with_output(text):
 class Reader:
     """Tries a page's examples in an empty folder."""
 
-    def __init__(self, page, folder):
-        self.page, self.folder, self.printed, self.program, self.shown = page, folder, "", [], []
+    def __init__(self, page, folder, unosim_cli):
+        self.page, self.folder, self.unosim_cli = page, folder, unosim_cli
+        self.printed, self.program, self.shown = "", [], []
 
-    def start(self, *command):
+    def start(self, line):
+        """A plain `unosim` command runs in this process, which saves a second. Anything else goes to a shell."""
         settings = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}", "COLUMNS": "120"}
+        if plain := PLAIN_COMMAND.fullmatch(line):
+            done = self.unosim_cli(*shlex.split(plain["words"], comments=True), env=settings)
+            if plain["file"]:
+                (self.folder / plain["file"]).write_text(done.stdout, encoding="utf-8")
+                done.stdout = ""
+            return done
         return subprocess.run(
-            command, cwd=self.folder, env=os.environ | settings, capture_output=True, encoding="utf-8"
+            ["bash", "-euc", line], cwd=self.folder, env=os.environ | settings, capture_output=True, encoding="utf-8"
         )
 
-    def run(self, *command):
-        done = self.start(*command)
-        assert done.returncode == 0, f"{command[-1]}\n{done.stderr}"
+    def run(self, line):
+        done = self.start(line)
+        assert done.returncode == 0, f"{line}\n{done.stderr}"
         for notice in done.stderr.splitlines():
-            assert re.search("|".join(USUAL_NOTICES), notice), f"{command[-1]}\n{notice}"
-        assert not BROKEN.search(done.stdout), f"{command[-1]}\n{done.stdout}"
+            assert re.search("|".join(USUAL_NOTICES), notice), f"{line}\n{notice}"
+        assert not BROKEN.search(done.stdout), f"{line}\n{done.stdout}"
         self.printed += done.stdout + done.stderr
         return done.stdout
 
     def try_sh(self, text):
         for line in text.replace("\\\n", "").splitlines():
             if self.page.name != "README.md" or not line.startswith(SETUP):
-                self.check_answer(shlex.split(line, comments=True), self.run("bash", "-euc", line))
+                self.check_answer(shlex.split(line, comments=True), self.run(line))
 
     def check_answer(self, words, answer):
         """It is printed or saved, and speaks of the house rules, scripts and files that were typed."""
@@ -91,12 +102,12 @@ class Reader:
 
     def try_console(self, text):
         for command, shown in commands_with_output(text):
-            done = self.start("bash", "-euc", command)
+            done = self.start(command)
             assert done.stdout + done.stderr == shown
 
     def try_shell(self, text):
         for command, shown in commands_with_output(text):
-            assert without_padding(shown.rstrip()) in without_padding(self.run("bash", "-euc", command))
+            assert without_padding(shown.rstrip()) in without_padding(self.run(command))
 
     def try_toml(self, text):
         tomllib.loads(text)
@@ -108,8 +119,8 @@ class Reader:
         for rule_file in re.findall(r"\w+\.toml", text):
             (self.folder / rule_file).write_text('extends = "official"', encoding="utf-8")
         goals = re.findall(r"(?m)^(\S+):", text)
-        self.run("make", "GAMES=100", *goals)
-        assert self.start("make", "--question", *goals).returncode == 0
+        self.run(shlex.join(["make", "GAMES=100", *goals]))
+        assert self.start(shlex.join(["make", "--question", *goals])).returncode == 0
 
     def try_sql(self, text):
         with contextlib.chdir(self.folder):
@@ -121,11 +132,21 @@ class Reader:
     def try_text(self, text):
         self.shown.append(text)
 
-    def finish(self):
-        if self.program:
-            answers = self.run(sys.executable, "-W", "error", "-c", "print(end='\\f')\n".join(self.program))
-            for block, answer in zip(self.program, answers.split("\f"), strict=True):
-                assert bool(answer.strip()) == ("print(" in block), block
+    def finish(self, caplog):
+        names = {}
+        for block in self.program:
+            with (
+                contextlib.chdir(self.folder),
+                contextlib.redirect_stdout(io.StringIO()) as out,
+                warnings.catch_warnings(action="error"),
+            ):
+                exec(block, names)
+            answer = out.getvalue()
+            assert bool(answer.strip()) == ("print(" in block), block
+            assert not BROKEN.search(answer), answer
+            self.printed += answer
+        notices = [record.getMessage() for record in caplog.records if record.name == "unosim"]
+        assert [notice for notice in notices if not re.search("|".join(USUAL_NOTICES), notice)] == []
         for text in self.shown:
             assert without_padding(text) in without_padding(self.printed)
 
@@ -135,13 +156,13 @@ def without_padding(text):
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=lambda page: page.name)
-def test_the_examples_give_what_the_page_shows(page, tmp_path):
-    reader = Reader(page, tmp_path)
+def test_the_examples_give_what_the_page_shows(page, tmp_path, unosim_cli, caplog):
+    reader = Reader(page, tmp_path, unosim_cli)
     for language, text in blocks(page):
         if language not in NOT_RUN:
             assert hasattr(reader, f"try_{language}"), f"Give this block one of the languages above:\n{text}"
             getattr(reader, f"try_{language}")(text)
-    reader.finish()
+    reader.finish(caplog)
 
 
 @pytest.mark.parametrize("page", [*PAGES, *ROOT.glob("reports/*.md")], ids=lambda page: page.name)

@@ -17,7 +17,7 @@ import pytest
 
 import unosim
 from unosim.cli import group
-from unosim.experiments.playing import script_search
+from unosim.experiments import tune
 
 SNAPSHOTS = Path(__file__).parent / "snapshots"
 COMMANDS = group.unosim.list_commands(click.Context(group.unosim))
@@ -42,7 +42,7 @@ def commands_with(flag):
 @pytest.fixture(autouse=True)
 def _kept_folder_and_short_search(tmp_path, monkeypatch):
     shutil.copytree(Path(__file__).parent / "batch/release-1.0.0/compare", tmp_path / "kept")
-    monkeypatch.setattr(script_search, "GENERATIONS", 1)
+    monkeypatch.setattr(tune, "GENERATIONS", 1)
 
 
 @pytest.fixture

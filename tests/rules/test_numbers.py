@@ -9,7 +9,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from unosim import InputError, Strategy
-from unosim.request.grid_options import read_grid
+from unosim.request.combinations import read_grid
 from unosim.request.options import read_games, read_margin, read_players, read_seed, read_slot, read_threads
 from unosim.request.precision import read_precision
 from unosim.rules.expression import parse_rules

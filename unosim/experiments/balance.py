@@ -16,10 +16,9 @@ from unosim.experiments.playing.racing import Arena
 from unosim.experiments.playing.shortcomings import tell_shortcomings
 from unosim.reporting.topics.balance import rule_file_text, stopped_notice
 from unosim.request.arguments import Request, read_request
-from unosim.request.combinations import seat_combinations
+from unosim.request.combinations import ToggleLike, VaryLike, read_factors, seat_combinations
 from unosim.request.goals import Goal, TargetLike, read_goal, split_targets
 from unosim.request.grid import Combination, Grid
-from unosim.request.grid_options import ToggleLike, VaryLike, read_factors
 from unosim.request.jobs import idle_notices
 from unosim.request.metrics import figures_on_offer, is_drama
 from unosim.request.options import Count, Players, SlotLike, read_switch

@@ -9,6 +9,7 @@ from unosim.experiments.playing.execution import Progress, execute
 from unosim.experiments.simulate import USUAL_GAMES
 from unosim.reading import one_or_many
 from unosim.request.arguments import read_request
+from unosim.request.metrics import check_metrics
 from unosim.request.options import (
     USUAL_MARGIN,
     Count,
@@ -16,7 +17,7 @@ from unosim.request.options import (
     SlotLike,
 )
 from unosim.request.plan import ComparisonDetails
-from unosim.request.precision import PrecisionLike, check_metrics
+from unosim.request.precision import PrecisionLike
 from unosim.results.classes import Comparison
 from unosim.rules.expression import parse_rules
 from unosim.rules.parts import RulesLike
@@ -67,5 +68,6 @@ def compare(
     jobs = dict.fromkeys([*(job for job in base_jobs if job.players in counts), *other_jobs])
     plan = request.plan("compare", jobs, ComparisonDetails(baseline.name, tuple(variants), request.margin))
     if plan.precision:  # A figure that only one side has is no difference.
-        check_metrics(plan.precision, (row["metric"] for row in comparison_rows(RunRecord.unplayed(plan))))
+        compared = (row["metric"] for row in comparison_rows(RunRecord.unplayed(plan)))
+        check_metrics("precision", (target.metric for target in plan.precision), compared)
     return Comparison(execute(plan, request.setup))

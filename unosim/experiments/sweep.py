@@ -8,9 +8,8 @@ from typing import Any
 from unosim.errors import InputError, join_words, notify, quoted
 from unosim.experiments.playing.execution import Progress, execute
 from unosim.request.arguments import read_request
-from unosim.request.combinations import seat_combinations
+from unosim.request.combinations import MAX_RULE_SETS, ToggleLike, VaryLike, read_grid, seat_combinations
 from unosim.request.grid import Grid
-from unosim.request.grid_options import MOST_RULE_SETS, ToggleLike, VaryLike, read_grid
 from unosim.request.metrics import read_view
 from unosim.request.options import (
     USUAL_MARGIN,
@@ -67,7 +66,7 @@ def sweep(
     base = parse_rules(rules)
     grid = read_grid(base, toggle, vary)
     asked_for, yardsticks = grid.combinations(), grid.yardsticks()
-    if len(yardsticks) > MOST_RULE_SETS:
+    if len(yardsticks) > MAX_RULE_SETS:
         (base, grid), yardsticks = _from_first_values(base, grid), []
     seated, skipped = seat_combinations(base, grid, [*asked_for, *yardsticks], request.lineups)
     if not any(combination in seated for combination in asked_for):

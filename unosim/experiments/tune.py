@@ -1,14 +1,15 @@
-"""What is a better script for these rules?"""
+"""What is a better script for these rules? Generations of small edits are each sifted by successive halving."""
 
+import math
 import os
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from typing import TypeAlias
 
 from unosim.errors import notify, printable, quoted
 from unosim.experiments.playing.execution import Progress
-from unosim.experiments.playing.racing import Arena
-from unosim.experiments.playing.script_search import games_in_search, search
+from unosim.experiments.playing.racing import Arena, doubling, race
 from unosim.experiments.playing.shortcomings import tell_shortcomings
 from unosim.request.arguments import read_request
 from unosim.request.jobs import idle_notices
@@ -21,32 +22,21 @@ from unosim.run.tally import Tally
 from unosim.stats.duels import win_ratio
 from unosim.stats.intervals import Estimate
 from unosim.store.signed_file import SignedFile
-from unosim.strategy.edits import Editor
+from unosim.strategy.edits import Editor, size_of
 from unosim.strategy.script import DEFAULT_STRATEGY, Strategy, StrategyLike, find_strategy, script_keys
 from unosim.summaries.record import RunRecord
 
 USUAL_GAMES = 500_000
 
 Duels = list[tuple[Job, Tally]]
+# Plays the rivals and the holder on one seed never used before, and gives each rival's gain in `win_ratio`.
+Trial: TypeAlias = Callable[[Strategy, Sequence[Strategy], int], list[Estimate]]
 
-
-class _Duelling:
-    """Plays scripts against the field at every table, all on the same deals."""
-
-    def __init__(self, tables: list[Job], field: Strategy, arena: Arena) -> None:
-        self.tables, self.field, self.arena = tables, field, arena
-
-    def play(self, scripts: Sequence[Strategy], games: int, seed: int) -> list[Duels]:
-        jobs = [[duel(replace(table, seed=seed), script, self.field) for table in self.tables] for script in scripts]
-        tallies = self.arena.play({job: range(job.in_whole_deals(games)) for duels in jobs for job in duels})
-        return [[(job, tallies[job]) for job in duels] for duels in jobs]
-
-    def trial(self, holder: Strategy, rivals: Sequence[Strategy], games: int) -> list[Estimate]:
-        """The games are shared among the tables, and the seed is never the one that was asked for."""
-        seed = self.arena.search_seed()
-        held, *others = self.play([holder, *rivals], max(1, games // len(self.tables)), seed)
-        weights = [sign / len(self.tables) for _ in self.tables for sign in (1, -1)]
-        return [win_ratio([arm for pair in zip(duels, held, strict=True) for arm in pair], weights) for duels in others]
+RIVALS = 64
+ROUNDS = 6  # of halving, each with twice the games of the last
+GENERATIONS = 24
+LINE_COST = 0.0005  # what a line or a condition must add to `win_ratio` to be worth reading
+SURE_ENOUGH = 1.5  # standard errors
 
 
 def tune(
@@ -95,6 +85,72 @@ def tune(
     return Tuning(record)
 
 
+class _Duelling:
+    """This plays scripts against the field at every table, all on the same deals."""
+
+    def __init__(self, tables: list[Job], field: Strategy, arena: Arena) -> None:
+        self.tables, self.field, self.arena = tables, field, arena
+
+    def play(self, scripts: Sequence[Strategy], games: int, seed: int) -> list[Duels]:
+        jobs = [[duel(replace(table, seed=seed), script, self.field) for table in self.tables] for script in scripts]
+        tallies = self.arena.play({job: range(job.in_whole_deals(games)) for duels in jobs for job in duels})
+        return [[(job, tallies[job]) for job in duels] for duels in jobs]
+
+    def trial(self, holder: Strategy, rivals: Sequence[Strategy], games: int) -> list[Estimate]:
+        """The games are shared among the tables, and the seed is never the one that was asked for."""
+        seed = self.arena.search_seed()
+        held, *others = self.play([holder, *rivals], max(1, games // len(self.tables)), seed)
+        weights = [sign / len(self.tables) for _ in self.tables for sign in (1, -1)]
+        return [win_ratio([arm for pair in zip(duels, held, strict=True) for arm in pair], weights) for duels in others]
+
+
 def _write(strategy: Strategy, file: SignedFile | None) -> None:
     if file:
         file.write(strategy.to_toml())
+
+
+def games_in_search(last_round: int) -> int:
+    """Return about how many games `search` plays."""
+    return GENERATIONS * sum(((RIVALS >> n) + 1) * games for n, games in enumerate(doubling(last_round, ROUNDS)))
+
+
+def search(start: Strategy, editor: Editor, trial: Trial, last_round: int) -> Iterator[Strategy]:
+    """Yield each script that takes over as the best so far."""
+    best = start
+    for generation in range(GENERATIONS):
+        if generation == 0:
+            rivals = editor.borrowings(best)
+        elif generation % 4 == 3 or generation >= GENERATIONS - 3:
+            rivals = editor.shortenings(best)
+        else:
+            rivals = []
+        rivals = [rival for rival in dict.fromkeys(rivals) if rival != best]
+        rivals = editor.chance.sample(rivals, min(len(rivals), RIVALS))
+        rivals += [editor.edit(best) for _ in range(RIVALS - len(rivals))]
+        winner = _sift(best, [rival for rival in dict.fromkeys(rivals) if rival != best], trial, last_round)
+        if winner != best:
+            best = winner
+            yield best
+
+
+def _sift(holder: Strategy, rivals: list[Strategy], trial: Trial, last_round: int) -> Strategy:
+    """Halve the rivals round by round. The last must beat the holder in the last round, or be shorter and as good."""
+    if not rivals:
+        return holder
+    costs = {rival: LINE_COST * (size_of(rival) - size_of(holder)) for rival in rivals}
+    sums, rounds, gains = dict.fromkeys(rivals, 0.0), doubling(last_round, ROUNDS), dict[Strategy, Estimate]()
+    played = 0
+
+    def heat(still_in: list[Strategy], games: int) -> list[Strategy]:
+        nonlocal played
+        played += games
+        for rival, gain in zip(still_in, trial(holder, still_in, games), strict=True):
+            idle = gain.se == 0 and gain.estimate == 0 and costs[rival] >= 0  # it changed no game
+            sums[rival] += -math.inf if idle or math.isnan(gain.estimate) else gain.estimate * games
+            gains[rival] = gain
+        return sorted(still_in, key=lambda rival: sums[rival] / played - costs[rival], reverse=True)
+
+    best = race(rivals, heat, rounds, RIVALS)[0]
+    gain, cost = gains[best], costs[best]
+    doubt = 0 if cost < 0 else SURE_ENOUGH * gain.se
+    return best if gain.estimate > cost and sums[best] / played - doubt > cost else holder

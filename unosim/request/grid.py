@@ -9,23 +9,23 @@ from typing import NamedTuple, TypeAlias
 from unosim.rules.values import Value, spelt
 
 Combination: TypeAlias = tuple[Value | None, ...]
-"""A value for each factor."""
+"""A combination has a value for each factor."""
 
 CONTEXTS = ALONE, LAST, AVERAGE = "alone", "last", "average"
 
 
 @dataclass(frozen=True)
 class Factor:
-    """A name that is toggled, or a key that is varied."""
+    """A factor is a name that is toggled, or a key that is varied."""
 
     name: str
     toggled: bool
     values: Sequence[Value]
     unchanged: Value | None
-    """The value that leaves the base as it is. None, which sets nothing, if no listed value does."""
+    """This value leaves the base as it is. If no listed value does, it is None, which sets nothing."""
 
     def part(self, value: Value | None) -> str:
-        """What this value adds to the expression."""
+        """Return what this value adds to the expression."""
         if self.toggled:
             return self.name if value else ""
         return "" if value is None else f"{self.name}={spelt(value)}"
@@ -33,7 +33,7 @@ class Factor:
 
 class SweepEffect(NamedTuple):
     changes: tuple[str, ...]
-    """One change, or the pair that interacts."""
+    """This is one change, or the pair that interacts."""
     context: str
 
     @property
@@ -59,14 +59,14 @@ class Grid:
         return "+".join([base, *self.parts(combination)])
 
     def yardsticks(self) -> list[Combination]:
-        """What effects are measured against, beyond the grid: keys left at a value of the base's that is not listed."""
+        """Return the combinations beyond the grid that effects need: those that leave a key at an unlisted value."""
         if all(factor.unchanged is not None for factor in self.factors):
             return []
         needed = (combination for _, blocks in self.effects() for block in blocks for combination in block)
         return list(dict.fromkeys(combination for combination in needed if None in combination))
 
     def effects(self) -> Iterator[tuple[SweepEffect, list[tuple[Combination, ...]]]]:
-        """Each change and each pair in each context, with its blocks: the combinations without it, up to with it."""
+        """Yield each change and pair in each context, with its blocks of combinations: from without it to with it."""
         changes = [
             (at, value)
             for at, factor in enumerate(self.factors)
@@ -87,7 +87,7 @@ class Grid:
 
 
 def _around(factor: Factor, context: str) -> Sequence[Value | None]:
-    """The values that a factor takes while the effect of another is measured."""
+    """Return the values that a factor takes while the effect of another is measured."""
     if context == AVERAGE:
         return factor.values
     return [True] if context == LAST and factor.toggled else [factor.unchanged]

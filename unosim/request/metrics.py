@@ -1,7 +1,7 @@
 """Reading a metric that the user picks, with or without a group: `minutes_p50`, `win_rate_by_player:mia`."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from unosim.errors import InputError, join_words, near_miss, quoted
@@ -27,7 +27,7 @@ class MetricChoice(NamedTuple):
 
 
 def figures_on_offer(jobs: Sequence[Job], slot: Slot | None, players: int | None = None) -> list[Figure]:
-    """Those that these jobs will have, at any count or with so many `players`."""
+    """Return the figures that these jobs will have, at any count or with so many `players`."""
     kinds = {(job.players, job.teams, job.rule_set.rules.play_to_last_place): job for job in jobs}
     features = features_of(jobs)
     asked = (job for job in kinds.values() if players in (None, job.players))
@@ -41,12 +41,10 @@ def is_drama(typed: str) -> bool:
 def read_metric(option: str, typed: str, on_offer: Sequence[Figure]) -> MetricChoice:
     name, *group = (piece.strip() for piece in re.split("[:：]", typed, maxsplit=1))
     metric = plain_name(name)
-    groups = list(dict.fromkeys(figure.group for figure in on_offer if figure.metric == metric))
-    if not groups:
-        hint = _hint(metric, (figure.metric for figure in on_offer))
-        raise InputError(f"`{option}` names {quoted(name)}, which is not a metric of this run.{hint}")
+    check_metrics(option, [metric], (figure.metric for figure in on_offer))
     if not group:
         return MetricChoice(metric)
+    groups = list(dict.fromkeys(figure.group for figure in on_offer if figure.metric == metric))
     alike = group if group[0] in groups else [known for known in groups if plain_name(known) == plain_name(group[0])]
     if len(alike) != 1:
         hint = near_miss(group[0], groups) or f" It has {join_words([quoted(known) for known in groups], 'and')}."
@@ -54,16 +52,24 @@ def read_metric(option: str, typed: str, on_offer: Sequence[Figure]) -> MetricCh
     return MetricChoice(metric, alike[0])
 
 
-def _hint(metric: str, metrics: Iterable[str]) -> str:
+def check_metrics(option: str, named: Iterable[str], metrics: Iterable[str]) -> None:
     known = list(dict.fromkeys(metrics))
+    for metric in named:
+        if metric not in known:
+            hint = metric_hint(metric, known)
+            raise InputError(f"`{option}` names {quoted(metric)}, which is not a metric of this run.{hint}")
+
+
+def metric_hint(metric: str, known: Collection[str]) -> str:
+    """Say which option would bring a metric that this run lacks, or else which metrics there are."""
     needs = {"within_slot_rate": "slot"} | ({"win_rate_by_player": "seats"} if "win_rate" in known else {})
     if needed := "drama" if is_drama(metric) else needs.get(metric):
-        return f" It needs `{needed}`."
+        return f" It needs `--{needed}`."
     return near_miss(metric, known) or f" They are: {', '.join(known)}."
 
 
 class View(NamedTuple):
-    """What a sweep shows to people. It changes no row."""
+    """A view is what a sweep shows to people. It changes no row."""
 
     metrics: tuple[MetricChoice, ...] = ()
     best: int | None = None

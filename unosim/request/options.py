@@ -51,7 +51,7 @@ def read_threads(threads: Count | None) -> int:
 
 
 def read_switch(name: str, value: object) -> bool:
-    """Text such as `no` would be true to Python, and `overwrite` removes results."""
+    """Read a truth strictly, because text such as `no` is true to Python, and `overwrite` removes results."""
     if value is not None and as_typed(value) not in TRUTHS:
         raise InputError(f"`{name}` must be True or False, not {quoted(as_typed(value))}.")
     return value is not None and TRUTHS[as_typed(value)]

@@ -7,10 +7,9 @@ from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
 from unosim.engine.tallies.sheet import BATCHES
-from unosim.errors import InputError, near_miss, quoted
+from unosim.errors import InputError, quoted
 from unosim.reading import named_entries, one_or_many, plain_name
 from unosim.reading.numbers import as_typed, positive_number
-from unosim.stats.figures import DRAMA_METRICS
 
 PrecisionLike: TypeAlias = str | Iterable[str] | Mapping[str, float | str]
 
@@ -31,7 +30,7 @@ class Precision:
 
 
 class Width(NamedTuple):
-    """How wide one figure's interval is, and what a percentage is taken of."""
+    """This is how wide one figure's interval is, and the size that a percentage is taken of."""
 
     metric: str
     half_width: float
@@ -59,19 +58,6 @@ def _target(typed: str) -> Precision:
     return Precision(plain_name(metric), number / 100 if width.endswith("%") else number, width.endswith("%"))
 
 
-def check_metrics(targets: Iterable[Precision], metrics: Iterable[str]) -> None:
-    known = list(dict.fromkeys(metrics))
-    for target in targets:
-        if target.metric not in known:
-            hint = metric_hint(target.metric, known) or f" They are: {', '.join(known)}."
-            raise InputError(f"`precision` names {quoted(target.metric)}, which is not a metric of this run.{hint}")
-
-
-def metric_hint(name: str, known: Iterable[str]) -> str:
-    """What may have been meant by a metric that this run lacks, if anything."""
-    return " It is counted only with `--drama`." if name in DRAMA_METRICS else near_miss(name, known)
-
-
 def look_at_or_after(played: int) -> int:
     """Looks are at fixed counts, each a quarter above the last, so where a run stops depends on its games alone."""
     look = FIRST_LOOK
@@ -81,7 +67,7 @@ def look_at_or_after(played: int) -> int:
 
 
 def shortfall(targets: Sequence[Precision], widths: Iterable[Width]) -> float:
-    """How many times too wide the worst interval is. 1 or less meets every target."""
+    """Return how many times too wide the worst interval is. 1 or less meets every target."""
     worst = 0.0
     for width in widths:
         for target in targets:

@@ -7,7 +7,7 @@ from unosim.engine.tallies.counts import COLUMNS
 from unosim.engine.tallies.sheet import BINS
 from unosim.errors import InputError, quoted
 from unosim.reading import plain_name
-from unosim.request.precision import metric_hint
+from unosim.request.metrics import metric_hint
 from unosim.run.job import Job
 from unosim.run.tally import NONE
 from unosim.stats.figures import Figure, figures, metric_columns
@@ -44,7 +44,7 @@ def run_rows(record: RunRecord) -> Iterator[Row]:
 def histogram_rows(record: RunRecord, metric: str) -> Iterator[Row]:
     known = metric_columns(record.plan.matches, record.plan.features)
     if (name := plain_name(str(metric))) not in known:
-        hint = metric_hint(name, known) or f" There are those of: {', '.join(known)}."
+        hint = metric_hint(name, known)
         raise InputError(f"There is no histogram of {quoted(metric)}.{hint}")
     column, unit = known[name]
     for job, tally in record.tallies.items():

@@ -9,9 +9,9 @@ from unosim.experiments.playing.shortcomings import tell_shortcomings
 from unosim.request.arguments import Progress as Progress
 from unosim.request.arguments import Setup as Setup
 from unosim.request.jobs import idle_notices
+from unosim.request.metrics import check_metrics
 from unosim.request.options import MAX_SAVED_GAMES, read_switch
 from unosim.request.plan import Plan
-from unosim.request.precision import check_metrics
 from unosim.run.chunk import Chunk
 from unosim.run.job import Job
 from unosim.run.schedule import play
@@ -92,4 +92,4 @@ def _check(plan: Plan) -> None:
             (bool(job.lineup.names), job.in_teams, job.rule_set.rules.play_to_last_place): job for job in plan.jobs
         }
         metrics = (figure.metric for job in samples.values() for figure in stop_rule_of(plan).figures(job, Tally()))
-        check_metrics(plan.precision, metrics)
+        check_metrics("precision", (target.metric for target in plan.precision), metrics)

@@ -15,7 +15,7 @@ Rival = TypeVar("Rival")
 
 
 class Arena:
-    """Plays a search's games, and counts them. The seed that was asked for is kept for the final test."""
+    """An arena plays a search's games, and counts them. The seed that was asked for is kept for the final test."""
 
     def __init__(self, workers: Workers, seed: int, progress: Progress | None, expected: int, final: int = 0) -> None:
         self.played, self.expected, self.final = 0, expected, final
@@ -24,7 +24,7 @@ class Arena:
         self._final_seed, self._seeds = seed, random.Random(f"seeds {seed}")
 
     def search_seed(self) -> int:
-        """Another each time, and never that of the final test."""
+        """Return another seed each time, and never that of the final test."""
         return (self._final_seed + self._seeds.randint(1, MAX_SEED)) % (MAX_SEED + 1)
 
     def play(self, ranges: Mapping[Job, range]) -> dict[Job, Tally]:
@@ -52,7 +52,7 @@ def race(
     places: int,
     fewest_places: int = 1,
 ) -> list[Rival]:
-    """Successive halving. `heat` plays a round of so many games, and gives those still in it, the best first."""
+    """Halve the rivals round by round. `heat` plays so many games, and gives those still in it, the best first."""
     for games in rounds:
         places = max(fewest_places, places // 2)
         rivals = heat(rivals, games)[:places]
