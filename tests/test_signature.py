@@ -20,6 +20,7 @@ from unosim.rules.expression import parse_rules
 from unosim.rules.keys import KEYS
 from unosim.rules.parts import bases
 from unosim.rules.seats import why_not_seated
+from unosim.rules.values import spelt
 from unosim.run.chunk import Order, play_chunk
 from unosim.strategy.lineup import Seating
 from unosim.strategy.script import built_in_strategies
@@ -28,41 +29,18 @@ DIGESTS = Path(__file__).with_name("digests.txt")
 
 EVERY_OPTION = (
     "official+stack-anything+stack.deflect=true+jump-in+sum-jump+seven-zero+wild-choices+same-number+finish-on-number"
-    "+deck-112+deck.swap_hands=1+partners+misplay-fine+five-seconds+fines.advice=1+fines.false_uno=1"
+    "+deck.shuffle_hands=1+deck.wild=7+deck.swap_hands=1+partners+misplay-fine+five-seconds+fines.advice=1+fines.false_uno=1"
     "+fines.wrong_card_after_draw=1"
 )
 
 CROWDED = EVERY_OPTION.replace("+partners", "") + "+match.target=1000+limits.turns=400"
 HOUSE_RULES = [
     "tang",
-    "official+stacking+seven-zero+deck-112+deck.swap_hands=2",
+    "official+stacking+seven-zero+deck.shuffle_hands=1+deck.wild=7+deck.swap_hands=2",
     "tang+challenge+stack-anything+jump-in+sum-jump+wild-choices",
     "official+last-place+same-number+draw-to-match+misplay-fine+five-seconds",
     "tang+partners+challenge+seven-zero+wild-choices",
 ]
-# A number that is not listed, by its key or its section, is played at its three lowest values.
-NUMBERS = {
-    "deck.colours": (1, 2, 3, 4, 5, 6),
-    "deck.highest_number": (1, 6, 7, 9),
-    "deck.copies": (1, 2, 3),
-    "deal.cards": (1, 5, 9),
-    "stack.limit": (0, 4, 8),
-    "knockout.cards": (0, 10, 25),
-    "teams.size": (1, 2, 3, 4, 5),
-    "score": (0, 35, 10_000),
-    "match.target": (1, 500, 2000),
-    "limits.turns": (1, 30, 200),
-}
-# What a key needs beside it, to matter or to be allowed.
-COMPANY = {
-    "match.games": "+match.format=chips",
-    "deck.number": "+deck.zero=5",
-    "start.wild4": "+deck.wild4=20",
-    "start.wild": "+deck.wild=20",
-    "draw.limit": "+draw-to-match",
-    "stack.any_colour": "+deck.draw1=2",
-    "score.knockout": "+knockout.cards=12",
-}
 # Each column with its width. They are written out, so that a new metric leaves the digests alone.
 COLUMNS = {
     **dict.fromkeys(("turns", "cards_played", "cards_drawn", "penalty_cards", "penalties_played", "reshuffles"), 1),
@@ -118,11 +96,7 @@ def cases():
     yield from (f"base {base.name}" for base in bases())
     yield from (f"seating {seating.name.lower()}" for seating in Seating)
     for name, key in KEYS.items():
-        if key.kind is int:
-            values = NUMBERS.get(name) or NUMBERS.get(name.partition(".")[0]) or range(key.low, key.low + 3)
-        else:
-            values = key.choices or ("false", "true")
-        yield from (f"key {name}={value}" for value in values)
+        yield from (f"key {name}={spelt(value)}" for value in key.values_to_try)
     yield from (f"card {card}" for card in bundled_cards() if f"deck.{card}" not in KEYS and not card.isdigit())
     yield from (f"script {name}" for name in built_in_strategies())
 
@@ -148,7 +122,8 @@ def jobs_of(case):
             *seated(name, mixed, (2, 5)),
             *seated(name, plain, [3], matches=True),
         ]
-    change = f"+deck.{name}=3" if kind == "card" else f"{COMPANY.get(name.partition('=')[0], '')}+{name}"
+    parts = [f"deck.{name}=3"] if kind == "card" else [KEYS[name.partition("=")[0]].tried_with, name]
+    change = "".join(f"+{part}" for part in parts if part)
     counts = (2, 6, 8, 10)
     return [
         *seated(f"tang{change}", plain, counts)[:1],
@@ -187,7 +162,7 @@ def test_every_case_is_recorded():
 
 
 def test_the_digests_tell_the_values_of_a_key_apart():
-    """If not, the key never came into play, and its digests guard nothing. Give it `COMPANY`."""
+    """If not, the key never came into play, and its digests guard nothing. Give its row `tried_with`."""
     seen = {}
     for case, digest in recorded().items():
         assert seen.setdefault((case.partition("=")[0], digest), case) == case

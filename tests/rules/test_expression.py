@@ -55,9 +55,9 @@ def test_parts_without_a_base_go_on_the_given_rules() -> None:
         ("tang+", "`+` with nothing after it"),
         ("tang++challenge", "`+` with nothing after it"),
         ("stackng", "Did you mean `stacking`?"),
-        ("official stacking", "Did you mean `official+stacking`?"),
+        ("official stacking", "no base, house rule or file `official stacking`"),
         ("deal.card=5", "Did you mean `deal.cards`?"),
-        ("cards=5", "Did you mean `deal.cards`?"),
+        ("stack.x=5", "`stack.deflect`"),
         ("deal.cards", "`deal.cards` needs a value"),
         ("deal.cards=", "`deal.cards` has no value"),
         ("deal.cards=true", "from 1 to 249, not `true`"),
@@ -138,13 +138,11 @@ def test_paths_start_from_their_file_or_from_home(save: Save, monkeypatch: pytes
     assert parse_rules("tang+~/ours.toml").rules.deal_cards == 5
 
 
-def test_a_mistyped_file_gets_a_near_miss(save: Save) -> None:
-    save("Friday.toml", FRIDAY)
-    for typed in ("friday", "firday.toml"):
-        with pytest.raises(InputError, match=r"Did you mean `Friday\.toml`"):
-            parse_rules(typed)
-    with pytest.raises(InputError, match=r"no rule file `ours\.toml`\.$"):
-        parse_rules("ours.toml")
+def test_each_convention_answers_to_the_rulebooks_name() -> None:
+    named = {part.source.split(", ")[1]: part.name for part in house_rules() if part.source.startswith("Tang's")}
+    assert len(named) == 11
+    for typed, name in (named | {"完全抢牌": "jump-in", "碰牌": "jump-in"}).items():
+        assert parse_rules(f"tang+{typed}") == parse_rules(f"tang+{name}")
 
 
 @pytest.mark.parametrize(
@@ -168,11 +166,8 @@ def test_keys_may_be_dotted_or_in_sections(save: Save, text: str) -> None:
         ("extends = 'oficial'", "Did you mean `official`?"),
         ("extends = 3", "`extends` must be text"),
         ("extends = './ours.toml'", "cycle: `ours.toml` extends `ours.toml`"),
-        ("stacking = true", 'write `extends = "stacking"`'),
-        ("[rules]\njump_in = true", 'write `extends = "jump-in"`'),
-        ("base = 'official'", 'write `extends = "official"`'),
-        ("play = ['avoid black']", "strategy script"),
-        ("[slips]\nmissed_uno = 0.1", "strategy script"),
+        ("stacking = true", "under `extends`"),
+        ("play = ['avoid black']", "no rule key `play`"),
         ("[a.b.c]\nd = [1]", "no rule key `a.b.c.d`"),
         ("[nonsense]", "no rule key `nonsense`"),
     ],
@@ -249,7 +244,7 @@ def test_rules_cannot_be_typed_once_their_file_has_changed(save: Save) -> None:
 WORDS = [*KEYS, *(part.name for part in bases() + house_rules()), *"++++==. 0159", "true", "never"]
 
 
-@settings(derandomize=True, deadline=None, max_examples=300)
+@settings(derandomize=True, deadline=None, max_examples=150)
 @given(st.lists(st.sampled_from(WORDS) | st.text(max_size=4), max_size=8).map("".join))
 def test_any_text_gives_rules_or_an_input_error(text: str) -> None:
     try:

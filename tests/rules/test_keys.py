@@ -3,11 +3,10 @@ import subprocess
 import sys
 
 import pytest
-from pydantic import ValidationError
 
 from unosim.errors import InputError
 from unosim.rules.expression import parse_rules
-from unosim.rules.keys import KEYS, Rules, SumJump
+from unosim.rules.keys import KEYS, OFF_VALUES, Rules, SumJump
 from unosim.rules.mistakes import RulesConflict
 from unosim.rules.seats import why_not_seated
 from unosim.rules.values import Key
@@ -25,17 +24,29 @@ def test_rules_survive_json() -> None:
     assert rules.by_key()["jump.sum"] == "same-colour"
 
 
-def test_from_keys_needs_every_key() -> None:
-    keys = rules_of("tang").by_key()
+def test_a_key_that_is_left_out_is_off_or_else_missed() -> None:
+    keys = rules_of("official+draw.limit=3").by_key()
+    del keys["draw.limit"], keys["deck.colour_names"]
+    assert Rules.from_keys(keys) == rules_of("official")
     del keys["deal.cards"]
     with pytest.raises(InputError, match=r"deal\.cards"):
         Rules.from_keys(keys)
 
 
-@pytest.mark.parametrize("change", [{"deal_cards": 0}, {"deal_cards": True}, {"deal_cards": 54}, {"jump_sum": 3}])
-def test_invalid_rules_cannot_be_built(change: dict[str, int]) -> None:
-    with pytest.raises(ValidationError):
-        Rules.model_validate(dict(rules_of("tang")) | change)
+@pytest.mark.parametrize("cards", [0, 54, 250])
+def test_invalid_rules_cannot_be_built(cards: int) -> None:
+    with pytest.raises(InputError, match=r"deal\.cards"):
+        rules_of("tang").with_keys({"deal.cards": cards})
+
+
+def test_each_row_holds_together() -> None:
+    for name, key in KEYS.items():
+        assert [key.read(value) for value in key.values_to_try] == list(key.values_to_try)
+        assert name not in OFF_VALUES or key.read(key.off) == key.off
+        assert bool(key.topic) >= bool(key.says)
+        assert isinstance(key.says, str) or key.says.keys() <= key.choices.keys()
+        for needed, _, value in (need.partition("=") for need in key.needs):
+            assert KEYS[needed].read(value) == value if value else needed in OFF_VALUES
 
 
 def test_the_bases_differ_in_just_these_keys() -> None:
@@ -89,7 +100,17 @@ def test_the_standard_deck() -> None:
     [side] = rules_of("official").deck.sides
     assert side.size == 108
     assert sum(kind.copies * kind.card.points for kind in side.kinds) == 1240
-    assert rules_of("deck-112").total_cards == 112
+
+
+def test_the_blank_cards_of_the_larger_deck_score_40() -> None:
+    [side] = rules_of("official+deck-112").deck.sides
+    wilds = [(kind.copies, kind.card.points) for kind in side.kinds if kind.card.black and not kind.card.does]
+    assert (side.size, wilds) == (112, [(4, 50), (3, 40)])
+
+
+def test_the_ace_of_crazy_eights_keeps_its_id() -> None:
+    ace = rules_of("crazy-eights").deck.cards["1"]
+    assert (ace.name, ace.points) == ("Ace", 1)
 
 
 def test_an_odd_deck() -> None:

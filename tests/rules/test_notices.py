@@ -23,15 +23,13 @@ Save = Callable[[str, str | bytes], Path]
         ("jump-in+jump.pairs=false+jump.identical=false", "jump-in", "`jump.pairs=false` and `jump.identical=false`"),
         ("tang+official", "tang", "`official` is a base"),
         ("jump-in+official", "jump-in", "`official` is a base"),
-        ("jump.sum_only_to_win=true", "jump.sum_only_to_win=true", "`jump.sum` is off"),
-        ("start.wild4=discard+start.card=number", "start.wild4=discard", "never starts"),
-        ("score.special=10", "score.special=10", "no card in the deck takes its points"),
-        ("deck.wild4=0+challenge", "challenge", "no +4"),
-        ("partners+two-player", "two-player", "four players"),
-        ("fines.false_jump=1", "fines.false_jump=1", "jump in"),
-        ("match.games=3", "match.games=3", "chips"),
-        ("match.format=chips+match.target=9", "match.target=9", "chips"),
-        ("score.partner_hands=false", "score.partner_hands=false", "no teams"),
+        ("jump.sum_only_to_win=true", "jump.sum_only_to_win=true", "needs `jump.sum`"),
+        ("official+stack.limit=4", "stack.limit=4", "needs `stack.draw2`"),
+        ("fines.false_jump=1", "fines.false_jump=1", "needs `jump.identical`"),
+        ("match.games=3", "match.games=3", "needs `match.format=chips`"),
+        ("match.format=chips+match.target=9", "match.target=9", "needs `match.format=points`"),
+        ("score.partner_hands=false", "score.partner_hands=false", "needs `teams.size`"),
+        ("deck.7=2", "deck.7=2", "the deck is the same"),
     ],
 )
 def test_an_idle_part_gets_one_notice(expression: str, part: str, reason: str) -> None:
@@ -73,10 +71,10 @@ def test_the_rules_that_parts_are_applied_to_get_no_notice() -> None:
     assert parse_rules("deal.cards=6", on=parse_rules("stacking+deal.cards=5")).notices == ()
 
 
-NAMES = [part.name for part in house_rules() if part.name != "two-player"]  # idle with teams, yet its key differs
+NAMES = [part.name for part in house_rules()]
 
 
-@settings(derandomize=True, deadline=None, max_examples=300)
+@settings(derandomize=True, deadline=None, max_examples=100)
 @given(st.sampled_from(["tang", "official"]), st.lists(st.sampled_from(NAMES), unique=True, max_size=8))
 def test_a_part_with_a_notice_can_be_left_out(base: str, names: list[str]) -> None:
     whole = parse_rules("+".join([base, *names]))

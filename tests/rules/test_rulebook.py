@@ -7,13 +7,10 @@ from unosim.rules.keys import KEYS
 from unosim.rules.values import Key
 
 EVERYTHING_MATTERS = "tang+deck-112+sum-jump"
-NEEDS = {
-    "match.games": "+match.format=chips",
-    "score.partner_hands": "+partners",
-    "draw.limit": "+draw-to-match",
-    "score.knockout": "+knockout.cards=20",
-    "stack.any_colour": "+deck.draw4=1",
-}
+
+
+def turned_on(need):
+    return need if "=" in need else f"{need}={KEYS[need].values_to_try[1]}"
 
 
 def words(expression: str) -> str:
@@ -22,10 +19,8 @@ def words(expression: str) -> str:
 
 @pytest.mark.parametrize("key", KEYS.values(), ids=KEYS)
 def test_each_value_of_each_key_reads_differently(key: Key) -> None:
-    values = list(key.choices) or (["true", "false"] if key.kind is bool else [str(key.low + n) for n in range(4)])
-    values = ["0", "10", "20"] if key.name == "knockout.cards" else values
-    texts = {words(f"{EVERYTHING_MATTERS}{NEEDS.get(key.name, '')}+{key.name}={value}") for value in values}
-    assert len(texts) == len(values)
+    rules = "+".join(filter(None, [EVERYTHING_MATTERS, key.tried_with, *map(turned_on, key.needs[:1])]))
+    assert len({words(f"{rules}+{key.name}={value}") for value in key.values_to_try}) == len(key.values_to_try)
 
 
 @pytest.mark.parametrize(
@@ -40,6 +35,11 @@ def test_each_value_of_each_key_reads_differently(key: Key) -> None:
         ("deck.wild4=0+challenge", "Any +2 answers a +2", "+4:"),
         ("seven-zero+deck.highest_number=6", "0: Every hand is passed", "7: The player swaps"),
         ("misplay-fine", "draw 1 card and", "five seconds"),
+        ("official+fines.false_jump=1", "Call UNO", "jump in without"),
+        ("all-wild", "Call UNO", '"last card"'),
+        ("crazy-eights", 'Call "last card"', "UNO"),
+        ("mau-mau+sum-jump+fines.false_uno=1", 'If you call "last card"', "UNO"),
+        ("crazy-eights+sum-jump+fines.missed_uno=0", "Ace (as 1)", "UNO"),
     ],
 )
 def test_only_the_rules_in_force_are_told(expression: str, said: str, unsaid: str) -> None:

@@ -14,9 +14,15 @@ from unosim.rules.keys import find_key
 from unosim.rules.notices import not_yet_told
 from unosim.rules.parts import Part, RulesLike, bases, house_rules
 from unosim.rules.values import Value, spelt
-from unosim.strategy.card_ids import check_without_rules
 from unosim.strategy.language import Decision
-from unosim.strategy.script import StrategyLike, built_in_strategies, find_strategy, lines_of, script_keys
+from unosim.strategy.script import (
+    StrategyLike,
+    built_in_strategies,
+    check_without_rules,
+    find_strategy,
+    lines_of,
+    script_keys,
+)
 
 if TYPE_CHECKING:
     import pandas as pd

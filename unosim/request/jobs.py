@@ -7,14 +7,13 @@ from unosim.errors import InputError, join_words, notify, quoted
 from unosim.reading import one_or_many
 from unosim.request.options import ALL_PLAYERS, Count, Players, read_players, read_seed
 from unosim.rules.expression import RuleSet, parse_rules
-from unosim.rules.notices import not_yet_told, notices_at_table
+from unosim.rules.notices import not_yet_told
 from unosim.rules.parts import RulesLike
 from unosim.run.job import Job
-from unosim.strategy.card_ids import check_card_ids
 from unosim.strategy.handicap import HandicapLike, read_handicap, why_not_dealt
 from unosim.strategy.lineup import Lineup, SeatsLike, read_seating, read_seats
 from unosim.strategy.relevance import Relevance
-from unosim.strategy.script import DEFAULT_STRATEGY, StrategyLike, find_strategy
+from unosim.strategy.script import DEFAULT_STRATEGY, StrategyLike, check_card_ids, find_strategy
 
 
 def read_rule_sets(rules: RulesLike | Iterable[RulesLike]) -> list[RuleSet]:
@@ -88,6 +87,6 @@ def idle_notices(jobs: Iterable[Job], scripts_may_change: bool = False) -> list[
         relevance = Relevance(rule_set.rules, players, strategies, matches, scripts_may_change)
         for change in rule_set.changes:
             if change.replaced and not change.notice:  # A notice must hold in every rule set that the part changes.
-                found = notices_at_table(change, relevance)
+                found = relevance.notices_on(change)
                 by_part[change.part] = [notice for notice in by_part.get(change.part, found) if notice in found]
     return not_yet_told(chain(*(rule_set.notices for rule_set in by_rules), *by_part.values()))

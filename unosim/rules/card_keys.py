@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 from unosim.cards.deck import MAX_CARDS, MAX_COLOURS
@@ -15,49 +16,16 @@ MAX_POINTS = 10_000
 SIDES = FRONT, BACK = "deck", "back"
 SHARED_BY_SIDES = ("colours", "highest_number", "copies")
 SCORES = ("action", "black", "special")
-FIELDS = ("name", "black", "does", "points", "restricted", "may_finish")
 ID = re.compile(r"[^\W_]\w{0,39}")
 
 
 def as_word(name: str) -> str:
-    """An id or a colour's name as keys spell it.
+    """Spell an id or a colour's name as keys do.
 
     >>> as_word("Light Blue")
     'light_blue'
     """
     return "_".join(plain_name(name).split())
-
-
-@lru_cache(maxsize=4096)
-def card_key(typed: str) -> Key | None:
-    """The key that `typed` spells. Whether its card and its colour exist depends on the other keys."""
-    words = [as_word(word) for word in plain_signs(typed).split(".")]
-    name = ".".join(words)
-    match words:
-        case ["cards", card, field] if ID.fullmatch(card) and field in FIELDS:
-            return _field_key(name, field)
-        case ["deck" | "back", "colour_names"]:
-            return ListKey(name, tuple, "What the colours are called.", high=MAX_COLOURS, tidy=_tidy_colour_names)
-        case ["back", "pairs"]:
-            return ListKey(name, tuple, "The two faces of each printed card.", high=MAX_CARDS, tidy=_tidy_pairs)
-        case ["deck" | "back", card] if ID.fullmatch(card) and card not in (*SHARED_BY_SIDES, "pairs"):
-            return Key(name, int, "Copies in each colour, or in all for a black card.", 0, MAX_CARDS)
-        case ["deck" | "back", colour, "zero"] if colour:
-            return card_key(f"{words[0]}.{colour}.0")
-        case ["deck" | "back", colour, card] if colour and ID.fullmatch(card):
-            return Key(name, int, "Copies in this colour.", 0, MAX_CARDS)
-    return None
-
-
-def _field_key(name: str, field: str) -> Key:
-    return {
-        "name": TextKey(name, str, "What reports and replays call the card."),
-        "black": Key(name, bool, "The card has no colour, and matches anything."),
-        "does": ListKey(name, tuple, "The card's effects, in order.", high=MAX_EFFECTS, tidy=_tidy_effects),
-        "points": NumberOrWordKey(name, int, "The card's points, or their `score.*` key.", 0, MAX_POINTS, SCORES),
-        "restricted": Key(name, bool, "`wild4.restriction` applies to the card."),
-        "may_finish": Key(name, bool, "The card may be laid as a seat's only card."),
-    }[field]
 
 
 def _tidy_effects(texts: Sequence[str]) -> tuple[str, ...]:
@@ -66,7 +34,7 @@ def _tidy_effects(texts: Sequence[str]) -> tuple[str, ...]:
     return tuple(map(effect_text, effects))
 
 
-def _tidy_colour_names(names: Sequence[str]) -> tuple[str, ...]:
+def _tidy_colours(names: Sequence[str]) -> tuple[str, ...]:
     words = [as_word(name) for name in names]
     for name, word in zip(names, words, strict=True):
         if not 0 < len(word) <= MAX_TEXT:
@@ -86,3 +54,34 @@ def _tidy_pair(pair: str) -> str:
     if len(faces) != len(SIDES) or not all(faces):
         raise InputError(f"{quoted(pair)} is no pair. Write the front and then the back, like `red 1 / pink 3`.")
     return " / ".join(" ".join(face) for face in faces)
+
+
+FIELDS = {
+    "name": TextKey("What reports and replays call the card.", kind=str),
+    "black": Key("The card has no colour, and matches anything.", kind=bool),
+    "does": ListKey("The card's effects, in order.", high=MAX_EFFECTS, kind=tuple, tidy=_tidy_effects),
+    "points": NumberOrWordKey("The card's points, or their `score.*` key.", 0, MAX_POINTS, words=SCORES),
+    "restricted": Key("`wild4.restriction` applies to the card.", kind=bool),
+    "may_finish": Key("The card may be laid as a seat's only card.", kind=bool),
+}
+
+
+@lru_cache(maxsize=4096)
+def card_key(typed: str) -> Key | None:
+    """Find the key that `typed` spells. Whether its card and its colour exist depends on the other keys."""
+    words = [as_word(word) for word in plain_signs(typed).split(".")]
+    name = ".".join(words)
+    match words:
+        case ["cards", card, field] if ID.fullmatch(card) and field in FIELDS:
+            return replace(FIELDS[field], name=name)
+        case ["deck" | "back", "colour_names"]:
+            return ListKey("What the colours are called.", 0, MAX_COLOURS, name=name, kind=tuple, tidy=_tidy_colours)
+        case ["back", "pairs"]:
+            return ListKey("The two faces of each printed card.", 0, MAX_CARDS, name=name, kind=tuple, tidy=_tidy_pairs)
+        case ["deck" | "back", card] if ID.fullmatch(card) and card not in (*SHARED_BY_SIDES, "pairs"):
+            return Key("Copies in each colour, or in all for a black card.", 0, MAX_CARDS, name=name)
+        case ["deck" | "back", colour, "zero"] if colour:
+            return card_key(f"{words[0]}.{colour}.0")
+        case ["deck" | "back", colour, card] if colour and ID.fullmatch(card):
+            return Key("Copies in this colour.", 0, MAX_CARDS, name=name)
+    return None

@@ -1,4 +1,4 @@
-"""From the `deck.*`, `back.*` and `cards.*` keys to a deck."""
+"""The `deck.*`, `back.*` and `cards.*` keys are checked here, and made into a deck."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from unosim.cards.deck import MAX_CARDS, MAX_KINDS, NUMBER_IDS, Card, Deck, Kind, Side
-from unosim.errors import did_you_mean, join_words, near_miss, nearest, quoted
+from unosim.errors import near_miss, near_miss_or_list, quoted
 from unosim.rules.card_keys import BACK, FRONT, SCORES, SIDES, as_word
 from unosim.rules.definitions import DECK_WORDS, bundled_cards, define_cards, field_keys
 from unosim.rules.mistakes import KeyMistake, RulesConflict, WrongTotal
@@ -42,12 +42,12 @@ class DeckKeys:
 
     @cached_property
     def scored_by(self) -> dict[str, str]:
-        """The `score.*` key of each card in the deck that takes its points from one."""
+        """Name the `score.*` key of each card in the deck that takes its points from one."""
         worths = {card: self.definitions[card].worth for card in self.deck.cards}
         return {card: f"score.{worth}" for card, worth in worths.items() if isinstance(worth, str)}
 
     def value(self, name: str) -> Value | None:
-        """What a key is or amounts to, whether it is set or not. None if no value would leave the deck as it is."""
+        """Return what a key is, or amounts to if it is not set. None means that any value would change the deck."""
         match name.split("."):
             case ["cards", card, field] if card in self.cards:
                 return self.cards[card].points if field == "points" else getattr(self.definitions[card], field)
@@ -106,28 +106,19 @@ class DeckKeys:
         for name in self._keys_of(side):
             _, *colour, card = name.split(".")
             if colour and colour[0] not in self.colours[side]:
-                raise KeyMistake(f"{quoted(name)} names no colour. {self._colours_hint(side, colour[0])}", name)
-            if card not in self.cards and card not in (["number"] if colour else DECK_WORDS):
-                raise KeyMistake(self._undefined(name, side, card), name)
+                hint = near_miss_or_list(colour[0], self.colours[side])
+                raise KeyMistake(f"{quoted(name)} names no colour.{hint}", name)
+            if card not in self.cards and card not in (words := ["number"] if colour else sorted(DECK_WORDS)):
+                hint = near_miss(card, [*self.cards, *words]) or f" Define it under {quoted(f'[cards.{card}]')}."
+                message = f"There is no rule key {quoted(name)}, because no card {quoted(card)} is defined.{hint}"
+                raise KeyMistake(message, name)
             if colour and card in self.cards and self.cards[card].black:
                 raise RulesConflict(
                     f"{quoted(name)} gives a colour to a black card. Write {quoted(f'{side}.{card}')}.", name
                 )
 
-    def _colours_hint(self, side: str, typed: str) -> str:
-        colours = join_words([quoted(colour) for colour in self.colours[side]], "and")
-        return f"Those of `[{side}]` are {colours}.{near_miss(typed, self.colours[side])}"
-
-    def _undefined(self, name: str, side: str, card: str) -> str:
-        if card in self.colours[side]:
-            return f"{quoted(name)} is a colour, not a card. Name the card too, as in {quoted(f'{side}.{card}.7')}."
-        section = name.removesuffix(card)
-        meant = nearest(card, [*self.cards, *sorted(DECK_WORDS if section == f"{side}." else ["number"])])
-        hint = did_you_mean(meant and section + meant) or f" Define it under {quoted(f'[cards.{card}]')}."
-        return f"There is no rule key {quoted(name)}, because no card {quoted(card)} is defined.{hint}"
-
     def _count(self, side: str, card: str, colour: str | None = None) -> int:
-        """Copies in one pack. The narrowest key that is set wins."""
+        """Count the copies in one pack. The narrowest key that is set wins."""
         group = "zero" if card == "0" else "number" if card in self._numbers_above_zero else card
         names = [f"{side}.{card}", f"{side}.{group}"]
         if colour is not None:
@@ -169,7 +160,7 @@ class DeckKeys:
             )
 
     def _pairs(self, sides: tuple[Side, ...]) -> tuple[tuple[tuple[int, int], ...], tuple[str, ...]]:
-        """The printed cards, and the pairs that are dropped because a face has run out."""
+        """Return the printed cards, and the pairs that are dropped because a face has run out."""
         listed = [(pair, self._faces(pair)) for pair in self._keys.get("back.pairs", ())]
         places = [{(kind.colour, kind.card.id): place for place, kind in enumerate(side.kinds)} for side in sides]
         left = [Counter({(kind.colour, kind.card.id): kind.copies for kind in side.kinds}) for side in sides]
@@ -199,6 +190,6 @@ class DeckKeys:
             fault = "gives a colour to the black card" if colour else "gives no colour to the card"
             raise KeyMistake(f"{fault} {quoted(card)}.", f"cards.{card}.black")
         if colour and colour not in self.colours[side]:
-            message = f"has {quoted(colour)}, which is no colour. {self._colours_hint(side, colour)}"
+            message = f"has {quoted(colour)}, which is no colour.{near_miss_or_list(colour, self.colours[side])}"
             raise KeyMistake(message, f"{side}.colour_names")
         return self.colours[side][colour] if colour else None, card

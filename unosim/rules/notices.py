@@ -1,22 +1,16 @@
 """Which parts of an expression change nothing, and the notices that say so. In doubt there is no notice."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from unosim.errors import join_words, quoted
-from unosim.rules.keys import Rules
+from unosim.rules.keys import KEYS, Rules, makes_the_deck
+from unosim.rules.mistakes import KeyMistake
 from unosim.rules.parts import Part
-from unosim.rules.relevance import Idle, RuleRelevance
 from unosim.rules.values import Value, spelt
 
-MOST_KEYS_SHOWN = 5
-STRATEGY_TO_TRY = {
-    Idle.NOBODY_SLIPS: "novice",
-    Idle.NOBODY_HOLDS: "hoarder",
-    Idle.NOBODY_KEEPS_DRAWN: "hoarder",
-    Idle.NOBODY_CHALLENGES: "bluffer",
-    Idle.ONLY_COLOURS_NAMED: "trickster",
-}
+MAX_KEYS_SHOWN = 5
 
 _told: set[str] = set()
 
@@ -26,13 +20,13 @@ class Change(NamedTuple):
 
     part: str
     replaced: Mapping[str, Value | None]
-    """The earlier value of each key that it changed, and that no later part set again. None was not set."""
+    """It has the earlier value of each key that the part changed and no later part set again, or None if unset."""
     notice: str = ""
-    """Says that it changes nothing, whoever plays."""
+    """It says that the part changes nothing, whoever plays."""
 
 
 def changes_by(parts: Sequence[Part], start: Mapping[str, Value], rules: Rules) -> Iterator[Change]:
-    """One for each of the parts, which turn the keys `start` into `rules`."""
+    """Yield a change for each of the parts, which turn the keys `start` into `rules`."""
     values, replaced_by = dict(start), []
     for part in parts:
         before, values = values, part.laid_over(values)
@@ -40,7 +34,6 @@ def changes_by(parts: Sequence[Part], start: Mapping[str, Value], rules: Rules) 
     # Of two parts that say the same, only the second is idle.
     last_word = {key: at for at, part in enumerate(parts) if replaced_by[at] for key in (*part.keys, *replaced_by[at])}
 
-    relevance = RuleRelevance(rules)
     for at, (part, replaced) in enumerate(zip(parts, replaced_by, strict=True)):
         lasting = {key: value for key, value in replaced.items() if last_word[key] == at}
         if not replaced:
@@ -48,37 +41,44 @@ def changes_by(parts: Sequence[Part], start: Mapping[str, Value], rules: Rules) 
         elif not lasting:
             reason = _overridden(replaced, [parts[later] for later in sorted({last_word[key] for key in replaced})])
         else:
-            idle = relevance.idle_among(lasting)
-            reason = _explained(*idle.values()) if len(idle) == len(lasting) else ""
-        yield Change(part.name, lasting, reason and _notice(part.name, reason))
+            reason = why_all_idle(lasting, idle_keys(rules, lasting))
+        yield Change(part.name, lasting, idle_notice(part.name, reason) if reason else "")
+
+
+def idle_keys(rules: Rules, replaced: Mapping[str, Value | None]) -> dict[str, str]:
+    """Say why, for each key that could go back to its replaced value and change nothing, whoever plays."""
+    reasons = {
+        name: f"`{name}` needs {join_words([f'`{need}`' for need in KEYS[name].needs])}"
+        for name in replaced
+        if name in KEYS and not rules.meets_needs_of(name)
+    }
+    of_the_deck = {name: value for name, value in replaced.items() if makes_the_deck(name)}
+    # A card without copies has a notice of its own, and a sweep or a comparison may yet give it some.
+    defined = {name.split(".")[1] for name in of_the_deck if name.startswith("cards.")}
+    with suppress(KeyMistake):
+        if of_the_deck and defined <= rules.deck.cards.keys() and rules.with_keys(of_the_deck) == rules:
+            reasons |= dict.fromkeys(of_the_deck, "the deck is the same without it")
+    return reasons
+
+
+def why_all_idle(keys: Mapping[str, object], reasons: Mapping[str, str]) -> str:
+    """Join the reasons into one clause, which is empty unless each of the keys has a reason."""
+    return ", and ".join(dict.fromkeys(reasons.values())) if keys.keys() <= reasons.keys() else ""
 
 
 def still_in_force(earlier: Iterable[Change], later: Iterable[Change]) -> Iterator[Change]:
-    """The earlier changes, less the keys that the later ones replace."""
+    """Yield the earlier changes, less the keys that the later ones replace."""
     gone = {key for change in later for key in change.replaced}
     for change in earlier:
         yield change._replace(replaced={key: value for key, value in change.replaced.items() if key not in gone})
 
 
-def notices_at_table(change: Change, relevance: RuleRelevance) -> list[str]:
-    """What of a part changes nothing with these players, although the rules alone leave it an effect."""
-    idle = relevance.idle_among(change.replaced)
-    if len(idle) == len(change.replaced):
-        return [_notice(change.part, _explained(*idle.values()))]
-    by_rules_alone = RuleRelevance(relevance.rules).why_idle
-    return [
-        f"In {quoted(change.part)}, `{key}` changes nothing: {_explained(reason)}."
-        for key, reason in idle.items()
-        if reason != Idle.SAME_DECK and not by_rules_alone(key)
-    ]
-
-
 def replaced_base(first: Part, parts: Sequence[Part]) -> str:
-    return _notice(first.name, _starts_afresh([part for part in parts if part.base][-1]))
+    return idle_notice(first.name, _starts_afresh([part for part in parts if part.base][-1]))
 
 
 def not_yet_told(notices: Iterable[str]) -> list[str]:
-    """Those that this process has not had before, so that a loop in a notebook does not repeat them."""
+    """Keep the notices that this process has not had before, so that a loop in a notebook does not repeat them."""
     new = [notice for notice in dict.fromkeys(notices) if notice not in _told]
     _told.update(new)
     return new
@@ -88,19 +88,14 @@ def forget_told() -> None:
     _told.clear()
 
 
-def _notice(part: str, reason: str) -> str:
+def idle_notice(part: str, reason: str) -> str:
     return f"{quoted(part)} changes nothing: {reason}."
-
-
-def _explained(*reasons: Idle) -> str:
-    to_try = dict.fromkeys(f"`{STRATEGY_TO_TRY[reason]}`" for reason in reasons if reason in STRATEGY_TO_TRY)
-    return ", and ".join(dict.fromkeys(reasons)) + (f". Try {join_words(list(to_try))}" if to_try else "")
 
 
 def _already_set(part: Part) -> str:
     if not part.keys:
         return "it sets no key"
-    if len(part.keys) > MOST_KEYS_SHOWN:
+    if len(part.keys) > MAX_KEYS_SHOWN:
         return "the rules before it already have every value that it sets"
     settings = [quoted(f"{key}={spelt(value)}") for key, value in part.keys.items()]
     return f"the rules before it already have {join_words(settings, 'and')}"
@@ -109,7 +104,7 @@ def _already_set(part: Part) -> str:
 def _overridden(keys: Mapping[str, object], later: Sequence[Part]) -> str:
     if later[0].base:
         return _starts_afresh(later[0])
-    what = join_words([f"`{key}`" for key in keys], "and") if len(keys) <= MOST_KEYS_SHOWN else "the same keys"
+    what = join_words([f"`{key}`" for key in keys], "and") if len(keys) <= MAX_KEYS_SHOWN else "the same keys"
     who = join_words([quoted(part.name) for part in later], "and")
     return f"{who} {'sets' if len(later) == 1 else 'set'} {what} again, and the later part wins"
 

@@ -10,13 +10,13 @@ from functools import cache
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from unosim.errors import InputError, did_you_mean, near_miss, nearest, quoted
+from unosim.errors import InputError, near_miss, quoted
 from unosim.reading import MAX_EXTENDS_DEPTH, bundled, plain_name
 from unosim.reading.toml import read_toml
 from unosim.rules.card_keys import card_key
 from unosim.rules.definitions import bundled_cards
-from unosim.rules.keys import KEYS, SECTIONS, find_key, fixed_key, known_key
-from unosim.rules.values import QUOTES, ListKey, Value, spelt
+from unosim.rules.keys import KEYS, OFF_VALUES, SECTIONS, TEXT_KEYS, find_key, fixed_key, known_key
+from unosim.rules.values import QUOTES, Key, ListKey, Value, spelt
 
 RulesLike: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
 """An expression, a path, or a dict shaped like a rule file."""
@@ -25,16 +25,14 @@ MAX_PARTS = 256
 MAX_FILES = 256
 MAX_PLUSES = 16  # in one path; every way to rejoin its pieces is looked up on disk
 MAX_KEY_DEPTH = 8  # a dict can hold itself
-TEXT_KEYS = ("description", "source", "extends")
 PLUS = re.compile("[+＋]")
 EQUALS = re.compile("[=＝]")
 PYTHON_LABEL = re.compile("python-[0-9a-f]{8}")
-SCRIPT_LINE = re.compile(r"\s*(prefer|avoid|hold)\s", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Part:
-    """A part with a `base` sets every key. One without is a house rule, and sets only some."""
+    """One part of an expression. With a `base` it sets every key, and without one it is a house rule."""
 
     name: str
     keys: Mapping[str, Value]
@@ -51,7 +49,7 @@ class Part:
         return "is a base" if self.name == self.base else f"extends the base `{self.base}`"
 
     def laid_over(self, keys: Mapping[str, Value]) -> dict[str, Value]:
-        """A base also clears the keys of earlier cards, which it cannot know."""
+        """Return the keys after this part. A base also clears the keys of earlier cards, which it cannot know."""
         return dict(self.keys) if self.base else {**keys, **self.keys}
 
 
@@ -60,20 +58,20 @@ _python_parts: dict[str, Part] = {}
 
 
 def bases() -> list[Part]:
-    return [_built_in(name) for name, path in _built_in_files().items() if path.parent.name == "rules"]
+    return list(map(_built_in, bundled("rules").values()))
 
 
 def house_rules() -> list[Part]:
-    return [_built_in(name) for name, path in _built_in_files().items() if path.parent.name == "house-rules"]
+    return list(map(_built_in, bundled("house-rules").values()))
 
 
 def is_built_in(name: str) -> bool:
-    """Whether this spells a base or a house rule."""
+    """Tell whether this spells a base or a house rule."""
     return _name_key(name) in _built_in_files()
 
 
 def read_parts(rules: RulesLike) -> list[Part]:
-    """The parts of an expression, in order. A path object is one file, whatever its name."""
+    """Read the parts of an expression, in order. A path object is one file, whatever its name."""
     reader = _Reader()
     if isinstance(rules, str):
         return reader.expression(rules, Path())
@@ -85,7 +83,7 @@ def read_parts(rules: RulesLike) -> list[Part]:
 
 
 def user_files(expression: str) -> dict[str, str]:
-    """The text of each of the user's rule files that an expression takes in, by its path."""
+    """Return the text of each of the user's rule files that an expression takes in, by its path."""
     reader = _Reader()
     reader.expression(expression, Path())
     return reader.texts
@@ -93,16 +91,20 @@ def user_files(expression: str) -> dict[str, str]:
 
 @cache
 def _built_in_files() -> dict[str, Path]:
-    return {_name_key(name): path for name, path in (bundled("rules") | bundled("house-rules")).items()}
+    """Find the bases and house rules by their names, and by those that rulebooks give them."""
+    files = bundled("rules") | bundled("house-rules")
+    for path in bundled("names").values():
+        files |= {other: files[name] for other, name in read_toml(path).values.items()}
+    return {_name_key(name): path for name, path in files.items()}
 
 
 @cache
-def _built_in(name: str) -> Part:
-    path = _built_in_files()[name]
-    part = _Reader().file(str(path), Path())
-    if path.parent.name == "rules":
-        return replace(part, name=path.stem, changed_keys=frozenset(), base=path.stem, files={})
-    return replace(part, name=path.stem, files={})
+def _built_in(path: Path) -> Part:
+    part = replace(_Reader().file(str(path), Path()), name=path.stem, files={})
+    if path.parent.name != "rules":
+        return part
+    keys = OFF_VALUES | dict(part.keys)
+    return replace(part, keys={name: keys[name] for name in KEYS} | keys, changed_keys=frozenset(), base=path.stem)
 
 
 def _name_key(typed: str) -> str:
@@ -128,7 +130,7 @@ def _is_setting(typed: str) -> bool:
 
 
 class _Reader:
-    """Reads one expression with all that it extends, and keeps that within the limits."""
+    """It reads one expression with all that it extends, and keeps that within the limits."""
 
     def __init__(self) -> None:
         self.open_files: list[Path] = []
@@ -176,7 +178,7 @@ class _Reader:
 
     def _part(self, typed: str, folder: Path) -> Part:
         if is_built_in(typed):
-            return _built_in(_name_key(typed))
+            return _built_in(_built_in_files()[_name_key(typed)])
         if typed in _python_parts:
             return _python_parts[typed]
         if not _is_setting(typed):
@@ -186,10 +188,8 @@ class _Reader:
             if not EQUALS.search(typed) or typed.lower().endswith(".toml"):
                 raise self._error(_unknown_part(typed, folder))
         name, written = EQUALS.split(typed, maxsplit=1)
-        if is_built_in(name):
-            raise self._error(f"{quoted(name.strip())} is not a key, and takes no value. Name it alone to use it.")
         with self._naming_the_file():
-            key = find_key(name)
+            key = _key_to_set(name)
             if isinstance(key, ListKey):
                 raise key.refuse_in_expression()
             value = key.read(written.strip(QUOTES) if key.kind is str else written.strip())
@@ -222,7 +222,7 @@ class _Reader:
         return [*base, _merged("+".join(names), changes, keys, texts)] if names else base
 
     def _table(self, table: Mapping[str, Any], folder: Path) -> tuple[dict[str, str], dict[str, Value], list[Part]]:
-        """The texts of a file or dict, the keys that it sets, and the parts that it extends."""
+        """Return the texts of a file or dict, the keys that it sets, and the parts that it extends."""
         with self._naming_the_file():
             texts, keys = _contents(table)
         return texts, keys, self.expression(texts["extends"], folder) if texts.get("extends", "").strip() else []
@@ -250,7 +250,7 @@ class _Reader:
 
 
 def _merged(name: str, extended: Iterable[Part], keys: Mapping[str, Value], texts: Mapping[str, str]) -> Part:
-    """One part that does what `extended` and then `keys` do."""
+    """Make one part that does what `extended` and then `keys` do."""
     inherited: dict[str, Value] = {}
     files: dict[str, Path] = {}
     base, changed = None, frozenset[str]()
@@ -274,46 +274,30 @@ def _can_be_set_in_expression(name: str, value: Value) -> bool:
 
 
 def _typeable(path: str) -> str:
-    """A file's name such that an expression reads it as that file again."""
+    """Write a file's name so that an expression reads it as that file again."""
     mistakable = "+" in path or is_built_in(path) or _is_setting(path) or PYTHON_LABEL.fullmatch(path)
     return f"./{path}" if mistakable and not (Path(path).anchor or path.startswith(("./", "../", "~"))) else path
 
 
 def _unknown_part(typed: str, folder: Path) -> str:
     if (key := known_key(typed)) and not typed.lower().endswith((".toml", ".txt")):
-        if isinstance(key, ListKey):
-            return str(key.refuse_in_expression())
-        return f"`{key.name}` needs a value: write `{key.name}=` and then {key.allowed}."
+        return f"{quoted(key.name)} needs a value, which is {key.allowed}."
     if PYTHON_LABEL.fullmatch(typed):
         return f"{quoted(typed)} stands for rules that were given as a dict in Python. Save them as a rule file."
-    path = _locate(typed, folder)
-    try:
-        beside = {file.name.lower(): typed.removesuffix(path.name) + file.name for file in path.parent.glob("*.toml")}
-    except (OSError, ValueError):
-        beside = {}
-    stems = {name.removesuffix(".toml"): shown for name, shown in beside.items()}
-    names = {file.stem: file.stem for file in _built_in_files().values()}
-    if path.suffix.lower() in (".toml", ".txt") or "/" in typed or "\\" in typed:
-        return f"There is no rule file {quoted(path)}.{_suggestion(path.stem, names | stems)}"
-    words = re.split(r"[\s,;]+", typed)
-    if len(words) > 1 and all(is_built_in(word) or _is_setting(word) for word in words):
-        hint = did_you_mean("+".join(words))
-    elif typed.strip(",").isdecimal():
-        hint = " A number needs its option, and a list has no spaces: `--players 2,4`."
-    elif plain_name(typed).replace("_", "-") in bundled("strategies"):
-        hint = " That is a strategy: give it after `--strategy`."
-    else:
-        hint = _suggestion(plain_name(typed), names | beside | stems | {key: f"{key}=..." for key in KEYS})
-    return f"There is no base, house rule or file {quoted(typed)}.{hint or ' `unosim rules` lists the names.'}"
+    if Path(typed).suffix.lower() in (".toml", ".txt") or "/" in typed or "\\" in typed:
+        return f"There is no rule file {quoted(_locate(typed, folder))}."
+    hint = near_miss(typed, [path.stem for path in _built_in_files().values()]) or " `unosim rules` lists the names."
+    return f"There is no base, house rule or file {quoted(typed)}.{hint}"
 
 
-def _suggestion(typed: str, shown: Mapping[str, str]) -> str:
-    """Like `near_miss`, where a name is matched in one spelling and shown in another."""
-    return did_you_mean(shown.get(nearest(typed, shown) or ""))
+def _key_to_set(typed: str) -> Key:
+    if is_built_in(typed):
+        raise InputError(f"{quoted(typed.strip())} is no key, and takes no value. Name it alone, or under `extends`.")
+    return find_key(typed)
 
 
 def _contents(table: Mapping[str, Any]) -> tuple[dict[str, str], dict[str, Value]]:
-    """A rule file's texts (`description`, `source` and `extends`), and the keys that it sets."""
+    """Return a rule file's texts (`description`, `source` and `extends`), and the keys that it sets."""
     texts: dict[str, str] = {}
     keys: dict[str, Value] = {}
     spellings: dict[str, str] = {}
@@ -321,11 +305,12 @@ def _contents(table: Mapping[str, Any]) -> tuple[dict[str, str], dict[str, Value
         name = plain_name(typed)
         if name in TEXT_KEYS:
             texts[name] = _text(name, written)
-        elif (key := known_key(typed)) and name.rpartition(".")[2] not in TEXT_KEYS:
+        elif (last := name.rpartition(".")[2]) in TEXT_KEYS and not name.startswith("cards."):
+            raise InputError(f"`{last}` must come before the first [section].")
+        else:
+            key = _key_to_set(typed)
             name = key.name
             keys[name] = key.read(written)
-        else:
-            _refuse_entry(typed, written)
         if name in spellings:
             raise InputError(f"`{name}` is set twice, as {quoted(spellings[name])} and as {quoted(typed)}.")
         spellings[name] = typed
@@ -333,7 +318,7 @@ def _contents(table: Mapping[str, Any]) -> tuple[dict[str, str], dict[str, Value
 
 
 def _entries(table: Mapping[Any, Any], outer: tuple[str, ...] = ()) -> Iterator[tuple[str, object]]:
-    """Each value with its dotted key, through sections of any depth."""
+    """Yield each value with its dotted key, through sections of any depth."""
     for inner, value in table.items():
         path = (*outer, str(inner))
         name = ".".join(path)
@@ -347,27 +332,6 @@ def _entries(table: Mapping[Any, Any], outer: tuple[str, ...] = ()) -> Iterator[
             yield from _entries(value, path)
         else:
             yield name, value
-
-
-def _refuse_entry(typed: str, written: object) -> None:
-    """Say what an entry that is no rule key was likely meant to be."""
-    name = plain_name(typed)
-    last = name.rpartition(".")[2]
-    first_line = written[0] if isinstance(written, list) and written else written
-    if name.startswith("slips.") or (isinstance(first_line, str) and SCRIPT_LINE.match(first_line)):
-        raise InputError(f"{quoted(typed)} belongs in a strategy script, not in rules. Give that after `--strategy`.")
-    if last in TEXT_KEYS and not name.startswith("cards."):
-        raise InputError(f"`{last}` must come before the first [section].")
-    if hint := near_miss(name, TEXT_KEYS):
-        raise InputError(f"There is no rule key {quoted(typed)}.{hint}")
-    for word in (last, written if "." not in name else None):  # `stacking = true`, or `base = "official"`
-        if isinstance(word, str) and is_built_in(word) and not name.startswith("cards."):
-            part = _built_in(_name_key(word))
-            raise InputError(
-                f"There is no rule key {quoted(typed)}. To use the {'base' if part.base else 'house rule'} "
-                f'`{part.name}`, write `extends = "{part.name}"` before the first [section]. Join several with `+`.'
-            )
-    find_key(typed)
 
 
 def _text(name: str, written: object) -> str:

@@ -1,9 +1,9 @@
 """What a key may be set to, and reading such a value as people write it."""
 
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from enum import IntEnum
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+from enum import IntEnum, StrEnum
 from functools import cached_property
 from typing import TypeAlias
 
@@ -19,7 +19,7 @@ QUOTES = "\"'“”‘’„ "
 
 
 def spelt(value: Value) -> str:
-    """A value as it is typed in an expression."""
+    """Write a value as it is typed in an expression."""
     if isinstance(value, tuple):
         return ", ".join(value)
     return str(value).lower() if isinstance(value, bool) else str(value)
@@ -29,15 +29,45 @@ def choice_name(choice: IntEnum) -> str:
     return choice.name.lower().replace("_", "-")
 
 
-@dataclass(frozen=True)
-class Key:
-    """One rule key, whose value is a whole number, a truth or a choice."""
+class Topic(StrEnum):
+    """The headings of the rules in words, in the order of play."""
 
-    name: str
-    kind: type
+    TABLE = "Cards and players"
+    START = "The start"
+    TURN = "Your turn"
+    CARDS = "What the cards do"
+    PENALTIES = "Penalties"
+    JUMPS = "Jumping in"
+    FINES = "Calls and fines"
+    KNOCKOUTS = "Knockouts"
+    GOING_OUT = "Going out"
+    MATCH = "A match"
+    SIMULATION = "In the simulation"
+
+
+@dataclass(frozen=True, eq=False)
+class Key:
+    """The row of one rule key. Its value is a truth, a choice, or a whole number from `low` to `high`."""
+
     description: str
     low: int = 0
     high: int = 0
+    _: KW_ONLY
+    off: Value | None = None
+    """The value that plays as if the key did not exist. A base or a results folder that lacks the key has this
+    value, so it must never change. If it is None, every base must set the key."""
+    needs: Sequence[str] = ()
+    """The key does nothing unless one of these holds. Each is `key=choice`, or a key that must not be off."""
+    topic: Topic | None = None
+    says: str | Mapping[str, str] = ""
+    """The key's sentence under `topic` in the rules in words, or a sentence for each choice. A lone sentence is
+    left out while the key is off. It may hold `{cards}` or `{points}` for the value, and `{call}` for "UNO"."""
+    tries: Sequence[int] = ()
+    """The numbers that tests play, if not the lowest three."""
+    tried_with: str = ""
+    """The parts that tests put before the key, so that it comes into play."""
+    name: str = ""
+    kind: type = int
 
     @cached_property
     def field(self) -> str:
@@ -48,13 +78,19 @@ class Key:
         return {choice_name(choice): choice for choice in self.kind} if issubclass(self.kind, IntEnum) else {}
 
     @property
+    def values_to_try(self) -> Sequence[Value]:
+        if self.kind is int:
+            return self.tries or range(self.low, self.low + 3)
+        return list(self.choices) or (False, True)
+
+    @property
     def allowed(self) -> str:
         if self.kind is int:
             return f"a whole number from {self.low:,} to {self.high:,}"
         return join_words([f"`{word}`" for word in self.choices or ("true", "false")])
 
     def read(self, written: object) -> Value:
-        """The value in its one spelling, whether it came from an expression, a file or Python."""
+        """Return the value in its one spelling, whether it came from an expression, a file or Python."""
         text = _as_text(written)
         word = plain_name(text).strip(QUOTES)
         if not word:
@@ -69,7 +105,7 @@ class Key:
         raise InputError(f"`{self.name}` must be {self.allowed}, not {quoted(text)}.{hint}")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class NumberOrWordKey(Key):
     words: tuple[str, ...] = ()
 
@@ -87,7 +123,6 @@ class NumberOrWordKey(Key):
         return super().read(written)
 
 
-@dataclass(frozen=True)
 class TextKey(Key):
     @property
     def allowed(self) -> str:
@@ -100,12 +135,12 @@ class TextKey(Key):
         return text
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class ListKey(Key):
-    """It has at most `high` items. Text with commas counts as a list."""
+    """A key that lists at most `high` texts. Text with commas counts as a list."""
 
     tidy: Callable[[Sequence[str]], tuple[str, ...]] = tuple
-    """Checks the items, and gives each its one spelling."""
+    """It checks the items, and gives each its one spelling."""
 
     @property
     def allowed(self) -> str:

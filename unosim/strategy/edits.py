@@ -4,21 +4,15 @@ import dataclasses
 import random
 from collections.abc import Iterable, Iterator, Sequence
 
+from unosim.rules.deck_contents import DeckContents
 from unosim.rules.keys import Rules
-from unosim.strategy.language import (
-    FOLLOW_PLAY,
-    MAX_CONDITIONS,
-    MAX_LINES,
-    MAY_DECLINE,
-    YES_OR_NO_FACTS,
-    Decision,
-    Fact,
-    Verb,
-)
+from unosim.strategy import language
+from unosim.strategy.language import FOLLOW_PLAY, MAY_DECLINE, YES_OR_NO_FACTS, Decision, Fact, Look, Options, Verb
 from unosim.strategy.lines import Condition, Line
-from unosim.strategy.relevance import Relevance
+from unosim.strategy.relevance import Given
 from unosim.strategy.script import Strategy, built_in_strategies, find_strategy, lines_of, with_lines, written_lines
 
+TEAM_LOOKS = (Look.PARTNER, Look.OPPONENT, Look.PARTNER_COLOUR)
 HAND_SIZES = (1, 1, 2, 2, 2, 3, 3, 4, 5, 7)
 # How much there is to find in each decision.
 WEIGHTS = {
@@ -35,25 +29,63 @@ WEIGHTS = {
 
 
 def size_of(strategy: Strategy) -> int:
-    """Its lines and conditions."""
+    """Count a script's lines and conditions."""
     return sum(1 + len(line.conditions) for lines in written_lines(strategy).values() for line in lines)
 
 
+def decisions_asked(rules: Rules) -> list[Decision]:
+    deck = DeckContents(rules)
+    asked = {
+        Decision.NAME_COLOUR: deck.has_black and deck.has_coloured,
+        Decision.ANSWER: deck.has_stacking or deck.has_deflections or deck.has_chain_enders,
+        Decision.JUMP: rules.has_jumps,
+        Decision.CHALLENGE: deck.has_challenges,
+        Decision.TARGET: (rules.play_seven_zero and deck.has_seven) or deck.has_targets or deck.has_wild_choices,
+        Decision.WILD: deck.has_wild_choices,
+        Decision.GIVE: deck.has_wild_choices or deck.has_shedding,
+    }
+    return [decision for decision in WEIGHTS if asked.get(decision, True)]
+
+
+def useful_words(rules: Rules, decision: Decision) -> list[str]:
+    """List the words that name something which is there, and which these rules set apart."""
+    options, deck, contents = language.OPTIONS[decision], rules.deck, DeckContents(rules)
+    sizes_differ = len(contents.penalty_sizes) > 2  # two sizes have their ids
+    set_apart = {"seven": rules.play_seven_zero, "bluff": contents.has_challenges}
+    set_apart |= dict.fromkeys(("biggest_penalty", "smallest_penalty"), sizes_differ)
+    words = [
+        name
+        for name, word in language.WORDS[options].items()
+        if set_apart.get(name, True)
+        and (rules.has_teams or word.look not in TEAM_LOOKS)
+        and any(map(word.mask_on, deck.sides))
+    ]
+    ids = [card.id for card in deck.cards.values() if options == Options.CARDS and not card.is_plain]
+    return list(dict.fromkeys([*words, *ids]))
+
+
+def varying_facts(given: Given) -> list[Fact]:
+    varies = {Fact.PLAYERS: len(given.players) > 1, Fact.PARTNER_HAND: given.has_teams}
+    varies |= dict.fromkeys((Fact.ROOM, Fact.NEXT_ROOM), given.has_knockouts)
+    return [fact for fact in Fact if fact not in given.settled and varies.get(fact, True)]
+
+
 class Editor:
-    """Proposes scripts that differ a little from one, in ways that can matter under these rules."""
+    """It proposes scripts that differ a little from one, in ways that can matter under these rules."""
 
     def __init__(self, rules: Rules, players: Sequence[int], chance: random.Random) -> None:
         self.players, self.chance = players, chance
-        self.relevance = relevance = Relevance(rules, tuple(players))
-        self.given = relevance.given._replace(players=relevance.players_still_in)
-        self.decisions = {decision: weight for decision, weight in WEIGHTS.items() if decision in relevance.decisions}
-        self.words = {decision: relevance.words(decision) for decision in self.decisions}
+        still_in = range(2, max(players) + 1) if rules.seats_can_leave else players
+        self.given = Given.of(rules, ())._replace(players=tuple(still_in))
+        self.decisions = {decision: WEIGHTS[decision] for decision in decisions_asked(rules)}
+        self.words = {decision: useful_words(rules, decision) for decision in self.decisions}
+        self.varying = varying_facts(self.given)
         never_proposed = (Fact.CHANCE, Fact.PLAYERS) if len(players) == 1 else (Fact.CHANCE,)
-        self.facts = [fact for fact in relevance.facts if fact not in never_proposed]
+        self.facts = [fact for fact in self.varying if fact not in never_proposed]
         self.built_in = [find_strategy(name) for name in built_in_strategies()]
 
     def borrowings(self, strategy: Strategy) -> list[Strategy]:
-        """The script with each built-in one's ways: those of one decision, and those of all."""
+        """Return the script with each built-in one's ways: those of one decision, and those of all."""
         found = []
         for other in self.built_in:
             whole = strategy
@@ -66,14 +98,13 @@ class Editor:
         return found
 
     def _fitted(self, decision: Decision, lines: Iterable[Line]) -> Iterator[Line]:
-        """Those of another script's lines that can matter here, less the conditions that always hold."""
-        facts = self.relevance.facts
+        """Yield those of another script's lines that can matter here, less the conditions that always hold."""
         for line in self.given.lines_that_can_apply(lines):
-            if line.word in self.words[decision] and all(condition.left in facts for condition in line.conditions):
+            if line.word in self.words[decision] and all(test.left in self.varying for test in line.conditions):
                 yield line
 
     def shortenings(self, strategy: Strategy) -> list[Strategy]:
-        """The script without each of its lines, and without each of its conditions."""
+        """Return the script without each of its lines, and without each of its conditions."""
         found = []
         for decision, lines in written_lines(strategy).items():
             for place, line in enumerate(lines if decision in self.decisions else ()):
@@ -88,7 +119,7 @@ class Editor:
         if decision in FOLLOW_PLAY and decision not in written_lines(strategy):
             lines = [line for line in lines if line.verb == Verb.HOLD and self.chance.random() < 0.5]  # stay short
         [change] = self.chance.choices(("add", "drop", "move", "reword", "condition"), (8, 1, 2, 1, 7))
-        if (change == "add" or not lines) and len(lines) < MAX_LINES:
+        if (change == "add" or not lines) and len(lines) < language.MAX_LINES:
             lines.insert(self.chance.randint(0, len(lines)), self._new_line(decision))
             return with_lines(strategy, decision, lines)
         place = self.chance.randrange(len(lines))
@@ -112,7 +143,7 @@ class Editor:
         return self._with(Line(verb, word), [self._new_condition(decision) for _ in range(conditions)])
 
     def _other_conditions(self, decision: Decision, conditions: Sequence[Condition]) -> list[Condition]:
-        if not conditions or (self.chance.random() < 0.4 and len(conditions) < MAX_CONDITIONS):
+        if not conditions or (self.chance.random() < 0.4 and len(conditions) < language.MAX_CONDITIONS):
             return [*conditions, self._new_condition(decision)]
         place = self.chance.randrange(len(conditions))
         old = conditions[place]

@@ -1,18 +1,20 @@
-"""What can matter under some rules with these players: keys, decisions, words, facts and the lines of scripts."""
+"""Which lines of a script can apply under some rules, and which rules the seated scripts never use."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
+from unosim.errors import quoted
+from unosim.rules.deck_contents import DeckContents
 from unosim.rules.keys import Rules
-from unosim.rules.relevance import Idle, IdleWhen, RuleRelevance, section
+from unosim.rules.notices import Change, idle_keys, idle_notice, why_all_idle
 from unosim.rules.values import Value
-from unosim.strategy.language import NEIGHBOUR_FACTS, OPTIONS, WORDS, Decision, Fact, Look, Options, Slip, Verb
+from unosim.strategy.language import NEIGHBOUR_FACTS, Decision, Fact, Slip, Verb
 from unosim.strategy.lines import BUILT_IN_WORDS, COMPARE, Condition, Line
 from unosim.strategy.script import Strategy, lines_of, rate_of
 
-TEAM_LOOKS = (Look.PARTNER, Look.OPPONENT, Look.PARTNER_COLOUR)
 BACK_FACTS = (Fact.NEXT_BLACK_BACKS, Fact.NEXT_PENALTY_BACKS)
+FINED_SLIPS = {f"fines.{slip.name.lower()}": slip for slip in Slip}
 
 
 class Given(NamedTuple):
@@ -23,7 +25,7 @@ class Given(NamedTuple):
     """
 
     players: tuple[int, ...]
-    """The values that the fact `players` can take. With none, conditions on it are left open."""
+    """These are the values that the fact `players` can take. With none, conditions on it are left open."""
     has_teams: bool
     has_knockouts: bool = False
     is_two_sided: bool = False
@@ -32,21 +34,21 @@ class Given(NamedTuple):
 
     @classmethod
     def of(cls, rules: Rules, players: tuple[int, ...]) -> Self:
-        relevance, deck = RuleRelevance(rules), rules.deck
-        counts = () if relevance.seats_can_leave else players
+        contents, deck = DeckContents(rules), rules.deck
+        counts = () if rules.seats_can_leave else players
         has_knockouts, ids = rules.knockout_cards > 0, frozenset(deck.cards)
-        has_seven_zero = rules.play_seven_zero and (relevance.deck.has_seven or relevance.deck.has_zero)
-        return cls(counts, relevance.has_teams, has_knockouts, deck.is_two_sided, ids, has_seven_zero)
+        has_seven_zero = rules.play_seven_zero and (contents.has_seven or contents.has_zero)
+        return cls(counts, rules.has_teams, has_knockouts, deck.is_two_sided, ids, has_seven_zero)
 
     @property
     def settled(self) -> dict[Fact, int]:
-        """The facts that never change in a game, other than `players`."""
+        """Return the facts that never change in a game, other than `players`."""
         absent = (*(() if self.has_teams else NEIGHBOUR_FACTS), *(() if self.is_two_sided else BACK_FACTS))
         kinds_of_game = {Fact.KNOCKOUTS: int(self.has_knockouts), Fact.TWO_SIDED: int(self.is_two_sided)}
         return dict.fromkeys((Fact.ZERO, *absent), 0) | kinds_of_game | {Fact.SEVEN_ZERO: int(self.has_seven_zero)}
 
     def lines_that_can_apply(self, lines: Iterable[Line]) -> Iterator[Line]:
-        """Each without the conditions that always hold. A classic card's line stays, so that seeds keep their games."""
+        """Yield each less the conditions that always hold. A classic card's line stays, so seeds keep their games."""
         known = self.settled
         cases = [known | {Fact.PLAYERS: count} for count in self.players] or [known]
         for line in lines:
@@ -57,7 +59,7 @@ class Given(NamedTuple):
 
 
 def _outcomes(condition: Condition, cases: Iterable[Mapping[Fact, int]]) -> set[bool]:
-    """Empty if it depends on the game."""
+    """Return what the condition comes to in these cases, which is nothing if it depends on the game."""
     return {
         COMPARE[condition.sign](facts[condition.left], facts[condition.right] + condition.number)
         for facts in cases
@@ -66,100 +68,52 @@ def _outcomes(condition: Condition, cases: Iterable[Mapping[Fact, int]]) -> set[
 
 
 @dataclass(frozen=True)
-class Relevance(RuleRelevance):
-    """An answer covers every one of the player counts, and any mix of the strategies."""
+class Relevance:
+    """It finds the keys that these players never use. An answer covers each player count, and any mix of scripts."""
 
+    rules: Rules
     players: tuple[int, ...]
-    strategies: frozenset[Strategy] = frozenset()
+    strategies: frozenset[Strategy]
     matches: bool = False
     scripts_may_change: bool = False
 
-    @property
-    def players_still_in(self) -> tuple[int, ...]:
-        """How many can be at the table during a game."""
-        return tuple(range(2, max(self.players) + 1)) if self.seats_can_leave else self.players
+    def notices_on(self, change: Change) -> list[str]:
+        """Say what of a part changes nothing with these players, although the rules alone leave it an effect."""
+        idle = idle_keys(self.rules, change.replaced)
+        others = {key: value for key, value in change.replaced.items() if key not in idle}
+        unused = {key: why for key, value in others.items() if (why := self.why_unused(key, value))}
+        if why := why_all_idle(change.replaced, idle | unused):
+            return [idle_notice(change.part, why)]
+        return [f"In {quoted(change.part)}, `{key}` changes nothing: {why}." for key, why in unused.items()]
 
-    @property
-    def given(self) -> Given:
-        return Given.of(self.rules, self.players)
+    def why_unused(self, key: str, other: Value | None) -> str:
+        """Say why this other value of the key would deal the same games. In doubt, say nothing."""
+        if not self.matches and (key.startswith("match.") or key == "score.partner_hands"):
+            return "it matters only over whole matches, and these are single games"
+        if key == "play.two_player_reverse_skips" and 2 not in self.players and not self.rules.seats_can_leave:
+            return "there are more than two players"
+        if key in FINED_SLIPS and not any(rate_of(strategy, FINED_SLIPS[key]) for strategy in self.strategies):
+            return "no seated strategy makes that slip (`novice` does)"
+        return "" if self.scripts_may_change else self._why_never_chosen(key, {self.rules.value(key), other})
 
-    @property
-    def decisions(self) -> list[Decision]:
-        """Those that the rules ask for."""
-        swaps_on_seven = self.rules.play_seven_zero and self.deck.has_seven
-        asked = {
-            Decision.NAME_COLOUR: self.deck.has_black and self.deck.has_coloured,
-            Decision.ANSWER: self.has_answers,
-            Decision.JUMP: self.rules.has_jumps,
-            Decision.CHALLENGE: self.has_challenges,
-            Decision.TARGET: swaps_on_seven or self.deck.has_targets or self.has_wild_choices,
-            Decision.WILD: self.has_wild_choices,
-            Decision.GIVE: self.has_wild_choices or self.deck.has_shedding,
-        }
-        return [decision for decision in Decision if asked.get(decision, True)]
-
-    def words(self, decision: Decision) -> list[str]:
-        """Those that name something which is there, and which these rules set apart."""
-        options, deck = OPTIONS[decision], self.rules.deck
-        sizes_differ = len(self.deck.penalty_sizes) > 2  # two sizes have their ids
-        set_apart = {"seven": self.rules.play_seven_zero, "bluff": self.has_challenges}
-        set_apart |= dict.fromkeys(("biggest_penalty", "smallest_penalty"), sizes_differ)
-        words = [
-            name
-            for name, word in WORDS[options].items()
-            if set_apart.get(name, True)
-            and (self.has_teams or word.look not in TEAM_LOOKS)
-            and any(map(word.mask_on, deck.sides))
-        ]
-        ids = [card.id for card in deck.cards.values() if options == Options.CARDS and not card.is_plain]
-        return list(dict.fromkeys([*words, *ids]))
-
-    @property
-    def facts(self) -> list[Fact]:
-        """Those that can take more than one value."""
-        varies = {
-            Fact.PLAYERS: len(self.players_still_in) > 1,
-            Fact.PARTNER_HAND: self.has_teams,
-            **dict.fromkeys((Fact.ROOM, Fact.NEXT_ROOM), self.rules.knockout_cards > 0),
-        }
-        settled = self.given.settled
-        return [fact for fact in Fact if fact not in settled and varies.get(fact, True)]
-
-    @property
-    def plays_for_points(self) -> bool:
-        """Whether what cards score can change the play, and not only the count at the end."""
-        lines = (line for strategy in self.strategies for decision in Decision for line in lines_of(strategy, decision))
-        return self.matches or any(line.word == "most_points" for line in lines)
-
-    def why_same(self, key: str, other: Value) -> Idle | None:
-        """A rule that gives or takes a choice also changes nothing if every script would choose alike anyhow."""
-        if (reason := self.why_idle(key)) or self.scripts_may_change:
-            return reason
-        values = {self.rules.value(key), other}
+    def _why_never_chosen(self, key: str, values: set[Value | None]) -> str:
         if key == "draw.voluntary" and self._nobody_holds(Decision.PLAY):
-            return Idle.NOBODY_HOLDS
+            return "every seated strategy plays whenever it can (`hoarder` does not)"
         if key == "draw.play_drawn" and values == {"may", "must"} and self._nobody_holds(Decision.PLAY_DRAWN):
-            return Idle.NOBODY_KEEPS_DRAWN
-        trusting = self._all_begin(Decision.CHALLENGE, Line(Verb.HOLD, "any"))
-        if key == "wild4.restriction" and values == {"none", "challenge"} and trusting:
-            return Idle.NOBODY_CHALLENGES
+            return "every seated strategy plays a drawn card anyway"
+        between_trust_and_challenge = key == "wild4.restriction" and values == {"none", "challenge"}
+        if between_trust_and_challenge and self._all_begin(Decision.CHALLENGE, Line(Verb.HOLD, "any")):
+            return "no seated strategy challenges a +4 (`bluffer` does)"
         if key == "wild.choices" and self._all_begin(Decision.WILD, Line(Verb.PREFER, "colour")):
-            return Idle.ONLY_COLOURS_NAMED
-        return None
+            return "with a Wild, every seated strategy only names a colour (`trickster` does more)"
+        return ""
 
     def _scripts(self, decision: Decision) -> list[list[Line]]:
-        return [list(self.given.lines_that_can_apply(lines_of(strategy, decision))) for strategy in self.strategies]
+        given = Given.of(self.rules, self.players)
+        return [list(given.lines_that_can_apply(lines_of(strategy, decision))) for strategy in self.strategies]
 
     def _nobody_holds(self, decision: Decision) -> bool:
         return all(line.verb != Verb.HOLD for lines in self._scripts(decision) for line in lines)
 
     def _all_begin(self, decision: Decision, first: Line) -> bool:
         return all(lines[:1] == [first] for lines in self._scripts(decision))
-
-    def _reasons(self) -> Iterator[IdleWhen]:
-        yield from super()._reasons()
-        yield not self.matches, Idle.SINGLE_GAMES, [*section("match"), "score.partner_hands"]
-        yield 2 not in self.players_still_in, Idle.MORE_THAN_TWO, ["play.two_player_reverse_skips"]
-        for slip in Slip:
-            never_made = not any(rate_of(strategy, slip) for strategy in self.strategies)
-            yield never_made, Idle.NOBODY_SLIPS, [f"fines.{slip.name.lower()}"]

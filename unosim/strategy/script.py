@@ -9,9 +9,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from unosim.errors import InputError, near_miss, printable, quoted
+from unosim.errors import InputError, near_miss, nearest, notify, printable, quoted
 from unosim.reading import MAX_EXTENDS_DEPTH, bundled, plain_name
 from unosim.reading.toml import read_toml, toml_text
+from unosim.rules.definitions import bundled_cards
+from unosim.rules.keys import Rules
 from unosim.rules.parts import is_built_in
 from unosim.strategy.behaviour import (
     DECISIONS,
@@ -22,8 +24,8 @@ from unosim.strategy.behaviour import (
     read_behaviour,
     read_description,
 )
-from unosim.strategy.language import FOLLOW_PLAY, Decision, Slip
-from unosim.strategy.lines import Line
+from unosim.strategy.language import FOLLOW_PLAY, WORDS, Decision, Options, Slip
+from unosim.strategy.lines import Line, no_such_word
 
 DEFAULT_STRATEGY = "casual"
 
@@ -236,3 +238,25 @@ def _parent(extends: object, path: Path, inside: tuple[Path, ...]) -> Strategy:
         raise
     except InputError as error:
         raise Mistake("extends", str(error)) from None
+
+
+def check_card_ids(strategies: Iterable[Strategy], all_rules: Iterable[Rules]) -> None:
+    """Refuse a card's id that none of the rule sets defines. In those that lack the card, it names nothing."""
+    if lines := _lines_with_ids(strategies):
+        defined = {card: None for rules in all_rules for card in rules.deck_keys.cards}
+        for line in lines:
+            if line.word not in defined:
+                raise InputError(line.place + no_such_word(line.word, Options.CARDS, defined))
+
+
+def check_without_rules(strategy: Strategy) -> None:
+    """Take an unknown word for an id, unless it looks like a slip of the pen."""
+    for line in _lines_with_ids([strategy]):
+        if nearest(line.word, [*WORDS[Options.CARDS], *bundled_cards()]):
+            raise InputError(line.place + no_such_word(line.word, Options.CARDS))
+        notify(f"{line.place}{quoted(line.word)} is no built-in word, so the rules must define a card with that id.")
+
+
+def _lines_with_ids(strategies: Iterable[Strategy]) -> list[Line]:
+    distinct = {id(strategy): strategy for strategy in strategies}.values()  # comparing scripts is slow
+    return [line for strategy in distinct for lines in written_lines(strategy).values() for line in lines if line.place]

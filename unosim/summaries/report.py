@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from unosim.rules.relevance import RuleRelevance
+from unosim.rules.deck_contents import DeckContents
 from unosim.run.job import Job, duel
 from unosim.strategy.lineup import Lineup
 from unosim.strategy.script import DEFAULT_STRATEGY, Strategy, find_strategy
@@ -39,7 +39,7 @@ def match_job(job: Job) -> Job:
 def guest_jobs(job: Job) -> dict[tuple[str, str], Job]:
     """One kind of player among another, by the names of both."""
     jobs = {pair: duel(job, *map(find_strategy, pair)) for pair in GUESTS}
-    if RuleRelevance(job.rule_set.rules).has_challenges:
+    if DeckContents(job.rule_set.rules).has_challenges:
         challenger = Strategy(CHALLENGER[0], extends="expert", challenge=["hold partner"])
         jobs[CHALLENGER] = duel(job, challenger, find_strategy(CHALLENGER[1]))
     return jobs

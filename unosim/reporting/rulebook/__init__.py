@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 from unosim.reporting.rulebook import cards, penalties, play, scoring
 from unosim.reporting.rulebook.terms import Terms
-from unosim.rules.keys import Rules
+from unosim.rules.keys import KEYS, Rules
+from unosim.rules.values import Topic
+from unosim.wording.phrases import many
 
 
 @dataclass(frozen=True)
@@ -14,23 +16,34 @@ class Section:
     sentences: tuple[str, ...]
 
 
-TOPICS: dict[str, Callable[[Rules, Terms], Iterator[str]]] = {
-    "Cards and players": play.table,
-    "The start": play.start,
-    "Your turn": play.turn,
-    "What the cards do": cards.effects,
-    "Penalties": penalties.penalties,
-    "Jumping in": play.jumps,
-    "Calls and fines": play.fines,
-    "Knockouts": scoring.knockouts,
-    "Going out": scoring.going_out,
-    "A match": scoring.match,
-    "In the simulation": scoring.simulation,
+PROSE: dict[Topic, Callable[[Rules, Terms], Iterator[str]]] = {
+    Topic.TABLE: play.table,
+    Topic.START: play.start,
+    Topic.TURN: play.turn,
+    Topic.CARDS: cards.effects,
+    Topic.PENALTIES: penalties.penalties,
+    Topic.JUMPS: play.jumps,
+    Topic.FINES: play.calls,
+    Topic.KNOCKOUTS: scoring.knockouts,
+    Topic.GOING_OUT: scoring.going_out,
+    Topic.MATCH: scoring.match,
+    Topic.SIMULATION: scoring.simulation,
 }
+"""The sentences that depend on the deck or on several keys. Those of a single key are in its row, and come after."""
 
 
 def describe(rules: Rules) -> list[Section]:
-    """The rules in the order of play. What cannot happen, such as the effect of a card not in the deck, is left out."""
+    """Tell the rules in the order of play, less what cannot happen, such as the effect of a card not in the deck."""
     terms = Terms(rules)
-    sections = [Section(heading, tuple(sentences(rules, terms))) for heading, sentences in TOPICS.items()]
-    return [section for section in sections if section.sentences]
+    told = {topic: (*prose(rules, terms), *_from_rows(topic, rules, terms)) for topic, prose in PROSE.items()}
+    return [Section(topic.value, sentences) for topic, sentences in told.items() if sentences]
+
+
+def _from_rows(topic: Topic, rules: Rules, terms: Terms) -> Iterator[str]:
+    for name, key in KEYS.items():
+        if key.topic == topic and rules.meets_needs_of(name):
+            value = rules.value(name)
+            number = value if isinstance(value, int) else 0
+            said = key.says if isinstance(key.says, str) else key.says.get(str(value), "")
+            if said and (value != key.off or not isinstance(key.says, str)):
+                yield said.format(cards=many(number, "card"), points=many(number, "point"), call=terms.call)

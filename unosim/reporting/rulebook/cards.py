@@ -10,7 +10,7 @@ from unosim.errors import join_words
 from unosim.reporting.rulebook.terms import Terms, plural, reading_order
 from unosim.rules.effects import NEXT_PLAYER, effect_sentence
 from unosim.rules.keys import Restriction, Rules
-from unosim.wording.phrases import capital, in_words
+from unosim.wording.phrases import in_words
 
 SIDE_NAMES = ("front", "back")
 NAMES_A_COLOUR = "The player names a colour."
@@ -36,18 +36,17 @@ class CardEntry(NamedTuple):
     """One card of one side."""
 
     side: str
-    """`front` or `back`. A deck with one side has only a front."""
+    """It is `front` or `back`. A deck with one side has only a front."""
     card: Card
     copies: int
-    """In the whole deck."""
     by_colour: dict[str, int]
-    """For each colour of its side, also those that lack it. Empty for a black card."""
+    """It has every colour of the side, also those that lack the card. It is empty for a black card."""
     text: str
-    """What it does under these rules. Empty if it does nothing."""
+    """It tells what the card does under these rules, and is empty if that is nothing."""
 
 
 def deck_entries(rules: Rules) -> list[CardEntry]:
-    """The front's cards and then the back's, the coloured ones first."""
+    """List the front's cards and then the back's, the coloured ones first."""
     terms, entries = Terms(rules), []
     for side_name, side in zip(SIDE_NAMES, rules.deck.sides, strict=False):
         for card in sorted(side.cards.values(), key=reading_order):
@@ -59,7 +58,7 @@ def deck_entries(rules: Rules) -> list[CardEntry]:
 
 def card_text(card: Card, rules: Rules, terms: Terms) -> str:
     names = {known.id: known.name for known in rules.deck_keys.cards.values()}
-    does = _as_felt(card)
+    does = _in_order_of_effect(card)
     sentences = [effect_sentence(effect, names, _who_faces(card)) for effect in does]
     flips = Action.FLIP in card.actions
     if flips and card in terms.cards and not rules.deck.is_two_sided:
@@ -83,8 +82,8 @@ def card_text(card: Card, rules: Rules, terms: Terms) -> str:
     return " ".join(sentences)
 
 
-def _as_felt(card: Card) -> list[Effect]:
-    """Its effects, with all skips as one where the last stands, and no penalty before that."""
+def _in_order_of_effect(card: Card) -> list[Effect]:
+    """List the card's effects, with all skips as one where the last stands, and no penalty before that."""
     places = [place for place, effect in enumerate(card.does) if effect.action in SKIPS]
     if not places:
         return list(card.does)
@@ -101,14 +100,14 @@ def _who_faces(card: Card) -> str:
 
 
 def _reverses_afterwards(does: Sequence[Effect]) -> bool:
-    """Whether a text, read in order, would send a skip or a penalty the wrong way."""
+    """Tell whether a text, read in order, would send a skip or a penalty the wrong way."""
     actions = [effect.action for effect in does]
     felt_later = {Action.SKIP, *PENALTIES}
     return any(action in felt_later and Action.REVERSE in actions[place:] for place, action in enumerate(actions))
 
 
 def _when_colour_is_named(card: Card, does: Sequence[Effect], flips: bool) -> int | None:
-    """How many of its effects come before that. None if its player names no colour."""
+    """Count the effects that come before the colour is named. Return None if the player names no colour."""
     if not card.black or Action.ROULETTE in card.actions:
         return None
     if needing_it := [place for place, effect in enumerate(does) if effect.cards == SAME_COLOUR]:
@@ -122,12 +121,10 @@ def _when_colour_is_named(card: Card, does: Sequence[Effect], flips: bool) -> in
 
 def effects(rules: Rules, terms: Terms) -> Iterator[str]:
     yield from (f"{card.name}: {text}" for card in terms.cards if (text := card_text(card, rules, terms)))
-    if (reverses := terms.doing([Action.REVERSE], "card that changes the direction")) and (
-        terms.relevance.can_have_two_players
-    ):
+    if terms.can_have_two_players and (reverses := terms.doing([Action.REVERSE], "card that changes the direction")):
         if rules.play_two_player_reverse_skips:
             backfires = terms.where(_backfires)
-            own = f" So whoever lays {backfires.a} faces its penalty." * bool(backfires)
+            own = f" So whoever lays {backfires.a} faces its penalty." if backfires else ""
             yield f"With two players, {reverses.a} also skips the other.{own}"
         else:
             yield "With two players, a change of direction skips nobody."
@@ -136,28 +133,27 @@ def effects(rules: Rules, terms: Terms) -> Iterator[str]:
     if terms.doing([Action.DISCARD]):
         yield "Discarded cards go under the top card, and do nothing. Only the card's player may discard a last card."
     if terms.doing([Action.FLIP]) and rules.deck.is_two_sided:
-        names = " If it is black, whoever flipped names a colour." * (terms.deck.has_black and terms.deck.has_coloured)
+        names = " If it is black, whoever flipped names a colour." if terms.black and terms.deck.has_coloured else ""
         yield f"After a flip, the bottom card of the discard pile is on top, and has no effect.{names}"
 
 
 def _backfires(card: Card) -> bool:
-    """With two players, where each reverse skips one."""
+    """Tell whether the card's penalty comes back to its player, where there are two and each reverse skips."""
     return card.has_penalty and card.reverses > 0 and (card.skips + card.reverses) % 2 == 1
 
 
 def describe_deck(rules: Rules) -> list[str]:
-    """A sentence for each side, after one for the whole of a two-sided deck."""
+    """Write a sentence for each side, after one for the whole of a two-sided deck."""
     deck, packs = rules.deck, rules.deck_copies
     size = f"The deck has {deck.size} cards"
     if not deck.is_two_sided:
-        return [f"{size}{f', from {packs} packs that each hold' * (packs > 1)}: {_contents(deck.sides[0], packs)}."]
+        from_packs = f", from {packs} packs that each hold" if packs > 1 else ""
+        return [f"{size}{from_packs}: {_contents(deck.sides[0], packs)}."]
+    the = f"In each of {packs} packs, the" if packs > 1 else "The"
     return [
         f"{size}, with a face on each side. Play starts on the front, and only the side in play counts. You see the "
         "backs of the other hands, but not of your own.",
-        *(
-            f"{capital(f'in each of {packs} packs, ' * (packs > 1) + 'the')} {name} has: {_contents(side, packs)}."
-            for name, side in zip(SIDE_NAMES, deck.sides, strict=True)
-        ),
+        *(f"{the} {name} has: {_contents(side, packs)}." for name, side in zip(SIDE_NAMES, deck.sides, strict=True)),
     ]
 
 
@@ -170,7 +166,7 @@ def _contents(side: Side, packs: int) -> str:
     for colour, name in enumerate(side.colour_names):
         alike.setdefault(_counted(held_in(colour)), []).append(name)
     groups = [
-        f"in {'each of ' * (len(names) > 1)}{join_words(names, 'and')}, {cards or 'nothing'}"
+        f"in {'each of ' if len(names) > 1 else ''}{join_words(names, 'and')}, {cards or 'nothing'}"
         for cards, names in alike.items()
         if any(alike)
     ]

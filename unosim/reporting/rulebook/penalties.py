@@ -10,12 +10,12 @@ from unosim.wording.phrases import capital, many, with_article
 
 
 def penalties(rules: Rules, terms: Terms) -> Iterator[str]:
-    if not terms.deck.has_penalties:
+    if not terms.deck.penalty_sizes:
         return
     answers = [*_answers_to_coloured(rules, terms), *_answers_to_black(rules, terms), *_chain_enders(terms)]
     if answers:
         adders = terms.where(lambda card: card.penalty and not card.ends_chains, "penalty card")
-        adds = f" {adders.opening} adds to it and passes it on." * (bool(adders) and _can_add(rules, terms))
+        adds = f" {adders.opening} adds to it and passes it on." if terms.deck.has_stacking and adders else ""
         yield f"When you face a penalty, you may answer it instead of drawing.{adds}"
         yield from answers
         yield "No other card is an answer."
@@ -27,16 +27,10 @@ def penalties(rules: Rules, terms: Terms) -> Iterator[str]:
     then = "and your turn is over" if rules.penalty_ends_turn else "and then take your turn as usual"
     yield f"{'If you do not answer, draw' if answers else 'Draw'} the whole penalty, {then}."
     if rules.penalty_then_colour_only and terms.deck.has_coloured:
-        black = f" or be {terms.black.a}" * bool(terms.black)
+        black = f" or be {terms.black.a}" if terms.black else ""
         yield f"Once a penalty is drawn, the next card played must have the current colour{black}."
-    if terms.relevance.has_challenges:
+    if terms.deck.has_challenges:
         yield from _challenges(rules, terms)
-
-
-def _can_add(rules: Rules, terms: Terms) -> bool:
-    coloured, black = bool(terms.coloured_penalty), bool(terms.black_penalty)
-    mixes = rules.stack_wild4_on_draw2 or rules.stack_draw2_on_wild4 != Draw2OnWild4.NEVER
-    return (rules.stack_draw2 and coloured) or (rules.stack_wild4 and black) or (mixes and coloured and black)
 
 
 def _answers_to_coloured(rules: Rules, terms: Terms) -> Iterator[str]:
@@ -59,16 +53,16 @@ def _answers_to_coloured(rules: Rules, terms: Terms) -> Iterator[str]:
         further += [f"by {black.a}"] if rules.stack_wild4_on_draw2 and black else []
         yield f"Such {deflectors.a} can be answered in turn: {', or '.join(further)}."
         skips = rules.play_two_player_reverse_skips or any(Action.SKIP in card.actions for card in deflectors.cards)
-        if terms.relevance.can_have_two_players and skips:
+        if terms.can_have_two_players and skips:
             yield "With two players, an answer that skips can land the penalty on yourself, and you may answer again."
 
 
 def _deflection(card: Card) -> str:
     if Action.SKIP_ALL in card.actions:
         return "leaves the penalty with you, to answer again or draw"
-    skips = sum(effect.number for effect in card.does if effect.action == Action.SKIP)
-    past = f" past {many(skips, 'player')}" * bool(skips)
-    if sum(effect.action == Action.REVERSE for effect in card.does) % 2:
+    skips = card.skips
+    past = f" past {many(skips, 'player')}" if skips else ""
+    if card.reverses % 2:
         return f"sends the penalty back{past}"
     return "moves the penalty to the player after next" if skips == 1 else f"moves the penalty on{past}"
 
@@ -86,21 +80,21 @@ def _answers_to_black(rules: Rules, terms: Terms) -> Iterator[str]:
 def _chain_enders(terms: Terms) -> Iterator[str]:
     for card in terms.where(lambda card: card.ends_chains and terms.deck.has_chain_enders).cards:
         if_it_fits = "" if card.black else ", if it has the current colour or the top card's symbol"
-        anew = " Its own penalty then starts afresh." * card.has_penalty
+        anew = " Its own penalty then starts afresh." if card.has_penalty else ""
         yield f"{capital(with_article(card.name))} answers a penalty of any size and ends it{if_it_fits}.{anew}"
 
 
 def _bounds(rules: Rules, terms: Terms) -> Iterator[str]:
-    if rules.stack_rising and _can_add(rules, terms):
+    if rules.stack_rising and terms.deck.has_stacking:
         yield "A card may add to a penalty only if it adds at least as much as the last one did."
-    if rules.stack_limit and _can_add(rules, terms):
+    if rules.stack_limit and terms.deck.has_stacking:
         yield f"No answer may bring a penalty above {many(rules.stack_limit, 'card')}."
 
 
 def _challenges(rules: Rules, terms: Terms) -> Iterator[str]:
     restricted = terms.restricted
     wrong_end = "and your turn is over" if rules.penalty_ends_turn else "and then take your turn"
-    on_the_colour = " on the colour named" * terms.deck.has_coloured
+    on_the_colour = " on the colour named" if terms.deck.has_coloured else ""
     back_and_forth = rules.stack_wild4_on_draw2 and rules.stack_draw2_on_wild4 != Draw2OnWild4.NEVER
     adds_up = any(card.penalty for card in restricted.cards)
     if adds_up and (rules.stack_wild4 or (terms.coloured_penalty and back_and_forth)):

@@ -1,13 +1,13 @@
-"""The rules of play in words: the table, the start, a turn, jumps and fines."""
+"""The rules of play in words: the table, the start, a turn, jumps and calls."""
 
 from collections.abc import Iterator
 
 from unosim.cards.deck import Card
-from unosim.cards.effects import MOVES, Action
+from unosim.cards.effects import DRAWS, MOVES, SKIPS, Action
 from unosim.errors import join_words
 from unosim.reporting.rulebook.cards import describe_deck
 from unosim.reporting.rulebook.terms import Terms, plural
-from unosim.rules.keys import EmptyStock, PlayDrawn, Restriction, Rules, StartCard, StartWild4, SumJump
+from unosim.rules.keys import Restriction, Rules, StartCard, StartWild4, SumJump
 from unosim.rules.seats import FEWEST_PLAYERS, MOST_PLAYERS, why_not_seated
 from unosim.wording.phrases import many
 
@@ -17,9 +17,9 @@ FATES = {StartWild4.REINSERT: "shuffle it back into the stock", StartWild4.DISCA
 def table(rules: Rules, terms: Terms) -> Iterator[str]:
     yield from describe_deck(rules)
     if terms.deck.has_plain and terms.plain != "number":
-        yield f"A plain card is any coloured card without an effect{' of its own' * bool(terms.seven_zero)}."
+        yield f"A plain card is any coloured card without an effect{' of its own' if terms.seven_zero else ''}."
     counts = [str(n) for n in range(FEWEST_PLAYERS, MOST_PLAYERS + 1) if not why_not_seated(rules, n)]
-    if rules.teams_size > 1:
+    if rules.has_teams:
         teams = f"in teams of {rules.teams_size}, with partners evenly spaced round the table"
         yield f"{join_words(counts)} can play, {teams}."
     else:
@@ -66,16 +66,16 @@ def _start_card(rules: Rules, terms: Terms, starters: set[Card]) -> Iterator[str
     restricted = terms.where(lambda card: card in starters and card.restricted)
     if restricted and rules.wild4_restriction == Restriction.CHALLENGE:
         yield f"{restricted.opening} that starts the game cannot be challenged."
-    if any(card.actions & {Action.DRAW, Action.DRAW_UNTIL, Action.DISCARD, Action.GIVE} for card in starters):
+    if any(card.actions & {*DRAWS, Action.DISCARD, Action.GIVE} for card in starters):
         yield "A start card makes nobody draw at once, discard or give cards."
     hand_movers = {Action.SWAP_HANDS, Action.PASS_HANDS, Action.SHUFFLE_HANDS}
-    if terms.seven_zero or terms.relevance.has_wild_choices or any(card.actions & hand_movers for card in starters):
+    if terms.seven_zero or terms.deck.has_wild_choices or any(card.actions & hand_movers for card in starters):
         yield "A start card never swaps, passes, shuffles or shows hands."
 
 
 def turn(rules: Rules, terms: Terms) -> Iterator[str]:
     fits = "anything" if rules.play_black_on_black else f"anything but {terms.black.a}, unless it answers a penalty"
-    black = f" {terms.black.opening} fits on {fits}." * bool(terms.black)
+    black = f" {terms.black.opening} fits on {fits}." if terms.black else ""
     if terms.deck.has_coloured:
         yield f"Play one card that has the current colour, or the number or symbol of the top card.{black}"
     else:
@@ -87,20 +87,8 @@ def turn(rules: Rules, terms: Terms) -> Iterator[str]:
             "when jumping in. Only the last one counts as the top card."
         )
     when = "If you cannot play, or would rather not," if rules.draw_voluntary else "You must play if you can. If not,"
-    at_most = f", but no more than {many(rules.draw_limit, 'card')}" * bool(rules.draw_limit)
+    at_most = f", but no more than {many(rules.draw_limit, 'card')}" if rules.draw_limit else ""
     yield f"{when} draw {f'until you get a card that fits{at_most}' if rules.draw_until_playable else 'one card'}."
-    yield {
-        PlayDrawn.MAY: "If the card just drawn fits, you may play it at once, but no other card.",
-        PlayDrawn.MUST: "If the card just drawn fits, you must play it at once. You may play no other card.",
-        PlayDrawn.NEVER: "Drawing ends your turn, even if the card fits.",
-    }[rules.draw_play_drawn]
-    if rules.draw_empty_stock == EmptyStock.VOID:
-        yield "If someone must draw and the stock is empty, the game is void: deal again."
-    else:
-        yield (
-            "If someone must draw and the stock is empty, shuffle all discards but the top card into a new stock. "
-            "If there are none, the cards still owed are forgiven."
-        )
     if rules.draw_voluntary:
         yield "With nothing left to draw, you must play if you can."
 
@@ -129,13 +117,13 @@ def jumps(rules: Rules, terms: Terms) -> Iterator[str]:
             f"zeros allowed, {colours}{only}."
         )
         if not rules.jump_sum_only_to_win:
-            quiet = f", and {terms.seven_zero.a} in it does nothing" * bool(terms.seven_zero)
+            quiet = f", and {terms.seven_zero.a} in it does nothing" if terms.seven_zero else ""
             yield f"Each card of a sum counts as the top card. Nobody may sum on a sum{quiet}."
         if terms.plain != "number":
             numbers = terms.where(lambda card: card.number is not None).cards
             counted = [card.name if card.name == card.id else f"{card.name} (as {card.id})" for card in numbers]
             yield f"For sums, the numbers are {join_words(counted, 'and')}."
-        yield "You can go out with a sum without calling UNO."
+        yield f"You can go out with a sum without calling {terms.call}."
     if rules.jump_identical or has_sums:
         yield "The quickest player jumps, and play goes on from there. You may jump on the start card too."
         if terms.seven_zero:
@@ -145,38 +133,24 @@ def jumps(rules: Rules, terms: Terms) -> Iterator[str]:
 
 
 def _cards_jumped_on(rules: Rules, terms: Terms) -> Iterator[str]:
-    if skips := terms.where(
-        lambda card: not card.black and card.actions & {Action.SKIP, Action.SKIP_ALL}, "card that skips"
-    ):
+    if skips := terms.where(lambda card: not card.black and card.actions & SKIPS, "card that skips"):
         yield f"{skips.opening} that is jumped on skips nobody: only the last one counts."
     if reverses := terms.where(lambda card: not card.black and Action.REVERSE in card.actions, "card that reverses"):
         yield f"Every {reverses} changes the direction, so two of them keep it."
     if terms.coloured_penalty:
         effect = "adds to the penalty" if rules.stack_draw2 else "leaves the penalty as it is"
         yield f"{terms.coloured_penalty.opening} that jumps in {effect}."
-        if rules.stack_deflect and terms.deck.has_deflectors:
+        if terms.deck.has_deflections:
             yield "A jump on a card that deflected a penalty carries the penalty on."
 
 
-def fines(rules: Rules, terms: Terms) -> Iterator[str]:
+def calls(rules: Rules, terms: Terms) -> Iterator[str]:
     if rules.fines_missed_uno:
         yield (
-            "Call UNO when you play down to one card. If you forget and an opponent notices, "
+            f"Call {terms.call} when you play down to one card. If you forget and an opponent notices, "
             f"draw {many(rules.fines_missed_uno, 'card')}."
         )
         if rules.jump_pairs and terms.deck.has_coloured:
             yield "Call it also when you play down to two identical coloured cards, or you cannot lay them as a pair."
     else:
-        yield "There is no fine for not calling UNO."
-    misplay_end = "take it back, draw {} and end your turn"
-    fines = {
-        "If you call UNO when no call is due, draw {}.": rules.fines_false_uno,
-        f"If you draw and then try to play another card, {misplay_end}.": rules.fines_wrong_card_after_draw,
-        f"If you try a card that does not fit, {misplay_end}; any penalty that you face comes on top.": (
-            rules.fines_misplay
-        ),
-        "If you take more than five seconds, draw {} and go on with your turn.": rules.fines_slow_play,
-        "If you jump in without the right cards, draw {}.": rules.fines_false_jump if rules.has_jumps else 0,
-        "If you give advice during another player's turn, draw {}.": rules.fines_advice,
-    }
-    yield from (sentence.format(many(cards, "card")) for sentence, cards in fines.items() if cards)
+        yield f"There is no fine for not calling {terms.call}."

@@ -15,14 +15,14 @@ def knockouts(rules: Rules, terms: Terms) -> Iterator[str]:
         f"If you take a card and then hold {rules.knockout_cards} or more, you are out of the game at once. Your hand "
         "is set aside, and joins the discards at the next reshuffle."
     )
-    if_first = ", if nobody has gone out" * rules.play_to_last_place
-    winner = "team" if rules.teams_size > 1 else "player"
+    if_first = ", if nobody has gone out" if rules.play_to_last_place else ""
+    winner = "team" if rules.has_teams else "player"
     yield f"The last {winner} at the table wins{if_first}, and their own cards count nothing."
     yield f"A hand that was knocked out counts {many(rules.score_knockout, 'point')}."
 
 
 def going_out(rules: Rules, terms: Terms) -> Iterator[str]:
-    yield f"The first player with no cards wins{' for their team' if rules.teams_size > 1 else ''}."
+    yield f"The first player with no cards wins{' for their team' if rules.has_teams else ''}."
     if rules.play_finish_on_number:
         yield f"Your last card must be a {terms.plain}: any other card cannot be played while it is your only one."
     if terms.deck.has_shedding:
@@ -32,7 +32,7 @@ def going_out(rules: Rules, terms: Terms) -> Iterator[str]:
         yield "It still makes the others draw, but not you."
     if terms.doing([Action.FLIP]) and rules.deck.is_two_sided:
         yield "It turns nothing over."
-    if terms.deck.has_penalties:
+    if terms.deck.penalty_sizes:
         yield "If it leaves a penalty, whoever would face that draws it all before hands are counted, unless it is you."
     yield f"Count the hands that are left: {'; '.join(_values(terms))}."
     if rules.play_to_last_place:
@@ -70,7 +70,7 @@ def match(rules: Rules, terms: Terms) -> Iterator[str]:
     }[rules.match_format]
     if rules.match_format != MatchFormat.POINTS:
         yield "Tied winners share the win."
-    if rules.teams_size > 1:
+    if rules.has_teams:
         partners = "like any loser's" if rules.score_partner_hands else "0"
         yield f"Partners add up their scores. The hands of the winner's partners count {partners}."
     next_dealer = {
@@ -82,7 +82,7 @@ def match(rules: Rules, terms: Terms) -> Iterator[str]:
     yield "A game that nobody wins scores nothing, and the same dealer deals again."
     if rules.match_reseat_every:
         games = "won game" if rules.match_reseat_every == 1 else many(rules.match_reseat_every, "won game")
-        yield f"Draw for new seats after every {games}{', keeping partners evenly spaced' * (rules.teams_size > 1)}."
+        yield f"Draw for new seats after every {games}{', keeping partners evenly spaced' if rules.has_teams else ''}."
 
 
 def simulation(rules: Rules, terms: Terms) -> Iterator[str]:

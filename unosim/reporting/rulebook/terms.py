@@ -4,22 +4,30 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from unosim.cards.deck import Card
+from unosim.cards.deck import Card, Deck
 from unosim.cards.effects import Action
 from unosim.errors import join_words
+from unosim.rules.deck_contents import DeckContents
+from unosim.rules.definitions import bundled_cards
 from unosim.rules.keys import Rules
-from unosim.rules.relevance import RuleRelevance
 from unosim.wording.phrases import capital, with_article
 
-MOST_NAMED = 2
+MAX_NAMED = 2
 
 
 def plural(name: str) -> str:
-    """
+    """Put a card's name in the plural.
+
     >>> [plural(name) for name in ("+2", "Skip", "Tax", "Swap Hands", "税")]
     ['+2s', 'Skips', 'Tax cards', 'Swap Hands cards', '税 cards']
     """
     return f"{name}s" if re.fullmatch(r"\+?\d+|[A-Za-z]*[a-gi-nprtw]", name) else f"{name} cards"
+
+
+def last_card_call(deck: Deck) -> str:
+    """Return what a player with one card calls. That is "UNO" only if the deck has one of UNO's own action cards."""
+    names = {card.name for card in bundled_cards().values() if card.black or card.does}
+    return "UNO" if any(card.name in names for card in deck.cards.values()) else '"last card"'
 
 
 def reading_order(card: Card) -> tuple[bool, bool, int, bool, int]:
@@ -34,14 +42,14 @@ class Term:
 
     cards: tuple[Card, ...]
     in_general: str = ""
-    """Stands in for a long list of names."""
+    """This stands in for a long list of names."""
 
     def __bool__(self) -> bool:
         return bool(self.cards)
 
     def __str__(self) -> str:
         names = list(dict.fromkeys(card.name for card in self.cards))
-        return self.in_general if self.in_general and len(names) > MOST_NAMED else join_words(names)
+        return self.in_general if self.in_general and len(names) > MAX_NAMED else join_words(names)
 
     @property
     def a(self) -> str:
@@ -49,7 +57,7 @@ class Term:
 
     @property
     def opening(self) -> str:
-        """At the start of a sentence."""
+        """Return the words for the start of a sentence."""
         return capital(self.a)
 
 
@@ -57,8 +65,9 @@ class Terms:
     """The groups of cards that rules speak of, on either side of the deck."""
 
     def __init__(self, rules: Rules) -> None:
-        self.relevance = RuleRelevance(rules)
-        self.deck = self.relevance.deck
+        self.deck = DeckContents(rules)
+        self.can_have_two_players = not rules.has_teams or rules.seats_can_leave
+        self.call = last_card_call(rules.deck)
         self.cards = tuple(sorted(rules.deck.cards.values(), key=reading_order))
         self.black = self.where(lambda card: card.black, "black card")
         self.coloured_penalty = self.where(lambda card: card.penalty and not card.black, "coloured penalty card")
@@ -67,7 +76,7 @@ class Terms:
         self.seven_zero = Term(
             tuple(card for number in (7, 0) for card in self.cards if card.number == number and rules.play_seven_zero)
         )
-        """Those that move hands under `play.seven_zero`."""
+        """These are the cards that move hands under `play.seven_zero`."""
         numbers_are_plain = all(card.is_plain == card.id.isdigit() == card.name.isdigit() for card in self.cards)
         self.plain = "number" if numbers_are_plain else "plain card"
 

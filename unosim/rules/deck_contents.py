@@ -1,0 +1,38 @@
+"""Which sorts of card a deck has, and so which parts of the rules can come into play."""
+
+from unosim.cards.effects import Action, Who
+from unosim.rules.keys import Restriction, Rules
+
+
+class DeckContents:
+    """The answers cover both sides of the deck. A classic card stands for all that act like it."""
+
+    def __init__(self, rules: Rules) -> None:
+        cards, actions = rules.deck.cards.values(), rules.deck.actions
+        black = [card for card in cards if card.black]
+        numbers = {card.number for card in cards} - {None}
+
+        self.has_coloured, self.has_black = len(black) < len(cards), bool(black)
+        self.has_plain = any(card.is_plain for card in cards)
+        self.has_numbers, self.has_seven, self.has_zero = bool(numbers), 7 in numbers, 0 in numbers
+        self.has_wild_choices = rules.wild_choices and any(not card.does for card in black)
+        self.has_shedding = bool(actions & {Action.GIVE, Action.DISCARD})
+        self.has_targets = Action.SWAP_HANDS in actions or any(
+            effect.who == Who.CHOSEN for card in cards for effect in card.does
+        )
+
+        self.penalty_sizes = {card.penalty for card in cards if card.has_penalty}
+        """A size of 0 stands for drawing until a colour."""
+        has_draw2 = any(card.penalty and not card.black for card in cards)
+        has_wild4 = any(card.penalty for card in black)
+        mixes = rules.stack_wild4_on_draw2 or rules.is_on("stack.draw2_on_wild4")
+        self.has_stacking = (
+            (rules.stack_draw2 and has_draw2)
+            or (rules.stack_wild4 and has_wild4)
+            or (mixes and has_draw2 and has_wild4)
+        )
+        self.has_deflections = rules.stack_deflect and has_draw2 and any(card.deflects for card in cards)
+        self.has_chain_enders = any(card.ends_chains for card in cards) and any(self.penalty_sizes)
+        self.has_challenges = rules.wild4_restriction == Restriction.CHALLENGE and any(
+            card.restricted for card in black
+        )
