@@ -34,16 +34,21 @@ def fingerprint(builds):
     return [digest(played(job, games).tally) for job, games in jobs if build_for(job.rule_set.rules.deck) in builds]
 
 
+def llvm_code(dispatcher):
+    """Numba's own `inspect_llvm` has nothing to show of a function from the cache."""
+    [overload] = dispatcher.overloads.values()
+    return str(overload.library._get_module_for_linking())
+
+
 def lines_with_floats(dispatcher):
-    """In the LLVM code of a function that was compiled by this process, not loaded from a cache."""
-    [code] = dispatcher.inspect_llvm().values()
+    code = llvm_code(dispatcher)
     assert "define" in code
     return [line for line in code.splitlines() if FLOATS.search(line)]
 
 
 def plain_copy(dispatcher):
     """The size in LLVM instructions of the turns of plain games, and the kernels that they call."""
-    [code] = dispatcher.inspect_llvm().values()
+    code = llvm_code(dispatcher)
     body = re.search(r"^define [^\n]*game\._take_plain_turns_small\(.*?^}", code, re.MULTILINE | re.DOTALL)[0]
     instructions = re.findall(r"^  \S.*", body, re.MULTILINE)
     calls = re.findall(r"call .*@unosim[\w.]*\.(\w+)_small\(", body)

@@ -1,6 +1,5 @@
 """The ways in which Numba's cache serves stale code or fails, tried on a tiny package that is laid out like unosim."""
 
-import ast
 import importlib
 import os
 import subprocess
@@ -16,7 +15,7 @@ from unosim.engine.compiler.records import Build, blank
 
 FILES = {
     "__init__.py": "",
-    "cards/__init__.py": "BONUS = 1\n",
+    "cards/__init__.py": "BONUS = 1\nSLOTS = 2\nMESSAGE = 'Hello'\n",
     "engine/__init__.py": "",
     "engine/helper.py": """
 from unosim.engine.compiler.kernels import kernel
@@ -28,14 +27,14 @@ def scaled(number: int) -> int:
     "engine/entry.py": """
 from typing import Annotated
 
-from toy.cards import BONUS
+from toy.cards import BONUS, SLOTS
 from toy.engine.helper import scaled
 from unosim.engine.compiler.kernels import cold_kernel
 from unosim.engine.compiler.records import Array, Mask, Record
 from unosim.engine.compiler.bits import count, only_card
 
 class Box(Record):
-    slots: Annotated[Array[int], 2]
+    slots: Annotated[Array[int], SLOTS]
     beyond: int
     members: Mask
 
@@ -70,11 +69,17 @@ class Toy:
         for name in [name for name in sys.modules if name.partition(".")[0] == "toy"]:
             del sys.modules[name]
 
-    def load(self):
-        """As a new run would."""
+    def entry(self, name):
+        """As a new run would find it."""
         self.forget()
         importlib.invalidate_caches()
-        return cache.compiled(importlib.import_module("toy.engine.entry").play, Build.SMALL, self.sources)
+        return getattr(importlib.import_module("toy.engine.entry"), name)
+
+    def load(self):
+        return cache.compiled(self.entry("play"), Build.SMALL)
+
+    def folder_of(self, name):
+        return cache.cache_folder(lowering.Program(self.entry(name), Build.SMALL))
 
     def edit(self, name, old, new):
         path = self.sources / name
@@ -111,7 +116,8 @@ def test_a_second_run_compiles_nothing_and_says_nothing(toy, caplog):
 
 
 @pytest.mark.parametrize(
-    ("name", "old", "new", "result"), [("cards/__init__.py", "1", "2", 22), ("engine/helper.py", "10", "30", 61)]
+    ("name", "old", "new", "result"),
+    [("cards/__init__.py", "BONUS = 1", "BONUS = 2", 22), ("engine/helper.py", "10", "30", 61)],
 )
 def test_a_change_in_another_file_is_noticed_and_the_old_folder_removed(toy, name, old, new, result):
     assert toy.load()(2) == 21
@@ -122,17 +128,11 @@ def test_a_change_in_another_file_is_noticed_and_the_old_folder_removed(toy, nam
     assert after != before
 
 
-def test_every_module_that_a_kernel_imports_is_part_of_the_key():
-    keyed = {path for pattern in cache.SOURCES for path in cache.PACKAGE.glob(pattern)}
-    imported = {
-        Path(importlib.import_module(node.module).__file__)
-        for path in cache.PACKAGE.glob("engine/**/*.py")
-        if path.name not in ("cache.py", "setup.py", "encoding.py")  # these run in Python alone
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
-        if isinstance(node, ast.ImportFrom) and node.module.startswith("unosim.")
-    }
-    assert cache.PACKAGE / "cards/__init__.py" in imported
-    assert imported <= keyed
+@pytest.mark.parametrize(("old", "new", "compiles_again"), [("Hello", "Hi", False), ("SLOTS = 2", "SLOTS = 3", True)])
+def test_outside_the_engine_only_what_kernels_read_is_part_of_the_key(toy, old, new, compiles_again):
+    before = toy.folder_of("measure")
+    toy.edit("cards/__init__.py", old, new)
+    assert (toy.folder_of("measure") != before) == compiles_again
 
 
 @pytest.mark.parametrize(
@@ -140,16 +140,16 @@ def test_every_module_that_a_kernel_imports_is_part_of_the_key():
     [(numba, "__version__", "0.1"), (numba.config, "CPU_NAME", "other"), (numba.config, "BOUNDSCHECK", 7)],
 )
 def test_numbas_version_and_settings_are_part_of_the_key(toy, monkeypatch, owner, name, value):
-    before = cache.cache_folder(toy.sources)
+    before = toy.folder_of("play")
     monkeypatch.setattr(owner, name, value)
-    assert cache.cache_folder(toy.sources) != before
+    assert toy.folder_of("play") != before
 
 
 def test_bounds_checks_are_noticed_and_reach_into_kernels(toy):
     program = (
-        "from pathlib import Path; from toy.engine.entry import Box, look;"
+        "from toy.engine.entry import Box, look;"
         "from unosim.engine.compiler.cache import compiled; from unosim.engine.compiler.records import Build, blank;"
-        "print(compiled(look, Build.SMALL, Path('toy'))(blank(Box), 2))"
+        "print(compiled(look, Build.SMALL)(blank(Box), 2))"
     )
 
     def run(checks):
@@ -183,7 +183,7 @@ def test_an_unwritable_folder_means_no_cache_rather_than_an_unkeyed_one(toy, cap
     assert toy.load()(2) == 21
     assert "No cache folder" in caplog.text
     assert not list(toy.sources.parent.rglob("*.nb?"))
-    toy.edit("cards/__init__.py", "1", "2")
+    toy.edit("cards/__init__.py", "BONUS = 1", "BONUS = 2")
     assert toy.load()(2) == 22
 
 
@@ -203,12 +203,10 @@ def test_a_function_has_one_signature_and_so_one_file(toy):
     assert len(play.dispatcher.signatures) == len(list(toy.cache.rglob("*.nbc"))) == 1
 
 
-@pytest.mark.parametrize("is_tested", [True, False])
-def test_builds_in_one_process_each_run_their_own_code(toy, monkeypatch, is_tested):
-    monkeypatch.setattr(lowering, "is_tested_numba", lambda: is_tested)
+def test_builds_in_one_process_each_run_their_own_code(toy):
     entry = importlib.import_module("toy.engine.entry")
     for _ in ("compiled", "from the cache"):
-        sizes = [cache.compiled(entry.measure, build, toy.sources)(blank(entry.Box, build)) for build in Build]
+        sizes = [cache.compiled(entry.measure, build)(blank(entry.Box, build)) for build in Build]
         assert sizes == [64, 64, 128, 128]
 
 

@@ -22,7 +22,7 @@ from unosim.engine.table.events import EventKind
 from unosim.engine.tallies.sheet import MOST_AT_ONCE
 from unosim.run.chunk import Order, WatchedGame, engine, play_chunk
 
-MOST_PLAIN_INSTRUCTIONS = 1150  # a tenth above what it has
+MAX_PLAIN_INSTRUCTIONS = 1150  # a tenth above what it has
 ROOT = Path(__file__).parents[2]
 
 
@@ -34,8 +34,8 @@ def run_module(module, *arguments, **settings):
 
 
 @pytest.mark.slow
-def test_no_index_is_out_of_bounds_and_no_float_is_compiled(tmp_path):
-    settings = {"NUMBA_BOUNDSCHECK": "1", "NUMBA_OPT": "1", "NUMBA_CACHE_DIR": str(tmp_path)}
+def test_no_index_is_out_of_bounds_and_no_float_is_compiled():
+    settings = {"NUMBA_BOUNDSCHECK": "1", "NUMBA_OPT": "1"}
     printed = run_module("engine.fingerprint", *Build.__members__, **settings)
     assert json.loads(printed) == {"tallies": fingerprint(list(Build)), "floats": []}
     run_module("engine.audit", "1000", "1040", **settings)
@@ -43,15 +43,15 @@ def test_no_index_is_out_of_bounds_and_no_float_is_compiled(tmp_path):
 
 
 @pytest.mark.slow
-def test_a_generic_processor_plays_the_same_games_and_the_plain_turn_stays_lean(tmp_path):
+def test_a_generic_processor_plays_the_same_games_and_the_plain_turn_stays_lean():
     """One compile serves both. Speed is guarded by the code, since a clock would be too noisy."""
-    printed = run_module("engine.fingerprint", "SMALL", NUMBA_CPU_NAME="generic", NUMBA_CACHE_DIR=str(tmp_path))
+    printed = run_module("engine.fingerprint", "SMALL", NUMBA_CPU_NAME="generic")
     found = json.loads(printed)
     plain = found.pop("plain")
     assert found == {"tallies": fingerprint([Build.SMALL]), "floats": []}
     assert plain["calls"] == ["_follow_lines", "_note_restricted", "_reshuffle", "challenge", "go_out"]
     assert plain["slow"] == []
-    assert plain["instructions"] <= MOST_PLAIN_INSTRUCTIONS
+    assert plain["instructions"] <= MAX_PLAIN_INSTRUCTIONS
 
 
 def test_a_float_among_set_operations_would_be_seen():
@@ -66,14 +66,14 @@ def test_a_float_among_set_operations_would_be_seen():
 @pytest.mark.filterwarnings("error")  # NumPy warns where a small integer overflows
 @pytest.mark.parametrize("first", range(0, 60, 20))
 def test_the_uncompiled_kernels_play_the_same_games(first):
-    for seed in range(first, first + 20):
-        job = random_job(seed)
-        events = list(WatchedGame(job, seed).events())
-        if len(events) < 1000:
-            tally = digest(played(job, 1, seed).tally)
-            with uncompiled():
-                assert list(WatchedGame(job, seed).events()) == events
-                assert digest(played(job, 1, seed).tally) == tally
+    games = (WatchedGame(random_job(seed), seed) for seed in range(first, first + 20))
+    short_games = [game for game in games if game.table.event_count < 1000]
+    assert len(short_games) >= 10
+    for game in short_games:
+        events, tally = list(game.events()), digest(played(game.job, 1, game.number).tally)
+        with uncompiled():
+            assert list(WatchedGame(game.job, game.number).events()) == events
+            assert digest(played(game.job, 1, game.number).tally) == tally
 
 
 @pytest.mark.parametrize("matches", [False, True])

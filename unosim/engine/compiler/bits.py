@@ -22,7 +22,7 @@ def intrinsic(builder: Any, name: str, result_type: Any, *values: Any) -> Any:
 
 @instruction(lambda e, condition: intrinsic(e.builder, "llvm.expect.i1", I1, condition, I1(0)))
 def rarely(condition: bool) -> bool:
-    """The condition itself. It tells the compiler to keep what it guards out of the ordinary turn."""
+    """Return the condition, and tell the compiler to keep what it guards out of the ordinary turn."""
     return condition
 
 
@@ -34,13 +34,13 @@ def _emit_select(e: Emitter, condition: Any, if_so: Any, otherwise: Any) -> Any:
 
 @instruction(_emit_select)
 def select(condition: bool, if_so: Set, otherwise: Set) -> Set:
-    """A choice without a branch, for conditions that depend on the cards: the processor would guess them wrong."""
+    """Choose without a branch, for conditions that depend on the cards: the processor would guess them wrong."""
     return if_so if condition else otherwise
 
 
 @instruction(lambda e, a, b: intrinsic(e.builder, "llvm.smin.i64", I64, a, b))
 def smaller(a: int, b: int) -> int:
-    """What `min` is compiled to, since Numba's own takes long to compile."""
+    """`min` is compiled to this, since Numba's own takes long to compile."""
     return min(a, b)
 
 
@@ -59,7 +59,7 @@ def _emit_only(e: Emitter, member: Any) -> Any:
 
 @instruction(_emit_only)
 def only(member: int) -> int:
-    """The set of one seat, or of anything else that fits a word."""
+    """Make the set of one seat, or of anything else that fits a word."""
     return 1 << member
 
 
@@ -89,7 +89,7 @@ def count(members: Set) -> int:
 
 @instruction(lambda e, members: e.builder.trunc(e.builder.cttz(members, I1(1)), I64))
 def first(members: Set) -> int:
-    """The lowest member of a set that is not empty."""
+    """Return the lowest member of a set that is not empty."""
     return (members & -members).bit_length() - 1
 
 
@@ -100,7 +100,7 @@ def last(members: int) -> int:
 
 @instruction(lambda e, members: e.builder.and_(members, e.builder.sub(members, members.type(1))))
 def rest(members: Set) -> Set:
-    """All but the lowest member."""
+    """Return all but the lowest member."""
     return members & (members - 1)  # type: ignore[return-value]
 
 
@@ -108,7 +108,7 @@ def rest(members: Set) -> Set:
     lambda e, members, start: e.builder.trunc(e.builder.lshr(members, e.builder.zext(start, members.type)), I64)
 )
 def word_at(members: Set, start: int) -> int:
-    """The 64 bits from this one on."""
+    """Return the 64 bits from this one on."""
     return (members >> start) & WORD
 
 
@@ -148,7 +148,7 @@ def _nth_in_word(members: int, n: int) -> int:
 
 @kernel
 def nth(members: Set, n: int) -> int:
-    """The member that has n lower ones."""
+    """Return the member that has n lower ones."""
     low = word_at(members, 0)
     if not _has_two_words(members):
         return _nth_in_word(low, n)

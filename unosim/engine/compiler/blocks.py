@@ -102,7 +102,7 @@ def _emit_least(e: Emitter, numbers: Any) -> Any:
 
 @instruction(_emit_least)
 def least(numbers: Any) -> int:
-    """Of an array of sixteen 16-bit numbers."""
+    """Return the least in an array of sixteen 16-bit numbers."""
     return int(min(numbers))
 
 
@@ -114,7 +114,7 @@ def _emit_places_of(e: Emitter, numbers: Any, number: Any) -> Any:
 
 @instruction(_emit_places_of)
 def places_of(numbers: Any, number: int) -> int:
-    """The set of places that hold this number."""
+    """Return the set of places that hold this number."""
     return sum(1 << place for place, held in enumerate(numbers) if held == number)
 
 

@@ -16,13 +16,10 @@ import llvmlite.binding
 import numba
 import platformdirs
 
-from unosim.engine.compiler.lowering import OPTIONS, Program, compiling, is_tested_numba
+from unosim.engine.compiler.lowering import OPTIONS, Program, compiling
 from unosim.engine.compiler.records import Build, Struct
 from unosim.errors import notify
 
-PACKAGE = Path(__file__).parents[2]
-SOURCES = ("cards/*.py", "rules/keys.py", "strategy/language.py", "strategy/lineup.py", "engine/**/*.py")
-"""All that a kernel or a layout may import."""
 ONCE = "This happens once."
 UNUSED_SECONDS = 30 * 24 * 3600
 
@@ -38,14 +35,15 @@ class Compiled:
         return self._run(*(ctypes.addressof(given) if isinstance(given, Struct) else given for given in arguments))
 
 
-def compiled(function: Callable[..., Any], build: Build, sources: Path = PACKAGE) -> Callable[..., Any]:
-    """An entry point as machine code, from the cache if it is there."""
+def compiled(function: Callable[..., Any], build: Build) -> Callable[..., Any]:
+    """Compile an entry point, or take its machine code from the cache."""
     if numba.config.DISABLE_JIT:
         return function
-    program, folder = Program(function, build), cache_folder(sources)
+    program = Program(function, build)
+    folder = cache_folder(program)
     if not _prepare(folder):
         return _compile_without_saving(program, folder)
-    if not _is_saved(program, folder):
+    if not _is_saved(folder):
         return _compile(program, folder, ONCE)
     try:
         return _compile(program, folder, ONCE)
@@ -54,14 +52,14 @@ def compiled(function: Callable[..., Any], build: Build, sources: Path = PACKAGE
         return _compile(program, folder if _prepare(folder) else None, ONCE)
 
 
-def cache_folder(sources: Path) -> Path:
-    """Named for this installation and its settings, and then for the code."""
+def cache_folder(program: Program) -> Path:
+    """Name a folder for the program in this installation and its settings, and then for its code."""
     config = numba.config
     processor = config.CPU_NAME, config.CPU_FEATURES, llvmlite.binding.get_host_cpu_name()
-    setting = repr((sources, sys.version, processor, config.BOUNDSCHECK, int(config.OPT))).encode()
-    code = [path.read_bytes() for pattern in SOURCES for path in sorted(sources.glob(pattern))]
+    entry = program.entry.__code__.co_filename, program.entry.__qualname__
+    setting = repr((entry, sys.version, processor, config.BOUNDSCHECK, int(config.OPT))).encode()
     root = Path(config.CACHE_DIR, "unosim") if config.CACHE_DIR else platformdirs.user_cache_path("unosim")
-    return root / f"engine-{_digest(setting)}-{_digest(numba.__version__.encode(), *code)}"
+    return root / f"engine-{_digest(setting)}-{_digest(numba.__version__.encode(), *program.sources())}"
 
 
 def _digest(*parts: bytes) -> str:
@@ -86,8 +84,8 @@ def _prepare(folder: Path) -> bool:
     return True
 
 
-def _is_saved(program: Program, folder: Path) -> bool:
-    return any(folder.glob(f"*/*.{program.entry.__qualname__}-*.nbc"))
+def _is_saved(folder: Path) -> bool:
+    return any(folder.glob("*/*.nbc"))
 
 
 def _compile_without_saving(program: Program, folder: Path) -> Compiled:
@@ -110,12 +108,12 @@ def _compile(program: Program, folder: Path | None, why: str) -> Compiled:
         dispatcher = numba.njit(cache=folder is not None, **OPTIONS)(program.entry)
     finally:
         numba.config.CACHE_DIR = users_folder
-    is_saved = folder is not None and _is_saved(program, folder)
+    is_saved = folder is not None and _is_saved(folder)
     if not is_saved:
         decks = ["large"] * program.build.is_large + ["two-sided"] * program.build.is_two_sided
         purpose = f" for {', '.join(decks)} decks" if decks else ""
         notify(f"Compiling the engine{purpose}. {why}")
-    if not (is_saved and is_tested_numba() and _load_quickly(dispatcher, program.signature)):
+    if not (is_saved and _load_quickly(dispatcher, program.signature)):
         try:
             with compiling():
                 dispatcher.compile(program.signature)

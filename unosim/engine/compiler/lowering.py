@@ -1,8 +1,7 @@
 """How kernels become machine code. Every JIT option, and all use of Numba's compiler, is here.
 
-The fast way lowers all kernels into the library of their entry point, so that LLVM optimises them once. It drives
-Numba's compiler directly, so it is used only with the versions that it was tested with. The plain way puts `njit` on
-each kernel, which takes several times as long and deals the same games.
+All kernels are lowered into the library of their entry point, so that LLVM optimises them once. Putting `njit` on each
+would take five times as long. This drives Numba's compiler directly, so pyproject.toml admits only tested versions.
 """
 
 import contextlib
@@ -13,6 +12,7 @@ import sys
 import typing
 from collections.abc import Callable, Iterator
 from enum import IntEnum
+from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any, TypeVar
 
@@ -23,11 +23,11 @@ from numba.core.types.misc import VarArg, unliteral
 from numba.extending import lower_builtin, type_callable
 
 from unosim.engine.compiler.bits import larger, smaller
-from unosim.engine.compiler.kernels import INSTRUCTIONS, PLACINGS, TWO_SIDED_ONLY, Emitter, Placing
+from unosim.engine.compiler.kernels import INSTRUCTIONS, PLACINGS, TWO_SIDED_ONLY, Emitter, Placing, kernel
 from unosim.engine.compiler.numba_types import WIDE, type_of
-from unosim.engine.compiler.records import Build, ctype_of
+from unosim.engine.compiler.records import Build, ctype_of, layout_text
 
-TESTED_NUMBA = ("0.68.",)
+DROPPABLE = "linkonce_odr"  # so that LLVM may drop a kernel once it is inlined
 EXTRA_DEPTH = 1000
 OBJECTS_PER_COLLECTION = 100_000
 OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
@@ -46,10 +46,6 @@ def compiling() -> Iterator[None]:
         gc.set_threshold(*thresholds)
 
 
-def is_tested_numba() -> bool:
-    return str(numba.__version__).startswith(TESTED_NUMBA)
-
-
 @functools.cache
 def _hints(function: Callable[..., Any]) -> dict[str, Any]:
     return typing.get_type_hints(function, include_extras=True)
@@ -57,7 +53,7 @@ def _hints(function: Callable[..., Any]) -> dict[str, Any]:
 
 @functools.cache
 def signature_of(function: Callable[..., Any], build: Build, given: tuple[Any, ...] = ()) -> Any:
-    """From its annotations. `Any` is whatever is given, and a TypeVar is a wide set if any of its arguments is one."""
+    """Read a kernel's annotations. `Any` is whatever is given, and a TypeVar is wide if any of its arguments is."""
     *parameters, result = _hints(function).values()
     given = given or (types.int64,) * len(parameters)
     is_wide = any(isinstance(hint, TypeVar) and kind is WIDE for hint, kind in zip(parameters, given, strict=True))
@@ -78,10 +74,20 @@ class Program:
         self._copies: dict[Callable[..., Any], Callable[..., Any]] = {}
         self._lowered: dict[tuple[Any, ...], Any] = {}
         self.entry = self._copy(entry)
-        self.signature = signature_of(entry, build)
+        self.signature, self._entry_hints = signature_of(entry, build), _hints(entry)
+
+    def sources(self) -> Iterator[bytes]:
+        """Yield all that the machine code depends on: the kernels' folders, their constants and their records."""
+        folders = {Path(function.__code__.co_filename).parent for function in (*self._copies, kernel)}
+        yield from (path.read_bytes() for folder in sorted(folders) for path in sorted(folder.glob("*.py")))
+        for twin in self._copies.values():
+            for name, value in twin.__globals__.items():
+                if not name.startswith("__") and not callable(value):
+                    yield repr(vars(value) if isinstance(value, ModuleType) else value).encode()
+        yield from (layout_text(ctype_of(hint, self.build)).encode() for hint in self._entry_hints.values())
 
     def _copy(self, function: Any) -> Callable[..., Any]:
-        """A function as Numba is to see it: named for the build, calling its own copies, with enums as integers."""
+        """Copy a function for Numba: named for the build, calling its own copies, with enums as integers."""
         if function not in self._copies:
             names: dict[str, Any] = {"__name__": function.__module__, "__builtins__": function.__builtins__}
             twin = self._copies[function] = FunctionType(function.__code__, names, function.__name__)
@@ -119,8 +125,6 @@ class Program:
             return context.get_dummy_value() if result is None else result
         if function in TWO_SIDED_ONLY and not self.build.is_two_sided:
             return context.get_constant_null(signature.return_type)
-        if not is_tested_numba():
-            return self._call_plainly(function, context, builder, signature, values)
         key = function, signature, context.active_code_library
         if key not in self._lowered:
             self._lowered[key] = _lower(self._copies[function], PLACINGS[function], context, signature)
@@ -129,17 +133,6 @@ class Program:
         if PLACINGS[function] == Placing.INLINE:  # only a bounds check can raise
             return context.call_internal_no_propagate(builder, self._lowered[key], signature, values)[1]
         return builder.call(_bare_function(context, builder.module, self._lowered[key]), values)
-
-    def _call_plainly(
-        self, function: Callable[..., Any], context: Any, builder: Any, signature: Any, values: Any
-    ) -> Any:
-        if (function, signature) not in self._lowered:
-            options = OPTIONS | {"no_cpython_wrapper": True, "forceinline": PLACINGS[function] == Placing.INLINE}
-            dispatcher = numba.njit(signature, **options)(self._copies[function])
-            self._lowered[function, signature] = dispatcher.overloads[signature.args]
-        compiled = self._lowered[function, signature]
-        context.add_linking_libs([compiled.library])
-        return context.call_internal(builder, compiled.fndesc, signature, values)
 
 
 def _with_sizes(function: Callable[..., Any], signature: Any, values: Any) -> list[Any]:
@@ -175,7 +168,7 @@ def _few_passes() -> type:
 
 @functools.cache
 def _remembering(typing_context: Any) -> Any:
-    """A copy that types each kind of call once. Numba would try every overload of `[]` or `&` again each time."""
+    """Make a copy that types each kind of call once. Numba would try every overload of `[]` or `&` again each time."""
     remembering, signatures = copy.copy(typing_context), {}
 
     def resolve(function: Any, arguments: Any, keywords: Any) -> Any:
@@ -194,29 +187,25 @@ def _lower(function: Callable[..., Any], placing: Placing, context: Any, signatu
 
     library, flags = context.active_code_library, Flags()
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
-    flags.error_model = OPTIONS["error_model"]
+    flags.error_model, flags.forceinline = OPTIONS["error_model"], not numba.config.BOUNDSCHECK
     pipeline = _few_passes()(
         _remembering(context.typing_context), context, library, signature.args, signature.return_type, flags, {}
     )
     described = pipeline.compile_extra(function).fndesc
     if not numba.config.BOUNDSCHECK:
-        _place(library.get_function(described.llvm_func_name), Placing.INLINE)
+        library.get_function(described.llvm_func_name).linkage = DROPPABLE
         if placing != Placing.INLINE:
-            _place(_add_bare_function(context, described, signature), placing)
+            _add_bare_function(context, described, signature, placing).linkage = DROPPABLE
     return described
 
 
-def _place(function: Any, placing: Placing) -> None:
-    for attribute in placing.value:
-        function.add_function_attribute(attribute)
-    function.linkage = "linkonce_odr"  # so that LLVM may drop it once it is inlined
-
-
-def _add_bare_function(context: Any, described: Any, signature: Any) -> Any:
-    """One that calls the kernel, and is free of Numba's way of passing errors up."""
+def _add_bare_function(context: Any, described: Any, signature: Any, placing: Placing) -> Any:
+    """Add a function that calls the kernel, and is free of Numba's way of passing errors up."""
     library = context.active_code_library
     module = library.create_ir_module(described.qualname)
     bare = _bare_function(context, module, described)
+    for attribute in placing.value:
+        bare.attributes.add(attribute)  # once it is parsed, an older llvmlite would put it on the result
     builder = ir.IRBuilder(bare.append_basic_block())
     builder.ret(context.call_internal_no_propagate(builder, described, signature, bare.args)[1])
     library.add_ir_module(module)

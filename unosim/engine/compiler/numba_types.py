@@ -124,7 +124,7 @@ def _store(builder: Any, address: Any, ctype: Any, field: str, value: Any) -> No
 
 
 def _field(record: RecordType, name: str) -> tuple[Any, str]:
-    """Its ctype, and a name that is the same in a record and in those that extend it."""
+    """Return a field's ctype, and a name that is the same in a record and in those that extend it."""
     owner = next(
         (base for base in record.layout.__mro__ if name in getattr(base, "__annotations__", ())), record.layout
     )

@@ -89,7 +89,7 @@ class Array(Protocol[Item]):
 
 
 class Record:
-    """Only a layout: `blank` makes the memory. A subclass's fields follow those of its base."""
+    """A record is only a layout: `blank` makes the memory. A subclass's fields follow those of its base."""
 
 
 class Packed(Record):
@@ -115,7 +115,7 @@ _making_structs = threading.RLock()
 
 
 def struct_of(layout: Any, build: Build) -> type[Struct]:
-    """A Record's memory, or that of the plain fields of a pydantic model."""
+    """Lay out the memory of a Record, or of the plain fields of a pydantic model."""
     with _making_structs:  # or two threads could each make a class of their own
         return _struct(layout, build)
 
@@ -186,7 +186,7 @@ def _wide_array(length: int) -> Any:
 
 
 def blank(layout: type[Item], build: Build = Build.SMALL) -> Item:
-    """A record of zeros. Its pages cost nothing until they are touched, so a layout can be sized for the limits."""
+    """Make a record of zeros. Its pages cost nothing until touched, so a layout can be sized for the limits."""
     struct = struct_of(typing.cast(type, layout), build)
     size = ctypes.sizeof(struct)
     memory = mmap.mmap(-1, size, access=mmap.ACCESS_COPY) if size > 4 * mmap.PAGESIZE else bytearray(size)
@@ -197,8 +197,17 @@ def build_of(record: Record) -> Build:
     return typing.cast(Struct, record).BUILD
 
 
+@functools.cache
+def layout_text(ctype: Any) -> str:
+    """Spell out a record's fields to the last level, so that any change to its layout changes the text."""
+    if issubclass(ctype, Struct):
+        fields = (f"{name} {layout_text(field.ctype)}" for name, field in ctype.FIELDS.items())
+        return f"({', '.join(fields)})"
+    return f"{layout_text(ctype._type_)}[{ctype._length_}]" if issubclass(ctype, ctypes.Array) else ctype.__name__
+
+
 def columns_of(layout: type) -> dict[str, slice]:
-    """Where each field lies when the record is read as one array."""
+    """Say where each field lies when the record is read as one array."""
     return {
         name: slice(field.offset // 8, (field.offset + ctypes.sizeof(field.ctype)) // 8)
         for name, field in struct_of(layout, Build.SMALL).FIELDS.items()
@@ -206,6 +215,6 @@ def columns_of(layout: type) -> dict[str, slice]:
 
 
 def as_numpy(memory: Any, dtype: type = np.int64) -> NDArray[Any]:
-    """A record or an array as one flat NumPy array, in the same memory."""
+    """View a record or an array as one flat NumPy array, in the same memory."""
     as_bytes = (ctypes.c_uint8 * ctypes.sizeof(memory)).from_buffer(memory)
     return np.frombuffer(memoryview(as_bytes), dtype)

@@ -25,14 +25,14 @@ def times(a: int, b: int) -> int:
 
 
 def _product(e: Emitter, a: Any, b: Any) -> tuple[Any, Any]:
-    """All 128 bits, and the upper 64 of them."""
+    """Return all 128 bits of the product, and the upper 64 of them."""
     product = e.builder.mul(e.builder.zext(a, I128), e.builder.zext(b, I128))
     return product, e.builder.lshr(product, I128(64))
 
 
 @instruction(lambda e, a, b: e.builder.trunc(_product(e, a, b)[1], I64))
 def high_half(a: int, b: int) -> int:
-    """Of the product."""
+    """Return the upper 64 bits of the product."""
     return signed(((a & WORD) * (b & WORD)) >> 64)
 
 

@@ -49,7 +49,7 @@ def draw_pending(table: Table, seat: Seat) -> None:
 
 @kernel
 def end_chain(table: Table) -> None:
-    """Its penalty has been drawn."""
+    """Close a chain whose penalty has been drawn."""
     table.pending = 0
     close_challenges(table)
     if table.rules.penalty_then_colour_only:

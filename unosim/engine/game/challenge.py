@@ -22,7 +22,7 @@ FAILED_CHALLENGE = 2
 
 @kernel
 def note_if_restricted(table: Table, seat: Seat, card: Card) -> None:
-    """Before the card has any effect."""
+    """This must come before the card has any effect."""
     if (table.challenges or counts_drama(table)) and has(side_in_play(table).restricted, card):
         _note_restricted(table, seat)
 

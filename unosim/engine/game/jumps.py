@@ -25,14 +25,14 @@ from unosim.strategy.language import Decision, Slip
 
 @kernel
 def might_be_jumped(table: Table, player: Seat) -> bool:
-    """A quick look after one card was laid. If not, `race_to_jump` and `lay_pair` would come to nothing."""
-    summers = might_have_sum(table, others(table, player)) if table.rules.jump_sum != SumJump.OFF else 0
+    """Take a quick look after a card was laid. If it says no, `race_to_jump` and `lay_pair` would come to nothing."""
+    may_sum = might_have_sum(table, others(table, player)) if table.rules.jump_sum != SumJump.OFF else 0
     held = 0
     for seat in range(SEATS):
         held |= table.hands[seat].cards
-    if not has(held & side_in_play(table).jumpable, table.top) | (summers != 0) | (slips_made(table) != 0):
+    if not has(held & side_in_play(table).jumpable, table.top) | (may_sum != 0) | (slips_made(table) != 0):
         return False
-    table.summers, table.looked_at = summers, table.counts.cards_played
+    table.may_sum, table.looked_at = may_sum, table.counts.cards_played
     return True
 
 
@@ -66,35 +66,35 @@ def lay_pair(table: Table, seat: Seat) -> bool:
 
 @kernel
 def race_to_jump(table: Table, player: Seat, way: int) -> Seat:
-    """The moment to jump in on `player`'s play, after a look. Returns the first."""
+    """Let the seats jump in on `player`'s play, after a look. Returns the one that is first."""
     rules, side = table.rules, side_in_play(table)
     tops = table.sum_cards if way == Way.SUM else only_card(table.top) & side.coloured
     tops = tops if rules.jump_identical else 0
     may_pair = rules.jump_pairs and player != table.barred
-    twinners = holders(table, table.seated if may_pair else others(table, player), tops)
-    summers = table.summers if way != Way.SUM and way != Way.RUN else 0
-    table.asked = summers | (twinners if table.weighs_jumps or way == Way.SUM else 0)
-    willing = twinners & ~table.asked
+    with_twin = holders(table, table.seated if may_pair else others(table, player), tops)
+    may_sum = table.may_sum if way != Way.SUM and way != Way.RUN else 0
+    table.asked = may_sum | (with_twin if table.weighs_jumps or way == Way.SUM else 0)
+    willing = with_twin & ~table.asked
     if table.asked or slips_made(table):
-        willing |= _ask(table, player, summers, twinners, tops)
+        willing |= _ask(table, player, may_sum, with_twin, tops)
     return pick(table, willing) if willing else NOBODY
 
 
 @hot_kernel
-def _ask(table: Table, player: Seat, summers: Seats, twinners: Seats, tops: Cards) -> Seats:
-    """Those of the seats `asked` that want to jump. Their cards go into `offers`."""
+def _ask(table: Table, player: Seat, may_sum: Seats, with_twin: Seats, tops: Cards) -> Seats:
+    """Return those of the seats `asked` that want to jump. Their cards go into `offers`."""
     parts, seats = side_in_play(table).summands[table.top], table.asked
-    able = twinners & ~seats
+    able = with_twin & ~seats
     willing = table.summing = 0
     while seats:
         seat = first(seats)
         hand, offer = table.hands[seat], 0
-        if has(summers, seat) and has_sum(table, hand, hand.cards & parts):
+        if has(may_sum, seat) and has_sum(table, hand, hand.cards & parts):
             able |= only(seat)
             offer = narrow(table, seat, Decision.JUMP, hand.cards & parts, Freedom.TAKES_ALL)
             offer = offer if offer == hand.cards & parts or has_sum(table, hand, offer) else 0
             table.summing |= only(seat) if offer else 0
-        if not offer and has(twinners, seat) and allowed(table, hand, tops):
+        if not offer and has(with_twin, seat) and allowed(table, hand, tops):
             able |= only(seat)
             offer = narrow(table, seat, Decision.JUMP, allowed(table, hand, tops), Freedom.MAY_DECLINE)
         table.offers[seat] = offer

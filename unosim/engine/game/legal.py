@@ -17,7 +17,7 @@ def would_bluff(table: Table, hand: Hand) -> bool:
 
 @kernel
 def allowed(table: Table, hand: Hand, cards: Cards) -> Cards:
-    """The held cards among these, less those that a rule bars in turns, chains and jumps alike."""
+    """Return the held cards among these, less those that a rule bars in turns, chains and jumps alike."""
     cards &= hand.cards
     if rarely(table.restricts_cards):
         if hand.size == 1:
@@ -34,7 +34,7 @@ def legal_cards(table: Table, hand: Hand) -> Cards:
 
 @kernel
 def answers(table: Table, hand: Hand) -> Cards:
-    """The cards that pass on a pending penalty, or end it."""
+    """Return the cards that pass on a pending penalty, or end it."""
     side = side_in_play(table)
     cards = allowed(table, hand, side.answers[table.top] | (side.answers_in_colour[table.top] & table.colours))
     if follows_up(table) and (table.rules.stack_rising or table.rules.stack_limit):
@@ -49,7 +49,7 @@ def playable_cards(table: Table, hand: Hand) -> Cards:
 
 @kernel
 def _of_the_right_size(table: Table, cards: Cards) -> Cards:
-    """Less the penalty cards that `stack.rising` or `stack.limit` bars."""
+    """Leave out the penalty cards that `stack.rising` or `stack.limit` bars."""
     up_to, rules = side_in_play(table).penalties_up_to, table.rules
     too_small = up_to[max(table.last_penalty - 1, 0)] if rules.stack_rising else 0
     room = min(max(rules.stack_limit - table.pending, 0), MAX_NUMBER) if rules.stack_limit else MAX_NUMBER

@@ -35,5 +35,5 @@ def name_colour(table: Table, seat: Seat) -> None:
 
 @hot_kernel
 def name_colour_rarely(table: Table, seat: Seat) -> None:
-    """The same, compiled once for all the rare moments that need it."""
+    """This is `name_colour`, compiled once for all the rare moments that need it."""
     name_colour(table, seat)

@@ -23,7 +23,7 @@ def give_up(table: Table, outcome: int) -> None:
 
 @kernel
 def next_place(table: Table) -> int:
-    """That of the next seat to go out. Seats that are knocked out take places from the bottom."""
+    """Return the place of the next seat to go out. Seats that are knocked out take places from the bottom."""
     return table.players - count(table.seated | table.knocked_out) + 1
 
 

@@ -22,7 +22,7 @@ def draw_penalty(table: Table, seat: Seat, owed: int, cause: int) -> None:
     while drawn < owed and _can_take(table, seat, drawn):
         _take(table, seat, cause)
         drawn += 1
-    _settle(table, seat, drawn, cause)
+    _count_penalty(table, seat, drawn, cause)
 
 
 @cold_kernel
@@ -42,7 +42,7 @@ def draw_until(table: Table, seat: Seat, wanted: Cards, more: int, cause: int) -
         more -= has_come
         has_come |= has(wanted, _take(table, seat, cause))
         drawn += 1
-    _settle(table, seat, drawn, cause)
+    _count_penalty(table, seat, drawn, cause)
 
 
 @kernel
@@ -59,7 +59,7 @@ def _take(table: Table, seat: Seat, cause: int) -> Card:
 
 
 @kernel
-def _settle(table: Table, seat: Seat, drawn: int, cause: int) -> None:
+def _count_penalty(table: Table, seat: Seat, drawn: int, cause: int) -> None:
     counts, hand = table.counts, table.hands[seat]
     counts.biggest_hand = max(counts.biggest_hand, hand.size)
     counts.penalty_cards += drawn

@@ -21,7 +21,7 @@ from unosim.engine.table.sizes import NOBODY, Card, Seat
 from unosim.engine.tallies.counts import Outcome
 from unosim.strategy.language import Decision
 
-MOST_CARDS_WITHOUT_A_TURN = 1000
+MAX_CARDS_WITHOUT_A_TURN = 1000
 START_CARD = -1  # in place of a Way
 
 
@@ -46,7 +46,7 @@ def follow_up(table: Table, seat: Seat, way: int) -> None:
 
 @kernel
 def _follow_up(table: Table, seat: Seat, way: int) -> None:
-    """All that options add once a card is down."""
+    """Do all that house rules add once a card is down."""
     laid_before = table.counts.cards_played - (0 if way == START_CARD else 1)
     while True:
         if way != START_CARD:
@@ -55,7 +55,7 @@ def _follow_up(table: Table, seat: Seat, way: int) -> None:
             return None if has_left(table, seat) else go_out(table, seat)
         if not table.jumps or not _may_be_followed(table):
             return None
-        if table.counts.cards_played - laid_before >= MOST_CARDS_WITHOUT_A_TURN:
+        if table.counts.cards_played - laid_before >= MAX_CARDS_WITHOUT_A_TURN:
             return give_up(table, Outcome.UNFINISHED)
         needs_look = table.looked_at != table.counts.cards_played and way != Way.SUM
         if needs_look and not might_be_jumped(table, seat):
@@ -74,7 +74,7 @@ def _may_be_followed(table: Table) -> bool:
 
 @kernel
 def _finish_play(table: Table, seat: Seat, way: int) -> int:
-    """More cards of the same play, a 7 or 0, and UNO calls. Returns the Way of the card now on top."""
+    """Lay more cards of the same play, act on a 7 or 0, and call UNO. Returns the Way of the card now on top."""
     rules, side = table.rules, side_in_play(table)
     if rules.play_same_number and way == Way.PLAY and _may_be_followed(table) and _lay_run(table, seat):
         way = Way.RUN

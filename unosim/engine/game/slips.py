@@ -45,7 +45,7 @@ def fine_those_who_slip(table: Table, seats: Seats, slip: int, last: Seat) -> No
 
 @cold_kernel
 def loses_turn_to_slips(table: Table, seat: Seat) -> bool:
-    """Advice, slow play and a misplay, in that order."""
+    """Roll for advice, slow play and a misplay, in that order."""
     fine_those_who_slip(table, others(table, seat), Slip.ADVICE, seat)
     fine_those_who_slip(table, only(seat), Slip.SLOW_PLAY, seat)
     hand = table.hands[seat]
@@ -73,7 +73,7 @@ def lays_wrong_card(table: Table, seat: Seat, drawn: Card) -> bool:
 
 @cold_kernel
 def call_uno(table: Table, seat: Seat) -> None:
-    """The calls after a play: one that is due and missed, or false ones."""
+    """After a play, a call that is due may be missed, and false ones may be made."""
     hand = table.hands[seat]
     table.barred = seat if hand.uncalled_pair and hand.size == 1 else NOBODY
     hand.uncalled_pair = False

@@ -102,7 +102,7 @@ def deal(table: Table) -> None:
 
 @cold_kernel
 def _deal_handicaps(table: Table) -> None:
-    """After the common deal, so that runs with other handicaps, or none, start from the same cards."""
+    """These follow the common deal, so that runs with other handicaps, or none, start from the same cards."""
     for seat in range(table.players):
         hand = table.hands[seat]
         for _ in range(-table.handicap[table.player_at[seat]]):

@@ -23,7 +23,7 @@ def take_at(table: Table, place: int, size: int) -> Piece:
 
 @kernel
 def take_from_stock(table: Table) -> Piece:
-    """A random card of a stock that is not empty."""
+    """Take a random card of a stock that is not empty."""
     size = table.stock_size
     table.stock_size = size - 1
     return take_at(table, random_below(table, size), size)

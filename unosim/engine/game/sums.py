@@ -23,7 +23,7 @@ def number_of(table: Table, card: Card) -> int:
 
 @kernel
 def _totals_of(table: Table, cards: Cards) -> int:
-    """What those of the top card's colour add up to with no number twice."""
+    """Return the totals that those of the top card's colour add up to with no number twice."""
     side, top = side_in_play(table), table.top
     colour = side.colour_number[top]
     start = first(side.colours[colour])
@@ -32,7 +32,7 @@ def _totals_of(table: Table, cards: Cards) -> int:
 
 @kernel
 def might_have_sum(table: Table, seats: Seats) -> Seats:
-    """A quick look at these hands. It is exact for one colour with no number twice, and otherwise errs towards yes."""
+    """Take a quick look, which is exact for one colour with no number twice and otherwise errs towards yes."""
     side, top = side_in_play(table), table.top
     if table.rules.jump_sum == SumJump.ANY_COLOUR:
         return holders(table, seats, side.summands[top])
@@ -56,7 +56,7 @@ def _hold_twice(table: Table, cards: Cards) -> Seats:
 
 @kernel
 def has_sum(table: Table, hand: Hand, cards: Cards) -> bool:
-    """Whether these held cards make a sum that the rules let the seat jump in with."""
+    """Say whether these held cards make a sum that the rules let the seat jump in with."""
     target = number_of(table, table.top)
     if not table.rules.jump_sum_only_to_win and has(_totals_of(table, cards), target):
         return True
@@ -125,7 +125,7 @@ def _count_sums(table: Table, hand: Hand, kinds: int, target: int) -> None:
 
 @kernel
 def _choose_copies(table: Table, bits: int, kind: int, number: int, due: int) -> int:
-    """How many of this kind go into the sum, in proportion to the ways in which the earlier kinds complete it."""
+    """Pick how many of this kind go into the sum, in proportion to the ways that the earlier kinds complete it."""
     way, copies = scaled(bits, table.ways_to_sum[kind][due]), 0
     while True:
         before = due - copies * number

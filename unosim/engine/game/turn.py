@@ -25,7 +25,7 @@ from unosim.strategy.language import Decision
 
 @cold_kernel
 def take_any_turn(table: Table, move: int) -> None:
-    """The one copy of the turn that has every check, and that can be given a move."""
+    """This is the one copy of the turn that has every check, and that can be given a move."""
     take_turn(table, move)
 
 

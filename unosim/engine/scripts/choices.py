@@ -23,7 +23,7 @@ class Freedom(IntEnum):
 
 @kernel
 def narrow(table: Table, seat: Seat, decision: int, options: Cards, freedom: int) -> Cards:
-    """The options that the seat's script leaves."""
+    """Return the options that the seat's script leaves."""
     lines = table.script_at[seat].decisions[side_number(table)][decision]
     if freedom != Freedom.TAKES_ALL:
         options = _unless_empty(options & lines.opening, options)
@@ -35,7 +35,7 @@ def narrow(table: Table, seat: Seat, decision: int, options: Cards, freedom: int
 
 @kernel
 def narrow_seats(table: Table, seat: Seat, decision: int, options: Seats, freedom: int) -> Seats:
-    """The same for a set of one word."""
+    """Narrow a set of one word, such as seats."""
     return word_at(narrow(table, seat, decision, options, freedom), 0)
 
 

@@ -27,7 +27,7 @@ class EncodedScript(NamedTuple):
 def encode_script(
     strategy: Strategy, given: Given, deck: Deck, side: int, build: Build, first_line: int
 ) -> EncodedScript:
-    """For one side of the deck, with its lines to stand from `first_line` on."""
+    """Encode a script for one side of the deck, with its lines to stand from `first_line` on."""
     decisions, records, used = [], list[layout.Line](), list[Word]()
     for decision in Decision:
         lines = list(given.lines_that_can_apply(lines_of(strategy, decision)))

@@ -20,7 +20,7 @@ USUAL_DRAW_FOR_A_COLOUR = 4
 
 @kernel
 def named_by(table: Table, seat: Seat, line: Line, options: Cards) -> Cards:
-    """What a line's word names. It may name more than the options that are left."""
+    """Return what a line's word names, which may be more than the options that are left."""
     if line.look == Look.FIXED:
         return line.mask
     if line.look <= Look.SCARCE_COLOUR:
@@ -91,7 +91,7 @@ def _seats_named_by(table: Table, seat: Seat, look: int, seats: Seats) -> Seats:
 
 @kernel
 def _with_best(best: Cards, most: int, card: Card, score: int) -> Cards:
-    """The cards with the highest score, once one more has been looked at."""
+    """Return the cards with the highest score, once one more has been looked at."""
     return select(score > most, 0, best) | select(score >= most, only_card(card), 0)
 
 

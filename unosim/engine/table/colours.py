@@ -25,19 +25,19 @@ def total(counts: ByColour) -> int:
 
 @kernel
 def reaching(counts: ByColour, least: int) -> ByColour:
-    """1 for each colour whose count is at least this. Such a count, topped up, spills into the spare bit."""
+    """Give 1 for each colour whose count is at least this. Such a count, topped up, spills into the spare bit."""
     return ((counts + ONE_OF_EACH * ((1 << SPARE_BIT) - least)) >> SPARE_BIT) & ONE_OF_EACH
 
 
 @kernel
 def reversed_order(counts: ByColour) -> ByColour:
-    """Counts in which the lowest of these is the highest."""
+    """Return counts in which the lowest of these is the highest."""
     return counts ^ (ONE_OF_EACH * LANE)
 
 
 @kernel
 def without(side: Side, counts: ByColour, colours: Cards) -> ByColour:
-    """The counts, with those of these colours set to 0."""
+    """Set the counts of these colours to 0."""
     while colours:
         counts &= ~(side.one_of[first(colours)] * LANE)
         colours &= ~side.colour_of[first(colours)]
@@ -46,7 +46,7 @@ def without(side: Side, counts: ByColour, colours: Cards) -> ByColour:
 
 @kernel
 def whole_colours(side: Side, cards: Cards) -> Cards:
-    """Every card of each colour that these cards have."""
+    """Return every card of each colour that these cards have."""
     found = 0
     for colour in range(len(side.colours)):
         found |= select(cards & side.colours[colour] != 0, side.colours[colour], 0)
@@ -55,7 +55,7 @@ def whole_colours(side: Side, cards: Cards) -> Cards:
 
 @kernel
 def colours_with_most(side: Side, counts: ByColour, tiebreak: ByColour, cards: Cards) -> Cards:
-    """Among the colours of these cards, those with the highest count, and of them the highest in `tiebreak`."""
+    """Among the colours of these cards, find those with the highest count, and then the highest `tiebreak`."""
     most = best = 0
     for colour in range(len(side.colours)):
         most = max(most, select(cards & side.colours[colour] != 0, _rank(counts, tiebreak, colour), 0))

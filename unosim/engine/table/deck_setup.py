@@ -33,7 +33,7 @@ def _colours_without_cards(side: cards.Side) -> list[int]:
 class Pieces(NamedTuple):
     fronts: list[int]
     backs: list[int]
-    """Empty for a one-sided deck. Those after the printed pairs are shuffled for each game."""
+    """These are empty for a one-sided deck. Those after the printed pairs are shuffled for each game."""
 
 
 @functools.lru_cache(maxsize=64)
@@ -47,7 +47,7 @@ def pieces_of(deck: cards.Deck) -> Pieces:
 
 
 def is_special(card: cards.Card) -> bool:
-    """Whether it does more than one Move and one penalty. A skip with a penalty depends on who has left the table."""
+    """A special card does more than one Move and one penalty. A skip with a penalty depends on who has left."""
     moves = [effect for effect in card.does if effect.action in MOVES]
     others = len(card.does) - len(moves) - card.has_penalty
     skips = [effect.number for effect in moves if effect.action == Action.SKIP]
@@ -193,7 +193,7 @@ def _is_number_up_to(most: int) -> Callable[[cards.Card], bool]:
 
 @functools.lru_cache(maxsize=64)
 def _sums_of(numbers: tuple[int | None, ...]) -> NDArray[np.int64]:
-    """For each set of these places, the set of totals that two or more of their numbers make."""
+    """For each set of these places, find the set of totals that two or more of their numbers make."""
     of_one, of_several = np.zeros((2, 1), np.int64)
     for number in numbers:
         single, added = (0, 0) if number is None else (1 << number, (of_one | of_several) << number)

@@ -77,7 +77,7 @@ def _next_copy(table: Table, piece: Piece) -> Piece:
 
 @kernel
 def holders(table: Table, seats: Seats, cards: Cards) -> Seats:
-    """Those of the seats that hold any of the cards."""
+    """Return those of the seats that hold any of the cards."""
     found = 0
     for seat in range(len(table.hands)):
         found |= select(table.hands[seat].cards & cards != 0, only(seat), 0)
@@ -95,7 +95,7 @@ def copies_among(hand: Hand, cards: Cards) -> int:
 
 @cold_kernel
 def pull_at_random(table: Table, hand: Hand, among: Cards) -> Card:
-    """One of the held cards `among` these kinds. Unlike in `pick`, every copy has its own chance."""
+    """Pick one of the held cards `among` these kinds. Unlike in `pick`, every copy has its own chance."""
     place = random_below(table, copies_among(hand, among))
     while place >= hand.copies[first(among)]:
         place -= hand.copies[first(among)]

@@ -145,7 +145,7 @@ class Game(Record):
     hands_moved: bool
     sum_cards: Cards  # the top cards, after a sum
     sum_ended_at: int  # `cards_played` then
-    summers: Seats  # those that might have a sum, at the last look for jumps
+    may_sum: Seats  # those that might have a sum, at the last look for jumps
     looked_at: int  # `cards_played` then
     barred: Seat  # may not jump on its own card, having missed the call for that pair
     discarded: ByColour  # with the side's `head_start`, so that the highest is the scarcest

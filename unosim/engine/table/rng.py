@@ -11,7 +11,7 @@ GOLDEN, MIX_A, MIX_B = signed(0x9E3779B97F4A7C15), signed(0xBF58476D1CE4E5B9), s
 
 @kernel
 def substream(stream: int, number: int) -> int:
-    """The start of a numbered stream within another: an output of splitmix64, so that neighbours share nothing."""
+    """Start a numbered stream within another. It is an output of splitmix64, so neighbours share nothing."""
     mixed = plus(stream, times(plus(number, 1), GOLDEN))
     mixed = times(xorshift(mixed, 30), MIX_A)
     mixed = times(xorshift(mixed, 27), MIX_B)
@@ -34,25 +34,25 @@ def start_stream(table: Table, stream: int) -> None:
 
 @kernel
 def scaled(bits: int, limit: int) -> int:
-    """Random bits as a number from 0 to limit - 1."""
+    """Turn random bits into a number from 0 to limit - 1."""
     return high_half(bits, limit)
 
 
 @kernel
 def left_over(bits: int, limit: int) -> int:
-    """The randomness that `scaled` did not use."""
+    """Return the randomness that `scaled` did not use."""
     return times(bits, limit)
 
 
 @kernel
 def random_below(table: Table, limit: int) -> int:
-    """A number from 0 to limit - 1, each as likely as another to within limit / 2^64."""
+    """Draw a number from 0 to limit - 1, each as likely as another to within limit / 2^64."""
     return scaled(random_bits(table), limit)
 
 
 @kernel
 def pick(table: Table, members: Set) -> int:
-    """A random member of a set that is not empty."""
+    """Draw a random member of a set that is not empty."""
     return nth(members, random_below(table, count(members)))
 
 

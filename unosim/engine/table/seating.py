@@ -14,7 +14,7 @@ def seat_in_order(table: Table, first_player: int) -> None:
 
 @cold_kernel
 def seat_at_random(table: Table) -> None:
-    """Any of the seatings that keep partners evenly spaced, each as likely as another."""
+    """Take any of the seatings that keep partners evenly spaced, each as likely as another."""
     teams, size = table.teams, table.rules.teams_size
     order = table.spare_pile
     for team in range(teams):

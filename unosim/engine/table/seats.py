@@ -29,7 +29,7 @@ def move_on(table: Table, seat: Seat, move: int) -> None:
 
 @kernel
 def has_left(table: Table, seat: Seat) -> bool:
-    """For a seat that was at the table when the turn began, and so can only have been knocked out."""
+    """The seat was at the table when the turn began, and so can only have been knocked out."""
     return follows_up(table) and has(table.knocked_out, seat)
 
 
@@ -69,7 +69,7 @@ def fewest_held(table: Table, seats: Seats) -> int:
 
 @cold_kernel
 def by_hand_size(table: Table, seats: Seats, largest: bool) -> Seats:
-    """Those of the seats with the smallest hand, or the largest."""
+    """Return those of the seats with the smallest hand, or the largest."""
     best, most = 0, -NO_HAND
     while seats:
         size = table.hands[first(seats)].size * (1 if largest else -1)
@@ -97,6 +97,6 @@ def sit_down(table: Table, seated: Seats) -> None:
 
 @kernel
 def beside(seats: Seats, seat: Seat, backwards: int) -> Seat:
-    """The next of these seats in that direction."""
+    """Return the next of these seats in that direction."""
     lower, higher = seats & (only(seat) - 1), seats & -only(seat + 1)
     return last(lower if lower else seats) if backwards else first(higher if higher else seats)

@@ -34,7 +34,7 @@ def set_table(
 
 
 def _needs_follow_ups(table: Table, rules: Rules) -> bool:
-    """Whether the plain copy of the game lacks anything that these rules have."""
+    """Say whether the plain copy of the game lacks anything that these rules have."""
     front = table.sides[0]
     return any(
         (

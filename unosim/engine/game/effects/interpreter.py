@@ -21,7 +21,7 @@ from unosim.engine.tallies.counts import Cause
 
 @cold_kernel
 def run_effects(table: Table, seat: Seat, card: Card) -> None:
-    """All but its penalty, which the caller adds."""
+    """Do all that a card does, but for its penalty, which the caller adds."""
     side = side_in_play(table)
     symbol, needs_colour = side.symbols[side.symbol[card]], has(side.black, card) and side.penalty[card] != ROULETTE
     ended_penalty = 0
@@ -122,7 +122,7 @@ def _group(table: Table, seat: Seat, who: int) -> Seats:
 
 @kernel
 def _chosen(table: Table, seat: Seat) -> Seats:
-    """One seat for the whole card, or none once it has left."""
+    """One seat is chosen for the whole card. Once it has left, the set is empty."""
     if table.chosen == NOBODY:
         table.chosen = choose_target(table, seat)
     return only(table.chosen) & table.seated
@@ -130,7 +130,7 @@ def _chosen(table: Table, seat: Seat) -> Seats:
 
 @cold_kernel
 def find_next_turn(table: Table, seat: Seat, symbol: Symbol) -> None:
-    """From the seats now at the table: skips add up, and run in the final direction."""
+    """Count from the seats now at the table. Skips add up, and run in the final direction."""
     has_gone_out = table.rules.play_to_last_place and table.hands[seat].size == 0
     seats = others(table, seat) if has_gone_out else table.seated
     skips = symbol.skips

@@ -13,7 +13,7 @@ from unosim.engine.table.sizes import Cards, Seat
 
 @cold_kernel
 def discard_cards(table: Table, seat: Seat, cards: Cards, number: int, may_go_out: bool) -> None:
-    """They go just under the top card."""
+    """The cards go just under the top card."""
     hand = table.hands[seat]
     all_go = number >= hand.size and (may_go_out or hand.cards & ~cards != 0)  # then there is nothing to choose
     while number and hand.cards & cards and (may_go_out or hand.size > 1):
@@ -31,7 +31,7 @@ def discard_cards(table: Table, seat: Seat, cards: Cards, number: int, may_go_ou
 
 @cold_kernel
 def give_cards(table: Table, seat: Seat, other: Seat, number: int) -> None:
-    """While the hand lasts. Its last card knocks nobody out."""
+    """Give cards while the hand lasts. Its last card knocks nobody out."""
     hand, other_hand = table.hands[seat], table.hands[other]
     for _ in range(min(number, hand.size)):
         card = choose_gift(table, seat, hand.cards)

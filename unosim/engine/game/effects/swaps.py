@@ -25,7 +25,7 @@ def choose_target(table: Table, seat: Seat) -> Seat:
 
 @cold_kernel
 def choose_gift(table: Table, seat: Seat, cards: Cards) -> Card:
-    """A card to give or discard."""
+    """Choose a card to give or discard."""
     return pick(table, narrow(table, seat, Decision.GIVE, cards, Freedom.MUST_CHOOSE))
 
 
@@ -89,7 +89,7 @@ def shuffle_hands(table: Table, seat: Seat) -> None:
 
 @cold_kernel
 def use_wild(table: Table, seat: Seat) -> bool:
-    """One of a Wild's three choices. Returns whether it is to name a colour."""
+    """Make one of a Wild's three choices. Returns whether it is to name a colour."""
     choices = narrow_seats(table, seat, Decision.WILD, WILD_CHOICES, Freedom.MUST_CHOOSE)
     if choices == only(WildChoice.COLOUR):
         return True  # no random number is used, so the rule changes no game for those who ignore it
