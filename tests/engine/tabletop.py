@@ -15,12 +15,12 @@ from unosim.engine.game.start import clear_table, open_play, turn_up_start_card
 from unosim.engine.game.stock import discard, put_back
 from unosim.engine.game.turn import take_turn
 from unosim.engine.positions.layout import Choice
-from unosim.engine.scripts.choices import Freedom, narrow
+from unosim.engine.scripts.choices import narrow
 from unosim.engine.series import play_series
 from unosim.engine.table.events import EventKind, Way
 from unosim.engine.table.faces import face_of, side_in_play
 from unosim.engine.table.hands import add_card, list_hand, remove_card
-from unosim.engine.table.layout import WATCHED
+from unosim.engine.table.layout import WATCHED, Freedom
 from unosim.engine.table.rng import start_stream, substream
 from unosim.engine.table.setup import set_table
 from unosim.engine.tallies.counts import WHOLE_WIN, Cause, Outcome

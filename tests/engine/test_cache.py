@@ -145,6 +145,13 @@ def test_numbas_version_and_settings_are_part_of_the_key(toy, monkeypatch, owner
     assert toy.folder_of("play") != before
 
 
+def test_another_processor_of_the_same_name_says_that_it_compiles(toy, monkeypatch, caplog):
+    toy.load()
+    monkeypatch.setattr(cache, "get_host_cpu_features", lambda: "+sse2")
+    toy.load()
+    assert (caplog.text.count("Compiling"), len(toy.folders())) == (2, 2)
+
+
 def test_bounds_checks_are_noticed_and_reach_into_kernels(toy):
     program = (
         "from toy.engine.entry import Box, look;"

@@ -1,7 +1,6 @@
 """Keeping the compiled engine between runs. Left alone, Numba's cache would serve stale code without a word."""
 
 import contextlib
-import ctypes
 import hashlib
 import os
 import shutil
@@ -15,9 +14,11 @@ from typing import Any
 import llvmlite.binding
 import numba
 import platformdirs
+from numba.core.codegen import get_host_cpu_features
 
+from unosim.engine.compiler.calls import as_words
 from unosim.engine.compiler.lowering import OPTIONS, Program, compiling
-from unosim.engine.compiler.records import Build, Struct
+from unosim.engine.compiler.records import Build
 from unosim.errors import notify
 
 ONCE = "This happens once."
@@ -32,7 +33,13 @@ class Compiled:
         self._run = dispatcher.get_overload(dispatcher.signatures[0])
 
     def __call__(self, *arguments: Any) -> Any:
-        return self._run(*(ctypes.addressof(given) if isinstance(given, Struct) else given for given in arguments))
+        return self._run(*as_words(arguments))
+
+    @property
+    def address(self) -> int:
+        """Other compiled code calls it as a C function here."""
+        [overload] = self.dispatcher.overloads.values()
+        return int(overload.library.get_pointer_to_function(overload.fndesc.llvm_cfunc_wrapper_name))
 
 
 def compiled(function: Callable[..., Any], build: Build) -> Callable[..., Any]:
@@ -55,7 +62,7 @@ def compiled(function: Callable[..., Any], build: Build) -> Callable[..., Any]:
 def cache_folder(program: Program) -> Path:
     """Name a folder for the program in this installation and its settings, and then for its code."""
     config = numba.config
-    processor = config.CPU_NAME, config.CPU_FEATURES, llvmlite.binding.get_host_cpu_name()
+    processor = config.CPU_NAME, config.CPU_FEATURES, llvmlite.binding.get_host_cpu_name(), get_host_cpu_features()
     entry = program.entry.__code__.co_filename, program.entry.__qualname__
     setting = repr((entry, sys.version, processor, config.BOUNDSCHECK, int(config.OPT))).encode()
     root = Path(config.CACHE_DIR, "unosim") if config.CACHE_DIR else platformdirs.user_cache_path("unosim")

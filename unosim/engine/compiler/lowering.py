@@ -30,7 +30,7 @@ from unosim.engine.compiler.records import Build, ctype_of, layout_text
 DROPPABLE = "linkonce_odr"  # so that LLVM may drop a kernel once it is inlined
 EXTRA_DEPTH = 1000
 OBJECTS_PER_COLLECTION = 100_000
-OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": False}
 
 
 @contextlib.contextmanager

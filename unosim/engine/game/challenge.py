@@ -6,12 +6,12 @@ from unosim.engine.compiler.kernels import cold_kernel, kernel
 from unosim.engine.game.legal import would_bluff
 from unosim.engine.game.penalties import draw_rare_penalty, draw_until
 from unosim.engine.positions.layout import Choice
-from unosim.engine.scripts.choices import Freedom, narrow_seats
+from unosim.engine.scripts.choices import narrow_seats
 from unosim.engine.scripts.memory import show
 from unosim.engine.table.events import EventKind, record_event
 from unosim.engine.table.extras import counts_drama
 from unosim.engine.table.faces import side_in_play
-from unosim.engine.table.layout import Table
+from unosim.engine.table.layout import Freedom, Table
 from unosim.engine.table.seats import others
 from unosim.engine.table.sizes import Card, Seat, Seats
 from unosim.engine.tallies.counts import SEATS, Cause

@@ -10,12 +10,12 @@ from unosim.engine.game.legal import allowed
 from unosim.engine.game.matching import follow
 from unosim.engine.game.outcome import give_up, is_over
 from unosim.engine.game.slips import call_uno
-from unosim.engine.scripts.choices import Freedom, narrow
+from unosim.engine.scripts.choices import narrow
 from unosim.engine.table.events import Way, record_next
 from unosim.engine.table.extras import follows_up, slips_made
 from unosim.engine.table.faces import is_two_sided, side_in_play
 from unosim.engine.table.hands import pull_at_random
-from unosim.engine.table.layout import FOLLOW_UPS, Table
+from unosim.engine.table.layout import FOLLOW_UPS, Freedom, Table
 from unosim.engine.table.seats import has_left
 from unosim.engine.table.sizes import NOBODY, Card, Seat
 from unosim.engine.tallies.counts import Outcome

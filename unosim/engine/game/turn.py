@@ -9,12 +9,12 @@ from unosim.engine.game.play import play
 from unosim.engine.game.slips import lays_wrong_card, loses_turn_to_slips
 from unosim.engine.game.stock import has_card_for, take_from_stock
 from unosim.engine.positions.layout import Choice
-from unosim.engine.scripts.choices import Freedom, narrow
+from unosim.engine.scripts.choices import narrow
 from unosim.engine.scripts.memory import remember_draw
 from unosim.engine.table.events import EventKind, Way, record_event, record_piece
 from unosim.engine.table.extras import counts_drama, follows_up, slips_made
 from unosim.engine.table.hands import add_card
-from unosim.engine.table.layout import Table
+from unosim.engine.table.layout import Freedom, Table
 from unosim.engine.table.rng import pick
 from unosim.engine.table.seats import end_turn
 from unosim.engine.table.sizes import NO_CARD, Card, Seat

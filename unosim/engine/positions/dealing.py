@@ -11,10 +11,10 @@ from unosim.engine.game.legal import playable_cards, would_bluff
 from unosim.engine.game.outcome import give_up
 from unosim.engine.game.stock import put_back, take_at, take_from_stock
 from unosim.engine.positions.layout import DISCARDS, SET_ASIDE, Claim, Lot, Slot
-from unosim.engine.scripts.choices import Freedom, narrow
+from unosim.engine.scripts.choices import narrow
 from unosim.engine.table.faces import is_two_sided
 from unosim.engine.table.hands import add_card, remove_card
-from unosim.engine.table.layout import CERTAIN, Hand, Table
+from unosim.engine.table.layout import CERTAIN, Freedom, Hand, Table
 from unosim.engine.table.rng import happens, pick, random_below
 from unosim.engine.table.sizes import NO_CARD, Card, Cards, Seat
 from unosim.engine.tallies.counts import Outcome

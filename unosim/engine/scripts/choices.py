@@ -1,24 +1,14 @@
 """Following a script: each line narrows a set of options."""
 
-from enum import IntEnum
-
 from unosim.engine.compiler.bits import rarely, rest, select, word_at
 from unosim.engine.compiler.kernels import hot_kernel, kernel
 from unosim.engine.game.stock import can_draw
+from unosim.engine.scripts.asking import ask
 from unosim.engine.scripts.facts import read_facts
 from unosim.engine.scripts.words import named_by
 from unosim.engine.table.faces import side_number
-from unosim.engine.table.layout import ROUND, Condition, DecisionLines, Line, Table
+from unosim.engine.table.layout import ROUND, Condition, DecisionLines, Freedom, Line, Table
 from unosim.engine.table.sizes import Cards, Seat, Seats
-
-
-class Freedom(IntEnum):
-    """What a `hold` can do."""
-
-    MUST_CHOOSE = 0  # no more than an `avoid`
-    MAY_DECLINE = 1
-    MAY_DRAW = 2  # it may decline where the rules let it draw
-    TAKES_ALL = 3  # the seat uses every option that it does not hold back, so other lines say nothing
 
 
 @kernel
@@ -41,6 +31,8 @@ def narrow_seats(table: Table, seat: Seat, decision: int, options: Seats, freedo
 
 @hot_kernel
 def _follow_lines(table: Table, seat: Seat, lines: DecisionLines, options: Cards, freedom: int) -> Cards:
+    if rarely(lines.is_asked):
+        return ask(table, seat, lines.decision, options, freedom, _may_decline(table, freedom))
     unrolled = lines.chance
     for number in range(lines.start, lines.end):
         line = table.lines[number]

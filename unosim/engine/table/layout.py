@@ -34,6 +34,15 @@ class Move(IntEnum):
     NEXT, SKIP, REVERSE, AGAIN = range(0, 32, 8)
 
 
+class Freedom(IntEnum):
+    """What a `hold` can do."""
+
+    MUST_CHOOSE = 0  # no more than an `avoid`
+    MAY_DECLINE = 1
+    MAY_DRAW = 2  # it may decline where the rules let it draw
+    TAKES_ALL = 3  # the seat uses every option that it does not hold back, so other lines say nothing
+
+
 class Hand(Record):
     """A seat's cards, and what others know of them. It all moves together when hands are swapped."""
 
@@ -100,11 +109,28 @@ class DecisionLines(Record):
     start: Index  # the other lines
     end: Index
     chance: Index  # the set of CHANCE, if a line reads it: it is rolled once in a decision
+    is_asked: bool  # the player's asker decides, and there are no lines
+    decision: Byte
 
 
 class Player(Record):
     decisions: Annotated[Array[Annotated[Array[DecisionLines], len(Decision)]], SIDES]
     slip_rates: Annotated[Array[int], len(Slip)]
+
+
+class Asker(Record):
+    """What decides for a player that is no script: see `scripts/asking.py`."""
+
+    address: int
+    argument: int
+
+
+class Question(Record):
+    options: Cards  # cards, a card for each colour, seats, or choices
+    seat: Seat
+    decision: Byte
+    freedom: Byte
+    may_pass: bool
 
 
 class EventRecord(Record):
@@ -219,6 +245,8 @@ class Table(Game):
 
     sides: Annotated[Array[Side], SIDES]
     lineup: Annotated[Array[Player], SEATS]
+    askers: Annotated[Array[Annotated[Array[Asker], len(Decision)]], SEATS]  # by player
+    question: Question
     card_counts: Annotated[Array[CardCounts], CARD_IDS]
     event_count: int
     first_event: int  # the number of the first event to record

@@ -7,7 +7,7 @@ from unosim.engine.table.deck_setup import build_for, encode_side, pieces_of
 from unosim.engine.table.layout import CERTAIN, FOLLOW_UPS, STUDIED, Table
 from unosim.engine.table.sizes import NO_HAND
 from unosim.rules.keys import Restriction, Rules
-from unosim.strategy.language import Decision, Look, Slip, Verb
+from unosim.strategy.language import EVERYTHING, Decision, Look, Slip, Verb
 from unosim.strategy.lines import Line
 from unosim.strategy.lineup import Lineup, Seating
 from unosim.strategy.relevance import Given
@@ -110,3 +110,16 @@ def _set_scripts(table: Table, rules: Rules, lineup: Lineup) -> None:
         for player in players:
             player.slip_rates[:] = rates
     table.script_at[:] = table.lineup
+
+
+def seat_asker(table: Table, player: int, decision: Decision, address: int, argument: int) -> None:
+    """Give one of a player's decisions to an asker. It may know and do all that any script could."""
+    table.askers[player][decision].address, table.askers[player][decision].argument = address, argument
+    for decisions in table.lineup[player].decisions:
+        lines = decisions[decision]
+        lines.opening, lines.holdable, lines.end = EVERYTHING, EVERYTHING, 1
+        lines.is_asked, lines.decision = True, decision
+    table.script_at[player] = table.lineup[player]
+    table.remembers = table.guesses_colours = True
+    table.weighs_jumps |= decision == Decision.JUMP
+    table.challenges |= decision == Decision.CHALLENGE and table.rules.wild4_restriction == Restriction.CHALLENGE

@@ -3,12 +3,12 @@
 from unosim.engine.compiler.bits import count, has, only, only_card
 from unosim.engine.compiler.blocks import clear
 from unosim.engine.compiler.kernels import cold_kernel, kernel
-from unosim.engine.scripts.choices import Freedom, narrow, narrow_seats
+from unosim.engine.scripts.choices import narrow, narrow_seats
 from unosim.engine.scripts.memory import forget, show
 from unosim.engine.table.events import EventKind, record_event, record_piece
 from unosim.engine.table.faces import face_of, side_in_play
 from unosim.engine.table.hands import add_card, list_hand, pull_at_random, remove_card
-from unosim.engine.table.layout import Table
+from unosim.engine.table.layout import Freedom, Table
 from unosim.engine.table.rng import pick, random_below
 from unosim.engine.table.seats import next_seat, others, previous_seat
 from unosim.engine.table.sizes import NO_CARD, Card, Cards, Seat
