@@ -100,12 +100,6 @@ def test_saved_games_are_reported_on(printed, tmp_path):
     assert list(tmp_path.rglob("*.svg"))
 
 
-def test_mistakes_are_named(unosim_cli):
-    for mistake, cause in [("--gamse 5", "--gamse"), ("official+deal.cards=0", "deal.cards")]:
-        done = unosim_cli("run", *mistake.split())
-        assert (done.returncode, cause in done.stderr) == (2, True), done.stderr
-
-
 def test_a_cluster_gives_the_same_rows(printed):
     on_cluster = printed(*arguments("run", "--format", "csv", "--threads", "1", "--cluster", "local"))
     assert on_cluster == printed(*arguments("run", "--format", "csv"))

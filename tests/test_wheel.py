@@ -17,7 +17,7 @@ print(unosim.__file__)
 played = unosim.simulate("official+jump-in", players=2, strategy="expert", games=20)
 unosim.report(played, out="report.html")
 """
-    settings = {"PYTHONPATH": str(tmp_path / "site"), "NUMBA_DISABLE_JIT": "1"}
+    settings = {"PYTHONPATH": str(tmp_path / "site")}
     told = subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path, env=os.environ | settings, text=True)
     assert told.startswith(str(tmp_path / "site"))
     assert "official+jump-in" in (tmp_path / "report.html").read_text(encoding="utf-8")

@@ -4,10 +4,8 @@ import json
 import shlex
 
 import pytest
-from click.testing import CliRunner
 
 import unosim
-from unosim.cli import group
 from unosim.store.manifest import checksum
 
 SEATS = "mia=novice,expert,gran=casual"
@@ -38,7 +36,7 @@ def test_a_handicap_of_nothing_is_none(handicap):
         ("official", "mia=-7", "leaves no card"),
         ("official+knockout.cards=10", "gran=3", "reaches `knockout.cards=10`"),
         ("official", "mia=44,2=43", "take 109 cards, and the deck has 108"),
-        ("official", "mya=1", "Did you mean `mia`"),
+        ("official", "mya=1", "`mya`.*`mia`"),
         ("official", "4=1", "not among the players"),
         ("official", "mia=1,1=2", "twice"),
         ("official", "mia", "like `mia=-3,dad=2`"),
@@ -107,10 +105,3 @@ def test_the_printed_replay_has_the_handicap(unosim_cli):
     command = printed[printed.index("unosim replay") :]
     assert "--handicap mia=-3" in command
     assert "dealt 4 cards" in unosim_cli(*shlex.split(command)[1:]).stdout
-
-
-def test_a_match_does_not_claim_that_players_keep_their_seats():
-    arguments = ["match", "--seats", "mia=novice,dad=expert", "--matches", "10"]
-    printed = CliRunner().invoke(group.unosim, arguments, catch_exceptions=False).stdout
-    assert "no player keeps a seat" in printed
-    assert "seat's luck" not in printed

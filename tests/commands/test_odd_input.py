@@ -1,15 +1,17 @@
 """What notebooks and shells really hand over."""
 
+import io
+import json
 import os
-import subprocess
-import sys
 import tomllib
+from contextlib import redirect_stdout
 
 import numpy as np
 import pandas as pd
 import pytest
 
 import unosim
+from unosim.cli.group import run_command
 
 
 def test_numpy_and_pandas_values_mean_what_they_hold():
@@ -58,19 +60,15 @@ def test_a_name_is_not_mistaken_for_the_script_to_build_on(name):
 
 
 @pytest.mark.parametrize(
-    ("part", "notice", "user"),
-    [
-        ("challenge", "no seated strategy challenges", "bluffer"),
-        ("draw.voluntary=false", "plays whenever it can", "hoarder"),
-        ("draw.play_drawn=must", "plays a drawn card anyway", "hoarder"),
-    ],
+    ("part", "user"),
+    [("challenge", "bluffer"), ("draw.voluntary=false", "hoarder"), ("draw.play_drawn=must", "hoarder")],
 )
-def test_a_choice_gets_a_notice_just_when_it_changes_no_game(caplog, part, notice, user):
+def test_a_choice_gets_a_notice_just_when_it_changes_no_game(caplog, part, user):
     for strategy, idle in (("casual", True), (user, False)):
         caplog.clear()
         results = unosim.simulate(["tang", part], players=3, games=500, strategy=strategy)
         turns = results.summary().query("metric == 'turns'")[["estimate", "se"]]
-        assert (len(turns.drop_duplicates()) == 1) == (notice in caplog.text) == idle
+        assert (len(turns.drop_duplicates()) == 1) == (part in caplog.text) == idle
 
 
 def test_a_house_rule_after_a_space_gets_a_notice_that_it_stands_alone(unosim_cli):
@@ -78,20 +76,29 @@ def test_a_house_rule_after_a_space_gets_a_notice_that_it_stands_alone(unosim_cl
     assert "`official+jump-in`" in done.stderr
 
 
-def test_an_ascii_locale_keeps_tables_readable_and_scripts_whole(unosim_process, tmp_path):
-    only_ascii = os.environ | {"PYTHONIOENCODING": "ascii"}
-    assert "~ is a 95% interval" in unosim_process("run", "--players", 2, "--games", 9, env=only_ascii).stdout
+def test_an_ascii_locale_keeps_tables_readable_and_scripts_whole(tmp_path):
+    def printed(*arguments):
+        with redirect_stdout(io.TextIOWrapper(io.BytesIO(), encoding="ascii")) as stream:
+            assert run_command(list(arguments)) == 0
+        return stream.buffer.getvalue().decode()
+
+    table = printed("run", "--players", "2", "--games", "9")
+    assert "~ is a 95% interval" in table
     (tmp_path / "mine.toml").write_text('description = "周五\xa0x"', encoding="utf-8")
-    assert tomllib.loads(unosim_process("strategies", "mine.toml", env=only_ascii).stdout)["description"] == "周五\xa0x"
+    assert tomllib.loads(printed("strategies", str(tmp_path / "mine.toml")))["description"] == "周五\xa0x"
 
 
-@pytest.mark.parametrize("closed", [1, 2])
-def test_a_closed_stream_does_not_stop_a_run(tmp_path, closed):
-    command = [sys.executable, "-m", "unosim", "run", "stacking", "--players", "2", "--games", "9", "--out", tmp_path]
-    done = subprocess.run(command, capture_output=True, text=True, preexec_fn=lambda: os.close(closed))
+def test_closed_streams_do_not_stop_a_run(tmp_path, unosim_process):
+    done = unosim_process(
+        "run", "stacking", "--players", 2, "--games", 9, "--out", "kept", preexec_fn=lambda: os.closerange(1, 3)
+    )
     assert done.returncode == 0
-    assert "changes nothing" not in done.stdout
-    assert unosim.load(tmp_path).complete
+    assert unosim.load(tmp_path / "kept").complete
+
+
+def test_a_notice_is_not_mixed_into_the_output_when_stderr_is_closed(unosim_process):
+    done = unosim_process("cards", "--format", "csv", "--format", "json", preexec_fn=lambda: os.close(2))
+    assert json.loads(done.stdout)
 
 
 def test_results_say_when_they_are_partial(tmp_path):

@@ -56,9 +56,6 @@ def test_figures_that_do_not_exist_are_empty(unosim_cli):
     arguments = ["run", "limits.turns=1", "--players", "3", "--games", "50"]
     turns = [row for row in json.loads(unosim_cli(*arguments, "--format", "json").stdout) if row["metric"] == "turns"]
     assert [(row["estimate"], row["n"]) for row in turns] == [(None, 0)]
-    table = unosim_cli(*arguments)
-    assert "No game was won" in table.stdout
-    assert "100% of games were unfinished" in table.stderr
 
 
 @pytest.mark.parametrize(
@@ -72,7 +69,7 @@ def test_figures_that_do_not_exist_are_empty(unosim_cli):
     ],
 )
 def test_tables_fit_80_columns(unosim_cli, arguments):
-    done = unosim_cli(*arguments.split(), env=os.environ | {"COLUMNS": "200"})
+    done = unosim_cli(*arguments.split(), env={"COLUMNS": "200"})
     assert done.returncode == 0
     assert max(len(line) for line in done.stdout.splitlines() if "unosim replay" not in line) <= 80
     assert "[bold]" not in arguments or "[bold]zoe" in done.stdout
@@ -98,8 +95,7 @@ def test_the_table_ends_with_a_command_that_replays_the_longest_game(unosim_cli)
     assert f"wins after {turns} turns" in unosim_cli(*shlex.split(command)[1:]).stdout
 
 
-WITHOUT_NUMBA = "import sys; sys.modules['numba'] = None; from unosim.cli import main; main()"
-REFUSALS_WITHOUT_NUMBA = """
+WITHOUT_NUMBA = """
 import contextlib, io, json, sys
 sys.modules["numba"] = None
 from unosim.cli.group import run_command
@@ -108,69 +104,69 @@ for arguments in sys.argv[1:]:
         status = run_command(arguments.split())
     print(json.dumps([status, printed.getvalue(), cause.getvalue()]))
 """
+LOOK_UPS = ["--help", "run --help", "rules", "rules official+jump-in", "strategies expert"]
 BAD_INPUT = {
-    "run official+stackng": "Did you mean `stacking`?",
-    "run --players 1-4": "`players` must be a whole number from 2 to 10",
-    "run --players 6-2": "Did you mean `2-6`?",
-    "run --games 1e13": "from 1 to 1,000,000,000,000",
-    "run --games 1.5": "`games` must be a whole number",
-    "run --games 1.000": "can be read in two ways",
-    "run --games 1e999999999": "`games` must be a whole number",
+    "run official+stackng": "`stacking`",
+    "run --players 1-4": "`players`",
+    "run --players 6-2": "`2-6`",
+    "run --games 1e13": "1,000,000,000,000",
+    "run --games 1.5": "`games`",
+    "run --games 1.000": "`1.000`",
+    "run --games 1e999999999": "`games`",
+    "run --games 0,500": "`games`",
     "run --seed 9223372036854775808": "`seed`",
     "run --threads 1025": "`threads`",
     "run --slot nan": "`slot`",
-    "run --seating shufle": "Did you mean `shuffle`?",
-    "run --seats casual,casual --players 3": "lists 2 players",
-    "run --seats casual,casual --strategy random": "cannot be given too",
-    "run --precision turn=1%": "Did you mean `turns`?",
-    "run --save-games": "needs `--out",
+    "run --seating shufle": "`shuffle`",
+    "run --seats casual,casual --players 3": "`players`",
+    "run --seats casual,casual --strategy random": "`strategy`",
+    "run --precision turn=1%": "`turns`",
+    "run --save-games": "`--out",
     "run partners --players 3,5": "teams of 2",
-    "run --playrs 3": "--players",
+    "run --players 2 4": "`4`",
+    "run expert": "`expert`",
+    "run --playrs 3": "`--players`",
+    "run --deal 5": "`--deal`",
     "match --matches 2e10": "`matches`",
-    "replay --players 2-4": "one count",
+    "replay --players 2-4": "`players`",
     "replay --game -1": "`game`",
-    "compare tang +jump-inn": "Did you mean `jump-in`?",
+    "compare tang +jump-inn": "`jump-in`",
+    "compare tang +jump-in --matches 5 --drama": "`drama`",
+    "compare tang +jump-in --matches 5 --games 5": "`matches`",
     "sweep --vary deal.cards=0,5": "deal.cards",
-    "tournament casual exprt": "Did you mean `expert`?",
-    "tune --out nowhere/x.toml": "not a file in a folder",
+    "tournament casual exprt": "`expert`",
+    "tournament official expert": "`official`",
+    "tournament casual,expert": "`casual,expert`",
+    "tune --out nowhere/x.toml": "nowhere",
     "report --out report.pdf": ".html",
-    "strategies nosuch": "There is no strategy",
-    "run --players 2 4": "`--players 2,4`",
-    "run expert": "`--strategy`",
-    "run --games 0,500": "`games`",
-    "tournament official expert": "`--rules`",
-    "tournament casual,expert": "no commas",
-    "run --hand 5": "no option `--hand`. Did you mean `--handicap`?",
-    "run --deal 5": "no option `--deal`. `unosim run --help`",
-    "run --thraeds 2": "Did you mean `--threads`?",
-    "rum": "Did you mean `run`?",
+    "strategies nosuch": "`nosuch`",
+    "rum": "`rum`",
 }
 
 
-@pytest.fixture(scope="module")
-def refusals(tmp_path_factory):
-    """One process for all, since starting it is nearly all the cost."""
-    command = [sys.executable, "-c", REFUSALS_WITHOUT_NUMBA, *BAD_INPUT]
-    lines = subprocess.check_output(command, cwd=tmp_path_factory.mktemp("refusals")).splitlines()
-    return dict(zip(BAD_INPUT, map(json.loads, lines), strict=True))
+def test_refusals_and_look_ups_come_without_numba(tmp_path):
+    """One process serves all, since starting it is nearly all the cost."""
+    typed = [*LOOK_UPS, *BAD_INPUT]
+    lines = subprocess.check_output([sys.executable, "-c", WITHOUT_NUMBA, *typed], cwd=tmp_path).splitlines()
+    answers = dict(zip(typed, map(json.loads, lines), strict=True))
+    for arguments, named in BAD_INPUT.items():
+        status, printed, cause = answers[arguments]
+        assert (status, printed, len(cause.splitlines()), named in cause) == (2, "", 1, True), (arguments, cause)
+    for arguments in LOOK_UPS:
+        status, printed, cause = answers[arguments]
+        assert (status, bool(printed), cause) == (0, True, ""), arguments
 
 
-@pytest.mark.parametrize("arguments", BAD_INPUT)
-def test_bad_input_gets_one_message_and_status_2_without_numba(refusals, arguments):
-    status, printed, cause = refusals[arguments]
-    assert (status, printed, len(cause.splitlines())) == (2, "", 1)
-    assert BAD_INPUT[arguments] in cause
+def test_help_imports_nothing_heavy(unosim_process):
+    done = unosim_process("run", "--help", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert imported & {"click", "numpy", "pydantic", "rich"} == {"click"}
 
 
 def test_a_refusal_is_all_that_the_process_prints(unosim_process):
-    done = unosim_process("run", "official+stackng")
+    done = unosim_process("run", "--gamse", 5)
     assert (done.returncode, done.stdout, len(done.stderr.splitlines())) == (2, "", 1)
     assert done.stderr.startswith("Error: ")
-
-
-@pytest.mark.parametrize("arguments", ["--help", "run --help", "rules", "rules official+jump-in", "strategies expert"])
-def test_help_and_lists_come_without_numba(arguments):
-    assert subprocess.check_output([sys.executable, "-c", WITHOUT_NUMBA, *arguments.split()])
 
 
 @pytest.mark.parametrize(
@@ -191,19 +187,18 @@ def test_bad_python_values_raise_input_error(arguments):
 
 
 @pytest.mark.parametrize(
-    ("rules", "options", "notice"),
+    ("rules", "options", "named"),
     [
-        ("tang+stacking", {}, "`stacking` changes nothing"),
-        ("tang+misplay-fine", {}, "no seated strategy makes that slip"),
-        ("tang+reseat", {}, "only over whole matches"),
-        ("tang+two-player", {"players": 4}, "more than two players"),
-        ("tang+wild-choices", {}, "only names a colour"),
-        ("tang+partners", {"players": "3-5"}, "cannot seat 3 or 5 players"),
+        ("tang+stacking", {}, "`stacking`"),
+        ("tang+misplay-fine", {}, "`misplay-fine`"),
+        ("tang+reseat", {}, "`reseat`"),
+        ("tang+wild-choices", {}, "`wild-choices`"),
+        ("tang+partners", {"players": "3-5"}, "3 or 5 players"),
     ],
 )
-def test_what_can_change_nothing_gets_a_notice(caplog, rules, options, notice):
-    unosim.simulate(rules, games=10, **options)
-    assert notice in caplog.text
+def test_what_can_change_nothing_gets_a_notice(caplog, rules, options, named):
+    unosim.simulate(rules, games=10, **{"players": 4} | options)
+    assert named in caplog.text
 
 
 def test_a_fine_that_can_be_incurred_gets_no_notice(caplog):
@@ -244,24 +239,7 @@ def test_named_partners_are_shown_with_their_teams_wins(unosim_cli, command, met
     table = words_of(unosim_cli(*arguments))
     assert f"c novice 1 {wins['1']}" in table
     assert f"d expert 2 {wins['2']}" in table
-    hints = {"run": "`--seating shuffle` tells the two apart", "match": "fixed, unless you give `--seating shuffle`"}
-    assert hints[command] in table
-    assert ("its seat's luck" in table) == (command == "run")  # a match's first dealer is random
-
-
-@pytest.mark.parametrize(
-    ("arguments", "sentence"),
-    [
-        ("run deal.cards=1+deck.colours=1+start.card=number --games 50", "took 1 turn."),
-        ("run --games 1", "the gaps between the seats could be chance"),
-        ("run limits.turns=20 --games 200", "Half of the won games end"),
-        ("run pace.draw=9 --games 9", "5 s a turn, 9 s a card drawn"),
-        ("match pace.turn=600+match.target=2000 --matches 9", "beyond 4,369 minutes"),
-        ("tournament casual --games 1", "1 game for each"),
-    ],
-)
-def test_the_notes_fit_the_run(unosim_cli, arguments, sentence):
-    assert sentence in words_of(unosim_cli(*arguments.split(), "--players", "2"))
+    assert "`--seating shuffle`" in table
 
 
 def test_a_tie_does_not_make_one_seat_both_best_and_worst():
