@@ -35,12 +35,12 @@ class Goal:
 
     @property
     def scale(self) -> float:
-        """What a miss is taken as a part of, so that misses in different units can be added."""
+        """A miss is taken as a part of this, so that misses in different units can be added."""
         bounds = [abs(bound) for bound in (self.least, self.most) if 1e-12 < abs(bound) < math.inf]
         return sum(bounds) / len(bounds) if bounds else 1.0
 
     def gap(self, low: float, high: float) -> float:
-        """How far the nearest value from `low` to `high` is from meeting it."""
+        """Return how far the nearest value from `low` to `high` is from meeting it."""
         return max(0.0, self.least - high, low - self.most)
 
 
@@ -55,7 +55,7 @@ def even_goal(job: Job) -> Goal:
 
 
 def split_targets(target: TargetLike | None) -> list[tuple[str, str]]:
-    """Each one's metric, and what is asked of it.
+    """Return each target's metric, and what is asked of it.
 
     >>> split_targets(["minutes=6-9, turns < 50"]), split_targets({"minutes": (6, 9), "turns": "<50"})
     ([('minutes', '=6-9'), ('turns', '< 50')], [('minutes', '=6-9'), ('turns', '<50')])

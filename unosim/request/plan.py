@@ -37,7 +37,7 @@ class Plan:
     command: str
     jobs: tuple[Job, ...]
     count: int
-    """Games or matches for each job. With `precision`, a cap."""
+    """Each job plays so many games or matches. With `precision`, this is a cap."""
     slot: Slot | None = None
     precision: tuple[Precision, ...] = ()
     saves_games: bool = False

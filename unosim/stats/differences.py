@@ -31,9 +31,9 @@ SIGNS = {2: (-1, 1), 4: (1, -1, -1, 1)}
 
 Arm: TypeAlias = tuple[Job, Tally]
 Block: TypeAlias = tuple[int, ...]
-"""Arms by number: (without, with) for a change, and (neither, first, second, both) for an interaction."""
+"""A block lists arms by number: (without, with) for a change, and (neither, first, second, both) for an interaction."""
 Contrast: TypeAlias = Sequence[Block]
-"""The blocks to average over."""
+"""A contrast is the average over its blocks."""
 
 
 class Difference(NamedTuple):
@@ -73,7 +73,7 @@ def differences(
     slot: Slot | None = None,
     metrics: Collection[str] | None = None,
 ) -> list[list[Difference]]:
-    """For each contrast, the difference in each figure (of `metrics`) that all of its arms have."""
+    """Return for each contrast the difference in each figure (of `metrics`) that all of its arms have."""
     found: list[list[Difference]] = [[] for _ in contrasts]
     if not contrasts:
         return found
@@ -107,7 +107,7 @@ class _Design:
         self.in_use = self.members @ np.array([tally.played_by_batch for _, tally in arms]) > 0
 
     def least(self, values: NDArray[np.generic]) -> NDArray[np.generic]:
-        """For each contrast, the least of its arms' values."""
+        """Return for each contrast the least of its arms' values."""
         return np.minimum.reduceat(values[self.members.indices], self.members.indptr[:-1])
 
     def differences(self, panel: dict[int, Figure]) -> list[Difference | None]:
@@ -156,7 +156,7 @@ class _Design:
     def _combined(
         self, signs: "scipy.sparse.csr_array", difference: Floats, below: Floats, above: Floats, figure: Figure
     ) -> Floats:
-        """The arms' own intervals, combined by the MOVER method. Gives se, low, high and p."""
+        """Combine the arms' own intervals by the MOVER method, into se, low, high and p."""
         added, taken = signs.maximum(0).power(2), signs.minimum(0).power(2)
         # Blocks share their seeds and can err alike, so averaging them must not narrow the interval.
         down, up = (
@@ -172,7 +172,7 @@ class _Design:
     def _jackknife(
         self, weights: "scipy.sparse.csr_array", difference: Floats, by_arm: Sequence[Figure]
     ) -> tuple[NDArray[np.bool_], Floats]:
-        """Each batch left out of all arms in turn. Gives where that can be trusted, and se, low, high and p."""
+        """Leave each batch out of all arms in turn. Return where that can be trusted, and se, low, high and p."""
         sums, counts, shifts = np.array([_by_batch(figure) for figure in by_arm]).transpose(1, 0, 2)
         gaps = abs(weights @ sums)
         differing = (gaps > ROUNDING * (abs(weights) @ sums)).sum(axis=1)
@@ -196,7 +196,7 @@ def _fingerprint(job: Job, tally: Tally) -> int:
 
 
 def _by_batch(figure: Figure) -> tuple[Floats, Floats, Floats]:
-    """Each batch's sum and games, and how far the figure moves without it: NaN where the jackknife would mislead."""
+    """Return each batch's sum and games, and how far the figure moves without it, or NaN if that would mislead."""
     assert figure.batches is not None
     (sums, counts), value = figure.batches, figure.value
     smooth = figure.kind != FigureKind.IMBALANCE or value.estimate > CLEAR_OF_ZERO * value.se
@@ -217,5 +217,5 @@ def _matrix(columns: Sequence[Sequence[int]], values: Sequence[Sequence[int]], w
 
 
 def _marks(columns: Sequence[int] | NDArray[np.int64], width: int) -> "scipy.sparse.csr_array":
-    """A row for each of `columns`, with a 1 there."""
+    """Return a row for each of `columns`, with a 1 there."""
     return scipy.sparse.csr_array((np.ones(len(columns)), (np.arange(len(columns)), columns)), (len(columns), width))

@@ -7,13 +7,13 @@ from unosim.stats.jackknife import jackknife, ratios_leaving_out
 
 
 def share_reaching(tally: Tally, column: str, least: int) -> Estimate:
-    """Of the won games, those in which the count is `least` or more."""
+    """Return the share of won games in which the count is `least` or more."""
     values, counts = tally.histogram(column)
     return intervals.share(int(counts[values >= least].sum()), tally.total("won"))
 
 
 def share_of(tally: Tally, part: str, whole: str) -> Estimate:
-    """Like the turns with a choice, of all turns. One game's turns are not independent, hence the jackknife."""
+    """Return one count as a share of another, such as the turns with a choice of all turns."""
     if not tally.total(whole):
         return Estimate()
     leaving_out = ratios_leaving_out(tally.by_batch(part) / 1, tally.by_batch(whole) / 1)[tally.by_batch("won") > 0]

@@ -12,7 +12,7 @@ from unosim.stats.jackknife import Floats, jackknife, ratios_leaving_out
 
 
 def duel_figures(duels: Sequence[tuple[Job, Tally]]) -> dict[str, Estimate]:
-    """The first team's figures, averaged over duels at one player count."""
+    """Return the first team's figures, averaged over duels at one player count."""
     job = duels[0][0]
     ratio = win_ratio(duels, [1 / len(duels)] * len(duels))
     if ratio.n and ratio.estimate in (0, job.teams):  # no batch differs, which says little of the true rate
@@ -27,7 +27,7 @@ def duel_figures(duels: Sequence[tuple[Job, Tally]]) -> dict[str, Estimate]:
 
 
 def win_ratio(duels: Sequence[tuple[Job, Tally]], weights: Sequence[float]) -> Estimate:
-    """A weighted sum of the first team's wins over a fair share. Weights of both signs give a paired difference."""
+    """Add up the first team's wins over a fair share, with weights. Both signs give a paired difference."""
     wins = [_of_first_team(job, tally, "wins_by_player") * job.teams for job, tally in duels]
     ends = [weight * job.teams for (job, _), weight in zip(duels, weights, strict=True)]  # if it won every game
     least, most = (math.fsum(side(end, 0.0) for end in ends) for side in (min, max))

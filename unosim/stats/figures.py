@@ -42,9 +42,9 @@ class Figure(NamedTuple):
     kind: FigureKind
     value: Estimate
     batches: tuple[NDArray[np.float64], NDArray[np.float64]] | None = None
-    """Each batch's part of the numerator and denominator, for a ratio of sums. For IMBALANCE, a row a seat."""
+    """A ratio of sums has each batch's part of its numerator and denominator. IMBALANCE has a row for each seat."""
     step: float = 0.0
-    """For a quantile, one bin. For a win rate, a fair share."""
+    """This is one bin for a quantile, and a fair share for a win rate."""
 
     def row(self) -> dict[str, object]:
         return {"metric": self.metric, "group": self.group, **self.value._asdict()}
@@ -61,7 +61,7 @@ def counted_metric(name: str) -> Metric | None:
 
 
 def player_wins(job: Job) -> str:
-    """The metric that has a group for each named player."""
+    """Return the metric that has a group for each named player."""
     return "match_win_rate" if job.matches else "win_rate_by_player"
 
 
@@ -85,7 +85,7 @@ def figures(
     only: Container[str] | None = None,
     features: Feature = Feature.NONE,
 ) -> list[Figure]:
-    """All of them, or `only` those of some metrics. `features` adds those that other jobs of the request have."""
+    """Return a job's figures, or `only` those of some metrics. `features` adds those that other jobs have."""
 
     def wanted(metric: str) -> bool:
         return only is None or metric in only
@@ -126,7 +126,7 @@ def figures(
 
 
 def _limits(job: Job) -> dict[str, tuple[float, float]]:
-    """The least and most that the rules allow a mean to be, where that says more than "not below 0"."""
+    """Return the least and most that the rules allow a mean to be, where that says more than "not below 0"."""
     rules = job.rule_set.rules
     fewest_turns = 0 if rules.has_jumps else 1  # a jump on the start card can win
     return {
@@ -141,7 +141,7 @@ def _limits(job: Job) -> dict[str, tuple[float, float]]:
 
 
 def by_metric(found: Iterable[Figure]) -> dict[str, dict[str, Estimate]]:
-    """Their values, by metric and then by group."""
+    """Return the figures' values, by metric and then by group."""
     values: dict[str, dict[str, Estimate]] = {}
     for figure in found:
         values.setdefault(figure.metric, {})[figure.group] = figure.value

@@ -32,7 +32,7 @@ class Estimate(NamedTuple):
         return Estimate(self.estimate / unit, self.se / unit, self.low / unit, self.high / unit, self.n)
 
     def within(self, least: float, most: float = math.inf) -> "Estimate":
-        """With its interval cut to what is possible. The true value lies there, so it is covered just as often."""
+        """Cut the interval to what is possible. The true value lies there, so it is covered just as often."""
         return self._replace(
             low=max(self.low, min(least, self.estimate)), high=min(self.high, max(most, self.estimate))
         )
@@ -49,7 +49,7 @@ def t_value(degrees_of_freedom: int) -> float:
 
 
 def mean(total: int, squares: int, n: int) -> Estimate:
-    """A t interval for a count, which is never below 0. The variance comes from exact integers, so nothing cancels."""
+    """Return a count's mean with a t interval. The variance comes from exact integers, so nothing cancels."""
     if n < 2:
         return Estimate(total / n if n else math.nan, n=n)
     se = math.sqrt((n * squares - total * total) / (n * n * (n - 1)))
@@ -70,7 +70,7 @@ def share(count: float, n: int, tail: float = TAIL) -> Estimate:
 
 
 def quantile(values: Integers, counts: Integers, q: Fraction, end: float = math.inf) -> Estimate:
-    """The smallest value whose cumulative count reaches qn, between binomial ranks. Values from `end` are unknown."""
+    """Return the first value whose cumulative count reaches qn, between binomial ranks. From `end`, none is known."""
     cumulative = np.cumsum(counts)
     n = int(cumulative[-1]) if len(counts) else 0
     if not n:
@@ -91,7 +91,7 @@ def quantile(values: Integers, counts: Integers, q: Fraction, end: float = math.
 
 @lru_cache(maxsize=1024)
 def _binomial_rank(level: float, n: int, q: float) -> int:
-    """The least k at which a binomial's distribution function reaches `level`."""
+    """Return the least k at which a binomial's distribution function reaches `level`."""
     guess = round(n * q + float(special.ndtri(level)) * math.sqrt(n * q * (1 - q)))
     near = np.arange(max(0, guess - 8), min(n, guess + 8))
     reached = special.betainc(n - near, near + 1, 1 - q) >= level
@@ -99,7 +99,7 @@ def _binomial_rank(level: float, n: int, q: float) -> int:
 
 
 def imbalance(wins: Sequence[float], n: int, tail: float = TAIL) -> Estimate:
-    """The root mean square of the seats' relative distances from a fair share, with the noise taken out."""
+    """Return the root mean square of the seats' relative distances from a fair share, with the noise taken out."""
     if n < 2:
         return Estimate(n=n)
     fair, freedom = n / len(wins), len(wins) - 1
@@ -116,13 +116,13 @@ def imbalance(wins: Sequence[float], n: int, tail: float = TAIL) -> Estimate:
 
 
 def _lopsidedness(distances: Sequence[float]) -> float:
-    """How many times more χ² varies than it would near fair shares. One seat far ahead of many makes it large."""
+    """Return how many times more χ² varies than near fair shares. One seat far ahead of many makes it large."""
     second, third = (sum(distance**power for distance in distances) / len(distances) for power in (2, 3))
     return 1 + third / second - second if second else 1
 
 
 def _noncentrality(chi2: float, freedom: int, level: float) -> float:
-    """The noncentrality under which `level` of all χ² values fall below this one."""
+    """Return the noncentrality under which `level` of all χ² values fall below this one."""
     if chi2 > NEARLY_NORMAL:
         return (math.sqrt(chi2 - freedom + 1) - float(special.ndtri(level))) ** 2
     if special.chdtr(freedom, chi2) <= level:

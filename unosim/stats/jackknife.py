@@ -12,13 +12,13 @@ Floats: TypeAlias = NDArray[np.float64]
 
 
 def ratios_leaving_out(numerators: Floats, denominators: Floats) -> Floats:
-    """A ratio of sums, with each batch left out in turn."""
+    """Return a ratio of sums, with each batch left out in turn."""
     with np.errstate(divide="ignore", invalid="ignore"):
         return np.asarray((numerators.sum() - numerators) / (denominators.sum() - denominators))
 
 
 def imbalance_leaving_out(wins: Floats, won: Floats) -> Floats:
-    """`seat_imbalance` with each batch left out in turn, from the wins of each seat (a row) in each batch."""
+    """Return `seat_imbalance` with each batch left out in turn, from the wins of each seat (a row) in each batch."""
     rest, n = wins.sum(axis=1, keepdims=True) - wins, won.sum() - won
     fair = n / len(wins)
     chi2 = ((rest - fair) ** 2).sum(axis=0) / fair
@@ -26,7 +26,7 @@ def imbalance_leaving_out(wins: Floats, won: Floats) -> Floats:
 
 
 def jackknife(estimate: float, leaving_out: Floats, n: int) -> Estimate:
-    """A t interval, from the figure as it is without each batch that holds games."""
+    """Return a t interval from the figure without each batch in turn. A batch's games need not be independent."""
     batches = len(leaving_out)
     if batches < 2 or not np.isfinite(leaving_out).all():
         return Estimate(estimate, n=n)

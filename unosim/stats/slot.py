@@ -6,17 +6,17 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Slot:
-    """In minutes, with both ends included."""
+    """The time that a game should take, in minutes, with both ends included."""
 
     longest: float
     shortest: float = 0.0
 
     def __str__(self) -> str:
-        """As `--slot` takes it."""
+        """Write it as `--slot` takes it."""
         return f"{self.shortest:.15g}-{self.longest:.15g}" if self.shortest else f"{self.longest:.15g}"
 
     def in_seconds(self) -> tuple[int, int]:
-        """The first and last whole second within it.
+        """Return the first and last whole second within it.
 
         >>> Slot(4.1, 0.51).in_seconds()
         (31, 246)

@@ -14,7 +14,7 @@ from unosim.stats.intervals import TAIL, Z
 from unosim.stats.jackknife import Floats
 
 LEVEL = 2 * TAIL
-LEAST_MEAN_MARGIN = 0.01
+MIN_MEAN_MARGIN = 0.01
 RATE_MARGIN = 0.001
 Z_POWER = float(special.ndtri(0.8))
 
@@ -27,9 +27,9 @@ class Finding(NamedTuple):
     value: Difference
     verdict: Verdict
     margin: float
-    """In the figure's own units."""
+    """The margin is in the figure's own units."""
     family: int
-    """How many differences were tested along with it, itself included."""
+    """So many differences were tested along with it, itself included."""
 
     @property
     def real(self) -> bool:
@@ -52,7 +52,7 @@ class Finding(NamedTuple):
         }
 
     def games_to_settle(self) -> float:
-        """About how many games in all would give a verdict four times in five, if the difference is as it seems."""
+        """Estimate how many games in all would give a verdict four times in five, if the difference is as it seems."""
         value = self.value
         if value.kind == FigureKind.RATE and value.baseline == value.estimate and value.estimate in (0, 1):
             return 2 * Z * Z / self.margin  # with no event, an interval narrows with the games, not with their root
@@ -82,7 +82,7 @@ def judge(family: Sequence[Difference], margin: float, among: int = 1) -> list[F
 
 def margin_for(value: Difference, margin: float) -> float:
     return {
-        FigureKind.MEAN: max(LEAST_MEAN_MARGIN, margin * abs(value.baseline)),
+        FigureKind.MEAN: max(MIN_MEAN_MARGIN, margin * abs(value.baseline)),
         FigureKind.WIN_RATE: margin * value.step,
         FigureKind.IMBALANCE: margin,  # it is in fair shares already
         FigureKind.RATE: RATE_MARGIN,
@@ -91,7 +91,7 @@ def margin_for(value: Difference, margin: float) -> float:
 
 
 def holm(p: Floats) -> Floats:
-    """Holm's adjusted p values. A NaN is no test, and stays one.
+    """Return Holm's adjusted p values. A NaN is no test, and stays one.
 
     >>> holm(np.array([0.01, 0.04, np.nan, 0.03])).tolist()
     [0.03, 0.06, nan, 0.06]

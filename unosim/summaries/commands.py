@@ -4,27 +4,27 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from unosim.request.plan import Plan
-from unosim.summaries import advice, card_worth, contrasts, runs, standings, sweeps, tournaments
+from unosim.summaries import advice, contrasts, runs, standings, sweeps, tournaments
 from unosim.summaries.record import Row, RunRecord
 from unosim.summaries.stopping import PairedStopRule, StopRule, WorthStopRule
 
 
-class Command(NamedTuple):
+class Summary(NamedTuple):
     rows: Callable[[RunRecord], Iterator[Row]]
-    """Those of `summary()`, of `--format csv` and of a folder's `summary.csv`."""
+    """These are the rows of `summary()`, of `--format csv` and of a folder's `summary.csv`."""
     stop_rule: type[StopRule] = StopRule
 
 
 COMMANDS = {
-    "run": Command(runs.run_rows),
-    "match": Command(runs.run_rows),
-    "compare": Command(contrasts.comparison_rows, PairedStopRule),
-    "sweep": Command(sweeps.sweep_rows),
-    "worth": Command(card_worth.worth_rows, WorthStopRule),
-    "balance": Command(standings.balance_rows),
-    "tournament": Command(tournaments.tournament_rows),
-    "tune": Command(tournaments.tuning_rows),
-    "advise": Command(advice.advice_rows),
+    "run": Summary(runs.run_rows),
+    "match": Summary(runs.run_rows),
+    "compare": Summary(contrasts.comparison_rows, PairedStopRule),
+    "sweep": Summary(sweeps.sweep_rows),
+    "worth": Summary(runs.worth_rows, WorthStopRule),
+    "balance": Summary(standings.balance_rows),
+    "tournament": Summary(tournaments.tournament_rows),
+    "tune": Summary(tournaments.tuning_rows),
+    "advise": Summary(advice.advice_rows),
 }
 
 

@@ -18,7 +18,7 @@ def contrast(
     slot: Slot | None,
     metrics: Sequence[str] | None = None,
 ) -> dict[Label, dict[int, list[Difference]]]:
-    """Each contrast at each player count. Its blocks name rule sets, and count only where all of those were seated."""
+    """Work out each contrast at each player count. A block names rule sets, and counts where all were seated."""
     found: dict[Label, dict[int, list[Difference]]] = {key: {} for key in contrasts}
     for players in sorted({job.players for job in tallies}):
         arms = [(job, tally) for job, tally in tallies.items() if job.players == players]
@@ -34,14 +34,14 @@ def contrast(
 
 
 def against_baseline(baseline: str, others: Iterable[str]) -> dict[str, list[tuple[str, str]]]:
-    """The contrasts of a comparison."""
+    """Return the contrasts of a comparison."""
     return {name: [(baseline, name)] for name in others}
 
 
 def judge_together(
     family: Mapping[Label, Mapping[int, Sequence[Difference]]], margin: float, among: int = 1
 ) -> dict[Label, ByPlayers]:
-    """Verdicts that allow for every row of these contrasts, at every player count."""
+    """Give verdicts that allow for every row of these contrasts, at every player count."""
     rows = [value for by_players in family.values() for values in by_players.values() for value in values]
     findings = iter(judge(rows, margin, among))
     return {

@@ -24,9 +24,9 @@ Analysis = TypeVar("Analysis")
 class RunRecord:
     plan: Plan
     tallies: Tallies
-    """One for each job, in the order of the plan. They never change once they are in a record."""
+    """There is one for each job, in the order of the plan. They never change once they are in a record."""
     read_games: GamesReader | None = None
-    """Gives the saved games, if there are any."""
+    """This gives the saved games, if there are any."""
     view: View = field(default_factory=View)
     """The figures and rule sets of a sweep that people are shown."""
 
@@ -36,7 +36,7 @@ class RunRecord:
 
     @property
     def played(self) -> int:
-        """Games or matches, over all jobs."""
+        """So many games or matches were played, over all jobs."""
         return sum(tally.played for tally in self.tallies.values())
 
 

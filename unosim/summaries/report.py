@@ -17,18 +17,18 @@ OTHER_TABLES = ("novice", DEFAULT_STRATEGY, "expert")
 @dataclass(frozen=True)
 class ReportRun:
     record: RunRecord
-    """What the verdict rests on."""
+    """The verdict rests on this."""
     margin: float
     sides: Tallies = field(default_factory=dict)
-    """Matches and games with other players. Saved results have none."""
+    """These are matches, and games with other players. Saved results have none."""
     games: int | None = None
-    """As asked for. Without it, rules whose games are very long are played less often."""
+    """So many were asked for. Without it, rules whose games are very long are played less often."""
     evened: Tallies = field(default_factory=dict)
-    """The games of named players with the handicap that a small search found."""
+    """These are the games of named players with the handicap that a small search found."""
 
 
 def subject_of(names: Sequence[str]) -> str:
-    """Of the rule sets, the one that a report is about: the baseline, unless just one is compared with it."""
+    """Return the rule set that a report is about: the baseline, unless just one is compared with it."""
     return names[1] if len(names) == 2 else names[0]
 
 
@@ -37,7 +37,7 @@ def match_job(job: Job) -> Job:
 
 
 def guest_jobs(job: Job) -> dict[tuple[str, str], Job]:
-    """One kind of player among another, by the names of both."""
+    """Return the duels of one kind of player among another, by the names of both."""
     jobs = {pair: duel(job, *map(find_strategy, pair)) for pair in GUESTS}
     if DeckContents(job.rule_set.rules).has_challenges:
         challenger = Strategy(CHALLENGER[0], extends="expert", challenge=["hold partner"])
@@ -46,7 +46,7 @@ def guest_jobs(job: Job) -> dict[tuple[str, str], Job]:
 
 
 def table_jobs(job: Job) -> dict[str, Job]:
-    """The same game with every player of one other kind."""
+    """Return the same game with every player of one other kind."""
     lineups = [Lineup(name, (find_strategy(name),) * job.players) for name in OTHER_TABLES]
     others = [lineup for lineup in lineups if lineup.strategies != job.lineup.strategies or job.lineup.handicap]
     return {lineup.typed: Job(job.rule_set, lineup, job.seed) for lineup in others}

@@ -1,4 +1,4 @@
-"""What each job's tally gives by itself: figures, histograms, extremes and bias."""
+"""What each job's tally gives by itself: figures, cards' worths, histograms, extremes and bias."""
 
 import math
 from collections.abc import Iterator
@@ -8,14 +8,17 @@ from unosim.engine.tallies.sheet import BINS
 from unosim.errors import InputError, quoted
 from unosim.reading import plain_name
 from unosim.request.metrics import metric_hint
+from unosim.request.plan import Plan
 from unosim.run.job import Job
-from unosim.run.tally import NONE
-from unosim.stats.figures import Figure, figures, metric_columns
+from unosim.run.tally import NONE, Tally
+from unosim.stats.figures import DRAMA_METRICS, Figure, figures, metric_columns
+from unosim.stats.worth import card_figures
 from unosim.strategy.lineup import Seating
 from unosim.summaries.record import Row, RunRecord, once_per_record
 from unosim.wording.bias import bias
 
-MOST_REMEMBERED = 10_000  # jobs whose figures stay in memory
+MAX_REMEMBERED = 10_000  # jobs whose figures stay in memory
+ON_REQUEST = ("within_slot_rate", *DRAMA_METRICS)
 
 
 @once_per_record
@@ -24,13 +27,13 @@ def _remembered_figures(_: RunRecord) -> dict[Job, list[Figure]]:
 
 
 def job_figures(record: RunRecord, job: Job) -> list[Figure]:
-    """Without their batches, which only differences need."""
+    """Return a job's figures without their batches, which only differences need."""
     remembered = _remembered_figures(record)
     if job in remembered:
         return remembered[job]
     found = figures(job, record.tallies[job], record.plan.slot, features=record.plan.features)
     found = [figure._replace(batches=None) for figure in found]
-    if len(remembered) < MOST_REMEMBERED:
+    if len(remembered) < MAX_REMEMBERED:
         remembered[job] = found
     return found
 
@@ -55,7 +58,7 @@ def histogram_rows(record: RunRecord, metric: str) -> Iterator[Row]:
 
 
 def job_extremes(record: RunRecord, job: Job) -> dict[str, tuple[float, int]]:
-    """Each metric's highest value and the first game that reached it. `void` and `unfinished` have only a game."""
+    """Return each metric's highest value and the first game with it. `void` and `unfinished` have only a game."""
     tally, found = record.tallies[job], {}
     for metric, (column, unit) in metric_columns(job.matches, job.features).items():
         value, number = tally.most[COLUMNS[column].start]
@@ -65,7 +68,7 @@ def job_extremes(record: RunRecord, job: Job) -> dict[str, tuple[float, int]]:
 
 
 def biases(record: RunRecord) -> dict[Job, str]:
-    """A clause for each job in which so many games had no winner that its other figures are biased."""
+    """Return a clause for each job in which so many games had no winner that its other figures are biased."""
     return {
         # A tournament has many line-ups for one rule set and player count, so it must say which.
         job: f"{clause} for {quoted(job.lineup.label)}" if job.lineup.seating == Seating.ROTATE else clause
@@ -76,3 +79,12 @@ def biases(record: RunRecord) -> dict[Job, str]:
 
 def _in_units(value: int, unit: int) -> float:
     return value if unit == 1 else value / unit
+
+
+def worth_figures(plan: Plan, job: Job, tally: Tally) -> list[Figure]:
+    return [*card_figures(job, tally), *figures(job, tally, plan.slot, ON_REQUEST)]
+
+
+def worth_rows(record: RunRecord) -> Iterator[Row]:
+    for job, tally in record.tallies.items():
+        yield from (job.columns | figure.row() for figure in worth_figures(record.plan, job, tally))

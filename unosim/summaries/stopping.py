@@ -10,12 +10,12 @@ from unosim.run.job import Job
 from unosim.run.tally import Tally
 from unosim.stats.figures import Figure, figures
 from unosim.stats.worth import WORTH, hands_can_differ
-from unosim.summaries.card_worth import worth_figures
 from unosim.summaries.contrasts import against_baseline, contrast
 from unosim.summaries.record import Tallies
+from unosim.summaries.runs import worth_figures
 
 Group: TypeAlias = tuple[Job, ...]
-"""Jobs that stop together."""
+"""A group's jobs stop together."""
 
 
 class StopRule:
@@ -32,7 +32,7 @@ class StopRule:
         return all(self.next_stop(group, tallies) is None for group in self.groups())
 
     def next_stop(self, group: Group, tallies: Tallies) -> int | None:
-        """The count up to which these jobs are to play next, or None if they are done."""
+        """Return the count up to which these jobs are to play next, or None if they are done."""
         cap, played = self.plan.count_for(group[0]), [tallies[job].played for job in group]
         if min(played) >= cap:
             return None
@@ -47,7 +47,7 @@ class StopRule:
         return min(look_at_or_after(look + 1), cap)
 
     def likely_end(self, group: Group, tallies: Tallies) -> int:
-        """About where these jobs will stop for good. An interval narrows with the square root of the games."""
+        """Estimate where these jobs will stop for good. An interval narrows with the square root of the games."""
         if not self.plan.precision:
             return self.plan.count_for(group[0])
         played = min(tallies[job].played for job in group)
@@ -55,11 +55,11 @@ class StopRule:
         return round(min(self.plan.count, played * missed * missed)) if missed < math.inf else played
 
     def figures(self, job: Job, tally: Tally, only: Container[str] | None = None) -> list[Figure]:
-        """Those that a precision can name. With `only`, the others may be left out."""
+        """Return the figures that a precision can name. With `only`, the others may be left out."""
         return figures(job, tally, self.plan.slot, only, self.plan.features)
 
     def shortfalls(self, group: Group, tallies: Tallies) -> dict[Job, float]:
-        """How many times too wide each job's widest interval is."""
+        """Return how many times too wide each job's widest interval is."""
         [job] = group
         found = [figure for figure in self.figures(job, tallies[job], self.metrics) if self._can_narrow(job, figure)]
         widths = [Width(row.metric, (row.value.high - row.value.low) / 2, row.value.estimate) for row in found]

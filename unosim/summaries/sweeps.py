@@ -30,13 +30,13 @@ def sweep_grid(record: RunRecord) -> Grid:
 
 @once_per_record
 def sweep_combinations(record: RunRecord) -> dict[str, Combination]:
-    """Those that were asked for, by the name of their rule set."""
+    """Return the combinations that were asked for, by the name of their rule set."""
     grid, base = sweep_grid(record), record.plan.sweep.base
     return {grid.expression(base, combination): combination for combination in grid.combinations()}
 
 
 def jobs_asked_for(record: RunRecord) -> list[Job]:
-    """The other jobs are played only so that effects can be measured against them."""
+    """Leave out the jobs that are played only so that effects can be measured against them."""
     return [job for job in record.tallies if job.rule_set.name in sweep_combinations(record)]
 
 
@@ -48,7 +48,7 @@ def sweep_rows(record: RunRecord) -> Iterator[Row]:
 
 
 def chosen_figures(record: RunRecord, view: View) -> list[MetricChoice]:
-    """Each with its group. By default the lengths, named players' wins, and what an option or a deck adds."""
+    """Return the figures to show: by default the lengths, named players' wins, and what an option or a deck adds."""
     plan, job = record.plan, record.plan.jobs[0]
     named = [name for place, name in enumerate(job.lineup.names, 1) if name != str(place)]
     added = ["within_slot_rate", "knockouts", "last_standing_rate", "flips"] + ["lead_changes", "comeback"] * job.drama
@@ -63,7 +63,7 @@ def chosen_figures(record: RunRecord, view: View) -> list[MetricChoice]:
 
 
 def best_first(record: RunRecord, choice: MetricChoice) -> list[str]:
-    """The rule sets. Each player count is measured against its median, as not every combination seats all."""
+    """Rank the rule sets. Each player count is measured against its median, as not every combination seats all."""
     values: dict[str, dict[int, float]] = {job.rule_set.name: {} for job in jobs_asked_for(record)}
     for job in jobs_asked_for(record):
         for figure in job_figures(record, job):
@@ -77,7 +77,7 @@ def best_first(record: RunRecord, choice: MetricChoice) -> list[str]:
 
 
 def factor_columns(record: RunRecord) -> dict[str, dict[str, Value | None]]:
-    """Each key's and toggle's value, by the name of the rule set. A yardstick has the base's value for some keys."""
+    """Return each key's and toggle's value by the rule set's name. A yardstick has the base's value for some."""
     grid, base = sweep_grid(record), record.plan.sweep.base
     played = {job.rule_set.name: job.rule_set.rules for job in record.plan.jobs}
     combinations = {grid.expression(base, yardstick): yardstick for yardstick in grid.yardsticks()}
