@@ -2,6 +2,7 @@ import pytest
 
 from unosim.cards.deck import GROUPS
 from unosim.cards.effects import ALL_OF_THEM, SAME_COLOUR, Action, Effect, Who
+from unosim.errors import InputError
 from unosim.rules.effects import FORMS, effect_sentence, effect_text, read_effect
 
 
@@ -19,11 +20,24 @@ from unosim.rules.effects import FORMS, effect_sentence, effect_text, read_effec
         ("self discards all same colour", Effect(Action.DISCARD, ALL_OF_THEM, Who.SELF, SAME_COLOUR)),
         ("all discard 2 7", Effect(Action.DISCARD, 2, Who.ALL, "7")),
         ("gives 3 to chosen", Effect(Action.GIVE, 3, Who.CHOSEN)),
+        ("most-cards-draws-2", Effect(Action.DRAW, 2, Who.MOST_CARDS)),
         ("passes hands", Effect(Action.PASS_HANDS)),
     ],
 )
 def test_spellings(typed, effect):
     assert read_effect(typed) == effect
+
+
+@pytest.mark.parametrize("form", [form.shown for form in FORMS if form.has_number])
+@pytest.mark.parametrize("joint", " _-")
+def test_a_range_is_refused_and_never_read_as_one_number(form, joint):
+    text = form.replace("WHO", "next").replace("CARDS", "any").replace(" ", joint)
+    for span in ("1-6", "1–2", "1..3", "1~3", "１－３", *(["1 - 3"] if joint == " " else [])):
+        with pytest.raises(InputError, match="not a range"):
+            read_effect(text.replace("N", span))
+    for odd in ("1_3", "1 3", "1²", "1.3", "-1", "1.."):
+        with pytest.raises(InputError):
+            read_effect(text.replace("N", odd))
 
 
 def test_every_effect_has_one_text_and_its_own_sentence():

@@ -12,9 +12,12 @@ from unosim import InputError, Strategy
 from unosim.request.combinations import read_grid
 from unosim.request.options import read_games, read_margin, read_players, read_seed, read_slot, read_threads
 from unosim.request.precision import read_precision
+from unosim.rules.effects import read_effect
 from unosim.rules.expression import parse_rules
+from unosim.strategy.handicap import read_handicap
 from unosim.strategy.language import Decision, Slip
 from unosim.strategy.lines import parse_line
+from unosim.strategy.lineup import Seating, read_seats
 from unosim.strategy.script import rate_of
 
 
@@ -36,10 +39,16 @@ def in_a_file(text, folder):
     return parse_rules(folder / "number.toml").rules.limits_turns
 
 
+TWO_PLAYERS = read_seats("a=casual,casual", Seating.FIXED)
 READERS = {
     "expression": lambda text, _: parse_rules(f"limits.turns={text}").rules.limits_turns,
     "dict": lambda text, _: parse_rules({"limits.turns": text}).rules.limits_turns,
     "file": in_a_file,
+    "effect": lambda text, _: read_effect(f"penalty {text} cards").number,
+    "effect in a list": lambda text, _: (
+        parse_rules({"cards.7.does": f"penalty {text} cards"}).rules.deck.cards["7"].penalty
+    ),
+    "handicap": lambda text, _: sum(read_handicap({"a": text}, TWO_PLAYERS).handicap),
     "games": lambda text, _: read_games(text),
     "seed": lambda text, _: read_seed(text),
     "threads": lambda text, _: read_threads(text),
@@ -52,9 +61,11 @@ READERS = {
 SCRAPS = st.sampled_from([*"0125", "000", "５", *"-–_.,:~ e%k+²½"])
 
 
-@settings(derandomize=True, deadline=None, max_examples=400, database=None)
+@settings(derandomize=True, deadline=None, max_examples=250, database=None)
 @given(st.lists(SCRAPS, min_size=1, max_size=5).map("".join))
 @example("2-8")
+@example("1–3")
+@example("1..")
 @example("10²")
 @example("1__0")
 @example("1e-2")

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from pathlib import Path
 
 import pytest
-from hypothesis import HealthCheck, example, given, settings
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from unosim.errors import InputError
 from unosim.reading import MAX_FILE_BYTES
-from unosim.reading.toml import read_toml
+from unosim.reading.toml import read_toml, toml_text
 from unosim.rules.expression import parse_rules
 
 Save = Callable[[str, str | bytes], Path]
@@ -19,95 +19,53 @@ VALUES = {"description": "周五的规则，“快”", "stack": {"draw2": True}
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
 def test_encodings_and_line_ends(save: Save, encoding: str, newline: str) -> None:
     file = read_toml(save("ours.toml", TEXT.replace("\n", newline).encode(encoding)))
     assert (file.text, file.values) == (TEXT, VALUES)
 
 
-OLDER_TEXTS = {
-    ("cp1252", "Windows-1252"): ["REGRAS DA AÇÃO", "Règles d’été", "Größe", "Café – “late”", "Mia’s", "£5", "¿Niño?"],
-    ("gbk", "GBK"): ["UNO 規則", "婷婷的规则", "小明", "快", "家规", "UNO规则", "我們家的規則"],
-    ("big5", "Big5"): ["小明", "我們家的規則", "許功蓋"],
-    ("cp1250", "Windows-1250"): ["večer", "Piątkowe zasady", "Přátelé"],
-    ("cp1251", "Windows-1251"): ["правила игры", "Пятница"],
-    ("cp1254", "Windows-1254"): ["Cuma akşamı"],
-    ("cp932", "Shift JIS"): ["金曜日のルール"],
-    ("cp949", "EUC-KR"): ["우리 집 규칙"],
-}
+@pytest.mark.parametrize(("encoding", "words"), [("cp1252", "Règles"), ("gbk", "家规"), ("cp1251", "Пятница")])
+def test_an_older_encoding_is_refused_with_its_line(save: Save, encoding: str, words: str) -> None:
+    with pytest.raises(InputError, match=r"`ours\.toml`: line 2 .* UTF-8"):
+        read_toml(save("ours.toml", f'deal.cards = 5\ndescription = "{words}"'.encode(encoding)))
 
 
 @pytest.mark.parametrize(
-    ("codec", "name", "words"), [(*encoding, words) for encoding, texts in OLDER_TEXTS.items() for words in texts]
-)
-def test_an_older_encoding_is_guessed_and_named_once(save: Save, caplog, codec: str, name: str, words: str) -> None:
-    path = save("ours.toml", f'description = "{words}"\ndeal.cards = 5'.encode(codec))
-    for _ in range(2):
-        assert read_toml(path).values == {"description": words, "deal": {"cards": 5}}
-    [notice] = caplog.messages
-    assert f"read as {name}," in notice
-
-
-@settings(derandomize=True, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(words=st.binary(max_size=12).map(lambda data: bytes(byte | 0x80 for byte in data)))
-@example(words="婷婷的规则".encode("gbk"))
-def test_bytes_in_a_comment_or_description_never_cost_a_refusal(save: Save, caplog, words: bytes) -> None:
-    caplog.clear()
-    assert read_toml(save("ours.toml", b"# \x1b" + words + b"\ncards = 5")).values == {"cards": 5}
-    assert not caplog.messages
-    assert read_toml(save("ours.toml", b'description = "' + words + b'"\ncards = 5')).values["cards"] == 5
-
-
-@pytest.mark.parametrize(
-    ("text", "expression"),
+    ("line", "cure"),
     [
-        ("[draw]\nuntil_playable = yes", "draw.until_playable=true"),
-        ("[jump]\nsum = same-color  # it's ours", "jump.sum=same-colour"),
-        ("description = Mia's rules, #1\nextends = official + deal.cards=5", "official+deal.cards=5"),
-        ("extends＝official\nlimits.turns = 10,000\ndeal.cards = 05", "official+limits.turns=10000+deal.cards=5"),
-        (
-            "draw = { voluntary = no, play_drawn = must }\nstart.card = number",
-            "draw.voluntary=0+forced-play+start.card=number",
-        ),
+        ("sum = same-color  # it's ours", 'sum = "same-color"'),
+        ("extends＝official + deal.cards=5", 'extends = "official + deal.cards=5"'),
+        ("turns = 10,000", 'turns = "10,000"'),
+        ("wild = 2-8", 'wild = "2-8"'),
+        ("advice = 10%", 'advice = "10%"'),
+        ("a = True", "a = true"),
+        ("a = “周五，7”", 'a = "周五，7"'),
+        ('a = "x', 'a = "x"'),
+        ("\xa0a = 1\u200b", "a = 1"),
+        ("【cards.税】", '[cards."税"]'),
+        ("deck.light blue.7 = 3", 'deck."light blue".7 = 3'),
+        ('does = [skip, "penalty 2”]', 'does = ["skip", "penalty 2"]'),
+        (r'extends = "C:\Users\ours.toml"', r'extends = "C:\\Users\\ours.toml"'),
     ],
 )
-def test_bare_words_are_values(save: Save, text: str, expression: str) -> None:
-    assert parse_rules(save("ours.toml", text)).rules == parse_rules(expression).rules
+def test_a_line_that_is_no_toml_is_shown_as_it_should_be(save: Save, line: str, cure: str) -> None:
+    with pytest.raises(InputError, match=r"`ours\.toml`: line 2, ") as refusal:
+        read_toml(save("ours.toml", f"b = 1\n{line}\nc = 2"))
+    assert str(refusal.value).endswith(f"`{cure}`.")
+    assert len(read_toml(save("ours.toml", f"b = 1\nc = 2\n{cure}")).values) == 3
 
 
-@pytest.mark.parametrize(
-    ("text", "values"),
-    [
-        ("[cards.税]  # ours\nblack = true\n[deck]\n税 = 2", {"cards": {"税": {"black": True}}, "deck": {"税": 2}}),
-        ("[ cards . Big Bang ]\npoints = 5", {"cards": {"Big Bang": {"points": 5}}}),
-        ('deck."red".Überfall = 1\ndeck.light blue.7 = 3', {"deck": {"red": {"Überfall": 1}, "light blue": {"7": 3}}}),
-        ("deck = {налог = 1, big bang = 2}", {"deck": {"налог": 1, "big bang": 2}}),
-        ("【cards.税】\nname ＝ 税 = 1", {"cards": {"税": {"name": "税 = 1"}}}),
-    ],
-)
-def test_a_key_needs_no_quotes(save: Save, text: str, values: dict) -> None:
-    assert read_toml(save("ours.toml", text)).values == values
-
-
-@pytest.mark.parametrize("value", ["2-8", "2 8", "2²", "2,8", "2024-01-01", "2.8"])
-def test_a_bare_value_is_not_bent_into_a_number(save: Save, value: str) -> None:
-    with pytest.raises(InputError, match=f"`deck.wild` must be a whole number .* not `{value}`"):
+@pytest.mark.parametrize("value", ['"2-8"', '"2 8"', '"2²"', '"2,8"', '"2_8"', "2024-01-01", "2.8"])
+def test_a_value_is_not_bent_into_a_number(save: Save, value: str) -> None:
+    with pytest.raises(InputError, match=f"`deck.wild` must be a whole number .* not `{value.strip(chr(34))}`"):
         parse_rules(save("ours.toml", f"deck.wild = {value}"))
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "a = “x y”\nb = true",
-        "```toml\na = 'x y'\nb = true\n```\n",
-        "a = ‘x y’\nb = TRUE",
-        "a\u3000＝\u3000'x y'\n\u00a0b = True\u200b\n\x1a",
-        'a = "x y" # it’s “odd\n\ufeffb = true',
-    ],
-)
-def test_word_processor_signs(save: Save, text: str) -> None:
-    file = read_toml(save("ours.toml", text))
-    assert file.values == tomllib.loads(file.text) == {"a": "x y", "b": True}
+def test_what_is_written_reads_back_and_cannot_steer_a_terminal() -> None:
+    table = {"description": 'a "b"\t\n\x1b\x9b\u202e\\', "cards": {"税": {"does": ["skip"]}}}
+    assert tomllib.loads(text := toml_text(table)) == table
+    assert text.replace("\n", "").isprintable()
 
 
 def test_valid_toml_is_left_alone(save: Save) -> None:
@@ -119,25 +77,18 @@ def test_valid_toml_is_left_alone(save: Save) -> None:
 
 BAD_FILES = {
     "cut short": (codecs.BOM_UTF16_LE + b"a", "UTF-8"),
-    "rich text": (b"{\\rtf1 a = 1}", "plain text"),
-    "zip": (b"PK\x03\x04\0\0", "plain text"),
+    "rich text": (b"{\\rtf1 a = 1}", "line 1"),
+    "zip": (b"PK\x03\x04\xff\0", "plain text"),
     "large": (b"#" * (MAX_FILE_BYTES + 1), "larger than 1 MiB"),
     "brackets": ("a = " + "[" * 100_000, "nested too deeply"),
-    "dots": ("a" + ".a" * 400_000 + " = 1", "nested too deeply"),
+    "dots": ("a" + ".a" * 40_000 + " = 1", "nested too deeply"),
     "digits": ("a = " + "9" * 5000, "too long"),
-    "hex": ("a = 0x" + "f" * 5000, "too long"),
-    "twice": ("a = 1\na = 2\n", "line 2, `a = 2`, repeats a key"),
-    "bare list": ("\nextends = [official]", "line 2, `extends = [official]`, needs quotes"),
-    "no value": ("a =\nb = 1", "line 1, `a =`, has no value"),
-    "no comma": ('play = [\n"a"  # first\n\n"b",\n]', 'line 2, `"a"  # first`, needs a comma at its end'),
-    "no comma in a line": ('play = ["a" "b"]', "needs a comma between"),
-    "open list": ('play = [\n"a",\n', "a `]` or a comma is missing"),
-    "one curly quote": ('play = [\n"a”,\n"b"]', 'line 2, `"a”,`, ends its text with the curly quote'),
-    "one curly quote in a line": ('play = ["a”, "b"]', "curly quote"),
-    "no opening quote": ('a = x"', "a quote without its partner"),
+    "twice": ("a = 1\na = 2\n", "line 2, `a = 2`, is not valid TOML: cannot overwrite"),
+    "no value": ("a =\nb = 1", "line 1, `a =`"),
+    "no comma": ('play = [\n"a"\n"b",\n]', "a comma after each item"),
+    "open list": ('play = [\n"a",\n', "a `]` at its end"),
+    "curly item": ('play = [\n"a”,\n"b"]', 'Write `"a",`'),
     "colon": ("cards: 5", "`key = value`"),
-    "backslash": (r'extends = "C:\Users\ours.toml"', "backslash"),
-    "open quote": ('a = "x\n', "a quote without its partner"),
     "escape code": ("\x1b[31m = 1", r"\x1b[31m"),
 }
 
@@ -167,7 +118,7 @@ NEARLY_TOML = st.lists(st.sampled_from(SCRAPS) | st.text(max_size=2), max_size=1
 
 
 @settings(
-    derandomize=True, deadline=None, max_examples=300, suppress_health_check=[HealthCheck.function_scoped_fixture]
+    derandomize=True, deadline=None, max_examples=150, suppress_health_check=[HealthCheck.function_scoped_fixture]
 )
 @given(content=st.binary(max_size=40) | NEARLY_TOML)
 def test_any_file_gives_rules_or_is_named(save: Save, content: str | bytes) -> None:

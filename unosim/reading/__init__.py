@@ -8,11 +8,12 @@ from typing import Any
 
 MAX_FILE_BYTES = 1 << 20
 MAX_EXTENDS_DEPTH = 32
+QUOTES = "\"'“”‘’„＂＇ "
 INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\x1a"))
 
 
 def plain_signs(typed: str) -> str:
-    """Full-width and other look-alike characters as their ordinary ones. Powers and fractions stay: 10² is not 102.
+    """Turn full-width and other look-alike characters into ordinary ones. Powers and fractions stay: 10² is not 102.
 
     >>> plain_signs("ｈａｎｄ＞１０²")
     'hand>10²'
@@ -23,7 +24,7 @@ def plain_signs(typed: str) -> str:
 
 
 def plain_name(typed: str) -> str:
-    """The one spelling by which names are matched.
+    """Return the one spelling by which names are matched. It is never for numbers, since it turns `1-3` into `1_3`.
 
     >>> plain_name(" Longest-Color ")
     'longest_colour'
@@ -33,7 +34,7 @@ def plain_name(typed: str) -> str:
 
 
 def one_or_many(given: Any) -> Iterable[Any]:
-    """The items of a list, or a list of the one item. A mapping is one item, such as a dict of rules.
+    """Return the items of a list, or a list of the one item. A mapping is one item, such as a dict of rules.
 
     >>> one_or_many("tang"), one_or_many(["tang", "official"])
     (['tang'], ['tang', 'official'])
@@ -44,7 +45,7 @@ def one_or_many(given: Any) -> Iterable[Any]:
 
 
 def named_entries(given: Any) -> list[tuple[Any, Any]] | None:
-    """The entries of a mapping, or of a pandas Series with names for its index. None for anything else."""
+    """Return the entries of a mapping, or of a pandas Series with names for its index, and otherwise None."""
     if isinstance(given, Mapping) or (
         hasattr(given, "items") and all(isinstance(key, str) for key, _ in given.items())
     ):
@@ -53,7 +54,7 @@ def named_entries(given: Any) -> list[tuple[Any, Any]] | None:
 
 
 def bundled(kind: str) -> dict[str, Path]:
-    """The files in a folder of configs/, by name. A wheel has it inside the package, and a checkout beside it."""
+    """Find the files in a folder of configs/, by name. A wheel has it in the package, and a checkout beside it."""
     package = Path(__file__).parents[1]
     configs = package / "configs" if (package / "configs").is_dir() else package.parent / "configs"
     return {path.stem: path for path in sorted((configs / kind).glob("*.toml"))}

@@ -9,8 +9,10 @@ from fractions import Fraction
 from unosim.errors import InputError, quoted
 from unosim.reading import plain_signs
 
-DIGITS = r"\d{1,60}(?:_\d{1,60}){0,20}"
-DECIMAL = re.compile(rf"[+-]?(?:{DIGITS}(?:\.(?:{DIGITS})?)?|\.{DIGITS})(?:e[+-]?\d{{1,3}})?")
+# An underscore only groups the digits of a long number, so that `1_3`, which may be a range, is never 13.
+DIGITS = r"\d{1,60}(?:(?:_\d{2,60}){0,20}_\d{3,60})?"
+DECIMALS = r"\d{1,60}(?:_\d{1,60}){0,20}"
+DECIMAL = re.compile(rf"[+-]?(?:{DIGITS}(?:\.(?:{DECIMALS})?)?|\.{DECIMALS})(?:e[+-]?\d{{1,3}})?")
 GROUPED_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}([, ])\d{3}(?:\1\d{3})*(?:\.\d+)?")
 DOT_FOR_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}\.\d{3}")
 SUFFIXES = {"k": 10**3, "m": 10**6}
@@ -20,14 +22,15 @@ RANGE = re.compile(rf"({RANGE_END}) *{RANGE_SIGN} *({RANGE_END})(?: *: *({RANGE_
 
 
 def as_typed(value: object) -> str:
-    """Text or a Python value, as lower-case text with ordinary signs."""
+    """Turn text or a Python value into lower-case text with ordinary signs."""
     if isinstance(value, int) and value.bit_length() > 200:
         return "1e60 or more"  # Python refuses to print a very long integer
     return plain_signs(str(value)).replace("−", "-").strip().lower()
 
 
 def whole_number(name: str, value: object, least: int, most: int) -> int:
-    """
+    """Read one whole number within limits.
+
     >>> [whole_number("games", typed, 1, 10**12) for typed in ("1e6", "1,000", "1_000", "2.5M", 500.0)]
     [1000000, 1000, 1000, 2500000, 500]
     """
@@ -48,7 +51,7 @@ def whole_number(name: str, value: object, least: int, most: int) -> int:
 
 
 def whole_numbers(name: str, value: object, least: int, most: int) -> range:
-    """One number, or a range with both of its ends and perhaps a step.
+    """Read one number, or a range with both of its ends and perhaps a step.
 
     >>> [list(whole_numbers("cards", typed, 0, 20)) for typed in ("7", "2-4", "0-20:10")]
     [[7], [2, 3, 4], [0, 10, 20]]
@@ -57,15 +60,12 @@ def whole_numbers(name: str, value: object, least: int, most: int) -> range:
     first, last = (whole_number(name, end, least, most) for end in ((span[1], span[2]) if span else (value, value)))
     if first > last:
         raise InputError(f"`{name}` has the range {quoted(value)} backwards. Did you mean `{last}-{first}`?")
-    try:
-        step = whole_number("step", span[3], 1, 10**18) if span and span[3] else 1
-    except InputError:
-        raise InputError(f"`{name}` has the range {quoted(value)}, whose step is not a whole number above 0.") from None
+    step = whole_number(f"{name} step", span[3], 1, 10**18) if span and span[3] else 1
     return range(first, last + 1, step)
 
 
 def decimal_number(value: object) -> float:
-    """The value, or else NaN, which fails every check of a limit. A comma could mean two things, and is never read.
+    """Return the value, or else NaN, which fails every check of a limit. A comma reads two ways, and gives NaN.
 
     >>> decimal_number(".5"), decimal_number("1,500")
     (0.5, nan)
@@ -78,7 +78,8 @@ def decimal_number(value: object) -> float:
 
 
 def fraction_or_percentage(value: object) -> float:
-    """
+    """Read a share, or else return NaN.
+
     >>> fraction_or_percentage("10%"), fraction_or_percentage(0.1), fraction_or_percentage("ten")
     (0.1, 0.1, nan)
     """

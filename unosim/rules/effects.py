@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from unosim.cards.effects import ALL_OF_THEM, MAX_EFFECTS, MAX_NUMBER, PENALTIES, SAME_COLOUR, Action, Effect, Who
-from unosim.errors import InputError, join_words, near_miss, nearest, quoted
+from unosim.errors import InputError, join_words, near_miss_or_list, nearest, quoted
 from unosim.reading import plain_name
-from unosim.reading.numbers import whole_number
+from unosim.reading.numbers import RANGE_SIGN, as_typed, whole_number
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class Form:
     action: Action
     sentence: str
     number: int = 0
-    """What the form says without an N."""
+    """This is the number of a form that has no N."""
 
     @property
     def has_number(self) -> bool:
@@ -31,7 +31,7 @@ class Form:
 
 
 NEXT_PLAYER = "The next player"
-"""Who faces a penalty, unless its card also skips."""
+"""This is who faces a penalty, unless its card also skips."""
 FORMS = (
     Form("skip", Action.SKIP, "The next player is skipped.", number=1),
     Form("skip all", Action.SKIP_ALL, "Everyone else is skipped, so the player goes again."),
@@ -79,19 +79,21 @@ CARDS_IN_WORDS = {
 }
 SEATS = {who.name.lower(): who for who in Who}
 BLANKS = ("N", "WHO", "CARDS")
-TWO_WORD_NAMES = re.compile(r"\b(fewest|most|same) (cards|colour)\b")
+TWO_WORD_NAMES = re.compile(r"\b(fewest|most|same) (cards|colou?r)\b")
+SPACED_RANGE = re.compile(rf"(?<=\d) ?{RANGE_SIGN} ?(?=\d)")
+JOINT = re.compile(r"(?<!\d)[-‐–—_]|[-‐–—_](?!\d)")  # as in `skip_all`, and never inside a number or a range
 SPARE_WORDS = ("card", "cards", "player", "players", "seat", "seats")
 BLACK_ONLY = (Action.PENALTY_UNTIL_COLOUR, Action.ROULETTE)
 
 
 @lru_cache(maxsize=1024)
 def read_effect(typed: str) -> Effect:
-    """
+    """Read an effect in any of its spellings.
+
     >>> effect_text(read_effect("Others draws 2 cards"))
     'others draw 2'
     """
-    text = TWO_WORD_NAMES.sub(r"\1_\2", " ".join(plain_name(typed).rstrip(".").split()))
-    words = text.split() if " " in text else text.split("_")  # `skip_all`
+    words = _words(typed)
     for kept in ([word for word in words if word not in SPARE_WORDS], words):
         for form in FORMS:
             if (blanks := _blanks(form, kept)) is not None:
@@ -102,15 +104,25 @@ def read_effect(typed: str) -> Effect:
     raise InputError(f"{quoted(typed)} is no effect. {_how_to_write(words)}")
 
 
+def _words(typed: str) -> list[str]:
+    """Split an effect before any word is taken for a name or a number. A range is one word.
+
+    >>> _words("Most cards draws 1 – 3."), _words("penalty-1-3")
+    (['most_cards', 'draws', '1-3'], ['penalty', '1-3'])
+    """
+    text = SPACED_RANGE.sub("-", re.sub(r"(?<!\.)\.$", "", " ".join(as_typed(typed).split())))
+    return TWO_WORD_NAMES.sub(r"\1_\2", text if " " in text else JOINT.sub(" ", text)).split(" ")
+
+
 def effect_text(effect: Effect) -> str:
-    """Its one spelling."""
+    """Write an effect in its one spelling."""
     pattern = _form_of(effect).pattern.replace("(s)", "" if effect.who in (Who.OTHERS, Who.ALL) else "s")
     blanks = {"N": str(effect.number), "WHO": effect.who.name.lower(), "CARDS": effect.cards}
     return " ".join(blanks.get(word, word) for word in pattern.split())
 
 
 def effect_sentence(effect: Effect, names: Mapping[str, str] | None = None, facing: str = NEXT_PLAYER) -> str:
-    """What it does. `names` has the name of each card id that it may speak of.
+    """Tell what an effect does. `names` has the name of each card id that it may speak of.
 
     >>> effect_sentence(read_effect("most_cards discards 2 black"))
     'Whoever holds the most cards picks and discards 2 black cards.'
@@ -160,11 +172,11 @@ def _form_of(effect: Effect) -> Form:
 
 
 def _blanks(form: Form, words: Sequence[str]) -> dict[str, str] | None:
-    """What stands in each blank, if the other words are the form's."""
+    """Find what stands in each blank, if the other words are the form's."""
     expected = form.pattern.replace("(s)", "").split()
     if len(expected) != len(words):
         return None
-    pairs = list(zip(expected, words, strict=True))
+    pairs = [(slot, word if slot == "N" else plain_name(word)) for slot, word in zip(expected, words, strict=True)]
     fits = all(slot in BLANKS or word in (slot, f"{slot}s", f"{slot}es") for slot, word in pairs)
     return {slot: word for slot, word in pairs if slot in BLANKS} if fits else None
 
@@ -173,26 +185,21 @@ def _filled_in(form: Form, blanks: Mapping[str, str]) -> Effect:
     effect = Effect(form.action, form.number, cards=blanks.get("CARDS", ""))
     if "WHO" in blanks:
         if (who := blanks["WHO"]) not in SEATS:
-            allowed = join_words([f"`{seat}`" for seat in SEATS])
-            raise InputError(f"in `{form.shown}`, WHO is {allowed}.{near_miss(who, SEATS)}")
+            raise InputError(f"{quoted(who)} is no word for WHO in `{form.shown}`.{near_miss_or_list(who, SEATS)}")
         effect = replace(effect, who=SEATS[who])
     if "N" in blanks:
-        try:
-            effect = replace(effect, number=whole_number("N", blanks["N"], 1, MAX_NUMBER))
-        except InputError:
-            raise InputError(f"in `{form.shown}`, N is a whole number from 1 to {MAX_NUMBER}.") from None
+        effect = replace(effect, number=whole_number("N", blanks["N"], 1, MAX_NUMBER))
     if effect.action == Action.GIVE and effect.who == Who.SELF:
         raise InputError("cards are given to other players.")
     return effect
 
 
 def _how_to_write(words: Sequence[str]) -> str:
-    """The forms of the verb that was likely meant."""
+    """List the forms of the verb that was likely meant."""
     by_verb: dict[str, list[str]] = {}
     for form in FORMS:
         by_verb.setdefault(form.shown.removeprefix("WHO ").split()[0], []).append(f"`{form.shown}`")
     for word in words[:10]:
-        if verb := nearest(word.rstrip("0123456789"), by_verb):
-            also = ["`penalty N` for a card like the +2"] if verb == "draws" else []
-            return f"Write {join_words(by_verb[verb] + also)}."
+        if verb := nearest(word, by_verb):
+            return f"Write {join_words(by_verb[verb])}."
     return "`unosim cards` lists the effects."

@@ -11,12 +11,12 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from unosim.errors import InputError, near_miss, quoted
-from unosim.reading import MAX_EXTENDS_DEPTH, bundled, plain_name
+from unosim.reading import MAX_EXTENDS_DEPTH, QUOTES, bundled, plain_name
 from unosim.reading.toml import read_toml
 from unosim.rules.card_keys import card_key
 from unosim.rules.definitions import bundled_cards
 from unosim.rules.keys import KEYS, OFF_VALUES, SECTIONS, TEXT_KEYS, find_key, fixed_key, known_key
-from unosim.rules.values import QUOTES, Key, ListKey, Value, spelt
+from unosim.rules.values import Key, ListKey, Value, spelt
 
 RulesLike: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
 """An expression, a path, or a dict shaped like a rule file."""

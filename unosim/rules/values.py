@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import TypeAlias
 
 from unosim.errors import InputError, join_words, near_miss, quoted
+from unosim.reading import QUOTES as QUOTES
 from unosim.reading import plain_name
 from unosim.reading.numbers import whole_number
 
@@ -15,7 +16,6 @@ Value: TypeAlias = bool | int | str | tuple[str, ...]
 
 MAX_TEXT = 200
 TRUTHS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
-QUOTES = "\"'“”‘’„ "
 
 
 def spelt(value: Value) -> str:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from unosim.errors import InputError, near_miss, quoted
+from unosim.errors import InputError, near_miss_or_list, quoted
 from unosim.reading import plain_name, plain_signs
 from unosim.reading.numbers import whole_number
 from unosim.rules.card_keys import ID
@@ -37,12 +37,11 @@ COMPARE = {
 SIGNS = tuple(COMPARE)
 OTHER_SIGNS = {"=": "==", "≤": "<=", "≥": ">=", "≠": "!="}
 TOKEN = re.compile(r"[<>=!≤≥≠]+|[^\s<>=!≤≥≠]+")
-SECOND_LINE = re.compile(rf"(?<=[^\"'])({'|'.join(VERBS)})\s", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Condition:
-    """`left sign right + number`, where a side that is only a number has the fact ZERO."""
+    """It reads `left sign right + number`, where a side that is only a number has the fact ZERO."""
 
     left: Fact
     sign: str
@@ -62,7 +61,7 @@ class Line:
     word: str
     conditions: tuple[Condition, ...] = ()
     place: str = field(default="", compare=False, repr=False)
-    """Where it was written, if its word must be the id of a card that the rules define. It starts a message."""
+    """If its word must be a card that the rules define, this says where it was written, to start a message."""
 
     def __str__(self) -> str:
         start = f"{self.verb.name.lower()} {self.word}"
@@ -70,22 +69,12 @@ class Line:
 
 
 def parse_line(text: str, decision: Decision) -> Line:
-    """
+    """Read one line of a decision.
+
     >>> print(parse_line("Prefer longest-color if 3>=hand", Decision.PLAY))
     prefer longest_colour if hand <= 3
     """
-    try:
-        return _line(TOKEN.findall(plain_signs(text)), decision)
-    except InputError:
-        # Python joins two strings that have no comma between them.
-        if second := SECOND_LINE.search(text.strip()):
-            raise InputError(
-                f"A second line starts at `{second[1]}`. Put each line in quotes of its own, with a comma between them."
-            ) from None
-        raise
-
-
-def _line(tokens: list[str], decision: Decision) -> Line:
+    tokens = TOKEN.findall(plain_signs(text))
     if not tokens:
         raise InputError("The line is empty.")
     verb = _verb(tokens[0], decision)
@@ -112,9 +101,7 @@ def _line(tokens: list[str], decision: Decision) -> Line:
 def _verb(typed: str, decision: Decision) -> Verb:
     verb = VERBS.get(plain_name(typed))
     if verb is None:
-        raise InputError(
-            f"A line starts with `prefer`, `avoid` or `hold`, not {quoted(typed)}.{near_miss(typed, VERBS)}"
-        )
+        raise InputError(f"A line cannot start with {quoted(typed)}.{near_miss_or_list(typed, VERBS)}")
     if verb == Verb.HOLD and decision not in MAY_DECLINE:
         raise InputError(f"`{decision.name.lower()}` must choose something, so it cannot `hold`. Did you mean `avoid`?")
     return verb
@@ -133,13 +120,8 @@ def needs_a_definition(line: Line, decision: Decision) -> bool:
 
 
 def no_such_word(typed: str, options: Options, ids: Iterable[str] = ()) -> str:
-    word, known = plain_name(typed), list(WORDS[options])
-    listed = f" Those are: {', '.join(known)}"
-    if options == Options.CARDS:
-        known += [*bundled_cards(), *ids]
-        listed += ", and the id of any card that is bundled or that the rules define"
-    hint = near_miss({"+2": "draw2", "+4": "wild4"}.get(word, word), known) or f"{listed}."
-    return f"{quoted(typed)} is not a word for {options.value}.{hint}"
+    known = [*WORDS[options], *([*ids, *bundled_cards()] if options == Options.CARDS else [])]
+    return f"{quoted(typed)} is not a word for {options.value}.{near_miss_or_list(plain_name(typed), known)}"
 
 
 def _condition(tokens: list[str]) -> Condition:
@@ -168,12 +150,8 @@ def _condition(tokens: list[str]) -> Condition:
 
 def _side(typed: str) -> Fact | int:
     if re.match(r"[-+.]?[0-9]", typed):
-        try:
-            return whole_number("condition", typed, 0, MAX_NUMBER)
-        except InputError:
-            raise InputError(f"{quoted(typed)} is not a whole number from 0 to {MAX_NUMBER:,}.") from None
+        return whole_number("N", typed, 0, MAX_NUMBER)
     name = plain_name(typed)
     if name not in FACTS:
-        hint = near_miss(name, FACTS) or f" It can read: {', '.join(FACTS)}."
-        raise InputError(f"A condition cannot read {quoted(typed)}.{hint}")
+        raise InputError(f"A condition cannot read {quoted(typed)}.{near_miss_or_list(name, FACTS)}")
     return FACTS[name]

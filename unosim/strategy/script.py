@@ -1,5 +1,8 @@
 """A whole script: its decisions and slip rates, from a file or from Python, with what it extends filled in."""
 
+# `Strategy` is public and its behaviour is not, so the rest of the package reads that through the functions here.
+# ruff: noqa: SLF001
+
 import copy
 import functools
 import os
@@ -9,17 +12,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from unosim.errors import InputError, near_miss, nearest, notify, printable, quoted
+from unosim.errors import InputError, near_miss_or_list, nearest, notify, printable, quoted
 from unosim.reading import MAX_EXTENDS_DEPTH, bundled, plain_name
 from unosim.reading.toml import read_toml, toml_text
 from unosim.rules.definitions import bundled_cards
 from unosim.rules.keys import Rules
-from unosim.rules.parts import is_built_in
 from unosim.strategy.behaviour import (
     DECISIONS,
     SLIPS,
     Behaviour,
-    Mistake,
+    ScriptMistake,
     by_plain_name,
     read_behaviour,
     read_description,
@@ -31,7 +33,7 @@ DEFAULT_STRATEGY = "casual"
 
 
 class _ScriptFileError(InputError):
-    """Its message already names a file and a line."""
+    """An error whose message already names a file and a line."""
 
 
 class Strategy:
@@ -61,30 +63,25 @@ class Strategy:
                 f"{quoted(name)} would only be the name of a script that plays as `{DEFAULT_STRATEGY}` does. "
                 f"To build on it, give `extends={printable(repr(name))}`."
             )
-        inherited = behaviour_of(find_strategy(DEFAULT_STRATEGY if extends is None else extends))
+        inherited = find_strategy(DEFAULT_STRATEGY if extends is None else extends)._behaviour
 
-        def worded(mistake: Mistake) -> str:
+        def worded(mistake: ScriptMistake) -> str:
             return f"Strategy {quoted(name)}: {mistake}"
 
         try:
             keys = by_plain_name({"description": description, "slips": {} if slips is None else slips, **decisions})
             self.name, self.description = name, read_description(keys)
             self._behaviour = read_behaviour(keys, inherited, worded)
-        except Mistake as mistake:
+        except ScriptMistake as mistake:
             raise InputError(worded(mistake)) from None
         _refuse_python_decisions(self)
 
     def to_toml(self, *, whole: bool = False) -> str:
-        """The text of a script file that plays the same. Unless `whole`, it leaves out what it shares with `casual`."""
-        text = f"description = {toml_text(self.description)}\n" if self.description else ""
-        usual = written_lines(find_strategy(DEFAULT_STRATEGY))
-        for key, decision in DECISIONS.items():
-            lines = written_lines(self).get(decision)
-            if lines is not None and (whole or lines != usual.get(decision) or decision == Decision.PLAY):
-                listed = "".join(f'  "{line}",\n' for line in lines)
-                text += f"{key} = [\n{listed}]\n" if lines else f"{key} = []\n"
-        rates = "".join(f"{key} = {rate!r}\n" for key, rate in script_keys(self)["slips"].items())
-        return text + (f"\n[slips]\n{rates}" if rates else "")
+        """Write a script file that plays the same. Unless `whole`, it leaves out what it shares with `casual`."""
+        usual = {} if whole else script_keys(find_strategy(DEFAULT_STRATEGY))
+        empty: dict[str, object] = {"name": self.name, "description": "", "slips": {}}
+        left_out = usual | {"play": None} | empty
+        return toml_text({key: value for key, value in script_keys(self).items() if value != left_out.get(key)})
 
     def __repr__(self) -> str:
         return f"<Strategy {self.name}>\n{self.to_toml()}".rstrip()
@@ -99,20 +96,15 @@ class Strategy:
 StrategyLike: TypeAlias = Strategy | str | os.PathLike[str]
 
 
-def behaviour_of(strategy: Strategy) -> Behaviour:
-    """`Strategy` is public and its behaviour is not, so the package reads it here."""
-    return strategy._behaviour  # noqa: SLF001
-
-
 def _with_behaviour(strategy: Strategy, behaviour: Behaviour) -> Strategy:
     changed = copy.copy(strategy)
-    changed._behaviour = behaviour  # noqa: SLF001
+    changed._behaviour = behaviour
     return changed
 
 
 def written_lines(strategy: Strategy) -> Mapping[Decision, tuple[Line, ...]]:
-    """Every decision but those that follow `play`."""
-    return behaviour_of(strategy).lines
+    """Return the lines of every decision but those that follow `play`."""
+    return strategy._behaviour.lines
 
 
 def lines_of(strategy: Strategy, decision: Decision) -> tuple[Line, ...]:
@@ -122,11 +114,11 @@ def lines_of(strategy: Strategy, decision: Decision) -> tuple[Line, ...]:
 
 def with_lines(strategy: Strategy, decision: Decision, lines: Iterable[Line]) -> Strategy:
     changed = {**written_lines(strategy), decision: tuple(lines)}
-    return _with_behaviour(strategy, replace(behaviour_of(strategy), lines=changed))
+    return _with_behaviour(strategy, replace(strategy._behaviour, lines=changed))
 
 
 def rate_of(strategy: Strategy, slip: Slip) -> float:
-    return behaviour_of(strategy).slips.get(slip, 0.0)
+    return strategy._behaviour.slips.get(slip, 0.0)
 
 
 def _identity(strategy: Strategy) -> object:
@@ -135,7 +127,7 @@ def _identity(strategy: Strategy) -> object:
 
 
 def script_keys(strategy: Strategy) -> dict[str, Any]:
-    """The script as resolved, ready for JSON. `Strategy(**keys)` is the same script again."""
+    """Return the script as resolved, ready for JSON. `Strategy(**keys)` is the same script again."""
     lines = written_lines(strategy)
     return {
         "name": strategy.name,
@@ -154,10 +146,10 @@ def can_be_typed(strategy: Strategy) -> bool:
 
 
 def _refuse_python_decisions(strategy: Strategy) -> None:
-    """The engine plays only lines, so a method or attribute such as `play` would be ignored without a word."""
-    behaviour = behaviour_of(strategy)
+    """Refuse a method or attribute such as `play`, which the engine would ignore without a word."""
+    behaviour = strategy._behaviour
     for key in (key for key in (*DECISIONS, "slips") if hasattr(strategy, key)):
-        with suppress(Mistake):
+        with suppress(ScriptMistake):
             if read_behaviour({key: getattr(strategy, key)}, behaviour) == behaviour:
                 continue  # it only repeats the script
         raise InputError(
@@ -179,7 +171,7 @@ def _names_a_script(name: str) -> bool:
 
 
 def find_strategy(typed: StrategyLike, beside: Path = Path(), inside: tuple[Path, ...] = ()) -> Strategy:
-    """A built-in script by its name, or a script file. `inside` holds the files whose `extends` led here."""
+    """Find a built-in script by its name, or read a file. `inside` holds the files whose `extends` led here."""
     if isinstance(typed, Strategy):
         _refuse_python_decisions(typed)
         return typed
@@ -189,17 +181,8 @@ def find_strategy(typed: StrategyLike, beside: Path = Path(), inside: tuple[Path
     if isinstance(typed, str) and (name := plain_name(text).replace("_", "-")) in built_in_strategies():
         return _built_in(name)
     path = beside / os.path.expanduser(text)  # noqa: PTH111 (Path.expanduser raises for an unknown user)
-    if not os.path.lexists(path) and text.endswith(" shuffled"):  # a line-up copied from the rows
-        raise InputError(
-            f"There is no strategy {quoted(text)}. Leave out ` shuffled`, and give `seating` as `shuffle`."
-        )
     if not os.path.lexists(path) and not path.suffix and path.name == text:
-        known = [*built_in_strategies(), *(file.name for file in beside.glob(f"{'?' * min(len(text), 200)}.toml"))]
-        hint = " Name one at a time, with no commas." if "," in text else near_miss(text, known)
-        if is_built_in(text.partition("+")[0]):
-            hint = " That is a name for rules, which `tournament` and `tune` take after `--rules`."
-        hint = hint or " `unosim strategies` lists them."
-        raise InputError(f"There is no strategy {quoted(text)}.{hint}")
+        raise InputError(f"There is no strategy {quoted(text)}.{near_miss_or_list(text, built_in_strategies())}")
     return _read_script(text, path, inside)
 
 
@@ -212,7 +195,7 @@ def _read_script(name: str, path: Path, inside: tuple[Path, ...]) -> Strategy:
     file = read_toml(path)
     strategy = Strategy.__new__(Strategy)  # `casual` itself is read here, and `__init__` would build on it
 
-    def worded(mistake: Mistake) -> str:
+    def worded(mistake: ScriptMistake) -> str:
         return f"{quoted(path)}, line {mistake.line_in(file.text)}: {mistake}"
 
     try:
@@ -220,24 +203,24 @@ def _read_script(name: str, path: Path, inside: tuple[Path, ...]) -> Strategy:
         if path != built_in_strategies()[DEFAULT_STRATEGY]:
             strategy = copy.copy(_parent(keys.get("extends", DEFAULT_STRATEGY), path, inside))
         strategy.name, strategy.description = name, read_description(keys)
-        return _with_behaviour(strategy, read_behaviour(keys, behaviour_of(strategy), worded))
-    except Mistake as mistake:
+        return _with_behaviour(strategy, read_behaviour(keys, strategy._behaviour, worded))
+    except ScriptMistake as mistake:
         raise _ScriptFileError(worded(mistake)) from None
 
 
 def _parent(extends: object, path: Path, inside: tuple[Path, ...]) -> Strategy:
     if path.resolve() in inside:
-        raise Mistake("extends", "`extends` leads back to this file.")
+        raise ScriptMistake("extends", "`extends` leads back to this file.")
     if len(inside) >= MAX_EXTENDS_DEPTH:
-        raise Mistake("extends", f"`extends` goes more than {MAX_EXTENDS_DEPTH} files deep.")
+        raise ScriptMistake("extends", f"`extends` goes more than {MAX_EXTENDS_DEPTH} files deep.")
     if not isinstance(extends, str):
-        raise Mistake("extends", "`extends` must name one strategy or script file.")
+        raise ScriptMistake("extends", "`extends` must name one strategy or script file.")
     try:
         return find_strategy(extends, path.parent, (*inside, path.resolve()))
     except _ScriptFileError:
         raise
     except InputError as error:
-        raise Mistake("extends", str(error)) from None
+        raise ScriptMistake("extends", str(error)) from None
 
 
 def check_card_ids(strategies: Iterable[Strategy], all_rules: Iterable[Rules]) -> None:
