@@ -3,8 +3,16 @@
 import functools
 from html.parser import HTMLParser
 
+import numpy as np
+
 import unosim
+from unosim.engine.tallies.counts import COLUMNS, METRICS, WIDTH
+from unosim.engine.tallies.sheet import BATCHES
 from unosim.reporting.page.html import as_html
+from unosim.request.jobs import read_lineups
+from unosim.rules.expression import parse_rules
+from unosim.run.job import Job
+from unosim.run.tally import Tally
 
 HOSTILE = "<script>alert(1)</script> $\\frac$ a|b *c* [d](e) 周五"
 LONG_RULES = "+seven-zero+jump-in+same-number+finish-on-number+deal.cards=9+deck.wild4=8+deck.draw2=3+pace.turn=6"
@@ -85,3 +93,19 @@ class Parsed(HTMLParser):
 
 def text_of(report):
     return Parsed(html_of(report)).text
+
+
+SLOT = 20
+
+
+def job_for(players, seed=0):
+    return Job(parse_rules("tang"), read_lineups(players, "casual", None, "fixed")[0], seed)
+
+
+def tally_of(wins, late=0, unfinished=0):
+    """Make up a tally in which every game takes exactly the slot, but the late ones a second more."""
+    batches = np.zeros((BATCHES, WIDTH), np.int64)
+    batches[0, COLUMNS["wins_by_seat"]][: len(wins)] = wins
+    batches[0, COLUMNS["won"]], batches[0, COLUMNS["unfinished"]] = sum(wins), unfinished
+    bins = np.array([60 * SLOT, 60 * SLOT + 1]) * METRICS + COLUMNS["seconds"].start
+    return Tally(batches, bins=bins, bin_counts=np.array([sum(wins) - late, late]))

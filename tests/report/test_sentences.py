@@ -2,13 +2,11 @@
 
 from dataclasses import replace
 
-import numpy as np
 import pytest
 
 import unosim
-from tests.report.pages import blocks, made, text_of, titles
-from unosim.engine.tallies.counts import COLUMNS, METRICS, WIDTH, Cause
-from unosim.engine.tallies.sheet import BATCHES
+from tests.report.pages import SLOT, blocks, job_for, made, tally_of, text_of, titles
+from unosim.engine.tallies.counts import Cause
 from unosim.reporting.blocks import Caution, Command, Lead, Listing, Paragraph, Points, Table
 from unosim.reporting.commands import with_replay
 from unosim.reporting.report_data import Variant
@@ -17,12 +15,9 @@ from unosim.reporting.topics import fairness, setup, skill, verdict
 from unosim.reporting.topics.penalties import cause_names
 from unosim.reporting.topics.ranking import LONG, ranked
 from unosim.reporting.topics.verdict import FAIR
-from unosim.request.jobs import read_lineups
 from unosim.request.plan import Plan
 from unosim.results.classes import record_of
 from unosim.rules.expression import parse_rules
-from unosim.run.job import Job
-from unosim.run.tally import Tally
 from unosim.stats.balance import skill as skill_score
 from unosim.stats.intervals import Estimate
 from unosim.stats.slot import Slot
@@ -30,21 +25,6 @@ from unosim.summaries.contrasts import comparison_findings
 from unosim.summaries.record import RunRecord
 from unosim.wording.differences import amount
 from unosim.wording.numbers import number, of_100, plus_minus
-
-SLOT = 20
-
-
-def job_for(players):
-    return Job(parse_rules("tang"), read_lineups(players, "casual", None, "fixed")[0], 0)
-
-
-def tally_of(wins, late=0, unfinished=0):
-    """Made up: every game takes exactly the slot, but the late ones a second more."""
-    batches = np.zeros((BATCHES, WIDTH), np.int64)
-    batches[0, COLUMNS["wins_by_seat"]][: len(wins)] = wins
-    batches[0, COLUMNS["won"]], batches[0, COLUMNS["unfinished"]] = sum(wins), unfinished
-    bins = np.array([60 * SLOT, 60 * SLOT + 1]) * METRICS + COLUMNS["seconds"].start
-    return Tally(batches, bins=bins, bin_counts=np.array([sum(wins) - late, late]))
 
 
 def played(wins, **outcomes):
@@ -212,14 +192,8 @@ def test_with_no_won_game_it_says_so_and_shows_one():
 
 def test_void_games_come_with_a_warning():
     report = unosim.report(unosim.simulate("tang+draw.empty_stock=void", players=10, games=2000))
-    assert any("count won games only" in caution.text for caution in blocks(report, Caution))
+    assert any("biased" in caution.text for caution in blocks(report, Caution))
     assert any("were void" in command.caption for command in blocks(report, Command))
-
-
-def test_unlike_players_in_fixed_seats_come_with_a_warning():
-    assert any("keep the same seats" in caution.text for caution in blocks(made("names"), Caution))
-    shuffled = unosim.simulate(seats="novice,expert", seating="shuffle", games=2000)
-    assert not blocks(unosim.report(shuffled), Caution)
 
 
 def test_teams_are_judged_as_teams():
@@ -232,20 +206,6 @@ def test_teams_are_judged_as_teams():
 def test_rule_sets_with_no_player_count_in_common():
     report = unosim.report("tang+teams.size=3", "tang+teams.size=5", "tang", players="6,10", games=200)
     assert "share no player count with it: “tang+teams.size=5”." in text_of(report)
-
-
-@pytest.mark.parametrize(
-    "make",
-    [
-        lambda: unosim.report("official", "+stacking", "+limits.turns=40", players=4, games=1000),
-        lambda: unosim.report(unosim.sweep("official", vary="limits.turns=40,9000,10000", players=4, games=1000)),
-    ],
-)
-def test_a_biased_rule_set_is_flagged_among_many(make):
-    sections = dict(make()._page.sections)
-    for title in ("The verdict", "What each change does"):
-        cautions = [block.text for block in sections[title] if isinstance(block, Caution)]
-        assert any("biased" in text and "limits.turns=40 with 4 players" in text for text in cautions), title
 
 
 def test_every_cause_of_penalty_cards_has_a_name():

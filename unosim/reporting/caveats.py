@@ -1,32 +1,57 @@
-"""What figures rest on: how much was played, and where that is biased."""
+"""What figures rest on: how much was played, how much of it had no winner, and who sat where."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from unosim.reporting.blocks import Caution
-from unosim.reporting.samples import Sample, by_rule_set
-from unosim.reporting.topics.ranking import MOST_NAMED
-from unosim.wording.phrases import least_to_most, many, players_in_words
+from unosim.reporting.blocks import Caution, Note
+from unosim.reporting.samples import Sample
+from unosim.run.job import Job
+from unosim.strategy.lineup import Seating
+from unosim.wording.bias import bias_warning
+from unosim.wording.phrases import least_to_most, many, named
 
 
-def how_many_played(samples: Sequence[Sample]) -> str:
-    return many(least_to_most(sample.count for sample in samples), samples[0].thing, samples[0].things)
+def how_many_played(samples: Sequence[Sample], each: str = "") -> str:
+    played = many(least_to_most(sample.count for sample in samples), samples[0].thing, samples[0].things) + each
+    return f"{played} at each player count" if len({sample.players for sample in samples}) > 1 else played
 
 
-def what_was_played(samples: Sequence[Sample]) -> str:
-    first, counts = samples[0], {sample.players for sample in samples}
-    where = "at each player count" if len(counts) > 1 else f"with {first.players} players"
-    return f"{how_many_played(samples)} each {where}, played by {first.job.lineup.label}"
+def what_was_played(samples: Sequence[Sample]) -> Iterator[Note]:
+    """Open a comparison of rule sets in the terminal."""
+    first = samples[0]
+    table = f" with {first.players} players" if len({sample.players for sample in samples}) == 1 else ""
+    yield Note(f"{how_many_played(samples, ' each')}{table}, played by {first.job.lineup.label}")
+    yield from small_print(samples)
 
 
-def bias_caution(samples: Iterable[Sample]) -> Iterator[Caution]:
-    """Which rule sets void or give up too many games, if any."""
-    by_rules = by_rule_set(sample for sample in samples if sample.bias)
-    sentences = []
-    for name, (first, *more) in list(by_rules.items())[:MOST_NAMED]:
-        others = f" So were too many with {players_in_words(sample.players for sample in more)}." if more else ""
-        sentences.append(f"In {name} with {first.players} players, {first.bias}.{others}")
-    if len(by_rules) > MOST_NAMED:
-        sentences.append(f"The same goes for {len(by_rules) - MOST_NAMED:,} more of the rule sets.")
-    if sentences:
-        counted = "finished matches" if first.job.matches else "won games"
-        yield Caution(f"Lengths, wins and cards count {counted} only, and so are biased here. {' '.join(sentences)}")
+def small_print(samples: Sequence[Sample]) -> Iterator[Note]:
+    """Count the few games that had no winner. Of more, the run itself has warned."""
+    first, lost = samples[0], sum(sample.count - sample.won for sample in samples)
+    if lost and not any(sample.bias for sample in samples):
+        played = sum(sample.count for sample in samples)
+        yield Note(f"The figures leave out the {lost:,} of {played:,} {first.things} that had no winner.")
+    yield from map(Note, fixed_seats(first.job))
+
+
+def bias_caution(samples: Iterable[Sample]) -> list[Caution]:
+    """Warn on a page, if too many of these games had no winner."""
+    warning = bias_warning({sample.job: sample.tally for sample in samples}, named)
+    return [Caution(warning)] if warning else []
+
+
+def fixed_seats(job: Job) -> Iterator[str]:
+    """Say what it does to named players' wins that they keep their seats."""
+    if not job.lineup.names or job.lineup.seating != Seating.FIXED:
+        return
+    if job.matches:
+        if job.players > 2 and job.lineup.is_mixed and not job.rule_set.rules.match_reseat_every:
+            yield "The first dealer is drawn, but who sits next to whom is fixed, unless you give `--seating shuffle`."
+    elif job.lineup.is_mixed:
+        yield (
+            "These players keep the same seats, so their wins mix a player's skill with its seat's edge. "
+            "`--seating shuffle` tells the two apart."
+        )
+    else:
+        yield (
+            "These players play alike and keep the same seats, so any real gap between them is the seat's doing. "
+            "`--seating shuffle` takes that away."
+        )

@@ -1,10 +1,13 @@
 """All that a report shows, sorted for its sections: by rule set, then by player count."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
+from unosim.reporting.blocks import Blocks
 from unosim.reporting.samples import PageSample, Sample, Samples, by_rule_set, with_wins
+from unosim.reporting.tables import Column, tabulate
 from unosim.reporting.topics.ranking import Changes
 from unosim.rules.expression import RuleSet
 from unosim.rules.parts import is_built_in
@@ -47,7 +50,7 @@ class Variant:
         self.games, self.matches = ({}, self.main) if self.job.matches else (self.main, {})
         self.tables: dict[str, dict[int, Sample]] = {}
         """The same games with every player of another kind."""
-        self.guests: dict[tuple[str, str], dict[int, dict[str, Estimate]]] = {}
+        self.duels: dict[tuple[str, str], dict[int, dict[str, Estimate]]] = {}
         """The tournament figures of one kind of player among another."""
         if sides:
             self._add_sides(sides)
@@ -58,7 +61,7 @@ class Variant:
             for name, table in table_jobs(job).items():
                 self.tables.setdefault(name, {})[job.players] = PageSample(sides, table)
             for pair, duel in guest_jobs(job).items():
-                self.guests.setdefault(pair, {})[job.players] = {
+                self.duels.setdefault(pair, {})[job.players] = {
                     metric: value if value.n >= FEWEST_WON else Estimate()
                     for metric, value in duel_figures([(duel, sides.tallies[duel])]).items()
                 }
@@ -117,6 +120,13 @@ class ReportData:
     def under(self, name: str) -> str:
         """For the end of a phrase. With one rule set it goes without saying."""
         return f" under {named(self.short(name))}" * (len(self.names) > 1)
+
+    def under_each_rule_set(self, like: Sample, columns: Mapping[str, Column], **layout: Any) -> Blocks:
+        """If there are other rule sets, yield a table of their games or matches at the same player count."""
+        played = {self.short(it.name): it.matches if like.job.matches else it.games for it in self.variants}
+        rows = {name: samples[like.players] for name, samples in played.items() if like.players in samples}
+        if self.others:
+            yield tabulate("Rules", rows, columns, f"Under each rule set, with {like.players} players", **layout)
 
     def compared(self, matches: bool) -> Changes:
         """Each other rule set against the baseline, in single games or in whole matches."""

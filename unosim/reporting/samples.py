@@ -5,8 +5,8 @@ from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
 from unosim.run.job import Job
-from unosim.stats.figures import ALL, by_metric
-from unosim.stats.intervals import Estimate, share
+from unosim.stats.figures import ALL, by_metric, player_wins
+from unosim.stats.intervals import TAIL, Estimate, imbalance, share
 from unosim.summaries.record import RunRecord
 from unosim.summaries.runs import job_extremes, job_figures
 from unosim.wording.bias import bias
@@ -25,7 +25,21 @@ class Sample:
         return by_metric(job_figures(self._run, self.job)) | {"won_rate": {ALL: share(self.won, self.count)}}
 
     def __getitem__(self, metric: str) -> Estimate:
-        return self.by(metric).get(ALL, Estimate())
+        return self.at(metric, ALL)
+
+    def at(self, metric: str, group: str) -> Estimate:
+        return self.by(metric).get(group, Estimate())
+
+    def for_verdict(self, metric: str) -> Estimate:
+        """Return a rate or the seat imbalance, with an interval that holds for all jobs of the run together."""
+        value, tail = self[metric], TAIL / len(self._run.tallies)
+        if metric == "seat_imbalance":
+            return imbalance([wins.estimate * self.won for wins in self.seat_wins], self.won, tail)
+        return share(value.estimate * value.n, value.n, tail)
+
+    @property
+    def seats_differ(self) -> bool:
+        return self.for_verdict("seat_imbalance").low > 0
 
     def by(self, metric: str) -> dict[str, Estimate]:
         return self._figures.get(metric, {})
@@ -33,6 +47,12 @@ class Sample:
     @property
     def seat_wins(self) -> list[Estimate]:
         return list(self.by("match_win_rate_by_seat" if self.job.matches else "win_rate").values())
+
+    @property
+    def team_wins(self) -> list[Estimate]:
+        """The wins of each team, or of each named player where there are no teams."""
+        by = "win_rate_by_team" if self.in_teams and not self.job.matches else player_wins(self.job)
+        return list(self.by(by).values())
 
     @property
     def extremes(self) -> dict[str, tuple[float, int]]:

@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 
-from unosim.stats.intervals import Estimate
+from unosim.stats.intervals import TAIL, Estimate, Z, z_value
 
 MOST_IMBALANCE = 0.05
 LEAST_WITHIN_SLOT = 0.9
@@ -21,6 +21,13 @@ def is_under(value: Estimate, limit: float) -> Answer:
 
 def reaches(value: Estimate, least: float) -> Answer:
     return Answer.YES if value.low >= least else Answer.NO if value.high < least else Answer.UNCLEAR
+
+
+def widened(value: Estimate, among: float) -> Estimate:
+    """Widen a nearly normal interval so that this many of them hold all together, by Bonferroni's method."""
+    times = z_value(TAIL / max(1, among)) / Z
+    low, high = (value.estimate + times * (end - value.estimate) for end in (value.low, value.high))
+    return value._replace(low=low, high=high)
 
 
 def skill(expert_wins: Estimate, sides: int) -> Estimate:

@@ -1,23 +1,48 @@
 """Figures cover won games only. When do the others matter?"""
 
+from collections.abc import Callable, Mapping
+
+from unosim.errors import quoted
 from unosim.rules.keys import EmptyStock, StartCard, StartWild4
 from unosim.run.job import Job
 from unosim.run.tally import Tally
+from unosim.strategy.lineup import Seating
 from unosim.wording.numbers import two_digit_percent
+from unosim.wording.phrases import MAX_NAMED, players_in_words
 
-BIASING_SHARE = 0.005
+RARE = 1000  # one game in this many may have no winner without a warning
 
 
 def bias(job: Job, tally: Tally) -> str | None:
-    """A clause that says how many games were not won, if leaving them out can move the other figures."""
-    void, unfinished = tally.total("void"), tally.total("unfinished")
-    hidden_turns = 0 if job.matches else unfinished * job.rule_set.rules.limits_turns  # a few long games weigh much
-    if void + unfinished <= BIASING_SHARE * tally.played and hidden_turns <= BIASING_SHARE * tally.total("turns"):
+    """Say in a clause how many games had no winner, if leaving them out can move the other figures."""
+    lost = {outcome: tally.total(outcome) for outcome in ("void", "unfinished")}
+    if RARE * sum(lost.values()) <= tally.played:
         return None
-    lost = {"void": void, "unfinished": unfinished}
     return " and ".join(
         f"{two_digit_percent(n / tally.played)} of {job.things} were {name}" for name, n in lost.items() if n
     )
+
+
+def bias_warning(tallies: Mapping[Job, Tally], quote: Callable[[str], str] = quoted) -> str | None:
+    """Give the one warning for all these jobs. It names each biased rule set, with its worst player count."""
+    biased: dict[str, list[Job]] = {}
+    for job in (job for job, tally in tallies.items() if bias(job, tally)):
+        biased.setdefault(job.rule_set.name, []).append(job)
+    if not biased:
+        return None
+    sentences = []
+    for name, jobs in list(biased.items())[:MAX_NAMED]:
+        worst = min(jobs, key=lambda job: tallies[job].total("won") / tallies[job].played)
+        pairing = f" for {quote(worst.lineup.label)}" if worst.lineup.seating == Seating.ROTATE else ""
+        sentences.append(f"In {quote(name)} with {worst.players} players, {bias(worst, tallies[worst])}{pairing}.")
+        if others := {job.players for job in jobs} - {worst.players}:
+            sentences.append(f"So were too many with {players_in_words(others)}.")
+    if len(biased) > MAX_NAMED:
+        sentences.append(f"The same goes for {len(biased) - MAX_NAMED:,} more of the rule sets.")
+    some_won = any(tallies[job].total("won") for jobs in biased.values() for job in jobs)
+    counted = "finished matches" if worst.matches else "won games"
+    ending = "and so are biased" if some_won else "so there are none"
+    return f"{' '.join(sentences)} The other figures cover {counted} only, {ending}."
 
 
 def why_not_won(job: Job, tally: Tally) -> str | None:

@@ -98,8 +98,6 @@ def both_sides(finding: Finding) -> list[str]:
     return [rounded(shown_scale(value) * side, places) for side in (value.baseline, value.estimate)]
 
 
-def change_and_verdict(finding: Finding | None) -> str:
-    if not finding:
-        return MISSING
+def change_and_verdict(finding: Finding) -> str:
     change = typeset(plus_minus(shown_change(finding.value), signed=True))
     return change if finding.real else f"{change} ({finding.verdict})"

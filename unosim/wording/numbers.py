@@ -1,11 +1,12 @@
 """How every number is written: with no more digits than its interval supports."""
 
 import math
+from fractions import Fraction
 
 import numpy as np
 
 from unosim.stats.intervals import Estimate
-from unosim.wording.phrases import many
+from unosim.wording.phrases import in_words, many
 
 MISSING = "-"
 PLUS_MINUS_NOTE = "± is a 95% interval, shown where it reaches the last digit."
@@ -96,6 +97,26 @@ def share(value: Estimate) -> str:
     return f"{value.estimate:.1%}" if value.estimate < 0.01 or value.estimate > 0.99 else percent(value)
 
 
+def games_in(part: float) -> str:
+    """Say how often something happens, as a player would.
+
+    >>> [games_in(part) for part in (0.126, 0.41, 0.0031)]
+    ['one game of eight', 'two games of five', 'one game of 320']
+    >>> [games_in(part) for part in (0, 0.97, 1)]
+    ['no game', 'nearly every game', 'every game']
+    """
+    if part in (0, 1):
+        return "every game" if part else "no game"
+    if part > 0.93:
+        return "nearly every game"
+    if part < 0.095:
+        return f"one game of {about(round(1 / part))}"
+    games, among = Fraction(part).limit_denominator(10).as_integer_ratio()
+    if among == 2:
+        return "half of the games"
+    return f"{in_words(games)} {'games' if games > 1 else 'game'} of {in_words(among)}"
+
+
 def two_digit_percent(part: float) -> str:
     """Near 100% it takes more digits, so that it is never rounded to all.
 
@@ -178,6 +199,10 @@ def figure_and_error(
         middle, low, high = (rounded(end, 0 if end in (least, most) else places, signed) for end in ends)
         return f"{middle}{unit} ({low} to {high})", None
     return rounded(value.estimate, places, signed), rounded(rounded_up(doubt, places), places)
+
+
+def tenths(value: Estimate) -> str:
+    return plus_minus(value, 1)
 
 
 def percent_plus_minus(value: Estimate) -> str:

@@ -8,6 +8,7 @@ from unosim.errors import join_words, printable
 from unosim.rules.seats import USUAL_PLAYERS
 from unosim.stats.slot import Slot
 
+MAX_NAMED = 3  # things of one kind in a sentence
 VOWEL_SOUND = re.compile(r"[aeio]|u(?!n[io])|8|1[18]\b", re.IGNORECASE)
 PRONOUNS = {"i", "me", "myself", "you", "we", "us", "he", "him", "she", "her", "they", "them"}
 SMALL_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")

@@ -6,7 +6,9 @@ from typing import TypeAlias
 
 from unosim.errors import join_words
 from unosim.reporting.blocks import Block, Blocks, Caution, Heading, Note, Page, Points, Section, folded, is_shown
+from unosim.reporting.caveats import bias_caution
 from unosim.reporting.report_data import ReportData, described_file
+from unosim.reporting.samples import Sample
 from unosim.reporting.topics import (
     appendix,
     cards,
@@ -26,7 +28,7 @@ from unosim.reporting.topics import (
 )
 from unosim.reporting.topics.effects import Effects
 from unosim.reporting.topics.tournament import Standings
-from unosim.summaries.commands import is_complete, summary_rows
+from unosim.summaries.commands import is_complete
 from unosim.summaries.record import RunRecord
 from unosim.summaries.report import ReportRun
 from unosim.summaries.sweeps import sweep_combinations
@@ -56,6 +58,10 @@ def page_for(run: ReportRun, title: str | None = None) -> Page:
     else:
         data = ReportData(run, title)
         (subject, sections), heading = (_sweep if data.is_sweep else _rule_sets)(data), data.title
+        sections[VERDICT] = _with_warning(sections[VERDICT], verdict.seat_caution(data.subject))
+        leads = data.is_sweep or any(sample.bias for sample in data.subject.main.values())
+        home = next(iter(sections)) if leads else _changes_title(data)
+        sections[home] = _with_warning(sections[home], bias_caution(data.samples))
         against = f"compared with {data.baseline.name}" * data.is_pair
     again = folded("Making this report again", appendix.how_to_reproduce(run, title, complete))
     sections["Appendix"] = chain(sections["Appendix"], again)
@@ -66,6 +72,16 @@ def page_for(run: ReportRun, title: str | None = None) -> Page:
     filled = [Section(name, blocks) for name, blocks in listed.items() if any(map(is_shown, blocks))]
     about = ", ".join(filter(None, [subject, against])) if heading else capital(against)
     return Page(heading or subject, _subtitle(record, about), filled)
+
+
+def _with_warning(section: Iterable[Block], warning: Iterable[Block]) -> list[Block]:
+    """Put a warning right under a section's opening sentence."""
+    blocks = list(section)
+    return [*blocks[:1], *warning, *blocks[1:]]
+
+
+def _changes_title(data: ReportData) -> str:
+    return "What it changes" if data.is_pair else CHANGES
 
 
 def _subtitle(record: RunRecord, subject: str) -> str:
@@ -86,7 +102,7 @@ def _rule_sets(data: ReportData) -> tuple[str, Sections]:
     judged = verdict.section(data, [*filter(None, findings)][:MOST_FINDINGS], leads=not chances)
     sections: Sections = {
         VERDICT: chain(chances, [Heading("The game itself")] * bool(chances), judged, _left_out(data)),
-        "What it changes" if data.is_pair else CHANGES: changes.section(data, found),
+        _changes_title(data): changes.section(data, found),
         **{name: _about_baseline(data, list(section(data))) for name, section in TOPICS.items()},
         **_ending(data, changes.full_tables(found, data.subject.thing)),
     }
@@ -120,10 +136,10 @@ def _ending(data: ReportData, tables: Iterable[Block]) -> Sections:
 
 
 def _tournament(record: RunRecord) -> tuple[str, Sections]:
-    standings, jobs = Standings(summary_rows(record)), record.plan.jobs
-    rule_set, teams = jobs[0].rule_set, {job.players: job.teams for job in jobs}
+    standings, jobs, rule_set = Standings(record), record.plan.jobs, record.plan.jobs[0].rule_set
+    warning = bias_caution(Sample(record, job) for job in jobs)
     return f"{many(len(standings.names), 'strategy', 'strategies')} under {rule_set.name}", {
-        "Which strategy wins": tournament.section(standings, teams),
+        "Which strategy wins": _with_warning(tournament.section(standings), warning),
         "What was tested": [
             *setup.descriptions([rule_set]),
             setup.strategies(script for job in jobs for script in job.lineup.strategies),
@@ -131,7 +147,7 @@ def _tournament(record: RunRecord) -> tuple[str, Sections]:
             *setup.rule_files([rule_set]),
         ],
         "Appendix": [
-            *folded("The full tables", tournament.full_tables(standings, teams)),
+            *folded("The full tables", tournament.full_tables(standings)),
             *folded("Methods", [Points([appendix.MARGINS, appendix.DUELS])]),
         ],
     }

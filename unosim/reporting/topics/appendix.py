@@ -1,6 +1,6 @@
 """The appendix: the full tables, the methods, and the commands that make the report again."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import zip_longest
 
@@ -9,6 +9,7 @@ from unosim.reporting.blocks import Blocks, Command, Listing, Paragraph, Point, 
 from unosim.reporting.commands import can_be_typed, command_line, lineup_options, option, players_option, script
 from unosim.reporting.report_data import ReportData, Variant
 from unosim.reporting.samples import Samples, with_wins
+from unosim.reporting.tables import Column, figure, tabulate
 from unosim.reporting.topics.verdict import full_table
 from unosim.request.options import USUAL_MARGIN
 from unosim.request.plan import Plan
@@ -16,25 +17,21 @@ from unosim.rules.values import spelt
 from unosim.stats.intervals import Estimate
 from unosim.strategy.script import built_in_strategies, find_strategy
 from unosim.summaries.report import ReportRun
-from unosim.wording.numbers import exact_percent, percent_and_range, plus_minus, rare_percent
+from unosim.wording.numbers import exact_percent, percent_and_range, plus_minus, rare_percent, tenths
 from unosim.wording.phrases import capital, least_to_most, named, one_line
-
-Columns = Mapping[str, tuple[str, Callable[[Estimate], str]]]
-"""By header: the metric, and how it is written."""
 
 
 def _rate(value: Estimate) -> str:
     return "none" if value.estimate == 0 else "all" if value.estimate == 1 else rare_percent(value)
 
 
-WHOLE, TENTHS = partial(plus_minus, most_decimals=0), partial(plus_minus, most_decimals=1)
 LENGTHS = {"Typical": "_p50", "Long": "_p90", "1 in 100": "_p99"}
-OUTCOMES: Columns = {
+OUTCOMES: dict[str, tuple[str, Callable[[Estimate], str]]] = {
     "Seat imbalance": ("seat_imbalance", percent_and_range),
     "Won in the slot": ("within_slot_rate", _rate),
     "Void": ("void_rate", _rate),
     "Unfinished": ("unfinished_rate", _rate),
-    "Penalty cards": ("penalty_cards", TENTHS),
+    "Penalty cards": ("penalty_cards", tenths),
 }
 
 MARGINS = Point(
@@ -46,7 +43,8 @@ MARGINS = Point(
 GAME_METHODS = (
     Point(
         "Verdicts",
-        "An answer is yes or no only if the whole interval lies on one side of the line. Otherwise it is unclear.",
+        "An answer is yes or no only if the whole interval lies on one side of the line. Otherwise it is unclear. For "
+        "this the intervals are widened, by Bonferroni’s method, to allow for every rule set and player count.",
     ),
     Point("What is counted", "Lengths, wins and penalties are taken over won games, or finished matches, only."),
     Point(
@@ -64,8 +62,8 @@ DUELS = Point(
 CHANGES = Point(
     "Changes",
     "All rule sets share their seeds. Intervals for a difference come from a jackknife over 128 batches of games, "
-    "or from the two sides’ own intervals. A change is called real only after allowing, by Holm’s method, for the many "
-    "figures that were compared.",
+    "or from the two sides’ own intervals. A change is called real only after allowing, by Holm’s method, for all the "
+    "rule sets and figures that were compared.",
 )
 
 
@@ -75,45 +73,43 @@ def full_tables(data: ReportData) -> Blocks:
         "brackets. “1 in 100” is the length that one in a hundred outlasts."
     )
     for variant in data.variants:
-        name = f"{named(data.short(variant.name))}: " * (len(data.names) > 1)
+        name = f"{named(data.short(variant.name))}: " if len(data.names) > 1 else ""
         if variant is not data.subject and len(variant.main) > 1:
             yield full_table(variant, data.slot, f"{name}the verdict")
         for things, samples in {"games": variant.games, "matches": variant.matches}.items():
             if samples:
-                yield _table(f"{name}how {things} end", samples, OUTCOMES, counted=True)
-            units = {"minutes": TENTHS, "turns": WHOLE} if variant is data.subject else {"minutes": TENTHS}
-            for unit, written in units.items() if with_wins(samples) else ():
-                columns = {header: (unit + ending, written) for header, ending in LENGTHS.items()}
-                yield _table(f"{name}the length of {things}, in {unit}", samples, columns | {"Average": (unit, TENTHS)})
-    yield from _wins(data.subject, f"{named(data.short(data.subject.name))}: " * (len(data.names) > 1))
+                yield tabulate("Players", samples, _outcomes(samples), capital(f"{name}how {things} end"))
+            if with_wins(samples):
+                for unit in ("minutes", "turns") if variant is data.subject else ("minutes",):
+                    caption = capital(f"{name}the length of {things}, in {unit}")
+                    yield tabulate("Players", samples, _lengths(unit), caption)
+        if variant is data.subject:
+            yield from _wins(variant, name)
+
+
+def _outcomes(samples: Samples) -> dict[str, Column]:
+    shown = {header: figure(*column) for header, column in OUTCOMES.items() if _worth_showing(samples, column[0])}
+    return {"Played": lambda sample: f"{sample.count:,}", **shown}
+
+
+def _lengths(unit: str) -> dict[str, Column]:
+    written = partial(plus_minus, most_decimals=1 if unit == "minutes" else 0)
+    return {header: figure(unit + ending, written) for header, ending in LENGTHS.items()} | {"Average": figure(unit)}
 
 
 def _wins(variant: Variant, name: str) -> Blocks:
     if won := with_wins(variant.main):
-        columns = ([TENTHS(wins.per(0.01)) for wins in sample.seat_wins] for sample in won.values())
+        columns = ([tenths(wins.per(0.01)) for wins in sample.seat_wins] for sample in won.values())
         rows = [[str(seat), *row] for seat, row in enumerate(zip_longest(*columns, fillvalue=""), 1)]
         caption = capital(f"{name}{variant.things} won of 100, by seat")
         yield Table(caption, ["Seat", *map(str, won)], rows, over=[("Players", len(won))])
-    if variant.guests:
+    if variant.duels:
         rows = [
-            [str(players), *(TENTHS(duels[players]["win_rate"].per(0.01)) for duels in variant.guests.values())]
+            [str(players), *(tenths(duels[players]["win_rate"].per(0.01)) for duels in variant.duels.values())]
             for players in variant.main
         ]
-        headers = [f"{guest.capitalize()} among {others}" for guest, others in variant.guests]
+        headers = [f"{one.capitalize()} among {others}" for one, others in variant.duels]
         yield Table(capital(f"{name}games won of 100, among players of another kind"), ["Players", *headers], rows)
-
-
-def _table(caption: str, samples: Samples, columns: Columns, counted: bool = False) -> Table:
-    shown = {header: column for header, column in columns.items() if _worth_showing(samples, column[0])}
-    rows = [
-        [
-            str(players),
-            *[f"{sample.count:,}"] * counted,
-            *(written(sample[metric]) for metric, written in shown.values()),
-        ]
-        for players, sample in samples.items()
-    ]
-    return Table(capital(caption), ["Players", *["Played"] * counted, *shown], rows)
 
 
 def _worth_showing(samples: Samples, metric: str) -> bool:
@@ -136,10 +132,9 @@ def methods(data: ReportData) -> Blocks:
         for kind, counts in sorted(played.items(), key=lambda kind: -sum(kind[1]))
         if counts
     )
-    what = Point("What was played", f"For each {'rule set and ' * (len(data.names) > 1)}player count: {amounts}.")
-    yield Points(
-        [what, MARGINS, *GAME_METHODS, *[DUELS] * bool(data.subject.guests), *[CHANGES] * (len(data.names) > 1)]
-    )
+    each = "rule set and player count" if len(data.names) > 1 else "player count"
+    points = [Point("What was played", f"For each {each}: {amounts}."), MARGINS, *GAME_METHODS]
+    yield Points([*points, *([DUELS] if data.subject.duels else []), *([CHANGES] if len(data.names) > 1 else [])])
 
 
 def how_to_reproduce(run: ReportRun, title: str | None, complete: bool) -> Blocks:

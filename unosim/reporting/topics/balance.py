@@ -6,7 +6,9 @@ from dataclasses import replace
 
 from unosim.errors import join_words, printable
 from unosim.reporting.blocks import Blocks, Command, Lead, Note, Paragraph, Table
+from unosim.reporting.caveats import fixed_seats
 from unosim.reporting.commands import can_be_typed, command_line, lineup_options, option, shell_word
+from unosim.reporting.tables import player_table
 from unosim.request.goals import EVEN, EVEN_ENOUGH, HAS_A_WINNER, MOST_WITHOUT_WINNER
 from unosim.rules.expression import parse_rules
 from unosim.rules.keys import known_key
@@ -139,6 +141,7 @@ def balance_blocks(run: RunRecord) -> Blocks:
         yield _by_player(outcome)
     yield _finalists(outcome)
     yield from _notes(outcome, run.plan.count)
+    yield from map(Note, fixed_seats(outcome.winner.candidate.jobs[0]))
     if outcome.file:
         yield Note(f"The rules are written to {outcome.file}.")
     settings = option("games", run.plan.count) + option("seed", run.plan.jobs[0].seed, 0)
@@ -154,19 +157,11 @@ def _as_it_is(outcome: SearchOutcome) -> Standing | None:
 def _by_player(outcome: SearchOutcome) -> Table:
     winner, before = outcome.winner, _as_it_is(outcome)
     job = winner.candidate.jobs[0]
-    wins = "Team wins" if job.in_teams else "Wins"
-
-    def shares(standing: Standing) -> list[str]:
-        readings = standing.by_goal[EVEN]
-        return [figure([readings[player % len(readings)]]) for player in range(job.players)]
-
-    columns = {"Player": list(job.lineup.names), "Strategy": [strategy.name for strategy in job.lineup.strategies]}
-    if job.in_teams:
-        columns["Team"] = [str(player % job.teams + 1) for player in range(job.players)]
-    columns |= {"Dealt": list(map(str, job.hands)), wins: shares(winner)}
+    shown = {"Team wins" if job.in_teams else "Wins": winner}
     if before and before is not winner:
-        columns["With no\nchange"] = shares(before)
-    return Table("", list(columns), list(zip(*columns.values(), strict=True)), words=2)
+        shown["With no\nchange"] = before
+    shares = {header: [figure([reading]) for reading in standing.by_goal[EVEN]] for header, standing in shown.items()}
+    return player_table(job, {"Dealt": job.hands, **shares})
 
 
 def _finalists(outcome: SearchOutcome) -> Table:

@@ -14,7 +14,6 @@ from unosim.reporting.samples import Sample, Samples
 from unosim.reporting.topics.worth import (
     WORTH_NOTE,
     ranked_cards,
-    worth_caution,
     worth_cell,
     worth_headline,
     worth_points,
@@ -82,7 +81,6 @@ def _worth(sample: Sample, leads: bool) -> Blocks:
         yield Lead(" ".join([f"{worth_headline(sample)}.", *weak]))
     elif not picture:
         yield Paragraph(f"{worth_headline(sample)}.")
-    yield from worth_caution(sample)
     if picture:
         yield picture
         fair = f"A point is one more game won in 100, where a fair share is {fair_share(sample.job.teams)}."
@@ -108,8 +106,5 @@ def worth_picture(sample: Sample, name: str = "card_worth") -> Picture | None:
     if (hidden := len(cards) - MOST_BARS) > 1:
         del cards[MOST_BARS // 2 : -MOST_BARS // 2]
         hint += f" The {hidden} cards in the middle are left out."
-    entries = [
-        Bar(capital(card.name), card.points, typeset(worth_cell(card)), not card.worth.low <= 0 <= card.worth.high)
-        for card in cards
-    ]
+    entries = [Bar(capital(card.name), card.points, typeset(worth_cell(card)), card.is_clear) for card in cards]
     return bars(name, worth_headline(sample), "Points of win chance", entries, hint, par=0)

@@ -11,6 +11,7 @@ from unosim.reporting.blocks import Block, Blocks, Lead, Note, Paragraph, Pictur
 from unosim.reporting.caveats import bias_caution
 from unosim.reporting.pictures import MOST_BARS
 from unosim.reporting.report_data import ReportData
+from unosim.reporting.tables import change_table
 from unosim.reporting.topics.comparison import comparison_sentences
 from unosim.reporting.topics.ranking import (
     IMBALANCE,
@@ -66,14 +67,14 @@ def section(data: ReportData, changes: Changes) -> Blocks:
     yield Paragraph(f"{measured} is measured against {named(baseline.name)}{', on the same shuffles' * one_deck}.")
     if apart := [named(other.name) for other in data.others if not other.main.keys() & baseline.main.keys()]:
         yield Note(f"Left out, as they share no player count with it: {', '.join(apart)}.")
-    yield from bias_caution(data.samples)
     yield from in_figures(data, changes, baseline.thing)
     if 0 < len(changes) <= MOST_TOLD:
         for_page = partial(comparison_sentences, things=baseline.things, teams=baseline.in_teams, slot=False)
         told = [Point(name, " ".join(for_page(by_players))) for name, by_players in changes.items()]
         yield from folded("The changes in words", [Paragraph(told[0].text) if data.is_pair else Points(told)])
     if baseline.games and (matches := data.compared(matches=True)):
-        biased = bias_caution(sample for variant in data.variants for sample in variant.matches.values())
+        others = (variant for variant in data.variants if variant is not data.subject)  # its own are told under Length
+        biased = bias_caution(sample for variant in others for sample in variant.matches.values())
         yield from folded("Over a whole match", [*biased, *in_figures(data, matches, "match", only_length=True)])
 
 
@@ -106,10 +107,8 @@ def _pictures(data: ReportData, changes: Changes, thing: str, only_length: bool)
 def _ranked(data: ReportData, changes: Changes, thing: str) -> Blocks:
     columns = {header: at_count(changes, data.focus, metric) for metric, header in HEADERS.items()}
     order = dict.fromkeys([*ranked(changes, data.focus, LONG.metric), *columns[TYPICAL.header]])
-    columns = {header: column for header, column in columns.items() if any(column.values())}
-    rows = [[name, *(change_in_words(column[name]) for column in columns.values())] for name in order]
-    caption = f"The change in a {thing} with {data.focus} players"
-    yield Table(caption, ["Change", *columns], rows)
+    rows = {name: {header: column[name] for header, column in columns.items()} for name in order}
+    yield change_table("Change", rows, change_in_words, f"The change in a {thing} with {data.focus} players")
     yield from what_same_means((finding for column in columns.values() for finding in column.values()), thing)
 
 
@@ -165,8 +164,7 @@ def picture(name: str, title: str, label: str, found: Mapping[str, Finding]) -> 
 
 
 def full_tables(changes: Changes, thing: str) -> Blocks:
-    headers = ["Players", *(measure.header for measure in COLUMNS)]
     for name, by_players in changes.items():
-        columns = [pick(by_players, measure.metric) for measure in COLUMNS]
-        rows = [[str(count), *(change_and_verdict(column.get(count)) for column in columns)] for count in by_players]
-        yield Table(f"What {named(name)} changes in a {thing}", headers, rows)
+        columns = {measure.header: pick(by_players, measure.metric) for measure in COLUMNS}
+        rows = {count: {header: column.get(count) for header, column in columns.items()} for count in by_players}
+        yield change_table("Players", rows, change_and_verdict, f"What {named(name)} changes in a {thing}")

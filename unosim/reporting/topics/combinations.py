@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from unosim.engine.tallies.counts import Feature
 from unosim.reporting.blocks import Blocks, Lead, Note, Paragraph
-from unosim.reporting.caveats import bias_caution
 from unosim.reporting.commands import can_be_typed, command_line, lineup_options, option, shell_word
 from unosim.reporting.explorer import AtCount, Control, Explorer, Shown, ShownCombination
 from unosim.reporting.report_data import ReportData, seats_are_players
@@ -14,12 +13,10 @@ from unosim.reporting.samples import PageSample, Sample
 from unosim.reporting.topics import players, verdict
 from unosim.reporting.topics.changes import what_same_means
 from unosim.reporting.topics.ranking import LONG, PENALTIES, TYPICAL
-from unosim.reporting.topics.verdict import FAIR, FINISHES, FITS
 from unosim.request.grid import Factor
 from unosim.rules.values import spelt
-from unosim.stats.balance import Answer
+from unosim.stats.balance import Answer, widened
 from unosim.stats.figures import ALL, is_time, player_wins
-from unosim.stats.intervals import Estimate
 from unosim.stats.verdicts import Finding
 from unosim.summaries.contrasts import compare_tallies
 from unosim.summaries.sweeps import sweep_combinations, sweep_grid
@@ -28,10 +25,9 @@ from unosim.wording.numbers import duration, known, minutes, number, plus_minus
 from unosim.wording.phrases import many, named, one_line, player
 
 MOST_COLUMNS = 7
-SORTED_BY = {FAIR: "seat_imbalance", FITS: "within_slot_rate", FINISHES: "won_rate"}
 
 
-class Row(NamedTuple):
+class Explored(NamedTuple):
     """A figure that the explorer shows."""
 
     header: str
@@ -50,7 +46,6 @@ def section(data: ReportData) -> Blocks:
     yield (Paragraph if named_players else Lead)(_shortest_and_longest(data, here))
     if here:
         yield Paragraph(_how_many_pass(data, here))
-    yield from bias_caution(data.samples)
     found: list[Finding] = []
     explorer = _explorer(data, found)
     yield explorer
@@ -69,20 +64,20 @@ def _shortest_and_longest(data: ReportData, samples: Sequence[Sample]) -> str:
     if not timed:
         return f"Too few {data.subject.things} have been won to tell how long they take."
 
+    def meet(*pair: Sample) -> bool:
+        first, second = (widened(sample[TYPICAL.metric], len(timed) / 2) for sample in pair)
+        return first.low <= second.high and second.low <= first.high
+
     def end(sample: Sample) -> str:
         length, name = sample[TYPICAL.metric], data.short(sample.job.rule_set.name)
-        alike = sum(_meet(length, other[TYPICAL.metric]) for other in timed) - 1
+        alike = sum(meet(sample, other) for other in timed) - 1
         return f"{duration(length)} under {named(name)}" + f" (and {many(alike, 'other')} like it)" * bool(alike)
 
     shortest, longest = (pick(timed, key=lambda sample: sample[TYPICAL.metric].estimate) for pick in (min, max))
     start = f"With {data.focus} players, a typical {data.subject.thing}"
-    if _meet(shortest[TYPICAL.metric], longest[TYPICAL.metric]):
+    if meet(shortest, longest):
         return f"{start} takes about {duration(shortest[TYPICAL.metric])}, and no combination is clearly the shortest."
     return f"{start} is shortest at {end(shortest)}, and longest at {end(longest)}."
-
-
-def _meet(first: Estimate, second: Estimate) -> bool:
-    return first.low <= second.high and second.low <= first.high
 
 
 def _how_many_pass(data: ReportData, samples: Sequence[Sample]) -> str:
@@ -94,23 +89,23 @@ def _how_many_pass(data: ReportData, samples: Sequence[Sample]) -> str:
     return " ".join(sentences)
 
 
-def _rows(data: ReportData) -> list[Row]:
+def _rows(data: ReportData) -> list[Explored]:
     job = data.subject.job
-    rows = [Row(measure.header, measure.metric) for measure in (TYPICAL, LONG, PENALTIES)]
+    rows = [Explored(measure.header, measure.metric) for measure in (TYPICAL, LONG, PENALTIES)]
     if not any(other.in_teams for other in data.plan.jobs):
         wins = player_wins(job)
-        rows += [Row(f"{player(name)} wins, of 100", wins, name, 0.01) for name in job.lineup.names]
+        rows += [Explored(f"{player(name)} wins, of 100", wins, name, 0.01) for name in job.lineup.names]
     return rows
 
 
-def _rarer_rows(data: ReportData) -> Iterator[Row]:
+def _rarer_rows(data: ReportData) -> Iterator[Explored]:
     """Those that the table has no room for."""
     if data.plan.matches:
-        yield Row("Games in a match", "games_per_match")
+        yield Explored("Games in a match", "games_per_match")
     rarer = {Feature.KNOCKOUTS: "knockouts", Feature.FLIPS: "flips", Feature.DRAMA: "lead_changes"}
     for feature, metric in rarer.items():
         if feature in data.plan.features:
-            yield Row(metric.replace("_", " ").capitalize(), metric)
+            yield Explored(metric.replace("_", " ").capitalize(), metric)
 
 
 def _explorer(data: ReportData, found: list[Finding]) -> Explorer:
@@ -122,7 +117,7 @@ def _explorer(data: ReportData, found: list[Finding]) -> Explorer:
     for count in counts:  # one at a time, as the largest sweep's findings would fill the memory
         played = {job: tally for job, tally in data.record.tallies.items() if job.players == count and tally.played}
         others = [job.rule_set.name for job in played if job.rule_set.name != base]
-        compared = compare_tallies(played, base, others, data.slot, data.margin)
+        compared = compare_tallies(played, base, others, data.slot, data.margin, among=len(counts))
         for job in (job for job in data.plan.jobs if job.players == count):
             name = job.rule_set.name
             findings = {finding.value[:2]: finding for finding in compared.get(name, {}).get(count, ())}
@@ -154,13 +149,15 @@ def _control(factor: Factor) -> Control:
     return Control(factor.name, factor.toggled, list(map(spelt, values)), start)
 
 
-def _reading(sample: Sample, rows: Sequence[Row], changes: Mapping[Row, Finding]) -> AtCount:
+def _reading(sample: Sample, rows: Sequence[Explored], changes: Mapping[Explored, Finding]) -> AtCount:
     figures = []
     for row in rows:
-        value = sample.by(row.metric).get(row.group, Estimate()).per(row.per)
+        value = sample.at(row.metric, row.group).per(row.per)
         rounded = minutes(value) if is_time(row.metric) else number(value, 1)
         figures.append(Shown(value.estimate, rounded, plus_minus(value, 1), change_in_words(changes.get(row))))
-    answers = [(sample[SORTED_BY[question]].estimate, judged) for question, judged in verdict.judged(sample).items()]
+    answers = [
+        (sample[verdict.METRICS[question]].estimate, judged) for question, judged in verdict.judged(sample).items()
+    ]
     caution = f"Here {sample.bias}, and the figures count only the others." if sample.bias else ""
     return AtCount(figures, answers, one_line(caution), _options(sample))
 

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from unosim.reporting.blocks import Blocks, Heading, Note, Paragraph, Point, Points, Table
-from unosim.reporting.caveats import bias_caution, what_was_played
+from unosim.reporting.caveats import what_was_played
 from unosim.reporting.samples import Sample
-from unosim.reporting.topics.ranking import LENGTH, MOST_NAMED, advice, pick, to_settle
+from unosim.reporting.tables import change_table
+from unosim.reporting.topics.ranking import LENGTH, advice, pick, to_settle
 from unosim.stats.differences import MIN_SAME_GAMES, Difference
 from unosim.stats.figures import ALL, SHARES
 from unosim.stats.verdicts import Finding, Verdict
@@ -16,7 +17,7 @@ from unosim.summaries.record import RunRecord
 from unosim.wording.differences import amount, before_and_after, change_in_short, change_plus_minus, percent_changed
 from unosim.wording.labels import figure_name, metric_name
 from unosim.wording.numbers import PLUS_MINUS_NOTE, exact_percent
-from unosim.wording.phrases import capital, players_in_words, span
+from unosim.wording.phrases import MAX_NAMED, capital, players_in_words, span
 
 
 class Clauses(NamedTuple):
@@ -163,7 +164,7 @@ def _winners(by_players: ByPlayers, counts: int, teams: bool) -> Iterator[str]:
     of_players = [moved for moved in real if moved[0].metric in ("win_rate_by_player", "match_win_rate")]
     of_seats = [moved for moved in real if moved[0].metric in ("win_rate", "match_win_rate_by_seat")]
     largest = sorted(of_players or of_seats, key=lambda moved: -abs(moved[0].difference) / moved[0].step)
-    for value, players in largest[: MOST_NAMED if of_players and counts == 1 else 1]:
+    for value, players in largest[: MAX_NAMED if of_players and counts == 1 else 1]:
         before, after = before_and_after(value)
         start = f"With {players} players, " if counts > 1 else "Now "
         way = "up" if value.difference > 0 else "down"
@@ -181,8 +182,7 @@ def comparison_blocks(run: RunRecord) -> Blocks:
         samples = [Sample(run, job) for job in jobs]
         things, teams = samples[0].things, any(sample.in_teams for sample in samples)
         yield Heading(f"{name} against {baseline}")
-        yield Note(what_was_played(samples))
-        yield from bias_caution(samples)
+        yield from what_was_played(samples)
         yield from map(Paragraph, comparison_sentences(by_players, things, teams))
         shown = {players: _worth_showing(findings) for players, findings in by_players.items()}
         findings = [finding for findings in shown.values() for finding in findings]
@@ -233,13 +233,11 @@ def _many_counts(by_players: ByPlayers, teams: bool) -> Blocks:
     lengths = sorted(by_name[metric_name(LENGTH.metric)].items())
     rows = [[str(players), *_figures(length), length.verdict] for players, length in lengths]
     yield Table("", ["Players", "Mean minutes\nbefore", "after", "change", "Verdict"], rows, words=0)
-    rows = [
-        [name, *(change_in_short(found[players]) if players in found else "" for players in by_players)]
-        for name, found in by_name.items()
-        if any(finding.real for finding in found.values())
-    ]
-    if rows:
-        yield Table("What changes, where = is the same and ? unclear", ["Players:", *map(str, by_players)], rows)
+    changed = {
+        name: dict.fromkeys(by_players) | row for name, row in by_name.items() if any(it.real for it in row.values())
+    }
+    if changed:
+        yield change_table("Players:", changed, change_in_short, "What changes, where = is the same and ? unclear")
 
 
 def _same_and_unclear(findings: Iterable[Finding], things: str) -> Blocks:

@@ -2,17 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import partial
 
 from unosim.engine.tallies.counts import Feature
-from unosim.reporting.blocks import Blocks, Heading, Note, Paragraph, Point, Points, Table, folded
+from unosim.reporting.blocks import Blocks, Heading, Note, Paragraph, Point, Points, folded
 from unosim.reporting.commands import with_replay
 from unosim.reporting.report_data import ReportData
 from unosim.reporting.samples import Sample, highest, with_wins
+from unosim.reporting.tables import Column, figure, tabulate
 from unosim.stats.drama import share_of, share_reaching
 from unosim.stats.figures import QUANTILES
 from unosim.stats.intervals import quantile
-from unosim.wording.numbers import about, give_or_take, percent, percent_plus_minus, plus_minus, share
-from unosim.wording.odds import games_in
+from unosim.wording.numbers import about, games_in, give_or_take, percent, percent_plus_minus, share
 from unosim.wording.phrases import in_words, many, nearest_count
 
 FEWEST_GAMES = 200  # below it, "one game of eight" could as well be one of four
@@ -21,28 +22,27 @@ RECORDS = {
     "lead_changes": ("In the closest race the lead changed {}", "time"),
     "longest_wait": ("The longest that anyone went without laying a card was {}", "turn"),
 }
-
-
 AVERAGES = {
-    "lead_changes": "Lead\nchanges",
-    "comeback": "Comeback\nin cards",
-    "final_lead": "Final lead\nin turns",
-    "near_misses": "Near\nmisses",
-    "longest_wait": "Longest wait\nin turns",
+    "Lead\nchanges": "lead_changes",
+    "Comeback\nin cards": "comeback",
+    "Final lead\nin turns": "final_lead",
+    "Near\nmisses": "near_misses",
+    "Longest wait\nin turns": "longest_wait",
 }
-SHARES_OF_TURNS = ("choice_turns", "stuck_turns")
-NARROW_HEADERS = (*AVERAGES.values(), "Turns with\na choice", "with\nno card")
-HEADERS = (*(" ".join(header.split()) for header in AVERAGES.values()), "Turns with a choice", "Turns with no card")
+SHARES_OF_TURNS = {"Turns with\na choice": "choice_turns", "Turns with\nno card": "stuck_turns"}
+EVENTS = {"knockouts": Feature.KNOCKOUTS, "flips": Feature.FLIPS}
 LEGEND = (
     "Figures are means. A player leads who alone holds the fewest cards. The comeback is how far the winner was ever "
     "behind, and a near miss is a hand of one card that grows again."
 )
 
 
-def drama_cells(sample: Sample) -> list[str]:
-    """Under `HEADERS`, or `NARROW_HEADERS` in a terminal."""
-    shares = (percent_plus_minus(share_of(sample.tally, metric, "turns")) for metric in SHARES_OF_TURNS)
-    return [*(plus_minus(sample[metric], 1) for metric in AVERAGES), *shares]
+def _columns() -> dict[str, Column]:
+    def of_turns(metric: str, sample: Sample) -> str:
+        return percent_plus_minus(share_of(sample.tally, metric, "turns"))
+
+    averages = {header: figure(metric) for header, metric in AVERAGES.items()}
+    return averages | {header: partial(of_turns, metric) for header, metric in SHARES_OF_TURNS.items()}
 
 
 def drama_points(sample: Sample) -> list[Point]:
@@ -111,7 +111,7 @@ def _finish(sample: Sample) -> Iterator[str]:
 
 
 def _choices(sample: Sample) -> Iterator[str]:
-    choice, stuck = (share_of(sample.tally, metric, "turns") for metric in SHARES_OF_TURNS)
+    choice, stuck = (share_of(sample.tally, metric, "turns") for metric in SHARES_OF_TURNS.values())
     if sample.tally.total("turns"):
         yield f"{percent(choice)} of turns offer a choice of cards, and {percent(stuck)} begin with no card to lay."
 
@@ -140,13 +140,9 @@ def drama_blocks(samples: Sequence[Sample]) -> Blocks:
     if points := drama_points(focus):
         yield Heading(f"Is it exciting? With {focus.players} players")
         yield Points(points)
-    rows = [[str(players), *drama_cells(sample)] for players, sample in won.items()]
-    yield Table("", ["Players", *NARROW_HEADERS], rows, words=0)
+    yield tabulate("Players", won, _columns(), words=0)
     yield Note(LEGEND)
     yield from drama_records(list(won.values()))
-
-
-EVENTS = {"Knockouts": Feature.KNOCKOUTS, "Flips": Feature.FLIPS}
 
 
 def _points(sample: Sample) -> list[Point]:
@@ -156,7 +152,7 @@ def _points(sample: Sample) -> list[Point]:
 def _events(sample: Sample) -> Iterator[Point]:
 
     def in_games(metric: str, sentence: str, happened: bool) -> str:
-        part = share_reaching(sample.tally, metric, 1).estimate
+        part = _how_often(sample, metric)
         return "" if sample.job.matches else sentence.format(games_in(part if happened else 1 - part))
 
     if Feature.KNOCKOUTS in sample.job.features:
@@ -189,21 +185,9 @@ def section(data: ReportData) -> Blocks:
 
 
 def _tables(data: ReportData, focus: Sample) -> Blocks:
-    by_count = {str(players): sample for players, sample in with_wins(data.subject.main).items()}
-    yield _table(data, f"In an average {focus.thing}", "Players", by_count)
-    if data.others:
-        seated = [variant for variant in data.variants if focus.players in with_wins(variant.main)]
-        rows = {data.short(variant.name): variant.main[focus.players] for variant in seated}
-        yield _table(data, f"Under each rule set, with {focus.players} players", "Rules", rows)
+    columns = {name.capitalize(): figure(name) for name, feature in EVENTS.items() if feature in data.plan.features}
+    columns |= _columns() if focus.job.drama else {}
+    yield tabulate("Players", with_wins(data.subject.main), columns, f"In an average {focus.thing}")
+    yield from data.under_each_rule_set(focus, columns)
     if focus.job.drama:
         yield Note(LEGEND)
-
-
-def _table(data: ReportData, caption: str, header: str, rows: dict[str, Sample]) -> Table:
-    events = [event for event, feature in EVENTS.items() if feature in data.plan.features]
-    counted = data.subject.job.drama
-    cells = [
-        [name, *(plus_minus(sample[event.lower()], 1) for event in events), *(drama_cells(sample) if counted else ())]
-        for name, sample in rows.items()
-    ]
-    return Table(caption, [header, *events, *HEADERS * counted], cells)

@@ -9,13 +9,12 @@ from unosim.charts.bars import Bar
 from unosim.errors import join_words
 from unosim.reporting import pictures
 from unosim.reporting.blocks import Blocks, Paragraph, Table, folded
-from unosim.reporting.caveats import bias_caution
 from unosim.reporting.pictures import MOST_BARS
 from unosim.reporting.report_data import ReportData
+from unosim.reporting.tables import change_table
 from unosim.reporting.topics import changes
 from unosim.reporting.topics.ranking import (
     LENGTH,
-    MOST_NAMED,
     Changes,
     Measure,
     advice,
@@ -33,6 +32,7 @@ from unosim.summaries.sweeps import effect_findings, sweep_grid
 from unosim.wording.differences import amount, change_in_words, percent_changed, shown_change, shown_scale, shown_unit
 from unosim.wording.numbers import about, decimals, give_or_take, known, minutes, rounded
 from unosim.wording.phrases import (
+    MAX_NAMED,
     brief,
     capital,
     many,
@@ -119,13 +119,12 @@ class Effects:
         """Like `Minutes added`."""
         return f"{capital(plural_of(self.unit))} added" if self.unit else "Added"
 
-    def by_context(self, players: int, written: Callable[[Finding | None], str], only: Sequence[str] = ()) -> Table:
-        rows = [
-            [change, *(written(self.of_change(change, context).get(players)) for context in CONTEXT_NAMES)]
+    def by_context(self, players: int, written: Callable[[Finding], str], only: Sequence[str] = ()) -> Table:
+        rows = {
+            change: {header: self.of_change(change, context).get(players) for context, header in CONTEXT_NAMES.items()}
             for change in only or self.changes
-        ]
-        caption = f"{self.added} to {self.subject} with {players} players"
-        return Table(caption, ["Change", *CONTEXT_NAMES.values()], rows)
+        }
+        return change_table("Change", rows, written, f"{self.added} to {self.subject} with {players} players")
 
     def pairs(self) -> list[Pair]:
         """Largest first, each at the most usual player count at which its interaction is real."""
@@ -189,7 +188,7 @@ class Effects:
     def _pair_sentences(self) -> Iterator[str]:
         pairs = self.pairs()
         for does_more in (True, False):
-            for pair in [pair for pair in pairs if pair.does_more == does_more][: MOST_NAMED if does_more else 1]:
+            for pair in [pair for pair in pairs if pair.does_more == does_more][: MAX_NAMED if does_more else 1]:
                 apart, together = pair.written()
                 yield (
                     f"Together, {' and '.join(pair.changes)} do {'more than apart' if does_more else 'not add up'}: "
@@ -224,7 +223,7 @@ def pair_headline(pairs: Mapping[str, Finding], thing: str) -> str:
 
 
 def _listed(names: list[str]) -> str:
-    shown = names if len(names) <= MOST_LISTED else [*names[:MOST_NAMED], f"{len(names) - MOST_NAMED:,} more"]
+    shown = names if len(names) <= MOST_LISTED else [*names[:MAX_NAMED], f"{len(names) - MAX_NAMED:,} more"]
     return join_words(shown, "and")
 
 
@@ -236,7 +235,6 @@ CONTEXTS = (
 
 def section(data: ReportData, effects: Effects) -> Blocks:
     thing = data.subject.thing
-    yield from bias_caution(data.samples)
     yield Paragraph("Each change is shown by what it does on average, over all the combinations of the others.")
     yield from changes.in_figures(data, effects.of(1, AVERAGE), thing)
     if sentences := " ".join(effects.sentences(data.focus)):

@@ -10,7 +10,8 @@ from unosim.reporting.blocks import Blocks, Command, Note, Paragraph, Picture, P
 from unosim.reporting.commands import can_replay, with_replay
 from unosim.reporting.report_data import ReportData, Variant
 from unosim.reporting.samples import Sample, by_rule_set, highest
-from unosim.stats.balance import LEAST_WON, Answer, reaches
+from unosim.reporting.topics.verdict import FINISHES, judged
+from unosim.stats.balance import Answer
 from unosim.stats.figures import QUANTILES
 from unosim.stats.intervals import quantile, share
 from unosim.wording import numbers
@@ -28,7 +29,7 @@ FATES = {"void": "void, because the cards ran out", "unfinished": "given up unfi
 
 def finding(data: ReportData) -> Point | None:
     """Only if games with no winner are so common that the game clearly does not finish."""
-    failing = [sample for sample in data.subject.main.values() if reaches(sample["won_rate"], LEAST_WON) == Answer.NO]
+    failing = [sample for sample in data.subject.main.values() if judged(sample)[FINISHES].answer == Answer.NO]
     if not failing:
         return None
     worst = min(failing, key=lambda sample: sample["won_rate"].estimate)

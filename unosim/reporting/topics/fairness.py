@@ -8,7 +8,7 @@ from unosim.reporting import pictures
 from unosim.reporting.blocks import Blocks, Cell, Heading, Note, Paragraph, Picture, Point, Table, Tinted, folded
 from unosim.reporting.report_data import FEWEST_WON, ReportData, Variant, seats_are_players
 from unosim.reporting.samples import Sample, Samples, across, with_wins
-from unosim.stats.balance import MOST_IMBALANCE, Answer, is_under
+from unosim.stats.balance import MOST_IMBALANCE, Answer, is_under, widened
 from unosim.stats.figures import player_wins
 from unosim.stats.intervals import Estimate
 from unosim.wording.numbers import exact_percent, number, of_100, percent, percent_ends, told_apart
@@ -19,6 +19,7 @@ FULL_TINT = 0.15  # of an equal share
 
 def clearly_apart(values: Sequence[Estimate], *, seats: bool = True) -> tuple[int, int] | None:
     """The indexes of a high and a low value whose intervals do not meet. Of `seats`, the ends win near ties."""
+    values = [widened(value, len(values) / 2) for value in values]  # that allows for every pair
     order = sorted(range(len(values)), key=lambda index: values[index].estimate)
     ends = (0, len(values) - 1) if seats else ()
     highs = [*(end for end in ends if values[end].high >= values[order[-1]].low), order[-1]]
@@ -34,7 +35,7 @@ def two_seats(pair: tuple[int, int], seats: int, verb: str, high: str, low: str)
 
 def seat_wins(sample: Sample) -> str:
     wins, start = sample.seat_wins, f"With {sample.players} players"
-    if not (sample["seat_imbalance"].low > 0 and (pair := clearly_apart(wins))):
+    if not (sample.seats_differ and (pair := clearly_apart(wins))):
         return f"{start} no seat wins clearly more {sample.things} than another"
     high, low = told_apart(*(wins[index].per(0.01) for index in pair))
     verb = "goes out in" if sample.in_teams and not sample.job.matches else "wins"
@@ -49,12 +50,13 @@ def _imbalances(variant: Variant, samples: Samples) -> dict[int, Estimate]:
 
 def over_a_match(variant: Variant) -> str:
     games, matches = _imbalances(variant, variant.games), _imbalances(variant, variant.matches)
-    uneven = [count for count in games if count in matches and games[count].low > 0]
+    uneven = [count for count in games if count in matches and variant.games[count].seats_differ]
     if not uneven or variant.in_teams or seats_are_players(variant.job):  # then a game's seats are not a match's
         return ""
+    pairs = {at: [widened(samples[at], len(uneven)) for samples in (games, matches)] for at in uneven}
     ways = {
-        "smaller": [count for count in uneven if matches[count].high < games[count].low],
-        "larger": [count for count in uneven if matches[count].low > games[count].high],
+        "smaller": [count for count, (game, match) in pairs.items() if match.high < game.low],
+        "larger": [count for count, (game, match) in pairs.items() if match.low > game.high],
     }
     clear = [f"{way} with {counts(tables)} players" for way, tables in ways.items() if tables]
     overall = f"Over a whole match it is clearly {', and '.join(clear)}. " if clear else ""
@@ -68,7 +70,7 @@ def finding(data: ReportData) -> Point | None:
     focus = data.at_focus(data.subject.main)
     if not focus or seats_are_players(focus.job):
         return None
-    uneven = [sample for sample in data.subject.main.values() if sample["seat_imbalance"].low > 0]
+    uneven = [sample for sample in data.subject.main.values() if sample.seats_differ]
     worst = max(uneven, key=lambda sample: sample["seat_imbalance"].estimate, default=focus)
     return Point("Seats", " ".join(dict.fromkeys(f"{seat_wins(sample)}." for sample in (focus, worst))))
 
@@ -117,7 +119,8 @@ def _more_on_seats(subject: Variant) -> Blocks:
 
 def _tinted(wins: Estimate, sample: Sample) -> Tinted:
     fair = 1 / len(sample.seat_wins)
-    clear = sample["seat_imbalance"].low > 0 and not wins.low <= fair <= wins.high
+    wide = widened(wins, len(sample.seat_wins))
+    clear = sample.seats_differ and not wide.low <= fair <= wide.high
     return Tinted(of_100(wins), max(-1, min(1, (wins.estimate / fair - 1) / FULL_TINT)) if clear else 0)
 
 
@@ -149,7 +152,8 @@ def _players(sample: Sample) -> Picture | None:
         (high, low), verb = told_apart(ahead.value, behind.value), "goes out in" if sample.in_teams else "wins"
         title = f"{brief(ahead.name)} {verb} {high} {sample.things} of 100, and {brief(behind.name)} {low}"
     label = f"{sample.things.capitalize()} won of 100"
-    return pictures.bars("player_wins", title, label, entries, mark=("An equal share", 100 / len(entries)))
+    hint = "" if lineup.seating or sample.job.matches else "Each keeps its seat, whose edge is part of its wins."
+    return pictures.bars("player_wins", title, label, entries, hint, mark=("An equal share", 100 / len(entries)))
 
 
 def _imbalance(variant: Variant) -> Picture:
@@ -160,7 +164,7 @@ def _imbalance(variant: Variant) -> Picture:
     }
     answers, line = dict[Answer, list[int]](), f"the {exact_percent(MOST_IMBALANCE)} line"
     for count, sample in variant.main.items():
-        answers.setdefault(is_under(sample["seat_imbalance"], MOST_IMBALANCE), []).append(count)
+        answers.setdefault(is_under(sample.for_verdict("seat_imbalance"), MOST_IMBALANCE), []).append(count)
     title = f"It is unclear whether the seat imbalance is under {line}"
     if tables := answers.get(Answer.NO) or answers.get(Answer.YES):
         side = "over" if Answer.NO in answers else "under"

@@ -5,9 +5,11 @@ from functools import partial
 from unosim.charts.bars import histogram
 from unosim.engine.tallies.sheet import BINS
 from unosim.reporting import pictures
-from unosim.reporting.blocks import Blocks, Caution, Paragraph, Picture, Point, Table, folded
+from unosim.reporting.blocks import Blocks, Caution, Paragraph, Picture, Point, folded
+from unosim.reporting.caveats import bias_caution
 from unosim.reporting.report_data import FEWEST_WON, ReportData
 from unosim.reporting.samples import Sample, Samples, across, with_wins
+from unosim.reporting.tables import figure, tabulate
 from unosim.stats.figures import QUANTILES, metric_columns
 from unosim.wording.numbers import duration, known, minutes, number, share
 from unosim.wording.phrases import a_slot, counts, many
@@ -61,12 +63,7 @@ def _matches_too(data: ReportData, focus: Sample | None) -> Blocks:
 def _given_up(matches: Samples) -> Blocks:
     if never := [players for players, sample in matches.items() if not sample.won]:
         yield Caution(f"With {counts(never)} players no match finished: all that were tried had to be given up.")
-    if biased := {players: sample for players, sample in with_wins(matches).items() if sample.bias}:
-        worst = min(biased.values(), key=lambda sample: sample["won_rate"].estimate)
-        yield Caution(
-            f"With {counts(biased)} players matches do not always finish, and only those that do have a length. "
-            f"With {worst.players}, {share(worst['unfinished_rate'])} had to be given up."
-        )
+    yield from bias_caution(with_wins(matches).values())
     if few := [players for players, sample in with_wins(matches).items() if sample.won < FEWEST_WON]:
         yield Caution(f"With {counts(few)} players these figures are rough: they rest on under {FEWEST_WON} matches.")
 
@@ -77,13 +74,17 @@ def _lengths(data: ReportData, samples: Samples, focus: Sample) -> Blocks:
     trend = [_by_players(samples, focus)] if across(samples, "minutes_p90") else []
     first, later = (trend, spread) if any(picture.on_page for picture in trend) else (spread, trend)
     yield from first
-    rows = {str(players): sample for players, sample in with_wins(samples).items()}
-    tables = [_table(f"The length of a {focus.thing}", "Players", rows)]
-    if data.others:
-        by_rules = {variant.name: variant.matches if focus.job.matches else variant.games for variant in data.variants}
-        rows = {data.short(name): played[focus.players] for name, played in by_rules.items() if focus.players in played}
-        tables.append(_table(f"Under each rule set, with {focus.players} players", "Rules", rows))
-    yield from folded(f"More on the length of a {focus.thing}", [*later, *tables])
+    units = {"Games": "games_per_match"} if focus.job.matches else {}
+    units |= {"Turns": "turns", "Minutes": "minutes"}
+    columns = {
+        f"{unit}\t{header}": figure(f"{metric}_{end}", minutes if metric == "minutes" else number)
+        for unit, metric in units.items()
+        for header, end in (("Typical", "p50"), ("Long", "p90"))
+    }
+    over = [(unit, 2) for unit in units]
+    table = tabulate("Players", with_wins(samples), columns, f"The length of a {focus.thing}", over=over)
+    others = data.under_each_rule_set(focus, columns, over=over)
+    yield from folded(f"More on the length of a {focus.thing}", [*later, table, *others])
 
 
 def _spread(sample: Sample) -> Picture:
@@ -114,14 +115,3 @@ def _by_players(samples: Samples, focus: Sample) -> Picture:
     name, slot = f"{focus.thing}_length_by_players", focus.slot
     mark = ("The end of the slot" if slot.shortest else "The slot", slot.longest) if slot else None
     return pictures.by_players(name, title, f"Minutes in a {focus.thing}", series, minutes, mark=mark)
-
-
-def _table(caption: str, header: str, rows: dict[str, Sample]) -> Table:
-    units = {"Games": "games_per_match"} if next(iter(rows.values())).job.matches else {}
-    units |= {"Turns": "turns", "Minutes": "minutes"}
-    columns = [(metric, quantile) for metric in units.values() for quantile in ("p50", "p90")]
-    cells = [
-        [name, *((minutes if metric == "minutes" else number)(sample[f"{metric}_{end}"]) for metric, end in columns)]
-        for name, sample in rows.items()
-    ]
-    return Table(caption, [header, *["Typical", "Long"] * len(units)], cells, over=[(unit, 2) for unit in units])

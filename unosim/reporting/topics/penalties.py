@@ -12,9 +12,8 @@ from unosim.rules.keys import Rules
 from unosim.stats.figures import BY_CAUSE
 from unosim.stats.intervals import Estimate
 from unosim.wording.numbers import number, rounded
-from unosim.wording.phrases import capital, many
+from unosim.wording.phrases import MAX_NAMED, capital, many
 
-MOST_NAMED = 3
 FINES = {
     "missed_uno": "not calling UNO",
     "false_uno": "calling UNO wrongly",
@@ -32,7 +31,7 @@ def cause_names(rules: Rules) -> dict[str, str]:
 
     def listed(term: Term, in_general: str) -> str:
         names = list(dict.fromkeys(plural(card.name) for card in term.cards))
-        return join_words(names, "and") if 0 < len(names) <= MOST_NAMED else in_general
+        return join_words(names, "and") if 0 < len(names) <= MAX_NAMED else in_general
 
     return {
         "chain": listed(terms.where(lambda card: card.has_penalty), "cards that pass a penalty to the next player"),

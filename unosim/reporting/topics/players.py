@@ -1,22 +1,24 @@
 """Named players' chances, in games and in matches, and the handicap that would about even them."""
 
+from collections.abc import Sequence
+
 from unosim.errors import join_words
-from unosim.reporting.blocks import Blocks, Command, Lead, Paragraph, Table
+from unosim.reporting.blocks import Blocks, Command, Lead, Paragraph
 from unosim.reporting.commands import can_be_typed, command_line, lineup_options, option
 from unosim.reporting.report_data import FEWEST_WON, ReportData
 from unosim.reporting.samples import Sample
+from unosim.reporting.tables import player_table
 from unosim.request.goals import EVEN_ENOUGH
 from unosim.run.job import Job
 from unosim.stats.intervals import Estimate
-from unosim.wording.numbers import known, of_100, plus_minus
+from unosim.wording.numbers import known, of_100, tenths
 from unosim.wording.phrases import brief, many, player
 
 
 def chances(sample: Sample) -> list[tuple[str, Estimate]]:
     """Of each player, or each team, in the order of the line-up. Nothing if the players have no names."""
     names, teams = [player(name, "player") for name in sample.job.lineup.names], sample.job.teams
-    by = "match_win_rate" if sample.job.matches else "win_rate_by_team" if sample.in_teams else "win_rate_by_player"
-    wins = list(sample.by(by).values())
+    wins = sample.team_wins
     if not names or not all(map(known, wins)):
         return []
     return [(" with ".join(names[team::teams]), wins[team]) for team in range(teams)]
@@ -36,14 +38,13 @@ def section(data: ReportData) -> Blocks:
     if subject.games:
         samples += [sample for sample in subject.matches.values() if sample.won >= FEWEST_WON]
     yield Lead(" ".join(map(of_100_won, samples)))
-    columns = {f"{sample.things.capitalize()} won of 100": _cells(sample) for sample in samples}
+    won = "won by the team, of 100" if subject.in_teams else "won of 100"
+    columns: dict[str, Sequence[object]] = {f"{sample.things.capitalize()} {won}": _cells(sample) for sample in samples}
     if evened := data.evened if data.evened and chances(data.evened) else None:
         yield Paragraph(_handicap(evened))
-        columns |= (
-            {"Cards to deal": _hands(evened), "Games won then": _cells(evened)} if evened.job.lineup.handicap else {}
-        )
-    rows = list(zip(_names(samples[0]), *columns.values(), strict=True))
-    yield Table("", ["Team" if subject.in_teams else "Player", *columns], rows)
+        if evened.job.lineup.handicap:
+            columns |= {"Cards to deal": evened.job.hands, "Games won then": _cells(evened)}
+    yield player_table(subject.job, columns)
     if evened and evened.job.lineup.handicap and can_be_typed([evened.job]):
         words = [*lineup_options([evened.job]), *option("games", evened.count), *option("seed", evened.job.seed, 0)]
         yield Command("To try that handicap:", command_line(["run", subject.name, *words]))
@@ -76,19 +77,8 @@ def _handicap(sample: Sample) -> str:
     return f"A small search found no handicap that evens their chances. The nearest is to {dealing}."
 
 
-def _hands(sample: Sample) -> list[str]:
-    hands, teams = sample.job.hands, sample.job.teams
-    return [" and ".join(map(str, hands[team::teams])) for team in range(teams)]
-
-
-def _names(sample: Sample) -> list[str]:
-    lineup, teams = sample.job.lineup, sample.job.teams
-    seated = [f"{player(name)} ({script.name})" for name, script in zip(lineup.names, lineup.strategies, strict=True)]
-    return [" with ".join(seated[team::teams]) for team in range(teams)]
-
-
 def _cells(sample: Sample) -> list[str]:
-    return [plus_minus(wins.per(0.01), 1) for _, wins in chances(sample)]
+    return [tenths(wins.per(0.01)) for wins in sample.team_wins]
 
 
 def _search(job: Job, caption: str) -> Command | Paragraph:

@@ -13,7 +13,6 @@ from unosim.wording.phrases import brief, named, nearest_count
 
 Changes: TypeAlias = Mapping[str, ByPlayers]
 """By the name of the change."""
-MOST_NAMED = 3
 
 
 class Measure(NamedTuple):

@@ -1,19 +1,19 @@
 """What `unosim run` and `unosim match` print: a line a player count."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from unosim.engine.tallies.counts import Feature
 from unosim.engine.tallies.sheet import BINS, LONGEST_SLOT
 from unosim.errors import join_words
 from unosim.reporting.blocks import Block, Blocks, Heading, Note, Table
-from unosim.reporting.caveats import how_many_played
+from unosim.reporting.caveats import fixed_seats, how_many_played
 from unosim.reporting.commands import with_replay
 from unosim.reporting.samples import Sample, by_rule_set, highest
+from unosim.reporting.tables import Column, figure, player_table, tabulate
 from unosim.reporting.topics.drama import drama_blocks
-from unosim.run.job import Job
-from unosim.stats.figures import ALL, BY_CAUSE, player_wins
+from unosim.stats.figures import ALL, BY_CAUSE
 from unosim.stats.intervals import Estimate
-from unosim.strategy.lineup import Seating
 from unosim.summaries.record import RunRecord
 from unosim.wording.labels import short_cause
 from unosim.wording.numbers import (
@@ -29,102 +29,92 @@ from unosim.wording.phrases import many, slot_minutes
 
 def run_blocks(run: RunRecord) -> Blocks:
     for name, samples in by_rule_set(Sample(run, job) for job in run.tallies).items():
-        where = " at each player count" * (len(samples) > 1)
-        yield Heading(f"{name}, played by {samples[0].job.lineup.label}: {how_many_played(samples)}{where}")
-        yield _main_table(samples)
-        yield from _breakdowns(samples)
+        by_players = {sample.players: sample for sample in samples}
+        yield Heading(f"{name}, played by {samples[0].job.lineup.label}: {how_many_played(samples)}")
+        yield tabulate("Players", by_players, _main_columns(samples), words=0)
+        for columns in filter(None, (_outcomes(samples), _knockouts_and_flips(samples[0]))):
+            yield tabulate("Players", by_players, columns, words=0)
+        if samples[0].job.lineup.names:
+            yield _by_player(samples[0])
+            yield from map(Note, fixed_seats(samples[0].job))
+        yield from (tabulate("Players", by_players, columns, words=0) for columns in _breakdowns(samples))
         yield from map(Note, _notes(samples))
         if not run.plan.matches:
             yield _game_to_watch(samples)
         yield from drama_blocks(samples)
 
 
-def _main_table(samples: Sequence[Sample]) -> Table:
+def _main_columns(samples: Sequence[Sample]) -> dict[str, Column]:
     length, unit = ("games_per_match", "Games") if samples[0].job.matches else ("turns", "Turns")
-    headers = ["Players", f"{unit}\ntypical", "long", "Minutes\ntypical", "long", "Penalty\ncards"]
-    decimals = {f"{length}_p50": 0, f"{length}_p90": 0, "minutes_p50": 1, "minutes_p90": 1, "penalty_cards": 1}
-    rows = [
-        [str(sample.players), *(plus_minus(sample[metric], most) for metric, most in decimals.items())]
-        for sample in samples
-    ]
-    for end in zip(*(best_and_worst(sample.seat_wins) for sample in samples), strict=True):
-        width = max(len(percent_plus_minus(wins)) for _, wins in end)  # so that the seats' numbers line up
-        for row, (seat, wins) in zip(rows, end, strict=True):
-            row.append(f"{seat}: {percent_plus_minus(wins):>{width}}" if known(wins) else MISSING)
-    return Table("", [*headers, "Best seat\nand its wins", "Worst seat\nand its wins"], rows, words=0)
+    whole = partial(plus_minus, most_decimals=0)
+
+    def seat_at(end: int) -> Column:
+        seats = {sample: best_and_worst(sample.seat_wins)[end] for sample in samples}
+        width = max(len(percent_plus_minus(wins)) for _, wins in seats.values())  # so that the seats' numbers line up
+        return lambda at: f"{seats[at][0]}: {percent_plus_minus(seats[at][1]):>{width}}" if at.won else MISSING
+
+    return {
+        f"{unit}\ntypical": figure(f"{length}_p50", whole),
+        "long": figure(f"{length}_p90", whole),
+        "Minutes\ntypical": figure("minutes_p50"),
+        "Minutes\tlong": figure("minutes_p90"),
+        "Penalty\ncards": figure("penalty_cards"),
+        "Best seat\nand its wins": seat_at(0),
+        "Worst seat\nand its wins": seat_at(1),
+    }
 
 
 def best_and_worst(wins: Sequence[Estimate]) -> tuple[tuple[int, Estimate], tuple[int, Estimate]]:
-    """Each with its seat. A tie never makes one seat both."""
+    """Return the best seat and the worst, each with its wins. A tie never makes one seat both."""
     order = sorted(enumerate(wins, 1), key=lambda seat: -seat[1].estimate)
     return order[0], order[-1]
 
 
 def _ever(samples: Sequence[Sample], metric: str, group: str = ALL) -> bool:
-    return any(sample.by(metric).get(group, Estimate()).estimate > 0 for sample in samples)
+    return any(sample.at(metric, group).estimate > 0 for sample in samples)
 
 
-def _breakdowns(samples: Sequence[Sample]) -> Blocks:
-    first = samples[0]
-    rates = {"within_slot_rate": f"Won within\n{slot_minutes(first.slot)}"} if first.slot else {}
-    rates |= {f"{lost}_rate": lost.capitalize() for lost in ("void", "unfinished") if _ever(samples, f"{lost}_rate")}
-    if rates:
-        rows = [[str(sample.players), *(rare_percent(sample[rate]) for rate in rates)] for sample in samples]
-        yield Table("", ["Players", *rates.values()], rows, words=0)
-    yield from _knockouts_and_flips(samples)
-    if first.job.lineup.names:
-        yield _by_player(first)
-    elif first.in_teams:
-        metric = "match_win_rate" if first.job.matches else "win_rate_by_team"
-        yield _by_group(samples, metric, "Team {}\nwins", percent_plus_minus)
-    if first.by("place_by_seat"):
-        yield _by_group(samples, "place_by_seat", "Seat {}\nmean place", plus_minus)
-    if sum(_ever(samples, BY_CAUSE, cause) for cause in first.by(BY_CAUSE)) > 1:
-        yield _by_group(samples, BY_CAUSE, "Cards for\n{}", plus_minus)
+def _outcomes(samples: Sequence[Sample]) -> dict[str, Column]:
+    rates = {f"Won within\n{slot_minutes(slot)}": "within_slot_rate"} if (slot := samples[0].slot) else {}
+    rates |= {lost.capitalize(): f"{lost}_rate" for lost in ("void", "unfinished") if _ever(samples, f"{lost}_rate")}
+    return {header: figure(rate, rare_percent) for header, rate in rates.items()}
 
 
-def _knockouts_and_flips(samples: Sequence[Sample]) -> Blocks:
-    """Only for rules that have them, although another rule set of the request gives the others rows of zeros."""
-    first, features = samples[0], samples[0].job.features
-    columns: dict[str, tuple[str, Callable[[Estimate], str]]] = {}
+def _knockouts_and_flips(sample: Sample) -> dict[str, Column]:
+    """Only rules that have them get these columns, although another rule set gives the others rows of zeros."""
+    columns, features = {}, sample.job.features
     if Feature.KNOCKOUTS in features:
-        columns[f"Knockouts\nin a {first.thing}"] = "knockouts", plus_minus
-    if Feature.KNOCKOUTS in features and not first.job.matches:
-        columns["Won by the last\nat the table"] = "last_standing_rate", rare_percent
+        columns[f"Knockouts\nin a {sample.thing}"] = figure("knockouts", plus_minus)
+    if Feature.KNOCKOUTS in features and not sample.job.matches:
+        columns["Won by the last\nat the table"] = figure("last_standing_rate", rare_percent)
     if Feature.FLIPS in features:
-        columns[f"Flips\nin a {first.thing}"] = "flips", plus_minus
-    if columns:
-        rows = [
-            [str(sample.players), *(written(sample[metric]) for metric, written in columns.values())]
-            for sample in samples
-        ]
-        yield Table("", ["Players", *columns], rows, words=0)
+        columns[f"Flips\nin a {sample.thing}"] = figure("flips", plus_minus)
+    return columns
 
 
 def _by_player(sample: Sample) -> Table:
-    job, names = sample.job, sample.job.lineup.names
-    columns = {"Player": list(names), "Strategy": [strategy.name for strategy in job.lineup.strategies]}
-    if job.lineup.handicap:
-        columns["Dealt"] = list(map(str, job.hands))
-    wins = sample.by(player_wins(job))
-    if sample.in_teams:
-        teams = [str(player % job.teams + 1) for player in range(job.players)]
-        team_wins = wins if job.matches else sample.by("win_rate_by_team")
-        columns |= {"Team": teams, "Team wins": [percent_plus_minus(team_wins[team]) for team in teams]}
-    if not (sample.in_teams and job.matches):
-        columns["Goes out first" if sample.in_teams else "Wins"] = [percent_plus_minus(wins[name]) for name in names]
-    return Table("", list(columns), list(zip(*columns.values(), strict=True)), words=2)
+    wins = {"Team wins" if sample.in_teams else "Wins": sample.team_wins}
+    if sample.in_teams and not sample.job.matches:
+        wins["Goes out first"] = list(sample.by("win_rate_by_player").values())
+    return player_table(sample.job, {header: list(map(percent_plus_minus, values)) for header, values in wins.items()})
 
 
-def _by_group(samples: Sequence[Sample], metric: str, header: str, written: Callable[[Estimate], str]) -> Table:
-    found = {sample.players: sample.by(metric) for sample in samples}
-    groups = list(dict.fromkeys(group for values in found.values() for group in values))
-    groups = [group for group in groups if group.isdigit() or _ever(samples, metric, group)]
-    rows = [
-        [str(players), *(written(values[group]) if group in values else "" for group in groups)]
-        for players, values in found.items()
-    ]
-    return Table("", ["Players", *(header.format(short_cause(group)) for group in groups)], rows, words=0)
+def _breakdowns(samples: Sequence[Sample]) -> Iterator[dict[str, Column]]:
+    def by_group(metric: str, header: str, written: Callable[[Estimate], str]) -> dict[str, Column]:
+        groups = dict.fromkeys(group for sample in samples for group in sample.by(metric))
+        return {
+            header.format(short_cause(group)): figure(metric, written, group)
+            for group in groups
+            if group.isdigit() or _ever(samples, metric, group)
+        }
+
+    job = samples[0].job
+    if job.in_teams and not job.lineup.names:
+        yield by_group("match_win_rate" if job.matches else "win_rate_by_team", "Team {}\nwins", percent_plus_minus)
+    if places := by_group("place_by_seat", "Seat {}\nmean place", plus_minus):
+        yield places
+    if len(causes := by_group(BY_CAUSE, "Cards for\n{}", plus_minus)) > 1:
+        yield causes
 
 
 def _notes(samples: Sequence[Sample]) -> Iterator[str]:
@@ -144,21 +134,9 @@ def _notes(samples: Sequence[Sample]) -> Iterator[str]:
         yield f"{seat} is on the dealer's left, and the last seat deals."
         if first.in_teams:
             yield "A seat's wins are " + ("its team's." if job.matches else "the games in which it is out first.")
-        if job.lineup.is_mixed and job.lineup.seating == Seating.FIXED:
-            yield from _fixed_seating(job)
     yield PLUS_MINUS_NOTE
-    if even := [str(sample.players) for sample in won if not sample["seat_imbalance"].low > 0]:
+    if even := [str(sample.players) for sample in won if not sample.seats_differ]:
         yield f"With {join_words(even)} players, the gaps between the seats could be chance."
-
-
-def _fixed_seating(job: Job) -> Iterator[str]:
-    if job.matches:
-        yield "The first dealer is picked at random, so no player keeps a seat."
-        if job.players > 2 and not job.rule_set.rules.match_reseat_every:
-            yield "Who sits next to whom is fixed, unless you give `--seating shuffle`."
-    else:
-        yield "Seats are not shuffled, so wins mix a player's skill with its seat's luck."
-        yield "`--seating shuffle` tells the two apart."
 
 
 def _game_to_watch(samples: Sequence[Sample]) -> Block:

@@ -1,6 +1,5 @@
 """What was tested: the rules, the players, the pace and the user's own rule files."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from unosim.errors import InputError, join_words, printable
@@ -37,24 +36,21 @@ def section(data: ReportData) -> Blocks:
 
 
 def descriptions(rule_sets: Sequence[RuleSet]) -> Blocks:
-    """A built-in part's is left out if it speaks of a +2 or a +4 that no rule set with that part has."""
-    described: dict[tuple[str, str], list[RuleSet]] = {}
-    for rule_set in rule_sets:
-        for description in rule_set.descriptions:
-            described.setdefault(description, []).append(rule_set)
-    if points := [Point(part, text) for (part, text), users in described.items() if _holds(part, text, users)]:
+    described = (part for rule_set in rule_sets for part in rule_set.descriptions if _applies(part[0], rule_set))
+    if points := [Point(*part) for part in dict.fromkeys(described)]:
         yield Points(points)
 
 
-def _holds(part: str, text: str, users: Sequence[RuleSet]) -> bool:
+def _applies(part: str, rule_set: RuleSet) -> bool:
+    """A built-in base, or a house rule about penalties, is not described where its penalty cards are gone."""
     if not is_built_in(part):
         return True
-    spoken_of = _card_names(parse_rules(part)).intersection(re.findall(r"\+\d+", text))
-    return any(spoken_of <= _card_names(rule_set) for rule_set in users)
-
-
-def _card_names(rule_set: RuleSet) -> set[str]:
-    return {card.name for card in rule_set.rules.deck.cards.values()}
+    alone = parse_rules(part)
+    changed = dict(alone.rules.by_key().items() ^ parse_rules(alone.base).rules.by_key().items())
+    if part != alone.base and not any(key.startswith(("stack.", "wild4.")) for key in changed):
+        return True
+    cards = rule_set.rules.deck.cards
+    return all(card.id in cards for card in alone.rules.deck.cards.values() if card.has_penalty)
 
 
 def _each_difference(data: ReportData) -> Blocks:

@@ -6,7 +6,7 @@ from unosim.reporting.blocks import Blocks, Note, Paragraph, Picture, Point, Tab
 from unosim.reporting.report_data import ReportData, Variant
 from unosim.reporting.topics.setup import strategies
 from unosim.reporting.topics.verdict import in_brief, judged
-from unosim.stats.balance import Answer, skill
+from unosim.stats.balance import Answer, skill, widened
 from unosim.stats.intervals import Estimate
 from unosim.strategy.script import find_strategy
 from unosim.summaries.report import CHALLENGER, GUESTS, OTHER_TABLES
@@ -17,20 +17,22 @@ NOVICE, EXPERT, EXPERT_AMONG_RANDOM = GUESTS
 COLUMNS = ("Novice", "Equal share", "Expert", "Skill score")
 
 
-def _wins(variant: Variant, guest: tuple[str, str], players: int) -> Estimate:
-    return variant.guests[guest][players]["win_rate"]
+def _wins(variant: Variant, pairing: tuple[str, str], players: int) -> Estimate:
+    return variant.duels[pairing][players]["win_rate"]
 
 
 def _score(variant: Variant, players: int) -> Estimate:
     """From the better of the expert as it is and one that always challenges."""
-    tried = [_wins(variant, guest, players) for guest in (EXPERT_AMONG_RANDOM, CHALLENGER) if guest in variant.guests]
+    tried = [
+        _wins(variant, pairing, players) for pairing in (EXPERT_AMONG_RANDOM, CHALLENGER) if pairing in variant.duels
+    ]
     best = max(filter(known, tried), key=lambda wins: wins.estimate, default=Estimate())
     return skill(best, variant.main[players].job.teams)
 
 
 def finding(data: ReportData) -> Point | None:
     subject, players = data.subject, data.focus
-    if not subject.guests or not all(known(_wins(subject, guest, players)) for guest in (NOVICE, EXPERT)):
+    if not subject.duels or not all(known(_wins(subject, pairing, players)) for pairing in (NOVICE, EXPERT)):
         return None
     expert, novice = ("a team of experts", "a team of novices") if subject.in_teams else ("an expert", "a novice")
     return Point(
@@ -43,7 +45,7 @@ def finding(data: ReportData) -> Point | None:
 
 def section(data: ReportData) -> Blocks:
     subject, players = data.subject, data.focus
-    if not subject.guests:
+    if not subject.duels:
         return
     if found := finding(data):
         yield Paragraph(found.text)
@@ -62,11 +64,11 @@ def section(data: ReportData) -> Blocks:
 def _details(data: ReportData) -> Blocks:
     subject, players = data.subject, data.focus
     method = "The novice and the expert take every seat in turn, so no seat’s edge is counted as skill."
-    if CHALLENGER in subject.guests:
+    if CHALLENGER in subject.duels:
         method += " For the score the expert also tries challenging every time, and the better result counts."
     yield Paragraph(method)
     yield strategies(map(find_strategy, OTHER_TABLES))
-    yield _guests(subject)
+    yield _by_players(subject)
     rows = [[str(count), *_row(subject, count)] for count in subject.main]
     yield Table("Games won of 100 at a casual table, and the skill score", ["Players", *COLUMNS], rows)
     if data.others:
@@ -78,7 +80,7 @@ def _details(data: ReportData) -> Blocks:
 
 def _row(variant: Variant, players: int) -> list[str]:
     """With margins, because these figures rest on only a share of the games."""
-    novice, expert = (plus_minus(_wins(variant, guest, players).per(0.01), 1) for guest in (NOVICE, EXPERT))
+    novice, expert = (plus_minus(_wins(variant, pairing, players).per(0.01), 1) for pairing in (NOVICE, EXPERT))
     score = plus_minus(_score(variant, players).per(0.01), 0)
     return [novice, fair_share(variant.main[players].job.teams), expert, score]
 
@@ -107,6 +109,7 @@ def holds(variant: Variant) -> str:
 
 
 def _against_par(ratios: dict[int, Estimate], par: str) -> str:
+    ratios = {players: widened(ratio, len(ratios)) for players, ratio in ratios.items()}
     above = [players for players, ratio in ratios.items() if ratio.low > 100]
     below = [players for players, ratio in ratios.items() if ratio.high < 100]
     if not above and not below:
@@ -115,14 +118,14 @@ def _against_par(ratios: dict[int, Estimate], par: str) -> str:
     return f"wins {'more' if above else 'less'}{' than an equal share' if where else par}{where}"
 
 
-def _guests(variant: Variant) -> Picture:
+def _by_players(variant: Variant) -> Picture:
     novice, expert = (
         {
             players: ratio
-            for players, duel in variant.guests[guest].items()
+            for players, duel in variant.duels[pairing].items()
             if known(ratio := duel["win_ratio"].per(0.01))
         }
-        for guest in (NOVICE, EXPERT)
+        for pairing in (NOVICE, EXPERT)
     )
     title = f"At a casual table an expert {_against_par(expert, ' than an equal share')}, "
     title += f"and a novice {_against_par(novice, '')}"

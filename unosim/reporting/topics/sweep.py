@@ -4,8 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from unosim.reporting.blocks import Blocks, Heading, Note, Paragraph, Table
-from unosim.reporting.caveats import bias_caution, what_was_played
+from unosim.reporting.caveats import what_was_played
 from unosim.reporting.samples import Sample, by_rule_set
+from unosim.reporting.tables import change_table
 from unosim.reporting.topics.effects import CONTEXT_NOTE, Effects
 from unosim.reporting.topics.ranking import measure_of
 from unosim.request.metrics import MetricChoice, View, figures_on_offer
@@ -21,10 +22,10 @@ from unosim.summaries.sweeps import (
     sweep_combinations,
     sweep_grid,
 )
+from unosim.wording.bias import RARE
 from unosim.wording.differences import MARKS, change_in_short, change_plus_minus
 from unosim.wording.labels import figure_name
 from unosim.wording.numbers import (
-    MISSING,
     PLUS_MINUS_NOTE,
     exact_percent,
     minutes,
@@ -96,8 +97,7 @@ def _sentences(by_figure: Sequence[Effects]) -> Iterator[str]:
 def _opening(run: RunRecord) -> Blocks:
     samples = [Sample(run, job) for job in jobs_asked_for(run)]
     yield Heading(f"{many(len(by_rule_set(samples)), 'combination')} on {run.plan.sweep.base}")
-    yield Note(what_was_played(samples))
-    yield from bias_caution(Sample(run, job) for job in run.tallies)
+    yield from what_was_played(samples)
 
 
 def _combinations(run: RunRecord, view: View, columns: Sequence[_Column]) -> Blocks:
@@ -118,25 +118,22 @@ def _combinations(run: RunRecord, view: View, columns: Sequence[_Column]) -> Blo
         rows[AT_EACH_END:AT_EACH_END] = [[f"... {gap:,} more", *[""] * len(headers)]] * bool(gap)
         return Table(caption, [f"{order} first" if ranks else "In that order", *headers], rows)
 
-    def value(sample: Sample, column: _Column) -> Estimate:
-        return sample.by(column.metric).get(column.group, Estimate())
-
     if len(counts) == 1:
         cells = {
-            name: [column.in_full(value(at[counts[0]], column)) for column in columns] for name, at in samples.items()
+            name: [column.in_full(at[counts[0]].at(*column[:2])) for column in columns] for name, at in samples.items()
         }
         yield table("", [_title(column).replace(" ", "\n", 1) for column in columns], cells, ranks=True)
         legend = PLUS_MINUS_NOTE
     else:
         for column in columns if view.metrics else columns[:USUAL_TABLES]:
             cells = {
-                name: [column.in_short(value(at[count], column)) if count in at else "" for count in counts]
+                name: [column.in_short(at[count].at(*column[:2])) if count in at else "" for count in counts]
                 for name, at in samples.items()
             }
             yield table(f"{_title(column)}, by player count", list(map(str, counts)), cells, ranks=column is first)
         legend = "The last digit may be in doubt."
     if biased:
-        yield Note(f"* Biased: too many {run.plan.things} had no winner, and those are left out.")
+        yield Note(f"* Over one in {RARE:,} of these {run.plan.things} had no winner, and those are left out.")
     if len(shown) < len(names):
         yield Note(f"These are the best {len(shown):,} of {len(names):,}.")
     yield Note(
@@ -163,12 +160,8 @@ def effects_blocks(run: RunRecord, view: View = USUAL_VIEW) -> Blocks:
     for figure in by_figure if view.metrics or len(effects.counts) == 1 else by_figure[:USUAL_TABLES]:
         yield figure.by_context(players, _marked, changes)
         if len(effects.counts) > 1:
-            averages = {change: figure.of_change(change) for change in changes}
-            rows = [
-                [change, *(change_in_short(found[count]) if count in found else MISSING for count in effects.counts)]
-                for change, found in averages.items()
-            ]
-            yield Table("", ["Average, by players", *map(str, effects.counts)], rows)
+            averages = {change: dict.fromkeys(effects.counts) | dict(figure.of_change(change)) for change in changes}
+            yield change_table("Average, by players", averages, change_in_short)
     pairs, most_pairs = effects.pairs(), view.best or MOST_PAIRS
     if pairs:
         rows = [
@@ -185,5 +178,5 @@ def effects_blocks(run: RunRecord, view: View = USUAL_VIEW) -> Blocks:
     )
 
 
-def _marked(finding: Finding | None) -> str:
-    return f"{change_plus_minus(finding.value)} {MARKS.get(finding.verdict, ' ')}" if finding else f"{MISSING}  "
+def _marked(finding: Finding) -> str:
+    return f"{change_plus_minus(finding.value)} {MARKS.get(finding.verdict, ' ')}"

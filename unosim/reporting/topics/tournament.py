@@ -1,15 +1,18 @@
 """Which strategy wins, at which table and against whom, and what `tune` gained."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from functools import partial
-from typing import Any
 
 from unosim.charts.bars import Bar
 from unosim.charts.lines import MARKERS
 from unosim.reporting import pictures
 from unosim.reporting.blocks import Blocks, Command, Heading, Lead, Note, Paragraph, Picture, Table, folded
+from unosim.reporting.caveats import small_print
 from unosim.reporting.commands import script
 from unosim.reporting.pictures import MOST_BARS
+from unosim.reporting.samples import Sample
+from unosim.reporting.tables import tabulate
+from unosim.stats.balance import widened
 from unosim.stats.figures import ALL
 from unosim.stats.intervals import Estimate
 from unosim.summaries.commands import summary_rows
@@ -23,12 +26,16 @@ from unosim.wording.numbers import (
     percent_plus_minus,
     plus_minus,
     rounded,
+    tenths,
 )
 from unosim.wording.phrases import brief, counts, many, named, nearest_count, span
 
 
 class Standings:
-    def __init__(self, rows: Iterable[Mapping[str, Any]]) -> None:
+    """A tournament's figures, by player count, strategy and field."""
+
+    def __init__(self, record: RunRecord) -> None:
+        rows, self.teams = summary_rows(record), {job.players: job.teams for job in record.plan.jobs}
         self._figures = {
             (row["players"], row["strategy"], row["field"], row["metric"]): Estimate.from_row(row) for row in rows
         }
@@ -52,7 +59,7 @@ class Standings:
 
     def leader(self, players: int) -> str | None:
         """The strategy whose interval lies above every other's, if there is one."""
-        ratios = self.ranking(players)
+        ratios = {name: widened(ratio, len(self.counts)) for name, ratio in self.ranking(players).items()}
         if len(ratios) < max(2, len(self.names)):
             return None
         best, *rest = ratios
@@ -60,41 +67,40 @@ class Standings:
 
 
 def tournament_blocks(run: RunRecord) -> Blocks:
-    standings, job = Standings(summary_rows(run)), run.plan.jobs[0]
+    standings, job = Standings(run), run.plan.jobs[0]
     order = standings.best_first(standings.counts)
     fields = sorted(standings.fields, key=[*order, *standings.fields].index)
     yield Heading(f"{job.rule_set.name}: {many(run.plan.count, 'game')} for each pairing and player count")
-    counts = {f"{count} players": count for count in standings.counts}
-    rows = [[name, *(plus_minus(standings.figure(count, name)) for count in counts.values())] for name in order]
+    rows, counts = {name: name for name in order}, {f"{count} players": count for count in standings.counts}
+
+    def ratio(players: int, name: str) -> str:
+        return plus_minus(standings.figure(players, name))
+
+    def wins(players: int, field: str, name: str) -> str:
+        return percent_plus_minus(standings.figure(players, name, field, "win_rate"))
+
     against = f"a table of {fields[0]}" if len(fields) == 1 else "all fields"
-    yield Table(f"Wins over a fair share, against {against}", ["Strategy", *counts], rows)
-    caption, columns = "Share of the games won", {header: (count, fields[0]) for header, count in counts.items()}
+    columns = {header: partial(ratio, count) for header, count in counts.items()}
+    yield tabulate("Strategy", rows, columns, f"Wins over a fair share, against {against}")
+    caption, columns = "Share of the games won", {header: partial(wins, at, fields[0]) for header, at in counts.items()}
     if len(fields) > 1:
         caption += f" with {standings.focus} players, against a table of"
-        columns = {field: (standings.focus, field) for field in fields}
-    rows = [
-        [
-            name,
-            *(
-                percent_plus_minus(standings.figure(count, name, field, "win_rate"))
-                for count, field in columns.values()
-            ),
-        ]
-        for name in order
-    ]
-    yield Table(caption, ["Strategy", *columns], rows)
+        columns = {field: partial(wins, standings.focus, field) for field in fields}
+    yield tabulate("Strategy", rows, columns, caption)
     yield from (Note("1 is a fair share, and 1.2 is a fifth more wins than that."), Note(PLUS_MINUS_NOTE))
     yield Note("Each deal is played with the strategy in every seat, so no seat favours it.")
+    yield from small_print([Sample(run, job) for job in run.tallies])
     if job.in_teams:
         yield Note("Its partners play the same strategy, and the wins are the team's.")
 
 
 def tune_blocks(run: RunRecord) -> Blocks:
     figures = {(row["players"], row["metric"]): Estimate.from_row(row) for row in summary_rows(run)}
-    rows = []
-    for players in dict.fromkeys(players for players, _ in figures):
+    rows, counts = [], dict.fromkeys(players for players, _ in figures)
+    for players in counts:
         wins, gain = figures[players, "win_rate"], figures[players, "win_rate_gain"].per(0.01)
-        verdict = "better" if gain.low > 0 else "worse" if gain.high < 0 else "unclear"
+        wide = widened(gain, len(counts))
+        verdict = "better" if wide.low > 0 else "worse" if wide.high < 0 else "unclear"
         verdict = "same" if gain.low == gain.high == 0 else verdict
         rows.append([str(players), percent_plus_minus(wins), plus_minus(gain, 1, signed=True), verdict])
     found = run.plan.jobs[0].lineup.strategies[0]
@@ -108,21 +114,20 @@ def tune_blocks(run: RunRecord) -> Blocks:
 
 MOST_COLUMNS = 7  # that fit on paper
 SCALE = "Games won of 100"
-TENTHS = partial(plus_minus, most_decimals=1)
 
 
 def _wins(standings: Standings, players: int, name: str, field: str = ALL) -> Estimate:
     return standings.figure(players, name, field, "win_rate").per(0.01)
 
 
-def _headline(standings: Standings, teams: int) -> tuple[str, str]:
+def _headline(standings: Standings) -> tuple[str, str]:
     """A title, and what the lead adds to it."""
     ratios, start = standings.ranking(standings.focus), f"With {standings.focus} players"
     if not ratios:
         return "Too few games have been won to rank the strategies", ""
     best = next(iter(ratios))
     figure, margin = figure_and_error(_wins(standings, standings.focus, best), 1)
-    wins = f"wins {many(figure, 'game')} of 100, where {fair_share(teams)} is a fair share"
+    wins = f"wins {many(figure, 'game')} of 100, where {fair_share(standings.teams[standings.focus])} is a fair share"
     doubt = "" if margin in (None, "?") else f". The margin of error is {margin or 'under 0.1'}"
     if len(standings.names) == 1:
         return f"{start}, {named(brief(best))} {wins}", doubt
@@ -131,10 +136,9 @@ def _headline(standings: Standings, teams: int) -> tuple[str, str]:
     return f"{start}, no strategy is clearly ahead of all the others", f". {named(brief(best))} {wins}{doubt}"
 
 
-def section(standings: Standings, teams: Mapping[int, int]) -> Blocks:
-    """`teams` has their number at each player count."""
-    focus = standings.focus
-    title, more = _headline(standings, teams[focus])
+def section(standings: Standings) -> Blocks:
+    focus, teams = standings.focus, standings.teams
+    title, more = _headline(standings)
     yield Lead(f"{title}{more}.")
     fields = named(standings.fields[0]) if len(standings.fields) == 1 else "each of the strategies in turn"
     yield Paragraph(
@@ -143,9 +147,8 @@ def section(standings: Standings, teams: Mapping[int, int]) -> Blocks:
     )
     if ratios := standings.ranking(focus):
         wins = {name: _wins(standings, focus, name) for name in ratios}
-        entries = [
-            Bar(name, wins[name], TENTHS(wins[name]), ratio.low > 1 or ratio.high < 1) for name, ratio in ratios.items()
-        ]
+        wide = {name: widened(ratio, len(ratios)) for name, ratio in ratios.items()}
+        entries = [Bar(name, wins[name], tenths(wins[name]), it.low > 1 or it.high < 1) for name, it in wide.items()]
         hint = "Bars start at a fair share, and a grey one is not clearly off it."
         hint += f" Of {len(entries)}, the best {MOST_BARS} are shown." * (len(entries) > MOST_BARS)
         label = f"{SCALE}, where {fair_share(teams[focus])} is a fair share"
@@ -159,7 +162,7 @@ def section(standings: Standings, teams: Mapping[int, int]) -> Blocks:
             yield _by_players(standings)
     yield Note("A tournament ranks strategies. It does not tell whether the rules are fair, or how long they take.")
     if len(standings.fields) > 1:
-        against = _against(standings, focus, teams[focus], partial(number, most_decimals=1))
+        against = _against(standings, focus, partial(number, most_decimals=1))
         yield from folded(
             "Against each kind of table", [*against, Note("Against itself, a strategy wins just its fair share.")]
         )
@@ -183,8 +186,8 @@ def _by_players(standings: Standings) -> Picture:
     return pictures.by_players("strategies_by_players", title, label, series, number, hint, mark=mark, close=True)
 
 
-def _against(standings: Standings, players: int, teams: int, written: Callable[[Estimate], str]) -> Blocks:
-    caption = f"{SCALE} with {players} players, where {fair_share(teams)} is a fair share"
+def _against(standings: Standings, players: int, written: Callable[[Estimate], str]) -> Blocks:
+    caption = f"{SCALE} with {players} players, where {fair_share(standings.teams[players])} is a fair share"
     for start in range(0, len(standings.fields), MOST_COLUMNS):
         fields = standings.fields[start : start + MOST_COLUMNS]
         rows = [
@@ -194,7 +197,7 @@ def _against(standings: Standings, players: int, teams: int, written: Callable[[
         yield Table("" if start else caption, ["Strategy", *fields], rows, over=[("Against a table of", len(fields))])
 
 
-def full_tables(standings: Standings, teams: Mapping[int, int]) -> Blocks:
+def full_tables(standings: Standings) -> Blocks:
     yield Paragraph("The number after ± is the margin of error, shown where it reaches the last digit.")
     for count in standings.counts:
-        yield from _against(standings, count, teams[count], TENTHS)
+        yield from _against(standings, count, tenths)

@@ -1,6 +1,7 @@
 """The verdict: is a seat favoured, does it fit the slot, and does it finish?"""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 
 from unosim.errors import join_words
 from unosim.reporting.blocks import (
@@ -17,9 +18,10 @@ from unosim.reporting.blocks import (
     Table,
     folded,
 )
-from unosim.reporting.caveats import bias_caution
+from unosim.reporting.caveats import fixed_seats
 from unosim.reporting.report_data import ReportData, Variant, seats_are_players
 from unosim.reporting.samples import Sample, Samples, with_wins
+from unosim.reporting.tables import tabulate
 from unosim.stats.balance import LEAST_WITHIN_SLOT, LEAST_WON, MOST_IMBALANCE, Answer, is_under, reaches
 from unosim.stats.intervals import Estimate
 from unosim.stats.slot import Slot
@@ -29,6 +31,7 @@ from unosim.wording.numbers import exact_percent
 from unosim.wording.phrases import counts, named
 
 FAIR, FITS, FINISHES = "No seat is favoured", "Fits the slot", "Finishes"
+METRICS = {FAIR: "seat_imbalance", FITS: "within_slot_rate", FINISHES: "won_rate"}
 FEW = 1000
 
 
@@ -37,7 +40,7 @@ def questions(slot: Slot | None) -> list[str]:
 
 
 def judged(sample: Sample) -> dict[str, Judged]:
-    imbalance, within, won = sample["seat_imbalance"], sample["within_slot_rate"], sample["won_rate"]
+    imbalance, within, won = map(sample.for_verdict, METRICS.values())
     if not sample.count:
         return dict.fromkeys(questions(sample.slot), Judged(Answer.UNCLEAR, "not played yet"))
     in_time = "in the slot" if sample.slot and sample.slot.shortest else "in time"
@@ -72,12 +75,11 @@ def by_answer(samples: Samples, question: str) -> dict[Answer, list[int]]:
 def in_brief(caption: str, header: str, rows: Mapping[str, Samples], slot: Slot | None) -> Table:
     """A row of answers for each set of samples."""
 
-    def cell(samples: Samples, question: str) -> Cell:
+    def cell(question: str, samples: Samples) -> Cell:
         answers = [Judged(answer, f"with {counts(tables)}") for answer, tables in by_answer(samples, question).items()]
         return Mixed(answers) if len(answers) > 1 else Judged(answers[0].answer, "")
 
-    cells = [[name, *(cell(samples, question) for question in questions(slot))] for name, samples in rows.items()]
-    return Table(caption, [header, *questions(slot)], cells, words=4)
+    return tabulate(header, rows, {question: partial(cell, question) for question in questions(slot)}, caption, words=4)
 
 
 def headline(variant: Variant, slot: Slot | None) -> str:
@@ -127,9 +129,8 @@ def section(data: ReportData, findings: list[Point], leads: bool = True) -> Bloc
     """Unless it `leads`, the reader's own question has been answered above it."""
     subject = data.subject
     yield (Lead if leads else Paragraph)(headline(subject, data.slot))
-    yield from map(Caution, _cautions(subject))
-    if data.others:
-        yield from bias_caution(sample for sample in data.samples if sample.job.rule_set.name != subject.name)
+    if few := [players for players, sample in with_wins(subject.main).items() if sample.won < FEW]:
+        yield Caution(f"With {counts(few)} players under {FEW:,} {subject.things} were won, so the figures are rough.")
     yield full_table(subject, data.slot)
     if others := {_label(data, other): other.main for other in data.variants if other is not subject}:
         caption = "For comparison" if data.is_pair else "The other rule sets, by player count"
@@ -153,6 +154,8 @@ def how_judged(data: ReportData) -> Blocks:
         least, within = exact_percent(LEAST_WITHIN_SLOT), phrases.slot_minutes(data.slot)
         fits = f"At least {least} of {things} are won within {within}, at an assumed {pace} a turn."
     unclear = f"It would take more {things} to tell on which side of the line it falls."
+    if len(data.samples) > 1:
+        unclear += " Among many answers one could be wrong by luck, so each needs more evidence than it would alone."
     if len(data.names) > 1:
         unclear += (
             " Two rule sets that both lie near a line can get different answers by chance, so look at the changes to"
@@ -167,26 +170,9 @@ def how_judged(data: ReportData) -> Blocks:
     return folded("What yes, no and unclear mean", [Points(points)])
 
 
-def _cautions(variant: Variant) -> Iterator[str]:
-    won = with_wins(variant.main)
-    if never := [players for players, sample in variant.main.items() if sample.count and not sample.won]:
-        yield f"With {counts(never)} players no {variant.thing} was won, so there is no length or winner to show."
-    if biased := {players: sample for players, sample in won.items() if sample.bias}:
-        worst = min(biased.values(), key=lambda sample: sample["won_rate"].estimate)
-        yield (
-            f"With {worst.players} players, {worst.bias}. Figures for length, wins and penalties count won "
-            f"{variant.things} only, so with {counts(biased)} players they leave part of the story out."
-        )
-    if few := [players for players, sample in won.items() if sample.won < FEW]:
-        yield f"With {counts(few)} players fewer than {FEW:,} {variant.things} were won, so the figures are rough."
-    if seats_are_players(variant.job):
-        yield (
-            "These players keep the same seats, so a seat’s edge cannot be told from a player’s. "
-            + (_among_equals(variant) or "Shuffled seating would judge the seats alone.")
-        )
-
-
-def _among_equals(variant: Variant) -> str:
-    answers = by_answer(variant.tables.get(DEFAULT_STRATEGY, {}), FAIR)
+def seat_caution(variant: Variant) -> list[Caution]:
+    """Warn if named players keep their seats, and add what the same seats do to players who are all alike."""
+    answers = by_answer(variant.tables.get(DEFAULT_STRATEGY, {}), FAIR) if seats_are_players(variant.job) else {}
     found = {Answer.YES: "no seat is favoured", Answer.NO: "some seats are favoured"}
-    return "".join(f"If all play as {DEFAULT_STRATEGY}, {found[answer]}." for answer in answers if answer in found)
+    alike = "".join(f" If all play as {DEFAULT_STRATEGY}, {found[answer]}." for answer in answers if answer in found)
+    return [Caution(warning + alike) for warning in fixed_seats(variant.job)]

@@ -4,11 +4,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from unosim.errors import join_words
-from unosim.reporting.blocks import Blocks, Caution, Heading, Note, Paragraph, Point, Points, Table
-from unosim.reporting.caveats import bias_caution, how_many_played, what_was_played
+from unosim.reporting.blocks import Blocks, Heading, Note, Paragraph, Point, Points, Table
+from unosim.reporting.caveats import how_many_played, small_print, what_was_played
 from unosim.reporting.samples import Sample, by_rule_set
+from unosim.reporting.tables import figure, tabulate
 from unosim.reporting.topics.drama import drama_blocks
 from unosim.reporting.topics.ranking import LENGTH, Changes, largest_first, pick, ranked
+from unosim.stats.balance import widened
 from unosim.stats.figures import by_metric
 from unosim.stats.intervals import Estimate
 from unosim.stats.worth import LEFT, PLAYED, WORTH, card_figures, hands_can_differ
@@ -31,7 +33,7 @@ from unosim.wording.phrases import capital, many, nearest_count, slot_minutes, w
 
 NEGLIGIBLE = 0.02  # of a fair share of the wins, like the usual margin of a comparison
 SELDOM = 0.5  # times as often as the deck's average copy
-MOST_NAMED = 6
+MAX_LISTED = 6
 WORTH_NOTE = (
     "Worth is what one more copy in the dealt hand, in place of another card, adds to the chance of winning, in "
     "percentage points. Played and left are copies in a game: laid from hands, and in the losers' hands at the end."
@@ -45,8 +47,14 @@ class CardStanding(NamedTuple):
     """On each side."""
     worth: Estimate
     """As a share of games. Unknown for a card that is only on the back."""
+    for_verdict: Estimate
+    """Its worth, with an interval that holds for all the cards together."""
     played: Estimate
     left: Estimate
+
+    @property
+    def is_clear(self) -> bool:
+        return not self.for_verdict.low <= 0 <= self.for_verdict.high
 
     @property
     def points(self) -> Estimate:
@@ -62,6 +70,7 @@ def ranked_cards(sample: Sample) -> list[CardStanding]:
             name,
             tuple(sum(kind.copies for kind in side.kinds if kind.card.worth_id == card) for side in deck.sides),
             found[WORTH].get(card, Estimate()),
+            widened(found[WORTH].get(card, Estimate()), len(found[WORTH])),
             found[PLAYED][card],
             found[LEFT][card],
         )
@@ -77,7 +86,7 @@ def worth_headline(sample: Sample) -> str:
         return f"{table}, no game was won, so no card has a worth"
     if not hands_can_differ(sample.job.rule_set.rules.deck):
         return "Every card that is dealt counts as the same one, so none is worth more than another"
-    if not (strong := [card for card in cards if card.worth.low > 0]):
+    if not (strong := [card for card in cards if card.for_verdict.low > 0]):
         return f"{table}, these games show no card that clearly helps its holder to win"
     return f"{table}, {with_article(strong[0].name)} in your hand is worth {_points(strong[0])} of win chance"
 
@@ -87,14 +96,6 @@ def worth_points(sample: Sample) -> list[Point]:
     cards = ranked_cards(sample)
     topics = {"Dead weight": _dead_weight(cards, 1 / sample.job.teams), "Seldom played": _seldom_played(cards)}
     return [Point(label, text) for label, sentences in topics.items() if (text := " ".join(sentences))]
-
-
-def worth_caution(sample: Sample) -> Iterator[Caution]:
-    if sample.bias and sample.won:
-        yield Caution(
-            f"With {sample.players} players, {sample.bias}. Worth counts won games only, so a card that decides "
-            "whether a game is won at all may look better or worse than it is."
-        )
 
 
 def worth_table(sample: Sample) -> Table:
@@ -117,16 +118,16 @@ def _points(card: CardStanding) -> str:
 
 def _listed(names: Iterable[str], joiner: str) -> str:
     listed = list(names)
-    if len(listed) > MOST_NAMED + 1:
-        listed[MOST_NAMED:] = [f"{len(listed) - MOST_NAMED} more"]
+    if len(listed) > MAX_LISTED + 1:
+        listed[MAX_LISTED:] = [f"{len(listed) - MAX_LISTED} more"]
     return join_words(listed, joiner)
 
 
 def _dead_weight(cards: Sequence[CardStanding], fair_share: float) -> Iterator[str]:
     """Only what the intervals show: a card that may yet matter is not named."""
     margin = NEGLIGIBLE * fair_share
-    dead = [card for card in reversed(cards) if card.worth.high <= margin]
-    costly = [card for card in dead if card.worth.high < 0 and card.worth.estimate < -margin]
+    dead = [card for card in reversed(cards) if card.for_verdict.high <= margin]
+    costly = [card for card in dead if card.for_verdict.high < 0 and card.worth.estimate < -margin]
     if costly:
         worst, *others = costly
         also = f", and {_listed((with_article(card.name) for card in others), 'or')} costs some too" if others else ""
@@ -149,10 +150,8 @@ def worth_blocks(run: RunRecord) -> Blocks:
     for name, samples in by_rule_set(Sample(run, job) for job in run.tallies).items():
         by_players = {sample.players: sample for sample in samples}
         focus = by_players[nearest_count([sample.players for sample in samples if sample.won] or by_players)]
-        where = " at each player count" * (len(samples) > 1)
-        yield Heading(f"The cards of {name}, played by {focus.job.lineup.label}: {how_many_played(samples)}{where}")
-        for sample in samples:
-            yield from worth_caution(sample)
+        yield Heading(f"The cards of {name}, played by {focus.job.lineup.label}: {how_many_played(samples)}")
+        yield from small_print(samples)
         yield Paragraph(f"{worth_headline(focus)}.")
         if not focus.won:
             continue
@@ -167,8 +166,8 @@ def worth_blocks(run: RunRecord) -> Blocks:
             yield Note("Worth goes by the front, which is dealt. Played and left go by the side in play.")
         yield Note(PLUS_MINUS_NOTE)
         if focus.slot:
-            rows = [[str(sample.players), rare_percent(sample["within_slot_rate"])] for sample in samples]
-            yield Table("", ["Players", f"Won within {slot_minutes(focus.slot)}"], rows, words=0)
+            within = {f"Won within {slot_minutes(focus.slot)}": figure("within_slot_rate", rare_percent)}
+            yield tabulate("Players", by_players, within, words=0)
         yield from drama_blocks(samples)
 
 
@@ -200,8 +199,7 @@ def removal_blocks(run: RunRecord) -> Blocks:
     names = worth_names(run.plan.jobs[0].rule_set.rules.deck)
     changes = {names[details.without[name]]: found for name, found in comparison_findings(run).items()}
     yield Heading(f"{details.baseline} without each of its cards")
-    yield Note(what_was_played(samples))
-    yield from bias_caution(samples)
+    yield from what_was_played(samples)
     yield from map(Paragraph, _largest_changes(changes, nearest_count(whole), len(whole) > 1))
     yield from (_removal_table(changes, sample, len(whole) > 1) for sample in whole.values())
     yield Note(
