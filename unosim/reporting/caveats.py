@@ -43,11 +43,12 @@ def fixed_seats(job: Job) -> Iterator[str]:
     if not job.lineup.names or job.lineup.seating != Seating.FIXED:
         return
     if job.matches:
-        if job.players > 2 and job.lineup.is_mixed and not job.rule_set.rules.match_reseat_every:
-            yield "The first dealer is drawn, but who sits next to whom is fixed, unless you give `--seating shuffle`."
+        yield "The first dealer is picked at random, so no player keeps a seat."
+        if job.players > 2 and not job.rule_set.rules.match_reseat_every:
+            yield "Who sits next to whom is fixed, unless you give `--seating shuffle`."
     elif job.lineup.is_mixed:
         yield (
-            "These players keep the same seats, so their wins mix a player's skill with its seat's edge. "
+            "These players keep the same seats, so their wins mix a player's skill with its seat's luck. "
             "`--seating shuffle` tells the two apart."
         )
     else:

@@ -8,7 +8,7 @@ from unosim.reporting.report_data import ReportData
 from unosim.reporting.rulebook import describe
 from unosim.rules.expression import RuleSet, parse_rules
 from unosim.rules.keys import known_key
-from unosim.rules.parts import is_built_in, user_files
+from unosim.rules.parts import is_built_in, read_parts, user_files
 from unosim.rules.writing import rule_file
 from unosim.strategy.lineup import Lineup, Seating
 from unosim.strategy.script import Strategy
@@ -45,12 +45,11 @@ def _applies(part: str, rule_set: RuleSet) -> bool:
     """A built-in base, or a house rule about penalties, is not described where its penalty cards are gone."""
     if not is_built_in(part):
         return True
-    alone = parse_rules(part)
-    changed = dict(alone.rules.by_key().items() ^ parse_rules(alone.base).rules.by_key().items())
-    if part != alone.base and not any(key.startswith(("stack.", "wild4.")) for key in changed):
+    [alone] = read_parts(part)
+    if not alone.base and not any(key.startswith(("stack.", "wild4.")) for key in alone.keys):
         return True
     cards = rule_set.rules.deck.cards
-    return all(card.id in cards for card in alone.rules.deck.cards.values() if card.has_penalty)
+    return all(card.id in cards for card in parse_rules(part).rules.deck.cards.values() if card.has_penalty)
 
 
 def _each_difference(data: ReportData) -> Blocks:

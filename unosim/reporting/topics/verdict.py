@@ -12,6 +12,7 @@ from unosim.reporting.blocks import (
     Judged,
     Lead,
     Mixed,
+    Note,
     Paragraph,
     Point,
     Points,
@@ -170,9 +171,9 @@ def how_judged(data: ReportData) -> Blocks:
     return folded("What yes, no and unclear mean", [Points(points)])
 
 
-def seat_caution(variant: Variant) -> list[Caution]:
+def seat_caution(variant: Variant) -> list[Caution | Note]:
     """Warn if named players keep their seats, and add what the same seats do to players who are all alike."""
     answers = by_answer(variant.tables.get(DEFAULT_STRATEGY, {}), FAIR) if seats_are_players(variant.job) else {}
     found = {Answer.YES: "no seat is favoured", Answer.NO: "some seats are favoured"}
     alike = "".join(f" If all play as {DEFAULT_STRATEGY}, {found[answer]}." for answer in answers if answer in found)
-    return [Caution(warning + alike) for warning in fixed_seats(variant.job)]
+    return [(Note if variant.job.matches else Caution)(warning + alike) for warning in fixed_seats(variant.job)]
