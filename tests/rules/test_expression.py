@@ -6,9 +6,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from unosim.errors import InputError
+from unosim.reporting.commands import can_be_typed
 from unosim.rules.expression import parse_rules
 from unosim.rules.keys import KEYS
 from unosim.rules.parts import bases, house_rules
+from unosim.run.job import Job
+from unosim.strategy.lineup import Seating, read_seats
 
 Save = Callable[[str, str | bytes], Path]
 FRIDAY = 'description = "Fridays"\nextends = "official+stacking"\n[deal]\ncards = 5\n'
@@ -215,7 +218,7 @@ def test_a_dict_is_named_by_the_expression_that_says_the_same(save: Save, table:
     save("friday.toml", FRIDAY)
     rule_set = parse_rules(table)
     assert (rule_set.name, rule_set.rules) == (name, parse_rules(name).rules)
-    assert rule_set.can_be_typed()
+    assert can_be_typed([Job(rule_set, read_seats("casual,casual", Seating.FIXED), 0)])
 
 
 def test_a_dict_that_no_expression_can_say_gets_a_digest(monkeypatch: pytest.MonkeyPatch) -> None:
@@ -224,8 +227,8 @@ def test_a_dict_that_no_expression_can_say_gets_a_digest(monkeypatch: pytest.Mon
     assert five.name.startswith("python-")
     assert six.name != five.name == parse_rules({"deal.cards": "5", "extends": "official"}).name
     assert five.rules == parse_rules(five.name).rules == parse_rules("official+deal.cards=5").rules
-    assert not five.can_be_typed()
-    assert not parse_rules("jump-in", on=five).can_be_typed()
+    assert not can_be_typed([Job(five, read_seats("casual,casual", Seating.FIXED), 0)])
+    assert not can_be_typed([Job(parse_rules("jump-in", on=five), read_seats("casual,casual", Seating.FIXED), 0)])
 
 
 def test_a_dict_that_holds_itself_is_refused() -> None:
@@ -238,7 +241,7 @@ def test_a_dict_that_holds_itself_is_refused() -> None:
 def test_rules_cannot_be_typed_once_their_file_has_changed(save: Save) -> None:
     rule_set = parse_rules(save("ours.toml", "deal.cards = 5"))
     save("ours.toml", "deal.cards = 6")
-    assert not rule_set.can_be_typed()
+    assert not can_be_typed([Job(rule_set, read_seats("casual,casual", Seating.FIXED), 0)])
 
 
 WORDS = [*KEYS, *(part.name for part in bases() + house_rules()), *"++++==. 0159", "true", "never"]

@@ -7,11 +7,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from unosim import InputError, Strategy, describe
+from unosim.reporting.commands import can_be_typed
 from unosim.rules.card_keys import ID
+from unosim.rules.expression import parse_rules
+from unosim.run.job import Job
 from unosim.strategy.language import OPTIONS, WORDS, Decision, Options, Slip
 from unosim.strategy.lines import FACTS, SIGNS, parse_line
-from unosim.strategy.lineup import Seating, read_seats
-from unosim.strategy.script import can_be_typed, find_strategy, lines_of, rate_of, script_keys
+from unosim.strategy.lineup import Lineup, Seating, read_seats
+from unosim.strategy.script import find_strategy, lines_of, rate_of, script_keys
 
 SCRIPT = """description = "周五的打法"
 play = [
@@ -125,18 +128,21 @@ def test_a_comma_missing_in_python_is_refused():
 
 
 def test_a_script_can_be_typed_only_if_its_name_means_it(tmp_path):
+    def is_typed(lineup):
+        return can_be_typed([Job(parse_rules("tang"), lineup, 0)])
+
     impostor = Strategy("expert", extends="expert", play=["prefer black"])
     (tmp_path / "mine.toml").write_text(SCRIPT, encoding="utf-8")
     from_file = find_strategy(tmp_path / "mine.toml")
-    assert can_be_typed(find_strategy("expert"))
-    assert can_be_typed(from_file)
-    assert not can_be_typed(impostor)
-    assert not can_be_typed(Strategy("mine"))
-    assert read_seats({"mia": "novice", "bo": from_file}, Seating.SHUFFLE).can_be_typed()
-    assert not read_seats(["casual", impostor], Seating.FIXED).can_be_typed()
-    assert not read_seats({"casual,mia": "novice", "bo": "casual"}, Seating.FIXED).can_be_typed()
+    assert is_typed(Lineup("", (find_strategy("expert"),) * 2))
+    assert is_typed(Lineup("", (from_file,) * 2))
+    assert not is_typed(Lineup("", (impostor,) * 2))
+    assert not is_typed(Lineup("", (Strategy("mine"),) * 2))
+    assert is_typed(read_seats({"mia": "novice", "bo": from_file}, Seating.SHUFFLE))
+    assert not is_typed(read_seats(["casual", impostor], Seating.FIXED))
+    assert not is_typed(read_seats({"casual,mia": "novice", "bo": "casual"}, Seating.FIXED))
     (tmp_path / "mine.toml").write_text("")
-    assert not can_be_typed(from_file)
+    assert not is_typed(Lineup("", (from_file,) * 2))
 
 
 @pytest.mark.parametrize(

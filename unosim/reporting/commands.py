@@ -4,12 +4,15 @@ import re
 import shlex
 import sys
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
-from unosim.errors import printable
+from unosim.errors import InputError, printable
 from unosim.reporting.blocks import Command, Paragraph
+from unosim.rules.expression import RuleSet, parse_rules
+from unosim.rules.parts import PYTHON_LABEL
 from unosim.run.job import Job
-from unosim.strategy.lineup import Seating
-from unosim.strategy.script import DEFAULT_STRATEGY, Strategy
+from unosim.strategy.lineup import Lineup, Seating, read_seats
+from unosim.strategy.script import DEFAULT_STRATEGY, Strategy, find_strategy
 
 
 def shell_word(word: str) -> str:
@@ -33,10 +36,23 @@ def script(strategy: Strategy, whole: bool = False) -> str:
 
 
 def can_be_typed(jobs: Iterable[Job]) -> bool:
-    """Whether a command could name these very rules and players. Those made in Python may have no such name."""
-    rule_sets, lineups = map(set, zip(*((job.rule_set, job.lineup) for job in jobs), strict=True))
-    names = [*(rule_set.name for rule_set in rule_sets), *(lineup.typed for lineup in lineups)]
-    return all(printable(name) == name for name in names) and all(part.can_be_typed() for part in rule_sets | lineups)
+    """Tell whether a command could name these very rules and players. Those made in Python may have no such name."""
+    parts = {part for job in jobs for part in (job.rule_set, job.lineup)}
+    return all(map(_means_itself, parts))
+
+
+def _means_itself(part: RuleSet | Lineup) -> bool:
+    name = part.name if isinstance(part, RuleSet) else part.typed
+    if printable(name) != name or any(map(PYTHON_LABEL.fullmatch, name.split("+"))):
+        return False
+    try:
+        if isinstance(part, RuleSet):
+            return parse_rules(name).rules == part.rules
+        if part.names:
+            return read_seats(name, part.seating) == replace(part, handicap=())
+        return all(find_strategy(strategy.name) == strategy for strategy in set(part.strategies))
+    except InputError:  # the rule files may be elsewhere, as they often are for a results folder
+        return isinstance(part, RuleSet)
 
 
 def option(name: str, value: object, usual: object = None) -> list[str]:

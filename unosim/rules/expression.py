@@ -41,15 +41,6 @@ class RuleSet:
         """The notice that the last part of this name changes nothing, if it has one."""
         return {change.part: change.notice for change in self.changes}.get(part, "")
 
-    def can_be_typed(self) -> bool:
-        """Whether `name` on a command line means these rules, given the rule files that it names."""
-        if any(PYTHON_LABEL.fullmatch(part) for part in self.name.split("+")):
-            return False
-        try:
-            return parse_rules(self.name).rules == self.rules
-        except InputError:  # the files are elsewhere, as they may be for a results folder
-            return True
-
 
 def parse_rules(expression: RulesLike, on: RuleSet | None = None) -> RuleSet:
     """Resolve an expression, a path or a dict. One that starts with no base is applied to `on`, by default `tang`.

@@ -3,14 +3,14 @@
 import os
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import IntEnum
 from typing import TypeAlias
 
 from unosim.errors import InputError, near_miss, quoted
 from unosim.reading import named_entries, one_or_many, plain_name
 from unosim.rules.seats import FEWEST_PLAYERS, MOST_PLAYERS
-from unosim.strategy.script import Strategy, StrategyLike, can_be_typed, find_strategy
+from unosim.strategy.script import Strategy, StrategyLike, find_strategy
 
 SeatsLike: TypeAlias = str | Iterable[StrategyLike | tuple[str, StrategyLike]] | Mapping[str, StrategyLike]
 
@@ -49,15 +49,6 @@ class Lineup:
     def hands(self, deal: int) -> list[int]:
         """The cards that each player is dealt, if `deal.cards` is `deal`."""
         return [deal + cards for cards in self.handicap or (0,) * len(self.strategies)]
-
-    def can_be_typed(self) -> bool:
-        """Whether `typed`, after `--seats` or `--strategy`, seats these very players and scripts."""
-        if not self.names:
-            return all(map(can_be_typed, set(self.strategies)))
-        try:
-            return read_seats(self.typed, self.seating) == replace(self, handicap=())
-        except InputError:
-            return False
 
 
 def read_seating(typed: object) -> Seating:

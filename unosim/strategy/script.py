@@ -137,14 +137,6 @@ def script_keys(strategy: Strategy) -> dict[str, Any]:
     }
 
 
-def can_be_typed(strategy: Strategy) -> bool:
-    """Whether its name on a command line means this script. One made in Python may have any name, even `expert`."""
-    try:
-        return find_strategy(strategy.name) == strategy
-    except InputError:
-        return False
-
-
 def _refuse_python_decisions(strategy: Strategy) -> None:
     """Refuse a method or attribute such as `play`, which the engine would ignore without a word."""
     behaviour = strategy._behaviour
