@@ -17,7 +17,7 @@ from unosim.results.classes import record_of
 from unosim.rules.expression import parse_rules
 from unosim.stats.balance import skill
 from unosim.stats.intervals import Estimate
-from unosim.summaries.report import CHALLENGER, guest_jobs
+from unosim.summaries.report import CHALLENGER, duel_jobs
 from unosim.wording.numbers import of_100
 
 
@@ -149,7 +149,7 @@ def test_the_skill_score_takes_the_better_expert():
     plain, better = map(Estimate.from_row, rows.query("field == 'random' and metric == 'win_rate'").to_dict("records"))
     assert of_100(skill(plain, 2), 0) < of_100(skill(better, 2), 0)
     assert f"scores about {of_100(skill(better, 2), 0)}." in text_of(unosim.report("official", players=2, games=20_000))
-    assert CHALLENGER not in guest_jobs(record_of(unosim.simulate("tang", players=2, games=1)).plan.jobs[0])
+    assert CHALLENGER not in duel_jobs(record_of(unosim.simulate("tang", players=2, games=1)).plan.jobs[0])
 
 
 def test_about_the_same_is_told_by_the_margin_that_was_used():

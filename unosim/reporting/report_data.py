@@ -16,7 +16,7 @@ from unosim.stats.duels import duel_figures
 from unosim.stats.intervals import Estimate
 from unosim.summaries.contrasts import compare_tallies
 from unosim.summaries.record import RunRecord
-from unosim.summaries.report import ReportRun, guest_jobs, match_job, subject_of, table_jobs
+from unosim.summaries.report import ReportRun, duel_jobs, match_job, subject_of, table_jobs
 from unosim.summaries.sweeps import sweep_combinations, sweep_grid
 from unosim.wording.card_names import worth_names
 from unosim.wording.phrases import named, nearest_count
@@ -60,7 +60,7 @@ class Variant:
             self.matches[job.players] = PageSample(sides, match_job(job))
             for name, table in table_jobs(job).items():
                 self.tables.setdefault(name, {})[job.players] = PageSample(sides, table)
-            for pair, duel in guest_jobs(job).items():
+            for pair, duel in duel_jobs(job).items():
                 self.duels.setdefault(pair, {})[job.players] = {
                     metric: value if value.n >= FEWEST_WON else Estimate()
                     for metric, value in duel_figures([(duel, sides.tallies[duel])]).items()

@@ -17,7 +17,7 @@ from unosim.stats.figures import SHARES, Figure
 TargetLike: TypeAlias = str | Iterable[str] | Mapping[str, str | Sequence[float | str]]
 
 EVEN_ENOUGH = 0.04
-MOST_WITHOUT_WINNER = 0.01
+MAX_WITHOUT_WINNER = 0.01
 SIGNS = "<>=≤≥＜＞＝"
 BOUND = rf"({DECIMAL.pattern})\s*(%?)"
 EXAMPLES = "`minutes_p50=6-9`, `minutes_p90<15` or `seat_imbalance<3%`"
@@ -44,7 +44,7 @@ class Goal:
         return max(0.0, self.least - high, low - self.most)
 
 
-HAS_A_WINNER = Goal("no winner", MetricChoice("no_winner_rate"), most=MOST_WITHOUT_WINNER)
+HAS_A_WINNER = Goal("no winner", MetricChoice("no_winner_rate"), most=MAX_WITHOUT_WINNER)
 EVEN = "even"
 
 

@@ -4,9 +4,9 @@ from enum import StrEnum
 
 from unosim.stats.intervals import TAIL, Estimate, Z, z_value
 
-MOST_IMBALANCE = 0.05
-LEAST_WITHIN_SLOT = 0.9
-LEAST_WON = 0.99
+MAX_IMBALANCE = 0.05
+MIN_WITHIN_SLOT = 0.9
+MIN_WON = 0.99
 
 
 class Answer(StrEnum):
@@ -31,7 +31,7 @@ def widened(value: Estimate, among: float) -> Estimate:
 
 
 def skill(expert_wins: Estimate, sides: int) -> Estimate:
-    """From an expert's share of wins among random players: 0 is pure luck, and 1 pure skill."""
+    """Score an expert's share of wins among random players: 0 is pure luck, and 1 pure skill."""
     fair = 1 / sides
     estimate, se, low, high, n = expert_wins
     return Estimate(estimate - fair, se, low - fair, high - fair, n).per(1 - fair)

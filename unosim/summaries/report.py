@@ -9,7 +9,7 @@ from unosim.strategy.lineup import Lineup
 from unosim.strategy.script import DEFAULT_STRATEGY, Strategy, find_strategy
 from unosim.summaries.record import RunRecord, Tallies
 
-GUESTS = (("novice", DEFAULT_STRATEGY), ("expert", DEFAULT_STRATEGY), ("expert", "random"))
+DUELS = (("novice", DEFAULT_STRATEGY), ("expert", DEFAULT_STRATEGY), ("expert", "random"))
 CHALLENGER = "expert who always challenges", "random"  # random players bluff so often that this can beat `expert`
 OTHER_TABLES = ("novice", DEFAULT_STRATEGY, "expert")
 
@@ -36,9 +36,9 @@ def match_job(job: Job) -> Job:
     return Job(job.rule_set, job.lineup, job.seed, matches=True)
 
 
-def guest_jobs(job: Job) -> dict[tuple[str, str], Job]:
+def duel_jobs(job: Job) -> dict[tuple[str, str], Job]:
     """Return the duels of one kind of player among another, by the names of both."""
-    jobs = {pair: duel(job, *map(find_strategy, pair)) for pair in GUESTS}
+    jobs = {pair: duel(job, *map(find_strategy, pair)) for pair in DUELS}
     if DeckContents(job.rule_set.rules).has_challenges:
         challenger = Strategy(CHALLENGER[0], extends="expert", challenge=["hold partner"])
         jobs[CHALLENGER] = duel(job, challenger, find_strategy(CHALLENGER[1]))
@@ -54,5 +54,5 @@ def table_jobs(job: Job) -> dict[str, Job]:
 
 def side_jobs(job: Job) -> Iterator[Job]:
     yield match_job(job)
-    yield from guest_jobs(job).values()
+    yield from duel_jobs(job).values()
     yield from table_jobs(job).values()

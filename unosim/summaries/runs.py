@@ -1,4 +1,4 @@
-"""What each job's tally gives by itself: figures, cards' worths, histograms, extremes and bias."""
+"""What each job's tally gives by itself: figures, cards' worths, histograms and extremes."""
 
 import math
 from collections.abc import Iterator
@@ -13,9 +13,7 @@ from unosim.run.job import Job
 from unosim.run.tally import NONE, Tally
 from unosim.stats.figures import DRAMA_METRICS, Figure, figures, metric_columns
 from unosim.stats.worth import card_figures
-from unosim.strategy.lineup import Seating
 from unosim.summaries.record import Row, RunRecord, once_per_record
-from unosim.wording.bias import bias
 
 MAX_REMEMBERED = 10_000  # jobs whose figures stay in memory
 ON_REQUEST = ("within_slot_rate", *DRAMA_METRICS)
@@ -65,16 +63,6 @@ def job_extremes(record: RunRecord, job: Job) -> dict[str, tuple[float, int]]:
         found[metric] = _in_units(value, unit), number
     found |= {"void": (math.nan, tally.first_void), "unfinished": (math.nan, tally.first_unfinished)}
     return {metric: (value, number) for metric, (value, number) in found.items() if number != NONE}
-
-
-def biases(record: RunRecord) -> dict[Job, str]:
-    """Return a clause for each job in which so many games had no winner that its other figures are biased."""
-    return {
-        # A tournament has many line-ups for one rule set and player count, so it must say which.
-        job: f"{clause} for {quoted(job.lineup.label)}" if job.lineup.seating == Seating.ROTATE else clause
-        for job, tally in record.tallies.items()
-        if (clause := bias(job, tally))
-    }
 
 
 def _in_units(value: int, unit: int) -> float:

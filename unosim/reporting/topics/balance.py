@@ -9,7 +9,7 @@ from unosim.reporting.blocks import Blocks, Command, Lead, Note, Paragraph, Tabl
 from unosim.reporting.caveats import fixed_seats
 from unosim.reporting.commands import can_be_typed, command_line, lineup_options, option, shell_word
 from unosim.reporting.tables import player_table
-from unosim.request.goals import EVEN, EVEN_ENOUGH, HAS_A_WINNER, MOST_WITHOUT_WINNER
+from unosim.request.goals import EVEN, EVEN_ENOUGH, HAS_A_WINNER, MAX_WITHOUT_WINNER
 from unosim.rules.expression import parse_rules
 from unosim.rules.keys import known_key
 from unosim.rules.writing import rule_file
@@ -95,7 +95,7 @@ def _shares(standing: Standing, when: str = "then") -> str:
 
 def _demand(reading: Reading) -> str:
     if reading.goal == HAS_A_WINNER:
-        return f"at most {exact_percent(MOST_WITHOUT_WINNER)} of games have no winner"
+        return f"at most {exact_percent(MAX_WITHOUT_WINNER)} of games have no winner"
     if reading.goal.name == EVEN:
         return f"everyone is within {100 * EVEN_ENOUGH:g} points of an equal share"
     return f"{reading.goal.name} is met"

@@ -10,8 +10,7 @@ from unosim.reporting.commands import with_replay
 from unosim.reporting.report_data import ReportData
 from unosim.reporting.samples import Sample, highest, with_wins
 from unosim.reporting.tables import Column, figure, tabulate
-from unosim.stats.drama import share_of, share_reaching
-from unosim.stats.figures import QUANTILES
+from unosim.stats.figures import QUANTILES, share_of, share_reaching
 from unosim.stats.intervals import quantile
 from unosim.wording.numbers import about, games_in, give_or_take, percent, percent_plus_minus, share
 from unosim.wording.phrases import in_words, many, nearest_count

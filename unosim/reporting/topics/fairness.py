@@ -8,7 +8,7 @@ from unosim.reporting import pictures
 from unosim.reporting.blocks import Blocks, Cell, Heading, Note, Paragraph, Picture, Point, Table, Tinted, folded
 from unosim.reporting.report_data import FEWEST_WON, ReportData, Variant, seats_are_players
 from unosim.reporting.samples import Sample, Samples, across, with_wins
-from unosim.stats.balance import MOST_IMBALANCE, Answer, is_under, widened
+from unosim.stats.balance import MAX_IMBALANCE, Answer, is_under, widened
 from unosim.stats.figures import player_wins
 from unosim.stats.intervals import Estimate
 from unosim.wording.numbers import exact_percent, number, of_100, percent, percent_ends, told_apart
@@ -111,8 +111,8 @@ def _more_on_seats(subject: Variant) -> Blocks:
         yield Heading("How uneven the seats are")
         yield Paragraph(
             "The seat imbalance puts all seats into one number: how far a typical seat’s wins lie from an equal share. "
-            f"At {exact_percent(MOST_IMBALANCE)}, a seat that should win 20 {subject.things} of 100 wins "
-            f"{20 * (1 - MOST_IMBALANCE):g} or {20 * (1 + MOST_IMBALANCE):g}. {over_a_match(subject)}".strip()
+            f"At {exact_percent(MAX_IMBALANCE)}, a seat that should win 20 {subject.things} of 100 wins "
+            f"{20 * (1 - MAX_IMBALANCE):g} or {20 * (1 + MAX_IMBALANCE):g}. {over_a_match(subject)}".strip()
         )
         yield _imbalance(subject)
 
@@ -162,12 +162,12 @@ def _imbalance(variant: Variant) -> Picture:
         for name, samples in {"In one game": variant.games, "Over a match": variant.matches}.items()
         if (found := _imbalances(variant, samples))
     }
-    answers, line = dict[Answer, list[int]](), f"the {exact_percent(MOST_IMBALANCE)} line"
+    answers, line = dict[Answer, list[int]](), f"the {exact_percent(MAX_IMBALANCE)} line"
     for count, sample in variant.main.items():
-        answers.setdefault(is_under(sample.for_verdict("seat_imbalance"), MOST_IMBALANCE), []).append(count)
+        answers.setdefault(is_under(sample.for_verdict("seat_imbalance"), MAX_IMBALANCE), []).append(count)
     title = f"It is unclear whether the seat imbalance is under {line}"
     if tables := answers.get(Answer.NO) or answers.get(Answer.YES):
         side = "over" if Answer.NO in answers else "under"
         title = f"A {variant.thing}’s seat imbalance is {side} {line} with {counts(tables)} players"
-    label, mark = "Seat imbalance, in %", ("No seat is favoured below this", 100 * MOST_IMBALANCE)
+    label, mark = "Seat imbalance, in %", ("No seat is favoured below this", 100 * MAX_IMBALANCE)
     return pictures.by_players("seat_imbalance", title, label, series, hint="Lower is fairer.", mark=mark, joined=False)

@@ -9,11 +9,11 @@ from unosim.reporting.topics.verdict import in_brief, judged
 from unosim.stats.balance import Answer, skill, widened
 from unosim.stats.intervals import Estimate
 from unosim.strategy.script import find_strategy
-from unosim.summaries.report import CHALLENGER, GUESTS, OTHER_TABLES
+from unosim.summaries.report import CHALLENGER, DUELS, OTHER_TABLES
 from unosim.wording.numbers import PLUS_MINUS_NOTE, fair_share, known, number, of_100, plus_minus
 from unosim.wording.phrases import counts, many
 
-NOVICE, EXPERT, EXPERT_AMONG_RANDOM = GUESTS
+NOVICE, EXPERT, EXPERT_AMONG_RANDOM = DUELS
 COLUMNS = ("Novice", "Equal share", "Expert", "Skill score")
 
 

@@ -23,7 +23,7 @@ from unosim.reporting.caveats import fixed_seats
 from unosim.reporting.report_data import ReportData, Variant, seats_are_players
 from unosim.reporting.samples import Sample, Samples, with_wins
 from unosim.reporting.tables import tabulate
-from unosim.stats.balance import LEAST_WITHIN_SLOT, LEAST_WON, MOST_IMBALANCE, Answer, is_under, reaches
+from unosim.stats.balance import MAX_IMBALANCE, MIN_WITHIN_SLOT, MIN_WON, Answer, is_under, reaches
 from unosim.stats.intervals import Estimate
 from unosim.stats.slot import Slot
 from unosim.strategy.script import DEFAULT_STRATEGY
@@ -46,9 +46,9 @@ def judged(sample: Sample) -> dict[str, Judged]:
         return dict.fromkeys(questions(sample.slot), Judged(Answer.UNCLEAR, "not played yet"))
     in_time = "in the slot" if sample.slot and sample.slot.shortest else "in time"
     found = {
-        FAIR: _judged(is_under(imbalance, MOST_IMBALANCE), imbalance, _imbalance, "imbalance"),
-        FITS: _judged(reaches(within, LEAST_WITHIN_SLOT), within, numbers.share, in_time),
-        FINISHES: _judged(reaches(won, LEAST_WON), won, numbers.share, "have a winner"),
+        FAIR: _judged(is_under(imbalance, MAX_IMBALANCE), imbalance, _imbalance, "imbalance"),
+        FITS: _judged(reaches(within, MIN_WITHIN_SLOT), within, numbers.share, in_time),
+        FINISHES: _judged(reaches(won, MIN_WON), won, numbers.share, "have a winner"),
     }
     if seats_are_players(sample.job):
         found[FAIR] = Judged(Answer.UNCLEAR, "players keep their seats")
@@ -152,7 +152,7 @@ def how_judged(data: ReportData) -> Blocks:
     imbalance = "The seat imbalance, which is how far a typical seat’s wins lie from an equal share, is under"
     fits = "No time slot was given, so this is not judged."
     if data.slot:
-        least, within = exact_percent(LEAST_WITHIN_SLOT), phrases.slot_minutes(data.slot)
+        least, within = exact_percent(MIN_WITHIN_SLOT), phrases.slot_minutes(data.slot)
         fits = f"At least {least} of {things} are won within {within}, at an assumed {pace} a turn."
     unclear = f"It would take more {things} to tell on which side of the line it falls."
     if len(data.samples) > 1:
@@ -163,9 +163,9 @@ def how_judged(data: ReportData) -> Blocks:
             " see where they really differ."
         )
     points = [
-        Point(FAIR, f"{imbalance} {exact_percent(MOST_IMBALANCE)}."),
+        Point(FAIR, f"{imbalance} {exact_percent(MAX_IMBALANCE)}."),
         Point(FITS, fits),
-        Point(FINISHES, f"At least {exact_percent(LEAST_WON)} of {things} end with a winner."),
+        Point(FINISHES, f"At least {exact_percent(MIN_WON)} of {things} end with a winner."),
         Point("Unclear", unclear),
     ]
     return folded("What yes, no and unclear mean", [Points(points)])
