@@ -25,7 +25,7 @@ FUNCTIONS = {
     "match": f"rules='tang' * players=None matches=None {LINEUP} slot=None precision=None {SETUP}",
     "replay": f"rules='tang' * game=0 players=None {LINEUP} hands=False",
     "report": f"*rules out=None title=None players=None games=None {LINEUP} slot=None margin=None threads=None"
-    " cluster=None progress=None",
+    " cluster=None overwrite=False progress=None",
     "resume": "folder * games=None matches=None threads=None cluster=None progress=None",
     "simulate": f"rules='tang' * players=None games=None {LINEUP} slot=None precision=None save_games=False"
     f" drama=False {SETUP}",
@@ -51,7 +51,7 @@ OPTIONS = {
     "balance": f"{SEATED} {KEPT} even target toggle vary games slot",
     "tournament": f"{KEPT} rules field players games seed",
     "tune": "rules out field players games seed format threads overwrite",
-    "report": f"{SEATED} out title games slot margin threads cluster",
+    "report": f"{SEATED} out title games slot margin threads cluster overwrite",
     "resume": "games matches format threads cluster",
     "rules": "format",
     "cards": "format",

@@ -13,10 +13,10 @@ if TYPE_CHECKING:
     from unosim.errors import InputError as InputError
     from unosim.experiments.balance import balance as balance
     from unosim.experiments.compare import compare as compare
-    from unosim.experiments.load import load as load
+    from unosim.experiments.folders import load as load
+    from unosim.experiments.folders import resume as resume
     from unosim.experiments.replay import replay as replay
     from unosim.experiments.report import report as report
-    from unosim.experiments.resume import resume as resume
     from unosim.experiments.simulate import match as match
     from unosim.experiments.simulate import simulate as simulate
     from unosim.experiments.sweep import sweep as sweep
@@ -35,11 +35,11 @@ _HOMES = {
     "balance": "experiments.balance",
     "compare": "experiments.compare",
     "describe": "reporting.description",
-    "load": "experiments.load",
+    "load": "experiments.folders",
     "match": "experiments.simulate",
     "replay": "experiments.replay",
     "report": "experiments.report",
-    "resume": "experiments.resume",
+    "resume": "experiments.folders",
     "simulate": "experiments.simulate",
     "sweep": "experiments.sweep",
     "tournament": "experiments.tournament",

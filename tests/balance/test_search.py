@@ -11,7 +11,7 @@ from unosim.experiments.balancing.search import even_handicap
 from unosim.request.jobs import read_lineups, seat_jobs
 from unosim.results.classes import record_of
 from unosim.rules.expression import parse_rules
-from unosim.run.threads import Threads
+from unosim.run.schedule import Threads
 from unosim.summaries.standings import outcome_of
 
 FAMILY = "mia=novice,dad=expert,gran=casual"

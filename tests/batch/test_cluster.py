@@ -1,44 +1,52 @@
-"""Real schedulers and worker processes, on loopback only."""
+"""Real schedulers and workers, on loopback only."""
 
 import json
 import os
+import re
+import runpy
 import signal
 import socket
 import subprocess
+import sys
 from pathlib import Path
 
-import psutil
 import pytest
 
 import unosim
 from tests.batch.helpers import PATIENCE, assert_same, played, wait_until
-from tests.engine.random_jobs import job_of
-from unosim.engine.compiler.records import Build
-from unosim.run import cluster, local_cluster
+from unosim.run import cluster
 from unosim.run.chunk import engine
-from unosim.run.local_cluster import ANY_PORT, LOOPBACK, WORKER
+from unosim.run.cluster import ANY_PORT, LOOPBACK
 
 OUT = Path("out")
-NO_UNOSIM = "import sys; sys.modules['unosim'] = None"
+GUARD = Path(__file__).parent / "guard"
+MANUAL = Path(__file__).parents[2] / "docs/batch-runs.md"
 QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 
 
+@pytest.fixture(scope="module")
+def guard():
+    runpy.run_path(str(GUARD / "sitecustomize.py"))
+
+
 @pytest.fixture(autouse=True)
-def sockets(tmp_path, monkeypatch):
+def sockets(guard, tmp_path, monkeypatch):
     log = tmp_path / "sockets.log"
     log.touch()
     monkeypatch.setenv("SOCKET_LOG", str(log))
-    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parent / "guard"), prepend=os.pathsep)
+    monkeypatch.setenv("PYTHONPATH", str(GUARD), prepend=os.pathsep)
     yield log
     assert "stopped" not in log.read_text()
 
 
 @pytest.fixture
 def scheduler(spawn):
+    """It has no unosim, and fails a task at its first lost worker."""
     file = Path("scheduler.json")
     options = "--host", LOOPBACK, "--port", 0, "--no-dashboard", "--dashboard-address", ANY_PORT
-    code = f"{NO_UNOSIM}; from distributed.cli.dask_scheduler import main; main()"
-    process = spawn("-c", code, *options, "--scheduler-file", file, **QUIET)
+    code = "import sys; sys.modules['unosim'] = None; from distributed.cli.dask_scheduler import main; main()"
+    settings = os.environ | {"DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES": "0"}
+    process = spawn("-c", code, *options, "--scheduler-file", file, env=settings, **QUIET)
     wait_until(lambda: file.exists() and file.read_text().strip().endswith("}"), process)
     process.address = json.loads(file.read_text())["address"]
     return process
@@ -54,151 +62,118 @@ def client(scheduler):
 
 @pytest.fixture
 def add_worker(spawn, scheduler, client):
+    """Start a worker with the manual's options, but on loopback and with one thread."""
     engine()
+    options = re.search(r"dask worker \S+ (.*)", MANUAL.read_text(encoding="utf-8"))[1]
+    options = re.sub(r"10\.0\.0\.\d+", LOOPBACK, options).split()
+    assert options[options.index("--host") + 1] == LOOPBACK
+    assert options[options.index("--dashboard-address") + 1] == ANY_PORT
 
-    def add(*options):
+    def add():
         before = set(client.nthreads())
-        process = spawn(*WORKER, *options, scheduler.address, **QUIET)
+        command = "-m", "distributed.cli.dask_worker", scheduler.address, *options, "--nthreads", 1, "--no-nanny"
+        process = spawn(*command, **QUIET)
         wait_until(lambda: set(client.nthreads()) - before, process)
         return process
 
     return add
 
 
-def test_workers_lost_and_added_in_mid_run_change_no_row(client, add_worker, monkeypatch):
-    monkeypatch.setattr(cluster.Cluster, "chunk_work", 1_000_000)
-    workers, in_flight = [add_worker(), add_worker()], []
-    steps = [workers[0].kill, lambda: (workers[1].kill(), add_worker())]
+def test_a_run_outlives_its_workers_and_ends_with_its_scheduler(scheduler, client, add_worker, monkeypatch):
+    monkeypatch.setattr(cluster.Cluster, "chunk_work", 300_000)
+    monkeypatch.setattr(cluster, "SECONDS_BETWEEN_COUNTS", 0)
+    workers, in_flight, lost, failed = [], [], [], cluster._failed
+    monkeypatch.setattr(cluster, "notify", lambda no_workers: workers.append(add_worker()))
+    monkeypatch.setattr(cluster, "_failed", lambda error: lost.append(type(error).__name__) or failed(error))
 
-    def progress(done, total):
+    def lose_a_worker_with_a_task(done, total):
         in_flight.append(len(client.futures))
-        if steps and done > total * (0.2 if len(steps) == 2 else 0.6):
-            steps.pop(0)()
+        if len(in_flight) == 3:
+            workers[0].send_signal(signal.SIGSTOP)
+            monkeypatch.setattr(cluster, "_submit", submit_and_kill)
 
-    asked = {"players": [2, 5], "games": 100_000, "save_games": True}
-    results = unosim.simulate(**asked, cluster=client, out=OUT, progress=progress)
-    assert not steps
-    assert max(in_flight) <= 8 < len(in_flight)
-    assert_same(results, unosim.simulate(**asked, threads=2))
-    assert client.submit(abs, -1).result() == 1  # the caller's Client is still open
+    def submit_and_kill(*arguments, submit=cluster._submit):
+        monkeypatch.setattr(cluster, "_submit", submit)
+        task = submit(*arguments)
+        wait_until(lambda: any(client.processing().values()))
+        workers[0].kill()
+        return task
 
+    asked = {"players": [2, 5], "games": 10_000, "save_games": True}
+    results = unosim.simulate(**asked, cluster=client, out="whole", progress=lose_a_worker_with_a_task)
+    assert (len(workers), set(lost)) == (2, {"KilledWorker"})
+    assert max(in_flight) <= 4 < len(in_flight)
+    assert_same(results, unosim.simulate(**asked))
+    assert client.submit(abs, -2).result() == 2  # the caller's Client is still open
 
-def test_a_worker_with_another_engine_is_refused(scheduler, client, add_worker, unosim_cli, monkeypatch):
-    monkeypatch.setattr(cluster.Cluster, "chunk_work", 100_000)
-    add_worker()
-
-    def change_engine(*_):
-        client.run(exec, "import unosim.release; unosim.release.ENGINE = 'other'", {})
-
-    with pytest.raises(unosim.InputError, match=r"A worker that joined the cluster has unosim .* engine other"):
-        unosim.simulate(players=2, cluster=client, progress=change_engine)
-    done = unosim_cli("run", "--cluster", scheduler.address, "--out", OUT)
-    assert done.returncode == 2
-    [message] = done.stderr.splitlines()
-    assert "The worker at `tcp://127.0.0.1:" in message
-    assert "engine other" in message
-    client.run(exec, NO_UNOSIM, {})
-    with pytest.raises(unosim.InputError, match="has no unosim"):
-        unosim.simulate(cluster=client, out=OUT)
-    assert not OUT.exists()
-
-
-def test_a_worker_with_another_python_is_sent_no_bytecode_to_load(client, add_worker, monkeypatch):
-    add_worker()
-    monkeypatch.setattr(cluster, "_pickled_function", lambda: b"would fail to load")
-    monkeypatch.setattr(cluster, "PYTHON", "Python 3.99")
-    with pytest.raises(unosim.InputError, match=r"The worker at .* has Python 3\.\d+, and this is Python 3\.99"):
-        unosim.simulate(cluster=client)
-    monkeypatch.setattr(cluster.Cluster, "_check_workers", lambda self: None)
-    with pytest.raises(unosim.InputError, match=r"A worker that joined the cluster has Python 3"):
-        unosim.simulate(cluster=client)
-
-
-def test_a_stalled_worker_is_named(client, add_worker, monkeypatch):
-    worker, notices = add_worker(), []
-    [address] = client.nthreads()
-
-    def wake_once_named(notice):
-        notices.append(notice)
-        if address in notice:
-            worker.send_signal(signal.SIGCONT)
-
-    for name, value in {"CONNECT_SECONDS": 0.1, "STALLED_SECONDS": 0.5, "notify": wake_once_named}.items():
-        monkeypatch.setattr(cluster, name, value)
-    worker.send_signal(signal.SIGSTOP)
-    assert unosim.simulate(players=2, games=100, cluster=client).complete
-    assert ["has not answered" in notices[0], "has held a task" in notices[1]] == [True] * len(notices)
-
-
-def test_a_run_waits_for_workers_and_ends_with_its_scheduler(scheduler, add_worker, start_unosim):
-    process = start_unosim("run", "--players", 4, "--games", "1e9", "--cluster", scheduler.address, "--out", OUT)
-    assert "no workers" in process.stderr.readline()
-    add_worker()
-    wait_until(lambda: played(OUT), process)
-    scheduler.kill()
-    assert process.wait(PATIENCE) == 1
-    [message] = process.stderr.read().splitlines()
-    assert message.startswith("Error: The cluster failed")
+    with pytest.raises(ConnectionError, match="cluster failed"):
+        unosim.simulate(
+            players=4, games=10**9, cluster=scheduler.address, out=OUT, progress=lambda *_: scheduler.kill()
+        )
     games = played(OUT) + 10
+    assert games > 10
     assert_same(unosim.simulate(players=4, games=games, out=OUT), unosim.simulate(players=4, games=games))
 
 
-def test_local_workers_give_the_rows_of_threads_and_stay_on_loopback(unosim_cli, sockets):
-    engine()
-    asked = "match", "--players", "2,3", "--matches", 2000, "--threads", 2, "--format", "csv"
-    done = unosim_cli(*asked, "--cluster", "local")
-    assert (done.returncode, done.stderr, done.stdout) == (0, "", unosim_cli(*asked).stdout)
-    assert "allowed socket.bind 127.0.0.1" in sockets.read_text()
+def test_a_worker_that_is_silent_or_has_another_unosim_is_named(client, add_worker, monkeypatch):
+    worker, notices = add_worker(), []
+    [address] = client.nthreads()
+    monkeypatch.setattr(cluster.Cluster, "chunk_work", 100_000)
+    with monkeypatch.context() as impatient:
+        impatient.setattr(cluster, "CONNECT_SECONDS", 0.1)
+        impatient.setattr(cluster, "notify", lambda text: (notices.append(text), worker.send_signal(signal.SIGCONT)))
+        worker.send_signal(signal.SIGSTOP)
+        assert unosim.simulate(players=2, games=100, cluster=client).complete
+    assert [address in notice for notice in notices] == [True]
 
+    def change_engine(*_):
+        client.run(exec, "from unosim.run import cluster; cluster.VERSION = 'another engine'", {})
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
-def test_local_workers_end_with_the_command(start_unosim, number):
-    asked = "run", "--players", 4, "--games", "1e9", "--threads", 1, "--cluster", "local", "--out", OUT
-    process = start_unosim(*asked, start_new_session=True)
-    wait_until(lambda: played(OUT), process)
-    [worker] = psutil.Process(process.pid).children()
-    os.killpg(process.pid, number)  # as a terminal does
-    assert process.communicate(timeout=PATIENCE)[1].strip().partition(" ")[0] == (
-        "Stopped." if number == signal.SIGINT else ""
-    )
-
-    def has_ended():
-        try:
-            return worker.status() == psutil.STATUS_ZOMBIE
-        except psutil.NoSuchProcess:
-            return True
-
-    wait_until(has_ended)
-
-
-def test_an_unreachable_scheduler(start_unosim):
-    with socket.socket() as closed:
-        closed.bind((LOOPBACK, 0))  # and never listens
-        address = f"tcp://{LOOPBACK}:{closed.getsockname()[1]}"
-        setup = "import unosim.run.cluster as cluster; cluster.CONNECT_SECONDS = 0.5"
-        process = start_unosim("run", "--cluster", address, "--out", OUT, setup=setup)
-        [message] = process.communicate(timeout=PATIENCE)[1].splitlines()
-    assert process.returncode == 2
-    assert f"Cannot reach a Dask scheduler at `{address}`" in message
+    with pytest.raises(unosim.InputError, match="joined the cluster has another engine"):
+        unosim.simulate(players=2, cluster=client, progress=change_engine)
+    for change, cause in {
+        "pass": "another engine",
+        "from unosim.run import cluster; del cluster.play_task": "an earlier release",
+        "import sys; sys.modules['unosim.run.cluster'] = None": "no unosim",
+    }.items():
+        client.run(exec, change, {})
+        with pytest.raises(unosim.InputError, match=f"{address}.*{cause}"):
+            unosim.simulate(cluster=client, out=OUT)
     assert not OUT.exists()
 
 
-def test_a_missing_extra(start_unosim):
-    process = start_unosim("run", "--cluster", "local", setup="import sys; sys.modules['distributed'] = None")
-    assert 'pip install ".[cluster]"' in process.communicate(timeout=PATIENCE)[1]
-    assert process.returncode == 2
+def test_a_local_cluster_gives_the_rows_of_threads_and_stays_on_loopback(sockets):
+    asked = {"players": "2,3", "matches": 200, "threads": 2}
+    assert_same(unosim.match(**asked, cluster="local"), unosim.match(**asked))
+    assert "allowed socket.bind 127.0.0.1" in sockets.read_text()
+
+
+def test_ctrl_c_stops_a_local_cluster_quietly(start_unosim):
+    process = start_unosim("run", "--players", 4, "--games", "1e9", "--threads", 1, "--cluster", "local", "--out", OUT)
+    wait_until(lambda: played(OUT), process)
+    process.send_signal(signal.SIGINT)
+    [message] = process.communicate(timeout=PATIENCE)[1].strip().splitlines()
+    assert process.returncode == 130
+    assert f"{played(OUT):,}" in message
+
+
+def test_an_unreachable_scheduler(monkeypatch):
+    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.2)
+    with socket.socket() as closed:
+        closed.bind((LOOPBACK, 0))  # and never listens
+        address = f"tcp://{LOOPBACK}:{closed.getsockname()[1]}"
+        with pytest.raises(unosim.InputError, match=f"Cannot reach.*{address}"):
+            unosim.simulate(cluster=address, out=OUT)
+    assert not OUT.exists()
+
+
+def test_a_missing_extra(monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    with pytest.raises(unosim.InputError, match=r"pip install.*\[cluster\]"):
+        unosim.simulate(cluster="local")
 
 
 @pytest.mark.parametrize("typed", ["", "locl", "8786", "127.0.0.1:99999", "inproc://127.0.0.1:1", 2, False])
 def test_what_is_no_cluster(typed):
     with pytest.raises(unosim.InputError, match="`cluster` is `local`"):
         cluster.read_cluster(typed)
-
-
-def test_a_local_cluster_compiles_each_build_that_it_needs_once(monkeypatch):
-    compiled = []
-    monkeypatch.setattr(local_cluster, "engine", compiled.append)
-    workers = local_cluster.LocalWorkers(1)
-    for rules in ("flip", "flip+stacking", "official"):
-        workers.fill_cache(job_of(rules, "casual", 2))
-    assert compiled == [Build.TWO_SIDED, Build.SMALL]

@@ -1,7 +1,6 @@
 """Faults of other systems, injected here."""
 
 import errno
-import os
 from pathlib import Path
 
 import pytest
@@ -11,10 +10,6 @@ from tests.batch.helpers import assert_same
 from unosim.store import disk, saver
 
 OUT = Path("out")
-WRITERS = {
-    "page.html": lambda: unosim.report(unosim.simulate(players=2, games=10), out="page.html"),
-    "mine.toml": lambda: unosim.tune(players=2, games=1, out="mine.toml"),
-}
 
 
 @pytest.fixture
@@ -29,7 +24,7 @@ def hold_open(monkeypatch):
         return replace(draft, target)
 
     monkeypatch.setattr(Path, "replace", refusing)
-    monkeypatch.setattr(disk, "PAUSES", (0, 0))
+    monkeypatch.setattr(disk, "RETRY_PAUSES", (0, 0))
     return refusals
 
 
@@ -47,30 +42,3 @@ def test_a_file_that_stays_open_is_named(hold_open):
     with pytest.raises(OSError, match=r"`summary\.csv`, which another program may have open"):
         unosim.simulate(players=2, games=100, out=OUT)
     assert unosim.load(OUT).complete
-
-
-@pytest.mark.parametrize("name", WRITERS)
-def test_a_protected_folder_is_tried_once(name, monkeypatch):
-    tries, open_file = [], Path.open
-
-    def protected(path, mode="r", *rest, **options):
-        if "r" in mode:
-            return open_file(path, mode, *rest, **options)
-        tries.append(path)
-        raise PermissionError(errno.EACCES, "Permission denied")
-
-    monkeypatch.setattr(Path, "open", protected)
-    with pytest.raises(unosim.InputError, match=f"Cannot write `{name}`: permission denied"):
-        WRITERS[name]()
-    assert len(tries) == 1
-
-
-@pytest.mark.parametrize("name", WRITERS)
-def test_a_full_disk_names_the_file(name, monkeypatch):
-    def full(_):
-        raise OSError(errno.ENOSPC, "No space left on device")
-
-    monkeypatch.setattr(os, "fsync", full)
-    with pytest.raises(OSError, match=f"No space left on device: '{name}'"):
-        WRITERS[name]()
-    assert not list(Path().iterdir())

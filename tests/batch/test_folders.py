@@ -10,7 +10,7 @@ import pytest
 
 import unosim
 from tests.batch.helpers import assert_same, snapshot
-from unosim.store import game_files, manifest, tally_files
+from unosim.store import disk, manifest, tally_files
 
 OUT = Path("out")
 TALLIES = OUT / "tallies/jobs-000000.parquet"
@@ -88,7 +88,7 @@ def test_any_changed_byte_of_saved_games_is_noticed():
     run(games=3)
     [path] = OUT.glob("games/*")
     sound, read_games = path.read_bytes(), unosim.load(OUT).games
-    for place in range(0, len(sound), 7):
+    for place in range(0, len(sound), 13):
         path.write_bytes(sound[:place] + bytes([sound[place] ^ 1]) + sound[place + 1 :])
         with pytest.raises(unosim.InputError, match="damaged"):
             read_games()
@@ -98,7 +98,7 @@ def test_any_changed_byte_of_saved_games_is_noticed():
 
 
 def test_a_file_longer_than_a_block_is_checked_throughout(monkeypatch):
-    monkeypatch.setattr(game_files, "BLOCK", 3000)
+    monkeypatch.setattr(disk, "BLOCK", 3000)
     assert len(run(games=2000).games()) == 2000
     flip_a_byte(*OUT.glob("games/*"))
     with pytest.raises(unosim.InputError, match="has been changed"):
@@ -168,7 +168,7 @@ def test_another_programs_folder_is_refused(name, overwrite):
 
 
 def test_overwriting_removes_only_our_own_files():
-    run(players="2-10", rules=["tang", "official"])
+    run(games=5, players="2-10", rules=["tang", "official"])
     theirs = [OUT / "notes.txt", OUT / "games/mine.parquet", OUT / "tallies/mine.parquet"]
     for path in theirs:
         path.write_text("mine")

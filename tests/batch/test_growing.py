@@ -129,8 +129,8 @@ def test_a_comparison_grows_to_the_same_precision_but_not_against_another_baseli
 @pytest.mark.parametrize(
     ("smaller", "named"),
     [
-        (sweep("stacking", players="2-3"), "also played with the rules `official+jump-in`. A folder grows only"),
-        (sweep("stacking,jump-in", players="3-4"), "also played with the players `2`. A folder grows only"),
+        (sweep("stacking", players="2-3"), "holds `official+jump-in` with 2 players"),
+        (sweep("stacking,jump-in", players="3-4"), "`--players` was 2, not 4"),
     ],
 )
 def test_a_request_that_lacks_a_job_is_refused(smaller, named):

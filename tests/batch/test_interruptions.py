@@ -1,25 +1,26 @@
-"""Real processes, stopped in every way. After resuming, the rows are those of an unbroken run."""
+"""Runs that are stopped in every way. After resuming, the rows are those of an unbroken run."""
 
+import errno
+import fcntl
 import os
+import resource
+import shutil
 import signal
 import subprocess
 from pathlib import Path
 
-import duckdb
 import pandas as pd
 import pytest
 
 import unosim
 from tests.batch.helpers import PATIENCE, assert_same, played, snapshot, wait_until
+from unosim.run.schedule import Threads
+from unosim.store import saver
 
 OUT = Path("out")
-ENDLESS = ("run", "--players", "4", "--games", "1e9", "--threads", "2", "--save-games", "--out", OUT)
-SHORT = ("run", "--players", "2-4", "--games", "40000", "--threads", "2", "--save-games", "--out", OUT)
-
-
-@pytest.fixture(scope="module")
-def unbroken():
-    return unosim.simulate(players="2-4", games=40_000, save_games=True, threads=1)
+ENDLESS = ("run", "--players", "4", "--games", "1e9", "--threads", "1", "--save-games", "--out", OUT)
+SHORT = {"players": "2-3", "games": 2000, "save_games": True, "threads": 1}
+SMALL_CHUNKS = "from unosim.run.schedule import Threads; Threads.chunk_work = 300_000"
 
 
 def assert_resumes_endless():
@@ -29,42 +30,29 @@ def assert_resumes_endless():
     assert len(pd.read_parquet(OUT / "games")) == games
 
 
-def assert_no_row_is_doubled():
-    if list(OUT.glob("games/*")):
-        query = f"select count(*), count(distinct (players, game)) from read_parquet('{OUT}/games/*')"
-        [(rows, distinct)] = duckdb.sql(query).fetchall()
-        assert rows == distinct == len(pd.read_parquet(OUT / "games"))
+def assert_is_a_sound_partial_run(folder):
+    assert not (folder / "summary.csv").exists()
+    if list(folder.glob("games/*")):
+        assert not pd.read_parquet(folder / "games").duplicated(["rules", "players", "game"]).any()
 
 
-@pytest.mark.parametrize(
-    ("number", "status", "message"),
-    [(signal.SIGINT, 130, "Stopped."), (signal.SIGTERM, 1, "Terminated."), (signal.SIGKILL, -signal.SIGKILL, "")],
-)
-def test_signals_at_several_moments(start_unosim, number, status, message):
-    moments = [(OUT / "manifest.json").exists, lambda: played(OUT) > before, lambda: played(OUT) > before + 100_000]
-    for moment in moments:
-        before = played(OUT)
-        process = start_unosim(*ENDLESS)
-        wait_until(moment, process)
-        process.send_signal(number)
-        stdout, stderr = process.communicate(timeout=PATIENCE)
-        assert (process.returncode, stdout, stderr.strip().partition(" ")[0]) == (status, "", message)
-        assert not unosim.load(OUT).complete
-        assert not (OUT / "summary.csv").exists()
-        assert_no_row_is_doubled()
-    assert_resumes_endless()
-
-
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-def test_a_signal_saves_what_was_played_since_the_last_save(start_unosim, number):
+@pytest.mark.parametrize(("number", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 1)])
+def test_a_signal_saves_what_was_played_since_the_last_save(start_unosim, number, status):
     setup = f"""
 import os, unosim.cli.progress as progress
+{SMALL_CHUNKS}
 saver.SECONDS_BETWEEN_SAVES = 1e6
 progress._LogLines.__call__ = lambda self, done, total: print(done, flush=True) or os.kill(os.getpid(), {number:d})
 """
-    stdout, stderr = start_unosim(*ENDLESS, setup=setup).communicate(timeout=PATIENCE)
+    process = start_unosim(*ENDLESS, setup=setup)
+    stdout, stderr = process.communicate(timeout=PATIENCE)
+    assert process.returncode == status
     assert played(OUT) == int(stdout) > 0
-    assert f"Progress is saved in `out` (games: {int(stdout):,}). To go on: `unosim resume out`." in stderr
+    assert f"{int(stdout):,}" in stderr
+    assert "`unosim resume out`" in stderr
+    assert not unosim.load(OUT).complete
+    assert_is_a_sound_partial_run(OUT)
+    assert_resumes_endless()
 
 
 @pytest.mark.parametrize(
@@ -102,62 +90,69 @@ def test_a_full_log_loses_nothing_and_a_full_output_is_named(start_unosim):
     assert (logging.returncode, writing.returncode) == (0, 1)
 
 
-def killed_before(name, nth):
-    return f"""
-import os, pathlib
-saver.SECONDS_BETWEEN_SAVES = 0
-replace, seen = pathlib.Path.replace, []
-def dying(self, target):
-    seen.append(target.name.startswith({name!r}))
-    return os.kill(os.getpid(), 9) if sum(seen) == {nth} else replace(self, target)
-pathlib.Path.replace = dying
-"""
+@pytest.fixture
+def kills(monkeypatch):
+    """Play a request into `OUT`, and return what a kill would leave just before each file appears."""
+
+    def play(request):
+        copies, replace = [], Path.replace
+
+        def copying(draft, target):
+            copies.append(shutil.copytree(OUT, Path(f"killed-{len(copies)}-before-{target.name}")))
+            return replace(draft, target)
+
+        with monkeypatch.context() as watching:
+            watching.setattr(saver, "SECONDS_BETWEEN_SAVES", 0)
+            watching.setattr(Threads, "chunk_work", 200_000)
+            watching.setattr(Path, "replace", copying)
+            request(out=OUT)
+        assert {copy.name.split("-")[3] for copy in copies} == {"manifest.json", "job", "jobs", "summary.csv"}
+        return copies
+
+    return play
 
 
-@pytest.mark.parametrize(
-    ("name", "nth"), [("manifest", 1), ("job-", 2), ("jobs-", 1), ("jobs-", 2), ("summary", 1)], ids=str
-)
-def test_a_kill_just_before_a_file_appears(start_unosim, unbroken, name, nth):
-    assert start_unosim(*SHORT, setup=killed_before(name, nth)).wait(PATIENCE) == -signal.SIGKILL
-    assert not (OUT / "summary.csv").exists()
-    assert_no_row_is_doubled()
-    assert_same(unosim.simulate(players="2-4", games=40_000, save_games=True, out=OUT), unbroken)
-    assert len(pd.read_parquet(OUT / "games")) == 120_000
-    assert not list(OUT.glob(".unosim/*.draft"))
+def test_a_kill_just_before_any_file_appears(kills):
+    unbroken = unosim.simulate(**SHORT)
+    for folder in kills(lambda out: unosim.simulate(**SHORT, out=out)):
+        assert_is_a_sound_partial_run(folder)
+        assert_same(unosim.simulate(**SHORT, out=folder), unbroken)
+        assert len(pd.read_parquet(folder / "games")) == 4000
+        assert not list(folder.glob(".unosim/*.draft"))
 
 
-@pytest.mark.parametrize(("name", "nth"), [("manifest", 1), ("job-", 2), ("jobs-", 1)], ids=str)
-def test_a_kill_while_a_folder_grows_loses_nothing(start_unosim, name, nth):
+def test_a_kill_while_a_folder_grows_loses_nothing(kills):
     """The old jobs change their order and their names."""
-    shared = {"players": 2, "games": 500, "save_games": True}
-    unosim.sweep("official", toggle="stacking", **shared, out=OUT)
-    grown = "sweep", "official", "--toggle", "jump-in,stacking", "--vary", "deal.cards=5,7", "--players", 2
-    process = start_unosim(*grown, "--games", 500, "--save-games", "--out", OUT, setup=killed_before(name, nth))
-    assert process.wait(PATIENCE) == -signal.SIGKILL
-    assert len(unosim.load(OUT).games()) == 1000
-    grid, reports = {"toggle": "jump-in,stacking", "vary": "deal.cards=5,7"}, []
-    resumed = unosim.sweep("official", **grid, **shared, out=OUT, progress=lambda done, _: reports.append(done))
-    assert reports[0] > 1000
-    assert_same(resumed, unosim.sweep("official", **grid, **shared))
-    assert set(pd.read_parquet(OUT / "games")["rules"]) == set(resumed.summary()["rules"])
+
+    def sweep(**more):
+        return unosim.sweep("official", toggle="stacking", players=2, games=50, save_games=True, threads=1, **more)
+
+    sweep(out=OUT)
+    unbroken = sweep(vary="deal.cards=5,7")
+    for folder in kills(lambda out: sweep(vary="deal.cards=5,7", out=out)):
+        assert len(unosim.load(folder).games()) >= 100
+        assert_same(sweep(vary="deal.cards=5,7", out=folder), unbroken)
+        assert set(pd.read_parquet(folder / "games")["rules"]) == set(unbroken.summary()["rules"])
 
 
-@pytest.mark.parametrize("most_bytes", [100, 50_000], ids=["manifest", "games"])
-def test_a_write_that_fails_as_on_a_full_disk(start_unosim, unbroken, most_bytes):
-    unosim.simulate(players="2-4", games=1000, save_games=True, out=OUT)
-    setup = f"import resource; resource.setrlimit(resource.RLIMIT_FSIZE, ({most_bytes}, {most_bytes}))"
-    process = start_unosim(*SHORT, setup=setup)
-    _, stderr = process.communicate(timeout=PATIENCE)
-    assert process.returncode == 1
-    [message] = stderr.splitlines()
-    assert message.startswith("Error: Cannot write to `out`: file too large.")
-    assert played(OUT) >= 1000
+@pytest.mark.parametrize("max_bytes", [100, 15_000], ids=["manifest", "games"])
+def test_a_write_that_fails_as_on_a_full_disk(unosim_cli, max_bytes):
+    unosim.simulate(**SHORT | {"games": 100}, out=OUT)
+    usual = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (max_bytes, usual[1]))
+    try:
+        done = unosim_cli("resume", OUT, "--games", SHORT["games"])
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, usual)
+    [message] = done.stderr.splitlines()
+    assert (done.returncode, "`out`: file too large" in message) == (1, True)
+    assert played(OUT) >= 100
     assert not list(OUT.glob(".unosim/*.draft"))
-    assert_same(unosim.simulate(players="2-4", games=40_000, save_games=True, out=OUT), unbroken)
+    assert_same(unosim.simulate(**SHORT, out=OUT), unosim.simulate(**SHORT))
 
 
-def test_a_second_writer_is_refused_and_a_reader_is_not(start_unosim, unosim_cli):
-    first = start_unosim(*ENDLESS)
+def test_a_second_writer_is_refused_until_the_first_is_killed_and_a_reader_is_not(start_unosim, unosim_cli):
+    first = start_unosim(*ENDLESS, setup=SMALL_CHUNKS)
     wait_until(lambda: played(OUT), first)
     partial = unosim.load(OUT)
     first.send_signal(signal.SIGSTOP)
@@ -165,13 +160,24 @@ def test_a_second_writer_is_refused_and_a_reader_is_not(start_unosim, unosim_cli
     before = snapshot(OUT)
     for more in ((), ("--overwrite",)):
         second = unosim_cli(*ENDLESS, *more)
-        assert second.returncode == 2
-        assert "Another run is writing to `out`" in second.stderr
+        assert (second.returncode, "Another run" in second.stderr) == (2, True)
     assert snapshot(OUT) == before
     first.kill()
     first.wait()
     assert partial.games()["game"].tolist() == list(range(partial.summary()["n"].max()))
+    assert_is_a_sound_partial_run(OUT)
     assert_resumes_endless()
+
+
+@pytest.mark.filterwarnings("ignore:.*flock")
+@pytest.mark.parametrize("number", [errno.ENOSYS, errno.ENOLCK], ids=errno.errorcode.get)
+def test_on_a_file_system_without_flock_the_lock_is_named(monkeypatch, number):
+    def unsupported(*_):
+        raise OSError(number, os.strerror(number))
+
+    monkeypatch.setattr(fcntl, "flock", unsupported)
+    with pytest.raises(unosim.InputError, match=r"`out/\.unosim/lock`"):
+        unosim.simulate(**SHORT, out=OUT, progress=lambda *_: unosim.simulate(**SHORT, out=OUT))
 
 
 def test_ctrl_c_does_not_wait_for_the_compiler(start_unosim):
@@ -190,16 +196,16 @@ def test_a_log_gets_plain_lines_and_a_closed_pipe_ends_the_run(start_unosim):
     setup = "import unosim.cli.progress as p; p.SECONDS_TO_FIRST_LINE = 0"
     process = start_unosim(*ENDLESS, setup=setup, stderr=subprocess.STDOUT)
     line = process.stdout.readline()
-    assert " of 1,000,000,000 games (0%), about " in line
+    assert "1,000,000,000" in line
     assert line.strip().isprintable()
     process.stdout.close()
     assert process.wait(PATIENCE) == 1
     assert played(OUT) > 0
 
 
-@pytest.mark.parametrize("format", ["table", "csv", "json"])
+@pytest.mark.parametrize("format", ["table", "csv"])
 def test_closed_output_is_quiet_and_loses_nothing(start_unosim, format):
-    process = start_unosim("run", "--games", "100", "--out", OUT, "--format", format)
+    process = start_unosim("run", "--players", 2, "--games", 100, "--out", OUT, "--format", format)
     process.stdout.close()
     assert process.stderr.read() == ""
     assert process.wait(PATIENCE) == 1

@@ -3,6 +3,7 @@
 import io
 import json
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -10,28 +11,36 @@ import pytest
 
 import unosim
 from tests.batch.helpers import assert_same_frame
-from tests.batch.kept import COUNT, REQUESTS
+from tests.batch.kept import COUNT, REQUESTS, TABLES
 from tests.report.pages import text_of
 from unosim.engine.tallies.counts import METRICS_BY_NAME
+from unosim.experiments.playing.execution import execute
+from unosim.request.arguments import Setup
 from unosim.results.classes import record_of
 from unosim.store import manifest, schema
-from unosim.summaries import saved_games
 
 KEPT = Path(__file__).parent / "release-1.0.0"
+FOLDERS = sorted(path.parent for path in Path(__file__).parent.glob("release-*/*/manifest.json"))
+LATE = Path(__file__).parent / "release-1.0.0-late"
 OUT = Path("out")
 NAMING = ["rules", "players", "lineup", "strategy", "field", "metric", "group", "game", "change", "context"]
 LATER_METRICS = [
     name
     for name, metric in METRICS_BY_NAME.items()
-    if not (metric.needs or metric.only_in_matches or name in schema.FIRST_SAVED_METRICS)
+    if not (metric.needs or metric.only_in_matches or name in manifest.FIRST_SAVED_METRICS)
 ]
+
+
+def label(folder):
+    return f"{folder.parent.name}/{folder.name}"
 
 
 def assert_has_the_rows(frame, path):
     found, expected = (pd.read_csv(table, dtype={"group": str}) for table in (io.StringIO(frame.to_csv()), path))
     naming = [name for name in NAMING if name in expected]
     assert len(expected)
-    if "low" in expected:  # release 1.0.0 let the interval of a rare count reach below 0
+    if "low" in expected:  # release 1.0.0 had a wrong `worth`, and let the interval of a rare count reach below 0
+        expected = expected[expected.get("metric", expected["rules"]) != "worth"].reset_index(drop=True)
         expected["low"] = expected["low"].clip(lower=0)
     pd.testing.assert_frame_equal(expected[naming].merge(found, how="left")[expected.columns], expected, rtol=1e-9)
 
@@ -44,34 +53,50 @@ def assert_is_as_unbroken(results, unbroken):
     assert_same_frame(found[~later], expected[~later])
 
 
-@pytest.mark.parametrize("name", REQUESTS)
-def test_a_folder_opens_with_its_rows(name):
-    """A rule key that is missing from `LATER_KEYS` fails here."""
-    results = unosim.load(KEPT / name)
-    assert results.complete == (name != "partial")
-    assert_has_the_rows(
-        results.summary(), KEPT / name / "summary.csv" if results.complete else KEPT / "partial-summary.csv"
-    )
+@pytest.mark.parametrize("folder", FOLDERS, ids=label)
+def test_a_folder_opens_with_its_rows(folder):
+    results = unosim.load(folder)
+    assert results.complete == (folder.name != "partial")
+    if results.complete:
+        assert_has_the_rows(results.summary(), folder / "summary.csv")
+    if table := TABLES.get(folder.name):
+        assert_has_the_rows(getattr(results, table)(), folder.with_name(f"{folder.name}-{table}.csv"))
 
 
-def test_saved_games_and_effects():
-    assert_has_the_rows(unosim.load(KEPT / "run").games(), KEPT / "run-games.csv")
-    assert_has_the_rows(unosim.load(KEPT / "sweep").effects(), KEPT / "sweep-effects.csv")
-
-
-@pytest.mark.parametrize("name", REQUESTS)
-def test_a_folder_resumes_and_extends_to_an_unbroken_run(name):
-    shutil.copytree(KEPT / name, OUT)
+@pytest.mark.parametrize("folder", [it for it in FOLDERS if it.name not in ("worth", "blank-cards")], ids=label)
+def test_a_folder_resumes_and_extends_to_an_unbroken_run(folder):
+    name = folder.name
+    shutil.copytree(folder, OUT)
     assert_is_as_unbroken(unosim.resume(OUT), REQUESTS[name](COUNT))
-    for count in (COUNT, 3 * COUNT):
-        resumed, unbroken = REQUESTS[name](count, out=OUT), REQUESTS[name](count)
-        for results in (resumed, unosim.load(OUT)):
-            assert_is_as_unbroken(results, unbroken)
-            assert_same_frame(results.histogram("minutes"), unbroken.histogram("minutes"))
+    resumed, unbroken = REQUESTS[name](2 * COUNT, out=OUT), REQUESTS[name](2 * COUNT)
+    for results in (resumed, unosim.load(OUT)):
+        assert_is_as_unbroken(results, unbroken)
+        assert_same_frame(results.histogram("minutes"), unbroken.histogram("minutes"))
     if record_of(unbroken).plan.saves_games:
         games = unbroken.games().drop(columns=LATER_METRICS)
         assert_same_frame(resumed.games(), games)
         assert_same_frame(pd.read_parquet(OUT / "games"), games)
+
+
+def played_afresh(results, count):
+    return type(results)(execute(replace(record_of(results).plan, count=count), Setup()))
+
+
+def test_an_older_folder_of_worth_keeps_its_one_number_row():
+    shutil.copytree(LATE / "worth", OUT)
+    unbroken = played_afresh(unosim.load(OUT), 20 * COUNT)
+    for results in (REQUESTS["worth"](2 * COUNT, out=OUT), unosim.resume(OUT), unosim.load(OUT)):
+        assert_is_as_unbroken(results, unbroken)
+        assert {"7", "number"} & set(results.summary()["group"]) == {"number"}
+
+
+def test_a_folder_keeps_the_rules_that_a_house_rule_then_had():
+    shutil.copytree(LATE / "blank-cards", OUT)
+    with pytest.raises(unosim.InputError, match=r"`deck\.wild` was 7"):
+        REQUESTS["blank-cards"](2 * COUNT, out=OUT)
+    assert_is_as_unbroken(
+        unosim.resume(OUT, games=2 * COUNT), played_afresh(unosim.load(LATE / "blank-cards"), 2 * COUNT)
+    )
 
 
 def test_a_changed_byte_in_the_games_of_a_release_without_file_checksums():
@@ -92,7 +117,7 @@ def test_a_folder_keeps_to_what_it_first_counted(monkeypatch):
     with monkeypatch.context() as earlier_release:
         fewer = schema.Schema(
             tuple(name for name in schema.TALLY_NAMES if name not in later),
-            tuple(name for name in saved_games.saved_metrics(record_of(run(1)).plan) if name not in later),
+            tuple(name for name in schema.saved_metrics(record_of(run(1)).plan) if name not in later),
             frozenset(["play", "missed_uno"]),
         )
         earlier_release.setattr(schema.Schema, "for_new_folder", lambda plan: fewer)
@@ -121,14 +146,10 @@ def test_a_folder_that_counts_more_opens_but_is_not_resumed():
         REQUESTS["match"](2 * COUNT, out=OUT)
 
 
-def test_a_later_key_has_its_frozen_value_and_a_later_decision_is_not_compared(monkeypatch):
+def test_a_later_decision_is_not_compared():
     shutil.copytree(KEPT / "run", OUT)
     stored = json.loads((OUT / "manifest.json").read_text(encoding="utf-8"))
-    del stored["rule_sets"][0]["keys"]["match.target"]
     for script in stored["scripts"]:
         del script["play"], script["slips"]["missed_uno"]
     (OUT / "manifest.json").write_text(json.dumps(stored | {"checksum": manifest.checksum(stored)}))
-    monkeypatch.setitem(schema.LATER_KEYS, "match.target", 77)
-    assert record_of(unosim.load(OUT)).plan.jobs[0].rule_set.rules.match_target == 77
-    monkeypatch.setitem(schema.LATER_KEYS, "match.target", 500)
     assert_is_as_unbroken(REQUESTS["run"](99, out=OUT), REQUESTS["run"](99))

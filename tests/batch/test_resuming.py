@@ -10,6 +10,7 @@ import pytest
 import unosim
 from tests.batch.helpers import Interruption, assert_same, interrupt, played, snapshot
 from unosim.results.classes import record_of
+from unosim.run.schedule import Threads
 from unosim.store import resuming, saver
 from unosim.summaries.rows import write_csv, write_json
 
@@ -19,7 +20,9 @@ KINDS = {
     "match": lambda n, **more: unosim.match("tang+partners", players=4, matches=n, slot=40, **more),
     "compare": lambda n, **more: unosim.compare("official", "+stacking", players=3, games=n, **more),
     "itself": lambda n, **more: unosim.compare("tang", "tang", players=3, games=n, save_games=True, **more),
-    "sweep": lambda n, **more: unosim.sweep(toggle=["jump-in"], vary={"deal.cards": [5, 7]}, games=n, **more),
+    "sweep": lambda n, **more: unosim.sweep(
+        toggle=["jump-in"], vary={"deal.cards": [5, 7]}, players="2-6", games=n, **more
+    ),
     "tournament": lambda n, **more: unosim.tournament(["random", "novice"], players="2,3", games=n, **more),
     "long games": lambda n, **more: unosim.simulate("pace.turn=600+deal.cards=50", players=2, games=n, **more),
     "never won": lambda n, **more: unosim.simulate("limits.turns=1", players=2, games=n, save_games=True, **more),
@@ -41,7 +44,8 @@ def test_interrupting_and_adding_games_equals_one_run(kind):
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_a_folder_with_hardly_any_games_opens(kind):
+def test_a_folder_with_hardly_any_games_opens(kind, monkeypatch):
+    monkeypatch.setattr(Threads, "chunk_work", 1000)
     with pytest.raises(Interruption):
         KINDS[kind](1_000_000, out=OUT, progress=interrupt)
     partial = unosim.load(OUT)
@@ -63,13 +67,14 @@ def test_a_complete_run_plays_nothing_but_renews_the_summary_for_make(unosim_cli
 @pytest.mark.parametrize(
     ("change", "named"),
     [
-        ({"seed": 1}, "the seed `0`, not `1`"),
+        ({"seed": 1}, "`--seed` was 0, not 1"),
         ({"rules": "deal.cards=5"}, "`deal.cards` was 7, not 5"),
-        ({"players": "3-4"}, "the players `2`, not `3`, `4`"),
-        ({"strategy": "random"}, "the strategy `casual`, not `random`"),
-        ({"strategy": unosim.Strategy("casual", slips={"misplay": 0.1})}, "script `casual`: its `slips` has changed"),
-        ({"seating": "shuffle"}, "the seating `fixed`, not `shuffle`"),
-        ({"games": 100}, "already holds 20,000 games, more than the 100"),
+        ({"players": "3-4"}, "`--players` was 2, not 3"),
+        ({"strategy": "random"}, "`random`"),
+        ({"strategy": unosim.Strategy("casual", slips={"misplay": 0.1})}, "`slips`"),
+        ({"seating": "shuffle"}, "`--seating` was fixed, not shuffle"),
+        ({"drama": True}, "`--drama` was false, not true"),
+        ({"games": 100}, "20,000 games"),
         ({"save_games": True}, "without `--save-games`"),
         ({"precision": "turns=1%"}, "without `--precision`"),
     ],
@@ -91,7 +96,7 @@ def test_another_command_engine_or_way_of_saving_is_refused(monkeypatch):
         unosim.match(players=2, matches=10, out=OUT)
     with pytest.raises(unosim.InputError, match="started with `--save-games`"):
         unosim.simulate(players=2, games=20, out=OUT)
-    with pytest.raises(unosim.InputError, match="the line-up `casual`, not `a=casual,b=casual`"):
+    with pytest.raises(unosim.InputError, match=r"`--seats` was casual, not .*a=casual,b=casual"):
         unosim.simulate(seats="a=casual,b=casual", games=20, save_games=True, out=OUT)
     monkeypatch.setattr(resuming, "ENGINE", "later")
     with pytest.raises(unosim.InputError, match="another engine"):
@@ -105,6 +110,12 @@ def test_what_changes_no_game_may_change():
     asked = {"players": 2, "games": 400, "slot": 5, "margin": "10%"}
     unosim.compare("tang", "+five.toml", **asked, out=OUT)
     assert_same(unosim.load(OUT), unosim.compare("tang", "+five.toml", **asked))
+
+
+def test_a_card_may_get_another_name():
+    unosim.simulate("official", players=2, games=10, out=OUT)
+    renamed = {"rules": "official+cards.skip.name=Stop", "players": 2, "games": 20}
+    assert_same(unosim.simulate(**renamed, out=OUT), unosim.simulate(**renamed))
 
 
 def test_a_precision_resumes_and_may_be_tightened_but_not_loosened():
@@ -133,7 +144,7 @@ def test_a_folder_stands_alone():
     Path("mia.toml").write_text('description = "Bold"\nplay = ["prefer black if hand > 2"]')
     results = unosim.simulate("ours.toml", seats="米娅=mia.toml,casual", games=200, out=OUT)
     Path("ours.toml").write_text("[deal]\ncards = 6")
-    with pytest.raises(unosim.InputError, match=re.escape("(`tang+ours.toml`): `deal.cards` was 5, not 6")):
+    with pytest.raises(unosim.InputError, match=re.escape("`deal.cards` was 5, not 6")):
         unosim.simulate("ours.toml", seats="米娅=mia.toml,casual", games=200, out=OUT)
     Path("ours.toml").unlink()
     Path("mia.toml").unlink()

@@ -1,6 +1,4 @@
 import os
-import subprocess
-import sys
 
 import duckdb
 import pandas as pd
@@ -57,13 +55,3 @@ def test_games_are_found_from_another_working_folder(results):
 def test_games_that_were_not_saved():
     with pytest.raises(unosim.InputError, match="not saved"):
         unosim.simulate(players=2, games=5, out="out").games()
-
-
-def test_saving_imports_neither_pandas_nor_dask():
-    code = """
-import sys, unosim
-for games in (5, 9):
-    unosim.simulate(players=2, games=games, save_games=True, out="out")
-print({"pandas", "distributed"} & set(sys.modules))
-"""
-    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"

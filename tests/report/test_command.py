@@ -16,7 +16,7 @@ from unosim.reporting.blocks import Command
 @pytest.fixture
 def no_play(monkeypatch):
     """Call it, and from then on playing fails the test."""
-    return lambda: monkeypatch.setattr("unosim.run.threads.Threads.submit", lambda *_: pytest.fail("It played."))
+    return lambda: monkeypatch.setattr("unosim.run.schedule.Threads.submit", lambda *_: pytest.fail("It played."))
 
 
 def gathered(rules, games=None):

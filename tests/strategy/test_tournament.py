@@ -113,7 +113,7 @@ def test_an_interrupted_search_keeps_its_best_script(tmp_path, caplog):
 
 def test_tune_does_not_replace_a_users_own_script(tmp_path):
     (tmp_path / "mine.toml").write_text("play = []")
-    with pytest.raises(unosim.InputError, match="not written by `tune`"):
+    with pytest.raises(unosim.InputError, match="not written by"):
         unosim.tune(out=tmp_path / "mine.toml")
     assert (tmp_path / "mine.toml").read_text() == "play = []"
 

@@ -27,6 +27,7 @@ from unosim.cli.options import (
 from unosim.cli.progress import showing_progress, tell, terminal_width
 from unosim.errors import printable
 
+OVERWRITE_FILE = "Replace a file that unosim did not write, or that was edited."
 REPORT_GAMES = "Games for each rule set and player count. Matches and other players get a share more.  [default: 500k]"
 
 COMMANDS: dict[str, click.Command] = {}
@@ -180,7 +181,7 @@ def sweep(rules: tuple[str, ...], **arguments: Any) -> None:
     games="Games for each finalist and player count. The search plays up to 100 times as many.  [default: 200k]",
     seating="Whether players are seated afresh each time.  [default: fixed; with --even, shuffle]",
     slot="The time that within_slot_rate is about, like 20 or 10-15.",
-    overwrite="Replace a file that balance did not write, or that was edited.",
+    overwrite=OVERWRITE_FILE,
 )
 def balance(rules: tuple[str, ...], **arguments: Any) -> None:
     """What should I change to get the game I want?
@@ -238,7 +239,7 @@ def tournament(strategies: tuple[str, ...], **arguments: Any) -> None:
 @options(
     *("players", "games", "seed", "format", "threads", "overwrite"),
     games="Games in the final test at each player count. The search plays about 300 times as many.  [default: 500k]",
-    overwrite="Replace a file that tune did not write, or that was edited.",
+    overwrite=OVERWRITE_FILE,
 )
 def tune(**arguments: Any) -> None:
     """What is a better script for these rules?
@@ -257,7 +258,7 @@ def resume(folder: str, **arguments: Any) -> None:
 
     FOLDER is one that --out made. No rule file or script is needed.
     """
-    from unosim.experiments.load import plan_in
+    from unosim.experiments.folders import plan_in
 
     _answer("resume", folder, things=plan_in(folder).things, **arguments)
 
@@ -274,6 +275,7 @@ def resume(folder: str, **arguments: Any) -> None:
     games=REPORT_GAMES,
 )
 @options("slot", "margin", "threads", "cluster", slot="Judge whether a game fits in this time.")
+@options("overwrite", overwrite=OVERWRITE_FILE)
 def report(rules: tuple[str, ...], **arguments: Any) -> None:
     """Write the balance report: who wins, how long it takes, whether it is exciting, and what each card is worth.
 

@@ -29,7 +29,7 @@ from unosim.rules.parts import RulesLike
 from unosim.run.job import Job
 from unosim.stats.balance import Answer
 from unosim.stats.slot import Slot
-from unosim.store.signed_file import SignedFile
+from unosim.store.output_file import OutputFile
 from unosim.strategy.handicap import HandicapLike
 from unosim.strategy.lineup import Lineup, Seating, SeatsLike
 from unosim.strategy.script import DEFAULT_STRATEGY, StrategyLike
@@ -81,11 +81,11 @@ def balance(
     except KeyboardInterrupt:
         if best := balancing.best_so_far():
             if file and best.file:
-                file.write(rule_file_text(best, is_final=False))
+                file.write_toml(rule_file_text(best, is_final=False))
             notify(stopped_notice(best))
         raise
     if file and outcome_of(record).file:
-        file.write(rule_file_text(outcome_of(record), is_final=True))
+        file.write_toml(rule_file_text(outcome_of(record), is_final=True))
     elif file:
         notify(f"{quoted(file.path)} is not written, since nothing meets the target.")
     return Balance(record)
@@ -107,9 +107,7 @@ class Balancing:
         goals = dict.fromkeys(read_goal(metric, condition, on_offer) for metric, condition in targets)
         _check_goals(list(goals), self._sample, minutes)
         self.space, self.goals = space, Goals(tuple(goals), even, minutes)
-        self.file = (
-            None if out is None else SignedFile(out, read_switch("overwrite", overwrite), "balance", "rule file")
-        )
+        self.file = None if out is None else OutputFile(out, overwrite)
         self._contest: Contest | None = None
 
     def run(self, setup: Setup) -> RunRecord:

@@ -8,18 +8,17 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from unosim.errors import InputError, quoted
-from unosim.experiments.load import load
+from unosim.experiments.folders import load
 from unosim.experiments.playing.execution import Progress
 from unosim.experiments.report_games import play_with_side_jobs, with_cards_counted
 from unosim.reading import one_or_many
-from unosim.reporting.page.files import check_path
 from unosim.request.arguments import read_request
 from unosim.request.options import Count, Players, SlotLike
 from unosim.results.classes import Results, record_of
-from unosim.results.report import Report
+from unosim.results.report import Report, page_file
 from unosim.rules.expression import DEFAULT_BASE, parse_rules
 from unosim.rules.parts import RulesLike
-from unosim.store.files import MANIFEST
+from unosim.store.schema import MANIFEST
 from unosim.strategy.handicap import HandicapLike
 from unosim.strategy.lineup import SeatsLike
 from unosim.strategy.script import DEFAULT_STRATEGY, StrategyLike
@@ -49,6 +48,7 @@ def report(
     margin: float | str | None = None,
     threads: Count | None = None,
     cluster: Any = None,
+    overwrite: bool = False,
     progress: Progress | None = None,
 ) -> Report:
     """Play `rules` and report on them, or report on a results folder or on results, which plays nothing.
@@ -61,7 +61,7 @@ def report(
     if rules and not subjects:
         raise InputError("The list of rules is empty.")
     if out is not None:
-        check_path(out)
+        page_file(out, overwrite)
     if title is not None and not (isinstance(title, str) and title.strip()):
         raise InputError(f"`title` must be some text, not {quoted(repr(title))}.")
     if any(isinstance(subject, Results) or _is_folder(subject) for subject in subjects):
@@ -73,7 +73,7 @@ def report(
 
     made = Report(page_for(run, title))
     if out is not None:
-        made.save(out)
+        made.save(out, overwrite=overwrite)
     return made
 
 

@@ -13,7 +13,7 @@ from unosim.experiments.playing.racing import Arena, doubling, race
 from unosim.experiments.playing.shortcomings import tell_shortcomings
 from unosim.request.arguments import read_request
 from unosim.request.jobs import idle_notices
-from unosim.request.options import Count, Players, read_switch
+from unosim.request.options import Count, Players
 from unosim.results.classes import Tuning
 from unosim.rules.expression import DEFAULT_BASE, parse_rules
 from unosim.rules.parts import RulesLike
@@ -21,7 +21,7 @@ from unosim.run.job import Job, duel
 from unosim.run.tally import Tally
 from unosim.stats.duels import win_ratio
 from unosim.stats.intervals import Estimate
-from unosim.store.signed_file import SignedFile
+from unosim.store.output_file import OutputFile
 from unosim.strategy.edits import Editor, size_of
 from unosim.strategy.script import DEFAULT_STRATEGY, Strategy, StrategyLike, find_strategy, script_keys
 from unosim.summaries.record import RunRecord
@@ -59,7 +59,7 @@ def tune(
     request, start = read_request(locals(), USUAL_GAMES), find_strategy(strategy)
     opponents = start if field is None else find_strategy(field)
     seated, count = request.jobs([parse_rules(rules)]), request.count
-    file = None if out is None else SignedFile(out, read_switch("overwrite", overwrite), "tune", "script file")
+    file = None if out is None else OutputFile(out, overwrite)
     rule_set, counts = seated[0].rule_set, [job.players for job in seated]
     notify(*idle_notices((duel(table, start, opponents) for table in seated), scripts_may_change=True))
     description = (
@@ -104,9 +104,9 @@ class _Duelling:
         return [win_ratio([arm for pair in zip(duels, held, strict=True) for arm in pair], weights) for duels in others]
 
 
-def _write(strategy: Strategy, file: SignedFile | None) -> None:
+def _write(strategy: Strategy, file: OutputFile | None) -> None:
     if file:
-        file.write(strategy.to_toml())
+        file.write_toml(strategy.to_toml())
 
 
 def games_in_search(last_round: int) -> int:

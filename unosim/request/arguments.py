@@ -23,7 +23,7 @@ from unosim.request.precision import USUAL_CAP, Precision, read_precision
 from unosim.rules.expression import RuleSet
 from unosim.run.cluster import cluster_workers, read_cluster
 from unosim.run.job import Job
-from unosim.run.threads import Threads, Workers
+from unosim.run.schedule import Threads, Workers
 from unosim.stats.slot import Slot
 from unosim.strategy.lineup import Lineup
 from unosim.strategy.script import DEFAULT_STRATEGY

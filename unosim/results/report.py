@@ -2,17 +2,41 @@
 
 import html
 import os
+import re
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from unosim.errors import quoted
+from unosim.errors import InputError, quoted
 from unosim.reporting.blocks import Page
-from unosim.reporting.page.files import HTML, check_path, write_whole
 from unosim.reporting.page.html import as_html
 from unosim.reporting.page.markdown import as_markdown, image_name
+from unosim.store.disk import read_path
+from unosim.store.output_file import MARKUP_MARK, OutputFile, write_texts
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+HTML, MARKDOWN = (".html", ".htm"), (".md", ".markdown")
+MAX_STEM_BYTES = 200  # which leaves room for a figure's name
+FIGURE_ENDING = re.compile(
+    r"-(deck(-back)?|card-worth|(seat|player)-wins|seat-imbalance|penalty-(cards|seats)|big-hands|skill|combinations"
+    r"|(strategies|(game|match)-length)(-by-players)?|change-in-(game|match)-(length|penalties|imbalance))\.svg"
+)
+"""A figure's file is named for its Markdown page, and ends in one of these ways."""
+
+
+def page_file(out: object, overwrite: object) -> OutputFile:
+    """Check where a page is to go, and each figure that it might bring, before anything is played for it."""
+    path = read_path("out", out, "an `.html` or `.md` file")
+    if path.suffix.lower() not in HTML + MARKDOWN:
+        raise InputError(f"A report is written to an `.html` or `.md` file, like `report.html`, not {quoted(out)}.")
+    page = OutputFile(path, overwrite)
+    if len(os.fsencode(path.stem)) > MAX_STEM_BYTES:
+        raise InputError(f"Cannot write {quoted(path)}: its name is too long.")
+    for beside in sorted(path.parent.glob("*.svg")) if path.suffix.lower() in MARKDOWN else ():
+        if beside.name.startswith(path.stem) and FIGURE_ENDING.fullmatch(beside.name, len(path.stem)):
+            OutputFile(beside, overwrite)
+    return page
 
 
 class Report:
@@ -23,18 +47,22 @@ class Report:
 
     @cached_property
     def figures(self) -> dict[str, "Figure"]:
-        """Each figure by name, in the order of the page. Changing one does not change the report."""
+        """The figures come by name, in the order of the page. Changing one does not change the report."""
         return {picture.name: picture.draw() for picture in self._page.pictures}
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write one `.html` file, or an `.md` file with its figures beside it."""
-        file = check_path(path)
-        if file.suffix.lower() in HTML:
-            write_whole({file: as_html(self._page)})
+    def save(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
+        """Write one `.html` file, or an `.md` file with its figures beside it.
+
+        A file that unosim did not write, or that was edited, is replaced only with `overwrite`.
+        """
+        page = page_file(path, overwrite)
+        if page.path.suffix.lower() in HTML:
+            texts = {page: as_html(self._page)}
         else:
-            shown = (picture for picture in self._page.pictures if picture.on_page)
-            images = {file.with_name(image_name(file.stem, picture)): picture.svg for picture in shown}
-            write_whole(images | {file: as_markdown(self._page, file.stem)})
+            texts = {page: as_markdown(self._page, page.path.stem)}
+            for picture in (picture for picture in self._page.pictures if picture.on_page):
+                texts[OutputFile(page.path.with_name(image_name(page.path.stem, picture)), overwrite)] = picture.svg
+        write_texts(texts, MARKUP_MARK)
 
     def __repr__(self) -> str:
         return f"<Report on {quoted(self._page.title)}>"

@@ -5,36 +5,29 @@ import logging
 import math
 import pickle
 import re
-import sys
-import threading
 import time
-from collections.abc import Iterable, Iterator, Mapping
-from concurrent.futures import Future
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Iterator
+from concurrent.futures import Future, wait
+from contextlib import ExitStack, contextmanager
 from importlib.util import find_spec
 from typing import Any
 
 from unosim.errors import InputError, near_miss, notify, printable, quoted
 from unosim.release import ENGINE, RELEASE
-from unosim.run.chunk import Chunk, Order
-from unosim.run.local_cluster import LocalWorkers
+from unosim.run.chunk import Chunk, Order, play_chunk
+from unosim.run.tally import Tally
 
 LOCAL = "local"
 ADDRESS = re.compile(r"((tcp|tls|ws|wss)://)?([\w.-]+|\[[0-9a-fA-F:.]+\]):(?P<port>[0-9]{1,5})/?")
+LOOPBACK = "127.0.0.1"
+ANY_PORT = f"{LOOPBACK}:0"
 CONNECT_SECONDS = 10
 SECONDS_BETWEEN_COUNTS = 1.0
-STALLED_SECONDS = 120  # a task takes half a second, but a worker's first must wait for the compiler
-
-PYTHON = "Python {}.{}".format(*sys.version_info)
-# Another Python can crash on our bytecode. So a task is this text, and loads the bytecode only on the same version.
-GUARD = (
-    "__import__('pickle').loads(function)(order)"
-    " if (found := 'Python {}.{}'.format(*__import__('sys').version_info)) == python else found"
-)
+VERSION = f"unosim {RELEASE} with the engine {ENGINE}"
 
 
 def read_cluster(cluster: Any) -> Any:
-    """`local`, an address or a Client, checked as far as that can be done without connecting."""
+    """Check `local`, an address or a Client, as far as that can be done without connecting."""
     if isinstance(cluster, str):
         cluster = LOCAL if cluster.strip().lower() == LOCAL else cluster.strip()
         address = ADDRESS.fullmatch(cluster)
@@ -56,20 +49,35 @@ def read_cluster(cluster: Any) -> Any:
 
 
 @contextmanager
-def cluster_workers(cluster: Any, processes: int) -> Iterator["Cluster"]:
+def cluster_workers(cluster: Any, threads: int) -> Iterator["Cluster"]:
     """Whatever is started or connected here is closed here. A caller's own Client stays open."""
     from distributed.utils import silence_logging_cmgr
 
     with ExitStack() as stack:
-        local = None
         if isinstance(cluster, str):
             stack.enter_context(silence_logging_cmgr(logging.CRITICAL))  # what matters is told in our own words
-            local = stack.enter_context(LocalWorkers(processes)) if cluster == LOCAL else None
-            cluster = _connect(local.address if local else cluster)
+            address = stack.enter_context(_local_cluster(threads)).scheduler_address if cluster == LOCAL else cluster
+            cluster = _connect(address)
             stack.callback(cluster.close)
-        workers = Cluster(cluster, local)
+        workers = Cluster(cluster)
         stack.callback(workers.close)
         yield workers
+
+
+def _local_cluster(threads: int) -> Any:
+    from distributed import LocalCluster
+
+    return LocalCluster(  # type: ignore[no-untyped-call]
+        n_workers=1,
+        threads_per_worker=threads,
+        processes=False,  # the engine releases the GIL, and a process of Dask's would run the user's script again
+        protocol="tcp://",
+        host=LOOPBACK,
+        memory_limit=None,
+        dashboard_address=None,
+        scheduler_kwargs={"dashboard_address": ANY_PORT},  # even with no dashboard it serves HTTP, by default on 8787
+        silence_logs=logging.CRITICAL,
+    )
 
 
 def _connect(address: str) -> Any:
@@ -83,123 +91,99 @@ def _connect(address: str) -> Any:
         ) from error
 
 
-def _pickled_function() -> bytes:
-    """What a worker runs. It travels by value, with bytes in and out, so a worker with another unosim, or none, can
-    still say so, and the scheduler needs none. Every task checks, because workers may join at any time."""
-    import cloudpickle
+class _Task:
+    """Unpickling this plays the order. So only bytes travel, and the scheduler needs no unosim."""
 
-    wanted = f"unosim {RELEASE} with the engine {ENGINE}"
+    def __init__(self, order: Order | None) -> None:
+        self._order = order
 
-    def play_uno(order: bytes | None) -> bytes | str:
-        try:
-            from unosim import release
-        except ImportError:
-            return "no unosim"
-        if (found := f"unosim {release.RELEASE} with the engine {release.ENGINE}") != wanted:
-            return found
-        from unosim.run.chunk import play_chunk
-
-        return pickle.dumps(play_chunk(pickle.loads(order))) if order else b""
-
-    return bytes(cloudpickle.dumps(play_uno))
+    def __reduce__(self) -> tuple[Any, ...]:
+        return play_task, (VERSION, self._order and pickle.dumps(self._order))
 
 
-def _mismatch(worker: str, found: str) -> InputError:
-    ours = PYTHON if found.startswith("Python") else f"unosim {RELEASE} with the engine {ENGINE}"
-    return InputError(f"{worker} has {printable(found)}, and this is {ours}. Install the same release on every worker.")
+def play_task(version: str, order: bytes | None) -> bytes | str:
+    """A worker returns its pickled chunk, or else its own version if that is another. It may have joined just now."""
+    return pickle.dumps(order and play_chunk(pickle.loads(order))) if version == VERSION else VERSION
+
+
+def _submit(executor: Any, order: Order | None) -> Future[bytes | str]:
+    try:
+        task: Future[bytes | str] = executor.submit(pickle.loads, pickle.dumps(_Task(order)))
+    except Exception as error:
+        raise _failed(error) from error
+    return task
+
+
+def _result(task: Future[bytes | str], worker: str) -> Any:
+    try:
+        answer = task.result()
+    except (ImportError, AttributeError):  # it found no `play_task`
+        answer = "no unosim, or an earlier release"
+    except BaseException as error:  # as a cancelled task's may be
+        raise _failed(error) from error
+    if isinstance(answer, str):
+        raise InputError(f"{worker} has {printable(answer)}, and this is {VERSION}. Install the same on every worker.")
+    return pickle.loads(answer)
+
+
+def _failed(error: BaseException) -> ConnectionError:
+    cause = printable(str(error).partition("\n")[0]).rstrip(".") or "its scheduler is gone, or dropped the tasks"
+    return ConnectionError(f"The cluster failed: {cause}.")
 
 
 class Cluster:
     chunk_work = 80_000_000  # about half a second
 
-    def __init__(self, client: Any, local: LocalWorkers | None = None) -> None:
-        self._client, self._local, self._function = client, local, _pickled_function()
-        self._executor = client.get_executor(pure=False)
+    def __init__(self, client: Any) -> None:
+        self._client, self._executor = client, client.get_executor(pure=False)
         self._under_way: set[Future[bytes | str]] = set()
         self._threads, self._counted_at = -1, -math.inf
-        self._first_seen: dict[tuple[str, str], float] = {}
-        self._stalled: set[str] = set()
         self._check_workers()
 
-    def _task(self, order: Order | None) -> tuple[Any, ...]:
-        """A function and its arguments. With no order, the worker only checks its versions."""
-        return eval, GUARD, {"python": PYTHON, "function": self._function, "order": order and pickle.dumps(order)}
-
     def _check_workers(self) -> None:
-        """On a thread, because Dask would wait for ever for a worker that has stalled."""
-        answers: dict[str, object] = {}
-
-        def ask() -> None:
-            with suppress(Exception):  # a scheduler that is lost fails the first task too
-                answers.update(self._client.run(*self._task(None), on_error="ignore"))
-
-        asking = threading.Thread(target=ask, name="unosim-check", daemon=True)
-        asking.start()
-        asking.join(CONNECT_SECONDS)
-        if asking.is_alive():
-            notify(f"A worker has not answered in {CONNECT_SECONDS} seconds. The run starts anyway.")
-        for address, answer in answers.items():
-            if isinstance(answer, str):
-                raise _mismatch(f"The worker at {quoted(address)}", answer)
-
-    def _tell_of_stalls(self, tasks_by_worker: Mapping[str, Iterable[object]]) -> None:
-        now = time.monotonic()
-        tasks = ((worker, str(key)) for worker, keys in tasks_by_worker.items() for key in keys)
-        self._first_seen = {task: self._first_seen.get(task, now) for task in tasks if task[1].startswith("eval-")}
-        for (worker, _), since in self._first_seen.items():
-            if now - since >= STALLED_SECONDS and worker not in self._stalled:
-                self._stalled.add(worker)
-                notify(
-                    f"The worker at {quoted(worker)} has held a task for {now - since:.0f} seconds, and the run waits "
-                    "for it. If it has stalled, end it, and another worker plays its games."
-                )
+        """Refuse a worker with another unosim before a folder is touched. One that does not answer is checked later."""
+        workers = self._client.nthreads()
+        checks = {_submit(self._client.get_executor(pure=False, workers=[it]), None): it for it in workers}
+        answered, silent = wait(checks, CONNECT_SECONDS)
+        for task in silent:
+            task.cancel()
+            notify(f"The worker at {quoted(checks[task])} does not answer. The run starts anyway.")
+        for task in answered:
+            _result(task, f"The worker at {quoted(checks[task])}")
 
     @property
     def count(self) -> int:
         """Workers come and go. While there is none, a few tasks wait, which also wakes a cluster that adapts."""
         if time.monotonic() - self._counted_at >= SECONDS_BETWEEN_COUNTS:
-            if self._local:
-                self._local.check()
             try:
                 threads = sum(self._client.nthreads().values())
-                tasks_by_worker = self._client.processing()
             except Exception as error:
-                raise _lost(error) from error
-            self._tell_of_stalls(tasks_by_worker)
-            if self._threads and not threads and not self._local:
+                raise _failed(error) from error
+            if self._threads and not threads:
                 notify("The cluster has no workers. Waiting for one to join.")
             self._threads, self._counted_at = threads, time.monotonic()
         return max(1, self._threads)
 
     def submit(self, order: Order) -> Future[Chunk]:
-        if self._local:
-            self._local.fill_cache(order.job)
-        chunk = Future[Chunk]()
-        try:
-            task = self._executor.submit(*self._task(order))
-        except Exception as error:
-            raise _lost(error) from error
+        chunk, task = Future[Chunk](), _submit(self._executor, order)
         self._under_way.add(task)
-        task.add_done_callback(functools.partial(self._deliver, chunk))
+        task.add_done_callback(functools.partial(self._deliver, order, chunk))
         return chunk
 
-    def _deliver(self, chunk: Future[Chunk], task: Future[bytes | str]) -> None:
+    def _deliver(self, order: Order, chunk: Future[Chunk], task: Future[bytes | str]) -> None:
+        from distributed import KilledWorker
+
         self._under_way.discard(task)
         try:
-            answer = task.result()
-            if isinstance(answer, str):
-                chunk.set_exception(_mismatch("A worker that joined the cluster", answer))
+            chunk.set_result(_result(task, "A worker that joined the cluster"))
+        except Exception as error:
+            if isinstance(error.__cause__, KilledWorker):  # Dask blames a task for its fourth lost worker
+                # With no game played, the whole order is handed out again.
+                chunk.set_result(Chunk(order.start, order.start, 0, Tally(), None))
             else:
-                chunk.set_result(pickle.loads(answer))
-        except BaseException as error:  # as a cancelled task's may be
-            chunk.set_exception(_lost(error))
+                chunk.set_exception(error)
 
     def close(self) -> None:
         if self._client.status == "running":
             for task in list(self._under_way):
                 task.cancel()
-
-
-def _lost(error: BaseException) -> ConnectionError:
-    cause = printable(str(error).partition("\n")[0][:300]).rstrip(".") or "its scheduler is gone, or dropped the tasks"
-    return ConnectionError(f"The cluster failed: {cause}.")

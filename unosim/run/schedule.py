@@ -4,43 +4,78 @@ import functools
 import heapq
 from collections import deque
 from collections.abc import Iterator, Mapping
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from typing import Protocol
 
-from unosim.run.chunk import Chunk, Order
+from unosim.run.chunk import Chunk, Halt, Order, play_chunk
 from unosim.run.job import Job
-from unosim.run.threads import Workers
 from unosim.strategy.language import Decision
 from unosim.strategy.script import Strategy, lines_of
 
 USUAL_WORK = 150  # turns and cards in a game, until a job's own are known
-LEAST_SHARE = 32  # of a whole chunk, as chunks shrink at the end so that all workers finish together
+MAX_SHRINKING = 32  # chunks shrink at the end, so that all workers finish together
 LINES_PER_WORK = 16  # script lines and conditions that take as long as a plain turn
-MOST_SAVED = 1 << 15  # games in a chunk, when each has a row that waits in memory
+MAX_SAVED = 1 << 15  # games in a chunk, when each has a row that waits in memory
 POLL_SECONDS = 0.2  # on Windows, Ctrl-C does not end a wait
 
 
+class Workers(Protocol):
+    """Workers play chunks side by side: threads of this process, or a cluster."""
+
+    chunk_work: int
+    """A chunk has this many turns and cards, enough to dwarf the cost of handing it out."""
+
+    @property
+    def count(self) -> int:
+        """This many chunks can be played at once just now. It raises if the workers are gone for good."""
+
+    def submit(self, order: Order) -> Future[Chunk]: ...
+
+    def close(self) -> None:
+        """Drop what is still under way, without waiting for it."""
+
+
+class Threads:
+    chunk_work = 24_000_000  # about a seventh of a second
+
+    def __init__(self, count: int) -> None:
+        self.count = count
+        self._pool = ThreadPoolExecutor(count, "unosim")
+        self._halt = Halt()
+
+    def submit(self, order: Order) -> Future[Chunk]:
+        return self._pool.submit(play_chunk, order, self._halt)
+
+    def close(self) -> None:
+        self._pool.shutdown(wait=False, cancel_futures=True)
+        self._halt.halt()
+
+
 class _Stretch:
-    """One job's games: those not yet handed out, and those that came back early."""
+    """Keeps track of one job's games: those not yet handed out, and those that came back early."""
 
     def __init__(self, job: Job, games: range, chunk_work: int) -> None:
         self.job, self.due = job, games.start
         self.gaps = [(games.start, games.stop)]
         self.early: dict[int, Chunk] = {}
-        self.most_work = chunk_work * LINES_PER_WORK // max(LINES_PER_WORK, *map(_script_size, job.lineup.strategies))
-        self.size = max(1, self.most_work // (USUAL_WORK * (10 if job.matches else 1)))
+        lines = max(LINES_PER_WORK, *map(_script_size, job.lineup.strategies))
+        self.chunk_work = chunk_work * LINES_PER_WORK // lines
+        self.size = max(1, self.chunk_work // (USUAL_WORK * (10 if job.matches else 1)))
 
     def hand_out(self, fair_share: int, saves_games: bool) -> Order:
         start, end = heapq.heappop(self.gaps)
-        size = min(self.size, MOST_SAVED) if saves_games else self.size
-        cut = min(end, start + min(size, max(fair_share, size // LEAST_SHARE, 1)))
+        size = min(self.size, MAX_SAVED) if saves_games else self.size
+        cut = min(end, start + min(size, max(fair_share, size // MAX_SHRINKING, 1)))
         if cut < end:
             heapq.heappush(self.gaps, (cut, end))
-        return Order(self.job, start, cut, 2 * self.most_work, saves_games)
+        return Order(self.job, start, cut, 2 * self.chunk_work, saves_games)
 
     def take_back(self, order: Order, chunk: Chunk) -> Iterator[Chunk]:
         if chunk.end < order.end:
             heapq.heappush(self.gaps, (chunk.end, order.end))
-        self.size = max(1, (chunk.end - chunk.start) * self.most_work // chunk.work)
+        if chunk.end == chunk.start:  # a cluster has lost it
+            return
+        self.size = max(1, (chunk.end - chunk.start) * self.chunk_work // chunk.work)
         self.early[chunk.start] = chunk
         while self.due in self.early:
             chunk = self.early.pop(self.due)

@@ -1,6 +1,6 @@
 """A tally of games or matches: integers that merge by addition, in memory that does not grow with the games."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -26,7 +26,7 @@ def _no_batches() -> Integers:
 
 
 def narrowed(sums: Integers) -> NDArray[np.signedinteger[Any]]:
-    """A copy of these numbers, none of which is negative."""
+    """Copy these numbers, none of which is negative, into the narrowest type that holds them."""
     most = sums.max()
     return sums.astype(next(kind for kind in (np.int16, np.int32, np.int64) if most <= np.iinfo(kind).max))
 
@@ -34,7 +34,7 @@ def narrowed(sums: Integers) -> NDArray[np.signedinteger[Any]]:
 @dataclass(frozen=True, eq=False)
 class Tally:
     stored_batches: NDArray[np.signedinteger[Any]] = field(default_factory=_no_batches)
-    """`batches`, in the narrowest type that holds them, since they are most of a large sweep's memory."""
+    """The batches are kept in a narrow type, since they are most of a large sweep's memory."""
     squares: tuple[int, ...] = (0,) * MEANS
     bins: Integers = field(default_factory=_nothing)
     """The histograms' bins that are not empty, as value × METRICS + metric, in rising order."""
@@ -44,7 +44,7 @@ class Tally:
     first_void: int = NONE
     first_unfinished: int = NONE
     uncounted: frozenset[int] = frozenset()
-    """The columns that an older release, which wrote this tally to a folder, did not count."""
+    """These columns have no figures, because the tally's folder does not count them."""
     cards: Integers | None = None
     """For `worth`: sums by batch, by place in the deck's `worth_ids`, and by column of `CARD_COLUMNS`."""
 
@@ -88,13 +88,29 @@ class Tally:
             other.cards if self.cards is None else self.cards if other.cards is None else self.cards + other.cards,
         )
 
+    def without(self, uncounted: frozenset[int]) -> "Tally":
+        """Blank the columns that a folder does not count. A figure of only some games would pass for one of all."""
+        if not uncounted:
+            return self
+        batches, kept = self.batches, ~np.isin(self.bins % METRICS, list(uncounted))
+        batches[:, list(uncounted)] = 0
+        return replace(
+            self,
+            stored_batches=narrowed(batches),
+            squares=tuple(0 if place in uncounted else total for place, total in enumerate(self.squares)),
+            bins=self.bins[kept],
+            bin_counts=self.bin_counts[kept],
+            most=tuple((NONE, NONE) if place in uncounted else most for place, most in enumerate(self.most)),
+            uncounted=uncounted,
+        )
+
     @property
     def batches(self) -> Integers:
-        """Sums over won games, a row a batch and a column for each of `COLUMNS`."""
+        """The sums over won games have a row a batch, and a column for each of `COLUMNS`."""
         return self.stored_batches.astype(np.int64)
 
     def by_batch(self, name: str, index: int = 0) -> Integers:
-        """A column of `Counts`, or one entry of a breakdown."""
+        """Return a column of `Counts`, or one entry of a breakdown."""
         return self.stored_batches[:, COLUMNS[name].start + index].astype(np.int64)
 
     def total(self, name: str, index: int = 0) -> int:
@@ -109,7 +125,7 @@ class Tally:
         return int(self.played_by_batch.sum())
 
     def histogram(self, name: str) -> tuple[Integers, Integers]:
-        """A metric's values in rising order, and the games with each. BINS - 1 stands for that or more."""
+        """Return a metric's values in rising order, and the games with each. BINS - 1 stands for that or more."""
         is_metric = self.bins % METRICS == COLUMNS[name].start
         return self.bins[is_metric] // METRICS, self.bin_counts[is_metric]
 

@@ -1,1 +1,1 @@
-"""Results folders. docs/results-folders.md gives the format, which every later release must open."""
+"""What unosim writes: single files, and results folders in the format of docs/results-folders.md."""

@@ -1,43 +1,32 @@
-"""What a folder holds, read without changing it, even while a run writes to it."""
+"""Reading a folder without changing it, even while a run writes to it."""
 
 import functools
-from dataclasses import dataclass
 from pathlib import Path
 
 from unosim.run.tally import Tally
-from unosim.store.files import MANIFEST, SUMMARY, TALLIES, Damage
 from unosim.store.game_files import read_games
 from unosim.store.manifest import Manifest, read_manifest
+from unosim.store.schema import MANIFEST, SUMMARY, TALLIES, Damage
 from unosim.store.tally_files import read_tallies
-from unosim.summaries.record import GamesReader, Tallies
+from unosim.summaries.record import RunRecord, Tallies
 
 
-@dataclass(frozen=True)
-class Contents:
-    manifest: Manifest
-    tallies: list[Tally]
-    """By job number."""
-
-
-def read_contents(folder: Path) -> Contents:
+def read_contents(folder: Path) -> tuple[Manifest, list[Tally]]:
+    """Return the manifest, and the tallies by job number."""
     while True:  # again, if a run started in the folder meanwhile
-        before = _request_stamp(folder)
+        manifest, summary = stamp(folder / MANIFEST), stamp(folder / SUMMARY)
         try:
             contents = _read(folder)
         except (Damage, FileNotFoundError):
-            if _request_stamp(folder) == before:
+            if (manifest, summary) == (stamp(folder / MANIFEST), stamp(folder / SUMMARY)):
                 raise
         else:
-            if _request_stamp(folder)[0] == before[0]:
+            if manifest == stamp(folder / MANIFEST):
                 return contents
 
 
-def _request_stamp(folder: Path) -> tuple[object, object]:
-    return stamp(folder / MANIFEST), stamp(folder / SUMMARY)
-
-
 def stamp(path: Path) -> object:
-    """Changes when the file is replaced."""
+    """Return something that changes when the file is replaced."""
     try:
         status = path.stat()
     except OSError:
@@ -45,22 +34,20 @@ def stamp(path: Path) -> object:
     return status.st_ino, status.st_mtime_ns, status.st_size
 
 
-def _read(folder: Path) -> Contents:
+def _read(folder: Path) -> tuple[Manifest, list[Tally]]:
     finished = (folder / SUMMARY).exists()
     manifest = read_manifest(folder)
-    plan, nothing = manifest.plan, Tally(uncounted=manifest.schema.uncounted)
-    jobs = manifest.jobs_by_number()
-    found = read_tallies(folder, manifest.run, jobs, manifest.schema.uncounted)
-    if finished and len(found) < len(plan.jobs):
+    jobs, uncounted = manifest.jobs_by_number(), manifest.schema.uncounted
+    found, nothing = read_tallies(folder, manifest.run, jobs), Tally()
+    if finished and len(found) < len(jobs):
         raise Damage(f"the run was complete, but a file is missing from `{TALLIES}`")
-    if any(tally.played > plan.count_for(jobs[number]) for number, tally in found.items()):
+    if any(tally.played > manifest.plan.count_for(jobs[number]) for number, tally in found.items()):
         raise Damage(f"`{TALLIES}` holds more than `{MANIFEST}` asks for")
-    return Contents(manifest, [found.get(number, nothing) for number in range(len(plan.jobs))])
+    return manifest, [found.get(number, nothing).without(uncounted) for number in range(len(jobs))]
 
 
-def games_reader(folder: Path, manifest: Manifest, tallies: Tallies) -> GamesReader | None:
-    """Reads the games in these tallies, whatever is added later and wherever the working folder then is."""
-    if not manifest.plan.saves_games:
-        return None
+def record_in(folder: Path, manifest: Manifest, tallies: Tallies) -> RunRecord:
+    """Its saved games are those of these tallies, whatever is added later and wherever the working folder then is."""
     played = [tallies[job].played for job in manifest.jobs_by_number()]
-    return functools.partial(read_games, folder.absolute(), manifest, played)
+    games = functools.partial(read_games, folder.absolute(), manifest, played) if manifest.plan.saves_games else None
+    return RunRecord(manifest.plan, tallies, games)

@@ -1,9 +1,12 @@
 """The folder that a run writes to: checking it, taking it over, and finishing it."""
 
+import codecs
+import errno
 import os
 import re
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -13,32 +16,20 @@ from unosim.request.plan import Plan
 from unosim.run.chunk import Chunk
 from unosim.run.job import Job
 from unosim.run.tally import Tally
-from unosim.store.contents import games_reader, read_contents, stamp
-from unosim.store.disk import patiently
-from unosim.store.files import (
-    GAMES,
-    MANIFEST,
-    SCRATCH,
-    SUMMARY,
-    TALLIES,
-    Damage,
-    read_path,
-    settle,
-    unosim_files,
-    writing,
-)
+from unosim.store.contents import read_contents, record_in, stamp
+from unosim.store.disk import read_path, remove, replacing, sync_folder
 from unosim.store.game_files import GameFile, GameWriter, checked_files
 from unosim.store.manifest import Manifest, encode_manifest, read_json
 from unosim.store.resuming import Resumption
 from unosim.store.saver import Saver
-from unosim.store.schema import Schema
-from unosim.store.tally_files import forget
+from unosim.store.schema import GAMES, MANIFEST, SCRATCH, SUMMARY, TALLIES, Damage, Schema, unosim_files
 from unosim.summaries.commands import is_complete, summary_rows
 from unosim.summaries.record import RunRecord
 from unosim.summaries.rows import write_csv
 
+NO_LOCKS = (errno.ENOLCK, errno.ENOSYS, errno.ENOTSUP)
 KEPT_BY_OTHERS = {".DS_Store", ".gitignore", ".gitkeep", ".keep", "desktop.ini", "lost+found", "Thumbs.db"}
-"""What Git or the system leaves in a folder that people would call empty."""
+"""Git or the system leaves these in a folder that people would call empty."""
 
 
 class UnfitFolder(InputError):
@@ -50,21 +41,22 @@ class UnfitFolder(InputError):
 
 
 class Destination:
-    """Making one changes nothing on disk. It finds the `tallies` that the folder holds, or refuses it."""
+    """Making one changes nothing on disk. It finds the `plan` and `tallies` to go on with, or refuses."""
 
     def __init__(self, out: object, overwrite: bool, plan: Plan) -> None:
-        self._path, self._overwrite, self._plan = read_path("out", out), overwrite, plan
+        self._path, self._overwrite, self._asked = read_path("out", out, "a folder"), overwrite, plan
         self._saver: Saver | None = None
         self._inspect()
         if (hint := _file_hint(self._path)) and not self._path.exists():
             notify(f"{quoted(self._path)} will be a results folder, with the rows in its `{SUMMARY}`.{hint}")
 
     def _inspect(self) -> None:
+        self.plan = self._asked
         self._run: str | None = None
-        self._schema = Schema.for_new_folder(self._plan)
-        self._numbers = list(range(len(self._plan.jobs)))
+        self._schema = Schema.for_new_folder(self.plan)
+        self._numbers = list(range(len(self.plan.jobs)))
         self._kept_games: list[GameFile] = []
-        self.tallies = dict.fromkeys(self._plan.jobs, Tally())
+        self.tallies = dict.fromkeys(self.plan.jobs, Tally())
         try:
             self._seen = self._stamps()
             if self._holds_a_run() and not self._overwrite:
@@ -97,22 +89,24 @@ class Destination:
         return bool(names & {MANIFEST, SUMMARY} or unosim_files(path, TALLIES) or unosim_files(path, GAMES))
 
     def _resume(self) -> None:
-        contents = read_contents(self._path)
-        held, resumption = contents.manifest, Resumption(contents, self._plan)
-        if clause := resumption.obstacle():
+        held, tallies = read_contents(self._path)
+        if held.plan.jobs[0].pools_numbers:
+            self.plan = replace(self.plan, jobs=tuple(replace(job, pools_numbers=True) for job in self.plan.jobs))
+        resumption = Resumption(held, tallies, self.plan)
+        if clause := next(resumption.obstacles(), None):
             raise UnfitFolder(f"Cannot resume: {quoted(self._path)} {clause}.")
         self._run = held.run
-        self._schema = held.schema.grown(held.plan, self._plan) if resumption.new_jobs else held.schema
+        self._schema = held.schema.grown(held.plan, self.plan) if resumption.new_jobs else held.schema
         self._numbers, self.tallies = resumption.numbers, resumption.tallies
-        if self._plan.saves_games:
-            self._kept_games = checked_files(self._path.absolute(), held, [tally.played for tally in contents.tallies])
+        if self.plan.saves_games:
+            self._kept_games = checked_files(self._path.absolute(), held, [tally.played for tally in tallies])
 
     def _unusable(self, error: OSError) -> InputError:
         return InputError(f"Cannot keep results in {quoted(self._path)}: {str(error.strerror).lower()}.")
 
     @contextmanager
     def saving(self) -> Iterator[Callable[[Job, Chunk], None]]:
-        """Gives what to call when a chunk has been added to `tallies`."""
+        """Give what to call when a chunk has been added to `tallies`."""
         if self._stamps() != self._seen:  # another run has only just left
             self._inspect()
         self._folder = self._path.absolute()
@@ -122,7 +116,7 @@ class Destination:
         self._saver = saver = Saver(self._folder, self._manifest, tallies)
 
         def keep(job: Job, chunk: Chunk) -> None:
-            tallies[job] = forget(tallies[job], self._schema.uncounted)
+            tallies[job] = tallies[job].without(self._schema.uncounted)
             saver.add(job, tallies[job], chunk.games)
 
         with self._explaining(only=saver), closing(saver):
@@ -130,27 +124,28 @@ class Destination:
 
     def finish(self) -> RunRecord:
         """Write the summary, which marks the run as complete."""
-        record = RunRecord(self._plan, self.tallies, games_reader(self._folder, self._manifest, self.tallies))
-        with (
-            self._explaining(),
-            writing(self._folder, SUMMARY, "w", encoding="utf-8", errors="backslashreplace", newline="") as file,
-        ):
-            write_csv(summary_rows(record), file)
+        record = record_in(self._folder, self._manifest, self.tallies)
+        with self._explaining(), replacing(self._folder / SUMMARY, self._folder / SCRATCH) as file:
+            write_csv(summary_rows(record), codecs.getwriter("utf-8")(file, "backslashreplace"))
         return record
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        lock = FileLock(self._path.absolute() / SCRATCH / "lock", blocking=False)
+        path = self._path / SCRATCH / "lock"
+        lock = FileLock(path.absolute(), blocking=False)
         with self._explaining():
             try:
-                (self._path / SCRATCH).mkdir(parents=True, exist_ok=True)
+                path.parent.mkdir(parents=True, exist_ok=True)
                 lock.acquire()
-            except Timeout:
+            except Timeout:  # without `flock`, the lock is just a file, which outlasts a kill
                 raise InputError(
-                    f"Another run is writing to {quoted(self._path)}. Wait for it, or choose another folder."
+                    f"Another run is writing to {quoted(self._path)}. Wait for it, or choose another folder. "
+                    f"If no run is, remove {quoted(path)}."
                 ) from None
-            except OSError as error:
-                raise error if error.errno in NO_ROOM else self._unusable(error) from None
+            except (OSError, NotImplementedError) as error:
+                if isinstance(error, OSError) and error.errno not in NO_LOCKS:
+                    raise error if error.errno in NO_ROOM else self._unusable(error) from None
+                raise InputError(f"The file system cannot lock {quoted(path)}. Choose a folder elsewhere.") from None
         try:
             yield
         except BaseException as stop:
@@ -161,7 +156,7 @@ class Destination:
             lock.release()
 
     def _how_to_go_on(self, saved: int | None) -> str:
-        how_many = "" if saved is None else f" ({self._plan.things}: {saved:,})"
+        how_many = "" if saved is None else f" ({self.plan.things}: {saved:,})"
         word = str(self._path) if re.fullmatch(r"[\w./:\\-]+", str(self._path)) else f'"{self._path}"'
         return f"Progress is saved in {quoted(self._path)}{how_many}. To go on: {quoted(f'unosim resume {word}')}."
 
@@ -180,34 +175,31 @@ class Destination:
             ) from error
 
     def _start(self, folder: Path) -> Manifest:
-        """In an order that leaves a sound folder wherever it is cut short."""
-        manifest, encoded = encode_manifest(self._plan, self._schema, self._numbers, self._run)
+        """Make the folder ready for the plan, in an order that leaves a sound folder wherever it is cut short."""
+        manifest, encoded = encode_manifest(self.plan, self._schema, self._numbers, self._run)
         same_request = self._run is not None and (folder / MANIFEST).read_bytes() == encoded
-        if not (same_request and is_complete(RunRecord(self._plan, self.tallies))):
-            patiently((folder / SUMMARY).unlink, missing_ok=True)
-            settle(folder)
+        if not (same_request and is_complete(RunRecord(self.plan, self.tallies))):
+            remove(folder / SUMMARY)
+            sync_folder(folder)
         kept = {file.path.name for file in self._kept_games}
         for name in (SCRATCH, GAMES) if self._run else (SCRATCH, TALLIES, GAMES):
             for path in unosim_files(folder, name):
                 if path.name not in kept:
-                    patiently(path.unlink)
-            settle(folder / name)
+                    remove(path)
+            sync_folder(folder / name)
         with suppress(OSError):  # unless something is left in it
             (folder / GAMES).rmdir()
         if not same_request:
-            with writing(folder, MANIFEST) as file:
+            with replacing(folder / MANIFEST, folder / SCRATCH) as file:
                 file.write(encoded)
-            settle(folder)
-        writer = GameWriter(folder, manifest)
-        try:
+            sync_folder(folder)
+        with closing(GameWriter(folder, manifest)) as writer:
             writer.bring_up_to_date(self._kept_games, manifest.jobs_by_number())
-        finally:
-            writer.discard()
         return manifest
 
 
 def _file_hint(path: Path) -> str:
-    """For those who take `out` for a file."""
+    """Return a sentence for those who take `out` for a file."""
     ending = path.suffix.lower().removeprefix(".")
     if ending in ("html", "md"):
         return " For a page, use `unosim report`."

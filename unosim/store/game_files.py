@@ -1,31 +1,75 @@
-"""The files of saved games. Each holds a stretch of one job's games, and says which in its name."""
+"""Saved games: a row a game, with all that `replay` needs. In a folder, each file holds a stretch of one job's."""
 
-import io
-import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
+import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from unosim.engine.compiler.records import columns_of
+from unosim.engine.tallies.counts import COLUMNS, METRICS_BY_NAME, Outcome
+from unosim.engine.tallies.sheet import SavedGame
 from unosim.errors import InputError, quoted
-from unosim.run.job import Job
+from unosim.request.plan import Plan
+from unosim.run.job import JOB_COLUMNS, Job
 from unosim.run.tally import Integers
-from unosim.store.disk import Draft
-from unosim.store.files import GAMES, Damage, draft_path, reading, settle, unosim_files
+from unosim.store.disk import BLANK_CHECKSUM, Draft, fill_in_checksum, matches_its_checksum, sync_folder
 from unosim.store.manifest import Manifest
-from unosim.store.schema import FIRST_SAVED_METRICS
-from unosim.summaries.arrow_arrays import texts
-from unosim.summaries.saved_games import GAME_COLUMNS, games_frame, games_table, up_to_date
+from unosim.store.schema import GAMES, SCRATCH, Damage, reading, saved_metrics, unosim_files
 
-if TYPE_CHECKING:
-    import pandas as pd
+GAME_COLUMNS = (*JOB_COLUMNS, "seed", "game", "outcome", "winner_seat", "winner_player")  # and then the metrics
+FIELDS = columns_of(SavedGame)
+MAX_OPEN_FILES = 16
 
-MOST_OPEN = 16
-BLOCK = 1 << 20  # bytes read at a time
-BLANK_CHECKSUM = b"crc32:00000000"
+
+def _games_table(job: Job, first: int, games: Integers, metrics: Sequence[str]) -> Any:
+    """Make an Arrow table of the engine's records of games `first` and on."""
+    outcome, seat, player = (games[:, FIELDS[name].start] for name in ("outcome", "winner_seat", "winner_player"))
+    zeros, no_winner = np.zeros(len(games), np.int64), outcome != Outcome.WON
+    columns = {
+        "rules": _text_column([job.rule_set.name], zeros),
+        "players": zeros + job.players,
+        "lineup": _text_column([job.lineup.label], zeros),
+        "seed": zeros + job.seed,
+        "game": np.arange(first, first + len(games), dtype=np.int64),
+        "outcome": _text_column([ending.name.lower() for ending in Outcome][Outcome.WON :], outcome - Outcome.WON),
+        "winner_seat": pa.array(seat + 1, mask=no_winner),
+        "winner_player": _text_column(job.lineup.names or range(1, job.players + 1), player, no_winner),
+    }
+    for metric in map(METRICS_BY_NAME.__getitem__, metrics):
+        values = games[:, FIELDS["metrics"].start + COLUMNS[metric.column].start]
+        columns[metric.name] = values if metric.divisor == 1 else values / metric.divisor
+    return pa.table(columns)
+
+
+def _text_column(words: Iterable[object], chosen: Integers, null: Any = None) -> Any:
+    texts = [str(word).encode(errors="backslashreplace") for word in words]  # a file's name need not be Unicode
+    return pa.DictionaryArray.from_arrays(pa.array(chosen, pa.int32(), mask=null), pa.array(texts, pa.string()))
+
+
+def _up_to_date(table: Any, rules: str, metrics: Sequence[str]) -> Any:
+    """Give saved games their rule set's present name. A metric that they lack is one that they could not have."""
+    zeros = np.zeros(len(table), np.int64)
+    columns = {name: table[name] if name in table.schema.names else zeros for name in (*GAME_COLUMNS, *metrics)}
+    return pa.table(columns | {"rules": _text_column([rules], zeros)})
+
+
+def _games_frame(tables: Iterable[Any], plan: Plan) -> pd.DataFrame:
+    """Join the tables. While there is none, `plan` gives the columns."""
+    no_games = np.zeros((0, FIELDS["metrics"].stop), np.int64)
+    table = pa.concat_tables(list(tables) or [_games_table(plan.jobs[0], 0, no_games, saved_metrics(plan))])
+    plain = [(field.name, pa.string() if pa.types.is_dictionary(field.type) else field.type) for field in table.schema]
+    frame: pd.DataFrame = table.cast(pa.schema(plain)).to_pandas()
+    return frame
+
+
+def games_in_memory(plan: Plan, chunks: Mapping[Job, list[tuple[int, Integers]]]) -> pd.DataFrame:
+    metrics = saved_metrics(plan)
+    return _games_frame((_games_table(job, *chunk, metrics) for job in chunks for chunk in chunks[job]), plan)
 
 
 class GameFile(NamedTuple):
@@ -34,10 +78,10 @@ class GameFile(NamedTuple):
     first_game: int
 
 
-class _Stretch:
-    def __init__(self, folder: Path, number: int, first: int, schema: Any) -> None:
+class _OpenFile:
+    def __init__(self, folder: Path, first: int, schema: Any) -> None:
         self.first = self.end = first
-        self.draft = Draft(draft_path(folder, f"games-{number}"), "w+b")
+        self.draft = Draft(folder / SCRATCH)
         self.parquet = pq.ParquetWriter(
             self.draft.file,
             schema,
@@ -53,16 +97,16 @@ class GameWriter:
 
     def __init__(self, folder: Path, manifest: Manifest) -> None:
         self._folder, self._run, self._metrics = folder, manifest.run, manifest.schema.saved_metrics
-        self._open: dict[int, _Stretch] = {}
+        self._open: dict[int, _OpenFile] = {}
 
     def add(self, number: int, job: Job, first: int, games: Integers) -> None:
-        self._write(number, first, games_table(job, first, games, self._metrics))
+        self._write(number, first, _games_table(job, first, games, self._metrics))
 
     def _write(self, number: int, first: int, table: Any) -> None:
         if number not in self._open:
-            if len(self._open) == MOST_OPEN:
+            if len(self._open) == MAX_OPEN_FILES:
                 self._publish(next(iter(self._open)))
-            self._open[number] = _Stretch(self._folder, number, first, table.schema)
+            self._open[number] = _OpenFile(self._folder, first, table.schema)
         self._open[number].parquet.write_table(table)
         self._open[number].end += len(table)
 
@@ -71,77 +115,59 @@ class GameWriter:
         for path, number, first in files:
             name = jobs[number].rule_set.name
             with reading(path) as file:
-                first_row = next(pq.ParquetFile(file).iter_batches(1, use_threads=False))
-            if not first_row["rules"].equals(texts([name])) or not set(self._metrics) <= set(first_row.schema.names):
+                [row] = next(pq.ParquetFile(file).iter_batches(1, use_threads=False)).to_pylist()
+            if row["rules"] != name or not row.keys() >= set(self._metrics):
                 with path.open("rb") as file:
                     for batch in pq.ParquetFile(file).iter_batches(use_threads=False):
-                        self._write(number, first, up_to_date(pa.Table.from_batches([batch]), name, self._metrics))
+                        self._write(number, first, _up_to_date(batch, name, self._metrics))
                 self.publish()
 
     def publish(self) -> None:
-        if self._open:
-            for number in list(self._open):
-                self._publish(number)
-            settle(self._folder / GAMES)
+        for number in list(self._open):
+            self._publish(number)
+        sync_folder(self._folder / GAMES)
 
     def _publish(self, number: int) -> None:
-        stretch = self._open[number]
-        stretch.parquet.add_key_value_metadata({"run": self._run, "checksum": BLANK_CHECKSUM.decode()})
-        stretch.parquet.close()
-        place, checksum = _checksum(stretch.draft.file, BLANK_CHECKSUM)
-        stretch.draft.file.seek(place)
-        stretch.draft.file.write(checksum)
-        name = f"job-{number:06}-games-{stretch.first:010}-{stretch.end - 1:010}.parquet"
-        stretch.draft.publish(self._folder / GAMES / name)
+        file = self._open[number]
+        # Parquet's own checksums leave out its headers and its footer, which has the columns' names and ranges.
+        file.parquet.add_key_value_metadata({"run": self._run, "checksum": BLANK_CHECKSUM})
+        file.parquet.close()
+        fill_in_checksum(file.draft.file)
+        file.draft.publish(self._folder / GAMES / f"job-{number:06}-games-{file.first:010}-{file.end - 1:010}.parquet")
         del self._open[number]
 
-    def discard(self) -> None:
-        for stretch in self._open.values():
+    def close(self) -> None:
+        """Drop what has not been published."""
+        for file in self._open.values():
             with suppress(Exception):  # the write that failed is the one to report
-                stretch.parquet.close()
-            stretch.parquet.is_open = False
-            stretch.draft.discard()
+                file.parquet.close()
+            file.parquet.is_open = False
+            file.draft.close()
 
 
-def _checksum(file: IO[bytes], stored: bytes) -> tuple[int, bytes]:
-    """Where in the footer the stored checksum stands, and the file's true one, taken with that place blank.
-
-    Parquet's own checksums leave out its headers and its footer, which has the columns' names and ranges.
-    """
-    tail_start = file.seek(max(0, file.seek(0, io.SEEK_END) - BLOCK))
-    before, found, after = file.read().rpartition(stored)
-    if not found:
-        raise Damage("has been changed")
-    file.seek(0)
-    checksum = 0
-    for start in range(0, tail_start, BLOCK):
-        checksum = zlib.crc32(file.read(min(BLOCK, tail_start - start)), checksum)
-    return tail_start + len(before), b"crc32:%08x" % zlib.crc32(before + BLANK_CHECKSUM + after, checksum)
-
-
-def _check_file(path: Path, run: str, games: range) -> None:
+def _check_file(path: Path, manifest: Manifest, games: range) -> None:
     with reading(path) as file:
         parquet = pq.ParquetFile(file, page_checksum_verification=True)
         marks = parquet.metadata.metadata
-        if parquet.metadata.num_rows != len(games) or marks[b"run"] != run.encode():
+        if parquet.metadata.num_rows != len(games) or marks[b"run"] != manifest.run.encode():
             raise Damage("holds other games than it should")
         if marks.keys() != {b"run"}:
-            sound = _checksum(file, marks[b"checksum"])[1] == marks[b"checksum"]
-        else:  # release 1.0.0 wrote no checksum of the whole file, so every page is read
-            sound = parquet.schema_arrow.names == [*GAME_COLUMNS, *FIRST_SAVED_METRICS]
+            sound = matches_its_checksum(file)
+        else:  # only its pages have checksums, so each is read
+            sound = set(parquet.schema_arrow.names) <= {*GAME_COLUMNS, *manifest.schema.saved_metrics}
             sound &= sum(batch.num_rows for batch in parquet.iter_batches(use_threads=False)) == len(games)
         if not sound:
             raise Damage("has been changed")
 
 
 def checked_files(folder: Path, manifest: Manifest, played: Sequence[int]) -> list[GameFile]:
-    """The files that hold exactly the games in the tallies, each checked in full. A kill can leave later ones."""
+    """Check and return the files that hold exactly the games in the tallies. A kill can leave later ones."""
     due, found = [0] * len(played), []
     for path, (number, first, last) in unosim_files(folder, GAMES).items():
         if number < len(played) and first < played[number]:
             if first != due[number] or last >= played[number]:
                 break
-            _check_file(path, manifest.run, range(first, last + 1))
+            _check_file(path, manifest, range(first, last + 1))
             due[number] = last + 1
             found.append(GameFile(path, number, first))
     for number, count in enumerate(played):
@@ -150,17 +176,17 @@ def checked_files(folder: Path, manifest: Manifest, played: Sequence[int]) -> li
     return found
 
 
-def read_games(folder: Path, manifest: Manifest, played: Sequence[int]) -> "pd.DataFrame":
+def read_games(folder: Path, manifest: Manifest, played: Sequence[int]) -> pd.DataFrame:
     try:
-        return games_frame(_tables(checked_files(folder, manifest, played), manifest), manifest.plan)
+        return _games_frame(_tables(checked_files(folder, manifest, played), manifest), manifest.plan)
     except Damage as damage:
         raise InputError(f"The saved games in {quoted(folder)} are damaged or have been replaced: {damage}.") from None
 
 
 def _tables(files: Iterable[GameFile], manifest: Manifest) -> Iterator[Any]:
-    """In the order of the plan, with its names and columns, even if a kill left some file out of date."""
+    """Read the files in the order of the plan, with its names and columns, even if a kill left one out of date."""
     places = {number: place for place, number in enumerate(manifest.numbers)}
     for path, number, _ in sorted(files, key=lambda file: places[file.job_number]):
         with reading(path) as file:
             table = pq.ParquetFile(file, page_checksum_verification=True).read()
-        yield up_to_date(table, manifest.plan.jobs[places[number]].rule_set.name, manifest.schema.saved_metrics)
+        yield _up_to_date(table, manifest.plan.jobs[places[number]].rule_set.name, manifest.schema.saved_metrics)

@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field
 
+from unosim.engine.tallies.counts import METRICS_BY_NAME, Feature
 from unosim.errors import InputError, quoted
 from unosim.reading import bundled
 from unosim.release import ENGINE, RELEASE
@@ -18,8 +19,7 @@ from unosim.request.precision import Precision
 from unosim.rules.expression import RuleSet
 from unosim.rules.keys import Rules
 from unosim.run.job import Job
-from unosim.store.files import MANIFEST, Damage, reading
-from unosim.store.schema import FIRST_SAVED_METRICS, LATER_KEYS, Schema
+from unosim.store.schema import MANIFEST, Damage, Schema, reading
 from unosim.strategy.behaviour import DECISIONS, SLIPS
 from unosim.strategy.handicap import handicapped, why_not_dealt
 from unosim.strategy.lineup import Lineup, Seating
@@ -29,6 +29,10 @@ FORMAT = "unosim results"
 FORMAT_VERSION = 1
 PLAYED = ("rule_sets", "scripts", "lineups", "jobs")
 CHECKED = ("run", "request", *PLAYED)
+FIRST_SAVED_METRICS = [
+    *("turns", "cards_played", "cards_drawn", "penalty_cards", "penalties_played", "reshuffles", "jumps", "points"),
+    *("minutes", "biggest_hand", "biggest_penalty"),
+]
 
 Place = Annotated[int, Field(ge=0)]
 
@@ -45,8 +49,8 @@ class _Request(BaseModel):
     slot: float | str | None
     precision: list[_Target]
     save_games: bool
-    saved_metrics: list[str] = list(FIRST_SAVED_METRICS)
-    order: list[Place] | None = None
+    saved_metrics: list[str]
+    order: list[Place] | None
     details: dict[str, Any]
 
 
@@ -55,7 +59,6 @@ class _RuleSet(BaseModel):
     base: str
     descriptions: dict[str, str]
     notices: list[str]
-    fines_set: dict[str, str]
     keys: dict[str, Any]
 
 
@@ -72,8 +75,9 @@ class _Job(BaseModel):
     lineup: Place
     seed: int = Field(ge=0, le=MAX_SEED)
     matches: bool
-    drama: bool = False
-    worth: bool = False
+    drama: bool
+    worth: bool
+    pools_numbers: bool
 
 
 class _Layout(BaseModel):
@@ -94,33 +98,28 @@ class Manifest:
     release: str
     engine: str
     run: str
-    """Marks the files that belong to this folder."""
+    """The files that belong to this folder have this mark."""
     schema: Schema
     numbers: tuple[int, ...]
-    """For each job of the plan, its number in the files. A job keeps its number when the folder grows."""
+    """Each job of the plan has this number in the files, and keeps it when the folder grows."""
 
     def jobs_by_number(self) -> list[Job]:
         return _by_number(self.plan, self.numbers)
 
 
 def _by_number(plan: Plan, numbers: Sequence[int]) -> list[Job]:
-    jobs = dict(zip(numbers, plan.jobs, strict=True))
-    return [jobs[number] for number in range(len(jobs))]
-
-
-class NewerFolder(InputError):
-    """Not even `overwrite` touches it, because this release cannot tell which files are its own."""
+    return [job for _, job in sorted(zip(numbers, plan.jobs, strict=True))]
 
 
 def script_in_full(strategy: Strategy, schema: Schema) -> dict[str, Any]:
-    """A script with nothing left to `extends`, whose scripts may change."""
+    """Spell a script out, with nothing left to `extends`, whose scripts may change."""
     listed = schema.script_keys
     lines = {key: list(map(str, lines_of(strategy, decision))) for key, decision in DECISIONS.items() if key in listed}
     return {**lines, "slips": {key: rate_of(strategy, slip) for key, slip in SLIPS.items() if key in listed}}
 
 
 def encode_manifest(plan: Plan, schema: Schema, numbers: Sequence[int], run: str | None) -> tuple[Manifest, bytes]:
-    """A run that has no mark yet gets one from what it plays."""
+    """Return a manifest and its file's bytes. A run that has no mark yet gets one from what it plays."""
     rule_sets: dict[RuleSet, int] = {}
     lineups: dict[Lineup, int] = {}
     scripts: dict[Strategy, int] = {}
@@ -128,9 +127,7 @@ def encode_manifest(plan: Plan, schema: Schema, numbers: Sequence[int], run: str
         {
             "rule_set": rule_sets.setdefault(job.rule_set, len(rule_sets)),
             "lineup": lineups.setdefault(job.lineup, len(lineups)),
-            "seed": job.seed,
-            "matches": job.matches,
-            **{study: True for study in ("drama", "worth") if getattr(job, study)},
+            **{name: getattr(job, name) for name in _Job.model_fields if name not in ("rule_set", "lineup")},
         }
         for job in _by_number(plan, numbers)
     ]
@@ -176,7 +173,6 @@ def _stored_rule_set(rule_set: RuleSet) -> dict[str, Any]:
         "base": rule_set.base,
         "descriptions": dict(rule_set.descriptions),
         "notices": rule_set.notices,
-        "fines_set": dict(rule_set.fines_set),
         # With every card spelt out, so that editing a bundled card never changes what a folder means.
         "keys": dict(sorted((rule_set.rules.by_key() | rule_set.rules.definitions_by_key()).items())),
     }
@@ -191,13 +187,13 @@ def _digest(content: object) -> str:
 
 
 def read_json(folder: Path) -> dict[str, Any] | None:
-    """The manifest as it stands, or None if it is another program's."""
+    """Return the manifest as it stands, or None if it is another program's."""
     with reading(folder / MANIFEST) as file:
         stored = json.load(file)
     if not isinstance(stored, dict) or stored.get("format") != FORMAT:
         return None
     if type(version := stored.get("format_version")) is int and version > FORMAT_VERSION:
-        raise NewerFolder(
+        raise InputError(  # even with `overwrite`, since this release cannot tell which files are its own
             f"{quoted(folder)} has the newer `format_version` {quoted(version)}, and unosim {RELEASE} knows only "
             f"version {FORMAT_VERSION}. Upgrade unosim to use it."
         )
@@ -211,13 +207,12 @@ def read_manifest(folder: Path) -> Manifest:
     try:
         if stored["format_version"] != FORMAT_VERSION or stored["checksum"] != checksum(stored):
             raise Damage(f"`{MANIFEST}` has been changed since unosim wrote it")
-        layout = _Layout.model_validate(stored, strict=True)
+        layout = _Layout.model_validate(_migrated(stored), strict=True)
         numbers = tuple(layout.request.order or range(len(layout.jobs)))
         if sorted(numbers) != list(range(len(layout.jobs))):
             raise Damage(f"the `order` in `{MANIFEST}` does not list each job once")
         plan = _plan(layout, numbers)
-        schema = _schema(layout).with_known_zeros(plan)
-        return Manifest(plan, layout.release, layout.engine, layout.run, schema, numbers)
+        return Manifest(plan, layout.release, layout.engine, layout.run, _schema(layout, plan), numbers)
     except InputError as error:
         if layout.release == RELEASE:
             raise Damage(f"in `{MANIFEST}`: {str(error).rstrip('.')}") from None
@@ -229,10 +224,20 @@ def read_manifest(folder: Path) -> Manifest:
         raise Damage(f"`{MANIFEST}` lacks an entry, or has one of the wrong kind") from None
 
 
-def _schema(layout: _Layout) -> Schema:
-    script, request = layout.scripts[0], layout.request
-    saved_metrics = tuple(request.saved_metrics) if request.save_games else ()
-    return Schema(tuple(layout.counted), saved_metrics, frozenset([*script, *script["slips"]]))
+def _migrated(stored: dict[str, Any]) -> dict[str, Any]:
+    """Bring a manifest of an earlier release to today's form. `Rules.from_keys` switches off each key that it lacks."""
+    request = {"saved_metrics": FIRST_SAVED_METRICS if stored["request"]["save_games"] else [], "order": None}
+    jobs = [{"drama": False, "worth": False, "pools_numbers": "worth" in job} | job for job in stored["jobs"]]
+    return stored | {"request": request | stored["request"], "jobs": jobs}
+
+
+def _schema(layout: _Layout, plan: Plan) -> Schema:
+    """What needs a feature that the plan lacks was 0 in every game, so it counts as counted."""
+    needs = {metric.column: metric.needs for metric in METRICS_BY_NAME.values() if metric.needs}
+    needs |= {"last_standing": Feature.KNOCKOUTS, "penalty_cards_by_cause.card": Feature.CARD_DRAWS}
+    counted = dict.fromkeys([*layout.counted, *(name for name in needs if needs[name] not in plan.features)])
+    script = layout.scripts[0]
+    return Schema(tuple(counted), tuple(layout.request.saved_metrics), frozenset([*script, *script["slips"]]))
 
 
 def _plan(layout: _Layout, numbers: Sequence[int]) -> Plan:
@@ -240,9 +245,9 @@ def _plan(layout: _Layout, numbers: Sequence[int]) -> Plan:
     rule_sets = list(map(_rule_set, layout.rule_sets))
     scripts = [Strategy(**{**keys, "extends": "casual"}) for keys in layout.scripts]
     lineups = [_lineup(stored, scripts) for stored in layout.lineups]
-    listed = [layout.jobs[number] for number in numbers]
     jobs = tuple(
-        Job(rule_sets[job.rule_set], lineups[job.lineup], job.seed, job.matches, job.drama, job.worth) for job in listed
+        Job(rule_sets[job.rule_set], lineups[job.lineup], **job.model_dump(exclude={"rule_set", "lineup"}))
+        for job in (layout.jobs[number] for number in numbers)
     )
     for job in jobs:
         if why_not_dealt(job.rule_set.rules, job.lineup) or len(job.lineup.names) not in (0, job.players):
@@ -257,14 +262,8 @@ def _plan(layout: _Layout, numbers: Sequence[int]) -> Plan:
 def _rule_set(stored: _RuleSet) -> RuleSet:
     if stored.base not in bundled("rules"):
         raise InputError(f"There is no base {quoted(stored.base)}.")
-    return RuleSet(
-        stored.name,
-        Rules.from_keys(LATER_KEYS | stored.keys),
-        tuple(stored.descriptions.items()),
-        tuple(stored.notices),
-        tuple(stored.fines_set.items()),
-        stored.base,
-    )
+    rules, descriptions = Rules.from_keys(stored.keys), tuple(stored.descriptions.items())
+    return RuleSet(stored.name, rules, descriptions=descriptions, notices=tuple(stored.notices), base=stored.base)
 
 
 def _lineup(stored: _Lineup, scripts: list[Strategy]) -> Lineup:

@@ -9,16 +9,17 @@ from typing import NamedTuple
 from unosim.errors import notify, quoted
 from unosim.run.job import Job
 from unosim.run.tally import Integers, Tally
-from unosim.store.files import TALLIES, settle
+from unosim.store.disk import sync_folder
 from unosim.store.game_files import GameWriter
 from unosim.store.manifest import Manifest
+from unosim.store.schema import TALLIES
 from unosim.store.tally_files import JOBS_PER_FILE, write_tallies
 from unosim.summaries.record import Tallies
 
 SECONDS_BETWEEN_SAVES = 2.0
-MOST_UNSAVED_FILES = 16  # so that the last save is quick, however many small jobs finish in a second
-MOST_WAITING = 256
-MOST_WAITING_WITH_GAMES = 2
+MAX_UNSAVED_FILES = 16  # so that the last save is quick, however many small jobs finish in a second
+MAX_WAITING = 256
+MAX_WAITING_WITH_GAMES = 2
 
 
 class _Step(NamedTuple):
@@ -30,15 +31,15 @@ class _Step(NamedTuple):
 class Saver:
     def __init__(self, folder: Path, manifest: Manifest, tallies: Tallies) -> None:
         plan, jobs = manifest.plan, manifest.jobs_by_number()
-        self._folder, self._run, self._tallies = folder, manifest.run, [tallies[job] for job in jobs]
-        self._jobs = jobs
+        self._folder, self._run, self._jobs = folder, manifest.run, jobs
+        self._tallies = [tallies[job] for job in jobs]
         self._numbers: dict[Job, list[int]] = {}
         for number, job in enumerate(jobs):
             self._numbers.setdefault(job, []).append(number)
         self._games = GameWriter(folder, manifest)
         self._unsaved: set[int] = set()
         self._held_up = False
-        self._steps = queue.Queue[_Step | None](MOST_WAITING_WITH_GAMES if plan.saves_games else MOST_WAITING)
+        self._steps = queue.Queue[_Step | None](MAX_WAITING_WITH_GAMES if plan.saves_games else MAX_WAITING)
         self.failure: Exception | None = None
         self._thread = threading.Thread(target=self._work, name="unosim-saver", daemon=True)
         self._thread.start()
@@ -51,7 +52,7 @@ class Saver:
 
     @property
     def saved(self) -> int | None:
-        """The games in the folder, once the last save has been made."""
+        """The folder holds this many games. It is None until the last save has been made."""
         return None if self._thread.is_alive() or self.failure else sum(tally.played for tally in self._tallies)
 
     def close(self) -> None:
@@ -69,7 +70,7 @@ class Saver:
                 running = step is not None
             except queue.Empty:
                 step = None
-            saves = not running or time.monotonic() >= due or len(self._unsaved) >= MOST_UNSAVED_FILES
+            saves = not running or time.monotonic() >= due or len(self._unsaved) >= MAX_UNSAVED_FILES
             if not self.failure:  # after one, steps are still taken off the queue, or `add` could wait for ever
                 self._take(step, saves, is_last=not running)
             if saves:
@@ -87,7 +88,7 @@ class Saver:
                 self._save(is_last)
         except Exception as failure:
             self.failure = failure
-            self._games.discard()
+            self._games.close()
 
     def _save(self, is_last: bool) -> None:
         self._games.publish()  # first, so that the tallies never count a game that has no row
@@ -101,4 +102,4 @@ class Saver:
                 if not self._held_up:
                     notify(f"Cannot save to {quoted(self._folder / TALLIES)} just now. Is a file there open elsewhere?")
                 self._held_up = True
-        settle(self._folder / TALLIES)
+        sync_folder(self._folder / TALLIES)

@@ -1,36 +1,60 @@
-"""What a folder's files hold. It is settled when the folder is started, so that later releases can carry it on."""
+"""Which files a results folder has, and what they hold."""
 
+import re
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
+from typing import IO
 
-from unosim.engine.tallies.counts import COLUMNS, METRICS_BY_NAME, Cause, Feature
+from unosim.engine.tallies.counts import COLUMNS, Cause
+from unosim.errors import InputError, quoted
 from unosim.request.plan import Plan
-from unosim.rules.values import Value
 from unosim.run.job import Job
 from unosim.run.tally import CARD_COLUMNS
+from unosim.stats.figures import metric_columns
 from unosim.strategy.behaviour import DECISIONS, SLIPS
-from unosim.summaries.saved_games import saved_metrics
 
-LATER_KEYS: dict[str, Value] = {
-    "deck.colour_names": ("red", "yellow", "green", "blue", "purple", "orange"),
-    "start.wild": "play",
-    "draw.limit": 0,
-    "stack.any_colour": False,
-    "stack.rising": False,
-    "stack.limit": 0,
-    "play.black_on_black": True,
-    "knockout.cards": 0,
-    "score.knockout": 0,
+MANIFEST = "manifest.json"
+SUMMARY = "summary.csv"
+TALLIES = "tallies"
+GAMES = "games"
+SCRATCH = ".unosim"  # the lock, and files that are not yet whole
+
+FILE_NAMES = {
+    TALLIES: re.compile(r"jobs-([0-9]{6})\.parquet"),
+    GAMES: re.compile(r"job-([0-9]{6})-games-([0-9]{10})-([0-9]{10})\.parquet"),
+    SCRATCH: re.compile(r".*\.draft"),
 }
-"""Each rule key from after release 1.0.0, with the value that plays as if it did not exist. Never change one:
-it is what a folder without the key means."""
 
-FIRST_SAVED_METRICS = (
-    *("turns", "cards_played", "cards_drawn", "penalty_cards", "penalties_played", "reshuffles", "jumps", "points"),
-    *("minutes", "biggest_hand", "biggest_penalty"),
-)
-"""Release 1.0.0 saved these with each game, and did not list them."""
+
+class Damage(Exception):
+    """A folder's files are not as unosim wrote them. The message is a clause that says how."""
+
+
+def unosim_files(folder: Path, subfolder: str) -> dict[Path, tuple[int, ...]]:
+    """Return unosim's own files in one of the subfolders, in order, with the numbers in their names."""
+    paths = sorted((folder / subfolder).iterdir()) if (folder / subfolder).is_dir() else []
+    names = {path: FILE_NAMES[subfolder].fullmatch(path.name) for path in paths}
+    return {path: tuple(map(int, name.groups())) for path, name in names.items() if name}
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[IO[bytes]]:
+    """Open one of a folder's files. Whatever goes wrong in making sense of it is raised as `Damage`."""
+    name = quoted(path.name if path.name == MANIFEST else f"{path.parent.name}/{path.name}")
+    if not path.is_file():  # opening a pipe would wait for ever
+        raise Damage(f"{name} is missing")
+    with path.open("rb") as file:
+        try:
+            yield file
+        except Damage as damage:
+            raise Damage(f"{name} {damage}") from None
+        except InputError:
+            raise
+        except Exception as error:  # a parser can raise almost anything
+            raise Damage(f"{name} is cut short, or is not as unosim wrote it") from error
 
 
 def _names(columns: Mapping[str, slice]) -> Iterator[str]:
@@ -41,38 +65,35 @@ def _names(columns: Mapping[str, slice]) -> Iterator[str]:
 
 
 TALLY_NAMES = tuple(_names(COLUMNS))
-"""A name for each column of this release's tallies."""
-
-NEEDS = {metric.column: metric.needs for metric in METRICS_BY_NAME.values() if metric.needs}
-NEEDS |= {"last_standing": Feature.KNOCKOUTS, "penalty_cards_by_cause.card": Feature.CARD_DRAWS}
-"""The names that are 0 in every game without a feature, even if nobody counted them."""
+"""The files know each column of a tally by one of these names."""
 
 
 def card_sum_names(job: Job) -> list[str]:
-    """A name for each sum that `worth` keeps, card by card."""
-    cards = job.rule_set.rules.deck.worth_ids if job.worth else ()
+    """Name each sum that `worth` keeps, card by card."""
+    cards = job.worth_ids if job.worth else ()
     return [f"cards.{card}.{name}" for card in cards for name in _names(CARD_COLUMNS)]
+
+
+def saved_metrics(plan: Plan) -> tuple[str, ...]:
+    """Return the metrics that each of the plan's games is saved with."""
+    return tuple(metric_columns(plan.matches, plan.features)) if plan.saves_games else ()
 
 
 @dataclass(frozen=True)
 class Schema:
+    """What a folder's files hold is settled when it is started, and stays so whichever release resumes it."""
+
     counted: tuple[str, ...]
-    """The names in its tallies."""
     saved_metrics: tuple[str, ...]
-    """The metrics in its saved games."""
     script_keys: frozenset[str]
-    """The decisions and slips that its scripts list. One that came later cannot arise in its games."""
+    """Its scripts list these decisions and slips, and no other can arise in its games."""
 
     @classmethod
     def for_new_folder(cls, plan: Plan) -> "Schema":
         return cls(TALLY_NAMES, saved_metrics(plan), frozenset([*DECISIONS, *SLIPS]))
 
-    def with_known_zeros(self, plan: Plan) -> "Schema":
-        zeros = [name for name, needs in NEEDS.items() if needs not in plan.features and name not in self.counted]
-        return replace(self, counted=(*self.counted, *zeros))
-
     def grown(self, held: Plan, asked: Plan) -> "Schema":
-        """New jobs may meet later decisions, and may bring saved columns that are 0 in the old games."""
+        """Add what new jobs need: every decision, and the saved columns that are 0 in the old games."""
         never_saved = set(saved_metrics(held)) - set(self.saved_metrics)
         fresh = Schema.for_new_folder(asked)
         columns = tuple(metric for metric in fresh.saved_metrics if metric not in never_saved)
@@ -80,6 +101,5 @@ class Schema:
 
     @cached_property
     def uncounted(self) -> frozenset[int]:
-        """The columns of this release's tallies that the folder does not count."""
-        counted = set(self.counted)
-        return frozenset(column for column, name in enumerate(TALLY_NAMES) if name not in counted)
+        """The folder does not count these columns of a tally."""
+        return frozenset(column for column, name in enumerate(TALLY_NAMES) if name not in self.counted)

@@ -1,8 +1,7 @@
 """Tallies as Parquet: a row for each job and each thing counted, by name, so that a later release can count more."""
 
 import hashlib
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,9 +14,8 @@ from unosim.engine.tallies.counts import MEANS, METRICS, WIDTH
 from unosim.engine.tallies.sheet import BATCHES, BINS
 from unosim.run.job import Job
 from unosim.run.tally import NONE, Integers, Tally, narrowed
-from unosim.store.files import TALLIES, Damage, reading, unosim_files, writing
-from unosim.store.schema import TALLY_NAMES, card_sum_names
-from unosim.summaries.arrow_arrays import as_integers, as_lists, lists, numbers, texts
+from unosim.store.disk import replacing
+from unosim.store.schema import SCRATCH, TALLIES, TALLY_NAMES, Damage, card_sum_names, reading, unosim_files
 
 JOBS_PER_FILE = 16  # part of the format: few files for a big sweep, and little to write again at each save
 NO_VALUES = np.zeros(0, np.int64)
@@ -36,16 +34,19 @@ class _Row(NamedTuple):
     game: int
 
 
+ARROW_TYPES = [
+    {int: pa.int64(), str: pa.string()}.get(kind, pa.list_(pa.int64())) for kind in _Row.__annotations__.values()
+]
+
+
 def write_tallies(folder: Path, run: str, file_number: int, jobs: Sequence[Job], tallies: Sequence[Tally]) -> None:
     """Write one file, with its share of the tallies of all jobs."""
     first = file_number * JOBS_PER_FILE
     numbered = enumerate(tallies[first : first + JOBS_PER_FILE], first)
     rows = [row for number, tally in numbered if tally.played for row in _rows(number, jobs[number], tally)]
-    as_array: dict[object, Callable[[Any], Any]] = {int: numbers, str: texts, Integers: lists}
-    kinds = _Row.__annotations__.values()
-    arrays = [as_array[kind](column) for kind, column in zip(kinds, zip(*rows, strict=True), strict=True)]
+    arrays = [pa.array(column, kind) for kind, column in zip(ARROW_TYPES, zip(*rows, strict=True), strict=True)]
     table = pa.Table.from_arrays(arrays, _Row._fields, metadata={"checksum": _checksum(run, arrays)})
-    with writing(folder, f"{TALLIES}/jobs-{first:06}.parquet") as file:
+    with replacing(folder / TALLIES / f"jobs-{first:06}.parquet", folder / SCRATCH) as file:
         pq.write_table(table, file, use_dictionary=False, write_statistics=False, write_page_checksum=True)
 
 
@@ -73,19 +74,19 @@ def _rows(number: int, job: Job, tally: Tally) -> Iterator[_Row]:
 
 
 def _checksum(run: str, arrays: Sequence[Any]) -> str:
-    """Of the content, and not of how Parquet lays it out. It ties a file to its folder, and shows any edit."""
+    """Hash the content, and not how Parquet lays it out. That ties a file to its folder, and shows any edit."""
     digest = hashlib.sha256(run.encode())
     for array in arrays:
         if pa.types.is_string(array.type):
             digest.update("\n".join(array.to_pylist()).encode())
         else:
             for part in (array.offsets, array.values) if pa.types.is_list(array.type) else (array,):
-                digest.update(as_integers(part).astype("<i8", copy=False).data)
+                digest.update(part.to_numpy().astype("<i8", copy=False).data)
     return digest.hexdigest()
 
 
-def read_tallies(folder: Path, run: str, jobs: Sequence[Job], uncounted: frozenset[int]) -> dict[int, Tally]:
-    """By job number. A job that is in no file has played nothing."""
+def read_tallies(folder: Path, run: str, jobs: Sequence[Job]) -> dict[int, Tally]:
+    """Return the tallies by job number. A job that is in no file has played nothing."""
     tallies: dict[int, Tally] = {}
     for path, (first,) in unosim_files(folder, TALLIES).items():
         with reading(path) as file:
@@ -93,13 +94,16 @@ def read_tallies(folder: Path, run: str, jobs: Sequence[Job], uncounted: frozens
             arrays = [table[name].combine_chunks() for name in _Row._fields]
             if table.schema.metadata[b"checksum"] != _checksum(run, arrays).encode():
                 raise Damage("has been changed, or belongs to another run")
-            columns = [as_lists(array) if pa.types.is_list(array.type) else array.to_pylist() for array in arrays]
+            columns = [
+                array.to_numpy(zero_copy_only=False) if pa.types.is_list(array.type) else array.to_pylist()
+                for array in arrays
+            ]
             by_job: dict[int, dict[str, _Row]] = {}
             for row in map(_Row._make, zip(*columns, strict=True)):
                 by_job.setdefault(row.job, {})[row.name] = row
             if first % JOBS_PER_FILE or not all(first <= job < min(len(jobs), first + JOBS_PER_FILE) for job in by_job):
                 raise Damage("holds other jobs than its name says")
-            tallies |= {number: forget(_tally(jobs[number], rows), uncounted) for number, rows in by_job.items()}
+            tallies |= {number: _tally(jobs[number], rows) for number, rows in by_job.items()}
     return tallies
 
 
@@ -135,21 +139,4 @@ def _tally(job: Job, rows: Mapping[str, _Row]) -> Tally:
 
 def _card_sums(job: Job, rows: Mapping[str, _Row]) -> Integers:
     by_name = [rows[name].sums if name in rows else np.zeros(BATCHES, np.int64) for name in card_sum_names(job)]
-    return np.stack(by_name, axis=1).reshape(BATCHES, len(job.rule_set.rules.deck.worth_ids), -1)
-
-
-def forget(tally: Tally, uncounted: frozenset[int]) -> Tally:
-    """Blank the columns that a folder does not count. A figure of only its later games would pass for one of all."""
-    if not uncounted:
-        return tally
-    batches, kept = tally.batches, ~np.isin(tally.bins % METRICS, list(uncounted))
-    batches[:, list(uncounted)] = 0
-    return replace(
-        tally,
-        stored_batches=narrowed(batches),
-        squares=tuple(0 if place in uncounted else total for place, total in enumerate(tally.squares)),
-        bins=tally.bins[kept],
-        bin_counts=tally.bin_counts[kept],
-        most=tuple((NONE, NONE) if place in uncounted else most for place, most in enumerate(tally.most)),
-        uncounted=uncounted,
-    )
+    return np.stack(by_name, axis=1).reshape(BATCHES, len(job.worth_ids), -1)

@@ -6,16 +6,19 @@ import json
 import math
 import re
 from collections.abc import Iterable
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING, Any
 
 from unosim.errors import printable
 
+if TYPE_CHECKING:
+    from _typeshed import SupportsWrite
+
 FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 STEERING = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-"""Characters that steer a terminal, or turn the text after them around."""
+"""These characters steer a terminal, or turn the text after them around."""
 
 
-def write_csv(rows: Iterable[dict[str, Any]], file: IO[str]) -> None:
+def write_csv(rows: Iterable[dict[str, Any]], file: "SupportsWrite[str]") -> None:
     writer = csv.writer(file, lineterminator="\n")
     for number, row in enumerate(rows):
         if number == 0:

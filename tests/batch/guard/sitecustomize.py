@@ -1,11 +1,12 @@
-"""Loaded by every process that the cluster tests start. It stops, and notes, any use of a socket beyond loopback."""
+"""Loaded by the cluster tests and every process that they start. It stops, and notes, any socket beyond loopback."""
 
 import os
 import sys
 
 
 def _guard(event, arguments):
-    if event in ("socket.bind", "socket.connect") and isinstance(address := arguments[1], tuple):
+    watched = event in ("socket.bind", "socket.connect") and "SOCKET_LOG" in os.environ
+    if watched and isinstance(address := arguments[1], tuple):
         allowed = address[0] in ("127.0.0.1", "::1") and address[1] != 8787
         with open(os.environ["SOCKET_LOG"], "a") as log:  # noqa: PTH123
             print("allowed" if allowed else "stopped", event, *address[:2], file=log)
@@ -13,5 +14,4 @@ def _guard(event, arguments):
             raise PermissionError(f"{event} to {address}")
 
 
-if "SOCKET_LOG" in os.environ:
-    sys.addaudithook(_guard)
+sys.addaudithook(_guard)

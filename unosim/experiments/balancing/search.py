@@ -12,8 +12,8 @@ from unosim.experiments.playing.execution import Progress
 from unosim.experiments.playing.racing import Arena
 from unosim.request.grid import Combination, Grid
 from unosim.run.job import Job
+from unosim.run.schedule import Workers
 from unosim.run.tally import Tally
-from unosim.run.threads import Workers
 from unosim.strategy.lineup import Seating
 from unosim.summaries.standings import Candidate, Goals, Standing, ranked
 

@@ -14,9 +14,8 @@ from unosim.request.options import MAX_SAVED_GAMES, read_switch
 from unosim.request.plan import Plan
 from unosim.run.chunk import Chunk
 from unosim.run.job import Job
-from unosim.run.schedule import play
+from unosim.run.schedule import Workers, play
 from unosim.run.tally import Integers, Tally
-from unosim.run.threads import Workers
 from unosim.summaries.commands import stop_rule_of
 from unosim.summaries.record import RunRecord
 from unosim.summaries.stopping import StopRule
@@ -66,7 +65,7 @@ def _in_memory(plan: Plan, setup: Setup) -> RunRecord:
         play_until(stop_rule_of(plan), tallies, workers, setup.progress, keep)
     if not plan.saves_games:
         return RunRecord(plan, tallies)
-    from unosim.summaries.saved_games import games_in_memory  # late, like all that needs pyarrow
+    from unosim.store.game_files import games_in_memory  # late, like all that needs pyarrow
 
     return RunRecord(plan, tallies, functools.partial(games_in_memory, plan, games))
 
@@ -74,12 +73,13 @@ def _in_memory(plan: Plan, setup: Setup) -> RunRecord:
 def _in_folder(plan: Plan, setup: Setup) -> RunRecord:
     from unosim.store.destination import Destination  # late, like all that needs pyarrow
 
-    destination, stop_rule = Destination(setup.out, read_switch("overwrite", setup.overwrite), plan), stop_rule_of(plan)
+    destination = Destination(setup.out, read_switch("overwrite", setup.overwrite), plan)
     notify(*idle_notices(plan.jobs))
-    needed = Setup(setup.threads) if stop_rule.is_complete(destination.tallies) else setup  # no cluster for no games
+    complete = stop_rule_of(destination.plan).is_complete(destination.tallies)
+    needed = Setup(setup.threads) if complete else setup  # no cluster for no games
     with needed.workers() as workers, destination.locked():
         with destination.saving() as keep, closing(workers):  # they would only slow the last save
-            play_until(stop_rule, destination.tallies, workers, setup.progress, keep)
+            play_until(stop_rule_of(destination.plan), destination.tallies, workers, setup.progress, keep)
         return destination.finish()
 
 

@@ -7,9 +7,8 @@ from typing import TypeVar
 from unosim.experiments.playing.execution import Progress
 from unosim.request.options import MAX_SEED
 from unosim.run.job import Job
-from unosim.run.schedule import play
+from unosim.run.schedule import Workers, play
 from unosim.run.tally import Tally
-from unosim.run.threads import Workers
 
 Rival = TypeVar("Rival")
 

@@ -1,0 +1,81 @@
+"""Opening a results folder, and going on with it from its manifest alone."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from unosim.errors import InputError, notify, quoted
+from unosim.experiments.playing.execution import Progress, Setup, execute
+from unosim.request.options import Count, read_count
+from unosim.request.plan import Plan
+from unosim.results.classes import IN_FOLDERS, Results
+from unosim.store.contents import read_contents, record_in
+from unosim.store.destination import UnfitFolder
+from unosim.store.disk import read_path
+from unosim.store.manifest import read_manifest
+from unosim.store.schema import MANIFEST, Damage
+
+
+def load(folder: str | os.PathLike[str]) -> Results:
+    """Open the results in a folder that `out` made, as the function that made them returned them.
+
+    The run may be under way or have been interrupted: `.complete` tells.
+    """
+    with _opening(folder) as path:
+        manifest, by_number = read_contents(path)
+    tallies = {job: by_number[number] for job, number in zip(manifest.plan.jobs, manifest.numbers, strict=True)}
+    return _results_class(manifest.plan, path)(record_in(path, manifest, tallies))
+
+
+def resume(
+    folder: str | os.PathLike[str],
+    *,
+    games: Count | None = None,
+    matches: Count | None = None,
+    threads: Count | None = None,
+    cluster: Any = None,
+    progress: Progress | None = None,
+) -> Results:
+    """Play what a folder still lacks, or up to a new total of `games` or `matches`. It needs no rule or script file."""
+    plan = plan_in(folder)
+    as_results = _results_class(plan, folder)
+    if matches is not None and not plan.matches:
+        raise InputError(f"{quoted(folder)} holds single games, so it takes `games` and not `matches`.")
+    if plan.matches and games is not None and matches is None:
+        notify(f"{quoted(folder)} holds whole matches, so `games` counts matches.")
+        games, matches = None, games
+    plan = replace(plan, count=read_count(games, matches, plan.saves_games, plan.count))
+    try:
+        return as_results(execute(plan, Setup(threads, cluster, folder, progress=progress)))
+    except UnfitFolder as refusal:
+        raise InputError(refusal.cause) from None  # its advice is for the commands that have `overwrite`
+
+
+def plan_in(folder: str | os.PathLike[str]) -> Plan:
+    with _opening(folder) as path:
+        return read_manifest(path).plan
+
+
+def _results_class(plan: Plan, folder: str | os.PathLike[str]) -> type[Results]:
+    if plan.command in IN_FOLDERS:
+        return IN_FOLDERS[plan.command]
+    raise InputError(f"{quoted(folder)} holds results of {quoted(plan.command)}, which this release does not have.")
+
+
+@contextmanager
+def _opening(folder: object) -> Iterator[Path]:
+    path = read_path("folder", folder, "a folder")
+    try:
+        if not path.is_dir():
+            cause = "it is not a folder" if path.exists() else "it does not exist"
+            raise InputError(f"There are no results in {quoted(path)}: {cause}.")
+        if not os.path.lexists(path / MANIFEST):
+            raise InputError(f"{quoted(path)} is not a results folder: it has no `{MANIFEST}`.")
+        yield path
+    except Damage as damage:
+        raise InputError(f"The results folder {quoted(path)} is damaged: {damage}.") from None
+    except OSError as error:
+        raise InputError(f"Cannot read {quoted(error.filename or path)}: {str(error.strerror).lower()}.") from None
