@@ -1,4 +1,4 @@
-"""The tables of docs/rules.md follow from the declarations. Run this file with Python to write them again."""
+"""The tables of docs/rules.md follow from the rows of the keys. Run this file with Python to write them again."""
 
 import re
 from pathlib import Path
@@ -14,32 +14,31 @@ def table(header: list[str], rows: list[list[str]]) -> str:
     return "".join(f"| {' | '.join(row)} |\n" for row in [header, ["---"] * len(header), *rows])
 
 
-def values(key: Key) -> str:
-    return f"{key.low:,}–{key.high:,}" if key.kind is int else key.allowed
+def meaning(key: Key) -> str:
+    if key.kind is bool:
+        return key.description
+    values = f"{key.low:,}–{key.high:,}" if key.kind is int else ", ".join(f"`{choice}`" for choice in key.choices)
+    return f"{key.description.removesuffix('.')} ({values})."
 
 
 def current(page: str) -> str:
-    shown = read_parts("tang + official")
+    bases = read_parts("tang + official")
+    keys = [
+        [f"`{name}`", meaning(key), "; ".join(dict.fromkeys(spelt(base.keys[name]) for base in bases))]
+        for name, key in KEYS.items()
+    ]
+    rules = [
+        [
+            f"`{part.name}`",
+            part.description,
+            ", ".join(f"`{key}={spelt(value)}`" for key, value in part.keys.items()),
+            part.source.removeprefix("Tang's convention ") if part.source.startswith("Tang's") else "",
+        ]
+        for part in house_rules()
+    ]
     tables = {
-        "keys": table(
-            ["key", "meaning", "values", *(f"`{base.name}`" for base in shown)],
-            [
-                [f"`{name}`", key.description, values(key), *(spelt(base.keys[name]) for base in shown)]
-                for name, key in KEYS.items()
-            ],
-        ),
-        "house rules": table(
-            ["name", "meaning", "sets", "from"],
-            [
-                [
-                    f"`{part.name}`",
-                    part.description,
-                    ", ".join(f"`{key}={spelt(value)}`" for key, value in part.keys.items()),
-                    part.source or "popular play",
-                ]
-                for part in house_rules()
-            ],
-        ),
+        "keys": table(["key", "meaning", "`tang`; `official`"], keys),
+        "house rules": table(["name", "meaning", "sets", "Tang's convention"], rules),
     }
     for name, text in tables.items():
         page, found = re.subn(rf"(<!-- generated: {name} -->\n)(\|.*\n)*", rf"\g<1>{text}", page)
