@@ -1,6 +1,9 @@
 """The balance reports of the two rulebooks, and a page that sets them side by side."""
 
+import re
 from pathlib import Path
+
+import pandas as pd
 
 import unosim
 from analysis.charts import lines
@@ -8,6 +11,11 @@ from analysis.figures import ENDS, column, edge, listed, moves, not_won, number,
 from analysis.page import Page
 
 BOOKS, PLAYERS, SLOT, FAIR = ("official", "tang"), range(2, 11), 20, 5
+
+
+def seat_verdicts(report: Path) -> pd.Series:
+    """Read whether no seat is favoured at each player count. A report's answers allow for their number."""
+    return pd.Series(dict(re.findall(r"^\| (\d+) \| \*\*(\w+)", report.read_text(encoding="utf-8"), re.MULTILINE)))
 
 
 def study(folder: Path, scale: float) -> Page:
@@ -27,11 +35,10 @@ def study(folder: Path, scale: float) -> Page:
     edges, imbalance = {}, {book: pick(its, "seat_imbalance", times=100) for book, its in books.items()}
     for book, its in books.items():
         edges[book] = pick(its, "win_rate", "1", 100)[ENDS].mul(list(PLAYERS), axis="index") - 100
-        gap, best = imbalance[book], ranked(edges[book]).iloc[0]
-        answers = {"fair": gap["high"] < FAIR, "unfair": gap["low"] > FAIR}
-        answers["too close to call"] = ~(answers["fair"] | answers["unfair"])
+        best, said = ranked(edges[book]).iloc[0], seat_verdicts(folder / f"{book}.md")
+        answers = {"fair": said == "Yes", "unfair": said == "No", "too close to call": said == "Unclear"}
         verdicts = [
-            f"{word} at {'every player count' if where.all() else listed(gap.index[where]) + ' players'}"
+            f"{word} at {'every player count' if where.all() else listed(said.index[where]) + ' players'}"
             for word, where in answers.items()
             if where.any()
         ]

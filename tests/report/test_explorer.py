@@ -131,7 +131,7 @@ def test_a_large_sweep_lists_one_player_count_and_its_script_the_others(opened, 
     results = unosim.sweep("official", vary={"deal.cards": "1-11", "pace.deal": "0-2"}, players="2,4", games=100)
     report = unosim.report(results)
     whole = opened(report)
-    monkeypatch.setattr("unosim.reporting.explorer.MOST_ROWS", 40)
+    monkeypatch.setattr("unosim.reporting.explorer.MAX_ROWS", 40)
     large = opened(report)
     assert [page.locator("[data-number]").count() for page in (whole, large)] == [66, 33]
     for page in (whole, large):

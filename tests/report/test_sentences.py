@@ -214,7 +214,7 @@ def test_every_cause_of_penalty_cards_has_a_name():
 
 def test_records_do_not_claim_to_cover_unfinished_games():
     report = unosim.report("tang+limits.turns=30", players=4, games=300)
-    assert "records among the games that were won" in text_of(report)
+    assert "records among the won games" in text_of(report)
 
 
 def test_even_wins_are_not_called_perfectly_fair():

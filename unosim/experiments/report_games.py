@@ -18,8 +18,8 @@ from unosim.summaries.stopping import Group, StopRule
 
 GAMES_PER_MATCH = 10
 GAMES_PER_SIDE_GAME = 10
-FEWEST_ON_THE_SIDE = 200
-FEWEST_IN_A_SEARCH = 50_000
+MIN_ON_THE_SIDE = 200
+MIN_IN_A_SEARCH = 50_000
 
 # Where games or matches average more turns than these, fewer are played, so that a report never takes hours.
 TURNS_PER_GAME = 250
@@ -39,7 +39,7 @@ def with_cards_counted(jobs: Sequence[Job]) -> tuple[Job, ...]:
 class ReportTallies(NamedTuple):
     tallies: dict[Job, Tally]
     evened: dict[Job, Tally]
-    """The named players with the best handicap that was found, if they differ at all."""
+    """This holds the named players with the best handicap that was found, if they differ at all."""
 
 
 def play_with_side_jobs(plan: Plan, subject: Job, in_full: bool, setup: Setup) -> ReportTallies:
@@ -66,7 +66,7 @@ def play_with_side_jobs(plan: Plan, subject: Job, in_full: bool, setup: Setup) -
 
 
 class _TurnBudget(StopRule):
-    """Plays a plan's jobs and their side jobs in growing rounds, each as far as its share of turns allows."""
+    """It plays a plan's jobs and their side jobs in growing rounds, each as far as its share of turns allows."""
 
     def __init__(self, plan: Plan, in_full: bool) -> None:
         super().__init__(plan)
@@ -76,7 +76,7 @@ class _TurnBudget(StopRule):
         self.games_of = {match_job(job): job for job in plan.jobs}
         for side in (side for job in plan.jobs for side in side_jobs(job)):
             per, turns = (GAMES_PER_MATCH, TURNS_PER_MATCH) if side.matches else (GAMES_PER_SIDE_GAME, TURNS_PER_GAME)
-            self.wanted[side] = max(plan.count // per, FEWEST_ON_THE_SIDE)
+            self.wanted[side] = max(plan.count // per, MIN_ON_THE_SIDE)
             self.allowed_turns[side] = self.wanted[side] * turns
 
     def groups(self) -> list[Group]:
@@ -98,10 +98,10 @@ class _TurnBudget(StopRule):
         return max(played, min(self.wanted[job], affordable))
 
     def for_a_search(self, job: Job, tallies: Tallies) -> int:
-        """As many games as the job has had. Few would find no handicap, so it gets more if they are not too long."""
+        """Allow as many games as the job has had. Few would find no handicap, so allow more if they are short."""
         played = tallies[job].played
-        affordable = FEWEST_IN_A_SEARCH * TURNS_PER_GAME * played // max(1, self._turns_spent(job, tallies))
-        return max(played, min(FEWEST_IN_A_SEARCH, affordable))
+        affordable = MIN_IN_A_SEARCH * TURNS_PER_GAME * played // max(1, self._turns_spent(job, tallies))
+        return max(played, min(MIN_IN_A_SEARCH, affordable))
 
     def _turns_spent(self, job: Job, tallies: Tallies) -> int:
         """Only won games have their turns tallied, so the others are taken at their worst."""

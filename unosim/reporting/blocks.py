@@ -95,7 +95,7 @@ class Table(NamedTuple):
     over: Sequence[tuple[str, int]] = ()
 
     def full_headers(self) -> list[str]:
-        """Each with the name of its group, for where there is only one row of headers."""
+        """Return each header with the name of its group, for where there is only one row of headers."""
         groups = [name for name, span in self.over for _ in range(span)]
         groups = [""] * (len(self.headers) - len(groups)) + groups
         return [
@@ -108,11 +108,11 @@ class Table(NamedTuple):
 class Picture:
     name: str
     title: str
-    """The finding that it shows."""
+    """The title is the finding that it shows."""
     caption: str
-    """How to read it."""
+    """The caption says how to read it."""
     description: str
-    """Its figures in words, for those who cannot see it."""
+    """The description has its figures in words, for those who cannot see it."""
     chart: Callable[..., "Axes"]
     """It draws on its argument `ax`."""
     on_page: bool = True
@@ -155,18 +155,18 @@ def is_shown(block: Block) -> bool:
 
 
 def unfolded(blocks: Iterable[Block]) -> Blocks:
-    """With each fold as a heading and what it holds."""
+    """Yield the blocks, with each fold as a heading and what it holds."""
     for block in blocks:
         yield from [Heading(block.summary), *block.blocks] if isinstance(block, Fold) else [block]
 
 
 def folded(summary: str, blocks: Iterable[Block]) -> Blocks:
-    """One fold with none inside it, unless it would show nothing."""
+    """Yield one fold with none inside it, unless it would show nothing."""
     inside = list(unfolded(blocks))
     yield from [Fold(summary, inside)] if any(map(is_shown, inside)) else inside
 
 
-class Section(NamedTuple):
+class PageSection(NamedTuple):
     title: str
     blocks: Sequence[Block]
 
@@ -174,7 +174,7 @@ class Section(NamedTuple):
 class Page(NamedTuple):
     title: str
     subtitle: str
-    sections: Sequence[Section]
+    sections: Sequence[PageSection]
 
     @property
     def blocks(self) -> Blocks:

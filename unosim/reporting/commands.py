@@ -11,12 +11,12 @@ from unosim.reporting.blocks import Command, Paragraph
 from unosim.rules.expression import RuleSet, parse_rules
 from unosim.rules.parts import PYTHON_LABEL
 from unosim.run.job import Job
-from unosim.strategy.lineup import Lineup, Seating, read_seats
+from unosim.strategy.lineup import Lineup, read_seats
 from unosim.strategy.script import DEFAULT_STRATEGY, Strategy, find_strategy
 
 
 def shell_word(word: str) -> str:
-    """Quoted so that both a POSIX shell and cmd.exe take it. Where no quoting suits both, it is for this computer's."""
+    """Quote a word for both a POSIX shell and cmd.exe. Where no quoting suits both, quote it for this computer's."""
     if re.fullmatch(r"[\w%+=:,./-]+", word):
         return word
     if not re.search(r'["\\$`!]', word):
@@ -59,6 +59,10 @@ def option(name: str, value: object, usual: object = None) -> list[str]:
     return [] if value == usual else [f"--{name}", f"{value:.15g}" if isinstance(value, float) else str(value)]
 
 
+def flag(name: str, given: bool) -> list[str]:
+    return [f"--{name}"] if given else []
+
+
 def players_option(jobs: Sequence[Job]) -> list[str]:
     counts = sorted({job.players for job in jobs})
     in_a_row = len(counts) > 2 and counts[-1] - counts[0] == len(counts) - 1
@@ -71,7 +75,7 @@ def lineup_options(jobs: Sequence[Job]) -> list[str]:
         who = option("seats", lineup.typed) + option("handicap", lineup.typed_handicap, "")
     else:
         who = players_option(jobs) + option("strategy", lineup.typed, DEFAULT_STRATEGY)
-    return who + ["--seating", "shuffle"] * (lineup.seating == Seating.SHUFFLE)
+    return who + option("seating", lineup.seating.name.lower(), "fixed")
 
 
 def can_replay(job: Job) -> bool:
@@ -79,8 +83,8 @@ def can_replay(job: Job) -> bool:
 
 
 def with_replay(sentence: str, job: Job, game: int, invitation: str = "") -> Command | Paragraph:
-    """A sentence about one game, with the command that replays it if there is one."""
+    """Give a sentence about one game the command that replays it, if there is one."""
     if not can_replay(job):
-        return Paragraph(sentence + f" For `unosim.replay` in Python, it is game {game}." * (not job.matches))
+        return Paragraph(sentence + ("" if job.matches else f" For `unosim.replay` in Python, it is game {game}."))
     options = lineup_options([job]) + option("seed", job.seed, 0) + option("game", game)
     return Command(sentence + invitation, command_line(["replay", job.rule_set.name, *options]))

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from unosim.reporting.blocks import Cell, Interactive, Judged, Table
 from unosim.wording.phrases import one_line
 
-MOST_ROWS = 4096  # in the file's own table; a browser takes seconds to read many more
+MAX_ROWS = 4096  # in the file's own table; a browser takes seconds to read many more
 
 
 class Control(NamedTuple):
@@ -27,7 +27,7 @@ class Shown(NamedTuple):
     rounded: str
     with_margin: str
     change: str
-    """From the base."""
+    """This is its change from the base."""
 
 
 class AtCount(NamedTuple):
@@ -35,18 +35,18 @@ class AtCount(NamedTuple):
 
     figures: Sequence[Shown]
     answers: Sequence[tuple[float, Judged]]
-    """Each with the figure that it is sorted by."""
+    """Each comes with the figure that it is sorted by."""
     caution: str
     options: str
-    """The end of its command."""
+    """These end its command."""
 
 
 class ShownCombination(NamedTuple):
     name: str
     command: str
-    """Its start, or nothing if no command can name the rules and players."""
+    """This is its start, or nothing if no command can name the rules and players."""
     readings: Mapping[int, AtCount]
-    """For the player counts that it seats."""
+    """There is one for each player count that it seats."""
 
 
 @dataclass(frozen=True)
@@ -54,11 +54,11 @@ class Explorer(Interactive):
     caption: str
     controls: Sequence[Control]
     combinations: Sequence[ShownCombination]
-    """In the order of counting, with the last control as the last digit."""
+    """They come in the order of counting, with the last control as the last digit."""
     base: ShownCombination
     figures: Sequence[str]
     columns: int
-    """How many of the figures the table has."""
+    """The table has this many of the figures."""
     questions: Sequence[str]
     counts: Sequence[int]
     focus: int
@@ -69,11 +69,11 @@ class Explorer(Interactive):
 
     @property
     def listed_counts(self) -> Sequence[int]:
-        """Those whose rows stand without the script."""
-        return self.counts if len(self.counts) * len(self.combinations) <= MOST_ROWS else [self.focus]
+        """These counts have rows that stand without the script."""
+        return self.counts if len(self.counts) * len(self.combinations) <= MAX_ROWS else [self.focus]
 
     def rows(self, players: int) -> Iterator[tuple[int, str, AtCount | None]]:
-        """Each combination's number, name and reading, from the lowest first figure up."""
+        """Yield each combination's number, name and reading, from the lowest first figure up."""
 
         def first_figure(number: int) -> float:
             reading = self.combinations[number].readings.get(players)
@@ -94,7 +94,7 @@ class Explorer(Interactive):
         return Table(self.caption, [self.headers[0], "Players", *self.headers[1:]], rows)
 
     def for_script(self) -> dict[str, Any]:
-        """Ready for JSON. Most texts come up again and again, so each is stored once and known by its place."""
+        """Return the data for JSON. Most texts come up many times, so each is stored once and known by its place."""
         texts: dict[str, int] = {}
 
         def entry(value: float, *written: str) -> list[float | None]:

@@ -10,7 +10,7 @@ from unosim.reporting.blocks import Picture
 from unosim.stats.intervals import Estimate
 from unosim.wording.numbers import number
 
-MOST_BARS = 12
+MAX_BARS = 12
 ONE_DECIMAL = partial(number, most_decimals=1)
 
 
@@ -23,7 +23,7 @@ def by_players(
     hint: str = "",
     **options: Any,
 ) -> Picture:
-    """A line for each series, against the player count. `options` are those of `trend`."""
+    """Draw a line for each series, against the player count. `options` are those of `trend`."""
     lines = (
         f"{line}: {', '.join(f'{written(value)} with {count} players' for count, value in values.items())}."
         for line, values in series.items()
@@ -42,7 +42,7 @@ def by_seat(name: str, title: str, label: str, values: Sequence[Estimate], decim
 
 
 def bars(name: str, title: str, label: str, entries: Sequence[Bar], hint: str = "", **options: Any) -> Picture:
-    """A bar for each entry. `options` are those of `ranking`."""
+    """Draw a bar for each entry. `options` are those of `ranking`."""
     figures = "; ".join(f"{entry.name}: {entry.text}" for entry in entries)
     caption = f"{hint} The black marks show the margin of error.".strip()
     return Picture(name, title, caption, f"{label}. {figures}.", partial(ranking, entries, label, **options))

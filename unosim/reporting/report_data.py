@@ -21,17 +21,17 @@ from unosim.summaries.sweeps import sweep_combinations, sweep_grid
 from unosim.wording.card_names import worth_names
 from unosim.wording.phrases import named, nearest_count
 
-FEWEST_WON = 100  # games or matches; a side figure from fewer is only noise
-LONGEST_LABEL = 40  # characters of a title that can stand for its rules in a sentence
+MIN_WON = 100  # games or matches; a side figure from fewer is only noise
+MAX_LABEL = 40  # characters of a title that can stand for its rules in a sentence
 
 
 def seats_are_players(job: Job) -> bool:
-    """Whether players of different kinds keep their seats, so that neither can be told from the other."""
+    """Tell whether players of different kinds keep their seats, so that neither can be told from the other."""
     return job.lineup.is_mixed and not job.lineup.seating and not job.matches
 
 
 def described_file(rule_set: RuleSet) -> tuple[str, str]:
-    """The last of the user's files that has a description, and that. Both are empty if there is none."""
+    """Return the last of the user's files that has a description, and that. Both are empty if there is none."""
     return next((described for described in reversed(rule_set.descriptions) if not is_built_in(described[0])), ("", ""))
 
 
@@ -43,15 +43,15 @@ class Variant:
         self.job, self.thing, self.things, self.in_teams = first.job, first.thing, first.things, first.in_teams
         self.rule_set, self.name = self.job.rule_set, self.job.rule_set.name
         self.label = self.name
-        """What sentences call it."""
+        """Sentences call it by this."""
         self.count, self.won = sum(sample.count for sample in samples), sum(sample.won for sample in samples)
         self.main = {sample.players: sample for sample in samples}
-        """What was asked for, which is either `games` or `matches`."""
+        """This is what was asked for, which is either `games` or `matches`."""
         self.games, self.matches = ({}, self.main) if self.job.matches else (self.main, {})
         self.tables: dict[str, dict[int, Sample]] = {}
-        """The same games with every player of another kind."""
+        """These are the same games with every player of another kind."""
         self.duels: dict[tuple[str, str], dict[int, dict[str, Estimate]]] = {}
-        """The tournament figures of one kind of player among another."""
+        """These are the tournament figures of one kind of player among another."""
         if sides:
             self._add_sides(sides)
 
@@ -62,7 +62,7 @@ class Variant:
                 self.tables.setdefault(name, {})[job.players] = PageSample(sides, table)
             for pair, duel in duel_jobs(job).items():
                 self.duels.setdefault(pair, {})[job.players] = {
-                    metric: value if value.n >= FEWEST_WON else Estimate()
+                    metric: value if value.n >= MIN_WON else Estimate()
                     for metric, value in duel_figures([(duel, sides.tallies[duel])]).items()
                 }
 
@@ -79,11 +79,11 @@ class ReportData:
         sides = replace(record, tallies=run.sides) if run.sides else None
         shown = [_fewest_changes(record, self.names)] if self.is_sweep else self.names
         self.variants = [Variant(by_name[name], sides) for name in shown]
-        """Of a sweep, only its base."""
+        """Of a sweep, only its base is here."""
         self.baseline, *self.others = self.variants
         self._labels = self._removals()
         self.subject = self.variants[0 if self._labels else shown.index(subject_of(shown))]
-        """The rule set that the page is about."""
+        """The page is about this rule set."""
         self.is_pair = self.subject is not self.baseline
         self.evened = next((PageSample(replace(record, tallies=run.evened), job) for job in run.evened), None)
         self._name_the_subject(title)
@@ -91,10 +91,10 @@ class ReportData:
         seatings = Counter(job.players for job in record.tallies)
         most_seated = max(seatings[count] for count in usable)
         self.focus = nearest_count(count for count in usable if seatings[count] == most_seated)
-        """The player count that is looked at closely."""
+        """This player count is looked at closely."""
 
     def _removals(self) -> dict[str, str]:
-        """What to call the rule sets of `worth --without`."""
+        """Name the rule sets of `worth --without`."""
         cards = worth_names(self.baseline.rule_set.rules.deck)
         return {name: f"no {cards[card]}" for name, card in self.plan.removals.items()}
 
@@ -103,23 +103,23 @@ class ReportData:
         subject = self.subject
         part, description = described_file(subject.rule_set)
         self.title = title or description
-        """Empty if there is none but the rules' expression."""
+        """It is empty if there is none but the rules' expression."""
         says_all = len(self.names) == 1 or (self.is_pair and (title or not self.baseline.name.endswith(part)))
-        if self.title and says_all and (title or subject.name.endswith(part)) and len(self.title) <= LONGEST_LABEL:
+        if self.title and says_all and (title or subject.name.endswith(part)) and len(self.title) <= MAX_LABEL:
             subject.label = self._labels[subject.name] = self.title.rstrip(".。")
 
     def at_focus(self, samples: Samples) -> Sample | None:
-        """Of those with a winner, the sample whose player count is nearest to the focus."""
+        """Of the samples with a winner, return the one whose player count is nearest to the focus."""
         usable = with_wins(samples)
         return usable[nearest_count(usable, self.focus)] if usable else None
 
     def short(self, name: str) -> str:
-        """A rule set as it differs from the base."""
+        """Name a rule set by how it differs from the base."""
         return self._labels.get(name) or (name.removeprefix(self.base) if name.startswith(f"{self.base}+") else name)
 
     def under(self, name: str) -> str:
-        """For the end of a phrase. With one rule set it goes without saying."""
-        return f" under {named(self.short(name))}" * (len(self.names) > 1)
+        """Name a rule set at the end of a phrase. With only one it goes without saying."""
+        return f" under {named(self.short(name))}" if len(self.names) > 1 else ""
 
     def under_each_rule_set(self, like: Sample, columns: Mapping[str, Column], **layout: Any) -> Blocks:
         """If there are other rule sets, yield a table of their games or matches at the same player count."""
@@ -129,7 +129,7 @@ class ReportData:
             yield tabulate("Rules", rows, columns, f"Under each rule set, with {like.players} players", **layout)
 
     def compared(self, matches: bool) -> Changes:
-        """Each other rule set against the baseline, in single games or in whole matches."""
+        """Hold each other rule set against the baseline, in single games or in whole matches."""
         tables = (variant.matches if matches else variant.games for variant in self.variants)
         tallies = {sample.job: sample.tally for samples in tables for sample in samples.values() if sample.count}
         others = [other.name for other in self.others]

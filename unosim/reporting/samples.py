@@ -50,7 +50,7 @@ class Sample:
 
     @property
     def team_wins(self) -> list[Estimate]:
-        """The wins of each team, or of each named player where there are no teams."""
+        """These are the wins of each team, or of each named player where there are no teams."""
         by = "win_rate_by_team" if self.in_teams and not self.job.matches else player_wins(self.job)
         return list(self.by(by).values())
 
@@ -72,7 +72,7 @@ class PageSample(Sample):
 
 
 Samples: TypeAlias = Mapping[int, Sample]
-"""By player count."""
+"""The samples of one rule set go by their player counts."""
 
 
 class Highest(NamedTuple):
@@ -89,7 +89,7 @@ def by_rule_set(samples: Iterable[Sample]) -> dict[str, list[Sample]]:
 
 
 def highest(samples: Iterable[Sample], metric: str) -> Highest | None:
-    """The won game or match with the highest count."""
+    """Return the won game or match with the highest count."""
     found = [(sample.job, *sample.extremes[metric]) for sample in samples if sample.won]
     records = [Highest(int(value), job, game) for job, value, game in found]
     return max(records, key=lambda record: record.value, default=None)
@@ -100,5 +100,5 @@ def with_wins(samples: Samples) -> dict[int, Sample]:
 
 
 def across(samples: Samples, metric: str) -> dict[int, Estimate]:
-    """A figure at each player count that has it."""
+    """Return a figure at each player count that has it."""
     return {players: sample[metric] for players, sample in samples.items() if sample[metric].estimate >= 0}

@@ -11,7 +11,7 @@ from unosim.errors import printable
 from unosim.reporting.blocks import Block, Caution, Command, Heading, Lead, Note, Paragraph, Points, Table
 
 WIDTH = 80
-LONGEST_WORD = 32  # no number is longer, so only names are ever cut
+MAX_WORD = 32  # no number is longer, so only names are ever cut
 CLOSE_TOGETHER = {(Heading, Note), (Heading, Points), (Paragraph, Paragraph), (Paragraph, Points), (Note, Note)}
 BREAKS = re.compile(r"(?<= )|(?<=\w)(?=\+\w)|(?<=\D,)")
 
@@ -21,7 +21,8 @@ def lines(blocks: Iterable[Block], width: int = WIDTH) -> Iterator[Text]:
     for block in blocks:
         if last is not None and (type(last), type(block)) not in CLOSE_TOGETHER:
             yield Text()
-        yield from (Text(line.rstrip(), style="bold" * isinstance(block, Heading)) for line in _lines(block, width))
+        style = "bold" if isinstance(block, Heading) else ""
+        yield from (Text(line.rstrip(), style=style) for line in _lines(block, width))
         last = block
 
 
@@ -42,7 +43,7 @@ def _lines(block: Block, width: int) -> Iterator[str]:
                 yield from (_padded(start, margin, left=True) + line for start, line in rows)
         case Command(caption, text):
             yield from _wrapped(caption, width)
-            yield from ("  " * bool(caption) + line for line in text.split("\n"))
+            yield from (("  " if caption else "") + line for line in text.split("\n"))
         case Table():
             yield from _wrapped(block.caption, width)
             yield from _table(block, width)
@@ -51,7 +52,7 @@ def _lines(block: Block, width: int) -> Iterator[str]:
 def _wrapped(text: str, width: int) -> list[str]:
     found: list[str] = []
     for word in BREAKS.split(printable(text)):
-        for piece in chop_cells(word, max(width, LONGEST_WORD)):
+        for piece in chop_cells(word, max(width, MAX_WORD)):
             if found and cell_len((found[-1] + piece).rstrip()) <= width:
                 found[-1] += piece
             else:
@@ -81,13 +82,14 @@ def _table(table: Table, width: int) -> Iterator[str]:
         for number, row in enumerate(cells):
             height = max(len(row[column]) for column in shown)
             # A header ends on the last of its lines, and a cell starts on the first.
-            stacks = [[""] * (height - len(row[column])) * (number == 0) + row[column] for column in shown]
+            stacks = [row[column] if number else [""] * (height - len(row[column])) + row[column] for column in shown]
             for texts in zip_longest(*stacks, fillvalue=""):
                 placed = zip(texts, shown, strict=True)
                 yield gap.join(_padded(text, widths[column], column < table.words) for text, column in placed)
             if number == 0:
                 yield "─" * (used + len(gap) * (len(shown) - 1))
-        yield from [""] * bool(rest)
+        if rest:
+            yield ""
 
 
 def _widths(cells: Sequence[Sequence[Sequence[str]]]) -> list[int]:

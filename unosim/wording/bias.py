@@ -46,7 +46,7 @@ def bias_warning(tallies: Mapping[Job, Tally], quote: Callable[[str], str] = quo
 
 
 def why_not_won(job: Job, tally: Tally) -> str | None:
-    """A sentence on what ended them, if most games were not won."""
+    """Say what ended the games, if most were not won."""
     rules, void, unfinished = job.rule_set.rules, tally.total("void"), tally.total("unfinished")
     if 2 * (void + unfinished) <= tally.played:
         return None

@@ -27,13 +27,13 @@ def shown_unit(value: Difference) -> str:
 
 
 def percent_changed(value: Difference) -> str:
-    """Without its sign."""
+    """Write the change in percent, without its sign."""
     doubt = give_or_take(value.change) / abs(value.baseline or math.nan)
     return f"{about(100 * abs(value.relative), 100 * doubt)}%"
 
 
 def amount(values: Sequence[Difference]) -> str:
-    """The size of a change with its unit, like `15 seconds`, or from the least to the most of several."""
+    """Write the size of a change with its unit, like `15 seconds`, or from the least to the most of several."""
     changes = sorted(map(shown_change, values), key=lambda change: abs(change.estimate))
     unit = shown_unit(values[0])
     if unit == "minute" and abs(changes[-1].estimate) < 1:
@@ -42,7 +42,7 @@ def amount(values: Sequence[Difference]) -> str:
 
 
 def _most_decimals(value: Difference) -> int:
-    """Two, or as many as it takes to show a small change."""
+    """Allow two decimals, or as many as it takes to show a small change."""
     if value.kind == FigureKind.QUANTILE:
         return 0 if value.step == 1 else 2
     size = abs(shown_change(value).estimate)
@@ -60,12 +60,12 @@ def before_and_after(value: Difference) -> tuple[str, str]:
 
 
 def change_plus_minus(value: Difference) -> str:
-    """Like `-1.1±0.4`."""
-    return plus_minus(shown_change(value), _most_decimals(value), " pt" * (value.kind in SHARES), signed=True)
+    """Write a change like `-1.1±0.4`."""
+    return plus_minus(shown_change(value), _most_decimals(value), " pt" if value.kind in SHARES else "", signed=True)
 
 
 def change_in_short(finding: Finding) -> str:
-    """A cell of a few characters: the change in percent if it is real, and otherwise a mark."""
+    """Write a cell of a few characters: the change in percent if it is real, and otherwise a mark."""
     value, change = finding.value, shown_change(finding.value)
     if not finding.real:
         return MARKS[finding.verdict] if value.exists else MISSING
@@ -78,7 +78,7 @@ def change_in_short(finding: Finding) -> str:
 
 
 def change_in_words(finding: Finding | None) -> str:
-    """A cell for a page: a real change, which never rounds to nothing, or else the verdict."""
+    """Write a cell for a page: a real change, which never rounds to nothing, or else the verdict."""
     if not finding:
         return MISSING
     if not finding.real:
@@ -92,7 +92,7 @@ def _decimals_in_words(value: Difference) -> int:
 
 
 def both_sides(finding: Finding) -> list[str]:
-    """The cells before that of `change_in_words`, with as many decimals, and at least one."""
+    """Write the cells before that of `change_in_words`, with as many decimals, and at least one."""
     value = finding.value
     places = max(1, _decimals_in_words(value)) if finding.real else 1
     return [rounded(shown_scale(value) * side, places) for side in (value.baseline, value.estimate)]

@@ -17,12 +17,12 @@ def known(value: Estimate) -> bool:
 
 
 def give_or_take(value: Estimate) -> float:
-    """The distance to the farther end of the interval."""
+    """Return the distance to the farther end of the interval."""
     return max(value.high - value.estimate, value.estimate - value.low) if value.low <= value.high else math.nan
 
 
 def decimals(doubt: float, most: int) -> int:
-    """Up to the first digit that is in doubt. Below 0, that is the tens or more."""
+    """Count the decimals up to the first digit that is in doubt. Below 0, that digit is the tens or more."""
     return most if not doubt > 0 else min(most, -math.floor(math.log10(doubt * 1.05)))
 
 
@@ -36,7 +36,7 @@ def rounded(value: float, places: int, signed: bool = False) -> str:
 
 
 def about(value: float, doubt: float = 0.0, signed: bool = False) -> str:
-    """Two digits, or one if the second is only noise.
+    """Write two digits, or one if the second is only noise.
 
     >>> about(12.34), about(0.01234), about(2.34, doubt=1.2), about(1234.5)
     ('12', '0.012', '2', '1,200')
@@ -57,7 +57,7 @@ def of_100(value: Estimate, most_decimals: int = 1) -> str:
 
 
 def told_apart(*values: Estimate) -> list[str]:
-    """Whole numbers, unless those would make different figures look the same.
+    """Write whole numbers, unless those would make different figures look the same.
 
     >>> told_apart(Estimate(25.2), Estimate(24.8))
     ['25.2', '24.8']
@@ -85,7 +85,7 @@ def percent(value: Estimate) -> str:
 
 
 def share(value: Estimate) -> str:
-    """A percentage that is never rounded to none or all.
+    """Write a percentage that is never rounded to none or all.
 
     >>> [share(Estimate(part)) for part in (0, 0.0002, 0.25, 0.9998, 1)]
     ['0%', 'under 0.1%', '25.0%', 'over 99.9%', '100%']
@@ -118,7 +118,7 @@ def games_in(part: float) -> str:
 
 
 def two_digit_percent(part: float) -> str:
-    """Near 100% it takes more digits, so that it is never rounded to all.
+    """Write two digits. Near 100% it takes more, so that it is never rounded to all.
 
     >>> [two_digit_percent(part) for part in (0.000123, 0.256, 0.9996)]
     ['0.012%', '26%', '99.96%']
@@ -127,12 +127,12 @@ def two_digit_percent(part: float) -> str:
 
 
 def exact_percent(part: float, digits: int = 6) -> str:
-    """For a margin or a limit, which has no error."""
+    """Write a margin or a limit, which has no error."""
     return f"{100 * part:.{digits}g}%"
 
 
 def fair_share(teams: int) -> str:
-    """Of 100 games.
+    """Write a fair share of 100 games.
 
     >>> fair_share(4), fair_share(3)
     ('25', '33.3')
@@ -145,7 +145,7 @@ def rounded_up(value: float, places: int) -> float:
 
 
 def percent_ends(value: Estimate) -> tuple[str, str]:
-    """A share's interval in percent, rounded outwards."""
+    """Write the ends of a share's interval in percent, rounded outwards."""
     places = 1 if value.high - value.low < 0.1 else 0
     low, high = -rounded_up(-100 * value.low, places), rounded_up(100 * value.high, places)
     return rounded(low, places), rounded(high, places)
@@ -160,14 +160,14 @@ def percent_range(value: Estimate) -> str:
 
 
 def percent_and_range(value: Estimate) -> str:
-    """For an interval that is too lopsided for a ±."""
+    """Write a share whose interval is too lopsided for a ±."""
     return f"{value.estimate:.1%} ({percent_range(value)})" if known(value) else MISSING
 
 
 def plus_minus(
     value: Estimate, most_decimals: int = 2, unit: str = "", *, fewest_decimals: int = -99, signed: bool = False
 ) -> str:
-    """A figure and its error, which is rounded up, and left out if it does not reach the last decimal.
+    """Write a figure and its error, which is rounded up, and left out if it does not reach the last decimal.
 
     A `unit` is percent or points. Where a ± would pass 100 of those, or fall below 0 in a figure that is not `signed`,
     the interval's ends are given instead.
@@ -178,13 +178,13 @@ def plus_minus(
     '40 (0 to 276)'
     """
     figure, error = figure_and_error(value, most_decimals, unit, fewest_decimals, signed)
-    return figure if error is None else f"{figure}{'±' * bool(error)}{error}{unit}"
+    return figure if error is None else f"{figure}{'±' if error else ''}{error}{unit}"
 
 
 def figure_and_error(
     value: Estimate, most_decimals: int, unit: str = "", fewest_decimals: int = -99, signed: bool = False
 ) -> tuple[str, str | None]:
-    """The two sides of the ±. The error is None if the figure is missing or comes with its interval's ends."""
+    """Write both sides of the ±. The error is None if the figure is missing or comes with its interval's ends."""
     doubt = give_or_take(value)
     if math.isnan(doubt):
         return rounded(value.estimate, 0, signed), "?" if known(value) else None
@@ -214,7 +214,7 @@ def percent_plus_minus(value: Estimate) -> str:
 
 
 def rare_percent(value: Estimate) -> str:
-    """A share and its error, with enough decimals that it does not round to none or all.
+    """Write a share and its error, with enough decimals that it does not round to none or all.
 
     >>> rare_percent(Estimate(0.9996, 0.0003, 0.9985, 0.9999, 5000))
     '99.96% (99.85 to 99.99)'
@@ -225,12 +225,12 @@ def rare_percent(value: Estimate) -> str:
 
 
 def four_digits(value: float) -> str:
-    """For a DataFrame, which has the interval in columns of its own."""
+    """Write a figure for a DataFrame, which has the interval in columns of its own."""
     return f"{value:.4g}"
 
 
 def tick(value: float) -> str:
-    """A number on a chart's axis.
+    """Write a number on a chart's axis.
 
     >>> [tick(value) for value in (0.30000000004, 1500, 20_000, -5)]
     ['0.3', '1,500', '20k', '−5']
@@ -240,5 +240,5 @@ def tick(value: float) -> str:
 
 
 def typeset(written: str) -> str:
-    """With the minus sign of print, which not every terminal has."""
+    """Put in the minus sign of print, which not every terminal has."""
     return written.replace("-", "−")

@@ -8,7 +8,8 @@ from unosim.errors import join_words, printable
 from unosim.rules.seats import USUAL_PLAYERS
 from unosim.stats.slot import Slot
 
-MAX_NAMED = 3  # things of one kind in a sentence
+MAX_NAMED = 3  # things that each get a sentence or a clause
+MAX_LISTED = 6  # names in a plain list
 VOWEL_SOUND = re.compile(r"[aeio]|u(?!n[io])|8|1[18]\b", re.IGNORECASE)
 PRONOUNS = {"i", "me", "myself", "you", "we", "us", "he", "him", "she", "her", "they", "them"}
 SMALL_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
@@ -29,6 +30,14 @@ def many(count: int | str, singular: str, plural: str = "") -> str:
 
 def plural_of(noun: str) -> str:
     return noun + ("es" if noun.endswith("ss") else "s")
+
+
+def listed(names: Iterable[str], joiner: str = "and") -> str:
+    """Join names, and count the rest of a long list."""
+    shown = list(names)
+    if len(shown) > MAX_LISTED + 1:
+        shown[MAX_LISTED:] = [f"{len(shown) - MAX_LISTED:,} more"]
+    return join_words(shown, joiner)
 
 
 def span(least: str, most: str) -> str:
@@ -65,7 +74,7 @@ def players_in_words(players: Iterable[int], joiner: str = "or") -> str:
 
 
 def nearest_count(players: Iterable[int], wanted: int = USUAL_PLAYERS) -> int:
-    """The player count to look at, where only one can be shown."""
+    """Choose the player count to look at, where only one can be shown."""
     return min(players, key=lambda count: (abs(count - wanted), count))
 
 
@@ -74,7 +83,7 @@ def capital(text: str) -> str:
 
 
 def one_line(text: str) -> str:
-    """With nothing in it that could steer a terminal or reverse the text."""
+    """Put a text on one line, with nothing in it that could steer a terminal or reverse the text."""
     return printable(re.sub(r"[^\S\u3000]+", " ", text))
 
 
@@ -91,7 +100,7 @@ def named(name: str) -> str:
 
 
 def player(name: str, title: str = "Player") -> str:
-    """A name that can be the subject of a sentence.
+    """Write a name so that it can be the subject of a sentence.
 
     >>> [f"{player(name)} wins" for name in ("mia", "me", "2")]
     ['mia wins', 'Player “me” wins', 'Player 2 wins']
@@ -100,7 +109,7 @@ def player(name: str, title: str = "Player") -> str:
 
 
 def brief(name: str) -> str:
-    """Short enough for a figure's title."""
+    """Shorten a name enough for a figure's title."""
     return name if len(name) <= 64 else f"{name[:30]}…{name[-30:]}"
 
 

@@ -5,7 +5,7 @@ from itertools import chain
 from typing import TypeAlias
 
 from unosim.errors import join_words
-from unosim.reporting.blocks import Block, Blocks, Caution, Heading, Note, Page, Points, Section, folded, is_shown
+from unosim.reporting.blocks import Block, Blocks, Caution, Heading, Note, Page, PageSection, Points, folded, is_shown
 from unosim.reporting.caveats import bias_caution
 from unosim.reporting.report_data import ReportData, described_file
 from unosim.reporting.samples import Sample
@@ -35,9 +35,9 @@ from unosim.summaries.sweeps import sweep_combinations
 from unosim.wording.phrases import a_slot, capital, counts, many, named
 
 Sections: TypeAlias = dict[str, Iterable[Block]]
-"""By title. One with nothing to show is left out."""
+"""Sections go by their titles. One with nothing to show is left out."""
 
-MOST_FINDINGS = 4
+MAX_FINDINGS = 4
 VERDICT, CHANGES, CARDS = "The verdict", "What each change does", "The cards"
 TOPICS = {
     "Length": length.section,
@@ -62,14 +62,14 @@ def page_for(run: ReportRun, title: str | None = None) -> Page:
         leads = data.is_sweep or any(sample.bias for sample in data.subject.main.values())
         home = next(iter(sections)) if leads else _changes_title(data)
         sections[home] = _with_warning(sections[home], bias_caution(data.samples))
-        against = f"compared with {data.baseline.name}" * data.is_pair
+        against = f"compared with {data.baseline.name}" if data.is_pair else ""
     again = folded("Making this report again", appendix.how_to_reproduce(run, title, complete))
     sections["Appendix"] = chain(sections["Appendix"], again)
     if not complete:
         first = next(iter(sections))
         sections[first] = [_incomplete(record), *sections[first]]
     listed = {name: list(blocks) for name, blocks in sections.items()}
-    filled = [Section(name, blocks) for name, blocks in listed.items() if any(map(is_shown, blocks))]
+    filled = [PageSection(name, blocks) for name, blocks in listed.items() if any(map(is_shown, blocks))]
     about = ", ".join(filter(None, [subject, against])) if heading else capital(against)
     return Page(heading or subject, _subtitle(record, about), filled)
 
@@ -88,7 +88,8 @@ def _subtitle(record: RunRecord, subject: str) -> str:
     plan = record.plan
     played = many(record.played, f"simulated {plan.jobs[0].thing}", f"simulated {plan.things}")
     seated = f"with {counts({job.players for job in plan.jobs}, 'and')} players"
-    return f"{subject}{'. ' * bool(subject)}{played}, {seated}" + (f", for {a_slot(plan.slot)}" if plan.slot else "")
+    slot = f", for {a_slot(plan.slot)}" if plan.slot else ""
+    return f"{subject}. {played}, {seated}{slot}" if subject else f"{played}, {seated}{slot}"
 
 
 def _rule_sets(data: ReportData) -> tuple[str, Sections]:
@@ -99,9 +100,9 @@ def _rule_sets(data: ReportData) -> tuple[str, Sections]:
         *(topic.finding(data) for topic in (length, fairness, drama, cards, skill, penalties)),
     )
     chances, is_worth = list(players.section(data)), data.plan.command == "worth"
-    judged = verdict.section(data, [*filter(None, findings)][:MOST_FINDINGS], leads=not chances)
+    judged = verdict.section(data, [*filter(None, findings)][:MAX_FINDINGS], leads=not chances)
     sections: Sections = {
-        VERDICT: chain(chances, [Heading("The game itself")] * bool(chances), judged, _left_out(data)),
+        VERDICT: chain(chances, [Heading("The game itself")] if chances else [], judged, _left_out(data)),
         _changes_title(data): changes.section(data, found),
         **{name: _about_baseline(data, list(section(data))) for name, section in TOPICS.items()},
         **_ending(data, changes.full_tables(found, data.subject.thing)),
@@ -111,8 +112,8 @@ def _rule_sets(data: ReportData) -> tuple[str, Sections]:
         sections = {CARDS: _about_baseline(data, list(cards.section(data, leads=True)))} | sections
     if data.plan.removals:
         return f"{data.subject.name} without each of its cards", {CHANGES: sections[CHANGES]} | sections
-    others = len(data.others) > 1
-    return data.subject.name + f" and {len(data.others):,} other rule sets" * others, sections
+    others = f" and {len(data.others):,} other rule sets" if len(data.others) > 1 else ""
+    return data.subject.name + others, sections
 
 
 def _sweep(data: ReportData) -> tuple[str, Sections]:
@@ -169,5 +170,6 @@ def _left_out(data: ReportData) -> Blocks:
     if data.is_saved:
         job = data.subject.job
         missing = ["single games" if job.matches else "whole matches", "luck and skill", "other players"]
-        missing += ["comebacks and close finishes"] * (not job.drama) + ["what the cards are worth"] * (not job.worth)
+        missing += [] if job.drama else ["comebacks and close finishes"]
+        missing += [] if job.worth else ["what the cards are worth"]
         yield Note(f"This report shows saved results, which hold nothing on {join_words(missing, 'or')}.")

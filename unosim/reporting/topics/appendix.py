@@ -6,7 +6,7 @@ from itertools import zip_longest
 
 from unosim.release import RELEASE
 from unosim.reporting.blocks import Blocks, Command, Listing, Paragraph, Point, Points, Table
-from unosim.reporting.commands import can_be_typed, command_line, lineup_options, option, players_option, script
+from unosim.reporting.commands import can_be_typed, command_line, flag, lineup_options, option, players_option, script
 from unosim.reporting.report_data import ReportData, Variant
 from unosim.reporting.samples import Samples, with_wins
 from unosim.reporting.tables import Column, figure, tabulate
@@ -141,16 +141,15 @@ def how_to_reproduce(run: ReportRun, title: str | None, complete: bool) -> Block
     jobs, made_by = run.record.plan.jobs, f"This report was made by unosim {RELEASE}."
     if can_be_typed(jobs):
         same = "gives the same figures on any computer" if complete else "plays the run to its end"
-        files = " It needs the same rule files." * any(".toml" in job.rule_set.name for job in jobs)
+        files = " It needs the same rule files." if any(".toml" in job.rule_set.name for job in jobs) else ""
         yield Command(f"{made_by} With that release, the following {same}.{files}", "\n".join(_commands(run, title)))
     else:
         yield Paragraph(f"{made_by} No command makes it again, as a command line cannot name its rules or players.")
     built_in = set(map(find_strategy, built_in_strategies()))
     seated = dict.fromkeys(strategy for job in jobs for strategy in job.lineup.strategies)
     if others := [strategy for strategy in seated if strategy not in built_in]:
-        yield Paragraph(
-            "These strategies are not built in." + " Each must be in a file of its name." * can_be_typed(jobs)
-        )
+        files = " Each must be in a file of its name." if can_be_typed(jobs) else ""
+        yield Paragraph(f"These strategies are not built in.{files}")
         yield from (Listing(named(strategy.name), script(strategy)) for strategy in others)
 
 
@@ -162,7 +161,7 @@ def _commands(run: ReportRun, title: str | None) -> Iterator[str]:
     if not run.sides:
         precision = [word for target in plan.precision for word in option("precision", target)]
         command = ["worth", "--without"] if plan.removals else [plan.command]
-        drama = ["--drama"] * (plan.jobs[0].drama and not plan.removals)
+        drama = flag("drama", plan.jobs[0].drama and not plan.removals)
         yield command_line([*command, *played, *precision, *drama, "--out", "results"])
     margin = option("margin", exact_percent(run.margin, digits=12), USUAL_MARGIN)
     titled = option("title", title and one_line(title))

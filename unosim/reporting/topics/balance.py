@@ -7,7 +7,7 @@ from dataclasses import replace
 from unosim.errors import join_words, printable
 from unosim.reporting.blocks import Blocks, Command, Lead, Note, Paragraph, Table
 from unosim.reporting.caveats import fixed_seats
-from unosim.reporting.commands import can_be_typed, command_line, lineup_options, option, shell_word
+from unosim.reporting.commands import can_be_typed, command_line, flag, lineup_options, option, shell_word
 from unosim.reporting.tables import player_table
 from unosim.request.goals import EVEN, EVEN_ENOUGH, HAS_A_WINNER, MAX_WITHOUT_WINNER
 from unosim.rules.expression import parse_rules
@@ -37,14 +37,13 @@ NO_CHANGE = "change nothing"
 
 
 def sentences(outcome: SearchOutcome) -> Iterator[str]:
-    """The answer, and then what stands in its way."""
+    """Give the answer, and then what stands in its way."""
     winner, goals = outcome.winner, outcome.goals
     to_do, count = advice(outcome, winner), len(goals.targets) + goals.even
     targets = "the target" if count == 1 else "every target"
     if winner.meets == Answer.NO:
-        tried = f" among the {outcome.rule_sets_tried:,} rule sets tried" * (
-            outcome.rule_sets_tried < outcome.rule_sets
-        )
+        searched_all = outcome.rule_sets_tried == outcome.rule_sets
+        tried = "" if searched_all else f" among the {outcome.rule_sets_tried:,} rule sets tried"
         shares = f": {_shares(winner)}" if goals.even and winner.unevenness() <= 1 else ""
         yield f"Nothing meets {targets}{tried}. The nearest is to {to_do}{shares}."
     else:
@@ -61,16 +60,16 @@ def sentences(outcome: SearchOutcome) -> Iterator[str]:
 
 
 def advice(outcome: SearchOutcome, standing: Standing) -> str:
-    """Like `add stacking and set deal.cards to 5`."""
+    """Say what to do, like `add stacking and set deal.cards to 5`."""
     steps = list(map(_step, outcome.changes[standing.candidate.combination]))
     job = standing.candidate.jobs[0]
     if outcome.goals.even and job.lineup.handicap:
-        return f"{', '.join(steps)}, then " * bool(steps) + f"deal {_hands(job)}"
+        return (f"{', '.join(steps)}, then " if steps else "") + f"deal {_hands(job)}"
     return join_words(steps, "and") or NO_CHANGE
 
 
 def _hands(job: Job) -> str:
-    """Like `mia 4 cards, dad 8 and gran the usual 7`. A name that ends in a digit must not stand before a number."""
+    """Write the deal like `mia 4 cards and dad 8`. A name that ends in a digit must not stand before a number."""
     usual, names = job.rule_set.rules.deal_cards, [player(name, "player") for name in job.lineup.names]
     hands = dict(zip(names, job.lineup.hands(usual), strict=True))
     (first, cards), *rest = ((name, hand) for name, hand in hands.items() if hand != usual)
@@ -90,7 +89,7 @@ def _shares(standing: Standing, when: str = "then") -> str:
     job, wins = standing.candidate.jobs[0], [reading.value.estimate for reading in standing.by_goal[EVEN]]
     least, most = (rounded(100 * share, 0) for share in (min(wins), max(wins)))
     between = least if least == most else f"{least}-{most}"
-    return f"each{' team' * job.in_teams} {when} wins {between}% of games"
+    return f"each{' team' if job.in_teams else ''} {when} wins {between}% of games"
 
 
 def _demand(reading: Reading) -> str:
@@ -102,7 +101,7 @@ def _demand(reading: Reading) -> str:
 
 
 def _miss(reading: Reading, says_count: bool) -> str:
-    goal, where = reading.goal, f" with {reading.players} players" * says_count
+    goal, where = reading.goal, f" with {reading.players} players" if says_count else ""
     if goal == HAS_A_WINNER:
         return f"It does not qualify, since {figure([reading])} of its games{where} have no winner."
     if not known(reading.value):
@@ -113,12 +112,12 @@ def _miss(reading: Reading, says_count: bool) -> str:
         who = player(reading.group, "team" if goal.choice.metric == "win_rate_by_team" else "player")
         allowed = f"the {100 * EVEN_ENOUGH:g} points that an even game allows"
         return f"It is not even: {who} wins {figure([reading])}, which is {by} beyond {allowed}."
-    whose = f" for {reading.group}" * (reading.group != ALL and goal.choice.group is None)
+    whose = f" for {reading.group}" if reading.group != ALL and goal.choice.group is None else ""
     return f"It misses {goal.name} by {by}: the figure{whose}{where} is {figure([reading])}."
 
 
 def figure(readings: Sequence[Reading]) -> str:
-    """One with its error, or the least and the most of several."""
+    """Write one reading with its error, or the least and the most of several."""
     is_share, values = readings[0].goal.is_share, [reading.value for reading in readings]
     if any(math.isnan(value.estimate) for value in values):
         return MISSING
@@ -126,7 +125,7 @@ def figure(readings: Sequence[Reading]) -> str:
         return percent_plus_minus(values[0]) if is_share else plus_minus(values[0])
     ends = [value.per(0.01 if is_share else 1) for value in (min(values), max(values))]
     places = max(0, *(decimals(give_or_take(end), 1 if is_share else 2) for end in ends))
-    return "-".join(dict.fromkeys(rounded(end.estimate, places) for end in ends)) + "%" * is_share
+    return "-".join(dict.fromkeys(rounded(end.estimate, places) for end in ends)) + ("%" if is_share else "")
 
 
 MARKS = {Answer.YES: "", Answer.UNCLEAR: " ?", Answer.NO: " x"}
@@ -178,7 +177,7 @@ def _finalists(outcome: SearchOutcome) -> Table:
 
 
 def _change(outcome: SearchOutcome, finalist: Standing) -> str:
-    handicap = finalist.candidate.jobs[0].lineup.typed_handicap.replace(",", ", ") * outcome.goals.even
+    handicap = finalist.candidate.jobs[0].lineup.typed_handicap.replace(",", ", ") if outcome.goals.even else ""
     parts = " + ".join(outcome.changes[finalist.candidate.combination])
     return " with ".join(filter(None, (parts, handicap))) or "(no change)"
 
@@ -191,13 +190,13 @@ def _notes(outcome: SearchOutcome, games: int) -> Blocks:
     jobs = outcome.winner.candidate.jobs
     tried = f"{outcome.rule_sets_tried:,} of {outcome.rule_sets:,} rule sets"
     if outcome.goals.even:
-        tried = many(outcome.candidates_tried, "handicap") + f" and {tried}" * (outcome.rule_sets > 1)
+        tried = many(outcome.candidates_tried, "handicap") + (f" and {tried}" if outcome.rule_sets > 1 else "")
     lineup = jobs[0].lineup
     table = players_in_words((job.players for job in jobs), "and")
     who = "shuffled seats" if outcome.goals.even else f"{table} ({lineup.label})"
     yield Note(
         f"The search looked at {tried} on {outcome.base.name}, in {many(outcome.games_in_search, 'game')}. "
-        f"The figures are from {many(games, 'fresh game')} each{' at each count' * (len(jobs) > 1)}, with {who}."
+        f"The figures are from {many(games, 'fresh game')} each{' at each count' if len(jobs) > 1 else ''}, with {who}."
     )
     if outcome.goals.even:
         yield Note(
@@ -208,13 +207,13 @@ def _notes(outcome: SearchOutcome, games: int) -> Blocks:
 
 
 def run_command(outcome: SearchOutcome, settings: Sequence[str] = ()) -> str | None:
-    """That plays the winner, from its file if it has one. What was made in Python may have no command."""
+    """Return the command that plays the winner, from its file if it has one. Rules made in Python may have none."""
     jobs, slot, file = outcome.winner.candidate.jobs, outcome.goals.slot, outcome.file
     rule_set = parse_rules(file) if file else jobs[0].rule_set
     if not can_be_typed(replace(job, rule_set=rule_set) for job in jobs):
         return None
     rules = rule_set.name.removeprefix(f"{rule_set.base}+") if file else rule_set.name
-    counted = option("slot", slot) + ["--drama"] * jobs[0].drama
+    counted = option("slot", slot) + flag("drama", jobs[0].drama)
     return command_line(
         ["run", f"./{rules}" if rules.startswith("-") else rules, *lineup_options(jobs), *counted, *settings]
     )
@@ -235,7 +234,7 @@ def _untested(outcome: SearchOutcome) -> str:
 
 
 def stopped_notice(outcome: SearchOutcome) -> str:
-    misses = " It misses a target." * (outcome.winner.meets == Answer.NO)
+    misses = " It misses a target." if outcome.winner.meets == Answer.NO else ""
     kept = f" It is in {outcome.file}." if outcome.file else ""
     command = run_command(outcome)
     return f"The best so far is to {_untested(outcome)}{misses}{kept}" + (f" To test it: {command}" if command else "")

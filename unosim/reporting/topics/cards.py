@@ -7,7 +7,7 @@ from unosim.cards.effects import Action
 from unosim.charts.bars import Bar
 from unosim.charts.deck import Fan, deck
 from unosim.reporting.blocks import Blocks, Lead, Note, Paragraph, Picture, Point, Points, folded
-from unosim.reporting.pictures import MOST_BARS, bars
+from unosim.reporting.pictures import MAX_BARS, bars
 from unosim.reporting.report_data import ReportData
 from unosim.reporting.rulebook.cards import CardEntry, deck_entries
 from unosim.reporting.samples import Sample, Samples
@@ -36,7 +36,7 @@ def finding(data: ReportData) -> Point | None:
 
 
 def section(data: ReportData, leads: bool = False) -> Blocks:
-    """If it `leads`, the worth of the cards is the reader's question."""
+    """If the section `leads`, the worth of the cards is the reader's question."""
     rules = data.subject.rule_set.rules
     entries = deck_entries(rules)
     focus = data.at_focus(_counted(data.subject.games))
@@ -66,7 +66,7 @@ def _fan(entry: CardEntry) -> Fan:
 
 
 def _face(card: Card) -> str:
-    """Its name if that is short, or else a sign for what it does, or its first letter."""
+    """Return the card's name if that is short, or else a sign for what it does, or its first letter."""
     if len(card.name) <= (2 if card.name.isascii() else 1):
         return card.name
     if card.has_penalty:
@@ -84,27 +84,27 @@ def _worth(sample: Sample, leads: bool) -> Blocks:
     if picture:
         yield picture
         fair = f"A point is one more game won in 100, where a fair share is {fair_share(sample.job.teams)}."
-        two_sided = " Worth goes by the front, which is dealt." * sample.job.rule_set.rules.deck.is_two_sided
-        yield Paragraph(" ".join([fair + two_sided, *weak * (not leads)]))
+        two_sided = " Worth goes by the front, which is dealt." if sample.job.rule_set.rules.deck.is_two_sided else ""
+        yield Paragraph(" ".join([fair + two_sided, *([] if leads else weak)]))
 
 
 def _tables(data: ReportData) -> Blocks:
     samples = [sample for variant in data.variants for sample in _counted(variant.games).values() if sample.won]
     for sample in sorted(samples, key=lambda sample: sample.job.rule_set != data.subject.rule_set):
-        under = f" under {named(data.short(sample.job.rule_set.name))}" * bool(data.others)
+        under = f" under {named(data.short(sample.job.rule_set.name))}" if data.others else ""
         yield worth_table(sample)._replace(caption=f"With {sample.players} players{under}")
     if samples:
         yield Note(WORTH_NOTE)
 
 
 def worth_picture(sample: Sample, name: str = "card_worth") -> Picture | None:
-    """None if no card's worth has an interval. Of a long ranking it shows both ends."""
+    """Draw the ranking, or both ends of a long one. There is none if no card's worth has an interval."""
     cards = [card for card in ranked_cards(sample) if card.worth.low <= card.worth.high]
     if not cards:
         return None
     hint = "A bar is what one more copy in the dealt hand adds, in place of another card. Grey ones could be chance."
-    if (hidden := len(cards) - MOST_BARS) > 1:
-        del cards[MOST_BARS // 2 : -MOST_BARS // 2]
+    if (hidden := len(cards) - MAX_BARS) > 1:
+        del cards[MAX_BARS // 2 : -MAX_BARS // 2]
         hint += f" The {hidden} cards in the middle are left out."
     entries = [Bar(capital(card.name), card.points, typeset(worth_cell(card)), card.is_clear) for card in cards]
     return bars(name, worth_headline(sample), "Points of win chance", entries, hint, par=0)

@@ -9,7 +9,7 @@ from unosim.errors import join_words
 from unosim.reporting import pictures
 from unosim.reporting.blocks import Block, Blocks, Lead, Note, Paragraph, Picture, Point, Points, Table, folded
 from unosim.reporting.caveats import bias_caution
-from unosim.reporting.pictures import MOST_BARS
+from unosim.reporting.pictures import MAX_BARS
 from unosim.reporting.report_data import ReportData
 from unosim.reporting.tables import change_table
 from unosim.reporting.topics.comparison import comparison_sentences
@@ -38,7 +38,7 @@ from unosim.wording.differences import (
 from unosim.wording.numbers import about
 from unosim.wording.phrases import brief, capital, many, named, nearest_count, plural_of
 
-MOST_TOLD = 3
+MAX_TOLD = 3
 COLUMNS = TYPICAL, LONG, PENALTIES, IMBALANCE
 PICTURES = {"length": LONG, "penalties": PENALTIES, "imbalance": IMBALANCE}
 HEADERS = {measure.metric: measure.header for measure in COLUMNS}
@@ -49,7 +49,7 @@ def finding(data: ReportData, changes: Changes) -> Point | None:
     measures = [measure for measure in (LONG, PENALTIES) if ranked(changes, data.focus, measure.metric)]
     sentences, said = [], ""
     for opening, clause in (headline(changes, data.focus, measure, data.subject.thing) for measure in measures):
-        sentences.append(capital(f"{opening * (opening != said)}{clause}."))
+        sentences.append(capital(f"{clause}." if opening == said else f"{opening}{clause}."))
         said = opening
     label = f"Against {named(brief(data.baseline.name))}" if data.is_pair else "Changes"
     return Point(label, " ".join(sentences)) if sentences else None
@@ -64,11 +64,13 @@ def section(data: ReportData, changes: Changes) -> Blocks:
         measured = "Each card is taken out in turn, and the game"
         yield from [Lead(found.text)] if (found := finding(data, changes)) else []
     one_deck = all(other.rule_set.rules.deck == baseline.rule_set.rules.deck for other in data.others)
-    yield Paragraph(f"{measured} is measured against {named(baseline.name)}{', on the same shuffles' * one_deck}.")
+    yield Paragraph(
+        f"{measured} is measured against {named(baseline.name)}{', on the same shuffles' if one_deck else ''}."
+    )
     if apart := [named(other.name) for other in data.others if not other.main.keys() & baseline.main.keys()]:
         yield Note(f"Left out, as they share no player count with it: {', '.join(apart)}.")
     yield from in_figures(data, changes, baseline.thing)
-    if 0 < len(changes) <= MOST_TOLD:
+    if 0 < len(changes) <= MAX_TOLD:
         for_page = partial(comparison_sentences, things=baseline.things, teams=baseline.in_teams, slot=False)
         told = [Point(name, " ".join(for_page(by_players))) for name, by_players in changes.items()]
         yield from folded("The changes in words", [Paragraph(told[0].text) if data.is_pair else Points(told)])
@@ -79,7 +81,7 @@ def section(data: ReportData, changes: Changes) -> Blocks:
 
 
 def in_figures(data: ReportData, changes: Changes, thing: str, only_length: bool = False) -> Blocks:
-    """A table and a picture of the long games, and the other pictures in a fold."""
+    """Yield a table and a picture of the long games, and the other pictures in a fold."""
     if not changes:
         return
     drawn = dict(_pictures(data, changes, thing, only_length))
@@ -124,7 +126,7 @@ def _side_by_side(data: ReportData, changes: Changes, thing: str) -> Blocks:
 
 
 def what_same_means(findings: Iterable[Finding | None], thing: str, *sentences: str) -> Blocks:
-    """A note for a table of these changes. Each figure has a margin of its own, so it names those that were used."""
+    """Yield the note for a table of these changes. Each figure has its own margin, so it names those that were used."""
     widest: dict[tuple[str, str], Finding] = {}
     verdicts = set()
     for finding in filter(None, findings):
@@ -133,10 +135,10 @@ def what_same_means(findings: Iterable[Finding | None], thing: str, *sentences: 
             key = shown_unit(finding.value), _quantity(finding, thing)
             widest[key] = max(widest.get(key, finding), finding, key=lambda same: same.margin)
     limits = join_words([f"{_margin(finding)} in {name}" for (_, name), finding in widest.items()], "or")
-    sentences += (f"“About the same” means a change of at most {limits}.",) * bool(widest)
-    sentences += ("“Unclear” means that it would take more play to tell.",) * (Verdict.UNCLEAR in verdicts)
-    if sentences:
-        yield Note(" ".join(sentences))
+    same = f"“About the same” means a change of at most {limits}." if widest else ""
+    unclear = "“Unclear” means that it would take more play to tell." if Verdict.UNCLEAR in verdicts else ""
+    if note := " ".join(filter(None, [*sentences, same, unclear])):
+        yield Note(note)
 
 
 def _quantity(finding: Finding, thing: str) -> str:
@@ -154,12 +156,12 @@ def _margin(finding: Finding) -> str:
 
 
 def picture(name: str, title: str, label: str, found: Mapping[str, Finding]) -> Picture:
-    largest = sorted(found, key=lambda row: (not found[row].real, -abs(found[row].value.difference)))[:MOST_BARS]
+    largest = sorted(found, key=lambda row: (not found[row].real, -abs(found[row].value.difference)))[:MAX_BARS]
     shown = {row: finding for row, finding in found.items() if row in largest}
     entries = [Bar(row, shown_change(bar.value), change_in_words(bar), bar.real) for row, bar in shown.items()]
     hint = "Bars to the right mean more, and bars to the left less. "
     hint += "A grey bar is too small to matter, or could be chance among so many figures."
-    hint += f" Of {len(found):,}, the {MOST_BARS} largest are shown." * (len(found) > MOST_BARS)
+    hint += f" Of {len(found):,}, the {MAX_BARS} largest are shown." if len(found) > MAX_BARS else ""
     return pictures.bars(name, title, label, entries, hint, par=0)
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from unosim.engine.tallies.counts import Feature
 from unosim.reporting.blocks import Blocks, Lead, Note, Paragraph
-from unosim.reporting.commands import can_be_typed, command_line, lineup_options, option, shell_word
+from unosim.reporting.commands import can_be_typed, command_line, flag, lineup_options, option, shell_word
 from unosim.reporting.explorer import AtCount, Control, Explorer, Shown, ShownCombination
 from unosim.reporting.report_data import ReportData, seats_are_players
 from unosim.reporting.samples import PageSample, Sample
@@ -24,7 +24,7 @@ from unosim.wording.differences import change_in_words
 from unosim.wording.numbers import duration, known, minutes, number, plus_minus
 from unosim.wording.phrases import many, named, one_line, player
 
-MOST_COLUMNS = 7
+MAX_COLUMNS = 7
 
 
 class Explored(NamedTuple):
@@ -49,7 +49,9 @@ def section(data: ReportData) -> Blocks:
     found: list[Finding] = []
     explorer = _explorer(data, found)
     yield explorer
-    unlisted = " Without scripts, the table has only that player count." * (explorer.listed_counts != explorer.counts)
+    unlisted = (
+        " Without scripts, the table has only that player count." if explorer.listed_counts != explorer.counts else ""
+    )
     yield Note(
         f"Half of all {data.subject.things} are shorter than the typical one, and one in ten outlasts the long one. "
         f"The base is {named(data.base)}, and ± is the margin of error.{unlisted}"
@@ -59,7 +61,7 @@ def section(data: ReportData) -> Blocks:
 
 
 def _shortest_and_longest(data: ReportData, samples: Sequence[Sample]) -> str:
-    """By the typical length. Of combinations that tie it names the first, as the table does."""
+    """Name the ends by their typical length. Of combinations that tie, name the first, as the table does."""
     timed = [sample for sample in samples if known(sample[TYPICAL.metric])]
     if not timed:
         return f"Too few {data.subject.things} have been won to tell how long they take."
@@ -71,7 +73,7 @@ def _shortest_and_longest(data: ReportData, samples: Sequence[Sample]) -> str:
     def end(sample: Sample) -> str:
         length, name = sample[TYPICAL.metric], data.short(sample.job.rule_set.name)
         alike = sum(meet(sample, other) for other in timed) - 1
-        return f"{duration(length)} under {named(name)}" + f" (and {many(alike, 'other')} like it)" * bool(alike)
+        return f"{duration(length)} under {named(name)}" + (f" (and {many(alike, 'other')} like it)" if alike else "")
 
     shortest, longest = (pick(timed, key=lambda sample: sample[TYPICAL.metric].estimate) for pick in (min, max))
     start = f"With {data.focus} players, a typical {data.subject.thing}"
@@ -99,7 +101,7 @@ def _rows(data: ReportData) -> list[Explored]:
 
 
 def _rarer_rows(data: ReportData) -> Iterator[Explored]:
-    """Those that the table has no room for."""
+    """Yield the figures that the table has no room for."""
     if data.plan.matches:
         yield Explored("Games in a match", "games_per_match")
     rarer = {Feature.KNOCKOUTS: "knockouts", Feature.FLIPS: "flips", Feature.DRAMA: "lead_changes"}
@@ -109,7 +111,7 @@ def _rarer_rows(data: ReportData) -> Iterator[Explored]:
 
 
 def _explorer(data: ReportData, found: list[Finding]) -> Explorer:
-    """Adds each change that it shows to `found`."""
+    """Build the explorer, and add each change that it shows to `found`."""
     grid, listed = sweep_grid(data.record), _rows(data)
     rows, counts = [*listed, *_rarer_rows(data)], sorted({job.players for job in data.plan.jobs})
     base = grid.expression(data.base, tuple(factor.unchanged for factor in grid.factors))
@@ -136,7 +138,7 @@ def _explorer(data: ReportData, found: list[Finding]) -> Explorer:
         list(map(combination, sweep_combinations(data.record))),
         combination(base),
         [row.header for row in rows],
-        len(listed) if len(listed) <= MOST_COLUMNS else 3,
+        len(listed) if len(listed) <= MAX_COLUMNS else 3,
         verdict.questions(data.slot),
         counts,
         data.focus,
@@ -165,4 +167,4 @@ def _reading(sample: Sample, rows: Sequence[Explored], changes: Mapping[Explored
 def _options(sample: Sample) -> str:
     job = sample.job
     words = [*lineup_options([job]), *option(sample.things, sample.count or None), *option("seed", job.seed, 0)]
-    return " ".join(map(shell_word, [*words, *option("slot", sample.slot), *["--drama"] * job.drama]))
+    return " ".join(map(shell_word, [*words, *option("slot", sample.slot), *flag("drama", job.drama)]))

@@ -128,7 +128,7 @@ def _tells_more(turns: Finding, minutes: Finding) -> bool:
 
 
 def _sentence(alike: Mapping[int, Finding], things: str, where: str) -> str:
-    """For the player counts at which one metric has one verdict."""
+    """Write the sentence for the player counts at which one metric has one verdict."""
     values, verdict = [finding.value for finding in alike.values()], next(iter(alike.values())).verdict
     clause = getattr(CLAUSES[values[0].metric], verdict).format(things=things, by=_by_how_much(values)) + where
     if verdict == Verdict.UNCLEAR:
@@ -140,7 +140,7 @@ def _sentence(alike: Mapping[int, Finding], things: str, where: str) -> str:
     players = max(alike, key=lambda players: abs(alike[players].value.difference))
     before, after = before_and_after(alike[players].value)
     what = "imbalance" if values[0].metric == "seat_imbalance" else "the share"
-    return f"{capital(clause)} ({f'with {players}, ' * (len(alike) > 1)}{what} goes from {before} to {after})."
+    return f"{capital(clause)} ({f'with {players}, ' if len(alike) > 1 else ''}{what} goes from {before} to {after})."
 
 
 def _ruled_out(values: Sequence[Difference]) -> str:
@@ -157,7 +157,7 @@ def _by_how_much(values: Sequence[Difference]) -> str:
 
 
 def _winners(by_players: ByPlayers, counts: int, teams: bool) -> Iterator[str]:
-    """The players whose chances change most, or else the seat. An edge can move and leave the imbalance as it was."""
+    """Name the players whose chances change most, or else the seat. An edge can move without the imbalance moving."""
     real = [
         (finding.value, players) for players, findings in by_players.items() for finding in findings if finding.real
     ]
@@ -197,7 +197,7 @@ def comparison_blocks(run: RunRecord) -> Blocks:
 
 
 def _worth_showing(findings: Sequence[Finding]) -> list[Finding]:
-    """Length first, and without breakdowns that only repeat their total."""
+    """Put length first, and leave out breakdowns that only repeat their total."""
     total = next(finding.value for finding in findings if finding.value.metric == "penalty_cards")
 
     def repeats(value: Difference) -> bool:
@@ -217,7 +217,11 @@ def _figures(finding: Finding) -> list[str]:
 
 def _one_count(findings: Sequence[Finding], teams: bool) -> Blocks:
     rows = [
-        [figure_name(found.value, teams), *_figures(found), change_in_short(found) * (found.value.kind not in SHARES)]
+        [
+            figure_name(found.value, teams),
+            *_figures(found),
+            "" if found.value.kind in SHARES else change_in_short(found),
+        ]
         for found in findings
         if found.real
     ]
@@ -241,7 +245,7 @@ def _many_counts(by_players: ByPlayers, teams: bool) -> Blocks:
 
 
 def _same_and_unclear(findings: Iterable[Finding], things: str) -> Blocks:
-    """A line for all that is the same, and a few for what is unclear."""
+    """Yield a line for all that is the same, and a few for what is unclear."""
     by_metric: dict[str, list[Finding]] = {}
     for finding in findings:
         by_metric.setdefault(finding.value.metric, []).append(finding)
@@ -250,7 +254,7 @@ def _same_and_unclear(findings: Iterable[Finding], things: str) -> Blocks:
         if all(finding.verdict == Verdict.SAME for finding in found):
             same.append(metric_name(metric))
         elif unclear := [finding for finding in found if finding.verdict == Verdict.UNCLEAR and finding.value.n]:
-            some = "some " * (unclear[0].value.group != ALL and len(unclear) < len(found))
+            some = "some " if unclear[0].value.group != ALL and len(unclear) < len(found) else ""
             by_games.setdefault(to_settle(unclear) or math.inf, []).append(some + metric_name(metric))
     if same:
         yield Paragraph(f"Same: {', '.join(same)}.")

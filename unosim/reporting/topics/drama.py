@@ -15,7 +15,7 @@ from unosim.stats.intervals import quantile
 from unosim.wording.numbers import about, games_in, give_or_take, percent, percent_plus_minus, share
 from unosim.wording.phrases import in_words, many, nearest_count
 
-FEWEST_GAMES = 200  # below it, "one game of eight" could as well be one of four
+MIN_GAMES = 200  # below it, "one game of eight" could as well be one of four
 RECORDS = {
     "comeback": ("The greatest comeback was from {} behind", "card"),
     "lead_changes": ("In the closest race the lead changed {}", "time"),
@@ -45,8 +45,8 @@ def _columns() -> dict[str, Column]:
 
 
 def drama_points(sample: Sample) -> list[Point]:
-    """A sentence or two on each side of the drama. None if it was not counted, or too few games were won."""
-    if not sample.job.drama or sample.won < FEWEST_GAMES:
+    """Write a sentence or two on each side of the drama, unless it was not counted or too few games were won."""
+    if not sample.job.drama or sample.won < MIN_GAMES:
         return []
     topics = {
         "Comebacks": _comebacks,
@@ -60,10 +60,10 @@ def drama_points(sample: Sample) -> list[Point]:
 
 
 def drama_records(samples: Sequence[Sample]) -> Blocks:
-    """The most dramatic games, each with the command that replays it."""
+    """Yield the most dramatic games, each with the command that replays it."""
     for metric, (sentence, unit) in RECORDS.items():
         if (best := highest((sample for sample in samples if sample.job.drama), metric)) and best.value:
-            table = f", with {best.job.players} players" * (len(samples) > 1)
+            table = f", with {best.job.players} players" if len(samples) > 1 else ""
             yield with_replay(f"{sentence.format(many(best.value, unit))}{table}.", best.job, best.game)
 
 
@@ -132,7 +132,7 @@ def _bluffs(sample: Sample) -> Iterator[str]:
 
 
 def drama_blocks(samples: Sequence[Sample]) -> Blocks:
-    """For one rule set. Nothing if its drama was not counted, or no game was won."""
+    """Show one rule set's drama in the terminal, unless it was not counted or no game was won."""
     if not (won := {sample.players: sample for sample in samples if sample.won and sample.job.drama}):
         return
     focus = won[nearest_count(won)]
@@ -145,11 +145,10 @@ def drama_blocks(samples: Sequence[Sample]) -> Blocks:
 
 
 def _points(sample: Sample) -> list[Point]:
-    return [*(_events(sample) if sample.won >= FEWEST_GAMES else ()), *drama_points(sample)]
+    return [*(_events(sample) if sample.won >= MIN_GAMES else ()), *drama_points(sample)]
 
 
 def _events(sample: Sample) -> Iterator[Point]:
-
     def in_games(metric: str, sentence: str, happened: bool) -> str:
         part = _how_often(sample, metric)
         return "" if sample.job.matches else sentence.format(games_in(part if happened else 1 - part))
@@ -175,7 +174,7 @@ def section(data: ReportData) -> Blocks:
     focus = data.at_focus(data.subject.main)
     if not focus or not (points := _points(focus)):
         return
-    leads = " A player leads who alone holds the fewest cards." * focus.job.drama
+    leads = " A player leads who alone holds the fewest cards." if focus.job.drama else ""
     yield Paragraph(f"This is how {focus.things} go with {focus.players} players.{leads}")
     yield Points(points)
     yield from folded("The figures behind that", _tables(data, focus))

@@ -6,23 +6,13 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from unosim.charts.bars import Bar
-from unosim.errors import join_words
 from unosim.reporting import pictures
 from unosim.reporting.blocks import Blocks, Paragraph, Table, folded
-from unosim.reporting.pictures import MOST_BARS
+from unosim.reporting.pictures import MAX_BARS
 from unosim.reporting.report_data import ReportData
 from unosim.reporting.tables import change_table
 from unosim.reporting.topics import changes
-from unosim.reporting.topics.ranking import (
-    LENGTH,
-    Changes,
-    Measure,
-    advice,
-    claim,
-    largest_first,
-    pick,
-    ranked,
-)
+from unosim.reporting.topics.ranking import LENGTH, Changes, Measure, advice, claim, largest_first, pick, ranked
 from unosim.request.grid import ALONE, AVERAGE, LAST, SweepEffect
 from unosim.stats.figures import SHARES
 from unosim.stats.verdicts import Finding, Verdict
@@ -35,6 +25,7 @@ from unosim.wording.phrases import (
     MAX_NAMED,
     brief,
     capital,
+    listed,
     many,
     named,
     nearest_count,
@@ -43,7 +34,6 @@ from unosim.wording.phrases import (
     span,
 )
 
-MOST_LISTED = 8
 CONTEXT_NAMES = {ALONE: "On its own", LAST: "Added last", AVERAGE: "On average"}
 CONTEXT_NOTE = (
     "A change on its own is added to the base, one added last to all other toggles, and the average is over every mix."
@@ -60,7 +50,7 @@ class Pair(NamedTuple):
     changes: tuple[str, ...]
     players: int
     apart: float
-    """The sum of their effects alone."""
+    """This is the sum of their effects alone."""
     finding: Finding
 
     @property
@@ -72,7 +62,7 @@ class Pair(NamedTuple):
         return abs(self.together) - abs(self.apart) > give_or_take(self.finding.value.change)
 
     def written(self) -> tuple[str, str]:
-        """Apart and together, to the digit that the interaction's interval supports."""
+        """Write their effects apart and together, to the digit that the interaction's interval supports."""
         scale = shown_scale(self.finding.value)
         places = max(0, decimals(scale * give_or_take(self.finding.value.change), 2))
         return rounded(scale * self.apart, places, signed=True), rounded(scale * self.together, places, signed=True)
@@ -92,13 +82,14 @@ class Effects:
         self._brief = "length" if measure == LENGTH else self.quantity
         self.unit = next(map(shown_unit, averages), "")
         self.changes = sorted(self.of(1, AVERAGE), key=self._mean_effect, reverse=True)
-        """From the one that adds most to the one that takes most off."""
-        self._on_average = " on average" * (sum(len(factor.values) > 1 for factor in sweep_grid(sweep).factors) > 1)
+        """They run from the one that adds most to the one that takes most off."""
+        factors = sum(len(factor.values) > 1 for factor in sweep_grid(sweep).factors)
+        self._on_average = " on average" if factors > 1 else ""
         """With other factors to average over, an effect is not the gap between any two rows."""
         self.counts = sorted({players for by_players in self.of(1, AVERAGE).values() for players in by_players})
 
     def of(self, size: int, context: str) -> Changes:
-        """Single changes, or pairs."""
+        """Return the single changes or the pairs, in one context."""
         chosen = (effect for effect in self.findings if len(effect.changes) == size and effect.context == context)
         return {" with ".join(effect.changes): self.findings[effect] for effect in chosen}
 
@@ -116,7 +107,7 @@ class Effects:
 
     @property
     def added(self) -> str:
-        """Like `Minutes added`."""
+        """A caption starts with this, like `Minutes added`."""
         return f"{capital(plural_of(self.unit))} added" if self.unit else "Added"
 
     def by_context(self, players: int, written: Callable[[Finding], str], only: Sequence[str] = ()) -> Table:
@@ -127,7 +118,7 @@ class Effects:
         return change_table("Change", rows, written, f"{self.added} to {self.subject} with {players} players")
 
     def pairs(self) -> list[Pair]:
-        """Largest first, each at the most usual player count at which its interaction is real."""
+        """Return the pairs that interact, largest first, each at the most usual player count at which that is real."""
         pairs = []
         for effect, by_players in self.measured.items():
             real = [players for players, finding in by_players.items() if finding.real]
@@ -141,32 +132,32 @@ class Effects:
         return {change: self.of_change(change)[players] for change in self.changes if players in self.of_change(change)}
 
     def largest(self, players: int) -> Iterator[str]:
-        """A sentence on the change that does most, if any is real."""
+        """Name the change that does most, if any is real."""
         here = self._at(players)
         for change in largest_first(here)[:1]:
             does = claim(here[change], self.measure, self.thing)
-            most = ", the most of any change" * (len(here) > 1)
+            most = ", the most of any change" if len(here) > 1 else ""
             yield f"With {players} players, {change} {does}{self._on_average}{most}."
 
     def sentences(self, players: int) -> Iterator[str]:
-        """Which changes do most on average at this player count, and which pairs interact."""
+        """Say which changes do most on average at this player count, and which pairs interact."""
         here = self._at(players)
         for verdict in (Verdict.HIGHER, Verdict.LOWER):
             if real := largest_first(here, verdict):
                 size = percent_changed if self._is_relative else lambda value: amount([value])
                 first, *rest = (f"{change} ({size(here[change].value)})" for change in real)
                 first = first if self._is_relative else real[0]
-                followed = f", followed by {_listed(rest)}" if rest else ""
+                followed = f", followed by {listed(rest)}" if rest else ""
                 does = claim(here[real[0]], self.measure, self.thing)
                 yield f"With {players} players, {first} {does}{self._on_average}{followed}."
                 yield from self._in_company(real[0], players)
         verdicts = {change: {finding.verdict for finding in self.of_change(change).values()} for change in self.changes}
         if same := [change for change in self.changes if verdicts[change] == {Verdict.SAME}]:
-            yield f"On average, {self._brief} changes too little to matter with {_listed(same)}."
+            yield f"On average, {self._brief} changes too little to matter with {listed(same)}."
         if unclear := largest_first(here, Verdict.UNCLEAR):
             to_do = advice(map(here.__getitem__, unclear), self.things)
-            figure = f" on {self.quantity}" * (self.measure != LENGTH)
-            yield f"With {players} players, the effect of {_listed(unclear)}{figure} is unclear: {to_do}."
+            figure = f" on {self.quantity}" if self.measure != LENGTH else ""
+            yield f"With {players} players, the effect of {listed(unclear)}{figure} is unclear: {to_do}."
         averages = self.of(1, AVERAGE)
         if missing := {
             count for change in averages for count in averages[change] if count not in self.of_change(change)
@@ -202,8 +193,8 @@ class Effects:
             if len(effect.changes) == 2
         ]
         if elsewhere := {changes for changes, finding in tested if finding.real} - {pair.changes for pair in pairs}:
-            listed = _listed(sorted(" & ".join(changes) for changes in elsewhere))
-            yield f"Among other changes, though not clearly on the base, these pairs interact: {listed}."
+            names = listed(sorted(" & ".join(changes) for changes in elsewhere))
+            yield f"Among other changes, though not clearly on the base, these pairs interact: {names}."
         elif tested and not pairs:
             unclear = [finding for _, finding in tested if finding.verdict == Verdict.UNCLEAR]
             yield (
@@ -214,17 +205,12 @@ class Effects:
 
 
 def pair_headline(pairs: Mapping[str, Finding], thing: str) -> str:
-    """The largest of these interactions, or that there is none."""
+    """Name the largest of these interactions, or say that there is none."""
     if not (real := largest_first(pairs)):
         return NO_PAIR[Verdict.UNCLEAR if largest_first(pairs, Verdict.UNCLEAR) else Verdict.SAME].format("length")
     value = pairs[real[0]].value
     does = f"{amount([value])} {'longer' if value.difference > 0 else 'shorter'}"
     return f"{named(brief(real[0]))} makes a {thing} about {does} than their separate effects would suggest"
-
-
-def _listed(names: list[str]) -> str:
-    shown = names if len(names) <= MOST_LISTED else [*names[:MAX_NAMED], f"{len(names) - MAX_NAMED:,} more"]
-    return join_words(shown, "and")
 
 
 CONTEXTS = (
@@ -260,11 +246,12 @@ def _longest_and_shortest(data: ReportData, thing: str) -> Blocks:
     order = sorted((name for name in long if known(long[name])), key=lambda name: -long[name].estimate)
     if len(order) < 2:
         return
-    half = MOST_BARS // 2
-    shown = order if len(order) <= MOST_BARS else order[:half] + order[-half:]
+    half = MAX_BARS // 2
+    shown = order if len(order) <= MAX_BARS else order[:half] + order[-half:]
     entries = [Bar(data.short(name), long[name], minutes(long[name])) for name in shown]
     lengths = many(span(entries[-1].text, entries[0].text), "minute")
     title = f"With {data.focus} players a long {thing} takes about {lengths}, over these combinations"
     hint = f"One {thing} in ten takes longer than its bar."
-    hint += f" Of {len(order):,} combinations, the {half} longest and the {half} shortest are shown." * (shown != order)
+    if shown != order:
+        hint += f" Of {len(order):,} combinations, the {half} longest and the {half} shortest are shown."
     yield pictures.bars("combinations", title, f"Minutes in a long {thing}", entries, hint)

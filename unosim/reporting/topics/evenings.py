@@ -28,7 +28,7 @@ FATES = {"void": "void, because the cards ran out", "unfinished": "given up unfi
 
 
 def finding(data: ReportData) -> Point | None:
-    """Only if games with no winner are so common that the game clearly does not finish."""
+    """Tell of games with no winner only if they are so common that the game clearly does not finish."""
     failing = [sample for sample in data.subject.main.values() if judged(sample)[FINISHES].answer == Answer.NO]
     if not failing:
         return None
@@ -43,11 +43,9 @@ def section(data: ReportData) -> Blocks:
     if not played:
         return
     if any(sample.won for sample in played):
-        every = (
-            f" over all {len(data.names):,} rule sets" if len(data.names) > 2 else " over both rule sets" * data.is_pair
-        )
-        among = f" among the {subject.things} that were won" * any(sample.won < sample.count for sample in played)
-        replays = " Each command shows that very game, move by move." * can_replay(subject.job)
+        every = {1: "", 2: " over both rule sets"}.get(len(data.names), f" over all {len(data.names):,} rule sets")
+        among = "" if all(sample.won == sample.count for sample in played) else f" among the won {subject.things}"
+        replays = " Each command shows that very game, move by move." if can_replay(subject.job) else ""
         yield Paragraph(
             f"These are records{among}{every}, and playing more {subject.things} could break them.{replays}"
         )
@@ -120,6 +118,6 @@ def _not_won(data: ReportData, samples: Sequence[Sample]) -> Blocks:
             sentence = f"With {worst.players} players{data.under(worst.job.rule_set.name)}, {lost:,} of "
             sentence += f"{many(worst.count, worst.thing, worst.things)} {'was' if lost == 1 else 'were'} {fate}."
             elsewhere = [f"with {counts(also, 'and')} players"] if also else []
-            elsewhere += [f"under {many(len(by_name) - 1, 'other rule set')}"] * (len(by_name) > 1)
-            sentence += f" It also happened {', and '.join(elsewhere)}." * bool(elsewhere)
+            elsewhere += [f"under {many(len(by_name) - 1, 'other rule set')}"] if len(by_name) > 1 else []
+            sentence += f" It also happened {', and '.join(elsewhere)}." if elsewhere else ""
             yield with_replay(sentence, worst.job, worst.extremes[outcome][1])

@@ -6,7 +6,7 @@ from functools import partial
 from unosim.charts.bars import Bar
 from unosim.reporting import pictures
 from unosim.reporting.blocks import Blocks, Cell, Heading, Note, Paragraph, Picture, Point, Table, Tinted, folded
-from unosim.reporting.report_data import FEWEST_WON, ReportData, Variant, seats_are_players
+from unosim.reporting.report_data import MIN_WON, ReportData, Variant, seats_are_players
 from unosim.reporting.samples import Sample, Samples, across, with_wins
 from unosim.stats.balance import MAX_IMBALANCE, Answer, is_under, widened
 from unosim.stats.figures import player_wins
@@ -18,7 +18,7 @@ FULL_TINT = 0.15  # of an equal share
 
 
 def clearly_apart(values: Sequence[Estimate], *, seats: bool = True) -> tuple[int, int] | None:
-    """The indexes of a high and a low value whose intervals do not meet. Of `seats`, the ends win near ties."""
+    """Return the indexes of a high and a low value whose intervals do not meet. Of `seats`, the ends win near ties."""
     values = [widened(value, len(values) / 2) for value in values]  # that allows for every pair
     order = sorted(range(len(values)), key=lambda index: values[index].estimate)
     ends = (0, len(values) - 1) if seats else ()
@@ -28,9 +28,9 @@ def clearly_apart(values: Sequence[Estimate], *, seats: bool = True) -> tuple[in
 
 
 def two_seats(pair: tuple[int, int], seats: int, verb: str, high: str, low: str) -> str:
-    """Like `the first seat wins 26 games, and the dealer 24`. After a seat's number, the verb is said again."""
+    """Write `the first seat wins 26 games, and the dealer 24`. After a seat's number, the verb is said again."""
     ahead, behind = (seat(index + 1, seats) for index in pair)
-    return f"{ahead} {verb} {high}, and {behind} {f'{verb} ' * (0 < pair[1] < seats - 1)}{low}"
+    return f"{ahead} {verb} {high}, and {behind} {f'{verb} ' if 0 < pair[1] < seats - 1 else ''}{low}"
 
 
 def seat_wins(sample: Sample) -> str:
@@ -45,7 +45,7 @@ def seat_wins(sample: Sample) -> str:
 
 def _imbalances(variant: Variant, samples: Samples) -> dict[int, Estimate]:
     found = across(samples, "seat_imbalance")
-    return {count: value for count, value in found.items() if samples is variant.main or value.n >= FEWEST_WON}
+    return {count: value for count, value in found.items() if samples is variant.main or value.n >= MIN_WON}
 
 
 def over_a_match(variant: Variant) -> str:
@@ -90,7 +90,7 @@ def _seats(sample: Sample) -> Blocks:
     seats = "The first seat is on the dealer’s left and normally starts. The last seat deals."
     if sample.job.matches:
         seats += " Seats are those of a match’s first game."
-        seats += " Each team is shown at its earliest seat." * sample.in_teams
+        seats += " Each team is shown at its earliest seat." if sample.in_teams else ""
     elif sample.in_teams:
         seats += " A seat’s wins are the games in which it went out for its team."
     yield Paragraph(seats)
@@ -131,7 +131,7 @@ def _breakdown(samples: Samples, metric: str, caption: str, over: str, written: 
 
 
 def _ragged_table(caption: str, over: str, rows: Mapping[int, Sequence[Cell]]) -> Table:
-    """A row for each player count, and a column for each seat or team that it has."""
+    """Make a row for each player count, and a column for each seat or team that it has."""
     most = max(map(len, rows.values()))
     cells = [[str(players), *row, *[""] * (most - len(row))] for players, row in rows.items()]
     return Table(caption, ["Players", *map(str, range(1, most + 1))], cells, over=[(over, most)])

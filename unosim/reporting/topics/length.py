@@ -7,7 +7,7 @@ from unosim.engine.tallies.sheet import BINS
 from unosim.reporting import pictures
 from unosim.reporting.blocks import Blocks, Caution, Paragraph, Picture, Point, folded
 from unosim.reporting.caveats import bias_caution
-from unosim.reporting.report_data import FEWEST_WON, ReportData
+from unosim.reporting.report_data import MIN_WON, ReportData
 from unosim.reporting.samples import Sample, Samples, across, with_wins
 from unosim.reporting.tables import figure, tabulate
 from unosim.stats.figures import QUANTILES, metric_columns
@@ -23,7 +23,7 @@ def finding(data: ReportData) -> Point | None:
 
 def _typical(sample: Sample) -> str:
     typical, long = sample["minutes_p50"], sample["minutes_p90"]
-    subject = f"{'finished ' * bool(sample.bias)}{sample.thing} with {sample.players} players"
+    subject = f"{'finished ' if sample.bias else ''}{sample.thing} with {sample.players} players"
     if known(typical):
         drags = f", and a long one (one in ten) more than {duration(long)}" if known(long) else ""
         return f"A typical {subject} takes {duration(typical)}{drags}."
@@ -64,8 +64,8 @@ def _given_up(matches: Samples) -> Blocks:
     if never := [players for players, sample in matches.items() if not sample.won]:
         yield Caution(f"With {counts(never)} players no match finished: all that were tried had to be given up.")
     yield from bias_caution(with_wins(matches).values())
-    if few := [players for players, sample in with_wins(matches).items() if sample.won < FEWEST_WON]:
-        yield Caution(f"With {counts(few)} players these figures are rough: they rest on under {FEWEST_WON} matches.")
+    if few := [players for players, sample in with_wins(matches).items() if sample.won < MIN_WON]:
+        yield Caution(f"With {counts(few)} players these figures are rough: they rest on under {MIN_WON} matches.")
 
 
 def _lengths(data: ReportData, samples: Samples, focus: Sample) -> Blocks:
@@ -88,7 +88,7 @@ def _lengths(data: ReportData, samples: Samples, focus: Sample) -> Blocks:
 
 
 def _spread(sample: Sample) -> Picture:
-    """A game in turns, which rest on no assumed pace. A match in minutes, as nobody counts its turns."""
+    """Draw a game in turns, which rest on no assumed pace, and a match in minutes, as nobody counts its turns."""
     metric = "minutes" if sample.job.matches else "turns"
     column, unit = metric_columns(sample.job.matches)[metric]
     typical, long, rare = (sample[f"{metric}_{quantile}"] for quantile in QUANTILES)
@@ -100,7 +100,7 @@ def _spread(sample: Sample) -> Picture:
         "Taller bars are more common lengths. The thin lines show the margin of error. "
         f"The very longest {sample.things} lie off to the right.",
         f"A histogram of {metric} in {many(sample.won, f'won {sample.thing}', f'won {sample.things}')}."
-        + f" One in a hundred took more than {number(rare)}." * known(rare),
+        + (f" One in a hundred took more than {number(rare)}." if known(rare) else ""),
         partial(histogram, spread, label, sample.things, long.estimate, unit),
     )
 
@@ -109,7 +109,7 @@ def _by_players(samples: Samples, focus: Sample) -> Picture:
     long = across(samples, "minutes_p90")
     longest = max(long.values(), key=lambda value: value.estimate)
     where = ", at every table size tried" if len(long) == len(samples) > 1 else f" with {counts(long)} players"
-    finished = "finished " * any(sample.bias for sample in samples.values())
+    finished = "finished " if any(sample.bias for sample in samples.values()) else ""
     title = f"Nine {finished}{focus.things} in ten are over within about {duration(longest)}{where}"
     series = {"Typical": across(samples, "minutes_p50"), "Long (one in ten)": long}
     name, slot = f"{focus.thing}_length_by_players", focus.slot

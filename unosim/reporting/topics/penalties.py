@@ -4,7 +4,7 @@ from unosim.cards.effects import DRAWS
 from unosim.errors import join_words
 from unosim.reporting import pictures
 from unosim.reporting.blocks import Blocks, Note, Paragraph, Picture, Point, Table, folded
-from unosim.reporting.report_data import FEWEST_WON, ReportData, Variant
+from unosim.reporting.report_data import MIN_WON, ReportData, Variant
 from unosim.reporting.rulebook.terms import Term, Terms, plural
 from unosim.reporting.samples import Sample, across
 from unosim.reporting.topics.fairness import clearly_apart, two_seats
@@ -26,7 +26,7 @@ FINES = {
 
 
 def cause_names(rules: Rules) -> dict[str, str]:
-    """What a penalty card can be drawn for, by this deck's own cards."""
+    """Name what a penalty card can be drawn for, by this deck's own cards."""
     terms = Terms(rules)
 
     def listed(term: Term, in_general: str) -> str:
@@ -68,7 +68,7 @@ def _details(subject: Variant, focus: Sample) -> Blocks:
         yield _by_players(by_count, focus.thing)
     lineup, others = subject.job.lineup, {name: samples[focus.players] for name, samples in subject.tables.items()}
     tables = {"These players" if lineup.names else lineup.label: focus}
-    tables |= {name: sample for name, sample in others.items() if sample.won >= FEWEST_WON}
+    tables |= {name: sample for name, sample in others.items() if sample.won >= MIN_WON}
     names = cause_names(subject.rule_set.rules)
     causes = {cause: [sample.by(BY_CAUSE)[cause] for sample in tables.values()] for cause in focus.by(BY_CAUSE)}
     rows = [
@@ -78,7 +78,9 @@ def _details(subject: Variant, focus: Sample) -> Blocks:
     ]
     if len(rows) * len(tables) > 1:
         caption = f"Penalty cards in an average {focus.thing} with {focus.players} players, by cause"
-        yield Table(caption, ["Cause", *tables], rows, over=[("If all players are", len(tables))] * (not lineup.names))
+        yield Table(
+            caption, ["Cause", *tables], rows, over=[] if lineup.names else [("If all players are", len(tables))]
+        )
         yield Note("A fine counts only where the simulated players make that slip. How often they do is an assumption.")
     if focus["penalty_cards"].estimate and focus.by("penalty_cards_by_seat"):
         yield _by_seat(focus)
@@ -93,7 +95,7 @@ def _by_players(table: dict[int, Estimate], thing: str) -> Picture:
     fewest, most = min(per_player), max(per_player)
     cards = many(number(per_player[fewest], 1), "penalty card")
     title = f"A player draws about {cards} a {thing} with {fewest} players"
-    title += f", and {number(per_player[most], 1)} with {most}" * (most > fewest)
+    title += f", and {number(per_player[most], 1)} with {most}" if most > fewest else ""
     series = {"The whole table": table, "Each player": per_player}
     return pictures.by_players("penalty_cards", title, f"Penalty cards in an average {thing}", series)
 

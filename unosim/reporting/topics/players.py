@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from unosim.errors import join_words
 from unosim.reporting.blocks import Blocks, Command, Lead, Paragraph
 from unosim.reporting.commands import can_be_typed, command_line, lineup_options, option
-from unosim.reporting.report_data import FEWEST_WON, ReportData
+from unosim.reporting.report_data import MIN_WON, ReportData
 from unosim.reporting.samples import Sample
 from unosim.reporting.tables import player_table
 from unosim.request.goals import EVEN_ENOUGH
@@ -16,7 +16,7 @@ from unosim.wording.phrases import brief, many, player
 
 
 def chances(sample: Sample) -> list[tuple[str, Estimate]]:
-    """Of each player, or each team, in the order of the line-up. Nothing if the players have no names."""
+    """Return the wins of each player or team, in the order of the line-up, if the players have names."""
     names, teams = [player(name, "player") for name in sample.job.lineup.names], sample.job.teams
     wins = sample.team_wins
     if not names or not all(map(known, wins)):
@@ -26,7 +26,7 @@ def chances(sample: Sample) -> list[tuple[str, Estimate]]:
 
 def of_100_won(sample: Sample) -> str:
     (name, most), *others = sorted(chances(sample), key=lambda chance: -chance[1].estimate)
-    rest = (f"{brief(other)} {'wins ' * other[-1].isdigit()}{of_100(wins, 0)}" for other, wins in others)
+    rest = (f"{brief(other)} {'wins ' if other[-1].isdigit() else ''}{of_100(wins, 0)}" for other, wins in others)
     return f"Of 100 {sample.things}, {join_words([f'{brief(name)} wins about {of_100(most, 0)}', *rest], 'and')}."
 
 
@@ -36,7 +36,7 @@ def section(data: ReportData) -> Blocks:
     if not samples:
         return
     if subject.games:
-        samples += [sample for sample in subject.matches.values() if sample.won >= FEWEST_WON]
+        samples += [sample for sample in subject.matches.values() if sample.won >= MIN_WON]
     yield Lead(" ".join(map(of_100_won, samples)))
     won = "won by the team, of 100" if subject.in_teams else "won of 100"
     columns: dict[str, Sequence[object]] = {f"{sample.things.capitalize()} {won}": _cells(sample) for sample in samples}
@@ -55,7 +55,7 @@ def section(data: ReportData) -> Blocks:
 
 
 def unevenness(sample: Sample) -> float:
-    """The largest distance from an equal share."""
+    """Return the largest distance from an equal share."""
     return max(abs(wins.estimate - 1 / sample.job.teams) for _, wins in chances(sample))
 
 

@@ -12,7 +12,7 @@ from unosim.wording.labels import TAILS, unit_of
 from unosim.wording.phrases import brief, named, nearest_count
 
 Changes: TypeAlias = Mapping[str, ByPlayers]
-"""By the name of the change."""
+"""It has each change's findings, by the change's name."""
 
 
 class Measure(NamedTuple):
@@ -21,9 +21,9 @@ class Measure(NamedTuple):
     metric: str
     header: str
     subject: str
-    """What a change adds to."""
+    """A change adds to this."""
     quantity: str
-    """What a change moves."""
+    """A change moves this."""
     group: str = ALL
 
 
@@ -35,7 +35,7 @@ IMBALANCE = Measure("seat_imbalance", "Seat imbalance, in points", "the seat imb
 
 
 def measure_of(metric: str, group: str, name: str) -> Measure:
-    """One of those above, or else one that goes by the figure's `name`."""
+    """Return one of the measures above, or else one that goes by the figure's `name`."""
     for measure in (TYPICAL, LONG, LENGTH, PENALTIES, IMBALANCE):
         if measure.metric == metric:
             return measure
@@ -47,7 +47,7 @@ def measure_of(metric: str, group: str, name: str) -> Measure:
 
 
 def pick(by_players: ByPlayers, metric: str, group: str = ALL) -> dict[int, Finding]:
-    """A figure at each player count where both sides have it."""
+    """Return a figure at each player count where both sides have it."""
     return {
         players: finding
         for players, findings in by_players.items()
@@ -60,31 +60,31 @@ def at_count(changes: Changes, players: int, metric: str) -> dict[str, Finding |
     """A change that cannot seat that many is taken at the nearest count, which its name then tells."""
     counts = {name: nearest_count(by_players, players) for name, by_players in changes.items()}
     return {
-        name + f" ({count} players)" * (count != players): pick(changes[name], metric).get(count)
+        name + (f" ({count} players)" if count != players else ""): pick(changes[name], metric).get(count)
         for name, count in counts.items()
     }
 
 
 def ranked(changes: Changes, players: int, metric: str) -> dict[str, Finding]:
-    """From the change that adds most to the one that takes most off."""
+    """Rank the changes from the one that adds most to the one that takes most off."""
     found = {name: finding for name, finding in at_count(changes, players, metric).items() if finding}
     return dict(sorted(found.items(), key=lambda item: -item[1].value.difference))
 
 
 def largest_first(found: Mapping[str, Finding], *verdicts: Verdict) -> list[str]:
-    """The names of those with one of these verdicts, by default the real ones."""
+    """Name the changes with one of these verdicts, by default the real ones."""
     chosen = [name for name, finding in found.items() if finding.verdict in verdicts or (finding.real and not verdicts)]
     return sorted(chosen, key=lambda name: -abs(found[name].value.difference))
 
 
 def claim(finding: Finding, measure: Measure, thing: str) -> str:
-    """What a real change does, like `adds about 2 minutes to a long game`."""
+    """Say what a real change does, like `adds about 2 minutes to a long game`."""
     does = "adds about {} to" if finding.value.difference > 0 else "takes about {} off"
     return f"{does.format(amount([finding.value]))} {measure.subject.format(thing=thing)}"
 
 
 def headline(changes: Changes, players: int, measure: Measure, thing: str) -> tuple[str, str]:
-    """The largest real change, or that there is none. The opening, which gives the player count, comes apart."""
+    """Name the largest real change, or say that there is none. The opening, with the player count, comes apart."""
     found, quantity = ranked(changes, players, measure.metric), measure.quantity.format(thing=thing)
     same, opening = all(finding.verdict == Verdict.SAME for finding in found.values()), f"With {players} players, "
     if real := largest_first(found):
@@ -97,11 +97,11 @@ def headline(changes: Changes, players: int, measure: Measure, thing: str) -> tu
             opening,
             f"no change moves {quantity} enough to matter" if same else f"no change clearly moves {quantity}",
         )
-    return opening * (name in changes), f"{named(brief(name))} {does}"
+    return opening if name in changes else "", f"{named(brief(name))} {does}"
 
 
 def to_settle(findings: Iterable[Finding]) -> int | None:
-    """About how many games would settle all of these, rounded up. None if there is no telling."""
+    """Return about how many games would settle all of these, rounded up, or None if there is no telling."""
     needed = [max(finding.games_to_settle(), 1.5 * finding.value.played) for finding in findings]
     if not needed or not all(0 < count < math.inf for count in needed):
         return None

@@ -16,14 +16,7 @@ from unosim.stats.figures import ALL, BY_CAUSE
 from unosim.stats.intervals import Estimate
 from unosim.summaries.record import RunRecord
 from unosim.wording.labels import short_cause
-from unosim.wording.numbers import (
-    MISSING,
-    PLUS_MINUS_NOTE,
-    known,
-    percent_plus_minus,
-    plus_minus,
-    rare_percent,
-)
+from unosim.wording.numbers import MISSING, PLUS_MINUS_NOTE, known, percent_plus_minus, plus_minus, rare_percent
 from unosim.wording.phrases import many, slot_minutes
 
 

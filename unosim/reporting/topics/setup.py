@@ -112,11 +112,13 @@ def rule_files(rule_sets: Sequence[RuleSet]) -> Blocks:
                 rewritten[rule_set.name] = rule_file(rule_set, rule_set.name)
     listings = [Listing(name, _printable(text)) for name, text in (texts | rewritten).items()]
     note = Note("Where no file still holds the rules that were played, they are written out from the results.")
-    yield from folded(f"The rule file{'s' * (len(listings) > 1)}", [*listings, *[note] * bool(rewritten)])
+    yield from folded(
+        "The rule files" if len(listings) > 1 else "The rule file", [*listings, note] if rewritten else listings
+    )
 
 
 def _files(rule_set: RuleSet) -> dict[str, str]:
-    """None of them if they are gone or now say something else, as they may by the time a folder is reported on."""
+    """Return the user's files, unless they are gone or say something else by the time a folder is reported on."""
     try:
         return user_files(rule_set.name) if parse_rules(rule_set.name).rules == rule_set.rules else {}
     except InputError:

@@ -22,7 +22,7 @@ def _wins(variant: Variant, pairing: tuple[str, str], players: int) -> Estimate:
 
 
 def _score(variant: Variant, players: int) -> Estimate:
-    """From the better of the expert as it is and one that always challenges."""
+    """Score the better of the expert as it is and one that always challenges."""
     tried = [
         _wins(variant, pairing, players) for pairing in (EXPERT_AMONG_RANDOM, CHALLENGER) if pairing in variant.duels
     ]
@@ -79,7 +79,7 @@ def _details(data: ReportData) -> Blocks:
 
 
 def _row(variant: Variant, players: int) -> list[str]:
-    """With margins, because these figures rest on only a share of the games."""
+    """Write the cells with margins, because these figures rest on only a share of the games."""
     novice, expert = (plus_minus(_wins(variant, pairing, players).per(0.01), 1) for pairing in (NOVICE, EXPERT))
     score = plus_minus(_score(variant, players).per(0.01), 0)
     return [novice, fair_share(variant.main[players].job.teams), expert, score]

@@ -37,11 +37,11 @@ from unosim.wording.numbers import (
 )
 from unosim.wording.phrases import capital, many, nearest_count
 
-MOST_LINES = 64
+MAX_LINES = 64
 AT_EACH_END = 15
-MOST_PAIRS = 15
-MOST_CHANGES = 32  # beyond it there are too many pairs to work out unasked
-MOST_IN_WORDS = 4  # figures that get a sentence
+MAX_PAIRS = 15
+MAX_CHANGES = 32  # beyond it there are too many pairs to work out unasked
+MAX_IN_WORDS = 4  # figures that get a sentence
 USUAL_TABLES = 2  # where each figure needs its own, and none was asked for
 USUAL_VIEW = View()
 
@@ -81,14 +81,14 @@ def _effects(run: RunRecord, columns: Sequence[_Column]) -> list[Effects]:
 def sweep_blocks(run: RunRecord, view: View = USUAL_VIEW) -> Blocks:
     columns = _columns(run, view)
     yield from _opening(run)
-    if sum(len(factor.values) - 1 for factor in sweep_grid(run).factors) <= MOST_CHANGES:
-        yield from map(Paragraph, _sentences(_effects(run, columns[:MOST_IN_WORDS])))
+    if sum(len(factor.values) - 1 for factor in sweep_grid(run).factors) <= MAX_CHANGES:
+        yield from map(Paragraph, _sentences(_effects(run, columns[:MAX_IN_WORDS])))
     yield from _combinations(run, view, columns)
 
 
 def _sentences(by_figure: Sequence[Effects]) -> Iterator[str]:
-    """The first figure in full, and of each other one the change that does most."""
-    first, *others = by_figure[:MOST_IN_WORDS]
+    """Tell the first figure in full, and of each other one the change that does most."""
+    first, *others = by_figure[:MAX_IN_WORDS]
     if first.changes:
         yield from first.sentences(players := nearest_count(first.counts))
         yield from (sentence for effects in others for sentence in effects.largest(players))
@@ -104,7 +104,7 @@ def _combinations(run: RunRecord, view: View, columns: Sequence[_Column]) -> Blo
     first = columns[0]
     names = best_first(run, MetricChoice(first.metric, first.group))
     shown = names[: view.best]
-    gap = len(shown) - 2 * AT_EACH_END if len(shown) > MOST_LINES and view.best is None else 0
+    gap = len(shown) - 2 * AT_EACH_END if len(shown) > MAX_LINES and view.best is None else 0
     samples: dict[str, dict[int, Sample]] = {name: {} for name in shown[:AT_EACH_END] + shown[AT_EACH_END + gap :]}
     for job in jobs_asked_for(run):
         samples.get(job.rule_set.name, {})[job.players] = Sample(run, job)
@@ -114,8 +114,11 @@ def _combinations(run: RunRecord, view: View, columns: Sequence[_Column]) -> Blo
 
     def table(caption: str, headers: Sequence[str], cells: Mapping[str, Sequence[str]], ranks: bool) -> Table:
         labels = (" + ".join(sweep_grid(run).parts(sweep_combinations(run)[name])) or "(no change)" for name in cells)
-        rows = [[label + " *" * (name in biased), *cells[name]] for label, name in zip(labels, cells, strict=True)]
-        rows[AT_EACH_END:AT_EACH_END] = [[f"... {gap:,} more", *[""] * len(headers)]] * bool(gap)
+        rows = [
+            [label + (" *" if name in biased else ""), *cells[name]] for label, name in zip(labels, cells, strict=True)
+        ]
+        if gap:
+            rows.insert(AT_EACH_END, [f"... {gap:,} more", *[""] * len(headers)])
         return Table(caption, [f"{order} first" if ranks else "In that order", *headers], rows)
 
     if len(counts) == 1:
@@ -162,7 +165,7 @@ def effects_blocks(run: RunRecord, view: View = USUAL_VIEW) -> Blocks:
         if len(effects.counts) > 1:
             averages = {change: dict.fromkeys(effects.counts) | dict(figure.of_change(change)) for change in changes}
             yield change_table("Average, by players", averages, change_in_short)
-    pairs, most_pairs = effects.pairs(), view.best or MOST_PAIRS
+    pairs, most_pairs = effects.pairs(), view.best or MAX_PAIRS
     if pairs:
         rows = [
             [" & ".join(pair.changes), str(pair.players), *pair.written(), change_plus_minus(pair.finding.value)]

@@ -9,7 +9,7 @@ from unosim.reporting import pictures
 from unosim.reporting.blocks import Blocks, Command, Heading, Lead, Note, Paragraph, Picture, Table, folded
 from unosim.reporting.caveats import small_print
 from unosim.reporting.commands import script
-from unosim.reporting.pictures import MOST_BARS
+from unosim.reporting.pictures import MAX_BARS
 from unosim.reporting.samples import Sample
 from unosim.reporting.tables import tabulate
 from unosim.stats.balance import widened
@@ -42,23 +42,23 @@ class Standings:
         self.counts, self.names, fields = (list(dict.fromkeys(key[part] for key in self._figures)) for part in range(3))
         self.fields = [field for field in fields if field != ALL]
         self.focus = nearest_count([count for count in self.counts if self.ranking(count)] or self.counts)
-        """The player count that is looked at closely."""
+        """This player count is looked at closely."""
 
     def figure(self, players: int, name: str, field: str = ALL, metric: str = "win_ratio") -> Estimate:
         return self._figures[players, name, field, metric]
 
     def ranking(self, players: int) -> dict[str, Estimate]:
-        """Wins over a fair share at one player count, the best first."""
+        """Return the wins over a fair share at one player count, the best first."""
         found = {name: ratio for name in self.names if known(ratio := self.figure(players, name))}
         return dict(sorted(found.items(), key=lambda item: -item[1].estimate))
 
     def best_first(self, counts: Iterable[int]) -> list[str]:
-        """Over these player counts together."""
+        """Rank the strategies over these player counts together."""
         rankings = list(map(self.ranking, counts))
         return sorted(self.names, key=lambda name: -sum(ratios[name].estimate for ratios in rankings if name in ratios))
 
     def leader(self, players: int) -> str | None:
-        """The strategy whose interval lies above every other's, if there is one."""
+        """Return the strategy whose interval lies above every other's, if there is one."""
         ratios = {name: widened(ratio, len(self.counts)) for name, ratio in self.ranking(players).items()}
         if len(ratios) < max(2, len(self.names)):
             return None
@@ -112,7 +112,7 @@ def tune_blocks(run: RunRecord) -> Blocks:
     )
 
 
-MOST_COLUMNS = 7  # that fit on paper
+MAX_COLUMNS = 7  # that fit on paper
 SCALE = "Games won of 100"
 
 
@@ -121,7 +121,7 @@ def _wins(standings: Standings, players: int, name: str, field: str = ALL) -> Es
 
 
 def _headline(standings: Standings) -> tuple[str, str]:
-    """A title, and what the lead adds to it."""
+    """Return a title, and what the lead adds to it."""
     ratios, start = standings.ranking(standings.focus), f"With {standings.focus} players"
     if not ratios:
         return "Too few games have been won to rank the strategies", ""
@@ -150,9 +150,9 @@ def section(standings: Standings) -> Blocks:
         wide = {name: widened(ratio, len(ratios)) for name, ratio in ratios.items()}
         entries = [Bar(name, wins[name], tenths(wins[name]), it.low > 1 or it.high < 1) for name, it in wide.items()]
         hint = "Bars start at a fair share, and a grey one is not clearly off it."
-        hint += f" Of {len(entries)}, the best {MOST_BARS} are shown." * (len(entries) > MOST_BARS)
+        hint += f" Of {len(entries)}, the best {MAX_BARS} are shown." if len(entries) > MAX_BARS else ""
         label = f"{SCALE}, where {fair_share(teams[focus])} is a fair share"
-        yield pictures.bars("strategies", title, label, entries[:MOST_BARS], hint, par=100 / teams[focus])
+        yield pictures.bars("strategies", title, label, entries[:MAX_BARS], hint, par=100 / teams[focus])
     if len(standings.counts) > 1:
         order = standings.best_first([focus])
         rows = [[name, *(number(_wins(standings, count, name), 1) for count in standings.counts)] for name in order]
@@ -181,15 +181,15 @@ def _by_players(standings: Standings) -> Picture:
         scores = span(number(min(series[best].values())), number(max(series[best].values())))
         title = f"{named(brief(best))} wins about {scores}% of a fair share over these table sizes"
     hint = "At 120, a strategy wins a fifth more than its fair share."
-    hint += " Only the leading strategies are shown." * (len(standings.names) > len(MARKERS))
+    hint += " Only the leading strategies are shown." if len(standings.names) > len(MARKERS) else ""
     label, mark = "Wins, where a fair share is 100", ("Fair share", 100)
     return pictures.by_players("strategies_by_players", title, label, series, number, hint, mark=mark, close=True)
 
 
 def _against(standings: Standings, players: int, written: Callable[[Estimate], str]) -> Blocks:
     caption = f"{SCALE} with {players} players, where {fair_share(standings.teams[players])} is a fair share"
-    for start in range(0, len(standings.fields), MOST_COLUMNS):
-        fields = standings.fields[start : start + MOST_COLUMNS]
+    for start in range(0, len(standings.fields), MAX_COLUMNS):
+        fields = standings.fields[start : start + MAX_COLUMNS]
         rows = [
             [name, *(written(_wins(standings, players, name, field)) for field in fields)]
             for name in standings.best_first([standings.focus])

@@ -68,13 +68,13 @@ def _judged(answer: Answer, value: Estimate, written: Callable[[Estimate], str],
 
 
 def by_answer(samples: Samples, question: str) -> dict[Answer, list[int]]:
-    """The player counts that get each answer."""
+    """Return the player counts that get each answer."""
     given = {players: judged(sample)[question].answer for players, sample in samples.items()}
     return {answer: tables for answer in Answer if (tables := [count for count in given if given[count] == answer])}
 
 
 def in_brief(caption: str, header: str, rows: Mapping[str, Samples], slot: Slot | None) -> Table:
-    """A row of answers for each set of samples."""
+    """Make a row of answers for each set of samples."""
 
     def cell(question: str, samples: Samples) -> Cell:
         answers = [Judged(answer, f"with {counts(tables)}") for answer, tables in by_answer(samples, question).items()]
@@ -84,7 +84,7 @@ def in_brief(caption: str, header: str, rows: Mapping[str, Samples], slot: Slot 
 
 
 def headline(variant: Variant, slot: Slot | None) -> str:
-    """First what is the same at every player count, and then what is not."""
+    """Say first what is the same at every player count, and then what is not."""
     in_slot = phrases.a_slot(slot) if slot else ""
     yes = {FAIR: "favours no seat", FITS: f"fits {in_slot}", FINISHES: "reliably finishes"}
     no = {FAIR: "favours some seats", FITS: f"does not fit {in_slot}", FINISHES: "too often ends with no winner"}
@@ -117,17 +117,17 @@ def _mixed(question: str, yes: Mapping[str, str], no: Mapping[str, str], answers
 
 
 def full_table(variant: Variant, slot: Slot | None, caption: str = "") -> Table:
-    headers = ["Players", *questions(slot), *["One in ten outlasts"] * (not slot)]
+    headers = ["Players", *questions(slot), *([] if slot else ["One in ten outlasts"])]
     rows: list[list[Cell]] = []
     for players, sample in variant.main.items():
         long = sample["minutes_p90"]
         outlasted = phrases.many(numbers.minutes(long), "minute") if numbers.known(long) else numbers.MISSING
-        rows.append([str(players), *judged(sample).values(), *[outlasted] * (not slot)])
+        rows.append([str(players), *judged(sample).values(), *([] if slot else [outlasted])])
     return Table(caption, headers, rows, words=len(headers))
 
 
 def section(data: ReportData, findings: list[Point], leads: bool = True) -> Blocks:
-    """Unless it `leads`, the reader's own question has been answered above it."""
+    """Unless the verdict `leads`, the reader's own question has been answered above it."""
     subject = data.subject
     yield (Lead if leads else Paragraph)(headline(subject, data.slot))
     if few := [players for players, sample in with_wins(subject.main).items() if sample.won < FEW]:

@@ -1,9 +1,8 @@
 """Which cards are strong, dead weight or seldom played, and what changes when each is taken out."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from unosim.errors import join_words
 from unosim.reporting.blocks import Blocks, Heading, Note, Paragraph, Point, Points, Table
 from unosim.reporting.caveats import how_many_played, small_print, what_was_played
 from unosim.reporting.samples import Sample, by_rule_set
@@ -29,11 +28,10 @@ from unosim.wording.numbers import (
     plus_minus,
     rare_percent,
 )
-from unosim.wording.phrases import capital, many, nearest_count, slot_minutes, with_article
+from unosim.wording.phrases import capital, listed, many, nearest_count, slot_minutes, with_article
 
 NEGLIGIBLE = 0.02  # of a fair share of the wins, like the usual margin of a comparison
 SELDOM = 0.5  # times as often as the deck's average copy
-MAX_LISTED = 6
 WORTH_NOTE = (
     "Worth is what one more copy in the dealt hand, in place of another card, adds to the chance of winning, in "
     "percentage points. Played and left are copies in a game: laid from hands, and in the losers' hands at the end."
@@ -44,11 +42,11 @@ class CardStanding(NamedTuple):
     id: str
     name: str
     copies: tuple[int, ...]
-    """On each side."""
+    """There is a count for each side."""
     worth: Estimate
-    """As a share of games. Unknown for a card that is only on the back."""
+    """It is a share of games, and unknown for a card that is only on the back."""
     for_verdict: Estimate
-    """Its worth, with an interval that holds for all the cards together."""
+    """This is its worth, with an interval that holds for all the cards together."""
     played: Estimate
     left: Estimate
 
@@ -62,7 +60,7 @@ class CardStanding(NamedTuple):
 
 
 def ranked_cards(sample: Sample) -> list[CardStanding]:
-    """The strongest first, for a job that counted its cards."""
+    """Rank the cards from the strongest down, for a job that counted its cards."""
     deck, found = sample.job.rule_set.rules.deck, by_metric(card_figures(sample.job, sample.tally))
     cards = [
         CardStanding(
@@ -80,7 +78,7 @@ def ranked_cards(sample: Sample) -> list[CardStanding]:
 
 
 def worth_headline(sample: Sample) -> str:
-    """One sentence, without its full stop, which can head a figure."""
+    """Write one sentence without its full stop, so that it can head a figure."""
     cards, table = ranked_cards(sample), f"With {sample.players} players"
     if not sample.won:
         return f"{table}, no game was won, so no card has a worth"
@@ -92,7 +90,7 @@ def worth_headline(sample: Sample) -> str:
 
 
 def worth_points(sample: Sample) -> list[Point]:
-    """What stands out beside the headline."""
+    """Say what stands out beside the headline."""
     cards = ranked_cards(sample)
     topics = {"Dead weight": _dead_weight(cards, 1 / sample.job.teams), "Seldom played": _seldom_played(cards)}
     return [Point(label, text) for label, sentences in topics.items() if (text := " ".join(sentences))]
@@ -104,7 +102,7 @@ def worth_table(sample: Sample) -> Table:
         [card.name, " / ".join(map(str, card.copies)), worth_cell(card), plus_minus(card.played), plus_minus(card.left)]
         for card in cards
     ]
-    copies = "Copies" + "\nfront / back" * sample.job.rule_set.rules.deck.is_two_sided
+    copies = "Copies" + ("\nfront / back" if sample.job.rule_set.rules.deck.is_two_sided else "")
     return Table("", ["Card", copies, "Worth\nin points", "Played", "Left"], rows)
 
 
@@ -116,34 +114,27 @@ def _points(card: CardStanding) -> str:
     return many(about(abs(card.points.estimate), give_or_take(card.points)), "point")
 
 
-def _listed(names: Iterable[str], joiner: str) -> str:
-    listed = list(names)
-    if len(listed) > MAX_LISTED + 1:
-        listed[MAX_LISTED:] = [f"{len(listed) - MAX_LISTED} more"]
-    return join_words(listed, joiner)
-
-
 def _dead_weight(cards: Sequence[CardStanding], fair_share: float) -> Iterator[str]:
-    """Only what the intervals show: a card that may yet matter is not named."""
+    """Say only what the intervals show: a card that may yet matter is not named."""
     margin = NEGLIGIBLE * fair_share
     dead = [card for card in reversed(cards) if card.for_verdict.high <= margin]
     costly = [card for card in dead if card.for_verdict.high < 0 and card.worth.estimate < -margin]
     if costly:
         worst, *others = costly
-        also = f", and {_listed((with_article(card.name) for card in others), 'or')} costs some too" if others else ""
+        also = f", and {listed((with_article(card.name) for card in others), 'or')} costs some too" if others else ""
         yield f"{capital(with_article(worst.name))} in place of another card costs {_points(worst)}{also}."
     if idle := [with_article(card.name) for card in dead if card not in costly]:
-        yield f"{capital(_listed(idle, 'or'))} adds nothing that matters."
+        yield f"{capital(listed(idle, 'or'))} adds nothing that matters."
 
 
 def _seldom_played(cards: Sequence[CardStanding]) -> Iterator[str]:
-    """Copy for copy, so that a card is not named just for being rare."""
+    """Compare copy for copy, so that a card is not named just for being rare."""
     usual = sum(card.played.estimate for card in cards) / sum(sum(card.copies) for card in cards)
     seldom = [card for card in cards if card.played.high < SELDOM * usual * sum(card.copies)]
     if never := [with_article(card.name) for card in seldom if not card.played.estimate]:
-        yield f"Nobody ever laid {_listed(never, 'or')}."
+        yield f"Nobody ever laid {listed(never, 'or')}."
     if rarely := [with_article(card.name) for card in seldom if card.played.estimate]:
-        yield f"Copy for copy, {_listed(rarely, 'or')} is laid less than half as often as the average card."
+        yield f"Copy for copy, {listed(rarely, 'or')} is laid less than half as often as the average card."
 
 
 def worth_blocks(run: RunRecord) -> Blocks:
@@ -217,7 +208,7 @@ def _largest_changes(changes: Changes, players: int, says_players: bool) -> Iter
     for metric, (higher, lower) in CLAIMS.items():
         found = ranked(_seated(changes, players), players, metric)
         for card in [card for card in largest_first(found) if found[card].value.baseline][:1]:
-            value, table = found[card].value, f" with {players} players" * says_players
+            value, table = found[card].value, f" with {players} players" if says_players else ""
             claim = (higher if value.difference > 0 else lower).format(percent_changed(value))
             yield f"With no {card}, {claim}{table}."
 
@@ -230,4 +221,6 @@ def _removal_table(changes: Changes, whole: Sample, says_players: bool) -> Table
     for card in ranked(seated, players, LENGTH.metric) | dict(seated):
         found = (pick(seated[card], metric).get(players) for metric in REMOVAL_COLUMNS | shares)
         rows.append([card, *(change_in_short(finding) if finding else MISSING for finding in found)])
-    return Table(f"With {players} players" * says_players, ["Without", *(REMOVAL_COLUMNS | shares).values()], rows)
+    return Table(
+        f"With {players} players" if says_players else "", ["Without", *(REMOVAL_COLUMNS | shares).values()], rows
+    )
