@@ -2,7 +2,7 @@
 PYTHON ?=
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
-PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup
 VENV := GOAL="$(MAKECMDGOALS)" sh tools/venv.sh
 FLOORS := .venv-floors
 SINCE ?= HEAD

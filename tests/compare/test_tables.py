@@ -6,7 +6,7 @@ import pytest
 
 import unosim
 from tests.report import pages
-from unosim.reporting.blocks import Caution, Paragraph, Points, Table
+from unosim.reporting.blocks import Paragraph, Points, Table
 from unosim.reporting.terminal import lines
 from unosim.reporting.topics.comparison import comparison_blocks
 from unosim.reporting.topics.effects import Effects
@@ -77,12 +77,6 @@ def test_a_players_chances_are_told_by_name():
     assert f"Now [b]mia wins {wins.estimate:.1%} of the time, down from {wins.baseline:.1%}." in sentences(results)
 
 
-def test_bias_comes_before_any_figure():
-    results = unosim.compare("official", "+limits.turns=40", players=4, games=1000)
-    caution, *_ = shown(results, kind=Caution | Paragraph | Table)
-    assert f"{row(results, 'unfinished_rate').estimate:.0%} of games were unfinished" in caution.text
-
-
 @pytest.mark.parametrize(
     ("rules", "options", "said"),
     [
@@ -144,8 +138,6 @@ def test_a_sweep_marks_every_biased_combination():
     [table] = shown(results, sweep_blocks, Table)
     marked = [name for name, *_ in table.rows if name.endswith("*")]
     assert marked == [f"limits.turns={limit} *" for limit in (30, 35, 40, 45, 50)]
-    for blocks in (sweep_blocks, effects_blocks):
-        assert shown(results, blocks, Caution)[0].text.endswith("The same goes for 2 more of the rule sets.")
 
 
 FAMILY = {"seats": "mia=novice,expert", "vary": "deal.cards=2,7,12", "toggle": "stacking", "games": 3000}

@@ -10,12 +10,7 @@ from unosim.experiments.simulate import USUAL_GAMES
 from unosim.reading import one_or_many
 from unosim.request.arguments import read_request
 from unosim.request.metrics import check_metrics
-from unosim.request.options import (
-    USUAL_MARGIN,
-    Count,
-    Players,
-    SlotLike,
-)
+from unosim.request.options import USUAL_MARGIN, Count, Players, SlotLike
 from unosim.request.plan import ComparisonDetails
 from unosim.request.precision import PrecisionLike
 from unosim.results.classes import Comparison

@@ -7,11 +7,7 @@ from typing import Any
 from unosim.experiments.playing.execution import Progress, execute
 from unosim.request.arguments import read_request
 from unosim.request.jobs import read_rule_sets
-from unosim.request.options import (
-    Count,
-    Players,
-    SlotLike,
-)
+from unosim.request.options import Count, Players, SlotLike
 from unosim.request.precision import PrecisionLike
 from unosim.results.classes import Results
 from unosim.rules.expression import DEFAULT_BASE

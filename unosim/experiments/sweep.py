@@ -11,12 +11,7 @@ from unosim.request.arguments import read_request
 from unosim.request.combinations import MAX_RULE_SETS, ToggleLike, VaryLike, read_grid, seat_combinations
 from unosim.request.grid import Grid
 from unosim.request.metrics import read_view
-from unosim.request.options import (
-    USUAL_MARGIN,
-    Count,
-    Players,
-    SlotLike,
-)
+from unosim.request.options import USUAL_MARGIN, Count, Players, SlotLike
 from unosim.request.plan import SweepDetails
 from unosim.request.precision import PrecisionLike
 from unosim.results.classes import Sweep

@@ -30,7 +30,7 @@ def read_lineups(
     seating: str,
     handicap: HandicapLike | None = None,
 ) -> list[Lineup]:
-    """One for each player count."""
+    """Return a line-up for each player count. Every request gets its players here."""
     counts, order = ALL_PLAYERS if players is None else read_players(players), read_seating(seating)
     if seats is None:
         if handicap is not None:
@@ -50,7 +50,7 @@ def read_lineups(
 def seat_jobs(
     rule_sets: Sequence[RuleSet], lineups: Sequence[Lineup], seed: Count, matches: bool = False, drama: bool = False
 ) -> list[Job]:
-    """A job for each rule set and each line-up that it can seat. The rest are skipped, unless none is left."""
+    """Make a job for each rule set and each line-up that it can seat. The rest are skipped, unless none is left."""
     seed = read_seed(seed)
     jobs, notices = [], []
     for rule_set in rule_sets:
@@ -70,7 +70,7 @@ def seat_jobs(
 
 
 def idle_notices(jobs: Iterable[Job], scripts_may_change: bool = False) -> list[str]:
-    """A sentence for each part of the rules that changes nothing in these jobs. Each comes once in a process.
+    """Return a sentence for each part of the rules that changes nothing in these jobs, once in a process.
 
     Every request comes here whole before it is played, so a script that names no card of any rule set is refused too.
     """

@@ -1,0 +1,50 @@
+"""The results that recommend something: rules from `balance`, a script from `tune`, and a move from `advise`."""
+
+from typing import TYPE_CHECKING
+
+from unosim.reporting.terminal import as_text
+from unosim.reporting.topics.balance import balance_blocks
+from unosim.results.base import Summarised, frame
+from unosim.summaries import advice
+from unosim.summaries.record import RunRecord
+from unosim.summaries.standings import outcome_of
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class Balance(Summarised):
+    """This has the winner's `rules` and `handicap`, as `simulate` takes them, and whether it `meets` the targets.
+
+    `summary()` has every finalist's figures, from games that the search never saw.
+    """
+
+    def __init__(self, record: RunRecord) -> None:
+        super().__init__(record)
+        job = record.plan.jobs[0]
+        self.rules, self.meets = job.rule_set.name, outcome_of(record).winner.meets.value
+        self.handicap = job.lineup.typed_handicap or None
+
+    def __repr__(self) -> str:
+        return as_text(balance_blocks(self._record))
+
+    def _repr_html_(self) -> None:
+        """A notebook shows the text."""
+
+
+class Tuning(Summarised):
+    """The best script is in `strategy`, and `summary()` is how it did on games that the search never saw."""
+
+    def __init__(self, record: RunRecord) -> None:
+        super().__init__(record)
+        self.strategy = record.plan.jobs[0].lineup.strategies[0]
+
+    def _caption(self) -> str:
+        return repr(self.strategy)
+
+
+class Advice(Summarised):
+    """This has each legal move's chances, the best first."""
+
+    def _overview(self) -> "pd.DataFrame":
+        return frame(advice.overview_rows(self._record))

@@ -1,0 +1,123 @@
+"""The results that a folder can hold: those of runs, comparisons, sweeps, card worths and tournaments."""
+
+from typing import TYPE_CHECKING
+
+from unosim.errors import InputError
+from unosim.results.base import Summarised, frame
+from unosim.run.job import JOB_COLUMNS
+from unosim.stats.figures import ALL
+from unosim.stats.worth import WORTH
+from unosim.summaries import runs, sweeps
+from unosim.summaries.commands import is_complete
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+HEADLINES = ("games_per_match", "turns", "minutes", "penalty_cards", "seat_imbalance", "within_slot_rate")
+
+
+class Results(Summarised):
+    """These are the figures of a run. Each method returns a DataFrame."""
+
+    def histogram(self, metric: str = "turns") -> "pd.DataFrame":
+        """Count the won games, or finished matches, at each value. Those past the last bin have the value `inf`."""
+        rows = runs.histogram_rows(self._record, metric)
+        return self._labelled(frame(rows, [*JOB_COLUMNS, "value", "count", "share"]))
+
+    def extremes(self) -> "pd.DataFrame":
+        """Return the won game with each metric's highest value, and the first void and unfinished game."""
+        thing = self._record.plan.jobs[0].thing
+        rows = (
+            {**job.columns, "metric": metric, "value": value, thing: number}
+            for job in self._record.tallies
+            for metric, (value, number) in runs.job_extremes(self._record, job).items()
+        )
+        return self._labelled(frame(rows, [*JOB_COLUMNS, "metric", "value", thing]))
+
+    def games(self) -> "pd.DataFrame":
+        """Return a row for each game, if they were saved."""
+        if self._record.plan.matches or self._record.plan.command == "tournament":
+            raise InputError("Matches and tournaments do not save their games. `simulate` does, with `save_games`.")
+        if self._record.read_games is None:
+            raise InputError("These games were not saved. Play them with `save_games=True`, or `--save-games`.")
+        return self._labelled(self._record.read_games())
+
+    @property
+    def complete(self) -> bool:
+        """This is true if all that was asked for has been played."""
+        return is_complete(self._record)
+
+    def _caption(self) -> str:
+        return "" if self.complete else "This run is not complete: the figures are of what has been played so far."
+
+    def _labelled(self, table: "pd.DataFrame") -> "pd.DataFrame":
+        """A sweep adds a column for each key and toggle."""
+        return table
+
+    def _overview(self) -> "pd.DataFrame":
+        rows = self.summary()
+        headlines = rows[rows["metric"].isin(HEADLINES) & (rows["group"] == ALL)]
+        return headlines.drop(columns="group").reset_index(drop=True)
+
+
+class Comparison(Results):
+    """Rule sets are held against a baseline. `summary()` has each figure's difference, interval and verdict."""
+
+    def _overview(self) -> "pd.DataFrame":
+        return super()._overview().drop(columns=["lineup", "difference_se", "p", "n"])
+
+
+class Sweep(Results):
+    """A sweep's `summary()` has each combination's figures, and its `effects()` what each change does."""
+
+    def effects(self) -> "pd.DataFrame":
+        """Return each change and each pair's interaction, `alone`, `last` and on `average`, as `compare` would."""
+        return frame(sweeps.effect_rows(self._record), sweeps.EFFECT_COLUMNS)
+
+    def _labelled(self, table: "pd.DataFrame") -> "pd.DataFrame":
+        for name, values in sweeps.factor_columns(self._record).items():
+            table[f"./{name}" if name in table else name] = table["rules"].map(values)  # a rule file named `count`
+        return table
+
+    def _overview(self) -> "pd.DataFrame":
+        view = self._record.view
+        rows = self.summary() if view.metrics else super()._overview()
+        chosen = sweeps.chosen_figures(self._record, view)
+        if view.metrics:
+            rows = rows[[figure in chosen for figure in zip(rows["metric"], rows["group"], strict=True)]]
+        if any(view):
+            places = {name: place for place, name in enumerate(sweeps.best_first(self._record, chosen[0]))}
+            rows = rows[rows["rules"].map(places) < (view.best or len(places))]
+            rows = rows.sort_values("rules", key=lambda names: names.map(places), kind="stable")
+        return rows.drop(columns=[factor.name for factor in sweeps.sweep_grid(self._record).factors])
+
+
+class CardWorth(Results):
+    """The `summary()` has each card's `played`, `left` and `worth`, with its id as the `group`."""
+
+    def _overview(self) -> "pd.DataFrame":
+        rows = self.summary()
+        ranked = rows[rows["metric"] == WORTH].sort_values([*JOB_COLUMNS, "estimate"], ascending=[True] * 3 + [False])
+        return ranked.reset_index(drop=True)
+
+
+class Tournament(Results):
+    """Each strategy meets each field, and the field `all`, which gives them equal weight."""
+
+    def extremes(self) -> "pd.DataFrame":
+        raise InputError("A tournament's games cannot be replayed by number. Use `simulate` with `seats` for that.")
+
+    def _overview(self) -> "pd.DataFrame":
+        rows = self.summary()
+        return rows[(rows["field"] == ALL) & (rows["metric"] == "win_ratio")].reset_index(drop=True)
+
+
+IN_FOLDERS: dict[str, type[Results]] = {
+    "run": Results,
+    "match": Results,
+    "compare": Comparison,
+    "sweep": Sweep,
+    "worth": CardWorth,
+    "tournament": Tournament,
+}
+"""These commands have a results folder, which opens as this class."""
