@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from unosim.experiments.tournament import tournament as tournament
     from unosim.experiments.tune import tune as tune
     from unosim.experiments.worth import worth as worth
-    from unosim.reporting.description import describe as describe
+    from unosim.results.description import describe as describe
     from unosim.strategy.script import Strategy as Strategy
 
 __version__ = RELEASE
@@ -34,7 +34,7 @@ _HOMES = {
     "advise": "advice",
     "balance": "experiments.balance",
     "compare": "experiments.compare",
-    "describe": "reporting.description",
+    "describe": "results.description",
     "load": "experiments.folders",
     "match": "experiments.simulate",
     "replay": "experiments.replay",

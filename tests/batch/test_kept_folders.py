@@ -16,7 +16,7 @@ from tests.report.pages import text_of
 from unosim.engine.tallies.counts import METRICS_BY_NAME
 from unosim.experiments.playing.execution import execute
 from unosim.request.arguments import Setup
-from unosim.results.classes import record_of
+from unosim.results.base import record_of
 from unosim.store import manifest, schema
 
 KEPT = Path(__file__).parent / "release-1.0.0"

@@ -36,7 +36,7 @@ def test_numpy_and_pandas_values_mean_what_they_hold():
         ({"slot": np.timedelta64(20, "s")}, "`slot`"),
         ({"progress": True}, "must be a function"),
         ({"seats": {"casual", "expert"}}, "a set has none"),
-        ({"seats": "mia=novice,expert shuffled"}, "`seating` as `shuffle`"),
+        ({"seats": "mia=novice,expert shuffled"}, "`expert shuffled`"),
         ({"seats": "casual,casual", "strategy": np.array(["a", "b"])}, "A strategy is"),
         ({"save_games": "maybe"}, "True or False"),
     ],

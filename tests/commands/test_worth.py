@@ -8,7 +8,7 @@ import pytest
 import unosim
 from tests.commands.test_drama import printed
 from tests.stats.test_worth import ONE_CARD
-from unosim.results.classes import record_of
+from unosim.results.base import record_of
 from unosim.run.tally import CARD_COLUMNS
 
 CLASSIC = ["number", "skip", "reverse", "draw2", "wild", "wild4"]

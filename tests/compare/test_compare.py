@@ -5,7 +5,8 @@ import pytest
 
 import unosim
 from tests.compare.test_tables import sentences
-from unosim.results.classes import Comparison, record_of
+from unosim.results.base import record_of
+from unosim.results.runs import Comparison
 from unosim.summaries.record import RunRecord
 
 COLUMNS = (

@@ -4,7 +4,8 @@ import pandas as pd
 import pytest
 
 import unosim
-from unosim.results.classes import Sweep, record_of
+from unosim.results.base import record_of
+from unosim.results.runs import Sweep
 from unosim.summaries import runs
 from unosim.summaries.record import RunRecord
 

@@ -12,7 +12,7 @@ from unosim.reporting.topics.comparison import comparison_blocks
 from unosim.reporting.topics.effects import Effects
 from unosim.reporting.topics.sweep import effects_blocks, sweep_blocks
 from unosim.request.metrics import MetricChoice, View
-from unosim.results.classes import record_of
+from unosim.results.base import record_of
 from unosim.wording.numbers import about
 
 

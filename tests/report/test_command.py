@@ -8,9 +8,9 @@ import pytest
 import unosim
 from tests.report.pages import blocks, html_of, text_of, titles
 from unosim.experiments import report_games
-from unosim.experiments.playing.execution import Setup
 from unosim.experiments.report import UNSET, play_or_load
 from unosim.reporting.blocks import Command
+from unosim.request.arguments import Setup
 
 
 @pytest.fixture

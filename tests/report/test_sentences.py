@@ -16,7 +16,7 @@ from unosim.reporting.topics.penalties import cause_names
 from unosim.reporting.topics.ranking import LONG, ranked
 from unosim.reporting.topics.verdict import FAIR
 from unosim.request.plan import Plan
-from unosim.results.classes import record_of
+from unosim.results.base import record_of
 from unosim.rules.expression import parse_rules
 from unosim.stats.balance import skill as skill_score
 from unosim.stats.intervals import Estimate

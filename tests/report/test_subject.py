@@ -13,7 +13,7 @@ import unosim
 from tests.report.pages import DRAGON, HOSTILE, blocks, made, shown, text_of, titles
 from unosim.charts.deck import BLACK, inks
 from unosim.reporting.blocks import Command, Lead, Listing, Note, Table
-from unosim.results.classes import record_of
+from unosim.results.base import record_of
 from unosim.rules.expression import parse_rules
 from unosim.stats.balance import skill
 from unosim.stats.intervals import Estimate

@@ -11,7 +11,7 @@ from unosim.reporting.topics.run import run_blocks
 from unosim.reporting.topics.sweep import effects_blocks, sweep_blocks
 from unosim.reporting.topics.tournament import tournament_blocks, tune_blocks
 from unosim.reporting.topics.worth import removal_blocks, worth_blocks
-from unosim.results.classes import Summarised, record_of
+from unosim.results.base import Summarised, record_of
 from unosim.summaries.commands import summary_rows
 from unosim.summaries.record import RunRecord
 from unosim.summaries.sweeps import effect_rows

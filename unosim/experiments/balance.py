@@ -11,11 +11,10 @@ from unosim.errors import InputError, join_words, notify, quoted
 from unosim.experiments.balancing.contest import Contest
 from unosim.experiments.balancing.search import play_final, search
 from unosim.experiments.balancing.space import MOST_DEALS, Space
-from unosim.experiments.playing.execution import Progress, Setup
 from unosim.experiments.playing.racing import Arena
 from unosim.experiments.playing.shortcomings import tell_shortcomings
 from unosim.reporting.topics.balance import rule_file_text, stopped_notice
-from unosim.request.arguments import Request, read_request
+from unosim.request.arguments import Progress, Request, Setup, read_request
 from unosim.request.combinations import ToggleLike, VaryLike, read_factors, seat_combinations
 from unosim.request.goals import Goal, TargetLike, read_goal, split_targets
 from unosim.request.grid import Combination, Grid
@@ -23,7 +22,7 @@ from unosim.request.jobs import idle_notices
 from unosim.request.metrics import figures_on_offer, is_drama
 from unosim.request.options import Count, Players, SlotLike, read_switch
 from unosim.request.plan import Plan
-from unosim.results.balance import Balance
+from unosim.results.recommendations import Balance
 from unosim.rules.expression import DEFAULT_BASE, RuleSet, parse_rules
 from unosim.rules.parts import RulesLike
 from unosim.run.job import Job

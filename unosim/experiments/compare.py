@@ -5,15 +5,15 @@ from collections.abc import Iterable
 from typing import Any
 
 from unosim.errors import InputError
-from unosim.experiments.playing.execution import Progress, execute
+from unosim.experiments.playing.execution import execute
 from unosim.experiments.simulate import USUAL_GAMES
 from unosim.reading import one_or_many
-from unosim.request.arguments import read_request
+from unosim.request.arguments import Progress, read_request
 from unosim.request.metrics import check_metrics
 from unosim.request.options import USUAL_MARGIN, Count, Players, SlotLike
 from unosim.request.plan import ComparisonDetails
 from unosim.request.precision import PrecisionLike
-from unosim.results.classes import Comparison
+from unosim.results.runs import Comparison
 from unosim.rules.expression import parse_rules
 from unosim.rules.parts import RulesLike
 from unosim.strategy.handicap import HandicapLike

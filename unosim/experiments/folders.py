@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from unosim.errors import InputError, notify, quoted
-from unosim.experiments.playing.execution import Progress, Setup, execute
+from unosim.experiments.playing.execution import execute
+from unosim.request.arguments import Progress, Setup
 from unosim.request.options import Count, read_count
 from unosim.request.plan import Plan
-from unosim.results.classes import IN_FOLDERS, Results
+from unosim.results.runs import IN_FOLDERS, Results
 from unosim.store.contents import read_contents, record_in
 from unosim.store.destination import UnfitFolder
 from unosim.store.disk import read_path

@@ -9,13 +9,13 @@ from typing import Any, TypeAlias
 
 from unosim.errors import InputError, quoted
 from unosim.experiments.folders import load
-from unosim.experiments.playing.execution import Progress
 from unosim.experiments.report_games import play_with_side_jobs, with_cards_counted
 from unosim.reading import one_or_many
-from unosim.request.arguments import read_request
+from unosim.request.arguments import Progress, read_request
 from unosim.request.options import Count, Players, SlotLike
-from unosim.results.classes import Results, record_of
+from unosim.results.base import record_of
 from unosim.results.report import Report, page_file
+from unosim.results.runs import Results
 from unosim.rules.expression import DEFAULT_BASE, parse_rules
 from unosim.rules.parts import RulesLike
 from unosim.store.schema import MANIFEST

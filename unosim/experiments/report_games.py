@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from unosim.errors import notify
 from unosim.experiments.balancing.search import even_handicap
-from unosim.experiments.playing.execution import Setup, play_until
+from unosim.experiments.playing.execution import play_until
+from unosim.request.arguments import Setup
 from unosim.request.jobs import idle_notices
 from unosim.request.plan import Plan
 from unosim.rules.seats import USUAL_PLAYERS

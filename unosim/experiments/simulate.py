@@ -4,12 +4,12 @@ import os
 from collections.abc import Iterable
 from typing import Any
 
-from unosim.experiments.playing.execution import Progress, execute
-from unosim.request.arguments import read_request
+from unosim.experiments.playing.execution import execute
+from unosim.request.arguments import Progress, read_request
 from unosim.request.jobs import read_rule_sets
 from unosim.request.options import Count, Players, SlotLike
 from unosim.request.precision import PrecisionLike
-from unosim.results.classes import Results
+from unosim.results.runs import Results
 from unosim.rules.expression import DEFAULT_BASE
 from unosim.rules.parts import RulesLike
 from unosim.strategy.handicap import HandicapLike

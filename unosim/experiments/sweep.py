@@ -6,15 +6,15 @@ from dataclasses import replace
 from typing import Any
 
 from unosim.errors import InputError, join_words, notify, quoted
-from unosim.experiments.playing.execution import Progress, execute
-from unosim.request.arguments import read_request
+from unosim.experiments.playing.execution import execute
+from unosim.request.arguments import Progress, read_request
 from unosim.request.combinations import MAX_RULE_SETS, ToggleLike, VaryLike, read_grid, seat_combinations
 from unosim.request.grid import Grid
 from unosim.request.metrics import read_view
 from unosim.request.options import USUAL_MARGIN, Count, Players, SlotLike
 from unosim.request.plan import SweepDetails
 from unosim.request.precision import PrecisionLike
-from unosim.results.classes import Sweep
+from unosim.results.runs import Sweep
 from unosim.rules.expression import DEFAULT_BASE, RuleSet, parse_rules
 from unosim.rules.parts import RulesLike
 from unosim.strategy.handicap import HandicapLike

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from unosim.errors import InputError, quoted
-from unosim.experiments.playing.execution import Progress, execute
+from unosim.experiments.playing.execution import execute
 from unosim.reading import one_or_many
-from unosim.request.arguments import read_request
+from unosim.request.arguments import Progress, read_request
 from unosim.request.options import Count, Players
-from unosim.results.classes import Tournament
+from unosim.results.runs import Tournament
 from unosim.rules.expression import DEFAULT_BASE, parse_rules
 from unosim.rules.parts import RulesLike
 from unosim.run.job import duel

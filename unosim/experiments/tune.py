@@ -8,13 +8,12 @@ from dataclasses import replace
 from typing import TypeAlias
 
 from unosim.errors import notify, printable, quoted
-from unosim.experiments.playing.execution import Progress
 from unosim.experiments.playing.racing import Arena, doubling, race
 from unosim.experiments.playing.shortcomings import tell_shortcomings
-from unosim.request.arguments import read_request
+from unosim.request.arguments import Progress, read_request
 from unosim.request.jobs import idle_notices
 from unosim.request.options import Count, Players
-from unosim.results.classes import Tuning
+from unosim.results.recommendations import Tuning
 from unosim.rules.expression import DEFAULT_BASE, parse_rules
 from unosim.rules.parts import RulesLike
 from unosim.run.job import Job, duel

@@ -7,9 +7,9 @@ from dataclasses import replace
 from typing import Any
 
 from unosim.errors import InputError, join_words, notify, quoted
-from unosim.experiments.playing.execution import Progress, execute
+from unosim.experiments.playing.execution import execute
 from unosim.experiments.simulate import USUAL_GAMES
-from unosim.request.arguments import Request, read_request
+from unosim.request.arguments import Progress, Request, read_request
 from unosim.request.jobs import read_rule_sets
 from unosim.request.options import (
     Count,
@@ -20,7 +20,7 @@ from unosim.request.options import (
 from unosim.request.plan import ComparisonDetails, Plan
 from unosim.request.precision import PrecisionLike
 from unosim.request.removals import without_each_card
-from unosim.results.classes import CardWorth, Comparison, Results
+from unosim.results.runs import CardWorth, Comparison, Results
 from unosim.rules.expression import DEFAULT_BASE, RuleSet
 from unosim.rules.parts import RulesLike
 from unosim.rules.seats import USUAL_PLAYERS

@@ -1,14 +1,13 @@
 """What rule sets, cards and strategies there are, and what one of them resolves to. Nothing is played."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, TypeAlias
 
-from unosim.errors import InputError, notify
+from unosim.errors import notify
 from unosim.reporting import rulebook
 from unosim.reporting.blocks import Block, Command, Heading, Point, Points
 from unosim.reporting.card_list import all_bundled_cards, deck_cards
 from unosim.reporting.commands import script
-from unosim.reporting.terminal import as_text
 from unosim.rules.expression import DEFAULT_BASE, RuleSet, parse_rules
 from unosim.rules.keys import find_key
 from unosim.rules.notices import not_yet_told
@@ -24,51 +23,8 @@ from unosim.strategy.script import (
     script_keys,
 )
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 Contents: TypeAlias = tuple[list[Block], list[dict[str, Any]]]
 """Blocks for people, and rows for programs."""
-
-
-class Description:
-    """Print it for the words."""
-
-    def __init__(self, contents: Contents, cards: Contents | None = None) -> None:
-        self._blocks, self._rows = contents
-        self._cards = cards
-
-    def summary(self) -> "pd.DataFrame":
-        """A row for each key of the rules, line of the script, or entry of the list."""
-        import pandas as pd
-
-        return pd.DataFrame(self._rows)
-
-    def cards(self) -> "pd.DataFrame":
-        """A row for each card of the deck, with its count, points and text. With no rules, the bundled cards."""
-        import pandas as pd
-
-        if self._cards is None:
-            raise InputError("A strategy has no cards. Describe `rules` to see a deck.")
-        return pd.DataFrame(self._cards[1])
-
-    def __repr__(self) -> str:
-        return as_text(self._blocks)
-
-
-def describe(rules: RulesLike | None = None, *, strategy: StrategyLike | None = None) -> Description:
-    """Explain `rules` in words, or show a `strategy`'s lines. With neither, list the bases and house rules.
-
-    The strategy `all` lists the built-in ones.
-    """
-    if strategy is None:
-        if rules is None:
-            return Description(list_rules(), all_bundled_cards())
-        rule_set = _read(rules)
-        return Description(_explained(rule_set), deck_cards(rule_set))
-    if rules is not None:
-        raise InputError("A description is of `rules` or of a `strategy`, so only one of them can be given.")
-    return Description(list_strategies() if strategy == "all" else explain_strategy(strategy))
 
 
 def list_rules() -> Contents:
@@ -102,21 +58,21 @@ def _cell(value: Value | None) -> Value | None:
     return spelt(value) if isinstance(value, tuple) else value
 
 
-def _read(rules: RulesLike) -> RuleSet:
+def read_rules(rules: RulesLike) -> RuleSet:
     rule_set = parse_rules(rules)
     notify(*not_yet_told(rule_set.notices))
     return rule_set
 
 
 def explain_cards(rules: RulesLike | None) -> Contents:
-    return all_bundled_cards() if rules is None else deck_cards(_read(rules))
+    return all_bundled_cards() if rules is None else deck_cards(read_rules(rules))
 
 
 def explain_rules(rules: RulesLike) -> Contents:
-    return _explained(_read(rules))
+    return explain_rule_set(read_rules(rules))
 
 
-def _explained(rule_set: RuleSet) -> Contents:
+def explain_rule_set(rule_set: RuleSet) -> Contents:
     blocks = _bullets(rule_set.name, (f"{part}: {description}" for part, description in rule_set.descriptions))
     for section in rulebook.describe(rule_set.rules):
         blocks += _bullets(section.heading, section.sentences)

@@ -64,7 +64,7 @@ def metric_hint(metric: str, known: Collection[str]) -> str:
     """Say which option would bring a metric that this run lacks, or else which metrics there are."""
     needs = {"within_slot_rate": "slot"} | ({"win_rate_by_player": "seats"} if "win_rate" in known else {})
     if needed := "drama" if is_drama(metric) else needs.get(metric):
-        return f" It needs `--{needed}`."
+        return f" It needs `{needed}`."
     return near_miss(metric, known) or f" They are: {', '.join(known)}."
 
 

@@ -4,7 +4,7 @@ import random
 from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar
 
-from unosim.experiments.playing.execution import Progress
+from unosim.request.arguments import Progress
 from unosim.request.options import MAX_SEED
 from unosim.run.job import Job
 from unosim.run.schedule import Workers, play
