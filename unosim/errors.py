@@ -46,7 +46,8 @@ def quoted(value: object) -> str:
 
 
 def join_words(words: Sequence[str], joiner: str = "or") -> str:
-    """
+    """Join words as a sentence lists them.
+
     >>> join_words(["may", "must", "never"])
     'may, must or never'
     """

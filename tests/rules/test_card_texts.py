@@ -96,18 +96,18 @@ def test_the_rules_tell_when_a_penalty_comes_back_with_two_players():
     assert "faces its penalty" not in words("no-mercy+play.two_player_reverse_skips=false") + words("official")
 
 
-@pytest.mark.parametrize("base", BASES)
+@pytest.mark.parametrize("base", ["no-mercy", "flip", "all-wild", "crazy-eights", "mau-mau"])
 def test_the_rules_speak_only_of_the_decks_own_cards_and_colours(base):
     deck = parse_rules(base).rules.deck
-    present = " ".join([*(card.name for card in deck.cards.values()), *deck.sides[0].colour_names])
+    colours = deck.sides[0].colour_names if deck.sides[0].named("coloured") else ()
+    present = " ".join([*(card.name for card in deck.cards.values()), *colours])
     absent = [name for name in ("+2", "+4", "Skip", "Reverse", "Wild", "yellow") if name not in present]
-    for house_rule in house_rules():
-        try:
-            text = words(f"{base}+{house_rule.name}")
-        except unosim.InputError:
-            continue
-        if not house_rule.keys.keys() & {"deck.wild", "deck.shuffle_hands"}:
-            assert [name for name in absent if name in text] == []
+    assert absent
+    # One adds cards of its own, and the other needs the numbers that `all-wild` lacks.
+    left_out = {"deck-112", "finish-on-number"} if base == "all-wild" else {"deck-112"}
+    for house_rule in {part.name for part in house_rules()} - left_out:
+        text = words(f"{base}+{house_rule}")
+        assert [name for name in absent if name in text] == [], house_rule
 
 
 def test_a_deck_without_coloured_cards_has_no_word_of_colour():

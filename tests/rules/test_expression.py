@@ -197,13 +197,6 @@ def test_extends_takes_in_256_files(save: Save) -> None:
         parse_rules("wide.toml+leaf.toml")
 
 
-def test_fines_are_traced_to_the_part_that_set_them(save: Save) -> None:
-    save("strict.toml", "extends = 'tang+misplay-fine'")
-    assert parse_rules("tang").fines_set == ()
-    assert parse_rules("five-seconds+sum-jump+fines.slow_play=0").fines_set == (("fines.false_jump", "sum-jump"),)
-    assert parse_rules("five-seconds+strict.toml").fines_set == (("fines.misplay", "strict.toml"),)
-
-
 @pytest.mark.parametrize(
     ("table", "name"),
     [

@@ -77,7 +77,7 @@ def test_a_script_reads_the_same_however_it_was_saved(tmp_path, text, encoding):
         ("[slips]\n", "", 7, "no key `missed_uno`"),
         ("missed_uno = 0.1", "target = []", 8, "Move it above"),
         ("description", "extends", 1, "There is no strategy"),
-        ('description = "周五的打法"', 'extends = "mine.toml"', 1, "leads back"),
+        ('description = "周五的打法"', 'extends = "mine.toml"', 1, "in a cycle"),
     ],
 )
 def test_a_mistake_gets_its_file_line_and_cause(tmp_path, old, new, line, cause):

@@ -36,12 +36,12 @@ class Card:
 
     @property
     def is_plain(self) -> bool:
-        """What the classic rules call a number card."""
+        """Tell whether it is what the classic rules call a number card."""
         return not self.black and not self.does
 
     @property
     def number(self) -> int | None:
-        """Its value in a sum, and for `play.seven_zero`."""
+        """Return its value in a sum, and for `play.seven_zero`."""
         return int(self.id) if self.is_plain and self.id in NUMBER_IDS else None
 
     @property
@@ -51,7 +51,7 @@ class Card:
 
     @property
     def penalty(self) -> int:
-        """The N of its `penalty N`, or 0."""
+        """Return the N of its `penalty N`, or 0."""
         return sum(effect.number for effect in self.does if effect.action == Action.PENALTY)
 
     @property
@@ -60,7 +60,7 @@ class Card:
 
     @property
     def skips(self) -> int:
-        """The seats that its `skip` and `skip N` pass over, together."""
+        """Count the seats that its `skip` and `skip N` pass over, together."""
         return sum(effect.number for effect in self.does if effect.action == Action.SKIP)
 
     @property
@@ -69,7 +69,7 @@ class Card:
 
     @property
     def deflects(self) -> bool:
-        """Whether it is what the classic rules call a Skip or Reverse."""
+        """Tell whether it is what the classic rules call a Skip or Reverse."""
         return not self.black and bool(self.does) and self.actions <= MOVES
 
     @property
@@ -87,7 +87,7 @@ GROUPS: dict[str, Callable[[Card], bool]] = {
     "action": lambda card: not card.black and not card.is_plain,
     "penalty": lambda card: card.has_penalty,
 }
-"""The words, besides ids, that always name the same cards."""
+"""These words, like ids, always name the same cards."""
 
 
 @dataclass(frozen=True)
@@ -101,15 +101,15 @@ class Kind:
 
 @dataclass(frozen=True)
 class Side:
-    """The engine knows a kind by its place in `kinds`, and a set of kinds as a mask with a bit for each."""
+    """One side of a deck. The engine knows a kind by its place in `kinds`, and a set of kinds as a bit mask."""
 
     colour_names: tuple[str, ...]
-    """One for each of `deck.colours`."""
+    """There is a name for each of `deck.colours`."""
     kinds: tuple[Kind, ...]
 
     @classmethod
     def of(cls, colour_names: Iterable[str], kinds: Iterable[Kind]) -> Self:
-        """From kinds in any order, of which some may have no copies."""
+        """Make a side from kinds in any order, of which some may have no copies."""
         return cls(tuple(colour_names), tuple(sorted((kind for kind in kinds if kind.copies), key=_place)))
 
     @cached_property
@@ -118,7 +118,7 @@ class Side:
 
     @cached_property
     def cards(self) -> dict[str, Card]:
-        """By id, the coloured ones first."""
+        """Return the cards by id, the coloured ones first."""
         return {
             kind.card.id: kind.card for kind in sorted(self.kinds, key=lambda kind: (kind.card.black, _place(kind)[1:]))
         }
@@ -131,7 +131,7 @@ class Side:
         return sum(1 << place for place, kind in enumerate(self.kinds) if test(kind.card))
 
     def named(self, word: str) -> int:
-        """The kinds that one of GROUPS or an id names. An id that this side lacks names none."""
+        """Return the kinds that one of GROUPS or an id names. An id that this side lacks names none."""
         return self.where(GROUPS.get(word, lambda card: card.id == word))
 
 
@@ -148,9 +148,9 @@ def _place(kind: Kind) -> tuple[int, int, str]:
 @dataclass(frozen=True)
 class Deck:
     sides: tuple[Side, ...]
-    """The front, and the back if it has one. They are of one size."""
+    """The front comes first, then the back if there is one. They are of one size."""
     pairs: tuple[tuple[int, int], ...] = ()
-    """A front's and a back's place in `kinds`, for each printed card. The faces left over are paired at random."""
+    """Each printed card is its front's and its back's place in `kinds`. The other faces are paired at random."""
 
     @property
     def size(self) -> int:
@@ -162,12 +162,12 @@ class Deck:
 
     @cached_property
     def cards(self) -> dict[str, Card]:
-        """Those of every side, by id."""
+        """Return the cards of every side, by id."""
         return {card.id: card for side in self.sides for card in side.cards.values()}
 
     @cached_property
     def actions(self) -> frozenset[Action]:
-        """All that any of its cards does."""
+        """Return all that any of its cards does."""
         return frozenset(action for card in self.cards.values() for action in card.actions)
 
     @cached_property

@@ -42,7 +42,7 @@ class Who(IntEnum):
 class Effect:
     action: Action
     number: int = 0
-    """The seats skipped, or the cards owed, drawn, discarded or given."""
+    """It counts the seats skipped, or the cards owed, drawn, discarded or given."""
     who: Who = Who.SELF
     cards: str = ""
-    """The word for the cards that are drawn for or discarded: SAME_COLOUR, one of `GROUPS` or an id."""
+    """It names the cards that are drawn for or discarded: SAME_COLOUR, one of `GROUPS` or an id."""

@@ -1,10 +1,13 @@
 """Reading what people type and save. Names and lists are read here, and numbers and files in the modules beside it."""
 
+import os
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
+
+from unosim.errors import InputError, quoted
 
 MAX_FILE_BYTES = 1 << 20
 MAX_EXTENDS_DEPTH = 32
@@ -51,6 +54,16 @@ def named_entries(given: Any) -> list[tuple[Any, Any]] | None:
     ):
         return list(given.items())
     return None
+
+
+def check_extends(opened: Sequence[Path], path: Path) -> None:
+    """Refuse to follow `extends` from the open files to this one, if that goes too deep or round in a cycle."""
+    if len(opened) >= MAX_EXTENDS_DEPTH:
+        raise InputError(f"`extends` goes more than {MAX_EXTENDS_DEPTH} files deep.")
+    for at, earlier in enumerate(opened):
+        if os.path.exists(path) and earlier.samefile(path):  # noqa: PTH110 (Path.exists can raise)
+            cycle = " extends ".join(quoted(file.name) for file in [*opened[at:], path])
+            raise InputError(f"`extends` goes round in a cycle: {cycle}.")
 
 
 def bundled(kind: str) -> dict[str, Path]:

@@ -10,7 +10,7 @@ from unosim.cards.effects import MAX_EFFECTS
 from unosim.errors import InputError, quoted
 from unosim.reading import plain_name, plain_signs
 from unosim.rules.effects import check_together, effect_text, read_effect
-from unosim.rules.values import MAX_TEXT, Key, ListKey, NumberOrWordKey, TextKey
+from unosim.rules.values import MAX_TEXT, Key, ListKey, TextKey
 
 MAX_POINTS = 10_000
 SIDES = FRONT, BACK = "deck", "back"
@@ -60,7 +60,7 @@ FIELDS = {
     "name": TextKey("What reports and replays call the card.", kind=str),
     "black": Key("The card has no colour, and matches anything.", kind=bool),
     "does": ListKey("The card's effects, in order.", high=MAX_EFFECTS, kind=tuple, tidy=_tidy_effects),
-    "points": NumberOrWordKey("The card's points, or their `score.*` key.", 0, MAX_POINTS, words=SCORES),
+    "points": Key("The card's points, or their `score.*` key.", 0, MAX_POINTS, words=SCORES),
     "restricted": Key("`wild4.restriction` applies to the card.", kind=bool),
     "may_finish": Key("The card may be laid as a seat's only card.", kind=bool),
 }

@@ -13,7 +13,7 @@ from unosim.rules.mistakes import KeyMistake, RulesConflict, WrongTotal
 from unosim.rules.values import Value
 
 Face = tuple[int | None, str]
-"""A colour's place, or None for black, and a card's id."""
+"""A face is a colour's place, or None for black, and a card's id."""
 
 
 class DeckKeys:
@@ -22,12 +22,12 @@ class DeckKeys:
     def __init__(self, keys: Mapping[str, Any]) -> None:
         self._keys = keys
         self.definitions = define_cards(keys)
-        """The bundled cards and the defined ones, with or without copies."""
+        """It has the bundled cards and the defined ones, with or without copies."""
         scores = {score: keys[f"score.{score}"] for score in SCORES}
         self.cards: dict[str, Card] = {card.id: card.card(scores) for card in self.definitions.values()}
         self.sides = SIDES if self._keys_of(BACK) else SIDES[:1]
         self.colours = {side: self._colours(side) for side in self.sides}
-        """The place of each colour that has a name, by its word. Only the first `deck.colours` are in the deck."""
+        """It has the place of each named colour, by its word. Only the first `deck.colours` are in the deck."""
         for side in self.sides:
             self._check_counts(side)
         sides = tuple(map(self._side, self.sides))

@@ -43,7 +43,7 @@ class Definition:
 
     @property
     def worth(self) -> int | str:
-        """Its points, or the name of the `score.*` key that has them."""
+        """Return its points, or the name of the `score.*` key that has them."""
         return ("black" if self.black else "action") if self.points is None else self.points
 
     def card(self, scores: Mapping[str, int]) -> Card:
@@ -51,13 +51,13 @@ class Definition:
         return Card(self.id, self.name, self.black, self.effects, points, self.restricted, self.may_finish)
 
     def by_key(self) -> dict[str, Value]:
-        """Every field, so that nothing is left to a default or to the bundled cards."""
+        """Return every field, so that nothing is left to a default or to the bundled cards."""
         return {f"cards.{self.id}.{field}": getattr(self, "worth" if field == "points" else field) for field in FIELDS}
 
 
 @cache
 def bundled_cards() -> dict[str, Definition]:
-    """By id, in the order of their file."""
+    """Return the bundled cards by id, in the order of their file."""
     keys: dict[str, Value] = {}
     for path in bundled("cards").values():
         for card, fields in read_toml(path).values["cards"].items():
@@ -69,7 +69,7 @@ def bundled_cards() -> dict[str, Definition]:
 
 
 def define_cards(keys: Mapping[str, Value]) -> dict[str, Definition]:
-    """The bundled cards and those that the keys define, checked."""
+    """Return the bundled cards and those that the keys define, once they are checked."""
     cards = _laid_over(bundled_cards(), keys)
     for card in cards.values():
         if card is not bundled_cards().get(card.id):
@@ -94,9 +94,7 @@ def _check(card: Definition, ids: Iterable[str]) -> None:
     subject = f"The card {quoted(card.id)}"
     if card.id in DECK_WORDS | SCRIPT_WORDS:
         use = "a key of `[deck]` or `[back]`" if card.id in DECK_WORDS else "a word in strategy scripts"
-        number = {"zero": "0", "seven": "7"}.get(card.id)
-        advice = f"The number is `cards.{number}`." if number else "Its `name` can be anything."
-        raise KeyMistake(f"{subject} needs another id, because that is {use}. {advice}", *field_keys(card.id))
+        raise KeyMistake(f"{subject} needs another id, because that is {use}.", *field_keys(card.id))
     words = [SAME_COLOUR, *GROUPS, *ids]
     for effect in card.effects:
         does = f"{subject} does {quoted(effect_text(effect))}"

@@ -12,7 +12,7 @@ from unosim.rules.parts import PYTHON_LABEL, Part, RulesLike, read_parts
 from unosim.rules.surprises import surprises
 
 DEFAULT_BASE = "tang"
-MOST_COUNTS_TOLD = 6
+MAX_COUNTS_TOLD = 6
 
 
 @dataclass(frozen=True)
@@ -20,25 +20,23 @@ class RuleSet:
     """Rules, with how they were asked for."""
 
     name: str
-    """The whole expression, base first, or the label of a dict that no expression can say."""
+    """It is the whole expression, base first, or the label of a dict that no expression can say."""
     rules: Rules
     descriptions: tuple[tuple[str, str], ...] = ()
-    """(part, description) for the parts in force that have one."""
+    """It pairs each part in force with its description, if it has one."""
     notices: tuple[str, ...] = ()
-    """A sentence for each part that can change nothing, and for each surprise in the deck."""
-    fines_set: tuple[tuple[str, str], ...] = ()
-    """(key, part) for each fine above 0 that a part after the base set. Only a results folder shows it."""
+    """It has a sentence for each part that can change nothing, and for each surprise in the deck."""
     base: str = DEFAULT_BASE
-    """The built-in base that is in force."""
+    """It names the built-in base that is in force."""
     changes: tuple[Change, ...] = field(default=(), compare=False)
-    """What each part did. Only notices need it, so results folders do not keep it."""
+    """They record what each part did. Only notices need that, so results folders do not keep it."""
     changed_keys: frozenset[str] = field(default=frozenset(), compare=False)
-    """Those that were set on top of the base."""
+    """These keys were set on top of the base."""
     surprises: tuple[str, ...] = field(default=(), compare=False)
-    """Those of the notices that are about the deck as a whole."""
+    """These are the notices about the deck as a whole."""
 
     def notice_on(self, part: str) -> str:
-        """The notice that the last part of this name changes nothing, if it has one."""
+        """Return the notice that the last part of this name changes nothing, if it has one."""
         return {change.part: change.notice for change in self.changes}.get(part, "")
 
 
@@ -59,16 +57,14 @@ def parse_rules(expression: RulesLike, on: RuleSet | None = None) -> RuleSet:
 
     names = [part.name for part in parts]
     name = "+".join(names if stands_alone and PYTHON_LABEL.fullmatch(first.name) else [on.name, *names])
-    values, base, descriptions, fines = on.rules.by_key(), on.base, dict(on.descriptions), dict(on.fines_set)
-    changed_keys = on.changed_keys
+    values, base, descriptions, changed_keys = on.rules.by_key(), on.base, dict(on.descriptions), on.changed_keys
     for part in parts:
         changed_keys = part.changed_keys if part.base else changed_keys | part.changed_keys
         values = part.laid_over(values)
         if part.base:
-            base, descriptions, fines = part.base, dict(_base(part.base).descriptions), {}
+            base, descriptions = part.base, dict(_base(part.base).descriptions)
         if part.description:
             descriptions[part.name] = part.description
-        fines |= {key: part.name for key in part.keys if key in part.changed_keys and key.startswith("fines.")}
 
     try:
         rules = Rules.from_values(values)
@@ -89,13 +85,12 @@ def parse_rules(expression: RulesLike, on: RuleSet | None = None) -> RuleSet:
     if first.base and first.base != base:
         notices.insert(0, replaced_base(first, parts))
     surprising = tuple(dict.fromkeys(surprises(rules, changed_keys)))
-    fines_set = tuple((key, part) for key, part in fines.items() if values[key])
     told = (*dict.fromkeys(notices), *surprising)
-    return RuleSet(name, rules, tuple(descriptions.items()), told, fines_set, base, changes, changed_keys, surprising)
+    return RuleSet(name, rules, tuple(descriptions.items()), told, base, changes, changed_keys, surprising)
 
 
 def _with_its_file(mistake: KeyMistake, parts: Sequence[Part], already_named: str) -> str:
-    """The message, after the name of the last file that set a key at fault."""
+    """Return the message, after the name of the last file that set a key at fault."""
     for part in reversed(parts):
         if keys := [key for key in mistake.keys if key in part.changed_keys]:
             file = next((part.files[key] for key in keys if key in part.files), None)
@@ -105,10 +100,10 @@ def _with_its_file(mistake: KeyMistake, parts: Sequence[Part], already_named: st
 
 
 def _counts_in_files(mistake: WrongTotal, parts: Sequence[Part]) -> str:
-    """The expression shows the other counts. A whole deck would only be the file over again."""
+    """List the counts that files set, unless they are many. The expression itself shows the others."""
     last = {key: part for part in parts for key in mistake.keys if key in part.changed_keys}
     counts = [quoted(f"{key}={part.keys[key]}") for key, part in last.items() if key in part.files]
-    return f" The rule files set {join_words(counts, 'and')}." if 0 < len(counts) <= MOST_COUNTS_TOLD else ""
+    return f" The rule files set {join_words(counts, 'and')}." if 0 < len(counts) <= MAX_COUNTS_TOLD else ""
 
 
 @cache

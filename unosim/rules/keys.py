@@ -232,7 +232,7 @@ class Rules(BaseModel):
     pace_reshuffle: int = row("Seconds to make a new stock.", 0, MAX_SECONDS, needs=["draw.empty_stock=reshuffle"])
 
     card_keys: CardKeys
-    """The keys that are set and that are named after a card, a colour or a side."""
+    """These are the keys that are set and that are named after a card, a colour or a side."""
 
     @property
     def deck_keys(self) -> DeckKeys:
@@ -358,12 +358,12 @@ _BY_FIELD = {
     if field != "card_keys"
 }
 KEYS = {key.name: key for key in _BY_FIELD.values()}
-"""The keys that every rule set has, each with one number, truth or choice."""
+"""Every rule set has these keys, each with one number, truth or choice."""
 OFF_VALUES: dict[str, Value] = {name: key.off for name, key in KEYS.items() if key.off is not None}
 OFF_VALUES["deck.colour_names"] = ("red", "yellow", "green", "blue", "purple", "orange")
 SECTIONS = (*dict.fromkeys(name.partition(".")[0] for name in KEYS), "cards", "back")
 DECK_KEYS = (*(name for name in KEYS if name.startswith("deck.")), "score.action", "score.black", "score.special")
-"""The keys among KEYS that go into the deck."""
+"""These keys go into the deck."""
 _NUMBERS = [key for key in KEYS.values() if key.kind is int]
 _FIELDS = attrgetter(*_BY_FIELD)
 _DECK_FIELDS = attrgetter(*(KEYS[name].field for name in DECK_KEYS))

@@ -4,7 +4,7 @@ from unosim.errors import InputError, quoted
 
 
 class KeyMistake(InputError):
-    """`keys` are those at fault, the likeliest first, so that the message can name the file that set them."""
+    """A fault in some `keys`, the likeliest first, so that the message can name the file that set them."""
 
     def __init__(self, message: str, *keys: str) -> None:
         super().__init__(message)

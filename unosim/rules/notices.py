@@ -37,7 +37,8 @@ def changes_by(parts: Sequence[Part], start: Mapping[str, Value], rules: Rules) 
     for at, (part, replaced) in enumerate(zip(parts, replaced_by, strict=True)):
         lasting = {key: value for key, value in replaced.items() if last_word[key] == at}
         if not replaced:
-            reason = _already_set(part)
+            settings = _listed(f"{key}={spelt(value)}" for key, value in part.keys.items())
+            reason = f"the rules before it already have {settings}" if part.keys else "it sets no key"
         elif not lasting:
             reason = _overridden(replaced, [parts[later] for later in sorted({last_word[key] for key in replaced})])
         else:
@@ -92,21 +93,16 @@ def idle_notice(part: str, reason: str) -> str:
     return f"{quoted(part)} changes nothing: {reason}."
 
 
-def _already_set(part: Part) -> str:
-    if not part.keys:
-        return "it sets no key"
-    if len(part.keys) > MAX_KEYS_SHOWN:
-        return "the rules before it already have every value that it sets"
-    settings = [quoted(f"{key}={spelt(value)}") for key, value in part.keys.items()]
-    return f"the rules before it already have {join_words(settings, 'and')}"
-
-
 def _overridden(keys: Mapping[str, object], later: Sequence[Part]) -> str:
     if later[0].base:
         return _starts_afresh(later[0])
-    what = join_words([f"`{key}`" for key in keys], "and") if len(keys) <= MAX_KEYS_SHOWN else "the same keys"
     who = join_words([quoted(part.name) for part in later], "and")
-    return f"{who} {'sets' if len(later) == 1 else 'set'} {what} again, and the later part wins"
+    return f"{who} {'sets' if len(later) == 1 else 'set'} {_listed(keys)} again, and the later part wins"
+
+
+def _listed(names: Iterable[str]) -> str:
+    shown = list(map(quoted, names))
+    return join_words(shown, "and") if len(shown) <= MAX_KEYS_SHOWN else "all of that"
 
 
 def _starts_afresh(part: Part) -> str:

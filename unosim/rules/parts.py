@@ -7,11 +7,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cache
+from os.path import lexists  # Path.exists raises on a name that is too long
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from unosim.errors import InputError, near_miss, quoted
-from unosim.reading import MAX_EXTENDS_DEPTH, QUOTES, bundled, plain_name
+from unosim.reading import QUOTES, bundled, check_extends, plain_name
 from unosim.reading.toml import read_toml
 from unosim.rules.card_keys import card_key
 from unosim.rules.definitions import bundled_cards
@@ -19,7 +20,7 @@ from unosim.rules.keys import KEYS, OFF_VALUES, SECTIONS, TEXT_KEYS, find_key, f
 from unosim.rules.values import Key, ListKey, Value, spelt
 
 RulesLike: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
-"""An expression, a path, or a dict shaped like a rule file."""
+"""Rules are given as an expression, a path, or a dict shaped like a rule file."""
 
 MAX_PARTS = 256
 MAX_FILES = 256
@@ -37,12 +38,12 @@ class Part:
     name: str
     keys: Mapping[str, Value]
     changed_keys: frozenset[str]
-    """The keys that it sets itself or through house rules, rather than takes from its base."""
+    """It sets these keys itself or through house rules, and takes the others from its base."""
     description: str = ""
     source: str = ""
     base: str | None = None
     files: Mapping[str, Path] = field(default_factory=dict)
-    """The user's file that set each key, for messages."""
+    """Messages name the user's file that set each key."""
 
     @property
     def base_in_words(self) -> str:
@@ -54,7 +55,7 @@ class Part:
 
 
 _python_parts: dict[str, Part] = {}
-"""The dicts that no expression can say, by label, so that this process can read such a label again."""
+"""It keeps the dicts that no expression can say, by label, so that this process can read such a label again."""
 
 
 def bases() -> list[Part]:
@@ -115,13 +116,9 @@ def _locate(typed: str, folder: Path) -> Path:
     # Unlike Path.expanduser, this leaves a name such as ~draft.toml alone.
     home = typed if "\0" in typed else os.path.expanduser(typed)  # noqa: PTH111
     path = folder / home
-    if "\\" in typed and not _exists(path) and _exists(from_windows := folder / home.replace("\\", "/")):
+    if "\\" in typed and not lexists(path) and lexists(from_windows := folder / home.replace("\\", "/")):
         return from_windows
     return path
-
-
-def _exists(path: Path) -> bool:
-    return os.path.lexists(path)  # Path.exists raises on a name that is too long
 
 
 def _is_setting(typed: str) -> bool:
@@ -139,7 +136,7 @@ class _Reader:
 
     def expression(self, text: str, folder: Path) -> list[Part]:
         pieces = PLUS.split(text.strip())
-        if len(pieces) > 1 and not pieces[0] and not _exists(_locate(text.strip(), folder)):
+        if len(pieces) > 1 and not pieces[0] and not lexists(_locate(text.strip(), folder)):
             del pieces[0]
         if len(pieces) > MAX_PARTS:
             raise self._error(f"A rules expression has at most {MAX_PARTS} parts, and this one has {len(pieces):,}.")
@@ -157,7 +154,7 @@ class _Reader:
             return is_built_in(piece) or _is_setting(piece)
 
         def is_part(piece: str) -> bool:
-            return stands_alone(piece) or (bool(piece.strip()) and _exists(_locate(piece.strip(), folder)))
+            return stands_alone(piece) or (bool(piece.strip()) and lexists(_locate(piece.strip(), folder)))
 
         parts: list[str] = []
         end = len(pieces)
@@ -165,7 +162,7 @@ class _Reader:
             start = end - 1
             if not stands_alone(pieces[start]):
                 paths = ((first, "+".join(pieces[first:end]).strip()) for first in range(end - 1)[-MAX_PLUSES:])
-                start = next((first for first, path in paths if _exists(_locate(path, folder))), start)
+                start = next((first for first, path in paths if lexists(_locate(path, folder))), start)
             typed = "+".join(pieces[start:end]).strip()
             if start < end - 1 and all(map(is_part, pieces[start:end])):
                 raise self._error(
@@ -183,7 +180,7 @@ class _Reader:
             return _python_parts[typed]
         if not _is_setting(typed):
             for path in (typed, typed.strip(QUOTES)):
-                if path and _exists(_locate(path, folder)):
+                if path and lexists(_locate(path, folder)):
                     return self.file(path, folder)
             if not EQUALS.search(typed) or typed.lower().endswith(".toml"):
                 raise self._error(_unknown_part(typed, folder))
@@ -197,8 +194,11 @@ class _Reader:
 
     def file(self, typed: str, folder: Path) -> Part:
         path = _locate(typed, folder)
-        self._check_limits(path)
+        self.files_read += 1
         with self._naming_the_file():
+            if self.files_read > MAX_FILES:
+                raise InputError(f"The rules take in more than {MAX_FILES} files, counting those named by `extends`.")
+            check_extends(self.open_files, path)
             file = read_toml(path, parse_float=str)
         self.texts[str(folder / typed)] = file.text
         self.open_files.append(path)
@@ -226,17 +226,6 @@ class _Reader:
         with self._naming_the_file():
             texts, keys = _contents(table)
         return texts, keys, self.expression(texts["extends"], folder) if texts.get("extends", "").strip() else []
-
-    def _check_limits(self, path: Path) -> None:
-        self.files_read += 1
-        if self.files_read > MAX_FILES:
-            raise self._error(f"The rules take in more than {MAX_FILES} files, counting those named by `extends`.")
-        if len(self.open_files) >= MAX_EXTENDS_DEPTH:
-            raise self._error(f"`extends` goes more than {MAX_EXTENDS_DEPTH} files deep.")
-        for at, opened in enumerate(self.open_files):
-            if os.path.exists(path) and opened.samefile(path):  # noqa: PTH110 (Path.exists can raise)
-                cycle = " extends ".join(quoted(file.name) for file in [*self.open_files[at:], path])
-                raise self._error(f"`extends` goes round in a cycle: {cycle}.")
 
     @contextmanager
     def _naming_the_file(self) -> Iterator[None]:

@@ -12,7 +12,7 @@ def why_not_teamed(rules: Rules, players: int) -> str | None:
 
 
 def why_not_seated(rules: Rules, players: int) -> str | None:
-    """A clause that says why these rules cannot seat so many players, or None if they can."""
+    """Say in a clause why these rules cannot seat so many players, or return None if they can."""
     if not FEWEST_PLAYERS <= players <= MOST_PLAYERS:
         return f"a game has {FEWEST_PLAYERS} to {MOST_PLAYERS} players"
     if why := why_not_teamed(rules, players):

@@ -11,7 +11,7 @@ from unosim.rules.keys import Rules
 
 
 def surprises(rules: Rules, changed_keys: Collection[str]) -> Iterator[str]:
-    """`changed_keys` are those that the user set, rather than took from a base."""
+    """Yield each notice. `changed_keys` are those that the user set, rather than took from a base."""
     yield from _cards_without_copies(rules, changed_keys)
     yield from _unused_colours(rules, changed_keys)
     yield from _sevens_and_zeros(rules)
@@ -25,7 +25,7 @@ def surprises(rules: Rules, changed_keys: Collection[str]) -> Iterator[str]:
 
 
 def _cards_without_copies(rules: Rules, changed_keys: Collection[str]) -> Iterator[str]:
-    """A count of 0 is taken as meant."""
+    """Tell of cards that are defined but never counted. A count of 0 is taken as meant."""
     defined = dict.fromkeys(name.split(".")[1] for name in sorted(changed_keys) if name.startswith("cards."))
     counted = {name.rpartition(".")[2] for name in changed_keys if name.startswith(("deck.", "back."))}
     for card in defined:

@@ -54,18 +54,20 @@ class Key:
     high: int = 0
     _: KW_ONLY
     off: Value | None = None
-    """The value that plays as if the key did not exist. A base or a results folder that lacks the key has this
+    """This value plays as if the key did not exist. A base or a results folder that lacks the key has this
     value, so it must never change. If it is None, every base must set the key."""
     needs: Sequence[str] = ()
     """The key does nothing unless one of these holds. Each is `key=choice`, or a key that must not be off."""
     topic: Topic | None = None
     says: str | Mapping[str, str] = ""
-    """The key's sentence under `topic` in the rules in words, or a sentence for each choice. A lone sentence is
+    """This is the key's sentence under `topic` in the rules in words, or a sentence for each choice. A lone sentence is
     left out while the key is off. It may hold `{cards}` or `{points}` for the value, and `{call}` for "UNO"."""
     tries: Sequence[int] = ()
-    """The numbers that tests play, if not the lowest three."""
+    """Tests play these numbers, or else the lowest three."""
     tried_with: str = ""
-    """The parts that tests put before the key, so that it comes into play."""
+    """Tests put these parts before the key, so that it comes into play."""
+    words: Sequence[str] = ()
+    """These may stand in place of a number."""
     name: str = ""
     kind: type = int
 
@@ -85,9 +87,12 @@ class Key:
 
     @property
     def allowed(self) -> str:
-        if self.kind is int:
-            return f"a whole number from {self.low:,} to {self.high:,}"
-        return join_words([f"`{word}`" for word in self.choices or ("true", "false")])
+        numbers = [f"a whole number from {self.low:,} to {self.high:,}"] if self.kind is int else []
+        return join_words([*numbers, *(f"`{word}`" for word in self._names)])
+
+    @property
+    def _names(self) -> Sequence[str]:
+        return ("true", "false") if self.kind is bool else (*self.choices, *self.words)
 
     def read(self, written: object) -> Value:
         """Return the value in its one spelling, whether it came from an expression, a file or Python."""
@@ -95,32 +100,14 @@ class Key:
         word = plain_name(text).strip(QUOTES)
         if not word:
             raise InputError(f"`{self.name}` has no value: give it {self.allowed}.")
-        if self.kind is int:
+        if self.kind is int and not (self.words and word[0].isalpha()):
             return whole_number(self.name, text.strip(QUOTES), self.low, self.high)
         if self.kind is bool and word in TRUTHS:
             return TRUTHS[word]
-        if (choice := re.sub("[_ ]", "-", word)) in self.choices:
+        if (choice := re.sub("[_ ]", "-", word.removeprefix("score."))) in (*self.choices, *self.words):
             return choice
-        hint = near_miss(word, ("true", "false") if self.kind is bool else self.choices)
+        hint = near_miss(word, self._names)
         raise InputError(f"`{self.name}` must be {self.allowed}, not {quoted(text)}.{hint}")
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class NumberOrWordKey(Key):
-    words: tuple[str, ...] = ()
-
-    @property
-    def allowed(self) -> str:
-        return join_words([super().allowed, *(f"`{word}`" for word in self.words)])
-
-    def read(self, written: object) -> Value:
-        text = _as_text(written)
-        word = plain_name(text).strip(QUOTES).removeprefix("score.")
-        if word in self.words:
-            return word
-        if word[:1].isalpha():
-            raise InputError(f"`{self.name}` must be {self.allowed}, not {quoted(text)}.{near_miss(word, self.words)}")
-        return super().read(written)
 
 
 class TextKey(Key):

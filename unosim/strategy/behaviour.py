@@ -1,9 +1,9 @@
 """Reading the keys of a script, from a file or from Python, into its lines and slip rates."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple
 
 from unosim.errors import InputError, near_miss_or_list, quoted
 from unosim.reading import named_entries, one_or_many, plain_name
@@ -14,6 +14,7 @@ from unosim.strategy.lines import Line, needs_a_definition, parse_line
 
 DECISIONS = {decision.name.lower(): decision for decision in Decision}
 SLIPS = {slip.name.lower(): slip for slip in Slip}
+SCRIPT_KEYS = (*DECISIONS, "slips", "description", "extends")
 
 
 @dataclass(frozen=True)
@@ -24,88 +25,81 @@ class Behaviour:
     slips: Mapping[Slip, float] = field(default_factory=dict)
 
 
-class ScriptMistake(Exception):
-    """A fault under one key of a script, perhaps in one of its lines."""
+class Origin(NamedTuple):
+    """Where a script was written, for messages. One from Python has no text."""
 
-    def __init__(self, key: str, cause: str, item: int | None = None) -> None:
-        super().__init__(cause)
-        self.key, self.item = key, item
+    name: str
+    text: str = ""
 
-    def line_in(self, text: str) -> int:
+    def place(self, key: str, item: int | None = None) -> str:
         """Find the key again and count the texts that follow it, since TOML parsers keep no places."""
-        code = re.sub(r"(?m)^\s*#.*", lambda comment: re.sub(".", " ", comment[0]), text)
+        if not self.text:
+            return f"Strategy {quoted(self.name)}: "
+        code = re.sub(r"(?m)^\s*#.*", lambda comment: re.sub(".", " ", comment[0]), self.text)
         keys = re.finditer(r"""(?m)(?:^|[{,.\[])[ \t]*["']?([^\s"'=\[\].,{]+)["']?[ \t]*[=\].]""", code)
-        start = next((key.end(1) + 1 for key in keys if plain_name(key[1]) == self.key), 0)
-        if self.item is not None:
-            items = [found.start() for found in TEXT_OR_COMMENT.finditer(text, start) if found[0][0] != "#"]
-            start = items[self.item] if self.item < len(items) else start
-        return text.count("\n", 0, start) + 1
+        start = next((found.end(1) + 1 for found in keys if plain_name(found[1]) == key), 0)
+        if item is not None:
+            items = [found.start() for found in TEXT_OR_COMMENT.finditer(self.text, start) if found[0][0] != "#"]
+            start = items[item] if item < len(items) else start
+        number = self.text.count("\n", 0, start) + 1
+        return f"{quoted(self.name)}, line {number}: "
+
+    def error(self, key: str, cause: str) -> InputError:
+        return InputError(self.place(key) + cause)
 
 
-Wording: TypeAlias = Callable[[ScriptMistake], str]
-
-
-def by_plain_name(keys: Mapping[Any, Any]) -> dict[str, Any]:
+def by_plain_name(keys: Mapping[Any, Any], origin: Origin) -> dict[str, Any]:
     plain: dict[str, Any] = {}
     for typed, value in keys.items():
         if (key := plain_name(str(typed))) in plain:
-            raise ScriptMistake(key, f"{quoted(key)} is set twice, in two spellings.")
+            raise origin.error(key, f"{quoted(key)} is set twice, in two spellings.")
         plain[key] = value
     return plain
 
 
-def read_description(keys: Mapping[str, Any]) -> str:
-    if not isinstance(description := keys.get("description", ""), str):
-        raise ScriptMistake("description", "`description` must be text.")
-    return description
-
-
-def read_behaviour(keys: Mapping[str, Any], inherited: Behaviour, worded: Wording = str) -> Behaviour:
-    """Lay the keys over `inherited`. `worded` adds the script and line to a fault that only the rules can show."""
+def read_behaviour(keys: Mapping[str, Any], inherited: Behaviour, origin: Origin) -> Behaviour:
+    """Check all the keys of a script, and lay them over what it extends."""
     lines, slips = dict(inherited.lines), dict(inherited.slips)
     for key, value in keys.items():
         if key in DECISIONS:
-            lines[DECISIONS[key]] = _read_lines(key, value, worded)
+            lines[DECISIONS[key]] = _read_lines(key, value, origin)
         elif key == "slips":
-            slips |= _read_slips(value)
-        elif key not in ("description", "extends"):
-            hint = near_miss_or_list(key, [*DECISIONS, "slips", "description", "extends"])
-            raise ScriptMistake(key, f"A script has no key {quoted(key)}.{hint}")
+            slips |= _read_slips(value, origin)
+        elif key not in SCRIPT_KEYS:
+            raise origin.error(key, f"A script has no key {quoted(key)}.{near_miss_or_list(key, SCRIPT_KEYS)}")
+        elif not isinstance(value, str):
+            raise origin.error(key, f"`{key}` must be text.")
     return Behaviour(lines, slips)
 
 
-def _read_lines(key: str, value: object, worded: Wording) -> tuple[Line, ...]:
+def _read_lines(key: str, value: object, origin: Origin) -> tuple[Line, ...]:
     texts = [text for text in value.splitlines() if text.strip()] if isinstance(value, str) else [*one_or_many(value)]
     if isinstance(value, Mapping | set | frozenset) or not all(isinstance(text, str) for text in texts):
-        raise ScriptMistake(key, f'`{key}` must be a list of lines in quotes, like ["prefer any"].')
+        raise origin.error(key, f'`{key}` must be a list of lines in quotes, like ["prefer any"].')
     if len(texts) > MAX_LINES:
-        raise ScriptMistake(key, f"`{key}` has {len(texts):,} lines, and the limit is {MAX_LINES}.")
+        raise origin.error(key, f"`{key}` has {len(texts):,} lines, and the limit is {MAX_LINES}.")
     lines = []
     for item, text in enumerate(texts):
-        place = f"in {quoted(text)} of `{key}`: "
+        where = f"in {quoted(text)} of `{key}`: "
         try:
             line = parse_line(text, DECISIONS[key])
         except InputError as error:
-            raise ScriptMistake(key, f"{place}{error}", item) from None
-        if needs_a_definition(line, DECISIONS[key]):
-            line = replace(line, place=worded(ScriptMistake(key, place, item)))
-        lines.append(line)
+            raise InputError(f"{origin.place(key, item)}{where}{error}") from None
+        is_doubtful = needs_a_definition(line, DECISIONS[key])
+        lines.append(replace(line, place=origin.place(key, item) + where) if is_doubtful else line)
     return tuple(lines)
 
 
-def _read_slips(value: object) -> dict[Slip, float]:
+def _read_slips(value: object, origin: Origin) -> dict[Slip, float]:
     if (entries := named_entries(value)) is None:
-        raise ScriptMistake("slips", "`slips` must be a section of rates, like `missed_uno = 0.1`.")
+        raise origin.error("slips", "`slips` must be a section of rates, like `missed_uno = 0.1`.")
     rates = {}
-    for key, rate in by_plain_name(dict(entries)).items():
-        if key in (*DECISIONS, "description", "extends"):
-            raise ScriptMistake(key, f"`{key}` is not a slip. Move it above `[slips]`.")
+    for key, typed in by_plain_name(dict(entries), origin).items():
         if key not in SLIPS:
-            raise ScriptMistake(key, f"There is no slip {quoted(key)}.{near_miss_or_list(key, SLIPS)}")
-        number = fraction_or_percentage(rate)
-        if not 0 <= number <= 1:
-            raise ScriptMistake(
-                key, f"`{key}` must be a rate from 0 to 1, such as 0.1 or 10%, not {quoted(as_typed(rate))}."
-            )
-        rates[SLIPS[key]] = number
+            hint = " Move it above `[slips]`." if key in SCRIPT_KEYS else near_miss_or_list(key, SLIPS)
+            raise origin.error(key, f"There is no slip {quoted(key)}.{hint}")
+        if not 0 <= (rate := fraction_or_percentage(typed)) <= 1:
+            cause = f"`{key}` must be a rate from 0 to 1, such as 0.1 or 10%, not {quoted(as_typed(typed))}."
+            raise origin.error(key, cause)
+        rates[SLIPS[key]] = rate
     return rates

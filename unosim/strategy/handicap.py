@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import TypeAlias
 
 from unosim.cards.deck import MAX_CARDS
-from unosim.errors import InputError, join_words, near_miss, quoted
+from unosim.errors import InputError, near_miss_or_list, quoted
 from unosim.reading import named_entries, one_or_many, plain_signs
 from unosim.reading.numbers import whole_number
 from unosim.rules.keys import Rules
@@ -19,7 +19,7 @@ EXAMPLE = "`mia=-3,dad=2`"
 
 
 def read_handicap(handicap: HandicapLike, lineup: Lineup) -> Lineup:
-    """The line-up with this handicap. Whether some rules can deal it is for `why_not_dealt` to say."""
+    """Give the line-up this handicap. Whether some rules can deal it is for `why_not_dealt` to say."""
     cards: dict[int, int] = {}
     for who, typed in _entries(handicap):
         player = find_player(who, lineup, "The handicap")
@@ -30,7 +30,7 @@ def read_handicap(handicap: HandicapLike, lineup: Lineup) -> Lineup:
 
 
 def handicapped(lineup: Lineup, cards: tuple[int, ...]) -> Lineup:
-    """A handicap of all zeros is none, so that it has one label and one folder."""
+    """Give the line-up these cards. All zeros are no handicap, so that it has one label and one folder."""
     return replace(lineup, handicap=cards if any(cards) else ())
 
 
@@ -48,7 +48,7 @@ def _entries(handicap: HandicapLike) -> Iterator[tuple[str, object]]:
 
 
 def find_player(who: str, lineup: Lineup, named_by: str) -> int:
-    """By name, in any case, or else by place in the list of seats."""
+    """Find a player by name, in any case, or else by place in the list of seats."""
     names = lineup.names
     if who in names:
         return names.index(who)
@@ -56,8 +56,7 @@ def find_player(who: str, lineup: Lineup, named_by: str) -> int:
         alike = [player for player, name in enumerate(known) if _folded(name) == _folded(who)]
         if len(alike) == 1:
             return alike[0]
-    hint = near_miss(who, names) or f" They are {join_words([quoted(name) for name in names], 'and')}."
-    raise InputError(f"{named_by} names {quoted(who)}, who is not among the players.{hint}")
+    raise InputError(f"{named_by} names {quoted(who)}, who is not among the players.{near_miss_or_list(who, names)}")
 
 
 def _folded(name: str) -> str:
@@ -65,7 +64,7 @@ def _folded(name: str) -> str:
 
 
 def why_not_dealt(rules: Rules, lineup: Lineup) -> str | None:
-    """A clause that says why these rules cannot seat this line-up and deal its hands, or None if they can."""
+    """Say in a clause why these rules cannot seat this line-up and deal its hands, or return None if they can."""
     if why := why_not_seated(rules, len(lineup.strategies)):
         return why
     for name, cards in zip(lineup.names, lineup.handicap, strict=False):

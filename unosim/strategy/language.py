@@ -172,7 +172,7 @@ WORDS: dict[Options, dict[str, Word]] = {
 
 
 def word_for(options: Options, name: str, deck: Deck) -> Word:
-    """Any other word for cards is an id. A card of the deck wins over a word that a later release adds."""
+    """Look up a word. An unknown one for cards is an id, and a card of the deck wins over any later word."""
     is_id = options == Options.CARDS and (name in deck.cards or name not in WORDS[options])
     return Word(cards=name) if is_id else WORDS[options][name]
 

@@ -16,7 +16,7 @@ SeatsLike: TypeAlias = str | Iterable[StrategyLike | tuple[str, StrategyLike]] |
 
 
 class Seating(IntEnum):
-    """ROTATE, which tournaments use, plays each deal once with each team first."""
+    """How players get their seats. ROTATE, which tournaments use, plays each deal once with each team first."""
 
     FIXED, SHUFFLE, ROTATE = range(3)
 
@@ -26,10 +26,10 @@ class Lineup:
     typed: str
     strategies: tuple[Strategy, ...]
     names: tuple[str, ...] = ()
-    """One a player, if they were listed one by one."""
+    """Each player has a name, if they were listed one by one."""
     seating: Seating = Seating.FIXED
     handicap: tuple[int, ...] = ()
-    """The cards that each player is dealt beyond `deal.cards`, or nothing if all are dealt that."""
+    """Each player is dealt so many cards beyond `deal.cards`. It is empty if there is no handicap."""
 
     @property
     def label(self) -> str:
@@ -38,16 +38,16 @@ class Lineup:
 
     @property
     def typed_handicap(self) -> str:
-        """As `--handicap` takes it."""
+        """Write the handicap as `--handicap` takes it."""
         return ",".join(f"{name}={cards}" for name, cards in zip(self.names, self.handicap, strict=False) if cards)
 
     @property
     def is_mixed(self) -> bool:
-        """Whether anything but their seats sets the players apart."""
+        """Tell whether anything but their seats sets the players apart."""
         return len(set(self.strategies)) > 1 or len(set(self.handicap)) > 1
 
     def hands(self, deal: int) -> list[int]:
-        """The cards that each player is dealt, if `deal.cards` is `deal`."""
+        """Count the cards that each player is dealt, if `deal.cards` is `deal`."""
         return [deal + cards for cards in self.handicap or (0,) * len(self.strategies)]
 
 
@@ -59,7 +59,8 @@ def read_seating(typed: object) -> Seating:
 
 
 def read_seats(seats: SeatsLike, seating: Seating) -> Lineup:
-    """
+    """Read the players, each a strategy with or without a name.
+
     >>> read_seats("mia=novice, casual", Seating.FIXED).names
     ('mia', '2')
     """

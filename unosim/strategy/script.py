@@ -13,27 +13,15 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from unosim.errors import InputError, near_miss_or_list, nearest, notify, printable, quoted
-from unosim.reading import MAX_EXTENDS_DEPTH, bundled, plain_name
+from unosim.reading import bundled, check_extends, plain_name
 from unosim.reading.toml import read_toml, toml_text
 from unosim.rules.definitions import bundled_cards
 from unosim.rules.keys import Rules
-from unosim.strategy.behaviour import (
-    DECISIONS,
-    SLIPS,
-    Behaviour,
-    ScriptMistake,
-    by_plain_name,
-    read_behaviour,
-    read_description,
-)
+from unosim.strategy.behaviour import DECISIONS, SLIPS, Behaviour, Origin, by_plain_name, read_behaviour
 from unosim.strategy.language import FOLLOW_PLAY, WORDS, Decision, Options, Slip
 from unosim.strategy.lines import Line, no_such_word
 
 DEFAULT_STRATEGY = "casual"
-
-
-class _ScriptFileError(InputError):
-    """An error whose message already names a file and a line."""
 
 
 class Strategy:
@@ -64,23 +52,15 @@ class Strategy:
                 f"To build on it, give `extends={printable(repr(name))}`."
             )
         inherited = find_strategy(DEFAULT_STRATEGY if extends is None else extends)._behaviour
-
-        def worded(mistake: ScriptMistake) -> str:
-            return f"Strategy {quoted(name)}: {mistake}"
-
-        try:
-            keys = by_plain_name({"description": description, "slips": {} if slips is None else slips, **decisions})
-            self.name, self.description = name, read_description(keys)
-            self._behaviour = read_behaviour(keys, inherited, worded)
-        except ScriptMistake as mistake:
-            raise InputError(worded(mistake)) from None
+        keys = {"description": description, "slips": {} if slips is None else slips, **decisions}
+        self.name, self.description = name, description
+        self._behaviour = read_behaviour(by_plain_name(keys, Origin(name)), inherited, Origin(name))
         _refuse_python_decisions(self)
 
     def to_toml(self, *, whole: bool = False) -> str:
         """Write a script file that plays the same. Unless `whole`, it leaves out what it shares with `casual`."""
         usual = {} if whole else script_keys(find_strategy(DEFAULT_STRATEGY))
-        empty: dict[str, object] = {"name": self.name, "description": "", "slips": {}}
-        left_out = usual | {"play": None} | empty
+        left_out = usual | {"name": self.name, "description": "", "play": None, "slips": {}}
         return toml_text({key: value for key, value in script_keys(self).items() if value != left_out.get(key)})
 
     def __repr__(self) -> str:
@@ -96,12 +76,6 @@ class Strategy:
 StrategyLike: TypeAlias = Strategy | str | os.PathLike[str]
 
 
-def _with_behaviour(strategy: Strategy, behaviour: Behaviour) -> Strategy:
-    changed = copy.copy(strategy)
-    changed._behaviour = behaviour
-    return changed
-
-
 def written_lines(strategy: Strategy) -> Mapping[Decision, tuple[Line, ...]]:
     """Return the lines of every decision but those that follow `play`."""
     return strategy._behaviour.lines
@@ -113,8 +87,9 @@ def lines_of(strategy: Strategy, decision: Decision) -> tuple[Line, ...]:
 
 
 def with_lines(strategy: Strategy, decision: Decision, lines: Iterable[Line]) -> Strategy:
-    changed = {**written_lines(strategy), decision: tuple(lines)}
-    return _with_behaviour(strategy, replace(strategy._behaviour, lines=changed))
+    changed = copy.copy(strategy)
+    changed._behaviour = replace(strategy._behaviour, lines={**written_lines(strategy), decision: tuple(lines)})
+    return changed
 
 
 def rate_of(strategy: Strategy, slip: Slip) -> float:
@@ -141,8 +116,8 @@ def _refuse_python_decisions(strategy: Strategy) -> None:
     """Refuse a method or attribute such as `play`, which the engine would ignore without a word."""
     behaviour = strategy._behaviour
     for key in (key for key in (*DECISIONS, "slips") if hasattr(strategy, key)):
-        with suppress(ScriptMistake):
-            if read_behaviour({key: getattr(strategy, key)}, behaviour) == behaviour:
+        with suppress(InputError):
+            if read_behaviour({key: getattr(strategy, key)}, behaviour, Origin("")) == behaviour:
                 continue  # it only repeats the script
         raise InputError(
             f"The method or attribute `{type(strategy).__name__}.{key}` would be ignored: a strategy is a script, "
@@ -162,20 +137,30 @@ def _names_a_script(name: str) -> bool:
     return plain != DEFAULT_STRATEGY and (plain in built_in_strategies() or plain.endswith(".toml"))
 
 
-def find_strategy(typed: StrategyLike, beside: Path = Path(), inside: tuple[Path, ...] = ()) -> Strategy:
-    """Find a built-in script by its name, or read a file. `inside` holds the files whose `extends` led here."""
+def find_strategy(typed: StrategyLike) -> Strategy:
+    """Find a built-in script by its name, or read a file."""
     if isinstance(typed, Strategy):
         _refuse_python_decisions(typed)
         return typed
-    if not isinstance(typed, str | os.PathLike) or not str(typed).strip():
+    return _script(*_locate(typed, Path(), ()))
+
+
+def _locate(typed: object, folder: Path, opened: tuple[Path, ...]) -> tuple[str, Path]:
+    """Return a script's name and its file. `opened` has the files whose `extends` led to it."""
+    if not isinstance(typed, str | os.PathLike) or not (text := os.fsdecode(typed).strip()):
         raise InputError(f"A strategy is a name such as `casual` or a script file, not {quoted(repr(typed))}.")
-    text = os.fspath(typed).strip()
     if isinstance(typed, str) and (name := plain_name(text).replace("_", "-")) in built_in_strategies():
-        return _built_in(name)
-    path = beside / os.path.expanduser(text)  # noqa: PTH111 (Path.expanduser raises for an unknown user)
-    if not os.path.lexists(path) and not path.suffix and path.name == text:
-        raise InputError(f"There is no strategy {quoted(text)}.{near_miss_or_list(text, built_in_strategies())}")
-    return _read_script(text, path, inside)
+        return name, built_in_strategies()[name]
+    path = folder / os.path.expanduser(text)  # noqa: PTH111 (Path.expanduser raises for an unknown user)
+    if not os.path.lexists(path):
+        hint = " No such file exists." if path.suffix else near_miss_or_list(text, built_in_strategies())
+        raise InputError(f"There is no strategy {quoted(text)}.{hint}")
+    check_extends(opened, path)
+    return text, path
+
+
+def _script(name: str, path: Path, opened: tuple[Path, ...] = ()) -> Strategy:
+    return _built_in(name) if path == built_in_strategies().get(name) else _read_script(name, path, opened)
 
 
 @functools.cache
@@ -183,36 +168,20 @@ def _built_in(name: str) -> Strategy:
     return _read_script(name, built_in_strategies()[name], ())
 
 
-def _read_script(name: str, path: Path, inside: tuple[Path, ...]) -> Strategy:
+def _read_script(name: str, path: Path, opened: tuple[Path, ...]) -> Strategy:
     file = read_toml(path)
+    origin = Origin(str(path), file.text)
+    keys, inherited = by_plain_name(file.values, origin), Behaviour()
+    if path != built_in_strategies()[DEFAULT_STRATEGY]:
+        try:
+            parent = _locate(keys.get("extends", DEFAULT_STRATEGY), path.parent, (*opened, path))
+        except InputError as error:
+            raise origin.error("extends", str(error)) from None
+        inherited = _script(*parent, (*opened, path))._behaviour
     strategy = Strategy.__new__(Strategy)  # `casual` itself is read here, and `__init__` would build on it
-
-    def worded(mistake: ScriptMistake) -> str:
-        return f"{quoted(path)}, line {mistake.line_in(file.text)}: {mistake}"
-
-    try:
-        keys = by_plain_name(file.values)
-        if path != built_in_strategies()[DEFAULT_STRATEGY]:
-            strategy = copy.copy(_parent(keys.get("extends", DEFAULT_STRATEGY), path, inside))
-        strategy.name, strategy.description = name, read_description(keys)
-        return _with_behaviour(strategy, read_behaviour(keys, strategy._behaviour, worded))
-    except ScriptMistake as mistake:
-        raise _ScriptFileError(worded(mistake)) from None
-
-
-def _parent(extends: object, path: Path, inside: tuple[Path, ...]) -> Strategy:
-    if path.resolve() in inside:
-        raise ScriptMistake("extends", "`extends` leads back to this file.")
-    if len(inside) >= MAX_EXTENDS_DEPTH:
-        raise ScriptMistake("extends", f"`extends` goes more than {MAX_EXTENDS_DEPTH} files deep.")
-    if not isinstance(extends, str):
-        raise ScriptMistake("extends", "`extends` must name one strategy or script file.")
-    try:
-        return find_strategy(extends, path.parent, (*inside, path.resolve()))
-    except _ScriptFileError:
-        raise
-    except InputError as error:
-        raise ScriptMistake("extends", str(error)) from None
+    strategy.name, strategy.description = name, keys.get("description", "")
+    strategy._behaviour = read_behaviour(keys, inherited, origin)
+    return strategy
 
 
 def check_card_ids(strategies: Iterable[Strategy], all_rules: Iterable[Rules]) -> None:

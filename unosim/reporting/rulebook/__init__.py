@@ -1,7 +1,7 @@
 """Any rule set in words that a family could play from. It is plain text, for terminals and pages alike."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from unosim.reporting.rulebook import cards, penalties, play, scoring
 from unosim.reporting.rulebook.terms import Terms
@@ -10,8 +10,7 @@ from unosim.rules.values import Topic
 from unosim.wording.phrases import many
 
 
-@dataclass(frozen=True)
-class Section:
+class Chapter(NamedTuple):
     heading: str
     sentences: tuple[str, ...]
 
@@ -29,14 +28,14 @@ PROSE: dict[Topic, Callable[[Rules, Terms], Iterator[str]]] = {
     Topic.MATCH: scoring.match,
     Topic.SIMULATION: scoring.simulation,
 }
-"""The sentences that depend on the deck or on several keys. Those of a single key are in its row, and come after."""
+"""These write what depends on the deck or on several keys. A single key's sentence is in its row, and comes after."""
 
 
-def describe(rules: Rules) -> list[Section]:
+def describe(rules: Rules) -> list[Chapter]:
     """Tell the rules in the order of play, less what cannot happen, such as the effect of a card not in the deck."""
     terms = Terms(rules)
     told = {topic: (*prose(rules, terms), *_from_rows(topic, rules, terms)) for topic, prose in PROSE.items()}
-    return [Section(topic.value, sentences) for topic, sentences in told.items() if sentences]
+    return [Chapter(topic.value, sentences) for topic, sentences in told.items() if sentences]
 
 
 def _from_rows(topic: Topic, rules: Rules, terms: Terms) -> Iterator[str]:
