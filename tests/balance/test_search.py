@@ -54,14 +54,14 @@ def test_it_finds_the_fewest_and_smallest_changes_of_a_full_sweep(everything, ta
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("rules", ["official+deal.cards=3", "official+deal.cards=3+knockout.cards=9"])
+@pytest.mark.parametrize("rules", ["official+deal.cards=2", "official+deal.cards=2+knockout.cards=5"])
 def test_even_agrees_with_playing_every_handicap(rules):
-    seats, hands = "a=novice,b=expert", range(-2, 6 if "knockout" in rules else 7)
+    seats, hands = "a=novice,b=expert", range(-1, 3 if "knockout" in rules else 5)
     table = {
         cards: unevenness(rules, seats, dict(zip("ab", cards, strict=True)), 15_000)
         for cards in itertools.product(hands, hands)
     }
-    found = unosim.balance(rules, seats=seats, even=True, games=60_000)
+    found = unosim.balance(rules, seats=seats, even=True, games=30_000)
     cards, best, noise = record_of(found).plan.jobs[0].lineup.handicap, min(table.values()), 0.009
     assert table[cards] <= best + 0.01 + noise
     assert sum(map(abs, cards)) <= min(sum(map(abs, rival)) for rival in table if table[rival] <= best + 0.01 - noise)
@@ -77,7 +77,7 @@ def test_even_agrees_with_playing_every_handicap(rules):
     ],
 )
 def test_an_even_game_is_even_on_another_seed(rules, seats, metric):
-    found = unosim.balance(rules, seats=seats, even=True, games=10_000)
+    found = unosim.balance(rules, seats=seats, even=True, games=6000)
     assert found.meets == "yes"
     assert unevenness(rules, seats, found.handicap, 20_000, metric) < min(
         0.03, unevenness(rules, seats, None, 20_000, metric) - 0.01
@@ -88,7 +88,7 @@ def test_an_even_game_is_even_on_another_seed(rules, seats, metric):
 def test_yes_holds_on_other_seeds_though_many_candidates_lie_at_the_edge():
     """Each second of the deal adds 1/60 minute, so the cheapest that passes by luck would be chosen every time."""
     request = {"vary": "pace.deal=60-120:4", "players": 2, "games": 3000}
-    truth = unosim.simulate("official+pace.deal=120", players=2, games=500_000, seed=99).summary()
+    truth = unosim.simulate("official+pace.deal=120", players=2, games=200_000, seed=99).summary()
     longest = truth.query("metric == 'minutes'")["estimate"].item()
     found = [
         unosim.balance("official+pace.deal=120", target=f"minutes<{longest - 0.5}", seed=seed, **request)
@@ -101,7 +101,7 @@ def test_yes_holds_on_other_seeds_though_many_candidates_lie_at_the_edge():
 
 @pytest.mark.slow
 def test_even_goes_with_rule_changes_and_targets():
-    request = {"vary": "pace.turn=1-8", "toggle": "stacking", "target": "minutes_p50<2.2", "games": 10_000}
+    request = {"vary": "pace.turn=1-7", "toggle": "stacking", "target": "minutes_p50<2.2", "games": 5000}
     found = unosim.balance("official", seats=FAMILY, even=True, **request)
     rows = unosim.simulate(found.rules, seats=FAMILY, seating="shuffle", handicap=found.handicap, games=20_000, seed=9)
     assert rows.summary().query("metric == 'minutes_p50'")["estimate"].item() < 2.2

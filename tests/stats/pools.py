@@ -19,7 +19,6 @@ def job(rules="tang", players=4):
     return Job(parse_rules(rules), read_lineups(players, "casual", None, "fixed")[0], 0)
 
 
-# Rules that differ in play, so that nothing cancels by being known to be the same.
 ARMS = [job(f"tang+deal.cards={cards}") for cards in range(3, 9)]
 
 
@@ -59,12 +58,13 @@ class Pool:
 
     def tally(self, picks):
         """Of these games, the first of which falls in batch 0."""
-        in_batch, void = np.arange(len(picks)) % BATCHES, self.void[picks]
-        turns, winners, won = self.turns[picks][~void], self.winners[picks][~void], in_batch[~void]
+        void = self.void[picks]
+        won = np.flatnonzero(~void)
+        turns, winners, won = self.turns[picks[won]], self.winners[picks[won]], won % BATCHES
         batches, squares = np.zeros((BATCHES, WIDTH), np.int64), [0] * MEANS
         batches[:, COLUMNS["turns"].start] = np.bincount(won, turns, BATCHES)
         batches[:, COLUMNS["won"].start] = np.bincount(won, minlength=BATCHES)
-        batches[:, COLUMNS["void"].start] = np.bincount(in_batch[void], minlength=BATCHES)
+        batches[:, COLUMNS["void"].start] = np.bincount(np.flatnonzero(void) % BATCHES, minlength=BATCHES)
         batches[:, COLUMNS["wins_by_seat"]] = np.bincount(10 * won + winners, minlength=10 * BATCHES).reshape(-1, 10)
         squares[COLUMNS["turns"].start] = int(turns @ turns)
         counts = np.bincount(turns)

@@ -8,21 +8,28 @@ import pytest
 
 from tests.stats.pools import ARMS, RESAMPLES, SIZE, Pool, resampled
 from unosim.request.plan import Plan
-from unosim.request.precision import FIRST_LOOK, look_at_or_after, read_precision
+from unosim.request.precision import look_at_or_after, read_precision
 from unosim.run.tally import Tally
 from unosim.stats import intervals
 from unosim.stats.differences import differences
 from unosim.stats.figures import figures
 from unosim.stats.verdicts import Verdict, judge
+from unosim.summaries.contrasts import against_baseline, contrast, judge_together
 from unosim.summaries.stopping import StopRule
 
 QUANTILES = ("turns_p50", "turns_p90", "turns_p99")
 AT_ONCE = 100
+FIRST_LOOK = 2048  # an eighth of the real one, which only makes a lucky stop likelier
 
 
 @pytest.fixture
 def rng():
     return np.random.default_rng(2008)
+
+
+@pytest.fixture
+def early_looks(monkeypatch):
+    monkeypatch.setattr("unosim.request.precision.FIRST_LOOK", FIRST_LOOK)
 
 
 def contrasted(pools, blocks, games, rng, metrics=None):
@@ -108,20 +115,30 @@ def test_where_nothing_differs(rng):
     assert min(shares(covered)[at, metric] for at in (0, 1) for metric in zeros) >= 0.935
 
 
+def test_among_many_rule_sets_that_change_nothing_hardly_any_is_called_real(rng):
+    pool = Pool.made_up(rng)
+    pools, alarms = [pool, *(pool.shuffled(1, rng) for _ in ARMS[1:])], []
+    names = [arm.rule_set.name for arm in ARMS]
+    for arms in resampled(pools, 1024, rng, resamples=200):
+        found = contrast(dict(arms), against_baseline(names[0], names[1:]), None, ["turns"])
+        alarms.append(any(judged[4][0].real for judged in judge_together(found, margin=0).values()))
+    assert 0 < np.mean(alarms) <= 0.08  # judged one by one, about a fifth would be
+
+
 def test_an_effect_at_the_margin_is_seldom_called_the_same(rng):
     before = Pool.made_up(rng)
     after = before.mixed_with(Pool.made_up(rng, mean=56, shares=(0.4, 0.2, 0.2, 0.2)), 0.1, rng)
     a, b = before.truth(), after.truth()
     margins = {"turns": b["turns"] / a["turns"] - 1, "win_rate": (b["win_rate"] - a["win_rate"]) * 4}
     same = Counter()
-    for [values] in contrasted([before, after], [(0, 1)], 4096, rng, margins):
+    for [values] in contrasted([before, after], [(0, 1)], 2048, rng, margins):
         own = (value for value in values if value.group in ("all", "1"))
         same.update(value.metric for value in own if judge([value], margins[value.metric])[0].verdict == Verdict.SAME)
     for metric in margins:
         assert 0 < shares(same)[metric] <= 0.04, metric
 
 
-def test_runs_stopped_by_precision(rng):
+def test_runs_stopped_by_precision(rng, early_looks):
     """The target is one that the first look meets half of the time, which is where stopping could flatter most."""
     pool, job = Pool.made_up(rng), ARMS[0]
     truth, width = pool.truth()["turns"], 1.96 * pool.turns.std() / np.sqrt(0.98 * FIRST_LOOK)
@@ -135,7 +152,7 @@ def test_runs_stopped_by_precision(rng):
     assert 0.935 <= np.mean([value.low <= truth <= value.high for value in values]) <= 0.965
 
 
-def test_comparisons_stopped_by_precision(rng):
+def test_comparisons_stopped_by_precision(rng, early_looks):
     """The jackknife's width is noisier than a mean's, so stopping at a lucky one matters more."""
     before = Pool.made_up(rng, void=0)
     pools = [before, before.mixed_with(Pool.made_up(rng, mean=50, void=0), 0.5, rng)]

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from typing import TypeAlias
 
 from unosim.errors import InputError, quoted
@@ -33,7 +34,7 @@ class Goal:
     most: float = math.inf
     is_share: bool = True
 
-    @property
+    @cached_property
     def scale(self) -> float:
         """A miss is taken as a part of this, so that misses in different units can be added."""
         bounds = [abs(bound) for bound in (self.least, self.most) if 1e-12 < abs(bound) < math.inf]

@@ -1,7 +1,7 @@
 """Every figure that a job's tally gives."""
 
 import math
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from enum import Enum, auto
 from fractions import Fraction
 from typing import NamedTuple
@@ -93,7 +93,7 @@ def figures(
 
     features |= job.features
     metrics = metric_columns(job.matches, features)
-    found = [figure for figure in _wins(job, tally) if wanted(figure.metric)]
+    found = list(_wins(job, tally, wanted))
     found += [_mean(name, ALL, tally, column, unit=unit) for name, (column, unit) in metrics.items() if wanted(name)]
     for metric in (name for name in metrics if METRICS_BY_NAME[name].has_quantiles):
         if asked := {f"{metric}_{name}": q for name, q in QUANTILES.items() if wanted(f"{metric}_{name}")}:
@@ -165,15 +165,16 @@ def _rate(tally: Tally, column: str, among: NDArray[np.int64]) -> Figure:
     return Figure(f"{column}_rate", ALL, FigureKind.RATE, value, (tally.by_batch(column) / 1, among / 1))
 
 
-def _wins(job: Job, tally: Tally) -> Iterator[Figure]:
+def _wins(job: Job, tally: Tally, wanted: Callable[[str], bool]) -> Iterator[Figure]:
     won, unit, teams = tally.total("won"), WHOLE_WIN if job.matches else 1, job.teams
     won_by_batch = tally.by_batch("won") / 1
     by_seat, by_player = (
-        np.array([tally.by_batch(column, index) for index in range(job.players)])
-        for column in ("wins_by_seat", "wins_by_player")
+        tally.batches[:, COLUMNS[name]].T[: job.players] for name in ("wins_by_seat", "wins_by_player")
     )
 
     def rates(metric: str, wins: NDArray[np.int64], names: tuple[str, ...] = ()) -> Iterator[Figure]:
+        if not wanted(metric):
+            return
         for name, by_batch in zip(names or map(str, range(1, len(wins) + 1)), wins, strict=True):
             value = intervals.share(int(by_batch.sum()) / unit, won)
             yield Figure(metric, name, FigureKind.WIN_RATE, value, (by_batch / unit, won_by_batch), 1 / len(wins))
@@ -188,8 +189,9 @@ def _wins(job: Job, tally: Tally) -> Iterator[Figure]:
             yield from rates("win_rate_by_player", by_player, job.lineup.names)
         if job.in_teams:
             yield from rates("win_rate_by_team", by_player.reshape(-1, teams, by_player.shape[1]).sum(axis=0))
-    value = intervals.imbalance((by_seat.sum(axis=1) / unit).tolist(), won)
-    yield Figure("seat_imbalance", ALL, FigureKind.IMBALANCE, value, (by_seat / unit, won_by_batch))
+    if wanted("seat_imbalance"):
+        value = intervals.imbalance((by_seat.sum(axis=1) / unit).tolist(), won)
+        yield Figure("seat_imbalance", ALL, FigureKind.IMBALANCE, value, (by_seat / unit, won_by_batch))
 
 
 def share_reaching(tally: Tally, column: str, least: int) -> Estimate:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -104,6 +104,7 @@ class Standing:
     candidate: Candidate
     games: int
     readings: tuple[Reading, ...]
+    _gaps: dict[float, dict[Goal, float]] = field(default_factory=dict)  # a search asks for them again and again
 
     @cached_property
     def by_goal(self) -> dict[str, list[Reading]]:
@@ -129,10 +130,11 @@ class Standing:
 
     def miss(self, doubt: float = AS_MEASURED, even_enough: float = EVEN_ENOUGH) -> float:
         """Add up each goal's worst miss, as a part of that goal."""
-        allowance = {EVEN: even_enough - EVEN_ENOUGH}
+        if doubt not in self._gaps:
+            self._gaps[doubt] = {own[0].goal: max(one.gap(doubt) for one in own) for own in self.by_goal.values()}
         return sum(
-            max(0.0, *(reading.gap(doubt) - allowance.get(name, 0) for reading in readings)) / readings[0].goal.scale
-            for name, readings in self.by_goal.items()
+            max(0.0, gap - (even_enough - EVEN_ENOUGH if goal.name == EVEN else 0)) / goal.scale
+            for goal, gap in self._gaps[doubt].items()
         )
 
     def unevenness(self, doubt: float = AS_MEASURED) -> float:
