@@ -60,7 +60,7 @@ class Strategy:
     def to_toml(self, *, whole: bool = False) -> str:
         """Write a script file that plays the same. Unless `whole`, it leaves out what it shares with `casual`."""
         usual = {} if whole else script_keys(find_strategy(DEFAULT_STRATEGY))
-        left_out = usual | {"name": self.name, "description": "", "play": None, "slips": {}}
+        left_out: dict[str, Any] = usual | {"name": self.name, "description": "", "play": None, "slips": {}}
         return toml_text({key: value for key, value in script_keys(self).items() if value != left_out.get(key)})
 
     def __repr__(self) -> str:
