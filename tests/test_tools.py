@@ -90,7 +90,7 @@ def test_the_map_of_nearby_tests_names_only_what_exists():
     [
         ([], []),
         (["unosim/stats/gone.py"], ["tests/stats", "tests/compare"]),
-        (["unosim/cli/run.py", "tests/commands/test_run.py"], ["tests/commands", "unosim/cli/run.py"]),
+        (["unosim/store/schema.py", "tests/batch/test_resuming.py"], ["tests/batch", "unosim/store/schema.py"]),
         (["tests/stats/pools.py", "tests/test_gone.py", "notes.txt"], ["tests/stats"]),
         (["configs/strategies/expert.toml"], ["tests/strategy"]),
     ],

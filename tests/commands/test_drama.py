@@ -97,9 +97,9 @@ def test_comparisons_and_sweeps_give_verdicts():
 def test_precision_takes_its_metrics():
     rows = unosim.simulate(players=2, drama=True, precision="comeback=0.02").summary().set_index("metric")
     assert 0.015 < (rows.loc["comeback", "high"] - rows.loc["comeback", "low"]) / 2 <= 0.02
-    with pytest.raises(unosim.InputError, match=r"`comeback`.*`--drama`"):
+    with pytest.raises(unosim.InputError, match=r"`comeback`.*`drama`"):
         unosim.simulate(players=2, precision="comeback=0.02")
-    with pytest.raises(unosim.InputError, match=r"`comeback`.*`--drama`"):
+    with pytest.raises(unosim.InputError, match=r"`comeback`.*`drama`"):
         unosim.simulate(**FEW).histogram("comeback")
 
 
