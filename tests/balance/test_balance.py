@@ -5,7 +5,7 @@ import shlex
 import pytest
 
 import unosim
-from unosim.results.classes import record_of
+from unosim.results.base import record_of
 from unosim.rules.expression import parse_rules
 from unosim.rules.writing import rule_file
 
