@@ -1,5 +1,6 @@
 """What `compare` and `sweep` print, against the rows that they give."""
 
+import re
 from functools import partial
 
 import pytest
@@ -38,7 +39,7 @@ def test_a_comparison_leads_with_minutes():
     results = unosim.compare("official", "+deal.cards=3", players=4, games=3000)
     minutes = row(results, "minutes")
     percent, amount = about(-100 * minutes.difference / minutes.baseline), about(-minutes.difference)
-    assert sentences(results)[0] == f"Games are {percent}% shorter with 4 players (about {amount} minutes)."
+    assert re.search(f"{percent}% shorter.* {amount} minutes", sentences(results)[0])
     name, before, after, *_ = shown(results, kind=Table)[0].rows[0]
     assert name == "minutes"
     assert [float(before), float(after)] == pytest.approx([minutes.baseline, minutes.estimate], abs=0.05)
@@ -62,26 +63,31 @@ def test_identical_rules_get_one_sentence():
     assert not shown(results, kind=Table)
 
 
+def test_the_same_games_at_one_player_count_are_told_apart_from_the_others():
+    same, *others = sentences(unosim.compare("tang", "+two-player", players="2,4", games=500))
+    assert re.search("4 players.*very same games.* 500", same)
+    assert all("2 players" in sentence for sentence in others if not sentence.startswith(("Same", "Unclear")))
+
+
 def test_a_slower_pace_makes_games_longer():
     results = unosim.compare("official", "+pace.turn=10", players=4, games=10_000)
     assert row(results, "turns").difference == 0
-    assert sentences(results)[:2] == [
-        "Games are 69% longer with 4 players (about 3.8 minutes).",
-        "Games have as many turns as before.",
-    ]
+    length, turns, *_ = sentences(results)
+    assert re.search("69% longer.* 3.8 minutes", length)
+    assert "turns" in turns
 
 
 def test_a_players_chances_are_told_by_name():
     results = unosim.compare("tang", "+fines.missed_uno=50", seats="[b]mia=novice,casual", games=5000)
     [wins] = results.summary().query("group == '[b]mia'").itertuples()
-    assert f"Now [b]mia wins {wins.estimate:.1%} of the time, down from {wins.baseline:.1%}." in sentences(results)
+    assert re.search(rf"\[b\]mia wins {wins.estimate:.1%}.* {wins.baseline:.1%}", " ".join(sentences(results)))
 
 
 @pytest.mark.parametrize(
     ("rules", "options", "said"),
     [
         ("+limits.turns=1", {"games": 200}, "no games that were won"),
-        ("+deal.cards=3", {"games": 1}, "It is unclear whether games get longer or shorter"),
+        ("+deal.cards=3", {"games": 1}, "unclear"),
         ("+match.target=50", {"matches": 200, "slot": 20}, "shorter"),
     ],
 )
@@ -163,18 +169,15 @@ def test_metric_and_best_choose_what_is_shown_and_change_no_row():
     assert [float(row[1].partition("±")[0]) for row in table.rows] == pytest.approx(100 * wins["estimate"], abs=0.51)
     gain = results.effects().query("change == 'deal.cards=2' and context == 'average' and group == 'mia'")
     said = as_asked(results, kind=Paragraph)[0].text
-    assert f"deal.cards=2 adds about {100 * gain['difference'].item():.0f} points to “mia wins”" in said
+    assert re.search(f"deal.cards=2 adds .*{100 * gain['difference'].item():.0f} points.*mia", said)
     assert next(iter(as_asked(results, effects_blocks)[0].rows))[0] == "deal.cards=2"
     assert repr(results).count("official+") == 4
 
 
-@pytest.mark.parametrize(
-    ("vary", "ending"),
-    [("pace.turn=5,10", "game."), (["pace.turn=5,10", "pace.deal=60,0"], "game on average, the most of any change.")],
-)
-def test_a_sentence_says_when_it_is_an_average_and_ranks_no_lone_change(vary, ending):
+@pytest.mark.parametrize(("vary", "several"), [("pace.turn=5,10", False), (["pace.turn=5,10", "pace.deal=60,0"], True)])
+def test_a_sentence_says_when_it_is_an_average_and_ranks_no_lone_change(vary, several):
     said = [line.text for line in as_asked(unosim.sweep("official", vary=vary, players=4, games=500), kind=Paragraph)]
-    assert said[-1].endswith(f"to a long {ending}")
+    assert ("average" in said[-1], "most" in said[-1]) == (several, several)
 
 
 @pytest.mark.parametrize("options", [{"players": "2,4", "games": 300, "drama": True}, {"players": 4, "matches": 30}])

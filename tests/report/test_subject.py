@@ -15,8 +15,8 @@ from unosim.charts.deck import BLACK, inks
 from unosim.reporting.blocks import Command, Lead, Listing, Note, Table
 from unosim.results.base import record_of
 from unosim.rules.expression import parse_rules
-from unosim.stats.balance import skill
 from unosim.stats.intervals import Estimate
+from unosim.stats.verdicts import skill
 from unosim.summaries.report import CHALLENGER, duel_jobs
 from unosim.wording.numbers import of_100
 

@@ -14,8 +14,8 @@ from unosim.stats import intervals
 from unosim.stats.differences import differences
 from unosim.stats.figures import figures
 from unosim.stats.verdicts import Verdict, judge
+from unosim.summaries.commands import StopRule
 from unosim.summaries.contrasts import against_baseline, contrast, judge_together
-from unosim.summaries.stopping import StopRule
 
 QUANTILES = ("turns_p50", "turns_p90", "turns_p99")
 AT_ONCE = 100

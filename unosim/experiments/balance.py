@@ -10,7 +10,7 @@ from typing import Any, cast
 from unosim.errors import InputError, join_words, notify, quoted
 from unosim.experiments.balancing.contest import Contest
 from unosim.experiments.balancing.search import play_final, search
-from unosim.experiments.balancing.space import MOST_DEALS, Space
+from unosim.experiments.balancing.space import MAX_DEALS, Space
 from unosim.experiments.playing.racing import Arena
 from unosim.experiments.playing.shortcomings import tell_shortcomings
 from unosim.reporting.topics.balance import rule_file_text, stopped_notice
@@ -26,8 +26,8 @@ from unosim.results.recommendations import Balance
 from unosim.rules.expression import DEFAULT_BASE, RuleSet, parse_rules
 from unosim.rules.parts import RulesLike
 from unosim.run.job import Job
-from unosim.stats.balance import Answer
 from unosim.stats.slot import Slot
+from unosim.stats.verdicts import Answer
 from unosim.store.output_file import OutputFile
 from unosim.strategy.handicap import HandicapLike
 from unosim.strategy.lineup import Lineup, Seating, SeatsLike
@@ -36,7 +36,7 @@ from unosim.summaries.record import RunRecord
 from unosim.summaries.standings import Candidate, Goals, SearchOutcome, Standing, outcome_of
 
 USUAL_GAMES = 200_000
-MOST_RULE_SETS = 10**12
+MAX_RULE_SETS = 10**12
 FINALISTS = 5
 SAMPLE = 64  # rule sets from which the player counts and the metrics on offer are taken
 # What a search plays at each player count, in the games of one finalist.
@@ -139,7 +139,7 @@ class Balancing:
         return [*finalists[: FINALISTS - 1], as_it_is]
 
     def best_so_far(self) -> SearchOutcome | None:
-        """With the figures of the search, which flatter it."""
+        """Return the leader with the figures of the search, which flatter it."""
         if not (contest := self._contest) or not contest.standings:
             return None
         return self._outcome(contest, [contest.standings[contest.finalists(1)[0]]], contest.arena.played)
@@ -173,8 +173,8 @@ def _check_request(even: bool, has_targets: bool, grid: Grid, lineup: Lineup) ->
         raise InputError("`even` looks for the handicap, so `handicap` cannot be given too.")
     if even and lineup.seating != Seating.SHUFFLE:
         raise InputError("`even` shuffles the seats, so `seating` cannot be `fixed`.")
-    if grid.size > MOST_RULE_SETS:
-        raise InputError(f"`balance` searches among at most {MOST_RULE_SETS:,} rule sets, and these would be more.")
+    if grid.size > MAX_RULE_SETS:
+        raise InputError(f"`balance` searches among at most {MAX_RULE_SETS:,} rule sets, and these would be more.")
 
 
 def _without_equal_deals(space: Space) -> Space:
@@ -182,7 +182,7 @@ def _without_equal_deals(space: Space) -> Space:
     cheapest, factors = next(space.cheapest_first()), list(space.grid.factors)
     for at, (factor, usual) in enumerate(zip(factors, cheapest, strict=True)):
         if factor.name == "deal.cards" and isinstance(usual, int):
-            kept = [deal for deal in factor.values if deal == usual or cast(int, deal) > MOST_DEALS * usual]
+            kept = [deal for deal in factor.values if deal == usual or cast(int, deal) > MAX_DEALS * usual]
             factors[at] = replace(factor, values=kept)
     fewer = Space(space.base, Grid(tuple(factors)), space.lineups, space.seed, space.drama)
     if fewer.size == space.size or not all(fewer.candidate(combination, ()) for combination in _sample(fewer)):
@@ -204,7 +204,7 @@ def _check_goals(goals: Sequence[Goal], sample: Sequence[Job], slot: Slot | None
 
 
 def _seated_sample(space: Space) -> tuple[list[Job], list[str]]:
-    """The jobs of some rule sets, and why player counts are skipped. In a small space, why any rule set is."""
+    """Return the jobs of some rule sets, and why player counts are skipped, or in a small space any rule set."""
     sample = _sample(space)
     seated, skipped = seat_combinations(space.base, space.grid, sample, space.lineups)
     if not seated:
@@ -222,7 +222,7 @@ def _seated_sample(space: Space) -> tuple[list[Job], list[str]]:
 
 
 def _sample(space: Space) -> list[Combination]:
-    """All of a small space. Of a larger one the cheapest, each factor's ends, and some from anywhere."""
+    """Return all of a small space, or of a larger one the cheapest, each factor's ends, and some from anywhere."""
     if space.size <= SAMPLE:
         return list(space.cheapest_first())
     cheapest, chance = list(itertools.islice(space.cheapest_first(), SAMPLE // 4)), random.Random(0)

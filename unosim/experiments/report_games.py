@@ -13,9 +13,9 @@ from unosim.request.plan import Plan
 from unosim.rules.seats import USUAL_PLAYERS
 from unosim.run.job import Job
 from unosim.run.tally import Tally
+from unosim.summaries.commands import Group, StopRule
 from unosim.summaries.record import Tallies
 from unosim.summaries.report import match_job, side_jobs
-from unosim.summaries.stopping import Group, StopRule
 
 GAMES_PER_MATCH = 10
 GAMES_PER_SIDE_GAME = 10

@@ -10,7 +10,7 @@ if TYPE_CHECKING:  # the terminal should not wait for matplotlib
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-    from unosim.stats.balance import Answer
+    from unosim.stats.verdicts import Answer
 
 
 class Heading(NamedTuple):

@@ -1,4 +1,4 @@
-"""Whether a difference is real, too small to matter, or still in doubt."""
+"""Verdicts: whether a difference is real, too small to matter or in doubt, and whether a figure is within a limit."""
 
 import math
 from collections.abc import Sequence
@@ -10,13 +10,16 @@ from scipy import special
 
 from unosim.stats.differences import Difference
 from unosim.stats.figures import FigureKind
-from unosim.stats.intervals import TAIL, Z
+from unosim.stats.intervals import TAIL, Estimate, Z, z_value
 from unosim.stats.jackknife import Floats
 
 LEVEL = 2 * TAIL
 MIN_MEAN_MARGIN = 0.01
 RATE_MARGIN = 0.001
 Z_POWER = float(special.ndtri(0.8))
+MAX_IMBALANCE = 0.05
+MIN_WITHIN_SLOT = 0.9
+MIN_WON = 0.99
 
 
 class Verdict(StrEnum):
@@ -100,3 +103,31 @@ def holm(p: Floats) -> Floats:
     adjusted = np.full(len(p), math.nan)
     adjusted[tested] = np.minimum(1, np.maximum.accumulate(p[tested] * np.arange(len(tested), 0, -1)))
     return adjusted
+
+
+class Answer(StrEnum):
+    YES = "yes"
+    NO = "no"
+    UNCLEAR = "unclear"
+
+
+def is_under(value: Estimate, limit: float) -> Answer:
+    return Answer.YES if value.high < limit else Answer.NO if value.low >= limit else Answer.UNCLEAR
+
+
+def reaches(value: Estimate, least: float) -> Answer:
+    return Answer.YES if value.low >= least else Answer.NO if value.high < least else Answer.UNCLEAR
+
+
+def widened(value: Estimate, among: float) -> Estimate:
+    """Widen a nearly normal interval so that this many of them hold all together, by Bonferroni's method."""
+    times = z_value(TAIL / max(1, among)) / Z
+    low, high = (value.estimate + times * (end - value.estimate) for end in (value.low, value.high))
+    return value._replace(low=low, high=high)
+
+
+def skill(expert_wins: Estimate, sides: int) -> Estimate:
+    """Score an expert's share of wins among random players: 0 is pure luck, and 1 pure skill."""
+    fair = 1 / sides
+    estimate, se, low, high, n = expert_wins
+    return Estimate(estimate - fair, se, low - fair, high - fair, n).per(1 - fair)

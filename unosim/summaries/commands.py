@@ -1,12 +1,112 @@
-"""What sets each command's results apart: its rows, and how far it plays."""
+"""What sets each command's results apart: its rows, and the stop rule that says how far it plays.
 
-from collections.abc import Callable, Iterator
-from typing import NamedTuple
+A stop rule sees only tallies, so a break in a run never moves its end.
+"""
+
+import math
+from collections.abc import Callable, Container, Iterator
+from typing import NamedTuple, TypeAlias
 
 from unosim.request.plan import Plan
+from unosim.request.precision import Width, look_at_or_after, shortfall
+from unosim.run.job import Job
+from unosim.run.tally import Tally
+from unosim.stats.figures import Figure, figures
+from unosim.stats.worth import WORTH, hands_can_differ
 from unosim.summaries import advice, contrasts, runs, standings, sweeps, tournaments
-from unosim.summaries.record import Row, RunRecord
-from unosim.summaries.stopping import PairedStopRule, StopRule, WorthStopRule
+from unosim.summaries.contrasts import against_baseline, contrast
+from unosim.summaries.record import Row, RunRecord, Tallies
+from unosim.summaries.runs import worth_figures
+
+Group: TypeAlias = tuple[Job, ...]
+"""A group's jobs stop together."""
+
+
+class StopRule:
+    """Each job plays the plan's count, or until its own figures have the plan's precision."""
+
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+        self.metrics = [target.metric for target in plan.precision]
+
+    def groups(self) -> list[Group]:
+        return [(job,) for job in dict.fromkeys(self.plan.jobs)]
+
+    def is_complete(self, tallies: Tallies) -> bool:
+        return all(self.next_stop(group, tallies) is None for group in self.groups())
+
+    def next_stop(self, group: Group, tallies: Tallies) -> int | None:
+        """Return the count up to which these jobs are to play next, or None if they are done."""
+        cap, played = self.plan.count_for(group[0]), [tallies[job].played for job in group]
+        if min(played) >= cap:
+            return None
+        if not self.plan.precision:
+            return cap
+        look = look_at_or_after(max(played))
+        if min(played) < look:
+            return min(look, cap)
+        missed = self._worst_shortfall(group, tallies)
+        if missed <= 1 or (missed == math.inf and any(not tallies[job].total("won") for job in group)):
+            return None
+        return min(look_at_or_after(look + 1), cap)
+
+    def likely_end(self, group: Group, tallies: Tallies) -> int:
+        """Estimate where these jobs will stop for good. An interval narrows with the square root of the games."""
+        if not self.plan.precision:
+            return self.plan.count_for(group[0])
+        played = min(tallies[job].played for job in group)
+        missed = self._worst_shortfall(group, tallies) if played else math.inf
+        return round(min(self.plan.count, played * missed * missed)) if missed < math.inf else played
+
+    def figures(self, job: Job, tally: Tally, only: Container[str] | None = None) -> list[Figure]:
+        """Return the figures that a precision can name. With `only`, the others may be left out."""
+        return figures(job, tally, self.plan.slot, only, self.plan.features)
+
+    def shortfalls(self, group: Group, tallies: Tallies) -> dict[Job, float]:
+        """Return how many times too wide each job's widest interval is."""
+        [job] = group
+        found = [figure for figure in self.figures(job, tallies[job], self.metrics) if self._can_narrow(job, figure)]
+        widths = [Width(row.metric, (row.value.high - row.value.low) / 2, row.value.estimate) for row in found]
+        return {job: shortfall(self.plan.precision, widths)}
+
+    def _can_narrow(self, job: Job, figure: Figure) -> bool:
+        return True
+
+    def _worst_shortfall(self, group: Group, tallies: Tallies) -> float:
+        """A rule set that is never won does not cut the others short."""
+        missed = list(self.shortfalls(group, tallies).values())
+        within_reach = [ratio for ratio in missed if 1 < ratio < math.inf]
+        return max(within_reach or missed, default=0.0)
+
+
+class WorthStopRule(StopRule):
+    """The precision is of the cards' figures. No number of games gives a slope to a card that fills every hand."""
+
+    def figures(self, job: Job, tally: Tally, only: Container[str] | None = None) -> list[Figure]:
+        return worth_figures(self.plan, job, tally)
+
+    def _can_narrow(self, job: Job, figure: Figure) -> bool:
+        return figure.metric != WORTH or hands_can_differ(job.rule_set.rules.deck)
+
+
+class PairedStopRule(StopRule):
+    """In a comparison, the rule sets at one player count play the same games, and the precision is of differences."""
+
+    def groups(self) -> list[Group]:
+        counts = sorted({job.players for job in self.plan.jobs})
+        return [tuple(job for job in self.plan.jobs if job.players == players) for players in counts]
+
+    def shortfalls(self, group: Group, tallies: Tallies) -> dict[Job, float]:
+        contrasts = against_baseline(self.plan.comparison.baseline, self.plan.comparison.others)
+        found = contrast({job: tallies[job] for job in group}, contrasts, self.plan.slot, self.metrics)
+        missed = {}
+        for job in group:
+            if job.rule_set.name in found:
+                rows = found[job.rule_set.name][job.players]
+                # No interval is ever a percentage of 0 wide, so the other rule set's figure then stands in.
+                widths = [Width(row.metric, (row.high - row.low) / 2, row.baseline or row.estimate) for row in rows]
+                missed[job] = shortfall(self.plan.precision, widths)
+        return missed
 
 
 class Summary(NamedTuple):

@@ -51,7 +51,7 @@ def chosen_figures(record: RunRecord, view: View) -> list[MetricChoice]:
     """Return the figures to show: by default the lengths, named players' wins, and what an option or a deck adds."""
     plan, job = record.plan, record.plan.jobs[0]
     named = [name for place, name in enumerate(job.lineup.names, 1) if name != str(place)]
-    added = ["within_slot_rate", "knockouts", "last_standing_rate", "flips"] + ["lead_changes", "comeback"] * job.drama
+    added = ["within_slot_rate", "knockouts", "last_standing_rate", "flips", "lead_changes", "comeback"]
     asked = view.metrics or (
         *map(MetricChoice, ("minutes_p50", "minutes_p90")),
         *(MetricChoice(player_wins(job), name) for name in named),

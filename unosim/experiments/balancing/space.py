@@ -16,7 +16,7 @@ from unosim.strategy.handicap import handicapped, why_not_dealt
 from unosim.strategy.lineup import Lineup
 from unosim.summaries.standings import Candidate, Cost
 
-MOST_DEALS = 3  # the largest hand that is tried, in times `deal.cards`
+MAX_DEALS = 3  # the largest hand that is tried, in times `deal.cards`
 FEW_VALUES = 8  # a step may go to any of so few, and to ever more distant ones among more
 
 
@@ -117,7 +117,7 @@ def _size_of_change(base: RuleSet, factor: Factor, value: Value) -> float:
 
 def largest_hand(rules: Rules, players: int) -> int:
     in_deck = rules.total_cards - players  # the others have a card each, and one starts the pile
-    return min(MOST_DEALS * rules.deal_cards, in_deck, (rules.knockout_cards or in_deck + 1) - 1)
+    return min(MAX_DEALS * rules.deal_cards, in_deck, (rules.knockout_cards or in_deck + 1) - 1)
 
 
 def on_seed(candidate: Candidate, seed: int) -> Candidate:

@@ -16,9 +16,8 @@ from unosim.run.chunk import Chunk
 from unosim.run.job import Job
 from unosim.run.schedule import Workers, play
 from unosim.run.tally import Integers, Tally
-from unosim.summaries.commands import stop_rule_of
+from unosim.summaries.commands import StopRule, stop_rule_of
 from unosim.summaries.record import RunRecord
-from unosim.summaries.stopping import StopRule
 
 
 def execute(plan: Plan, setup: Setup) -> RunRecord:

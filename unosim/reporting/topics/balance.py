@@ -14,8 +14,8 @@ from unosim.rules.expression import parse_rules
 from unosim.rules.keys import known_key
 from unosim.rules.writing import rule_file
 from unosim.run.job import Job
-from unosim.stats.balance import Answer
 from unosim.stats.figures import ALL
+from unosim.stats.verdicts import Answer
 from unosim.summaries.record import RunRecord
 from unosim.summaries.standings import Reading, SearchOutcome, Standing, outcome_of, worst_answer
 from unosim.wording.labels import unit_of

@@ -15,9 +15,8 @@ from unosim.reporting.topics.changes import what_same_means
 from unosim.reporting.topics.ranking import LONG, PENALTIES, TYPICAL
 from unosim.request.grid import Factor
 from unosim.rules.values import spelt
-from unosim.stats.balance import Answer, widened
 from unosim.stats.figures import ALL, is_time, player_wins
-from unosim.stats.verdicts import Finding
+from unosim.stats.verdicts import Answer, Finding, widened
 from unosim.summaries.contrasts import compare_tallies
 from unosim.summaries.sweeps import sweep_combinations, sweep_grid
 from unosim.wording.differences import change_in_words

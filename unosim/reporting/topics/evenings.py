@@ -11,9 +11,9 @@ from unosim.reporting.commands import can_replay, with_replay
 from unosim.reporting.report_data import ReportData, Variant
 from unosim.reporting.samples import Sample, by_rule_set, highest
 from unosim.reporting.topics.verdict import FINISHES, judged
-from unosim.stats.balance import Answer
 from unosim.stats.figures import QUANTILES
 from unosim.stats.intervals import quantile, share
+from unosim.stats.verdicts import Answer
 from unosim.wording import numbers
 from unosim.wording.labels import unit_of
 from unosim.wording.numbers import number

@@ -8,9 +8,9 @@ from unosim.reporting import pictures
 from unosim.reporting.blocks import Blocks, Cell, Heading, Note, Paragraph, Picture, Point, Table, Tinted, folded
 from unosim.reporting.report_data import MIN_WON, ReportData, Variant, seats_are_players
 from unosim.reporting.samples import Sample, Samples, across, with_wins
-from unosim.stats.balance import MAX_IMBALANCE, Answer, is_under, widened
 from unosim.stats.figures import player_wins
 from unosim.stats.intervals import Estimate
+from unosim.stats.verdicts import MAX_IMBALANCE, Answer, is_under, widened
 from unosim.wording.numbers import exact_percent, number, of_100, percent, percent_ends, told_apart
 from unosim.wording.phrases import brief, counts, many, player, seat
 

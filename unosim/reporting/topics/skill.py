@@ -6,8 +6,8 @@ from unosim.reporting.blocks import Blocks, Note, Paragraph, Picture, Point, Tab
 from unosim.reporting.report_data import ReportData, Variant
 from unosim.reporting.topics.setup import strategies
 from unosim.reporting.topics.verdict import in_brief, judged
-from unosim.stats.balance import Answer, skill, widened
 from unosim.stats.intervals import Estimate
+from unosim.stats.verdicts import Answer, skill, widened
 from unosim.strategy.script import find_strategy
 from unosim.summaries.report import CHALLENGER, DUELS, OTHER_TABLES
 from unosim.wording.numbers import PLUS_MINUS_NOTE, fair_share, known, number, of_100, plus_minus

@@ -12,9 +12,9 @@ from unosim.reporting.commands import script
 from unosim.reporting.pictures import MAX_BARS
 from unosim.reporting.samples import Sample
 from unosim.reporting.tables import tabulate
-from unosim.stats.balance import widened
 from unosim.stats.figures import ALL
 from unosim.stats.intervals import Estimate
+from unosim.stats.verdicts import widened
 from unosim.summaries.commands import summary_rows
 from unosim.summaries.record import RunRecord
 from unosim.wording.numbers import (

@@ -9,9 +9,9 @@ from unosim.reporting.samples import Sample, by_rule_set
 from unosim.reporting.tables import figure, tabulate
 from unosim.reporting.topics.drama import drama_blocks
 from unosim.reporting.topics.ranking import LENGTH, Changes, largest_first, pick, ranked
-from unosim.stats.balance import widened
 from unosim.stats.figures import by_metric
 from unosim.stats.intervals import Estimate
+from unosim.stats.verdicts import widened
 from unosim.stats.worth import LEFT, PLAYED, WORTH, card_figures, hands_can_differ
 from unosim.summaries.contrasts import comparison_findings
 from unosim.summaries.record import RunRecord
