@@ -9,17 +9,16 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 import unosim
-import unosim.advice as advise
 from tests.advice.positions import dealt_tables, faces_in, fits, holds_the_whole_deck
 from tests.engine.random_jobs import job_of, random_job, random_rules
+from unosim import advice
+from unosim.advice import evidence
 from unosim.advice.card_names import id_of
-from unosim.advice.dealing import dealable
-from unosim.advice.moves import legal_moves
 from unosim.advice.replayed import replayed_turn
-from unosim.advice.setup import playing_on
+from unosim.advice.start import legal_moves, playing_on
 from unosim.engine.positions.layout import DISCARDS, SET_ASIDE
 from unosim.engine.table.sizes import NOBODY
-from unosim.results.classes import record_of
+from unosim.results.base import record_of
 from unosim.run.chunk import Order, WatchedGame, play_chunk
 from unosim.run.job import Job
 
@@ -34,20 +33,22 @@ def check_turn(game, turn):
     table, deck = game.table_before(turn), game.job.rule_set.rules.deck
     if table.winner != NOBODY:
         return
-    position, move = replayed_turn(game, turn)
+    with mock.patch.object(evidence, "_add_hand", wraps=evidence._add_hand) as add_hand:
+        position, move = replayed_turn(game, turn, 1)
+    for history in {id(call.args[0]): call.args[0] for call in add_hand.call_args_list}.values():
+        assert all(seen.cost < history.fault for seen in history.observations[: history.observation_count])
     assert position.hand == sorted(face for face, _ in faces_in(table, position.seat))
     job = Job(game.job.rule_set, job_of("official", list(game.job.lineup.strategies)).lineup, 0)
-    dealt = dealable(job, position, may_forget=True)
-    moves = list(legal_moves(job, dealt))
-    for table_now in (table, *dealt_tables(playing_on(job, dealt, moves[0]), 1)):
+    moves = list(legal_moves(job, position))
+    for table_now in (table, *dealt_tables(playing_on(job, position, moves[0]), 1)):
         assert holds_the_whole_deck(table_now, deck)
         for holder in (DISCARDS, SET_ASIDE, *range(table.players)):
-            assert agrees((position if table_now is table else dealt).held_by(holder), faces_in(table_now, holder))
+            assert agrees(position.held_by(holder), faces_in(table_now, holder))
     if move is not None and not any(player.slip_rates[:] != [0] * len(player.slip_rates) for player in table.lineup):
-        assert any(f"{legal.name} ".startswith(f"{move} ") for legal in moves)
+        assert any(legal.choice == move.choice and move.colour in (None, legal.colour) for legal in moves)
     assert {claim.seat for claim in position.claims} == {seat for seat in range(10) if (table.in_chain >> seat) & 1}
     for first_move in moves[:: max(1, len(moves) // 2)]:
-        assert play_chunk(Order(playing_on(job, dealt, first_move), 0, 3, 10**9)).tally.played == 3
+        assert play_chunk(Order(playing_on(job, position, first_move), 0, 3, 10**9)).tally.played == 3
 
 
 def check_random_replay(seed):
@@ -88,7 +89,7 @@ def advise_at_random(seeds):
         chance = random.Random(seed)
         rule_set = random_rules(chance)
         position, field = random_position(chance, rule_set.rules), chance.choice(["casual", "random", "expert"])
-        with contextlib.suppress(unosim.InputError), mock.patch.object(advise, "parse_rules", return_value=rule_set):
+        with contextlib.suppress(unosim.InputError), mock.patch.object(advice, "parse_rules", return_value=rule_set):
             record = record_of(unosim.advise(games=20, threads=1, field=field, **position))
             assert all(
                 holds_the_whole_deck(table, rule_set.rules.deck) for table in dealt_tables(record.plan.jobs[0], 1)

@@ -2,14 +2,18 @@
 
 from collections import Counter
 
+import numpy as np
+
 import unosim
+from unosim.advice.lots import Unseen
 from unosim.engine.positions.dealing import deal_position
 from unosim.engine.positions.layout import DISCARDS, SET_ASIDE
 from unosim.engine.table.deck_setup import pieces_of
 from unosim.engine.table.faces import back_of, face_of
 from unosim.engine.table.hands import list_hand
 from unosim.engine.table.rng import start_stream, substream
-from unosim.results.classes import record_of
+from unosim.engine.tallies.sheet import BATCHES
+from unosim.results.base import record_of
 from unosim.run.chunk import table_for
 
 STOCK = -1
@@ -24,8 +28,18 @@ def dealt_tables(job, count):
     table = table_for(job)
     for number in range(count):
         start_stream(table, substream(0, number))
+        table.setting.batch = number % BATCHES
         deal_position(table)
         yield table
+
+
+def dealt_faces(job, position, seat):
+    """Give a row for each of a replay's deals, with the faces of one hand."""
+    unseen = Unseen(job.rule_set.rules.deck, position.game().side_up, position.cards)
+    deals = np.frombuffer(position.deals, np.uint8).reshape(-1, len(unseen.pool) * len(job.rule_set.rules.deck.sides))
+    hidden = deals[:, [place for place, card in enumerate(unseen.unknown) if position.cards[card].holder == seat]]
+    known = [card.face for card in position.held_by(seat) if unseen.is_known(card)]
+    return np.hstack([hidden, np.tile(np.array(known, np.uint8), (len(deals), 1))])
 
 
 def faces_in(table, holder):

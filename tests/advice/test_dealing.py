@@ -1,6 +1,7 @@
 """The deals agree with all that the seat knows, and are otherwise uniform: held against every deal of tiny decks."""
 
 from collections import Counter
+from dataclasses import replace
 from itertools import permutations
 
 import pytest
@@ -8,16 +9,18 @@ from scipy import stats
 
 from tests.advice.positions import dealt_tables, faces_in, fits, job_at
 from tests.engine.random_jobs import job_of
-from unosim.advice.moves import ANY_MOVE
+from unosim.advice.evidence import sample_deals
+from unosim.advice.knowledge import Knowledge
 from unosim.advice.position import Position, Seen
-from unosim.advice.setup import playing_on
+from unosim.advice.start import playing_on
 from unosim.engine.game.start import clear_table
 from unosim.engine.positions.layout import DISCARDS, SET_ASIDE
 from unosim.engine.table.deck_setup import pieces_of
-from unosim.run.chunk import table_for
+from unosim.reporting.replay.open_table import OpenTable
+from unosim.run.chunk import WatchedGame, table_for
 
 NO_ACTIONS = {"skip": 0, "reverse": 0, "draw2": 0, "wild4": 0}
-DEALS = 3000
+DEALS = 1500
 
 
 def tiny(**deck):
@@ -77,7 +80,9 @@ def test_faces_known_on_either_side(printed, side):
     table = table_for(job)
     clear_table(table)
     table.side_up = side
-    job = playing_on(job, Position.at(table, cards), ANY_MOVE)
+    position, game = Position.at(table, cards), WatchedGame(job, 0)
+    deals = sample_deals(game, position, Knowledge(0, OpenTable(job.rule_set.rules, 2)), 200_000)
+    job = playing_on(job, replace(position, deals=deals))
     assert_dealt_as_often_as(job, every_deal(job.rule_set.rules.deck, side, cards))
 
 

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 import unosim
-from unosim.results.classes import record_of
-from unosim.summaries.advice import Wins, bluff_rate, gaps_to_best
+from unosim.results.base import record_of
+from unosim.stats.intervals import share
+from unosim.summaries.advice import Wins, bluff_rate, gaps_to_best, weighed_moves
 
 GAMES = 20_000
 
@@ -96,12 +97,31 @@ def test_threads_change_no_number():
     assert unosim.advise(threads=1, **position).summary().equals(unosim.advise(threads=3, **position).summary())
 
 
+def test_chances_are_shares_of_all_games_also_where_most_are_void(caplog):
+    position = {"hand": "red 5, blue 7, blue 2, wild4", "top": "red 7", "others": [9] * 8, "games": 4000}
+    advice = unosim.advise("official+draw-to-match+draw.empty_stock=void", **position)
+    best = advice.summary().iloc[0]
+    assert (best["estimate"], best["n"]) == (pytest.approx(0.39, abs=0.025), 4000)
+    assert weighed_moves(record_of(advice))[0].no_winner.estimate == pytest.approx(0.575, abs=0.025)
+    assert "no_winner" in repr(advice)
+    assert "void" in caplog.text
+
+
+def test_nobody_wins_a_game_that_is_cut_short():
+    assert figures("official+limits.turns=1", hand="red 1, red 2", top="red 7", others=5, games=50)["red 1"] == 0
+
+
+def random_wins(chance, games, rate):
+    wins = chance.binomial(games, rate, 128)
+    return Wins(wins, np.full(128, games), share(wins.sum(), 128 * games))
+
+
 @pytest.mark.parametrize("games", [1, 200])
 def test_equal_moves_are_seldom_called_worse(games):
     """Eight moves with the same chances, so that any of them can come out on top."""
     chance, wrong = np.random.default_rng(0), 0
     for _ in range(100):
-        choices = [Wins(chance.binomial(games, 0.4, 128), np.full(128, games)) for _ in range(8)]
+        choices = [random_wins(chance, games, 0.4) for _ in range(8)]
         gaps = gaps_to_best(choices)
         assert max(gap.estimate for gap in gaps) == 0 > max(gap.low for gap in gaps)
         wrong += sum(gap.high < 0 for gap in gaps)
@@ -110,6 +130,6 @@ def test_equal_moves_are_seldom_called_worse(games):
 
 def test_a_clear_gap_is_found():
     chance = np.random.default_rng(1)
-    best, worse = gaps_to_best([Wins(chance.binomial(200, rate, 128), np.full(128, 200)) for rate in (0.5, 0.45)])
+    best, worse = gaps_to_best([random_wins(chance, 200, rate) for rate in (0.5, 0.45)])
     assert best[:4] == (0, 0, 0, 0)
     assert worse.low < -0.05 < worse.high < -0.03

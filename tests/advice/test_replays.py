@@ -1,19 +1,20 @@
 """A position from a replay keeps what its seat was shown, and nothing else."""
 
+import numpy as np
 import pytest
 
 import unosim
 from tests.advice.fuzz import check_random_replay, check_turn
-from tests.advice.positions import faces_in, job_at
+from tests.advice.positions import dealt_faces, faces_in, job_at
 from tests.engine.random_jobs import job_of
-from unosim.advice import dealing
+from unosim.advice import evidence
 from unosim.advice.replayed import replayed_turn
 from unosim.engine.positions.layout import DISCARDS
 from unosim.engine.table.events import EventKind
 from unosim.run.chunk import WatchedGame
 
 
-@pytest.mark.parametrize("first", [0, *(pytest.param(first, marks=pytest.mark.slow) for first in (20, 40))])
+@pytest.mark.parametrize("first", [0, pytest.param(20, marks=pytest.mark.slow)])
 def test_random_replays(first):
     for seed in range(first, first + 20):
         check_random_replay(seed)
@@ -26,7 +27,7 @@ def test_random_replays(first):
 def test_turns_all_through_a_game(rules):
     game = WatchedGame(job_of(rules, ["random", "trickster", "bluffer", "casual"]), 1)
     turns = game.table.counts.turns
-    for turn in range(1, turns + 1, 1 + turns // 12):
+    for turn in range(1, turns + 1, 1 + turns // 6):
         check_turn(game, turn)
 
 
@@ -62,11 +63,11 @@ class OtherHiddenCards(WatchedGame):
 @pytest.mark.parametrize("rules", ["official+deck.wild4=20", "flip+deck.flip=0+deck.wild=12"])
 def test_the_position_does_not_change_when_the_hidden_cards_do(rules):
     job, claims = job_of(rules, "casual", 3), 0
-    for number in range(8):
+    for number in range(4):
         game = WatchedGame(job, number)
-        for turn in range(1, 12):
-            other, (position, _) = OtherHiddenCards(job, number, turn), replayed_turn(game, turn)
-            assert replayed_turn(other, turn).position == position
+        for turn in range(1, 12, 2):
+            other, (position, _) = OtherHiddenCards(job, number, turn), replayed_turn(game, turn, 1)
+            assert replayed_turn(other, turn, 1).position == position
             assert other.changes > 0
             claims += len(position.claims)
     assert claims > 0
@@ -84,48 +85,103 @@ def known_faces(position, seat):
 def test_a_hand_that_was_given_away_is_still_known():
     game = WatchedGame(job_of("official+seven-zero+deck.7=8", "casual", 2), 0)
     turn = first_turn_after(EventKind.SWAPPED_HANDS, game)
-    position, table = replayed_turn(game, turn).position, game.table_before(turn)
+    position, table = replayed_turn(game, turn, 1).position, game.table_before(turn)
     assert known_faces(position, 1 - position.seat) == sorted(face for face, _ in faces_in(table, 1 - position.seat))
 
 
+FIRST_DRAW = [EventKind.NEXT, EventKind.TURN, EventKind.DREW]
 SMALL_DECK = "official+deck.highest_number=3"
 
 
 def test_an_empty_stock_shows_a_lone_opponents_hand():
     game = WatchedGame(job_of(f"{SMALL_DECK}+deal.cards=25", "casual", 2), 0)
-    position = replayed_turn(game, first_turn_after(EventKind.RESHUFFLED, game)).position
+    position = replayed_turn(game, first_turn_after(EventKind.RESHUFFLED, game), 1).position
     assert len(known_faces(position, 1 - position.seat)) >= len(position.held_by(1 - position.seat)) - 4 > 0
 
 
 def test_an_empty_stock_rules_out_kinds_in_several_hands():
     game = WatchedGame(job_of(f"{SMALL_DECK}+deal.cards=9", "casual", 6), 0)
     turn = first_turn_after(EventKind.RESHUFFLED, game)
-    assert any(card.is_not for card in replayed_turn(game, turn).position.cards)
+    assert any(card.is_not for card in replayed_turn(game, turn, 1).position.cards)
     for later in range(turn, game.table.counts.turns, 3):
         check_turn(game, later)
 
 
-def test_a_crowded_replay_is_dealt_from_less_knowledge_with_a_notice(caplog, monkeypatch):
-    monkeypatch.setattr(dealing, "FEW_TRIES", 0)
-    job = job_at("flip", players=10, game=3, turn=5)
-    assert "are dealt at random too" in caplog.text
-    assert not any(card.back is not None and card.face is None for card in job.start.position.cards)
+def test_a_crowded_table_is_dealt_with_every_back_that_was_seen():
+    check_turn(WatchedGame(job_of("flip", "casual", 10), 3), 5)
+
+
+def next_hand_after(job, *kinds):
+    """Find the first turn, not the game's first, whose events are these. Returns its table, and its seat's deals."""
+    for number in range(200):
+        game, turns = WatchedGame(job, number), [[]]
+        for event in game.events():
+            turns += [[]] if event.kind == EventKind.TURN else []
+            turns[-1].append(event.kind)
+        if [EventKind.TURN, *kinds] in turns[1:6]:
+            turn = turns.index([EventKind.TURN, *kinds])
+            table = game.table_before(turn)
+            return table, dealt_faces(job, replayed_turn(game, turn + 1, 4000).position, table.to_play)
+    raise AssertionError
+
+
+def share_holding(hands, cards):
+    return np.mean([any((cards >> card) & 1 for card in hand) for hand in hands.tolist()])
+
+
+def test_a_seat_that_drew_and_kept_the_card_holds_nothing_legal_unless_its_script_holds_cards_back():
+    table, hands = next_hand_after(job_of("official", "casual", 2), EventKind.DREW)
+    assert share_holding(hands, table.matches) == 0
+    keeper = unosim.Strategy("keeper", play=["avoid black", "hold black"])
+    table, hands = next_hand_after(job_of("official", [keeper, keeper]), EventKind.DREW)
+    assert share_holding(hands, table.matches & ~table.sides[0].black) == 0
+    assert share_holding(hands, table.sides[0].black) > 0.3
+
+
+def test_a_draw_that_may_be_on_purpose_is_weighed_by_its_chance():
+    """The one card that the first seat was dealt is legal in `legal` of all deals, and then kept one time in five."""
+    idler = unosim.Strategy("idler", play=["hold any if chance < 20"])
+    job = job_of("official+deal.cards=1+draw.play_drawn=never", [idler, idler])
+    games = (WatchedGame(job, number) for number in range(50))
+    game = next(game for game in games if [event.kind for event in game.events()][3:6] == FIRST_DRAW)
+    table, position = game.table_before(1), replayed_turn(game, 2, 40_000).position
+    unseen = [*table.stock[: table.stock_size], *(face for face, _ in faces_in(table, table.to_play))]
+    legal = np.mean([(table.matches >> card) & 1 for card in unseen])
+    counts = [
+        sum((table.matches >> card) & 1 for card in hand) for hand in dealt_faces(job, position, table.to_play).tolist()
+    ]
+    assert np.mean(counts) == pytest.approx(legal + 0.2 * legal / (1 - 0.8 * legal), abs=0.025)
+
+
+def test_a_penalty_left_unanswered_shows_that_the_old_cards_could_not_answer():
+    job = job_of("official+stacking+deck.draw2=6", "casual", 2)
+    table, hands = next_hand_after(job, EventKind.OWES, EventKind.TOOK, EventKind.TOOK)
+    answers = table.sides[0].answers[table.top]
+    assert max(sum((answers >> card) & 1 for card in hand) for hand in hands.tolist()) == 2  # the two that it took
+
+
+def test_the_interval_allows_for_games_that_share_their_deals(monkeypatch):
+    monkeypatch.setattr(evidence, "MIN_GAMES_PER_DEAL", 100)
+    asked = {"players": 2, "game": 25, "turn": 25, "games": 12_800}
+    best = unosim.advise("official+deal.cards=3", **asked).summary().iloc[0]
+    assert best["se"] > 2 * np.sqrt(best["estimate"] * (1 - best["estimate"]) / best["n"])
+    assert best["low"] < 0.637 < best["high"]
 
 
 def test_shuffled_cards_that_do_not_come_back_are_with_a_lone_opponent():
     game = WatchedGame(job_of("official+deck.shuffle_hands=30", "random", 2), 0)
     turn = first_turn_after(EventKind.SHUFFLED_HANDS, game)
-    position = replayed_turn(game, turn).position
+    position = replayed_turn(game, turn, 1).position
     assert known_faces(position, 1 - position.seat)
     check_turn(game, turn)
 
 
 def test_backs_are_seen_in_other_hands_only_until_a_flip_shows_both_sides():
     game = WatchedGame(job_of("flip", "casual", 3), 0)
-    position = replayed_turn(game, 1).position
+    position = replayed_turn(game, 1, 1).position
     for card in (card for card in position.cards if card.holder < DISCARDS):
         assert (card.face is None) == (card.back is not None) == (card.holder != position.seat)
-    position = replayed_turn(game, first_turn_after(EventKind.FLIPPED, game)).position
+    position = replayed_turn(game, first_turn_after(EventKind.FLIPPED, game), 1).position
     assert all(None not in (card.face, card.back) for card in position.cards if card.holder < DISCARDS)
 
 

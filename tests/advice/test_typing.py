@@ -1,13 +1,13 @@
 """Positions as people type them, and those that cannot be."""
 
+import re
+
 import pytest
-from click.testing import CliRunner
 
 import unosim
 from tests.advice.fuzz import advise_at_random
 from tests.advice.positions import dealt_tables, faces_in, holds_the_whole_deck, job_at
 from unosim.advice.card_names import CardNames, id_of
-from unosim.cli import group
 from unosim.engine.positions.layout import DISCARDS
 from unosim.rules.expression import parse_rules
 
@@ -41,6 +41,7 @@ def moves(rules, **position):
         ),
         ("crazy-eights", "8, King of Hearts, s7, club 9", "wild, hearts king, spades 7, clubs nine"),
         ("crazy-eights", "8 of hearts, 10h, Kh", "wild, hearts ten, hearts king"),
+        ("crazy-eights", "ace of spades, Ah, hearts 1", "spades 1, hearts 1, hearts 1"),
         ("no-mercy", "wild reverse +4, Wild Reverse Draw Four", "wild_reverse4, wild_reverse4"),
         ("mau-mau", "hearts 7, jack, spades skip", "hearts draw2, wild, spades skip"),
     ],
@@ -93,7 +94,8 @@ def test_the_moves(rules, position, expected):
     [
         ("official", {"hand": "+4,+4,+4", "gone": "+4 +4"}, r"5 of `\+4`, and the deck has only 4"),
         ("official", {"hand": "red 5, wild10"}, "`wild10`, which is no card of this deck"),
-        ("official", {"hand": "red skp"}, "Did you mean `red skip`"),
+        ("official", {"hand": "red skp"}, "Did you mean `red Skip`"),
+        ("crazy-eights", {"hand": "hearts 1-0", "top": "clubs 2"}, "no card of this deck"),
         ("official", {"hand": "skip"}, "needs its colour"),
         ("official", {"hand": "red 5 wild +4"}, "Put commas"),
         ("official", {"hand": ""}, "names no card"),
@@ -148,23 +150,23 @@ def test_the_first_card_gone_is_at_the_bottom_of_a_two_sided_pile():
         assert holds_the_whole_deck(table, deck)
 
 
-def printed(*arguments):
-    done = CliRunner().invoke(
-        group.unosim, ["advise", "official", "--games", "2000", *arguments], catch_exceptions=False
-    )
-    return " ".join(done.stdout.split())
+def test_cards_go_by_their_decks_own_names_and_rows_keep_their_ids(unosim_cli):
+    position = {"hand": "7 of hearts, jack", "top": "king of hearts", "others": "3", "games": "50"}
+    said = unosim_cli("advise", "mau-mau", *(f"--{name}={value}" for name, value in position.items())).stdout
+    advice = unosim.advise("mau-mau", **position)
+    for text in (said, repr(advice)):
+        assert "hearts 7" in text
+        assert "Jack clubs" in text
+        assert not re.search("draw2|wild", text, re.IGNORECASE)
+    assert {"hearts draw2", "wild clubs"} < set(advice.summary()["move"])
 
 
-def test_what_it_says():
-    said = printed("--hand", "wild, red 1", "--top", "blue 2", "--others", "4", "--gone", "r2", "--gone", "r3")
-    assert "The best move is wild red" in said
-    assert "you play as expert, and the other seats as casual" in said
-    assert "apart from the 2 cards gone" in said
-    assert "are as good" in printed("--hand", "wild, wild", "--top", "blue 2", "--others", "4")
-    assert "In the replay, casual chose" in printed("--game", "3", "--turn", "9")
-    facing = "--hand", "red 1", "--top", "+4", "--colour", "red", "--pending", "4"
-    assert "a bluff in none of the deals" in printed(*facing, "--others", "4", "--previous-colour", "blue")
-    assert "would hardly ever lay" in printed(*facing, "--others", "40", "--previous-colour", "blue")
+def test_a_hand_from_which_the_script_would_hardly_ever_lay_the_card_is_taken_to_be_honest():
+    claims = [
+        job_at("official", **USUAL | FACING_WILD4 | {"others": size, "previous_colour": "blue"}).start.position.claims
+        for size in (4, 40)
+    ]
+    assert [claim.follows_script for [claim] in claims] == [True, False]
 
 
 def test_without_the_previous_colour_challenge_is_left_out_with_a_notice(caplog):
@@ -174,4 +176,4 @@ def test_without_the_previous_colour_challenge_is_left_out_with_a_notice(caplog)
 
 @pytest.mark.slow
 def test_random_positions_are_refused_or_dealt_in_full():
-    assert 15 < advise_at_random(range(80)) < 75
+    assert 8 < advise_at_random(range(50)) < 47

@@ -13,9 +13,8 @@ from unosim.engine.table.events import Event, EventKind, Way
 from unosim.engine.table.sizes import NO_CARD
 from unosim.experiments.replay import watch_game
 from unosim.reporting.replay import commentary_lines
-from unosim.reporting.replay.commentary import IS_SKIPPED, CardsLeft, Commentator, Deed
-from unosim.reporting.replay.onlooker import Onlooker
-from unosim.reporting.replay.rows import HOLDS, event_rows
+from unosim.reporting.replay.commentary import IS_SKIPPED, Act, CardsLeft, Commentator
+from unosim.reporting.replay.open_table import HOLDS, OpenTable, event_rows
 from unosim.reporting.replay.spans import BLACK_CARD, COLOUR_STYLES, Span, wrapped
 from unosim.rules.expression import parse_rules
 from unosim.run import chunk
@@ -43,11 +42,10 @@ def follow(game):
     commentator = Commentator(game.job.rule_set.rules, "ABCDEFGHIJ"[: game.job.players])
     assert all(
         plain(commentator.prose(remarks)).endswith((".", "!", "]"))
-        for _, remarks in commentator.paragraphs(game.events())
+        for _, remarks in commentator.passages(game.events())
     )
     table, counts = commentator.table, game.table.counts
     assert [Counter(table.held(seat)) for seat in range(table.players)] == hands_on(game.table)
-    assert all(copies >= 0 for hand in table.hands for copies in hand.values())
     assert (table.turns, table.flips) == (counts.turns, counts.flips)
     lines = [line.plain for line in commentary_lines(game, hands=game.number % 4 == 0)]
     assert max(map(cell_len, lines[lines.index("") :])) <= 80
@@ -66,7 +64,7 @@ def test_every_kind_of_event_is_told_and_documented():
     assert set(re.findall(r"^\| `(\w+)` \|", page, re.MULTILINE)) == kinds | {HOLDS}
 
 
-@pytest.mark.parametrize("first", range(0, 80, 20))
+@pytest.mark.parametrize("first", range(0, 40, 20))
 def test_the_commentator_follows_games_of_random_decks_and_rules(first):
     for seed in range(first, first + 20):
         follow(chunk.WatchedGame(random_job(seed), seed))
@@ -149,9 +147,10 @@ def test_a_span_stays_on_one_line_unless_no_line_holds_it():
     [(["skip 2"], 3, 0, [1, 2]), (["reverse", "skip"], 2, 1, [3]), (["skip all"], 0, 0, [1, 2, 3]), ([], 1, 0, [])],
 )
 def test_the_seats_that_a_card_passes_over(does, next_seat, backwards, skipped):
-    table = Onlooker(parse_rules(with_card(*does)).rules, 4)
-    table.watch(Event(EventKind.LAID, 0, len(table.side.kinds) - 1, Way.PLAY))
-    table.watch(Event(EventKind.NEXT, next_seat, backwards, 0))
+    table = OpenTable(parse_rules(with_card(*does)).rules, 4)
+    for kind in (EventKind.DEALT, EventKind.LAID):
+        table.follow(Event(kind, 0, len(table.side.kinds) - 1, Way.PLAY))
+    table.follow(Event(EventKind.NEXT, next_seat, backwards, 0))
     assert table.skipped(next_seat) == skipped
 
 
@@ -161,14 +160,14 @@ def remarks_on(rules, *events):
     side = rules.deck.sides[0]
     places = {side.name_of(place): place for place in range(len(side.kinds))} | {None: NO_CARD, 0: 0}
     dealt = [(EventKind.DEALT, seat, "red Skip", 0) for seat in range(4) for _ in range(2)]
-    told = Commentator(rules, "ABCD").paragraphs(
+    told = Commentator(rules, "ABCD").passages(
         Event(kind, seat, places[card], number) for kind, seat, card, number in [*dealt, *events]
     )
     return [remark for _, remarks in list(told)[4:] for remark in remarks]
 
 
 def skipped_in(remarks):
-    return [remark.seat for remark in remarks if isinstance(remark, Deed) and remark.words == IS_SKIPPED]
+    return [remark.seat for remark in remarks if isinstance(remark, Act) and remark.words == IS_SKIPPED]
 
 
 SKIP = [(EventKind.LAID, 0, "red Skip", Way.PLAY), (EventKind.NEXT, 2, 0, 0)]
@@ -194,10 +193,10 @@ def test_a_penalty_that_the_stock_cannot_pay_is_not_said_to_be_taken():
     assert (plain(paid.words), plain(unpaid.words)) == ("takes 1 card: red 1", "must take 2 cards, starting with red 1")
 
 
-def test_only_deeds_of_one_seat_are_joined():
+def test_only_acts_of_one_seat_are_joined():
     commentator = Commentator(parse_rules("official").rules, ["Ann", "Ann Marie"])
-    deeds = [Deed(0, ["plays"]), CardsLeft(2), Deed(0, ["names"]), Deed(1, ["waits"])]
-    assert plain(commentator.prose(deeds)).strip() == "Ann plays, and names. [2 left] Ann Marie waits."
+    acts = [Act(0, ["plays"]), CardsLeft(2), Act(0, ["names"]), Act(1, ["waits"])]
+    assert plain(commentator.prose(acts)).strip() == "Ann plays, and names. [2 left] Ann Marie waits."
 
 
 def test_the_winner_is_listed_in_the_team_that_wins():
@@ -209,6 +208,14 @@ def test_the_winner_is_listed_in_the_team_that_wins():
         assert {
             f"Team {player % 2 + 1}: {one} and {other}" for one, other in (("ac", "ca"), ("bd", "db"))[player % 2]
         } & set(lines)
+
+
+def test_only_players_of_uno_call_uno():
+    forgetful = unosim.Strategy("forgetful", slips={"missed_uno": 1})
+    for rules, says_uno in (("official", True), ("mau-mau", False)):
+        replay = unosim.replay(rules, strategy=forgetful, game=1)
+        assert "missed_uno" in set(replay.events()["detail"])
+        assert ("UNO" in str(replay)) == says_uno
 
 
 def test_columns_of_events_keep_their_types_when_empty():

@@ -1,14 +1,19 @@
-"""Reading cards as people type them: `red 5`, `R5`, `blue +2`, `green skip`, `+4`, an id or a name."""
+"""Reading cards and hands as people type them: `red 5`, `R5`, `blue +2`, `green skip`, `+4`, an id or a name."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import TypeAlias
 
 from unosim.cards.deck import MAX_CARDS, Card, Side
 from unosim.errors import InputError, join_words, near_miss, quoted
-from unosim.reading import one_or_many, plain_name, plain_signs
+from unosim.reading import named_entries, one_or_many, plain_name, plain_signs
+from unosim.reading.numbers import whole_number
+from unosim.request.options import Count
+from unosim.rules.seats import MOST_PLAYERS
 
 CardsLike: TypeAlias = str | Iterable[str]
+SizesLike: TypeAlias = Count | Iterable[Count]
+LacksLike: TypeAlias = str | Iterable[str] | Mapping[int, str | Iterable[str]] | Mapping[str, str | Iterable[str]]
 
 NUMBER_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 NICKNAMES = {"skip": ("s",), "reverse": ("r", "rev"), "wild": ("w",)} | {
@@ -16,21 +21,22 @@ NICKNAMES = {"skip": ("s",), "reverse": ("r", "rev"), "wild": ("w",)} | {
 }
 SEPARATORS = r"[,;、\n]|\band\b"
 PENALTY_IN_A_NAME = rf"(draw |\+)(\d+|{'|'.join(NUMBER_WORDS)})\b"
-LONGEST_NAME = 12  # words
+MAX_WORDS = 12  # in a name
 
 
 def _squashed(text: str) -> str:
-    return re.sub(r"[\s_]", "", plain_name(text))
+    """Drop the gaps in a name, but not one between digits, which would make two numbers one."""
+    return re.sub(r"[\s_]", "", re.sub(r"(?<=\d)[\s_]+(?=\d)", "/", plain_name(text)))
 
 
 def id_of(side: Side, place: int) -> str:
-    """The spelling in rows, like `red draw2`."""
+    """Spell a card as rows do, like `red draw2`."""
     kind = side.kinds[place]
     return kind.card.id if kind.colour is None else f"{side.colour_names[kind.colour]} {kind.card.id}"
 
 
 def pieces_of_list(typed: object) -> list[str]:
-    """The parts of a text between its commas, or of each text of a list."""
+    """Split a text, or each text of a list, at its commas."""
     texts = (plain_signs(str(text)) for text in one_or_many(typed))
     return [piece.strip() for text in texts for piece in re.split(SEPARATORS, text) if piece.strip()]
 
@@ -55,12 +61,12 @@ class CardNames:
             return [symbol, f"black {symbol}", *(text for suit in suits for text in self._with_colour(symbol, suit))]
         name = self.side.colour_names[colour]
         colours = name, name[:1], name.removesuffix("s")
-        return [form for word in colours for form in (word + symbol, symbol + word, f"{symbol} of {word}")]
+        return [form for word in colours for form in (f"{word} {symbol}", f"{symbol} {word}", f"{symbol} of {word}")]
 
     def cards(self, option: str, typed: object) -> list[int]:
-        """Between commas, words that spell one card are that card."""
+        """Read a list of cards. Between commas, words that spell one card are that card."""
         pieces = pieces_of_list(typed)
-        if sum(len(piece.split()) for piece in pieces) > LONGEST_NAME * MAX_CARDS:
+        if sum(len(piece.split()) for piece in pieces) > MAX_WORDS * MAX_CARDS:
             raise InputError(f"`{option}` lists more cards than any deck has.")
         return [place for piece in pieces for place in self._cards_in(option, piece)]
 
@@ -81,10 +87,10 @@ class CardNames:
         return [self._card(option, spelling) for spelling in readings[0]]
 
     def _readings(self, option: str, words: list[str]) -> list[list[str]]:
-        """Up to two ways to cut the words into cards."""
+        """Find up to two ways to cut the words into cards."""
         up_to: dict[int, list[list[str]]] = {0: [[]]}
         for end in range(1, len(words) + 1):
-            for start in range(max(0, end - LONGEST_NAME), end):
+            for start in range(max(0, end - MAX_WORDS), end):
                 if start in up_to and _squashed(spelling := " ".join(words[start:end])) in self._places:
                     up_to[end] = [*up_to.get(end, ()), *([*reading, spelling] for reading in up_to[start])][:2]
         if len(words) not in up_to:
@@ -101,16 +107,15 @@ class CardNames:
     def _unknown(self, option: str, text: str) -> str:
         side, start = self.side, f"`{option}` has {quoted(text)}"
         if coloured := self._places.get(_squashed(side.colour_names[0] + text)):
-            return f"{start}, which needs its colour, like {quoted(id_of(side, min(coloured)))}."
-        ids = [id_of(side, place) for place in range(len(side.kinds))]
-        symbols = f" Its colours are {join_words(side.colour_names, 'and')}, and its cards {', '.join(side.cards)}."
-        return (
-            f"{start}, which is no card of {self.called}.{near_miss(text, ids) * (not text[-1].isdigit()) or symbols}"
-        )
+            return f"{start}, which needs its colour, like {quoted(side.name_of(min(coloured)))}."
+        guess = "" if text[-1].isdigit() else near_miss(text, [side.name_of(place) for place in range(len(side.kinds))])
+        cards = ", ".join(card.name for card in side.cards.values())
+        listed = f" Its colours are {join_words(side.colour_names, 'and')}, and its cards {cards}."
+        return f"{start}, which is no card of {self.called}.{guess or listed}"
 
 
 def _short_forms(card: Card) -> Iterator[str]:
-    yield from NICKNAMES.get(card.id, ())
+    yield from NICKNAMES.get(card.name.lower(), ()) + NICKNAMES.get(card.id, ())
     if card.number is not None:
         yield NUMBER_WORDS[card.number]
     if card.id in NUMBER_WORDS:
@@ -121,3 +126,61 @@ def _short_forms(card: Card) -> Iterator[str]:
         yield from (re.sub(PENALTY_IN_A_NAME, form, card.name.lower()) for form in forms)
         if card.black:
             yield from (f"{wild} {form}" for wild in ("wild", "w") for form in (*forms, number))
+
+
+def read_others(others: SizesLike) -> list[int]:
+    """Read the sizes of the other hands.
+
+    >>> read_others("2, 6 4"), read_others(1)
+    ([2, 6, 4], [1])
+    """
+    typed = " ".join(pieces_of_list(others)).split() if isinstance(others, str) else one_or_many(others)
+    sizes = [whole_number("others", size, 1, MAX_CARDS) for size in typed]
+    if not 1 <= len(sizes) < MOST_PLAYERS:
+        raise InputError(f"`others` must give the sizes of 1 to {MOST_PLAYERS - 1} other hands, like `2,6,4`.")
+    return sizes
+
+
+def is_on_side(text: str, names: CardNames) -> bool:
+    try:
+        return bool(names.cards("", text))
+    except InputError:
+        return False
+
+
+def read_top(typed: str, colour: int | None, names: CardNames) -> tuple[int, int | None]:
+    """A black card may come with its colour, as in `wild blue` or `blue wild`."""
+    words, colour_names = typed.split(), list(map(plain_name, names.side.colour_names))
+    ways = [(words[-1], words[:-1]), (words[0], words[1:])] if words and not is_on_side(typed, names) else []
+    for word, rest in ways:
+        if plain_name(word) in colour_names and is_on_side(card := " ".join(rest), names):
+            named = colour_names.index(plain_name(word))
+            if colour is not None and colour != named:
+                raise InputError(f"`top` is {quoted(typed)}, but `colour` is {names.side.colour_names[colour]}.")
+            typed, colour = card, named
+            break
+    cards = names.cards("top", typed)
+    if len(cards) != 1:
+        raise InputError(f"`top` must be one card, like `red 7`, not {quoted(typed)}.")
+    return cards[0], colour
+
+
+def read_lacks(typed: LacksLike, names: CardNames, opponents: int) -> dict[int, set[int]]:
+    """Read `1=blue,2=red`, `1=blue,red`, a list of such texts, or a dict. The keys are seats."""
+    texts = one_or_many(typed)
+    if (entries := named_entries(typed)) is not None:
+        texts = [f"{who}={','.join(pieces_of_list(lacked))}" for who, lacked in entries]
+    lacks: dict[int, set[int]] = {}
+    for text in texts:
+        before, *parts = re.split(r"(\d+)\s*[=:]", ",".join(pieces_of_list(text)))
+        for who, colours in zip(parts[::2], parts[1::2], strict=True):
+            seat = whole_number("lacks", who, 0, MAX_CARDS)
+            if not 1 <= seat <= opponents:
+                raise InputError(
+                    f"`lacks` names opponent {seat}, and they count from 1 to {opponents}, as in `others`."
+                )
+            found = [names.colour("lacks", colour) for colour in pieces_of_list(colours.split("+")) or [""]]
+            lacks.setdefault(seat, set()).update(found)
+        if before:
+            raise InputError(f"`lacks` gives an opponent's number and a colour, like `1=blue`, not {quoted(text)}.")
+    return lacks

@@ -2,53 +2,80 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from unosim.advice.position import Seen
-from unosim.cards.deck import Deck
+from unosim.engine.positions.inference import NO_DECISION
 from unosim.engine.positions.layout import DISCARDS, SET_ASIDE
-from unosim.engine.table.events import Event, EventKind
-from unosim.engine.table.seats import beside
-from unosim.engine.table.sizes import NO_CARD
+from unosim.engine.table.events import Event, EventKind, Way
+from unosim.reporting.replay.open_table import Faces, OpenTable
 
 
-class Faces(NamedTuple):
-    face: int
-    back: int | None
+class Observation(NamedTuple):
+    """A decision that a seat was seen to make. See `ObservationRecord`."""
+
+    seat: int
+    decision: int
+    chosen: int | None = None
+    """A card or a colour."""
+    draws: int = 0
+    had_legal_card: bool = False
+    colour: int | None = None
+    """One that the seat has named in this turn, as it faced a roulette."""
+    leaves: int | None = None
+    time: int = 0
+    """The number of events before it."""
+    turn: int = 0
+    sizes: tuple[int, ...] = ()
 
 
-class Hand(NamedTuple):
-    """The two lists are in no shared order, so what is known cannot depend on which unseen card is which."""
+class Departure(NamedTuple):
+    card: Seen
+    """What was known of it while it was held."""
+    face: int | None
+    time: int
 
-    true: list[Faces]
-    seen: list[Seen]
+
+@dataclass
+class SeenHand:
+    """A hand and its past, which move together. The past is kept only while the hand has unseen cards."""
+
+    cards: list[Seen] = field(default_factory=list)
+    observations: list[Observation] = field(default_factory=list)
+    departures: list[Departure] = field(default_factory=list)
 
 
-class Watcher:
-    """It keeps what it was shown and counts cards, but infers nothing from how others play."""
+class Knowledge:
+    """A seat keeps what it is shown and counts cards. It reads an open hand only when it could know all of it."""
 
-    def __init__(self, seat: int, players: int, deck: Deck) -> None:
-        self.seat, self.seated, self.deck = seat, (1 << players) - 1, deck
-        self.hands = [Hand([], []) for _ in range(players)]
+    def __init__(self, seat: int, table: OpenTable) -> None:
+        self.seat, self.table, self.deck, self.time = seat, table, table.rules.deck, 0
+        self.hands = [SeenHand() for _ in table.hands]
         self.discards: list[Seen] = []
         self.set_aside: list[Seen] = []
-        self._is_turning_over = False
-        self._shuffled_in = Counter[int]()
+        self._is_turning_over, self._shuffled_in = False, Counter[int]()
 
     def cards(self) -> tuple[Seen, ...]:
-        """All that it has seen. Hands move, so each card's `holder` is set only now."""
-        unordered = {**{seat: hand.seen for seat, hand in enumerate(self.hands)}, SET_ASIDE: self.set_aside}
+        """List all that it has seen. Hands move, so each card's `holder` is set only now."""
+        unordered = {**{seat: hand.cards for seat, hand in enumerate(self.hands)}, SET_ASIDE: self.set_aside}
         piles = {holder: sorted(cards, key=repr) for holder, cards in unordered.items()} | {DISCARDS: self.discards}
         return tuple(card._replace(holder=holder) for holder, cards in piles.items() for card in cards)
 
     def note_claim(self, seat: int, number: int) -> None:
-        seen = self.hands[seat].seen
-        seen[:] = [card._replace(claims=card.claims | (1 << number)) for card in seen]
+        hand = self.hands[seat]
+        hand.cards = [card._replace(claims=card.claims | (1 << number)) for card in hand.cards]
+
+    def observe(self, observation: Observation) -> None:
+        hand, sizes = self.hands[observation.seat], tuple(len(hand.cards) for hand in self.hands)
+        if _has_unknown(hand.cards):
+            hand.observations.append(observation._replace(time=self.time, turn=self.table.turns, sizes=sizes))
 
     def see(self, event: Event) -> None:
-        seat, faces = event.seat, Faces(event.card, None if event.back == NO_CARD else event.back)
+        seat, faces = event.seat, Faces.of(event)
         if event.kind != EventKind.DEALT:
             self._end_dealing()
+        self.table.follow(event)
         match event.kind:
             case EventKind.DEALT | EventKind.DREW | EventKind.TOOK:
                 self._take(seat, faces)
@@ -57,7 +84,7 @@ class Watcher:
             case EventKind.PUT_BACK:
                 self.discards.pop()
             case EventKind.LAID:
-                self.discards.append(self._shed(seat, faces))
+                self.discards.append(self._shed(seat, faces, just_drawn=event.number == Way.DRAWN))
             case EventKind.DISCARDED:
                 self.discards.insert(-1, self._shed(seat, faces))
             case EventKind.RESHUFFLED:
@@ -67,20 +94,17 @@ class Watcher:
                 self._show(event.number, seat)
             case EventKind.GAVE:
                 self._give(seat, event.number, faces)
-            case EventKind.SWAPPED_HANDS:
-                self._move_hands({seat: event.number, event.number: seat})
-            case EventKind.PASSED_HANDS:
-                givers = [giver for giver in range(len(self.hands)) if (self.seated >> giver) & 1]
-                self._move_hands({giver: beside(self.seated, giver, event.number) for giver in givers})
+            case EventKind.SWAPPED_HANDS | EventKind.PASSED_HANDS:
+                self._move_hands(self.table.givers(event))
             case EventKind.SHUFFLED_HANDS:
-                self._shuffled_in = _known_faces(card for hand in self.hands for card in hand.seen)
-                self._empty_hands()
+                self._shuffled_in = _known_faces(card for hand in self.hands for card in hand.cards)
+                self.hands = [SeenHand() for _ in self.hands]
             case EventKind.FLIPPED:
                 self._turn_over(faces.face)
             case EventKind.WENT_OUT | EventKind.KNOCKED_OUT:
-                self.set_aside += self.hands[seat].seen
-                self.hands[seat] = Hand([], [])
-                self.seated &= ~(1 << seat)
+                self.set_aside += self.hands[seat].cards
+                self.hands[seat] = SeenHand()
+        self.time += 1
 
     def _take(self, seat: int, faces: Faces) -> None:
         """A seat sees its own faces and the others' backs. After a flip it has seen both sides of every hand."""
@@ -88,76 +112,82 @@ class Watcher:
             card = Seen(seat, *faces, viewers=(1 << len(self.hands)) - 1)
         else:
             card = Seen(seat, faces.face) if seat == self.seat else Seen(seat, back=faces.back)
-        self.hands[seat].true.append(faces)
-        self.hands[seat].seen.append(card)
+        self.hands[seat].cards.append(card._replace(since=self.time))
 
     def _end_dealing(self) -> None:
         """After hands are shuffled, a lone opponent holds the known cards that did not come to this seat."""
-        others = [hand for seat, hand in enumerate(self.hands) if hand.seen and seat != self.seat]
-        if self._shuffled_in and len(others) == 1 and not self.deck.is_two_sided:
-            for place, face in enumerate(
-                sorted((self._shuffled_in - _known_faces(self.hands[self.seat].seen)).elements())
-            ):
-                others[0].seen[place] = others[0].seen[place]._replace(face=face)
-        self._is_turning_over, self._shuffled_in = False, Counter()
+        if self._shuffled_in and not self.deck.is_two_sided:
+            others = [hand.cards for seat, hand in enumerate(self.hands) if hand.cards and seat != self.seat]
+            gone = self._shuffled_in - _known_faces(self.hands[self.seat].cards)
+            for place, face in enumerate(sorted(gone.elements()) if len(others) == 1 else ()):
+                others[0][place] = others[0][place]._replace(face=face)
+        self._is_turning_over = False
+        self._shuffled_in.clear()
 
     def _count_cards(self) -> None:
         """The stock is empty, so the cards that the seat has not seen are those that it cannot see in hands."""
         if self.deck.is_two_sided:  # flips hide the faces of discards
             return
-        kinds, hidden = self.deck.sides[0].kinds, [hand for hand in self.hands if _has_unknown(hand.seen)]
+        hidden = [seat for seat, hand in enumerate(self.hands) if _has_unknown(hand.cards)]
         if len(hidden) == 1 and not _has_unknown(self.set_aside):
             self._learn(hidden[0])
             return
         known = _known_faces(self.cards())
-        all_seen = sum(1 << face for face, kind in enumerate(kinds) if known[face] == kind.copies)
-        for hand in hidden:
-            hand.seen[:] = [
-                card._replace(is_not=card.is_not | all_seen) if card.face is None else card for card in hand.seen
+        all_seen = sum(1 << face for face, kind in enumerate(self.table.side.kinds) if known[face] == kind.copies)
+        for hand in self.hands:
+            hand.cards = [
+                card._replace(is_not=card.is_not | all_seen) if card.face is None else card for card in hand.cards
             ]
 
-    def _shed(self, seat: int, faces: Faces) -> Seen:
+    def _shed(self, seat: int, faces: Faces, just_drawn: bool = False) -> Seen:
         """A card leaves a hand, face up."""
-        self.hands[seat].true.remove(faces)
-        return _take_likeliest(self.hands[seat].seen, faces)._replace(face=faces.face, is_not=0)
+        hand = self.hands[seat]
+        card = hand.cards[-1] if just_drawn else _likeliest(hand.cards, faces)
+        self._leave(seat, card, faces.face)
+        return card._replace(face=faces.face, is_not=0)
+
+    def _leave(self, seat: int, card: Seen, face: int | None) -> None:
+        hand = self.hands[seat]
+        if not hand.observations or hand.observations[-1].time != self.time:
+            self.observe(Observation(seat, NO_DECISION))
+        if card.face is None:
+            hand.observations[-1] = hand.observations[-1]._replace(leaves=face)
+        hand.cards.remove(card)
+        hand.departures.append(Departure(card, face, self.time))
+        if not _has_unknown(hand.cards):
+            self.hands[seat] = SeenHand(hand.cards)
 
     def _show(self, seat: int, viewer: int) -> None:
-        self.hands[seat].seen[:] = [
-            card._replace(viewers=card.viewers | (1 << viewer)) for card in self.hands[seat].seen
-        ]
+        hand = self.hands[seat]
+        hand.cards = [card._replace(viewers=card.viewers | (1 << viewer)) for card in hand.cards]
         if viewer == self.seat:
-            self._learn(self.hands[seat])
+            self._learn(seat)
 
-    def _learn(self, hand: Hand) -> None:
-        hand.seen[:] = [
-            _take_likeliest(hand.seen, faces)._replace(face=faces.face, back=faces.back, is_not=0)
-            for faces in sorted(hand.true)
-        ]
+    def _learn(self, seat: int) -> None:
+        cards, self.hands[seat] = self.hands[seat].cards, SeenHand()
+        for faces in sorted(self.table.hands[seat]):
+            cards.remove(card := _likeliest(cards, faces))
+            self.hands[seat].cards.append(card._replace(face=faces.face, back=faces.back, is_not=0))
 
-    def _move_hands(self, takers: dict[int, int]) -> None:
-        for giver, taker in takers.items():
-            self._show(giver, giver)
-            if taker == self.seat:
-                self._learn(self.hands[giver])
-        givers = {taker: giver for giver, taker in takers.items()}
+    def _move_hands(self, givers: dict[int, int]) -> None:
         self.hands = [self.hands[givers.get(seat, seat)] for seat in range(len(self.hands))]
+        for taker, giver in givers.items():
+            self._show(taker, giver)
+        if self.seat in givers:
+            self._learn(self.seat)
 
     def _give(self, giver: int, taker: int, faces: Faces) -> None:
         """Others see only a back go, so they are no longer sure of the giver's cards that have that back."""
-        seen = self.hands[giver].seen
+        cards = self.hands[giver].cards
         if self.seat in (giver, taker):
             card = self._shed(giver, faces)._replace(back=faces.back)
         else:
-            if len({(card.face, card.is_not) for card in seen if card.back == faces.back}) > 1:
-                seen[:] = [card._replace(face=None, is_not=0) if card.back == faces.back else card for card in seen]
-            self.hands[giver].true.remove(faces)
-            card = _take_likeliest(seen, faces)
-        seen[:] = [left._replace(viewers=left.viewers & (1 << taker)) for left in seen]
-        self.hands[taker].true.append(faces)
-        self.hands[taker].seen.append(card._replace(viewers=1 << giver))
-
-    def _empty_hands(self) -> None:
-        self.hands = [Hand([], []) for _ in self.hands]
+            if len({(card.face, card.is_not) for card in cards if card.back == faces.back}) > 1:
+                cards[:] = [card._replace(face=None, is_not=0) if card.back == faces.back else card for card in cards]
+            card = _likeliest(cards, faces)
+            self._leave(giver, card, card.face)
+        cards[:] = [left._replace(viewers=left.viewers & (1 << taker)) for left in cards]
+        self.hands[taker].cards.append(card._replace(viewers=1 << giver, since=self.time))
 
     def _turn_over(self, top: int) -> None:
         """The events that follow list the hands anew."""
@@ -165,8 +195,7 @@ class Watcher:
             [Seen(card.holder, card.back, card.face) for card in pile] for pile in (self.discards[::-1], self.set_aside)
         )
         self.discards[-1] = self.discards[-1]._replace(face=top)
-        self._empty_hands()
-        self._is_turning_over = True
+        self.hands, self._is_turning_over = [SeenHand() for _ in self.hands], True
 
 
 def _known_faces(cards: Iterable[Seen]) -> Counter[int]:
@@ -177,17 +206,14 @@ def _has_unknown(cards: Iterable[Seen]) -> bool:
     return any(card.face is None for card in cards)
 
 
-def _fits(card: Seen, faces: Faces) -> bool:
-    return card.face in (None, faces.face) and card.back in (None, faces.back) and not (card.is_not >> faces.face) & 1
-
-
-def _sureness(card: Seen) -> tuple[int, ...]:
-    faces_known = (card.face is not None) + (card.back is not None)
-    return faces_known, card.is_not.bit_count(), card.viewers.bit_count(), card.viewers, card.claims
-
-
-def _take_likeliest(seen: list[Seen], faces: Faces) -> Seen:
+def _likeliest(cards: list[Seen], faces: Faces) -> Seen:
     """Of the cards that could be this one, the best known goes: nobody can be sure that it is still there."""
-    card = max((card for card in seen if _fits(card, faces)), key=_sureness)
-    seen.remove(card)
-    return card
+
+    def fits(card: Seen) -> bool:
+        return card.face in (None, faces.face) and card.back in (None, faces.back) and not card.is_not >> faces.face & 1
+
+    def sureness(card: Seen) -> tuple[int, ...]:
+        known = (card.face is not None) + (card.back is not None)
+        return known, card.is_not.bit_count(), card.viewers.bit_count(), card.viewers, card.claims, card.since
+
+    return max(filter(fits, cards), key=sureness)

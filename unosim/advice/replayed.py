@@ -1,58 +1,110 @@
 """The position at one turn of a replay, as its seat then knew it."""
 
 import itertools
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
-from unosim.advice.card_names import id_of
-from unosim.advice.knowledge import Watcher
-from unosim.advice.position import Claim, Position, Seen
+from unosim.advice.evidence import sample_deals
+from unosim.advice.knowledge import Knowledge, Observation
+from unosim.advice.position import Claim, FirstMove, Position
 from unosim.cards.deck import Side
-from unosim.engine.positions.layout import MOST_CLAIMS
+from unosim.cards.effects import Action
+from unosim.engine.positions.inference import DRAWS_AGAIN
+from unosim.engine.positions.layout import MAX_CLAIMS, Choice
 from unosim.engine.table.events import Event, EventKind, Way
 from unosim.engine.table.sizes import NOBODY
 from unosim.engine.tallies.counts import Cause
 from unosim.errors import InputError
+from unosim.reporting.replay.open_table import OpenTable
 from unosim.run.chunk import WatchedGame
-from unosim.strategy.language import Slip
+from unosim.strategy.language import Decision, Slip
+
+DRAWING = (EventKind.DREW, EventKind.RESHUFFLED, EventKind.NOTHING_TO_DRAW)
 
 
 class ReplayedTurn(NamedTuple):
     position: Position
-    move: str | None
+    move: FirstMove | None
     """What the seat's script did, or None if a slip took the turn."""
 
 
-def replayed_turn(game: WatchedGame, turn: int) -> ReplayedTurn:
+def replayed_turn(game: WatchedGame, turn: int, games: int) -> ReplayedTurn:
+    """Find the position, with deals of its hidden cards for so many games."""
     if turn > (turns := game.table.counts.turns):
         ending = f"ends with turn {turns:,}" if turns else "ends before its first turn"
         raise InputError(f"Game {game.number} {ending}, so `turn` cannot be {turn:,}.")
-    table = game.table_before(turn)
+    table, rules = game.table_before(turn), game.job.rule_set.rules
     if table.winner != NOBODY:
         raise InputError(f"Seat {table.winner + 1} has gone out before turn {turn:,}, so no move can win the game.")
-    side, events, starts = game.job.rule_set.rules.deck.sides[table.side_up], list[Event](), list[int]()
+    *before, during = itertools.islice(_turns(game), turn + 1)
+    side, claims = rules.deck.sides[table.side_up], list[Claim]()
+    claimed = _claims_in_chain(list(itertools.chain(*before)), side, table.in_chain)
+    knowledge = Knowledge(table.to_play, OpenTable(rules, game.job.players))
+    for number, events in enumerate(before):
+        decisions = dict(_decisions(events, knowledge.table.side)) if number else {}
+        for place, event in enumerate(events):
+            if place in decisions:
+                knowledge.observe(decisions[place])
+            if knowledge.time in claimed:
+                knowledge.note_claim(event.seat, len(claims))
+                then = game.table_before(number)
+                claims.append(Claim(event.seat, event.card, then.top, then.colours, then.matches, follows_script=False))
+            knowledge.see(event)
+        if len(events) in decisions:
+            knowledge.observe(decisions[len(events)])
+    position = Position.at(table, knowledge.cards(), tuple(claims))
+    deals = sample_deals(game, position, knowledge, games)
+    return ReplayedTurn(replace(position, deals=deals), _move_made(during, side))
+
+
+def _turns(game: WatchedGame) -> Iterator[list[Event]]:
+    """Group the events by turn. The deal and the start card come first."""
+    events: list[Event] = []
     for event in game.events():
-        starts += [len(events)] if event.kind == EventKind.TURN else []
-        if len(starts) > turn:
-            break
+        if event.kind == EventKind.TURN:
+            yield events
+            events = []
         events.append(event)
-    before, during = events[: starts[turn - 1]], events[starts[turn - 1] + 1 :]
-    claimed = _claims_in_chain(before, side, table.in_chain)
-    watcher = Watcher(table.to_play, game.job.players, game.job.rule_set.rules.deck)
-    for place, event in enumerate(before):
-        if place in claimed:
-            watcher.note_claim(event.seat, claimed.index(place))
-        watcher.see(event)
-    cards = watcher.cards()
-    claims = (
-        _claim(game, sum(start < place for start in starts), before[place], _holding(cards, number), watcher.seat)
-        for number, place in enumerate(claimed)
-    )
-    return ReplayedTurn(Position.at(table, cards, tuple(claims)), _move_made(during, watcher.seat, side))
+    yield events
+
+
+def _decisions(events: list[Event], side: Side) -> Iterator[tuple[int, Observation]]:
+    """Find what a seat decided in its turn, up to its first card. Each decision comes before the event at its place."""
+    seat, draws, has_faced, colour = events[0].seat, 0, False, None
+    slips = {event.number for event in events if event.kind == EventKind.SLIPPED and event.seat == seat}
+    for place, event in enumerate(events if Slip.MISPLAY not in slips else ()):
+        kind, following = event.kind, events[place + 1 : place + 2]
+        if event.seat != seat:
+            continue
+        if kind == EventKind.LAID:
+            if event.number in (Way.PLAY, Way.ANSWER):
+                decision = Decision.PLAY if event.number == Way.PLAY else Decision.ANSWER
+                yield place, Observation(seat, decision, event.card, colour=colour)
+            is_named = following and following[0].kind == EventKind.NAMED
+            if is_named and Action.REVERSE not in side.kinds[event.card].card.actions:  # which changes the next seat
+                yield place + 1, Observation(seat, Decision.NAME_COLOUR, following[0].number, colour=colour)
+            return
+        if kind == EventKind.NAMED:
+            colour = event.number
+            yield place, Observation(seat, Decision.NAME_COLOUR, colour)
+        elif not has_faced and (kind == EventKind.CHALLENGED or (kind == EventKind.OWES and event.card == Cause.CHAIN)):
+            has_faced = True
+            yield place, Observation(seat, Decision.ANSWER)
+        elif not draws and (kind == EventKind.DREW or (kind == EventKind.NOTHING_TO_DRAW and place == 1)):
+            fumbled = Slip.WRONG_CARD_AFTER_DRAW in slips
+            yield place, Observation(seat, Decision.PLAY, had_legal_card=fumbled, colour=colour)
+        if kind == EventKind.DREW:
+            draws += 1
+            after = following[0] if following else events[0]
+            if after.kind != EventKind.SLIPPED:
+                decision_then = DRAWS_AGAIN if after.kind in DRAWING else Decision.PLAY_DRAWN
+                laid = after.card if after.kind == EventKind.LAID else None
+                yield place + 1, Observation(seat, decision_then, laid, draws, colour=colour)
 
 
 def _claims_in_chain(events: Sequence[Event], side: Side, in_chain: int) -> list[int]:
-    """The places of the events in which restricted cards were laid, since the last chain was settled."""
+    """Find the events in which restricted cards were laid since the last chain was settled."""
     places, was_settled = [], False
     for place in reversed(range(len(events)) if in_chain else ()):
         event = events[place]
@@ -64,35 +116,15 @@ def _claims_in_chain(events: Sequence[Event], side: Side, in_chain: int) -> list
         was_settled |= event.kind in (EventKind.BLOCKED, EventKind.REFLECTED)
         if event.kind == EventKind.FLIPPED:
             break
-    return sorted(places[:MOST_CLAIMS])
+    return sorted(places[:MAX_CLAIMS])
 
 
-def _holding(cards: Iterable[Seen], claim: int) -> set[int | None]:
-    return {card.face for card in cards if (card.claims >> claim) & 1}
-
-
-def _claim(game: WatchedGame, turn: int, laid: Event, held: set[int | None], asker: int) -> Claim:
-    table = game.table_before(turn)
-    pending = table.pending if laid.number == Way.ANSWER else 0
-    faced = table.top, table.colours, table.matches, pending, table.last_penalty
-    is_in_doubt = laid.seat != asker and None in held and laid.card in held
-    return Claim(laid.seat, laid.card, *faced, was_drawn=laid.number == Way.DRAWN, follows_script=is_in_doubt)
-
-
-def _move_made(events: Sequence[Event], seat: int, side: Side) -> str | None:
-    for place, event in enumerate(events):
-        if event.seat != seat:
-            continue
-        if event.kind == EventKind.SLIPPED and event.number == Slip.MISPLAY:
-            return None
-        if event.kind == EventKind.CHALLENGED:
-            return "challenge"
-        if event.kind == EventKind.DREW or (event.kind == EventKind.OWES and event.card == Cause.CHAIN):
-            return "draw"
-        if event.kind == EventKind.LAID:
-            play = itertools.takewhile(
-                lambda later: later.kind not in (EventKind.NEXT, EventKind.FLIPPED), events[place:]
-            )
-            named = [side.colour_names[later.number] for later in play if later.kind == EventKind.NAMED]
-            return " ".join([id_of(side, event.card), *named[: bool(side.named("coloured"))]])
-    return "draw" if any(event.kind == EventKind.NOTHING_TO_DRAW for event in events) else None
+def _move_made(events: list[Event], side: Side) -> FirstMove | None:
+    decisions = [decision for _, decision in _decisions(events, side) if decision.decision != Decision.NAME_COLOUR]
+    if not decisions:
+        return FirstMove(Choice.DRAW) if events[-1].kind == EventKind.NOTHING_TO_DRAW else None
+    if decisions[0].chosen is None:
+        return FirstMove(Choice.CHALLENGE if any(e.kind == EventKind.CHALLENGED for e in events) else Choice.DRAW)
+    play = itertools.takewhile(lambda event: event.kind not in (EventKind.NEXT, EventKind.FLIPPED), events)
+    named = (event.number for event in play if event.kind == EventKind.NAMED and side.named("coloured"))
+    return FirstMove(decisions[0].chosen, next(named, None))

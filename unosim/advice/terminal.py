@@ -3,51 +3,61 @@
 import functools
 import operator
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from unosim.advice.position import Position, Seen
-from unosim.advice.setup import MoveAt
+from unosim.advice.position import FirstMove, Position, Seen
+from unosim.advice.start import MoveAt
 from unosim.cards.deck import Side
 from unosim.engine.positions.layout import DISCARDS
 from unosim.engine.table.seats import beside
 from unosim.errors import join_words
 from unosim.reporting.blocks import Blocks, Heading, Lead, Note, Paragraph, Point, Points, Table
-from unosim.rules.keys import Rules
 from unosim.run.job import Job
-from unosim.summaries.advice import WeighedMove, bluff_rate, weighed_moves
+from unosim.summaries.advice import MAX_UNTOLD, WeighedMove, bluff_rate, lacks_winners, weighed_moves
 from unosim.summaries.record import RunRecord
 from unosim.wording import numbers
 from unosim.wording.phrases import many
 
 
+class AdviceDetails(NamedTuple):
+    """What a plan of `advise` knows beyond its jobs. For a typed position, `turn` is 0."""
+
+    game: int = 0
+    turn: int = 0
+    script: str = ""
+    script_move: FirstMove | None = None
+
+
 def advice_blocks(record: RunRecord) -> Blocks:
     job, details, moves = record.plan.jobs[0], record.plan.details, weighed_moves(record)
     assert isinstance(job.start, MoveAt)
-    position = job.start.position
-    where = f", game {details['game']}, turn {details['turn']:,}, seat {position.seat + 1}" if "turn" in details else ""
+    assert isinstance(details, AdviceDetails)
+    position, rules = job.start.position, job.rule_set.rules
+    side = rules.deck.sides[position.game().side_up]
+    where = f", game {details.game}, turn {details.turn:,}, seat {position.seat + 1}" if details.turn else ""
     yield Heading(f"{job.rule_set.name}{where}: {many(record.plan.count, 'game')} for each move, seed {job.seed}")
-    yield Points(list(_position(job, position)))
+    yield Points(list(_position(job, position, side)))
     yield Lead(_verdict(moves, "your team wins" if job.in_teams else "you win", position.is_just_dealt))
-    if "turn" in details:
-        yield Paragraph(_what_the_script_did(details["script"], details["script_move"], moves))
-    yield _table(moves)
-    yield from map(Note, _assumptions(record, job, position))
-    rules = job.rule_set.rules
-    knocked_out = f", or {rules.score_knockout:,} if you are knocked out" * bool(rules.knockout_cards)
-    yield Note(f"Points left are those in your hand at the end{knocked_out}.")
+    if details.turn:
+        yield Paragraph(_what_the_script_did(details, moves, side))
+    yield _table(moves, lacks_winners(record))
+    yield from map(Note, [*_assumptions(job, position), *_bluffs(record, job, position, side)])
+    if rules.wild_choices and any(side.kinds[card].card.id == "wild" for card in position.hand):
+        yield Note(f"A {side.cards['wild'].name} is weighed as naming a colour, and not as a peek or a swap.")
+    knocked_out = f", or {rules.score_knockout:,} if you are knocked out" if rules.knockout_cards else ""
+    yield Note(f"Points left are those in your hand when somebody wins{knocked_out}.")
     yield Note(numbers.PLUS_MINUS_NOTE)
 
 
-def _position(job: Job, position: Position) -> Iterator[Point]:
-    game = position.game()
-    side = job.rule_set.rules.deck.sides[game.side_up]
-    black_last = sorted(position.hand, key=lambda card: side.kinds[card].card.black)
+def _position(job: Job, position: Position, side: Side) -> Iterator[Point]:
+    game, black_last = position.game(), sorted(position.hand, key=lambda card: side.kinds[card].card.black)
     yield Point("Hand:", ", ".join(map(side.name_of, black_last)))
     if not position.is_just_dealt:
         yield Point("Top:", _top(side, position))
     hands, seat = [], position.seat
     while (seat := beside(game.seated, seat, game.backwards)) != position.seat:
         is_partner = (seat - position.seat) % job.teams == 0
-        hands.append(_other_hand(side, position, seat) + " (your partner)" * is_partner)
+        hands.append(_other_hand(side, position, seat) + (" (your partner)" if is_partner else ""))
     yield Point("Others:", "; then ".join(hands))
 
 
@@ -82,77 +92,75 @@ def _other_hand(side: Side, position: Position, seat: int) -> str:
 
 
 def _verdict(moves: Sequence[WeighedMove], subject: str, is_just_dealt: bool) -> str:
-    best = moves[0]
-    if not best.win_rate.n:
+    best, name = moves[0], moves[0].start.text()
+    if all(move.no_winner.estimate == 1 for move in moves):
         return "Nobody won any of these games."
     chance = f"{subject} {numbers.share(best.win_rate)} of games"
+    if best.no_winner.estimate > MAX_UNTOLD:
+        chance += f", while {numbers.share(best.no_winner)} have no winner"
     if len(moves) == 1:
-        return f"With this hand {chance}." if is_just_dealt else f"The only move is {best.move}, and then {chance}."
-    if not (as_good := [move.move for move in moves[1:] if move.could_be_best]):
-        return f"The best move is {best.move}, and then {chance}. Every other move is worse."
+        return f"With this hand {chance}." if is_just_dealt else f"The only move is {name}, and then {chance}."
+    if not (as_good := [move.start.text() for move in moves[1:] if move.could_be_best]):
+        return f"The best move is {name}, and then {chance}. Every other move is worse."
     return (
-        f"The best move in these games was {best.move}, and then {chance}. "
+        f"The best move in these games was {name}, and then {chance}. "
         f"For all that they show, {join_words(as_good, 'and')} {'is' if len(as_good) == 1 else 'are'} as good."
     )
 
 
-def _what_the_script_did(script: str, move: str | None, moves: Sequence[WeighedMove]) -> str:
-    if move is None:
-        return f"In the replay, {script} lost the turn to a slip."
-    verdicts = {weighed.move: ", which is worse" * (not weighed.could_be_best) for weighed in moves}
-    return f"In the replay, {script} chose {move}{verdicts.get(move, '')}."
+def _what_the_script_did(details: AdviceDetails, moves: Sequence[WeighedMove], side: Side) -> str:
+    if details.script_move is None:
+        return f"In the replay, {details.script} lost the turn to a slip."
+    worse = [move.start.text(by_id=True) for move in moves if not move.could_be_best]
+    verdict = ", which is worse" if details.script_move.text(side, by_id=True) in worse else ""
+    return f"In the replay, {details.script} chose {details.script_move.text(side)}{verdict}."
 
 
-def _table(moves: Sequence[WeighedMove]) -> Table:
+def _table(moves: Sequence[WeighedMove], shows_no_winner: bool) -> Table:
     rows = []
     for move in moves:
-        gap = numbers.plus_minus(move.win_rate_gap.per(0.01), 1, signed=True)
-        behind = "best" if move is moves[0] else f"as good: {gap}" if move.could_be_best else gap
-        wins, points = numbers.percent_plus_minus(move.win_rate), numbers.plus_minus(move.points_left, 1)
-        rows.append([move.move, wins, *[behind] * (len(moves) > 1), points])
-    gap_header = ["Against the best, in\npercentage points"] * (len(moves) > 1)
-    return Table("", ["Move", "Wins", *gap_header, "Points\nleft"], rows)
+        row = {"Move": move.start.text(), "Wins": numbers.percent_plus_minus(move.win_rate)}
+        if len(moves) > 1:
+            gap = numbers.plus_minus(move.win_rate_gap.per(0.01), 1, signed=True)
+            behind = "best" if move is moves[0] else f"as good: {gap}" if move.could_be_best else gap
+            row["Against the best, in\npercentage points"] = behind
+        if shows_no_winner:
+            row["No\nwinner"] = numbers.percent_plus_minus(move.no_winner)
+        rows.append(row | {"Points\nleft": numbers.plus_minus(move.points_left, 1)})
+    return Table("", list(rows[0]), [list(row.values()) for row in rows])
 
 
-def _assumptions(record: RunRecord, job: Job, position: Position) -> Iterator[str]:
-    rules, strategies, seated = job.rule_set.rules, job.lineup.strategies, position.game().seated
+def _assumptions(job: Job, position: Position) -> Iterator[str]:
+    strategies, seated = job.lineup.strategies, position.game().seated
     others = [seat for seat in range(job.players) if seat != position.seat and (seated >> seat) & 1]
-    field = join_words(list(dict.fromkeys(strategies[seat].name for seat in others)), "and")
     when = "You sit first after the dealer and play" if position.is_just_dealt else "After this move you play"
-    yield f"{when} as {strategies[position.seat].name}, and the other seats as {field}."
-    known = len(position.held_by(DISCARDS))
-    if "turn" in record.plan.details:
-        yield "The cards that this seat could not know are dealt at random."
+    yield f"{when} as {strategies[position.seat].name}, and the other seats as {_scripts(job, others)}."
+    if position.deals:
+        yield "The cards that this seat could not know are dealt to agree with how the others played and drew."
     else:
+        known = len(position.held_by(DISCARDS))
         gone = f", apart from the {many(known - 1, 'card')} gone" if known > 1 else ""
         yield f"The cards that you cannot see are dealt at random{gone}."
-    yield from _bluffs(record, job, position)
-    yield from _wild_choices(rules, record)
 
 
-def _bluffs(record: RunRecord, job: Job, position: Position) -> Iterator[str]:
+def _scripts(job: Job, seats: Sequence[int]) -> str:
+    return join_words(list(dict.fromkeys(job.lineup.strategies[seat].name for seat in seats)), "and")
+
+
+def _bluffs(record: RunRecord, job: Job, position: Position, side: Side) -> Iterator[str]:
     claims = [claim for claim in position.claims if claim.seat != position.seat]
     if not claims or not (rate := bluff_rate(record)).n:
         return
-    side = job.rule_set.rules.deck.sides[position.game().side_up]
-    card = side.name_of(claims[0].card) if len(claims) == 1 else "cards of the chain"
-    scripts = join_words(list(dict.fromkeys(job.lineup.strategies[claim.seat].name for claim in claims)), "and")
-    how_often = "none" if not rate.estimate else numbers.share(rate)
-    outcome = f"{'it' if len(claims) == 1 else 'one or more'} was a bluff in {how_often} of the deals"
-    if not record.plan.details["claims_follow_scripts"]:
-        yield (
-            f"Playing as {scripts}, a seat would hardly ever lay the {card} here. "
-            f"Its hand is taken to have lacked the colour where it can, so {outcome}."
-        )
-    elif any(claim.follows_script for claim in claims):
-        yield f"Only hands from which {scripts} would lay the {card} are dealt, so {outcome}."
+    card, script = side.name_of(claims[0].card), _scripts(job, [claims[0].seat])
+    among = "the games that somebody won" if lacks_winners(record) else "the deals"
+    outcome = f"was a bluff in {numbers.share(rate) if rate.estimate else 'none'} of {among}"
+    if position.deals:
+        yield f"The {card} {outcome}." if len(claims) == 1 else f"A card of the chain {outcome}."
+    elif claims[0].follows_script:
+        yield f"Only hands from which {script} would lay the {card} are dealt, so it {outcome}."
         yield "For a seat that bluffs more or less often, give another --field."
     else:
-        yield f"You have seen the hand that the {card} came from: {outcome}."
-
-
-def _wild_choices(rules: Rules, record: RunRecord) -> Iterator[str]:
-    if rules.wild_choices and any(
-        isinstance(job.start, MoveAt) and job.start.move.colour is not None for job in record.plan.jobs
-    ):
-        yield "A Wild is weighed as naming a colour, and not as a peek or a swap."
+        yield (
+            f"Playing as {script}, a seat would hardly ever lay the {card} here. "
+            f"Its hand is taken to have lacked the colour where it can, so it {outcome}."
+        )

@@ -1,15 +1,22 @@
 """A position as it is typed. Kernels check no bounds, so all of it is checked here."""
 
-import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
-from unosim.advice.card_names import CardNames, CardsLike, id_of, pieces_of_list
-from unosim.advice.chains import Link, chains_ending_in
+from unosim.advice.card_names import (
+    CardNames,
+    CardsLike,
+    LacksLike,
+    SizesLike,
+    is_on_side,
+    pieces_of_list,
+    read_lacks,
+    read_others,
+    read_top,
+)
+from unosim.advice.lots import Lots, Unseen
 from unosim.advice.position import Claim, Position, Seen
-from unosim.advice.unseen import Unseen
 from unosim.cards.deck import MAX_CARDS, Side
 from unosim.engine.game.chain import end_chain
 from unosim.engine.game.matching import follow, follow_colour
@@ -20,18 +27,16 @@ from unosim.engine.table.colours import ONE_OF_EACH, without
 from unosim.engine.table.faces import side_in_play
 from unosim.engine.table.layout import Table
 from unosim.engine.table.side import ROULETTE
+from unosim.engine.table.side import Side as SideRecord
 from unosim.errors import InputError, join_words, notify, quoted
-from unosim.reading import named_entries, one_or_many, plain_name
 from unosim.reading.numbers import whole_number
 from unosim.request.options import Count
 from unosim.rules.keys import Restriction, Rules
-from unosim.rules.seats import MOST_PLAYERS
-
-SizesLike: TypeAlias = Count | Iterable[Count]
-LacksLike: TypeAlias = str | Iterable[str] | Mapping[int, str | Iterable[str]] | Mapping[str, str | Iterable[str]]
+from unosim.run.chunk import table_for
+from unosim.run.job import Job
 
 SEAT = 0
-MOST_PENDING = 100 * MAX_CARDS
+MAX_PENDING = 100 * MAX_CARDS
 
 
 @dataclass(frozen=True)
@@ -62,20 +67,18 @@ class _Cards(NamedTuple):
     lacks: dict[int, set[int]]
 
 
-def read_others(others: SizesLike) -> list[int]:
-    """
-    >>> read_others("2, 6 4"), read_others(1)
-    ([2, 6, 4], [1])
-    """
-    typed = " ".join(pieces_of_list(others)).split() if isinstance(others, str) else one_or_many(others)
-    sizes = [whole_number("others", size, 1, MAX_CARDS) for size in typed]
-    if not 1 <= len(sizes) < MOST_PLAYERS:
-        raise InputError(f"`others` must give the sizes of 1 to {MOST_PLAYERS - 1} other hands, like `2,6,4`.")
-    return sizes
+class Link(NamedTuple):
+    """A chain, as it stands when a card has been laid."""
+
+    top: int
+    pending: int
+    last_penalty: int
 
 
-def read_position(typed: TypedPosition, others: list[int], rules: Rules, table: Table) -> Position:
-    """The asking seat is the first of `table`, which is used up. `others` are the sizes of the hands that follow."""
+def read_position(typed: TypedPosition, job: Job) -> Position:
+    """Set the position on the job's table, whose first seat asks."""
+    rules, table = job.rule_set.rules, table_for(job)
+    others = job.hands[1:] if typed.others is None else read_others(typed.others)
     if typed.top is None and (extra := {"colour", "pending", "previous_colour", "gone"} & set(typed.given)):
         raise InputError(f"Without `top` the hand is one just dealt, so `{min(extra)}` cannot be given.")
     cards = _read_cards(typed, rules, len(others))
@@ -99,13 +102,13 @@ def read_position(typed: TypedPosition, others: list[int], rules: Rules, table: 
         Seen(DISCARDS, card, claims=int(bool(claims) and place == len(cards.gone)))
         for place, card in enumerate(discards)
     ]
-    if not Unseen(rules.deck, cards.side, seen).can_be_dealt():
+    if not Lots(Unseen(rules.deck, cards.side, seen)).can_be_dealt():
         raise InputError("Too few of the cards that are left have other colours to fill the hands that lack a colour.")
     return Position.at(table, tuple(seen), claims)
 
 
 def _read_cards(typed: TypedPosition, rules: Rules, opponents: int) -> _Cards:
-    """On the first side that has them all. If none does, the complaint is about the side that has most of them."""
+    """Read the cards on the first side that has them all, or else complain about the side that has most of them."""
     called = ("the front", "the back") if rules.deck.is_two_sided else ("this deck",)
     sides = list(map(CardNames, rules.deck.sides, called))[: 1 if typed.top is None else None]
     refusals = []
@@ -117,16 +120,9 @@ def _read_cards(typed: TypedPosition, rules: Rules, opponents: int) -> _Cards:
     pieces = [
         piece for given in (typed.hand, typed.top, typed.gone) if given is not None for piece in pieces_of_list(given)
     ]
-    known = [sum(_is_on_side(piece, names) for piece in pieces) for names in sides]
+    known = [sum(is_on_side(piece, names) for piece in pieces) for names in sides]
     hint = "All the cards must be of one side" if len(sides) > 1 else "A game starts on the front"
-    raise InputError(f"{refusals[known.index(max(known))]}{f' {hint}.' * rules.deck.is_two_sided}")
-
-
-def _is_on_side(text: str, names: CardNames) -> bool:
-    try:
-        return bool(names.cards("", text))
-    except InputError:
-        return False
+    raise InputError(f"{refusals[known.index(max(known))]}{f' {hint}.' if rules.deck.is_two_sided else ''}")
 
 
 def _read_on_side(typed: TypedPosition, names: CardNames, side: int, opponents: int) -> _Cards:
@@ -139,48 +135,10 @@ def _read_on_side(typed: TypedPosition, names: CardNames, side: int, opponents: 
     )
     top = None
     if typed.top is not None:
-        top, colour = _read_top(str(typed.top), colour, names)
+        top, colour = read_top(str(typed.top), colour, names)
     gone = [] if typed.gone is None else names.cards("gone", typed.gone)
-    lacks = {} if typed.lacks is None else _read_lacks(typed.lacks, names, opponents)
+    lacks = {} if typed.lacks is None else read_lacks(typed.lacks, names, opponents)
     return _Cards(side, hand, top, gone, colour, previous, lacks)
-
-
-def _read_top(typed: str, colour: int | None, names: CardNames) -> tuple[int, int | None]:
-    """A black card may come with its colour, as in `wild blue` or `blue wild`."""
-    words, colour_names = typed.split(), list(map(plain_name, names.side.colour_names))
-    ways = [(words[-1], words[:-1]), (words[0], words[1:])] if words and not _is_on_side(typed, names) else []
-    for word, rest in ways:
-        if plain_name(word) in colour_names and _is_on_side(card := " ".join(rest), names):
-            named = colour_names.index(plain_name(word))
-            if colour is not None and colour != named:
-                raise InputError(f"`top` is {quoted(typed)}, but `colour` is {names.side.colour_names[colour]}.")
-            typed, colour = card, named
-            break
-    cards = names.cards("top", typed)
-    if len(cards) != 1:
-        raise InputError(f"`top` must be one card, like `red 7`, not {quoted(typed)}.")
-    return cards[0], colour
-
-
-def _read_lacks(typed: LacksLike, names: CardNames, opponents: int) -> dict[int, set[int]]:
-    """From `1=blue,2=red`, `1=blue,red`, a list of such texts, or a dict. The keys are seats."""
-    texts = one_or_many(typed)
-    if (entries := named_entries(typed)) is not None:
-        texts = [f"{who}={','.join(pieces_of_list(lacked))}" for who, lacked in entries]
-    lacks: dict[int, set[int]] = {}
-    for text in texts:
-        before, *parts = re.split(r"(\d+)\s*[=:]", ",".join(pieces_of_list(text)))
-        for who, colours in zip(parts[::2], parts[1::2], strict=True):
-            seat = whole_number("lacks", who, 0, MAX_CARDS)
-            if not 1 <= seat <= opponents:
-                raise InputError(
-                    f"`lacks` names opponent {seat}, and they count from 1 to {opponents}, as in `others`."
-                )
-            found = [names.colour("lacks", colour) for colour in pieces_of_list(colours.split("+")) or [""]]
-            lacks.setdefault(seat, set()).update(found)
-        if before:
-            raise InputError(f"`lacks` gives an opponent's number and a colour, like `1=blue`, not {quoted(text)}.")
-    return lacks
 
 
 def _check_counts(side: Side, rules: Rules, named: list[int], sizes: list[int], discards: int) -> None:
@@ -202,7 +160,7 @@ def _is_pending(typed: TypedPosition) -> bool:
     """A previous colour says that the top card's penalty is still to be faced."""
     if typed.pending is None:
         return typed.previous_colour is not None
-    return whole_number("pending", typed.pending, 0, MOST_PENDING) > 0
+    return whole_number("pending", typed.pending, 0, MAX_PENDING) > 0
 
 
 def _lay_top(table: Table, side: Side, cards: _Cards, top: int, is_pending: bool) -> None:
@@ -230,7 +188,7 @@ def _lay_top(table: Table, side: Side, cards: _Cards, top: int, is_pending: bool
 def _open_chain(table: Table, side: Side, rules: Rules, cards: _Cards, typed: TypedPosition) -> tuple[Claim, ...]:
     """Set the pending penalty, which the previous seat last added to. Returns that seat's claim, if it made one."""
     tables, previous, penalty = side_in_play(table), table.players - 1, side_in_play(table).penalty[table.top]
-    pending = max(penalty, 1) if typed.pending is None else whole_number("pending", typed.pending, 0, MOST_PENDING)
+    pending = max(penalty, 1) if typed.pending is None else whole_number("pending", typed.pending, 0, MAX_PENDING)
     if penalty < 0 and pending != 1:
         raise InputError(
             f"{quoted(side.name_of(table.top))} sets no number of cards. Give `pending` as 1 if you face it."
@@ -256,9 +214,9 @@ def _open_chain(table: Table, side: Side, rules: Rules, cards: _Cards, typed: Ty
 
 
 def _chain(table: Table, side: Side, rules: Rules, cards: _Cards, pending: int) -> tuple[Link, Link | None]:
-    """One of the shortest chains that add up to `pending`: its last link, and the one before."""
+    """Find a shortest chain that adds up to `pending`. Returns its last link, and the one before."""
     spare = [kind.copies - cards.hand.count(place) for place, kind in enumerate(side.kinds)]
-    chains = chains_ending_in(table.top, side, side_in_play(table), rules, spare)
+    chains = _chains_ending_in(table.top, side, side_in_play(table), rules, spare)
     for link, before in chains.items():
         if link.pending == pending:
             return link, before
@@ -266,8 +224,52 @@ def _chain(table: Table, side: Side, rules: Rules, cards: _Cards, pending: int) 
     possible = join_words(totals) if len(totals) <= 6 else f"{', '.join(totals[:4])} and so on up to {totals[-1]}"
     cause = f"a chain that ends in it comes to {possible}" if totals else "it is part of no penalty"
     raise InputError(
-        f"`pending` cannot be {pending} with {quoted(id_of(side, table.top))} on top: under these rules {cause}."
+        f"`pending` cannot be {pending} with {quoted(side.name_of(table.top))} on top: under these rules {cause}."
     )
+
+
+def _chains_ending_in(
+    top: int, side: Side, tables: SideRecord, rules: Rules, spare: list[int]
+) -> dict[Link, Link | None]:
+    """Find each way in which a chain can stand with this card on top, and how it stood one card earlier.
+
+    `spare` is the copies of each kind that can lie in the discards. They bound the total, but not each card's share.
+    """
+    kinds = range(len(side.kinds))
+    followers = {kind: _followers(kind, side, tables, rules) for kind in kinds if spare[kind]}
+    leading = {top}
+    while more := {kind for kind, following in followers.items() if kind not in leading and following & leading}:
+        leading |= more
+    most = sum(side.kinds[kind].card.penalty * spare[kind] for kind in leading)
+    waiting = [Link(kind, penalty, penalty) for kind in sorted(leading) if (penalty := side.kinds[kind].card.penalty)]
+    earlier: dict[Link, Link | None] = dict.fromkeys(waiting)
+    for link in waiting:
+        for kind in sorted(followers[link.top] & leading):
+            penalty = side.kinds[kind].card.penalty
+            later = Link(kind, link.pending + penalty, penalty or link.last_penalty)
+            is_jump = kind == link.top and _can_be_jumped_on(kind, side, rules)
+            if later.pending <= most and later not in earlier and (is_jump or _has_right_size(penalty, link, rules)):
+                earlier[later] = link
+                waiting.append(later)
+    return {link: before for link, before in earlier.items() if link.top == top}
+
+
+def _followers(kind: int, side: Side, tables: SideRecord, rules: Rules) -> set[int]:
+    """Find the cards that keep a chain going when they are laid on this one."""
+    answers = (tables.answers[kind] | tables.answers_in_colour[kind]) & ~tables.chain_enders
+    answers |= _can_be_jumped_on(kind, side, rules) << kind
+    return {other for other in range(len(side.kinds)) if (answers >> other) & 1}
+
+
+def _can_be_jumped_on(kind: int, side: Side, rules: Rules) -> bool:
+    card = side.kinds[kind].card
+    jumps = rules.jump_identical or rules.jump_pairs
+    return jumps and rules.stack_draw2 and card.penalty > 0 and not card.black and not card.ends_chains
+
+
+def _has_right_size(penalty: int, link: Link, rules: Rules) -> bool:
+    too_small = rules.stack_rising and penalty < link.last_penalty
+    return not penalty or not (too_small or 0 < rules.stack_limit < link.pending + penalty)
 
 
 def _tell_if_challenge_is_left_out(table: Table, rules: Rules, cards: _Cards) -> None:

@@ -82,7 +82,7 @@ def replay(rules: tuple[str, ...], format: str, hands: bool, **arguments: Any) -
     from unosim.cli.output import print_lines, write_rows
     from unosim.experiments.replay import watch_game
     from unosim.reporting.replay import WIDTH, commentary_lines
-    from unosim.reporting.replay.rows import event_rows
+    from unosim.reporting.replay.open_table import event_rows
 
     game = watch_game(*as_one(rules), **given(arguments))
     if format == "table":

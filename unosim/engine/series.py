@@ -28,6 +28,7 @@ def play_series(table: Table, sheet: Sheet, start: int, end: int, most_work: int
             _tally_match_winners(counts, batch)
         else:
             start_stream(table, stream)
+            table.setting.batch = deal & (BATCHES - 1)
             play_game(table)
             outcome, counts = table.outcome, table.counts
             _tally_winner(table, sheet, deal & (BATCHES - 1))

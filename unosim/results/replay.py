@@ -3,8 +3,8 @@
 from typing import TYPE_CHECKING
 
 from unosim.reporting.replay import commentary_lines
-from unosim.reporting.replay.rows import event_rows
-from unosim.results.classes import frame
+from unosim.reporting.replay.open_table import event_rows
+from unosim.results.base import frame
 from unosim.run.chunk import WatchedGame
 
 if TYPE_CHECKING:

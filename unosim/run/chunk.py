@@ -17,7 +17,7 @@ from unosim.rules.keys import Restriction
 from unosim.run.job import Job
 from unosim.run.tally import NONE, Integers, Tally
 
-Engine: TypeAlias = Callable[[Table, Sheet, int, int, int], int]
+Entry: TypeAlias = Callable[..., int]
 
 TRIAL_DEALS = 32
 
@@ -63,18 +63,19 @@ class Halt:
             table.turn_limit = 0  # every game checks it before every turn
 
 
-def engine(build: Build = Build.SMALL) -> Engine:
+def engine(build: Build = Build.SMALL, entry: Entry | None = None) -> Entry:
+    """Load an entry point of the engine as machine code. The usual one plays games."""
     with _loading:
-        return _load_engine(build)
+        return _load_engine(build, entry)
 
 
 @functools.cache
-def _load_engine(build: Build) -> Engine:
+def _load_engine(build: Build, entry: Entry | None) -> Entry:
     # Numba is imported only now, so that help and refusals come at once.
     from unosim.engine.compiler.cache import compiled
     from unosim.engine.series import play_series
 
-    return compiled(play_series, build)
+    return compiled(entry or play_series, build)
 
 
 def table_for(job: Job) -> Table:

@@ -1,4 +1,4 @@
-"""The rows of `advise`."""
+"""The rows of `advise`: each move's chances, and its gap to a best move that is picked from the same games."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -8,7 +8,7 @@ import numpy as np
 from scipy import special
 
 from unosim.engine.tallies.counts import COLUMNS
-from unosim.run.job import Job
+from unosim.run.job import Job, Start
 from unosim.run.tally import Integers, Tally
 from unosim.stats.differences import FEWEST_BATCHES
 from unosim.stats.figures import mean_of
@@ -18,25 +18,24 @@ from unosim.summaries.record import Row, RunRecord, once_per_record
 
 POINTS_LEFT = "points_left_by_player"
 METRICS = ("win_rate", "win_rate_gap", "points_left")
+MAX_UNTOLD = 0.001  # the share of games without a winner that hardly shows in a chance
 
 
 class Wins(NamedTuple):
-    """By batch. Each choice has the same deals in a batch."""
+    """A move's wins and games by batch, and their share. Each move has the same deals in a batch."""
 
     wins: Integers
     games: Integers
-
-    @property
-    def rate(self) -> Estimate:
-        return share(int(self.wins.sum()), int(self.games.sum()))
+    rate: Estimate
 
 
 class WeighedMove(NamedTuple):
-    move: str
+    start: Start
     win_rate: Estimate
-    """With teams, the team's."""
+    """A share of all the games played on. With teams, it is the team's."""
     win_rate_gap: Estimate
     points_left: Estimate
+    no_winner: Estimate
 
     @property
     def could_be_best(self) -> bool:
@@ -45,72 +44,78 @@ class WeighedMove(NamedTuple):
 
 @once_per_record
 def weighed_moves(record: RunRecord) -> list[WeighedMove]:
-    """The best first."""
-    starts = [(job, job.start, tally) for job, tally in record.tallies.items() if job.start]
-    wins = [_wins(job, start.seat, tally) for job, start, tally in starts]
-    moves = [
-        WeighedMove(start.name, its_wins.rate, gap, mean_of(tally, POINTS_LEFT, start.seat))
-        for (_, start, tally), its_wins, gap in zip(starts, wins, gaps_to_best(wins), strict=True)
-    ]
-    return sorted(moves, key=lambda move: -move.win_rate.estimate if move.win_rate.n else 1)
+    """List the moves, the best first."""
+    played = [(job, job.start, tally) for job, tally in record.tallies.items() if job.start]
+    wins, moves = [_wins(*each) for each in played], []
+    for (_, start, tally), its_wins, gap in zip(played, wins, gaps_to_best(wins), strict=True):
+        points = mean_of(tally, POINTS_LEFT, start.seat)
+        points = _widened(start, points, tally.by_batch(POINTS_LEFT, start.seat), tally.by_batch("won")).within(0)
+        moves.append(WeighedMove(start, its_wins.rate, gap, points, share(tally.played - points.n, tally.played)))
+    return sorted(moves, key=lambda move: -move.win_rate.estimate)
+
+
+def lacks_winners(record: RunRecord) -> bool:
+    return any(move.no_winner.estimate > MAX_UNTOLD for move in weighed_moves(record))
 
 
 def advice_rows(record: RunRecord) -> Iterator[Row]:
     rules = record.plan.jobs[0].rule_set.name
     for move in weighed_moves(record):
-        for metric in METRICS:
-            yield {"rules": rules, "move": move.move, "metric": metric, **getattr(move, metric)._asdict()}
+        name = move.start.text(by_id=True)
+        yield from ({"rules": rules, "move": name, "metric": key, **getattr(move, key)._asdict()} for key in METRICS)
 
 
 def overview_rows(record: RunRecord) -> Iterator[Row]:
+    metrics = (*METRICS, "no_winner") if lacks_winners(record) else METRICS
     for move in weighed_moves(record):
-        estimates = {metric: getattr(move, metric).estimate for metric in METRICS}
-        yield {"move": move.move, **estimates, "could_be_best": move.could_be_best}
+        estimates = {metric: getattr(move, metric).estimate for metric in metrics}
+        yield {"move": move.start.text(), **estimates, "could_be_best": move.could_be_best}
 
 
 def bluff_rate(record: RunRecord) -> Estimate:
-    """The share of the deals in which another seat's restricted card of the pending chain was a bluff."""
+    """Find the share of the deals in which another seat's restricted card of the pending chain was a bluff."""
     tally = max(record.tallies.values(), key=lambda tally: tally.total("won"))
     return share(tally.total("bluffs"), tally.total("won"))
 
 
-def _wins(job: Job, seat: int, tally: Tally) -> Wins:
-    team = range(seat % job.teams, job.players, job.teams)
-    return Wins(tally.batches[:, COLUMNS["wins_by_seat"]][:, team].sum(axis=1), tally.by_batch("won"))
+def _wins(job: Job, start: Start, tally: Tally) -> Wins:
+    team = range(start.seat % job.teams, job.players, job.teams)
+    wins = tally.batches[:, COLUMNS["wins_by_seat"]][:, team].sum(axis=1)
+    games = tally.by_batch("won") + tally.by_batch("void") + tally.by_batch("unfinished")
+    return Wins(wins, games, _widened(start, share(int(wins.sum()), tally.played), wins, games).within(0, 1))
+
+
+def _widened(start: Start, figure: Estimate, sums: Integers, games: Integers) -> Estimate:
+    """Games that share their deals tell less than independent ones, and the spread of the batches shows by how much."""
+    middle, se, low, high, n = figure
+    batched = jackknife(middle, ratios_leaving_out(sums / 1, games / 1)[games > 0], n).se
+    if not (start.reuses_deals and batched > se > 0):
+        return figure
+    return Estimate(middle, batched, middle - (middle - low) * batched / se, middle + (high - middle) * batched / se, n)
 
 
 def gaps_to_best(choices: Sequence[Wins]) -> list[Estimate]:
-    """Each one's win rate less the highest. The interval is for its gap to the one that is truly best.
+    """Find each move's win rate less the highest. The interval is for its gap to the move that is truly best.
 
-    That one could be any, so each choice is held against every other, with the error shared among them. An interval
-    that reaches 0 belongs to a choice that could be the best.
+    That one could be any, so each move is held against every other, with the error shared among them. An interval
+    that reaches 0 belongs to a move that could be the best.
     """
-    counted = [choice for choice in choices if choice.games.any()]
-    if not counted:
-        return [Estimate()] * len(choices)
-    best, tail = max(counted, key=lambda choice: choice.rate.estimate), TAIL / max(1, len(counted) - 1)
+    best, tail = max(choices, key=lambda choice: choice.rate.estimate), TAIL / max(1, len(choices) - 1)
     gaps = []
     for choice in choices:
-        if not choice.games.any():
-            gaps.append(Estimate())
-            continue
-        leads = {id(other): _lead(choice, other, tail) for other in counted if other is not choice}
+        leads = {id(other): _lead(choice, other, tail) for other in choices if other is not choice}
         low = min([0.0, *(lead.low for lead in leads.values())])
         high = min([0.0, *(lead.high for lead in leads.values())])
         gap = leads.get(id(best), Estimate(0.0, 0.0))
-        gaps.append(Estimate(gap.estimate, gap.se, max(low, -1.0), high, min(choice.rate.n, best.rate.n)))
+        gaps.append(Estimate(gap.estimate, gap.se, max(low, -1.0), high, choice.rate.n))
     return gaps
 
 
 def _lead(choice: Wins, other: Wins, tail: float) -> Estimate:
-    """Paired by the jackknife. Where too few batches differ to trust that, the shares' intervals are combined."""
-    rate, rival = choice.rate, other.rate
-    lead, in_use = rate.estimate - rival.estimate, (choice.games + other.games) > 0
-    differing = min(
-        np.count_nonzero(choice.wins != other.wins),
-        np.count_nonzero(2 * abs(choice.wins - other.wins) < choice.games + other.games),
-    )
-    if differing >= FEWEST_BATCHES:
+    """Pair two moves by the jackknife. Where too few batches differ to trust that, combine their own intervals."""
+    rate, rival, in_use = choice.rate, other.rate, choice.games > 0
+    lead, apart = rate.estimate - rival.estimate, abs(choice.wins - other.wins)
+    if min(np.count_nonzero(apart), np.count_nonzero(apart < choice.games)) >= FEWEST_BATCHES:
         first, second = (ratios_leaving_out(side.wins / 1, side.games / 1) for side in (choice, other))
         se = jackknife(lead, (first - second)[in_use], 0).se
         if se > 0:

@@ -5,7 +5,7 @@ from unosim.engine.compiler.kernels import cold_kernel, hot_kernel, kernel
 from unosim.engine.game.outcome import give_up, is_over, next_place
 from unosim.engine.game.start import start_game
 from unosim.engine.game.turn import take_any_turn, take_turn
-from unosim.engine.positions.first_move import make_first_move
+from unosim.engine.positions.dealing import make_first_move
 from unosim.engine.positions.layout import Choice
 from unosim.engine.table.extras import counts_drama
 from unosim.engine.table.faces import is_two_sided

@@ -72,8 +72,7 @@ def choose_card(table: Table, seat: Seat) -> Card:
 @kernel
 def draw_instead(table: Table, seat: Seat) -> Card:
     """Draw for the turn. Returns the drawn card if the seat plays it at once."""
-    rules, hand = table.rules, table.hands[seat]
-    card, is_legal, drawn = NO_CARD, False, 0
+    hand, card, is_legal, drawn = table.hands[seat], NO_CARD, False, 0
     while has_card_for(table, seat):
         card = _draw_one(table, seat)
         drawn += 1
@@ -81,14 +80,23 @@ def draw_instead(table: Table, seat: Seat) -> Card:
             knock_out(table, seat)
             return NO_CARD
         is_legal = has(legal_cards(table, hand), card)
-        if not rules.draw_until_playable or is_legal or (follows_up(table) and drawn == rules.draw_limit):
+        if not draws_again(table, is_legal, drawn):
             break
     if rarely(slips_made(table) != 0) and drawn != 0 and lays_wrong_card(table, seat, card):
         return NO_CARD
-    if not is_legal or rules.draw_play_drawn == PlayDrawn.NEVER:
-        return NO_CARD
-    freedom = Freedom.MAY_DECLINE if rules.draw_play_drawn == PlayDrawn.MAY else Freedom.MUST_CHOOSE
-    return card if narrow(table, seat, Decision.PLAY_DRAWN, only_card(card), freedom) else NO_CARD
+    return card if is_legal and plays_drawn_card(table, seat, card) else NO_CARD
+
+
+@kernel
+def draws_again(table: Table, is_legal: bool, drawn: int) -> bool:
+    return table.rules.draw_until_playable and not (is_legal or (follows_up(table) and drawn == table.rules.draw_limit))
+
+
+@kernel
+def plays_drawn_card(table: Table, seat: Seat, card: Card) -> bool:
+    rule = table.rules.draw_play_drawn
+    freedom = Freedom.MAY_DECLINE if rule == PlayDrawn.MAY else Freedom.MUST_CHOOSE
+    return rule != PlayDrawn.NEVER and narrow(table, seat, Decision.PLAY_DRAWN, only_card(card), freedom) != 0
 
 
 @kernel

@@ -1,58 +1,87 @@
-"""Dealing the cards that a seat has not seen, so that all deals that agree with what it knows are equally likely.
+"""Starting a game from a position: dealing the cards that a seat has not seen, and making its move.
 
-Each slot picks a lot on its own, as if cards were put back. The picks are then kept at a rate that makes up for that,
-and otherwise made again. `run/positions/odds.py` works out the numbers.
+A replay's deals are prepared by `inference.py`. In a typed position, each slot picks a lot on its own, as if cards were
+put back. The picks are kept at a rate that makes up for that, and otherwise made again: see `advice/lots.py`.
 """
 
 from unosim.engine.compiler.bits import first, has, only, only_card, rest
 from unosim.engine.compiler.blocks import clear, copy_items, copy_record
-from unosim.engine.compiler.kernels import cold_kernel, kernel, two_sided_only
+from unosim.engine.compiler.kernels import cold_kernel, hot_kernel, kernel, two_sided_only
 from unosim.engine.game.legal import playable_cards, would_bluff
-from unosim.engine.game.outcome import give_up
-from unosim.engine.game.stock import put_back, take_at, take_from_stock
-from unosim.engine.positions.layout import DISCARDS, SET_ASIDE, Claim, Lot, Slot
+from unosim.engine.game.outcome import give_up, is_over
+from unosim.engine.game.stock import put_back, take_from_stock
+from unosim.engine.game.turn import take_any_turn
+from unosim.engine.positions.layout import DISCARDS, SET_ASIDE, Choice, ClaimRecord, Slot
 from unosim.engine.scripts.choices import narrow
-from unosim.engine.table.faces import is_two_sided
-from unosim.engine.table.hands import add_card, remove_card
-from unosim.engine.table.layout import CERTAIN, Freedom, Hand, Table
+from unosim.engine.table.faces import is_two_sided, side_number
+from unosim.engine.table.hands import add_card
+from unosim.engine.table.layout import CERTAIN, Freedom, Game, Hand, Table
 from unosim.engine.table.rng import happens, pick, random_below
 from unosim.engine.table.sizes import NO_CARD, Card, Cards, Seat
 from unosim.engine.tallies.counts import Outcome
-from unosim.strategy.language import Decision
+from unosim.strategy.language import Decision, WildChoice
 
-MOST_TRIES = 100_000  # for one game, which is then void
+MAX_TRIES = 100_000  # for one game, which is then void
 
 
 @cold_kernel
 def deal_position(table: Table) -> None:
     setting = table.setting
-    last_try = setting.failed_tries + MOST_TRIES
-    while True:
-        _start_again(table)
-        if _pick_lots(table, last_try) and _take_pieces(table) and _claims_hold(table):
+    last_try = setting.failed_tries + MAX_TRIES
+    while _pick_lots(table, last_try):
+        go_back_to(table, table.known_game)
+        table.stock_size = 0
+        if setting.deals_per_batch:
+            _take_prepared_deal(table)
+        else:
+            _take_pieces(table)
+        if _claims_hold(table):
             return _lay_out(table)
-        setting.failed_tries += 1
-        if setting.failed_tries >= last_try or table.turn_limit == 0:
-            return give_up(table, Outcome.VOID)
+        if not _may_try_again(table, last_try):
+            break
+    go_back_to(table, table.known_game)
+    return give_up(table, Outcome.VOID)
 
 
-@cold_kernel
-def _start_again(table: Table) -> None:
+@kernel
+def _may_try_again(table: Table, last_try: int) -> bool:
+    table.setting.failed_tries += 1
+    return table.setting.failed_tries < last_try and table.turn_limit != 0
+
+
+@hot_kernel
+def go_back_to(table: Table, game: Game) -> None:
     rng_state, next_bits = table.rng_state, table.next_bits
-    copy_record(table, table.known_game)
+    copy_record(table, game)
     table.rng_state, table.next_bits = rng_state, next_bits
+
+
+@kernel
+def _take_prepared_deal(table: Table) -> None:
+    """A deal has the faces of the unknown slots and of the stock, and then their backs if the deck has any."""
+    setting, size = table.setting, table.setting.pool_size
+    number = setting.batch * setting.deals_per_batch + random_below(table, setting.deals_per_batch)
+    start = number * size * len(table.sides)
+    for place in range(size):
+        piece = setting.pool[place] if is_two_sided(table) else table.deals[start + place]
+        if is_two_sided(table):
+            table.faces[table.side_up][piece] = table.deals[start + place]
+            table.faces[table.side_up ^ 1][piece] = table.deals[start + size + place]
+        if place < setting.known_slots:
+            setting.slots[place].piece = piece
+        else:
+            put_back(table, piece)
 
 
 @kernel
 def _pick_lots(table: Table, last_try: int) -> bool:
     setting, first_slot, first_lot = table.setting, 0, 0
-    for number in range(setting.tangle_count):
-        tangle = setting.tangles[number]
-        while not _try_picks(table, first_slot, tangle.slots_end, first_lot, tangle.lots_end):
-            setting.failed_tries += 1
-            if setting.failed_tries >= last_try or table.turn_limit == 0:
+    for number in range(setting.component_count):
+        component = setting.components[number]
+        while not _try_picks(table, first_slot, component.slots_end, first_lot, component.lots_end):
+            if not _may_try_again(table, last_try):
                 return False
-        first_slot, first_lot = tangle.slots_end, tangle.lots_end
+        first_slot, first_lot = component.slots_end, component.lots_end
     return True
 
 
@@ -76,78 +105,41 @@ def _try_picks(table: Table, first_slot: int, slots_end: int, first_lot: int, lo
 
 
 @kernel
-def _take_pieces(table: Table) -> bool:
-    """Give every slot its piece, and put the rest in the stock. Returns whether the deal is kept."""
+def _take_pieces(table: Table) -> None:
+    """Give every slot its piece, and put the rest in the stock."""
     setting = table.setting
     copy_items(setting.shuffled, setting.pool, 0, setting.pool_size)
     for number in range(setting.lot_count):
         setting.lots[number].taken = 0
     for number in range(setting.free_slots):
-        slot = setting.slots[number]
-        slot.piece = _take_from(table, setting.lots[slot.lot])
-    table.stock_size = 0
+        lot = setting.lots[setting.slots[number].lot]
+        setting.slots[number].piece = _take_from(table, lot.start, lot.size - lot.taken)
+        lot.taken += 1
     for number in range(setting.lot_count):
         lot = setting.lots[number]
-        for place in range(0 if lot.holds_backs else lot.size - lot.taken):
-            put_back(table, setting.shuffled[lot.start + place])
-    if is_two_sided(table) and setting.loose_pieces != 0 and not _pair_loose_backs(table):
-        return False
+        for place in range(lot.start, lot.start + lot.size - lot.taken):
+            put_back(table, setting.shuffled[place])
+    if is_two_sided(table):
+        _pair_loose_backs(table)
     for number in range(setting.free_slots, setting.known_slots):
         setting.slots[number].piece = take_from_stock(table)
-    return True
 
 
 @kernel
-def _take_from(table: Table, lot: Lot) -> int:
-    shuffled, left = table.setting.shuffled, lot.size - lot.taken
-    place = lot.start + random_below(table, left)
-    taken = shuffled[place]
-    shuffled[place] = shuffled[lot.start + left - 1]
-    lot.taken += 1
+def _take_from(table: Table, start: int, size: int) -> int:
+    shuffled, place = table.setting.shuffled, start + random_below(table, size)
+    taken, shuffled[place] = shuffled[place], shuffled[start + size - 1]
     return taken
 
 
 @two_sided_only
 @cold_kernel
-def _pair_loose_backs(table: Table) -> bool:
-    """A slot that took a loose back gets a loose piece for it, and the other loose pieces get the backs that are left.
-
-    The more loose pieces other slots took, the fewer ways there are to do that, so some such deals are not kept.
-    """
-    setting, backs = table.setting, table.faces[table.side_up ^ 1]
-    in_stock = paired = spare = 0
-    for place in range(table.stock_size):
-        in_stock += backs[table.stock[place]] == NO_CARD
-    for number in range(setting.free_slots):
-        slot = setting.slots[number]
-        if setting.lots[slot.lot].holds_backs:
-            at_most = setting.loose_pieces - (setting.least_loose_pieces if paired < setting.least_loose_backs else 0)
-            if random_below(table, at_most - paired) >= in_stock - paired:
-                return False
-            _give_piece_to_back(table, slot)
-            paired += 1
-    for number in range(setting.lot_count):
-        lot = setting.lots[number]
-        for place in range(lot.size - lot.taken if lot.holds_backs else 0):
-            table.spare_pile[spare] = setting.shuffled[lot.start + place]
-            spare += 1
+def _pair_loose_backs(table: Table) -> None:
+    backs, left = table.faces[table.side_up ^ 1], table.setting.loose_count
+    copy_items(table.setting.shuffled, table.setting.loose_backs, 0, left)
     for piece in range(table.deck_size):
         if backs[piece] == NO_CARD:
-            place, spare = random_below(table, spare), spare - 1
-            backs[piece] = table.spare_pile[place]
-            table.spare_pile[place] = table.spare_pile[spare]
-    return True
-
-
-@kernel
-def _give_piece_to_back(table: Table, slot: Slot) -> None:
-    """The stock holds a loose piece."""
-    backs, place = table.faces[table.side_up ^ 1], random_below(table, table.stock_size)
-    while backs[table.stock[place]] != NO_CARD:
-        place = random_below(table, table.stock_size)
-    back, slot.piece = slot.piece, take_at(table, place, table.stock_size)
-    backs[slot.piece] = back
-    table.stock_size -= 1
+            backs[piece], left = _take_from(table, 0, left), left - 1
 
 
 @kernel
@@ -161,7 +153,7 @@ def _claims_hold(table: Table) -> bool:
         table.pending, table.last_penalty = claim.pending, claim.last_penalty
         _take_up_old_hand(table, claim.seat, number)
         table.bluffers |= only(claim.seat) if would_bluff(table, hand) else 0
-        if claim.follows_script and not _script_lays(table, claim, hand):
+        if claim.follows_script and not _script_lays(table, claim, playable_cards(table, hand)):
             return False
         table.hands[claim.seat] = known.hands[claim.seat]
     table.top, table.colours, table.matches = known.top, known.colours, known.matches
@@ -172,7 +164,7 @@ def _claims_hold(table: Table) -> bool:
 
 @kernel
 def _take_up_old_hand(table: Table, seat: Seat, claim_number: int) -> None:
-    """Those who were shown a card of the current colour in it suspect a bluff."""
+    """Give a seat the hand of its claim. Those who were shown a card of the current colour in it suspect a bluff."""
     hand = table.hands[seat]
     clear(hand)
     for number in range(table.setting.slot_count):
@@ -185,20 +177,20 @@ def _take_up_old_hand(table: Table, seat: Seat, claim_number: int) -> None:
 
 
 @kernel
-def _script_lays(table: Table, claim: Claim, hand: Hand) -> bool:
-    if claim.was_drawn:  # so the script chose none of the other cards
-        remove_card(table, hand, claim.card)
-    elif not has(playable_cards(table, hand), claim.card):
-        return False
-    chosen = _script_choice(table, claim.seat, playable_cards(table, hand))
-    return chosen == (NO_CARD if claim.was_drawn else claim.card)
+def _script_lays(table: Table, claim: ClaimRecord, cards: Cards) -> bool:
+    cards = cards_preferred(table, claim.seat, cards) if has(cards, claim.card) else 0
+    return cards != 0 and pick(table, cards) == claim.card
 
 
 @kernel
-def _script_choice(table: Table, seat: Seat, cards: Cards) -> Card:
-    decision = Decision.ANSWER if table.pending else Decision.PLAY
-    cards = narrow(table, seat, decision, cards, Freedom.MAY_DECLINE if table.pending else Freedom.MAY_DRAW)
-    return pick(table, cards) if cards else NO_CARD
+def cards_preferred(table: Table, seat: Seat, cards: Cards) -> Cards:
+    """Ask a seat's script which of its playable cards it would lay."""
+    return narrow(table, seat, Decision.ANSWER if table.pending else Decision.PLAY, cards, freedom_to_lay(table))
+
+
+@kernel
+def freedom_to_lay(table: Table) -> int:
+    return Freedom.MAY_DECLINE if table.pending else Freedom.MAY_DRAW
 
 
 @kernel
@@ -223,3 +215,18 @@ def _hold(table: Table, hand: Hand, slot: Slot) -> Card:
         hand.shown_to[first(viewers)] |= only_card(card)
         viewers = rest(viewers)
     return card
+
+
+@cold_kernel
+def make_first_move(table: Table) -> None:
+    """Make the move that is weighed. For a black card, the seat's script is changed for a turn to name its colour."""
+    seat, setting = table.to_play, table.setting
+    if setting.move == Choice.ANY or is_over(table):
+        return
+    if setting.move_colour:
+        decisions = table.script_at[seat].decisions[side_number(table)]
+        naming, using_wild = decisions[Decision.NAME_COLOUR], decisions[Decision.WILD]
+        naming.opening, naming.end = setting.move_colour, 0
+        using_wild.opening, using_wild.end = only(WildChoice.COLOUR), 0
+    take_any_turn(table, setting.move)
+    table.script_at[seat] = table.lineup[table.player_at[seat]]

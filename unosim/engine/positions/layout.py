@@ -8,10 +8,10 @@ from unosim.engine.table.sizes import NO_CARD, PILE, Card, Cards, Index, Seat
 from unosim.engine.tallies.counts import SEATS
 
 DISCARDS, SET_ASIDE = SEATS, SEATS + 1  # in place of a seat, as the holder of a card
-MOST_CLAIMS = 16
-POOL = 2 * PILE  # pieces, and the loose backs of a two-sided deck
+MAX_CLAIMS = 16
+MAX_DEAL_BYTES = 1 << 23
 
-Pool: TypeAlias = Annotated[Array[Short], POOL]
+Pool: TypeAlias = Annotated[Array[Short], PILE]
 
 
 class Choice(IntEnum):
@@ -48,17 +48,16 @@ class Lot(Record):
     size: Short
     taken: Short
     first_rate: Index  # from there on, `Setting.keep_rates` has an entry for each number taken
-    holds_backs: bool  # loose backs, and not pieces
 
 
-class Tangle(Record):
-    """Slots that compete for some lots, and with no other slot. Both begin where those of the last tangle end."""
+class Component(Record):
+    """Slots that compete for some lots, and with no other slot. Both begin where those of the last component end."""
 
     slots_end: Short
     lots_end: Short
 
 
-class Claim(Record):
+class ClaimRecord(Record):
     """A restricted card of the pending chain, and what its player faced."""
 
     seat: Seat
@@ -68,31 +67,31 @@ class Claim(Record):
     matches: Cards
     pending: int
     last_penalty: int
-    was_drawn: bool
     follows_script: bool  # only hands from which the seat's script lays the card are dealt
 
 
 class Setting(Record):
-    """Slots come in this order: those of the tangles, those that take any card, and those whose piece is known."""
+    """Slots come in this order: those of the components, those that take any card, and those whose piece is known."""
 
     move: int  # a card or a Choice
     move_colour: Cards  # the colour that it names, if any
     free_slots: int  # where each kind of slot begins or ends
     known_slots: int
     slot_count: int
-    tangle_count: int
+    component_count: int
     lot_count: int
     claim_count: int
     pool_size: int
-    loose_pieces: int  # in the pool
-    least_loose_pieces: int  # that the tangles take in any deal
-    least_loose_backs: int
+    loose_count: int  # the backs that no printed pair ties to a piece
+    deals_per_batch: int  # in `Table.deals`, where they are prepared before the games
+    batch: int  # of the game in play
     failed_tries: int  # over all the games played
     slots: Annotated[Array[Slot], PILE]
-    tangles: Annotated[Array[Tangle], PILE]
-    lots: Annotated[Array[Lot], POOL]
-    options: Annotated[Array[Option], 4 * POOL]
-    keep_rates: Annotated[Array[int], 2 * POOL]
-    claims: Annotated[Array[Claim], MOST_CLAIMS]
+    components: Annotated[Array[Component], PILE]
+    lots: Annotated[Array[Lot], PILE]
+    options: Annotated[Array[Option], 8 * PILE]
+    keep_rates: Annotated[Array[int], 4 * PILE]
+    claims: Annotated[Array[ClaimRecord], MAX_CLAIMS]
+    loose_backs: Pool
     pool: Pool
     shuffled: Pool  # the pool in this deal: what is taken from a lot moves to its end

@@ -32,7 +32,7 @@ def narrow_seats(table: Table, seat: Seat, decision: int, options: Seats, freedo
 @hot_kernel
 def _follow_lines(table: Table, seat: Seat, lines: DecisionLines, options: Cards, freedom: int) -> Cards:
     if rarely(lines.is_asked):
-        return ask(table, seat, lines.decision, options, freedom, _may_decline(table, freedom))
+        return ask(table, seat, lines.decision, options, freedom, may_decline(table, freedom))
     unrolled = lines.chance
     for number in range(lines.start, lines.end):
         line = table.lines[number]
@@ -42,7 +42,7 @@ def _follow_lines(table: Table, seat: Seat, lines: DecisionLines, options: Cards
             read_facts(table, seat, line.facts | unrolled)
             unrolled = 0
         kept = options & (named_by(table, seat, line, options) ^ line.inverts)
-        if not (line.holds and _may_decline(table, freedom)):
+        if not (line.holds and may_decline(table, freedom)):
             kept = _unless_empty(kept, options)
         options = select(_applies(table, line), kept, options) if line.condition_count else kept
         options = _unless_empty(options & line.then, options)
@@ -57,7 +57,7 @@ def _unless_empty(kept: Cards, options: Cards) -> Cards:
 
 
 @kernel
-def _may_decline(table: Table, freedom: int) -> bool:
+def may_decline(table: Table, freedom: int) -> bool:
     if freedom == Freedom.MAY_DRAW:
         return table.rules.draw_voluntary and can_draw(table)
     return freedom != Freedom.MUST_CHOOSE

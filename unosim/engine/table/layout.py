@@ -5,7 +5,7 @@ from enum import IntEnum
 from typing import Annotated, TypeAlias
 
 from unosim.engine.compiler.records import Array, BySides, Byte, Record, Shared, Short, Unchanging
-from unosim.engine.positions.layout import Setting
+from unosim.engine.positions.layout import MAX_DEAL_BYTES, Setting
 from unosim.engine.table.side import NUMBERS, Side
 from unosim.engine.table.sizes import CARD_IDS, KINDS, PILE, SIDES, ByColour, Card, Cards, Index, Piece, Seat, Seats
 from unosim.engine.tallies.counts import SEATS, Counts
@@ -253,4 +253,5 @@ class Table(Game):
     lines: Annotated[Array[Line], BySides(LINES, 2 * LINES)]
     known_game: Game  # a position without its cards
     setting: Setting
+    deals: Annotated[Array[Byte], MAX_DEAL_BYTES]
     events: Annotated[Array[EventRecord], EVENT_WINDOW]

@@ -1,4 +1,4 @@
-"""One game, as a commentary and as rows."""
+"""One game, told as a commentary from its opening to its result."""
 
 from collections.abc import Iterator
 
@@ -16,12 +16,12 @@ WIDTH, MARGIN = 80, 6
 
 
 def commentary_lines(game: WatchedGame, hands: bool = False, width: int = WIDTH) -> Iterator[Text]:
-    """With `hands`, each turn opens with its seat's hand."""
+    """Tell a game line by line. With `hands`, each turn opens with its seat's hand."""
     commentator = Commentator(game.job.rule_set.rules, _names(game), hands)
     for prose in _opening(game, commentator):
         yield from wrapped(prose, width, Span(""), "")
     yield Text()
-    for turn, remarks in commentator.paragraphs(game.events()):
+    for turn, remarks in commentator.passages(game.events()):
         label = Span(f"{turn}. ".rjust(MARGIN), QUIET) if turn else Span(" " * MARGIN)
         yield from wrapped(commentator.prose(remarks), width, label, " " * MARGIN)
     yield Text()
@@ -48,8 +48,8 @@ def _opening(game: WatchedGame, commentator: Commentator) -> Iterator[Prose]:
     yield [f"Game {game.number} of {job.rule_set.name}, {who}, seed {job.seed}"]
     for seat, player in enumerate(_players(game) if lineup.names else (), 1):
         name, strategy = lineup.names[player], lineup.strategies[player].name
-        dealt = f", dealt {many(job.hands[player], 'card')}" * bool(lineup.handicap)
-        yield [f"Seat {seat}: {'player ' * name.isdigit()}{name} ({strategy}){dealt}"]
+        dealt = f", dealt {many(job.hands[player], 'card')}" if lineup.handicap else ""
+        yield [f"Seat {seat}: {'player ' if name.isdigit() else ''}{name} ({strategy}){dealt}"]
     for team in range(job.teams) if job.in_teams else ():
         seats = [seat for seat, player in enumerate(_players(game)) if player % job.teams == team]
         yield [f"Team {team + 1}: ", *in_a_list([[commentator.names[seat]] for seat in seats])]
@@ -86,14 +86,14 @@ def _result(game: WatchedGame, commentator: Commentator) -> Iterator[Prose]:
             yield ["Play could not go on, so the seats that are left share the next place."]
     else:
         yield [winner, f" wins{team} {length}."]
-        yield [f"The other hands were worth {points}{', with those knocked out' * bool(counts.knockouts)}."]
+        yield [f"The other hands were worth {points}{', with those knocked out' if counts.knockouts else ''}."]
 
 
 def _totals(game: WatchedGame) -> str:
     job, counts = game.job, game.table.counts
     totals = [f"{many(counts.cards_played, 'card')} played", f"{counts.cards_drawn:,} drawn"]
     totals += [many(counts.penalty_cards, "penalty card"), many(counts.reshuffles, "reshuffle")]
-    totals += [many(counts.jumps, "jump")] * job.rule_set.rules.has_jumps
-    totals += [many(counts.knockouts, "knockout")] * (Feature.KNOCKOUTS in job.features)
-    totals += [many(counts.flips, "flip")] * (Feature.FLIPS in job.features)
+    totals += [many(counts.jumps, "jump")] if job.rule_set.rules.has_jumps else []
+    totals += [many(counts.knockouts, "knockout")] if Feature.KNOCKOUTS in job.features else []
+    totals += [many(counts.flips, "flip")] if Feature.FLIPS in job.features else []
     return f"In all: {', '.join(totals)}."

@@ -9,15 +9,16 @@ from unosim.engine.table.events import Event, EventKind, Way
 from unosim.engine.table.side import ROULETTE, UNTIL_COLOUR
 from unosim.engine.table.sizes import Seat
 from unosim.engine.tallies.counts import Cause
-from unosim.reporting.replay.onlooker import Onlooker
+from unosim.reporting.replay.open_table import OpenTable
 from unosim.reporting.replay.spans import BLACK_CARD, LOUD, QUIET, Prose, Span, colour_styles, in_a_list
 from unosim.reporting.rulebook.cards import SIDE_NAMES
+from unosim.reporting.rulebook.terms import last_card_call
 from unosim.rules.keys import Rules, StartCard
 from unosim.strategy.language import Slip
 from unosim.wording.phrases import many
 
 
-class Deed(NamedTuple):
+class Act(NamedTuple):
     """A sentence that starts with a seat's name."""
 
     seat: Seat
@@ -29,10 +30,10 @@ class CardsLeft(NamedTuple):
     size: int
 
 
-Remark = Deed | CardsLeft | Prose
+Remark = Act | CardsLeft | Prose
 
 
-class Paragraph(NamedTuple):
+class Passage(NamedTuple):
     turn: int | None
     """The turn that it opens, if any."""
     remarks: list[Remark]
@@ -49,9 +50,9 @@ LAYS = {
 IS_SKIPPED: Prose = ["is skipped"]
 NOT_FINES = (Cause.CHAIN, Cause.CHALLENGE, Cause.CARD)
 SLIPS = {
-    Slip.MISSED_UNO: "forgets to call UNO",
+    Slip.MISSED_UNO: "forgets to call {call}",
     Slip.OVERLOOK_UNO: "does not notice",
-    Slip.FALSE_UNO: "calls UNO for no reason",
+    Slip.FALSE_UNO: "calls {call} for no reason",
     Slip.WRONG_CARD_AFTER_DRAW: "tries to lay another card than the one drawn",
     Slip.MISPLAY: "tries a card that is not legal",
     Slip.SLOW_PLAY: "takes too long",
@@ -61,7 +62,7 @@ SLIPS = {
 
 
 def _runs(events: Iterable[Event]) -> Iterator[list[Event]]:
-    """Events that make one sentence, such as the cards of one penalty."""
+    """Group the events that make one sentence, such as the cards of one penalty."""
     run: list[Event] = []
     for event in events:
         if run and not _continues(run[-1], event):
@@ -85,17 +86,17 @@ def _continues(last: Event, event: Event) -> bool:
 
 
 class Commentator:
-    """Each kind of event is told by the method of its name, once the onlooker has seen it."""
+    """Each kind of event is told by the method of its name, once the table has followed it."""
 
     def __init__(self, rules: Rules, names: Sequence[str], shows_hands: bool = False) -> None:
         self.rules, self.names, self.shows_hands = rules, [Span(name) for name in names], shows_hands
-        self.table = Onlooker(rules, len(names))
+        self.table = OpenTable(rules, len(names))
         self._styles = [colour_styles(side.colour_names) for side in rules.deck.sides]
         self._backwards = False  # as last told
         self._just_flipped = False
         self._foretold: list[Remark] = []  # what the last card does, unless it is jumped on
 
-    def paragraphs(self, events: Iterable[Event]) -> Iterator[Paragraph]:
+    def passages(self, events: Iterable[Event]) -> Iterator[Passage]:
         turn, remarks = None, list[Remark]()
         for run in _runs(events):
             kind, seat, _, number, _ = run[0]
@@ -103,30 +104,30 @@ class Commentator:
                 remarks = [remark for remark in remarks if remark not in self._foretold]
             jumps = kind == EventKind.LAID and number in (Way.JUMP, Way.SUM)
             if remarks and (jumps or kind in (EventKind.TURN, EventKind.DEALT)):
-                yield Paragraph(turn, remarks)
+                yield Passage(turn, remarks)
                 turn, remarks = None, []
-            size_before = self.table.hands[seat].total() if kind == EventKind.KNOCKED_OUT else 0
+            size_before = len(self.table.hands[seat]) if kind == EventKind.KNOCKED_OUT else 0
             for event in run:
-                self.table.watch(event)
+                self.table.follow(event)
             if kind == EventKind.TURN:
                 turn = self.table.turns
                 if self.shows_hands:
-                    yield Paragraph(turn, [Deed(seat, ["holds ", *self.held(seat)])])
+                    yield Passage(turn, [Act(seat, ["holds ", *self.held(seat)])])
                     turn = None
             elif kind == EventKind.DEALT:
                 verb = "now holds " if self._just_flipped else "is dealt "
-                yield from (Paragraph(None, [Deed(seat, [verb, *self.held(seat)])]) for seat in self.table.seated)
+                yield from (Passage(None, [Act(seat, [verb, *self.held(seat)])]) for seat in self.table.seated)
             elif kind == EventKind.KNOCKED_OUT:
-                place = f", in place {number}" * self.rules.play_to_last_place
-                remarks += Deed(seat, [f"is knocked out with {size_before} cards{place}"], "!"), CardsLeft(0)
+                words: Prose = [f"is knocked out with {size_before} cards{self._in_place(number)}"]
+                remarks += Act(seat, words, "!"), CardsLeft(0)
             else:
                 remarks += getattr(self, f"_{EventKind(kind).name.lower()}")(run)
             self._just_flipped = kind == EventKind.FLIPPED
         if remarks:
-            yield Paragraph(turn, remarks)
+            yield Passage(turn, remarks)
 
     def prose(self, remarks: Iterable[Remark]) -> Prose:
-        """Two deeds in a row by one seat become one sentence, and the cards that it has left follow them."""
+        """Join remarks. Two acts in a row by one seat become one sentence, followed by the cards that it has left."""
         prose: Prose = []
         left: Prose = []
         open_seat = None
@@ -135,9 +136,9 @@ class Commentator:
                 case CardsLeft(size):
                     note = Span("[last card]", LOUD) if size == 1 else Span(f"[{size} left]", QUIET)
                     left = [" ", note] if size else []
-                case Deed(seat, words, mark) if seat == open_seat:
+                case Act(seat, words, mark) if seat == open_seat:
                     prose[-1:], open_seat = [", and ", *words, mark], None
-                case Deed(seat, words, mark):
+                case Act(seat, words, mark):
                     prose += [*left, " ", self.names[seat], " ", *words, mark]
                     left, open_seat = [], seat if mark == "." else None
                 case _:
@@ -157,7 +158,7 @@ class Commentator:
 
     def _listed(self, cards: Iterable[int]) -> Prose:
         counted: list[Prose] = [
-            [self._card(card), *[f" (×{copies})"] * (copies > 1)] for card, copies in Counter(cards).items()
+            [self._card(card), f" (×{copies})" if copies > 1 else ""] for card, copies in Counter(cards).items()
         ]
         return in_a_list(counted) or ["nothing"]
 
@@ -165,7 +166,7 @@ class Commentator:
         return self._listed(event.card for event in events)
 
     def _left(self, seat: Seat) -> CardsLeft:
-        return CardsLeft(self.table.hands[seat].total())
+        return CardsLeft(len(self.table.hands[seat]))
 
     def _until_colour(self) -> Prose:
         if self.table.colour is None or not self.table.has_colours:
@@ -181,12 +182,12 @@ class Commentator:
     def _laid(self, run: list[Event]) -> Iterator[Remark]:
         seat, way = run[0].seat, Way(run[0].number)
         words: Prose = ["plays it"] if way == Way.DRAWN else [f"{LAYS[way]} ", *self._cards_of(run)]
-        yield Deed(seat, words, "!" if way in (Way.JUMP, Way.SUM) else ".")
+        yield Act(seat, words, "!" if way in (Way.JUMP, Way.SUM) else ".")
         yield self._left(seat)
 
     def _named(self, run: list[Event]) -> Iterator[Remark]:
         if self.table.has_colours:
-            yield Deed(run[0].seat, ["names ", self._colour(run[0].number)])
+            yield Act(run[0].seat, ["names ", self._colour(run[0].number)])
 
     def _next(self, run: list[Event]) -> Iterator[Remark]:
         table, (_, seat, _, pending, _) = self.table, run[0]
@@ -197,7 +198,7 @@ class Commentator:
             yield ["The direction turns."]
         self._foretold = list(self._who_is_skipped(seat))
         if pending and not table.laid_last_card:
-            self._foretold.append(Deed(seat, ["faces ", *self._penalty(pending)]))
+            self._foretold.append(Act(seat, ["faces ", *self._penalty(pending)]))
         yield from self._foretold
 
     def _penalty(self, pending: int) -> Prose:
@@ -222,28 +223,28 @@ class Commentator:
         elif len(skipped) > 1:
             yield [*in_a_list([[self.names[seat]] for seat in skipped]), " are skipped."]
         elif skipped:
-            yield Deed(skipped[0], IS_SKIPPED)
+            yield Act(skipped[0], IS_SKIPPED)
 
     def _drew(self, run: list[Event]) -> Iterator[Remark]:
         before = [*self._cards_of(run[:-1]), ", and then "] if len(run) > 1 else []
-        yield Deed(run[0].seat, ["draws ", *before, self._card(run[-1].card)])
+        yield Act(run[0].seat, ["draws ", *before, self._card(run[-1].card)])
 
     def _owes(self, run: list[Event]) -> Iterator[Remark]:
         (_, seat, cause, owed, _), taken = run[0], run[1:]
         words: Prose
         if owed == UNTIL_COLOUR:
             until = ["until the right card comes up"] if cause == Cause.CARD else self._until_colour()
-            more = ", plus 2" * (cause == Cause.CHALLENGE and seat != self.table.player)
+            more = ", plus 2" if cause == Cause.CHALLENGE and seat != self.table.player else ""
             words, link = ["must draw ", *until, more], ":"
         else:
             verb, link = ("takes", ":") if len(taken) == owed else ("must take", ", starting with")
             words = [f"{verb if cause in NOT_FINES else 'is fined'} {many(owed, 'card')}"]
-        yield Deed(seat, [*words, f"{link} ", *self._cards_of(taken)] if taken else words)
+        yield Act(seat, [*words, f"{link} ", *self._cards_of(taken)] if taken else words)
         if cause == Cause.CARD and seat == self.table.player:
             yield self._left(seat)
 
     def _took(self, run: list[Event]) -> Iterator[Remark]:
-        yield Deed(run[0].seat, ["goes on to take ", *self._cards_of(run)])
+        yield Act(run[0].seat, ["goes on to take ", *self._cards_of(run)])
 
     def _reshuffled(self, run: list[Event]) -> Iterator[Remark]:
         yield [f"The stock is empty, so the discards are shuffled into a new one of {many(run[0].number, 'card')}."]
@@ -253,20 +254,20 @@ class Commentator:
 
     def _challenged(self, run: list[Event]) -> Iterator[Remark]:
         _, seat, guilty, other, _ = run[0]
-        yield Deed(seat, ["challenges ", self.names[other]])
+        yield Act(seat, ["challenges ", self.names[other]])
         yield ["It was a bluff!" if guilty else "It was no bluff."]
 
     def _blocked(self, run: list[Event]) -> Iterator[Remark]:
-        yield Deed(run[0].seat, [f"blocks the penalty of {many(run[0].number, 'card')}"])
+        yield Act(run[0].seat, [f"blocks the penalty of {many(run[0].number, 'card')}"])
 
     def _reflected(self, run: list[Event]) -> Iterator[Remark]:
         _, seat, adder, penalty, _ = run[0]
         target = "themselves" if adder == seat else self.names[adder]
-        gone = ", who has left the table" * (adder not in self.table.seated)
-        yield Deed(seat, [f"sends the penalty of {many(penalty, 'card')} back to ", target, gone])
+        gone = "" if adder in self.table.seated else ", who has left the table"
+        yield Act(seat, [f"sends the penalty of {many(penalty, 'card')} back to ", target, gone])
 
     def _swapped_hands(self, run: list[Event]) -> Iterator[Remark]:
-        yield Deed(run[0].seat, ["swaps hands with ", self.names[run[0].number]])
+        yield Act(run[0].seat, ["swaps hands with ", self.names[run[0].number]])
         yield self._left(run[0].seat)
 
     def _passed_hands(self, _: list[Event]) -> Iterator[Remark]:
@@ -280,30 +281,33 @@ class Commentator:
         yield [f"Everything is turned over to the {side}, with ", self._card(run[0].card), " on top."]
 
     def _peeked(self, run: list[Event]) -> Iterator[Remark]:
-        yield Deed(run[0].seat, ["peeks at the hand of ", self.names[run[0].number], self._colour_stays()])
+        yield Act(run[0].seat, ["peeks at the hand of ", self.names[run[0].number], self._colour_stays()])
 
     def _colour_stays(self) -> str:
-        return ". The colour stays" * self.table.has_colours
+        return ". The colour stays" if self.table.has_colours else ""
 
     def _gave(self, run: list[Event]) -> Iterator[Remark]:
         """An effect gives cards one way, and a Wild's choice trades them."""
         seat, other = run[0].seat, run[0].number
         given, taken = ([event for event in run if event.seat == giver] for giver in (seat, other))
         in_return = [", and takes ", *self._cards_of(taken), self._colour_stays()] if taken else []
-        yield Deed(seat, ["gives ", self.names[other], " ", *self._cards_of(given), *in_return])
+        yield Act(seat, ["gives ", self.names[other], " ", *self._cards_of(given), *in_return])
         yield self._left(seat)
 
     def _discarded(self, run: list[Event]) -> Iterator[Remark]:
         seat = run[0].seat
-        yield Deed(seat, ["discards ", *self._cards_of(run)])
+        yield Act(seat, ["discards ", *self._cards_of(run)])
         yield self._left(seat)
 
     def _slipped(self, run: list[Event]) -> Iterator[Remark]:
         seat, slip = run[0].seat, Slip(run[0].number)
-        if slip == Slip.MISSED_UNO and self.table.hands[seat].total() == 2:
-            yield Deed(seat, ["forgets to call UNO on a pair, and cannot lay it as one"])
-        else:
-            yield Deed(seat, [SLIPS[slip]])
+        words = SLIPS[slip].format(call=last_card_call(self.rules.deck))
+        if slip == Slip.MISSED_UNO and len(self.table.hands[seat]) == 2:
+            words += " on a pair, and cannot lay it as one"
+        yield Act(seat, [words])
 
     def _went_out(self, run: list[Event]) -> Iterator[Remark]:
-        yield Deed(run[0].seat, ["is out" + f", in place {run[0].number}" * self.rules.play_to_last_place], "!")
+        yield Act(run[0].seat, [f"is out{self._in_place(run[0].number)}"], "!")
+
+    def _in_place(self, place: int) -> str:
+        return f", in place {place}" if self.rules.play_to_last_place else ""

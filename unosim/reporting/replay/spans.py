@@ -33,7 +33,7 @@ Prose: TypeAlias = list[str | Span]
 
 
 def colour_styles(names: Sequence[str]) -> list[str]:
-    """A colour that is called something else takes a style that none of the others has.
+    """Pick a style for each colour. One with an unusual name takes a style that none of the others has.
 
     >>> colour_styles(["Yellow", "hearts", "spades"])
     ['bright_yellow', 'bright_red', 'bright_green']
@@ -44,7 +44,8 @@ def colour_styles(names: Sequence[str]) -> list[str]:
 
 
 def in_a_list(items: Sequence[Prose]) -> Prose:
-    """
+    """Join items with commas and an "and".
+
     >>> "".join(in_a_list([["a"], ["b"], ["c"]]))
     'a, b and c'
     """
@@ -67,7 +68,7 @@ def wrapped(prose: Prose, width: int, first_margin: Span, margin: str) -> Iterat
 
 
 def _words(prose: Iterable[str | Span], room: int) -> Iterator[list[Span]]:
-    """What lies between the spaces at which a line may end. A span too long for any line has such spaces too."""
+    """Cut prose at the spaces where a line may end. A span too long for any line has such spaces too."""
     word: list[Span] = []
     for part in prose:
         text, style = (part, "") if isinstance(part, str) else part

@@ -1,0 +1,143 @@
+"""Starting games from a position: the numbers that kernels read, and the moves that are legal there."""
+
+import functools
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from unosim.advice.lots import Lots, Unseen
+from unosim.advice.position import FirstMove, Position
+from unosim.cards.deck import Card, Deck, Side
+from unosim.cards.effects import SAME_COLOUR, Action
+from unosim.engine.compiler.blocks import copy_record
+from unosim.engine.compiler.records import as_numpy, blank
+from unosim.engine.game.legal import playable_cards
+from unosim.engine.game.stock import can_draw
+from unosim.engine.positions.layout import DISCARDS, SET_ASIDE, Choice, Setting
+from unosim.engine.table.layout import Game, Table
+from unosim.engine.table.seats import others
+from unosim.engine.tallies.sheet import BATCHES
+from unosim.errors import InputError
+from unosim.run.chunk import deals_within, table_for
+from unosim.run.job import Job
+
+ANY_MOVE = FirstMove(Choice.ANY)
+MAX_TRIES = 3000  # for a deal, on average
+MAX_TRIES_BY_SCRIPT = 300  # where a simpler assumption can take the script's place
+
+
+class MoveAt(NamedTuple):
+    """A move in a position, as the start of a job's games."""
+
+    deck: Deck
+    position: Position
+    move: FirstMove
+
+    @property
+    def seat(self) -> int:
+        return self.position.seat
+
+    @property
+    def reuses_deals(self) -> bool:
+        return bool(self.position.deals)
+
+    def text(self, by_id: bool = False) -> str:
+        return self.move.text(self.deck.sides[self.position.game().side_up], by_id)
+
+    def set_on(self, table: Table) -> None:
+        table.known_game, table.setting = _encoded(self.deck, self.position)
+        as_numpy(table.deals, np.uint8)[: len(self.position.deals)] = np.frombuffer(self.position.deals, np.uint8)
+        table.has_position = table.breaks_down = True
+        table.setting.move = self.move.choice
+        if self.move.colour is not None:
+            table.setting.move_colour = table.sides[table.known_game.side_up].colours[self.move.colour]
+
+
+def playing_on(job: Job, position: Position, move: FirstMove = ANY_MOVE) -> Job:
+    return replace(job, start=MoveAt(job.rule_set.rules.deck, position, move))
+
+
+@functools.lru_cache(maxsize=2)
+def _encoded(deck: Deck, position: Position) -> tuple[Game, Setting]:
+    game, setting, cards = position.game(), blank(Setting, position.build), position.cards
+    unseen, sizes = Unseen(deck, game.side_up, cards), Counter(card.holder for card in cards)
+    game.discard_size, game.set_aside_size = sizes[DISCARDS], sizes[SET_ASIDE]
+    for seat, hand in enumerate(game.hands):
+        hand.size = sizes[seat]
+    game.stock_size = deck.size - len(cards)
+    if deck.is_two_sided:
+        game.faces[game.side_up][: deck.size], game.faces[game.side_up ^ 1][: deck.size] = unseen.faces, unseen.backs
+    setting.pool_size, setting.loose_count = len(unseen.pool), unseen.loose_backs.total()
+    setting.pool[: setting.pool_size] = unseen.pool
+    setting.loose_backs[: setting.loose_count] = list(unseen.loose_backs.elements())
+    setting.deals_per_batch = len(position.deals) // (BATCHES * len(deck.sides) * max(1, setting.pool_size))
+    order = dict.fromkeys([*([] if position.deals else Lots(unseen).encode(setting)), *unseen.unknown, *unseen.pieces])
+    setting.known_slots, setting.slot_count, setting.claim_count = len(unseen.unknown), len(cards), len(position.claims)
+    for slot, number in zip(setting.slots, order, strict=False):
+        card, slot.piece = cards[number], unseen.pieces.get(number, 0)
+        slot.holder, slot.viewers, slot.claims = card.holder, card.viewers, card.claims
+        slot.place = sum(earlier.holder == card.holder for earlier in cards[:number])
+    for record, claim in zip(setting.claims, position.claims, strict=False):
+        for name, value in claim._asdict().items():
+            setattr(record, name, value)
+    return game, setting
+
+
+def dealable(job: Job, position: Position) -> Position:
+    """Return a typed position in a form that can be dealt in good time.
+
+    A script may hardly ever lay the restricted card that its seat has laid. The seat is then taken to have been honest.
+    """
+    if position.claims:
+        if deals_within(playing_on(job, position), MAX_TRIES_BY_SCRIPT):
+            return position
+        [claim] = position.claims
+        position = replace(position, claims=(claim._replace(follows_script=False),))
+        cards = tuple(
+            card._replace(is_not=card.is_not | claim.colours) if card.claims and card.face is None else card
+            for card in position.cards
+        )
+        honest, lots = (
+            replace(position, cards=cards),
+            Lots(Unseen(job.rule_set.rules.deck, position.game().side_up, cards)),
+        )
+        if lots.can_be_dealt() and deals_within(playing_on(job, honest), MAX_TRIES):
+            return honest
+    if not deals_within(playing_on(job, position), MAX_TRIES):
+        raise InputError(
+            "So few deals fit all that is known of the other hands that they cannot be found in good time."
+        )
+    return position
+
+
+def legal_moves(job: Job, position: Position) -> Iterator[FirstMove]:
+    """List the moves that the engine's own kernels allow."""
+    if position.is_just_dealt:
+        yield ANY_MOVE
+        return
+    rules, table = job.rule_set.rules, table_for(playing_on(job, position))
+    copy_record(table, table.known_game)
+    side, hand = rules.deck.sides[table.side_up], table.hands[position.seat]
+    hand.cards = sum({1 << card for card in position.hand})
+    playable = playable_cards(table, hand)
+    for card in sorted(set(position.hand), key=lambda card: side.kinds[card].card.black):
+        if (playable >> card) & 1:
+            names_a_colour = _names_a_colour(side.kinds[card].card, side, rules.deck)
+            yield from (
+                FirstMove(card, colour) for colour in (range(len(side.colour_names)) if names_a_colour else [None])
+            )
+    if table.pending or not playable or (rules.draw_voluntary and can_draw(table)):
+        yield FirstMove(Choice.DRAW)
+    if table.pending and side.kinds[table.top].card.restricted and table.in_chain & others(table, position.seat):
+        yield FirstMove(Choice.CHALLENGE)
+
+
+def _names_a_colour(card: Card, side: Side, deck: Deck) -> bool:
+    """Where every card is black, a colour means nothing."""
+    turns_over_first = (
+        deck.is_two_sided and Action.FLIP in card.actions and all(effect.cards != SAME_COLOUR for effect in card.does)
+    )
+    return card.black and Action.ROULETTE not in card.actions and not turns_over_first and side.named("coloured") != 0

@@ -1,0 +1,171 @@
+"""A game's table with every hand open, followed from event to event, and the events as rows."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from unosim.cards.deck import Card, Side
+from unosim.cards.effects import MOVES
+from unosim.engine.table.events import Event, EventKind, Way
+from unosim.engine.table.sizes import NO_CARD, NOBODY, Seat
+from unosim.engine.tallies.counts import Cause
+from unosim.reporting.rulebook.cards import SIDE_NAMES
+from unosim.rules.keys import EmptyStock, Rules, StartCard
+from unosim.run.chunk import WatchedGame
+from unosim.strategy.language import Slip
+from unosim.summaries.record import Row
+
+HOLDS = "holds"
+
+
+class Faces(NamedTuple):
+    """Both faces of a card, as places in the `kinds` of the side in play and of the other side."""
+
+    face: int
+    back: int | None
+
+    @classmethod
+    def of(cls, event: Event) -> "Faces":
+        return cls(event.card, None if event.back == NO_CARD else event.back)
+
+
+class OpenTable:
+    """The state of a game, which its events tell only by what changes."""
+
+    def __init__(self, rules: Rules, players: int) -> None:
+        self.rules, self.players = rules, players
+        self.hands = [list[Faces]() for _ in range(players)]
+        self.seated = list(range(players))
+        self.turns = self.flips = 0
+        self.backwards = self.started = self.is_over = self._someone_went_out = False
+        self.colour: int | None = None
+        """The one that was last named."""
+        self.player: Seat = players - 1
+        self.card: Card = self.side.kinds[0].card
+        """The last that was laid, or else turned up by the dealer."""
+
+    @property
+    def side_number(self) -> int:
+        return self.flips % len(self.rules.deck.sides)
+
+    @property
+    def side(self) -> Side:
+        return self.rules.deck.sides[self.side_number]
+
+    @property
+    def has_colours(self) -> bool:
+        """Where no card has a colour, naming one means nothing."""
+        return self.side.named("coloured") != 0
+
+    @property
+    def laid_last_card(self) -> bool:
+        return self.player in self.seated and not self.hands[self.player]
+
+    def held(self, seat: Seat) -> list[int]:
+        """List a seat's cards by colour, with the black ones last."""
+        kinds = self.side.kinds
+        return sorted((face for face, _ in self.hands[seat]), key=lambda card: (kinds[card].card.black, card))
+
+    def follow(self, event: Event) -> None:
+        kind, seat, card, number, _ = event
+        match kind:
+            case EventKind.DEALT | EventKind.DREW | EventKind.TOOK:
+                self.hands[seat].append(Faces.of(event))
+            case EventKind.TURNED_UP:
+                self.card = self.side.kinds[card].card
+            case EventKind.TURN:
+                self.turns, self.started = self.turns + 1, True
+            case EventKind.LAID:
+                self.hands[seat].remove(Faces.of(event))
+                self.player, self.card, self.started = seat, self.side.kinds[card].card, True
+            case EventKind.NAMED:
+                self.colour = number
+            case EventKind.NEXT:
+                self.backwards = bool(card)
+            case EventKind.DISCARDED:
+                self.hands[seat].remove(Faces.of(event))
+            case EventKind.GAVE:
+                self.hands[seat].remove(Faces.of(event))
+                self.hands[number].append(Faces.of(event))
+            case EventKind.SWAPPED_HANDS | EventKind.PASSED_HANDS:
+                givers = self.givers(event)
+                self.hands = [self.hands[givers.get(taker, taker)] for taker in range(self.players)]
+            case EventKind.SHUFFLED_HANDS | EventKind.FLIPPED:  # the new hands follow
+                self.hands = [[] for _ in self.hands]
+                self.flips += kind == EventKind.FLIPPED
+            case EventKind.NOTHING_TO_DRAW:
+                self.is_over |= self.rules.draw_empty_stock == EmptyStock.VOID and bool(self.hands[self.player])
+            case EventKind.WENT_OUT:
+                self.seated.remove(seat)
+                self._someone_went_out = True
+            case EventKind.KNOCKED_OUT:
+                self._knock_out(seat)
+
+    def givers(self, event: Event) -> dict[Seat, Seat]:
+        """Tell whose hand each seat gets, when hands are swapped or passed."""
+        if event.kind == EventKind.SWAPPED_HANDS:
+            return {event.seat: event.number, event.number: event.seat}
+        return {self._round_from(seat, bool(event.number))[0]: seat for seat in self.seated}
+
+    def skipped(self, next_seat: Seat) -> list[Seat]:
+        """List the seats that the last card passes over on the way to `next_seat`, each once."""
+        has_effect = self.started or self.rules.start_card != StartCard.IGNORE
+        if not (has_effect and self.card.actions & MOVES):
+            return []
+        order = self._round_from(self.player, self.backwards)
+        return order[: order.index(next_seat)] if next_seat in order else []
+
+    def _round_from(self, seat: Seat, backwards: bool) -> list[Seat]:
+        step = -1 if backwards else 1
+        places = ((seat + step * distance) % self.players for distance in range(1, self.players + 1))
+        return [place for place in places if place in self.seated]
+
+    def _knock_out(self, seat: Seat) -> None:
+        self.seated.remove(seat)
+        self.hands[seat] = []
+        teams_left = {other % (self.players // self.rules.teams_size) for other in self.seated}
+        self.is_over |= len(self.seated) == 1 or (len(teams_left) == 1 and not self._someone_went_out)
+
+
+def event_rows(game: WatchedGame, hands: bool = False) -> Iterator[Row]:
+    """Give a row for each event. With `hands`, turn is followed by a row for each card that its seat holds."""
+    table = OpenTable(game.job.rule_set.rules, game.job.players)
+    for event in game.events():
+        table.follow(event)
+        seat = None if event.seat == NOBODY else event.seat + 1
+        row: Row = {"turn": table.turns, "event": EventKind(event.kind).name.lower(), "seat": seat}
+        row |= dict.fromkeys(("card", "other_seat", "count", "detail"))
+        if event.kind != EventKind.NAMED or table.has_colours:
+            yield row | _particulars(event, table)
+        if hands and event.kind == EventKind.TURN:
+            yield from (row | {"event": HOLDS, "card": table.side.name_of(card)} for card in table.held(event.seat))
+
+
+def _particulars(event: Event, table: OpenTable) -> Row:
+    (kind, _, card, number, _), side = event, table.side
+    cards_due = None if number < 0 else number  # they are drawn until a certain card comes up
+    match kind:
+        case EventKind.LAID:
+            return {"card": side.name_of(card), "detail": Way(number).name.lower()}
+        case EventKind.NAMED:
+            return {"detail": side.colour_names[number]}
+        case EventKind.NEXT:
+            return {"count": cards_due, "detail": "backwards" if card else "forwards"}
+        case EventKind.OWES:
+            return {"count": cards_due, "detail": Cause(card).name.lower()}
+        case EventKind.TOOK:
+            return {"card": side.name_of(card), "detail": Cause(number).name.lower()}
+        case EventKind.RESHUFFLED | EventKind.WENT_OUT | EventKind.KNOCKED_OUT | EventKind.BLOCKED:
+            return {"count": number}
+        case EventKind.CHALLENGED:
+            return {"other_seat": number + 1, "detail": "bluff" if card else "fair"}
+        case EventKind.SWAPPED_HANDS | EventKind.PEEKED:
+            return {"other_seat": number + 1}
+        case EventKind.GAVE:
+            return {"card": side.name_of(card), "other_seat": number + 1}
+        case EventKind.REFLECTED:
+            return {"other_seat": card + 1, "count": number}
+        case EventKind.FLIPPED:
+            return {"card": side.name_of(card), "detail": SIDE_NAMES[table.side_number]}
+        case EventKind.SLIPPED:
+            return {"detail": Slip(number).name.lower()}
+    return {} if card == NO_CARD else {"card": side.name_of(card)}
