@@ -5,14 +5,16 @@ import tempfile
 import time
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from pathlib import Path
+from typing import Any
 
 import click
+from distributed import LocalCluster
 
 from benchmarks.processes import Cost, command
 from unosim.request.jobs import read_lineups
 from unosim.rules.expression import parse_rules
 from unosim.run.chunk import Chunk, Order, play_chunk
-from unosim.run.cluster import LOCAL, Cluster, cluster_workers
+from unosim.run.cluster import ANY_PORT, LOCAL, LOOPBACK, Cluster, cluster_workers
 from unosim.run.job import Job
 
 TASKS = 500
@@ -34,7 +36,10 @@ def whole_chunk(job: Job) -> tuple[float, int]:
 def task_seconds(job: Job) -> float:
     """Processor time of the client and the scheduler together, for a task with a tally of the usual kind."""
     order = Order(job, 0, 2000, 10**9)
-    with cluster_workers(LOCAL, 2) as workers:
+    loopback: dict[str, Any] = {"host": LOOPBACK, "dashboard_address": ANY_PORT}
+    # The workers are processes, so that their time is not counted.
+    processes = LocalCluster(n_workers=2, threads_per_worker=1, **loopback)  # type: ignore[no-untyped-call]
+    with processes, cluster_workers(processes.scheduler_address, 2) as workers:
         wait([workers.submit(order) for _ in range(TASKS // 2)])  # until both workers are up
         total, under_way, start = play_chunk(order).tally, set[Future[Chunk]](), time.process_time()
         for _ in range(TASKS):
@@ -67,7 +72,7 @@ def main(seconds: float, rounds: int, saved: int) -> None:
     task = task_seconds(job)
     print(f"{games:,} games a run, median of {rounds}")
     print(f"speed with --out / without:              {statistics.median(folder):.3f}  (aim: above 0.97)")
-    print(f"speed of two local workers / threads:    {statistics.median(cluster):.3f}  (aim: 0.85 or more)")
+    print(f"speed of a local cluster / threads:      {statistics.median(cluster):.3f}  (aim: 0.85 or more)")
     print(f"memory for ten times the saved games:    {many.megabytes / few.megabytes:.3f}  (aim: about 1)")
     print(f"a task costs the client and scheduler:   {1000 * task:.1f} ms")
     print(f"a task keeps a worker busy for:          {1000 * chunk:.0f} ms")

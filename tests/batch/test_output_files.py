@@ -22,7 +22,7 @@ PLAY = {"players": 2, "games": 1, "threads": 1}
 WRITERS = {
     "page.html": lambda out, **more: unosim.report(unosim.tournament(["random", "novice"], **PLAY), out=out, **more),
     "page.md": lambda out, **more: unosim.report(unosim.tournament(["random", "novice"], **PLAY)).save(out, **more),
-    "tuned.toml": lambda out, **more: unosim.tune("random", **PLAY, out=out, **more),
+    "tuned.toml": lambda out, **more: unosim.tune(**PLAY, out=out, **more),
     "balanced.toml": lambda out, **more: unosim.balance(
         vary="deal.cards=6-7", target="turns=1-500", **PLAY | {"games": 20}, out=out, **more
     ),
@@ -35,7 +35,8 @@ def report():
 
 
 @pytest.mark.parametrize("name", WRITERS)
-def test_only_an_unedited_file_of_ours_is_replaced_unasked(name):
+def test_only_an_unedited_file_of_ours_is_replaced_unasked(name, monkeypatch):
+    monkeypatch.setattr("unosim.experiments.tune.search", lambda *_: ())  # it is slow, and writes no file itself
     write, path = WRITERS[name], Path("new folder", name)
     write(path)
     write(path)

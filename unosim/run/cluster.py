@@ -117,8 +117,8 @@ def _submit(executor: Any, order: Order | None) -> Future[bytes | str]:
 def _result(task: Future[bytes | str], worker: str) -> Any:
     try:
         answer = task.result()
-    except (ImportError, AttributeError):  # it found no `play_task`
-        answer = "no unosim, or an earlier release"
+    except (ImportError, AttributeError) as error:  # it found no `play_task`
+        answer = f"no unosim, or an earlier release ({error})"
     except BaseException as error:  # as a cancelled task's may be
         raise _failed(error) from error
     if isinstance(answer, str):

@@ -37,16 +37,16 @@ class Tally:
     """The batches are kept in a narrow type, since they are most of a large sweep's memory."""
     squares: tuple[int, ...] = (0,) * MEANS
     bins: Integers = field(default_factory=_nothing)
-    """The histograms' bins that are not empty, as value × METRICS + metric, in rising order."""
+    """The histograms' bins that are not empty are listed as value × METRICS + metric, in rising order."""
     bin_counts: Integers = field(default_factory=_nothing)
     most: tuple[tuple[int, int], ...] = ((NONE, NONE),) * METRICS
-    """Each metric's highest value, and the first game that reached it."""
+    """Each metric has its highest value here, and the first game that reached it."""
     first_void: int = NONE
     first_unfinished: int = NONE
     uncounted: frozenset[int] = frozenset()
     """These columns have no figures, because the tally's folder does not count them."""
     cards: Integers | None = None
-    """For `worth`: sums by batch, by place in the deck's `worth_ids`, and by column of `CARD_COLUMNS`."""
+    """For `worth`, these are the sums by batch, by place in the job's `worth_ids`, and by column of `CARD_COLUMNS`."""
 
     @classmethod
     def from_sheet(cls, sheet: Sheet, card_ids: int = 0) -> "Tally":

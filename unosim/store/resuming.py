@@ -57,7 +57,7 @@ class Resumption:
             "--players": job.players,
             "--seating": lineup.seating.name.lower(),
             "--handicap": ",".join(map(str, lineup.handicap)) or "none",
-            "--seats": f"{lineup.label}: {', '.join(lineup.names)}".rstrip(": ") if self._held.saves_games else "",
+            "--seats": lineup.typed if self._held.saves_games else "",
         }
 
     def _identity(self, job: Job) -> tuple[Hashable, ...]:
@@ -123,8 +123,8 @@ class Resumption:
         for then, now in zip(held.lineup.strategies, asked.lineup.strategies, strict=False):
             before, after = self._as_played(then, given), self._as_played(now, given)
             if changed := next((key for key in before if before[key] != after[key]), None):
-                other = f"it was not {quoted(now.name)}" if then.name != now.name else f"its `{changed}` has changed"
-                yield f"a script was {quoted(then.name)}, and {other}"
+                how = f"played in place of {quoted(now.name)}" if then.name != now.name else f"had another `{changed}`"
+                yield f"the script {quoted(then.name)} {how}"
 
 
 def _without_card_names(rules: Rules) -> Rules:
