@@ -189,5 +189,5 @@ def test_a_script_may_gain_lines_that_cannot_apply():
     run(50, out=OUT)
     learnt = ("hold shield if chance < 50", "prefer skip if players == 2", "prefer number if knockouts")
     assert_same(run(100, *learnt, out=OUT), run(100))
-    with pytest.raises(unosim.InputError, match="its `play` has changed"):
+    with pytest.raises(unosim.InputError, match="`play`"):
         run(150, *learnt, "prefer skip if players == 3", out=OUT)

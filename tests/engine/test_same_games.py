@@ -81,7 +81,7 @@ def test_a_game_does_not_depend_on_those_played_before_it(matches):
     for seed in range(40):
         job, tallies, start = random_job(seed, matches), [], 0
         while start < 6:
-            chunk = play_chunk(Order(job, start, 6, most_work=1))
+            chunk = play_chunk(Order(job, start, 6, max_work=1))
             tallies, start = [*tallies, chunk.tally], chunk.end
         assert len(tallies) == 6
         assert digest(sum(tallies[1:], tallies[0])) == digest(played(job, 6).tally)

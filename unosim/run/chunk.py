@@ -26,12 +26,12 @@ _loading = threading.Lock()
 
 @dataclass(frozen=True)
 class Order:
-    """Play from `start` up to `end`, but stop early after `most_work` turns and cards."""
+    """Play from `start` up to `end`, but stop early after `max_work` turns and cards."""
 
     job: Job
     start: int
     end: int
-    most_work: int
+    max_work: int
     saves_games: bool = False
 
 
@@ -42,7 +42,7 @@ class Chunk:
     work: int
     tally: Tally
     games: Integers | None
-    """A row a game, with the fields of `SavedGame`, if they were asked for."""
+    """If games are saved, each has a row here with the fields of `SavedGame`."""
 
 
 class Halt:
@@ -98,10 +98,10 @@ def play_chunk(order: Order, halt: Halt | None = None) -> Chunk:
     if halt:
         halt.watch(table)
     number, work, tallies, games = order.start, 0, [], []
-    while number < order.end and work < order.most_work:
+    while number < order.end and work < order.max_work:
         sheet = _blank_sheet(table)
         reached = engine(build_of(table))(
-            table, sheet, number, min(order.end, number + MOST_AT_ONCE), order.most_work - work
+            table, sheet, number, min(order.end, number + MOST_AT_ONCE), order.max_work - work
         )
         tallies.append(Tally.from_sheet(sheet, table.card_ids))
         if order.saves_games:
@@ -112,7 +112,7 @@ def play_chunk(order: Order, halt: Halt | None = None) -> Chunk:
 
 
 def deals_within(job: Job, tries: int) -> bool:
-    """Whether the job's position is dealt in so many tries on average. The answer is the same for every seed."""
+    """Tell whether the job's position is dealt in so many tries on average. The answer is the same for every seed."""
     table = table_for(job)
     table.seed, table.turn_limit, sheet = 0, 1, _blank_sheet(table)
     for number in range(TRIAL_DEALS):
@@ -136,7 +136,7 @@ class WatchedGame:
         return table
 
     def table_before(self, turn: int) -> Table:
-        """As the game stood then, with all that any script could remember or challenge. That changes no game."""
+        """Return the table as it stood then, with all that any script could remember or challenge."""
         table = table_for(self.job)
         table.turn_limit, table.remembers, table.guesses_colours = turn - 1, True, True
         table.challenges = self.job.rule_set.rules.wild4_restriction == Restriction.CHALLENGE

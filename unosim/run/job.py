@@ -42,7 +42,7 @@ class Job:
     pools_numbers: bool = False
     """Older results folders count every card from 0 to 9 as `number`, and must go on doing so."""
     start: Start | None = None
-    """Where every game goes on from, in place of a deal."""
+    """Every game goes on from here, in place of a deal."""
 
     @property
     def players(self) -> int:
@@ -59,7 +59,7 @@ class Job:
 
     @property
     def hands(self) -> list[int]:
-        """The cards that each player is dealt."""
+        """Each player is dealt this many cards."""
         return self.lineup.hands(self.rule_set.rules.deal_cards)
 
     @property
@@ -71,12 +71,12 @@ class Job:
         return "matches" if self.matches else "games"
 
     def in_whole_deals(self, games: int) -> int:
-        """Rounded up, where each deal is played with each team first."""
+        """Round the games up, where each deal is played with each team first."""
         return -(-games // self.teams) * self.teams if self.lineup.seating == Seating.ROTATE else games
 
     @property
     def features(self) -> Feature:
-        """Which of the metrics that not all games have it can produce."""
+        """These features decide which of the rarer metrics its games can produce."""
         rules = self.rule_set.rules
         actions = rules.deck.actions
         has = {
@@ -89,12 +89,12 @@ class Job:
 
     @property
     def worth_ids(self) -> tuple[str, ...]:
-        """The groups that `worth` counts cards in, in the order of a tally's sums."""
+        """`worth` counts cards in these groups, in the order of a tally's sums."""
         return self.rule_set.rules.deck.worth_ids
 
     @property
     def columns(self) -> dict[str, str | int]:
-        """What its rows start with."""
+        """Its rows start with these columns."""
         return {"rules": self.rule_set.name, "players": self.players, "lineup": self.lineup.label}
 
 
@@ -104,7 +104,7 @@ def features_of(jobs: Iterable[Job]) -> Feature:
 
 
 def duel(table: Job, entrant: Strategy, field: Strategy) -> Job:
-    """The first player, with its partners, plays `entrant`."""
+    """Make a job in which the first player, with its partners, plays `entrant`."""
     strategies = tuple(field if player % table.teams else entrant for player in range(table.players))
     lineup = Lineup(f"{entrant.name} among {field.name}", strategies, seating=Seating.ROTATE)
     return Job(table.rule_set, lineup, table.seed)
