@@ -13,6 +13,7 @@ import unosim
 from analysis import charts, conventions, editions, figures
 from analysis.__main__ import REPORTS, rebuild
 from unosim.reading import bundled
+from unosim.rules.parts import house_rules
 
 ROOT = Path(__file__).parents[1]
 PAGES = ("balance", "conventions", "editions", "house-rules", "skill")
@@ -162,8 +163,8 @@ def test_a_rebuild_that_fails_keeps_the_old_reports(tmp_path, monkeypatch):
 
 
 def test_every_convention_of_the_rulebook_is_studied_in_its_order():
-    page = (ROOT / "docs" / "rules.md").read_text(encoding="utf-8")
-    numbers = {name: int(number) for name, number in re.findall(r"\| `(\S+)` \|.*Tang's convention (\d+)", page)}
+    sources = {part.name: re.match(r"Tang's convention (\d+)", part.source) for part in house_rules()}
+    numbers = {name: int(source[1]) for name, source in sources.items() if source}
     assert {it.name: number for number, it in enumerate(conventions.CONVENTIONS, 1)} == numbers
 
 

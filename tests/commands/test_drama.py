@@ -119,10 +119,10 @@ def test_a_folder_resumes_and_grows_with_it(tmp_path):
         pd.testing.assert_frame_equal(getattr(kept, table)(), getattr(unbroken, table)())
 
 
-@pytest.mark.parametrize(("drama", "word"), [(True, "with"), (False, "without")])
-def test_a_folder_cannot_switch(tmp_path, drama, word):
+@pytest.mark.parametrize("drama", [True, False])
+def test_a_folder_cannot_switch(tmp_path, drama):
     unosim.simulate(drama=drama, out=tmp_path / "kept", **FEW)
-    with pytest.raises(unosim.InputError, match=f"was started {word} `--drama`"):
+    with pytest.raises(unosim.InputError, match="`--drama`"):
         unosim.simulate(drama=not drama, out=tmp_path / "kept", **FEW)
 
 

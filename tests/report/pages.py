@@ -1,13 +1,17 @@
 """Reports that several tests read, each made once."""
 
 import functools
+from html import escape
 from html.parser import HTMLParser
+from unittest.mock import patch
 
 import numpy as np
+import pytest
 
 import unosim
 from unosim.engine.tallies.counts import COLUMNS, METRICS, WIDTH
 from unosim.engine.tallies.sheet import BATCHES
+from unosim.reporting.blocks import Picture
 from unosim.reporting.page.html import as_html
 from unosim.request.jobs import read_lineups
 from unosim.rules.expression import parse_rules
@@ -39,11 +43,13 @@ def hostile_seats():
     return [(HOSTILE, odd), ("小明" * 30, "expert"), ("_" + "W" * 70, "casual"), "casual"]
 
 
+SHARES_REPORTS = pytest.mark.xdist_group("reports")
+"""Tests with this mark run in one worker, so that each of these reports is played and drawn once."""
 MAKERS = {
-    "ordinary": lambda: unosim.report("official", "+stacking", games=4000, slot=12),
+    "ordinary": lambda: unosim.report("official", "+stacking", players="2,4,10", games=4000, slot=12),
     "twelve": lambda: unosim.report("official", ELEVEN, players=[4, 6], games=1000, slot=10),
     "names": lambda: unosim.report("tang+last-place", seats=hostile_seats(), games=3000),
-    "teams": lambda: unosim.report("tang+partners", players="4,6", games=2000),
+    "teams": lambda: unosim.report("tang+partners", players="4,6", games=2000, threads=1),
     "never won": lambda: unosim.report("tang+limits.turns=1", players="2,10", games=2000, slot=20),
     "one game": lambda: unosim.report("tang", "+deal.cards=1", players=2, games=1, slot=5),
     "sweep": lambda: unosim.report(
@@ -61,6 +67,11 @@ def made(name):
     return MAKERS[name]()
 
 
+def without_drawing():
+    """Let each figure's words stand in for it on a page. They hold its numbers."""
+    return patch.object(Picture, "svg", property(lambda it: escape(f"{it.title} {it.description}")))
+
+
 def html_of(report):
     return as_html(report._page)
 
@@ -71,6 +82,10 @@ def blocks(report, kind):
 
 def shown(report):
     return [picture.name for picture in report._page.pictures if picture.on_page]
+
+
+def drawn(report, name):
+    return next(picture.draw() for picture in report._page.pictures if picture.name == name)
 
 
 def titles(report):
@@ -92,7 +107,8 @@ class Parsed(HTMLParser):
 
 
 def text_of(report):
-    return Parsed(html_of(report)).text
+    with without_drawing():
+        return Parsed(html_of(report)).text
 
 
 SLOT = 20

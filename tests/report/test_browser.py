@@ -3,8 +3,10 @@
 import pytest
 
 import unosim
-from tests.report.pages import LONG_RULES, MAKERS, blocks, made
+from tests.report.pages import LONG_RULES, MAKERS, SHARES_REPORTS, blocks, made
 from unosim.reporting.blocks import Command
+
+pytestmark = SHARES_REPORTS
 
 DESKTOP, PHONE, PAPER = 1280, 360, 660
 
@@ -51,7 +53,7 @@ def test_a_page_is_quiet_and_fits(name, browser, tmp_path):
 
 
 @pytest.fixture
-def page(browser, tmp_path):
+def page(browser, tmp_path, undrawn):
     report = unosim.report(unosim.simulate(f"official{LONG_RULES}", seats="mia=novice,dad=expert", games=300))
     report.save(tmp_path / "report.html")
     page = browser.new_context(offline=True, viewport={"width": PAPER, "height": 800}).new_page()

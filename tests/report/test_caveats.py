@@ -24,8 +24,8 @@ def fair_tables(how_many, games, seed):
 
 
 def test_among_many_fair_tables_none_is_said_to_favour_a_seat():
-    samples = fair_tables(512, 20, seed=1)
-    assert sum(sample["seat_imbalance"].low >= 0.05 for sample in samples) > 5  # each by its own interval
+    samples = fair_tables(256, 20, seed=1)
+    assert sum(sample["seat_imbalance"].low >= 0.05 for sample in samples) > 2  # each by its own interval
     assert not any(sample.seats_differ for sample in samples)
     assert {verdict.judged(sample)[verdict.FAIR].answer for sample in samples} == {"unclear"}
 

@@ -10,6 +10,7 @@ from tests.report.pages import HOSTILE
 from unosim.stats.intervals import Estimate
 from unosim.wording.numbers import plus_minus
 
+pytestmark = pytest.mark.xdist_group("explorer")
 METRICS = ("minutes_p50", "minutes_p90", "penalty_cards")
 ROWS = """() => [...document.querySelectorAll('.combinations [data-number]')].filter(row => row.offsetHeight)
     .map(row => [...row.cells].map(cell => cell.textContent))"""
@@ -29,7 +30,7 @@ def reported():
 
 
 @pytest.fixture
-def opened(browser, tmp_path):
+def opened(browser, tmp_path, undrawn):
     """Call it with a report, to get its page. A script that fails, or that the page's policy blocks, fails the test."""
     contexts, noise = [], []
 
@@ -48,6 +49,7 @@ def opened(browser, tmp_path):
     assert noise == []
 
 
+@functools.cache
 def figures(rules, players):
     rows = swept().summary().query("rules == @rules and players == @players").set_index("metric")
     return [Estimate.from_row(rows.loc[metric].to_dict()) for metric in METRICS] if len(rows) else None

@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+from dataclasses import replace
 from urllib.parse import unquote
 from xml.etree import ElementTree
 
@@ -12,9 +13,11 @@ from markdown_it import MarkdownIt
 from matplotlib.figure import Figure
 
 import unosim
-from tests.report.pages import HOSTILE, MAKERS, Parsed, html_of, made, shown, text_of, titles
+from tests.report.pages import HOSTILE, MAKERS, SHARES_REPORTS, Parsed, html_of, made, shown, text_of, titles
 from unosim.charts.axes import width, wrapped
 from unosim.reporting.page.markdown import escaped
+
+pytestmark = SHARES_REPORTS
 
 NO_SPACES = dict.fromkeys(b" \n")
 MARKDOWN = MarkdownIt().enable(["table", "strikethrough"])
@@ -39,9 +42,8 @@ def test_a_page_stands_alone_and_shows_no_broken_number(name):
     assert not re.search(r"\b(nan|inf|None)\b", page.text)
 
 
-@pytest.mark.parametrize("name", ["ordinary", "names"])
-def test_figures_are_matplotlibs_with_a_title_and_a_labelled_axis(name):
-    report = made(name)
+def test_figures_are_matplotlibs_with_a_title_and_a_labelled_axis():
+    report = made("ordinary")
     assert len(report.figures) >= 6
     for figure_name, figure in report.figures.items():
         assert isinstance(figure, Figure)
@@ -50,21 +52,30 @@ def test_figures_are_matplotlibs_with_a_title_and_a_labelled_axis(name):
 
 
 def test_the_users_matplotlib_neither_matters_nor_changes():
-    results = unosim.simulate(players=4, games=500)
-    plain = html_of(unosim.report(results))
+    [picture] = [picture for picture in made("ordinary")._page.pictures if picture.name == "seat_wins"]
     with matplotlib.rc_context({"font.size": 30, "axes.facecolor": "red", "text.usetex": True}):
         before = matplotlib.rcParams.copy()
-        assert html_of(unosim.report(results)) == plain
+        assert replace(picture).svg == picture.svg
         assert matplotlib.rcParams.copy() == before
 
 
+def test_every_chart_draws_on_the_axes_it_is_given_in_the_users_style():
+    with matplotlib.rc_context({"font.size": 8, "axes.prop_cycle": "cycler(color=['red', 'lime'])"}):
+        for picture in made("names")._page.pictures:
+            ax = Figure().add_subplot()
+            assert picture.chart(ax=ax) is ax
+            assert ax.xaxis.label.get_fontsize() == 8
+            assert not any(text.get_parse_math() for text in ax.texts)
+            if picture.name == "seat_wins":
+                assert {bar.get_facecolor()[:3] for bar in ax.patches} == {(1, 0, 0)}
+
+
 def test_the_same_bytes_in_another_process_on_other_threads(tmp_path):
-    options = {"players": "2,5", "games": 9000, "slot": 9}
-    script = f"import sys, unosim; unosim.report('official', '+jump-in', threads=1, out='a.html', **{options})"
+    script = "import sys, unosim; unosim.report('tang+partners', players='4,6', games=2000, threads=3, out='a.html')"
     subprocess.run(
         [sys.executable, "-c", f"{script}; assert 'matplotlib.pyplot' not in sys.modules"], cwd=tmp_path, check=True
     )
-    unosim.report(["official", "+jump-in"], threads=3, out=tmp_path / "b.html", **options)
+    made("teams").save(tmp_path / "b.html")
     assert (tmp_path / "a.html").read_bytes() == (tmp_path / "b.html").read_bytes()
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 import unosim
-from tests.report.pages import SLOT, blocks, job_for, made, tally_of, text_of, titles
+from tests.report.pages import SHARES_REPORTS, SLOT, blocks, drawn, job_for, made, tally_of, text_of, titles
 from unosim.engine.tallies.counts import Cause
 from unosim.reporting.blocks import Caution, Command, Lead, Listing, Paragraph, Points, Table
 from unosim.reporting.commands import with_replay
@@ -25,6 +25,8 @@ from unosim.summaries.contrasts import comparison_findings
 from unosim.summaries.record import RunRecord
 from unosim.wording.differences import amount
 from unosim.wording.numbers import number, of_100, plus_minus
+
+pytestmark = SHARES_REPORTS
 
 
 def played(wins, **outcomes):
@@ -140,7 +142,7 @@ def test_the_page_gives_the_figures_of_run():
     )
     cards = Estimate.from_row(summary.loc["penalty_cards", "all"])
     assert f"the table draws {number(cards, 1)} penalty cards in an average game" in text_of(report)
-    bars = report.figures["seat_wins"].axes[0].patches
+    bars = drawn(report, "seat_wins").axes[0].patches
     assert [bar.get_height() for bar in bars] == pytest.approx(list(100 * rows["win_rate"]))
 
 
@@ -170,7 +172,7 @@ def test_changes_are_ranked_with_the_verdicts_of_compare():
     assert largest.difference == long["difference"].max()
     title = f"With 4 players, “+draw-to-match” adds about {amount([largest])} to a long game"
     assert titles(report)["change_in_game_length"] == title
-    bars = report.figures["change_in_game_length"].axes[0].patches
+    bars = drawn(report, "change_in_game_length").axes[0].patches
     assert [bar.get_width() for bar in bars] == pytest.approx(list(long["difference"]))
 
 

@@ -10,7 +10,7 @@ import pytest
 from matplotlib.colors import to_rgb
 
 import unosim
-from tests.report.pages import DRAGON, HOSTILE, blocks, made, shown, text_of, titles
+from tests.report.pages import DRAGON, HOSTILE, SHARES_REPORTS, blocks, drawn, made, shown, text_of, titles
 from unosim.charts.deck import BLACK, inks
 from unosim.reporting.blocks import Command, Lead, Listing, Note, Table
 from unosim.results.base import record_of
@@ -19,6 +19,8 @@ from unosim.stats.intervals import Estimate
 from unosim.stats.verdicts import skill
 from unosim.summaries.report import CHALLENGER, duel_jobs
 from unosim.wording.numbers import of_100
+
+pytestmark = SHARES_REPORTS
 
 
 @pytest.fixture(autouse=True)
@@ -78,10 +80,10 @@ def test_no_card_is_named_that_the_deck_lacks(rules):
 
 
 def test_the_deck_is_drawn_with_the_users_own_names():
-    figure = saved("dragon.toml").figures["deck"]
+    figure = drawn(saved("dragon.toml"), "deck")
     assert [text.get_text() for text in figure.legends[0].get_texts()] == ["fire", "$moss$", "ruby", "red"]
     assert "<b>龙</b>" in [text.get_text() for text in figure.axes[0].texts]
-    assert {"deck", "deck_back"} <= saved("flip").figures.keys()
+    assert {"deck", "deck_back"} <= titles(saved("flip")).keys()
 
 
 @pytest.mark.parametrize("names", ["a b c d e f", "black white red Red RED scarlet", "sky blue azure 红 pink purple"])
@@ -102,7 +104,7 @@ def test_the_cards_are_worth_what_worth_says():
     worth = unosim.worth("official+stacking", games=4000)
     rows = worth.summary().query("metric == 'worth'")
     for report in (made("ordinary"), unosim.report(worth)):
-        bars = report.figures["card_worth"].axes[0].patches
+        bars = drawn(report, "card_worth").axes[0].patches
         assert [bar.get_width() for bar in bars] == pytest.approx(sorted(100 * rows["estimate"], reverse=True))
     assert report._page.sections[0].title == "The cards"
 
@@ -176,6 +178,6 @@ def test_a_tournament_tells_games_won_of_100():
 
 def test_one_player_count_gets_no_chart_by_player_count_but_keeps_the_figure():
     by_count = {"game_length_by_players", "match_length_by_players", "seat_imbalance", "penalty_cards", "skill"}
-    assert by_count <= made("names").figures.keys()
+    assert by_count <= titles(made("names")).keys()
     assert not by_count & set(shown(made("names")))
     assert by_count <= set(shown(made("ordinary")))
