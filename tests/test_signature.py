@@ -12,7 +12,6 @@ from pathlib import Path
 import pytest
 
 import unosim
-from tests.engine.random_jobs import job_of
 from unosim.release import ENGINE
 from unosim.results.base import record_of
 from unosim.rules.definitions import bundled_cards
@@ -22,8 +21,9 @@ from unosim.rules.parts import bases
 from unosim.rules.seats import why_not_seated
 from unosim.rules.values import spelt
 from unosim.run.chunk import Order, play_chunk
-from unosim.strategy.lineup import Seating
-from unosim.strategy.script import built_in_strategies
+from unosim.run.job import Job
+from unosim.strategy.lineup import Lineup, Seating
+from unosim.strategy.script import built_in_strategies, find_strategy
 
 DIGESTS = Path(__file__).with_name("digests.txt")
 
@@ -101,10 +101,15 @@ def cases():
     yield from (f"script {name}" for name in built_in_strategies())
 
 
-def seated(rules, scripts, counts, **options):
+rule_set_of = cache(parse_rules)
+
+
+def seated(rules, scripts, counts, seating=Seating.FIXED, matches=False):
     """A job at each of the counts that the rules can seat, with the scripts dealt round the table."""
-    counts = [count for count in counts if not why_not_seated(parse_rules(rules).rules, count)]
-    return [job_of(rules, list(islice(cycle(scripts), count)), **options) for count in counts]
+    rule_set = rule_set_of(rules)
+    counts = [count for count in counts if not why_not_seated(rule_set.rules, count)]
+    lineups = (Lineup("test", tuple(map(find_strategy, islice(cycle(scripts), n))), (), seating) for n in counts)
+    return [Job(rule_set, lineup, 0, matches) for lineup in lineups]
 
 
 def jobs_of(case):

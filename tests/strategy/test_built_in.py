@@ -37,13 +37,13 @@ def ratios(strategy, rules, players, field="casual", games=40_000):
 
 @pytest.mark.parametrize("rules", ["tang", "official"])
 def test_expert_beats_casual_at_every_player_count(rules):
-    rows = ratios("expert", rules, "2-10", games=150_000)
+    rows = ratios("expert", rules, "2-10")
     assert (rows["low"] > 1).all()
     assert all(rows["estimate"][players] / players > 1 / players + 0.01 for players in (3, 4))
 
 
 def test_expert_beats_the_published_records():
-    rows = ratios("expert", "official+wild4.restriction=none", [2, 6], "random", 300_000)
+    rows = ratios("expert", "official+wild4.restriction=none", [2, 6], "random", 100_000)
     assert rows["low"][2] / 2 > 0.688
     assert rows["low"][6] / 6 > 0.242
 

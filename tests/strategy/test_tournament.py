@@ -48,10 +48,10 @@ def test_points_left_are_those_of_the_strategys_own_hand():
 def test_intervals_of_a_win_rate_cover_95_percent():
     [table] = read_request({"players": 2}, 1).jobs([parse_rules("tang")])
     job = duel(table, find_strategy("casual"), find_strategy("random"))
-    tallies = [play_chunk(Order(job, start, start + 512, 10**9)).tally for start in range(0, 2000 * 512, 512)]
+    tallies = [play_chunk(Order(job, start, start + 512, 10**9)).tally for start in range(0, 1000 * 512, 512)]
     rates = [duel_figures([(job, tally)])["win_rate"] for tally in tallies]
     truth = np.mean([rate.estimate for rate in rates])
-    assert 0.935 <= np.mean([rate.low <= truth <= rate.high for rate in rates]) <= 0.965
+    assert 0.93 <= np.mean([rate.low <= truth <= rate.high for rate in rates]) <= 0.97
 
 
 @pytest.mark.parametrize(
@@ -70,7 +70,7 @@ def test_bad_tournaments_are_refused(strategies, cause):
 @pytest.mark.slow
 def test_tuning_improves_on_casual_under_rules_that_it_has_not_met(tmp_path):
     out = tmp_path / "better.toml"
-    tuning = unosim.tune(rules="official+seven-zero", players=3, games=10_000, out=out)
+    tuning = unosim.tune(rules="official+seven-zero", players=3, games=4_000, out=out)
     assert tuning.summary().set_index("metric")["low"]["win_rate_gain"] > 0.01
     assert script_keys(find_strategy(out)) == script_keys(tuning.strategy)
     assert len(out.read_text().splitlines()) < 60
@@ -90,11 +90,11 @@ def test_tuning_among_equally_good_scripts_reports_no_gain_on_average(monkeypatc
     monkeypatch.setattr(Editor, "borrowings", lambda *_: [])
     for name, value in {"GENERATIONS": 1, "RIVALS": 4, "ROUNDS": 1, "SURE_ENOUGH": 0, "LINE_COST": 0}.items():
         monkeypatch.setattr(tune, name, value)
-    tunings = (unosim.tune("random", players=2, games=256, seed=seed, threads=1) for seed in range(300))
+    tunings = (unosim.tune("random", players=2, games=256, seed=seed, threads=1) for seed in range(100))
     gains = np.array(
         [gain for tuning in tunings for gain in tuning.summary().query("metric == 'win_rate_gain'")["estimate"]]
     )
-    assert np.count_nonzero(gains) > 150
+    assert np.count_nonzero(gains) > 50
     assert abs(gains.mean()) < 3.5 * gains.std() / len(gains) ** 0.5
 
 

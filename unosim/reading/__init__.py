@@ -4,6 +4,7 @@ import os
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +27,7 @@ def plain_signs(typed: str) -> str:
     return "".join(pieces).translate(INVISIBLE)
 
 
+@lru_cache(maxsize=4096)
 def plain_name(typed: str) -> str:
     """Return the one spelling by which names are matched. It is never for numbers, since it turns `1-3` into `1_3`.
 

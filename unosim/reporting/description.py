@@ -1,13 +1,20 @@
 """What rule sets, cards and strategies there are, and what one of them resolves to. Nothing is played."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeAlias
 
-from unosim.errors import notify
+from rich.cells import cell_len
+
+from unosim.cards.deck import Card
+from unosim.cards.effects import MAX_EFFECTS, MAX_NUMBER
+from unosim.errors import join_words, notify
 from unosim.reporting import rulebook
-from unosim.reporting.blocks import Block, Command, Heading, Point, Points
-from unosim.reporting.card_list import all_bundled_cards, deck_cards
+from unosim.reporting.blocks import Block, Blocks, Command, Heading, Note, Paragraph, Point, Points, Table
 from unosim.reporting.commands import script
+from unosim.reporting.rulebook.cards import SIDE_NAMES, CardEntry, card_text, deck_entries
+from unosim.reporting.rulebook.terms import Terms
+from unosim.rules.definitions import bundled_cards
+from unosim.rules.effects import CARDS_IN_WORDS, FORMS, NEXT_PLAYER, SEATS_IN_WORDS, Form, effect_text
 from unosim.rules.expression import DEFAULT_BASE, RuleSet, parse_rules
 from unosim.rules.keys import find_key
 from unosim.rules.notices import not_yet_told
@@ -22,9 +29,11 @@ from unosim.strategy.script import (
     lines_of,
     script_keys,
 )
+from unosim.wording.phrases import span
 
+MAX_LABEL_WIDTH = 28
 Contents: TypeAlias = tuple[list[Block], list[dict[str, Any]]]
-"""Blocks for people, and rows for programs."""
+"""An answer is blocks for people, and rows for programs."""
 
 
 def list_rules() -> Contents:
@@ -41,16 +50,17 @@ def list_rules() -> Contents:
     blocks: list[Block] = []
     width = max(len(part.name) for part in bases() + house_rules())
     for heading, parts in {f"Bases (the default is {DEFAULT_BASE})": bases(), "House rules": house_rules()}.items():
-        points = [
-            Point(part.name.ljust(width), part.description + f" ({part.source})" * bool(part.source)) for part in parts
-        ]
-        blocks += Heading(heading), Points(points)
+        blocks += Heading(heading), Points([Point(part.name.ljust(width), _with_source(part)) for part in parts])
     example = "unosim rules official+stacking+deal.cards=5"
     return [*blocks, Command("Join them with +, and see the result in words:", example)], rows
 
 
+def _with_source(part: Part) -> str:
+    return f"{part.description} ({part.source})" if part.source else part.description
+
+
 def _settings(part: Part) -> str:
-    """Its keys as an expression, which cannot hold the lists."""
+    """Write a part's keys as an expression, which cannot hold the lists."""
     return "+".join(f"{key}={spelt(value)}" for key, value in part.keys.items() if not isinstance(value, tuple))
 
 
@@ -82,7 +92,7 @@ def explain_rule_set(rule_set: RuleSet) -> Contents:
         changed = rule_set.rules.value(key) != usual
         values = {"value": _cell(value), "base_value": _cell(usual), "changed": changed}
         rows.append({"rules": rule_set.name, "key": key, **values, "description": find_key(key).description})
-        was = f" ({rule_set.base}: {'not set' if usual is None else spelt(usual) or 'none'})" * changed
+        was = f" ({rule_set.base}: {'not set' if usual is None else spelt(usual) or 'none'})" if changed else ""
         keys.append(Point(f"{'*' if changed else ' '} {key}", (spelt(value) or "none") + was))
     return [*blocks, Heading(f"Keys (* differs from {rule_set.base})"), Points(keys)], rows
 
@@ -100,10 +110,103 @@ def list_strategies() -> Contents:
 
 
 def explain_strategy(strategy: StrategyLike) -> Contents:
-    """What is shown can be saved as a script."""
+    """Show a script whole, in a form that can be saved as one."""
     found = find_strategy(strategy)
     check_without_rules(found)
     entries = [(decision.name.lower(), str(line)) for decision in Decision for line in lines_of(found, decision)]
     entries += [(f"slips.{slip}", str(rate)) for slip, rate in script_keys(found)["slips"].items()]
     rows = [{"strategy": found.name, "key": key, "value": value} for key, value in entries]
     return [Command("", script(found, whole=True))], rows
+
+
+def deck_cards(rule_set: RuleSet) -> Contents:
+    entries = deck_entries(rule_set.rules)
+    return list(_deck_blocks(rule_set, entries)), [{"rules": rule_set.name} | _row(entry) for entry in entries]
+
+
+def all_bundled_cards() -> Contents:
+    """List the bundled cards, with their points and texts under the official rules."""
+    rules = parse_rules("official").rules
+    terms, cards = Terms(rules), [rules.deck_keys.cards[card] for card in bundled_cards()]
+    entries = [CardEntry("", card, 0, {}, card_text(card, rules, terms)) for card in cards]
+    of_a_deck = ("side", "count", "colours")
+    rows = [{column: value for column, value in _row(entry).items() if column not in of_a_deck} for entry in entries]
+    return [*_bundled_blocks(entries), *_effect_blocks()], rows
+
+
+def _row(entry: CardEntry) -> dict[str, Any]:
+    card = entry.card
+    return {
+        "side": entry.side,
+        "id": card.id,
+        "name": card.name,
+        "black": card.black,
+        "count": entry.copies,
+        "colours": ", ".join(f"{colour} {copies}" for colour, copies in entry.by_colour.items() if copies),
+        "points": card.points,
+        "does": ", ".join(map(effect_text, card.does)),
+        "restricted": card.restricted,
+        "may_finish": card.may_finish,
+        "text": entry.text,
+    }
+
+
+def _deck_blocks(rule_set: RuleSet, entries: Sequence[CardEntry]) -> Blocks:
+    deck = rule_set.rules.deck
+    yield Heading(f"The {deck.size} cards of {rule_set.name}")
+    for name, side in zip(SIDE_NAMES, deck.sides, strict=False):
+        on_side = [entry for entry in entries if entry.side == name]
+        colours = join_words(side.colour_names, "and") if any(entry.by_colour for entry in on_side) else "black only"
+        caption = f"{f'The {name}, in' if deck.is_two_sided else 'In'} {colours}"
+        rows = [
+            [entry.card.name, entry.card.id, _in_each_colour(entry), str(entry.copies), f"{entry.card.points:,}"]
+            for entry in on_side
+        ]
+        yield Table(caption, ["card", "id", "in each colour", "in all", "points"], rows, words=2)
+        if uneven := [entry for entry in on_side if len(set(entry.by_colour.values())) > 1]:
+            yield Paragraph("Where the colours differ:")
+            yield _by_name({entry.card: _row(entry)["colours"] for entry in uneven})
+    if texts := {entry.card: entry.text for entry in entries if entry.text}:
+        yield Heading("What they do")
+        yield _by_name(texts)
+
+
+def _by_name(texts: Mapping[Card, str]) -> Points:
+    """Label each text with its card's name. A long name would leave no room beside it, and goes into the text."""
+    if max(cell_len(card.name) for card in texts) > MAX_LABEL_WIDTH:
+        return Points([Point("-", f"{card.name}: {text}") for card, text in texts.items()])
+    return Points([Point(f"{card.name} ", text) for card, text in texts.items()])
+
+
+def _in_each_colour(entry: CardEntry) -> str:
+    copies = entry.by_colour.values()
+    return span(str(min(copies)), str(max(copies))) if copies else "black"
+
+
+def _bundled_blocks(entries: Sequence[CardEntry]) -> Blocks:
+    yield Heading("The bundled cards")
+    yield Note("A deck has one as soon as it gives it a count, as in official+deck.shield=2. The numbers are 0 to 9.")
+    points = []
+    for entry in entries:
+        if not (card := entry.card).is_plain:
+            does = _row(entry)["does"] or "no effect"
+            points.append(
+                Point(f"{card.id} ", f"{card.name}{', black' if card.black else ''}, {card.points} points: {does}")
+            )
+    yield Points(points)
+
+
+def _meaning(form: Form) -> str:
+    cards = "cards of CARDS" if form.has_number else "card of CARDS"
+    return form.sentence.format(N="N", WHO="WHO", CARDS=cards, FACING=NEXT_PLAYER, plural="s")
+
+
+def _effect_blocks() -> Blocks:
+    yield Heading("The effects")
+    yield Note(f"A card's `does` lists up to {MAX_EFFECTS} of them, in order. N is 1 to {MAX_NUMBER}.")
+    yield Points([Point(f"{form.shown} ", _meaning(form)) for form in FORMS])
+    yield Heading("WHO is")
+    yield Points([Point(f"{who.name.lower()} ", meaning) for who, meaning in SEATS_IN_WORDS.items()])
+    yield Heading("CARDS is a card's id, or")
+    yield Points([Point(f"{word} ", meaning.format(plural="s")) for word, meaning in CARDS_IN_WORDS.items()])
+    yield Command("To see a deck, with each card's count, points and text:", "unosim cards no-mercy")

@@ -4,7 +4,6 @@ from typing import TYPE_CHECKING
 
 from unosim.errors import InputError
 from unosim.reporting import description as words
-from unosim.reporting.card_list import all_bundled_cards, deck_cards
 from unosim.reporting.terminal import as_text
 from unosim.results.base import frame
 from unosim.rules.parts import RulesLike
@@ -42,9 +41,9 @@ def describe(rules: RulesLike | None = None, *, strategy: StrategyLike | None = 
     """
     if strategy is None:
         if rules is None:
-            return Description(words.list_rules(), all_bundled_cards())
+            return Description(words.list_rules(), words.all_bundled_cards())
         rule_set = words.read_rules(rules)
-        return Description(words.explain_rule_set(rule_set), deck_cards(rule_set))
+        return Description(words.explain_rule_set(rule_set), words.deck_cards(rule_set))
     if rules is not None:
         raise InputError("A description is of `rules` or of a `strategy`, so only one of them can be given.")
     return Description(words.list_strategies() if strategy == "all" else words.explain_strategy(strategy))

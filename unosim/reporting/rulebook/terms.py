@@ -31,9 +31,9 @@ def last_card_call(deck: Deck) -> str:
 
 
 def reading_order(card: Card) -> tuple[bool, bool, int, bool, int]:
-    """Coloured cards come first: those named by a number, then other plain ones by their points."""
-    by_number = card.name.isdecimal() and not card.black
-    return card.black, not by_number, int(card.name) if by_number else 0, not card.is_plain, card.points * card.is_plain
+    """Sort coloured cards first: the numbers, then other plain ones by their points."""
+    number = int(card.name) if card.name.isdecimal() and not card.black else card.number
+    return card.black, number is None, number or 0, not card.is_plain, card.points if card.is_plain else 0
 
 
 @dataclass(frozen=True)
