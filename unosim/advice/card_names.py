@@ -9,7 +9,7 @@ from unosim.errors import InputError, join_words, near_miss, quoted
 from unosim.reading import named_entries, one_or_many, plain_name, plain_signs
 from unosim.reading.numbers import whole_number
 from unosim.request.options import Count
-from unosim.rules.seats import MOST_PLAYERS
+from unosim.rules.seats import MAX_PLAYERS
 
 CardsLike: TypeAlias = str | Iterable[str]
 SizesLike: TypeAlias = Count | Iterable[Count]
@@ -136,8 +136,8 @@ def read_others(others: SizesLike) -> list[int]:
     """
     typed = " ".join(pieces_of_list(others)).split() if isinstance(others, str) else one_or_many(others)
     sizes = [whole_number("others", size, 1, MAX_CARDS) for size in typed]
-    if not 1 <= len(sizes) < MOST_PLAYERS:
-        raise InputError(f"`others` must give the sizes of 1 to {MOST_PLAYERS - 1} other hands, like `2,6,4`.")
+    if not 1 <= len(sizes) < MAX_PLAYERS:
+        raise InputError(f"`others` must give the sizes of 1 to {MAX_PLAYERS - 1} other hands, like `2,6,4`.")
     return sizes
 
 

@@ -18,7 +18,7 @@ from unosim.reading.numbers import (
     whole_number,
     whole_numbers,
 )
-from unosim.rules.seats import FEWEST_PLAYERS, MOST_PLAYERS
+from unosim.rules.seats import MAX_PLAYERS, MIN_PLAYERS
 from unosim.rules.values import TRUTHS
 from unosim.stats.slot import Slot
 
@@ -32,7 +32,7 @@ MAX_SAVED_GAMES = 10**9
 MAX_SEED = 2**63 - 1
 MAX_THREADS = 1024
 USUAL_MARGIN = "2%"
-ALL_PLAYERS = tuple(range(FEWEST_PLAYERS, MOST_PLAYERS + 1))
+ALL_PLAYERS = tuple(range(MIN_PLAYERS, MAX_PLAYERS + 1))
 
 
 def read_games(games: Count) -> int:
@@ -65,7 +65,7 @@ def read_players(players: Players) -> tuple[int, ...]:
     pieces = one_or_many(players)
     if isinstance(players, str):
         pieces = re.sub(rf"\s*({RANGE_SIGN}|:)\s*", r"\1", as_typed(players)).replace(",", " ").split()
-    counts = {count for piece in pieces for count in whole_numbers("players", piece, FEWEST_PLAYERS, MOST_PLAYERS)}
+    counts = {count for piece in pieces for count in whole_numbers("players", piece, MIN_PLAYERS, MAX_PLAYERS)}
     if not counts:
         raise InputError("`players` names no player count. Write it like `4`, `2-6` or `2,4,8`.")
     return tuple(sorted(counts))

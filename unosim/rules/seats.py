@@ -2,7 +2,7 @@
 
 from unosim.rules.keys import Rules
 
-FEWEST_PLAYERS, USUAL_PLAYERS, MOST_PLAYERS = 2, 4, 10
+MIN_PLAYERS, USUAL_PLAYERS, MAX_PLAYERS = 2, 4, 10
 
 
 def why_not_teamed(rules: Rules, players: int) -> str | None:
@@ -13,8 +13,8 @@ def why_not_teamed(rules: Rules, players: int) -> str | None:
 
 def why_not_seated(rules: Rules, players: int) -> str | None:
     """Say in a clause why these rules cannot seat so many players, or return None if they can."""
-    if not FEWEST_PLAYERS <= players <= MOST_PLAYERS:
-        return f"a game has {FEWEST_PLAYERS} to {MOST_PLAYERS} players"
+    if not MIN_PLAYERS <= players <= MAX_PLAYERS:
+        return f"a game has {MIN_PLAYERS} to {MAX_PLAYERS} players"
     if why := why_not_teamed(rules, players):
         return why
     if (needed := players * rules.deal_cards + 1) > rules.total_cards:

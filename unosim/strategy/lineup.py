@@ -9,7 +9,7 @@ from typing import TypeAlias
 
 from unosim.errors import InputError, near_miss, quoted
 from unosim.reading import named_entries, one_or_many, plain_name
-from unosim.rules.seats import FEWEST_PLAYERS, MOST_PLAYERS
+from unosim.rules.seats import MAX_PLAYERS, MIN_PLAYERS
 from unosim.strategy.script import Strategy, StrategyLike, find_strategy
 
 SeatsLike: TypeAlias = str | Iterable[StrategyLike | tuple[str, StrategyLike]] | Mapping[str, StrategyLike]
@@ -67,9 +67,9 @@ def read_seats(seats: SeatsLike, seating: Seating) -> Lineup:
     if isinstance(seats, set | frozenset):
         raise InputError("The seats have an order, and a set has none. Give them as a list.")
     entries = re.split("[,，]", seats) if isinstance(seats, str) else named_entries(seats) or list(one_or_many(seats))
-    if not FEWEST_PLAYERS <= len(entries) <= MOST_PLAYERS:
+    if not MIN_PLAYERS <= len(entries) <= MAX_PLAYERS:
         raise InputError(
-            f"A game has {FEWEST_PLAYERS} to {MOST_PLAYERS} players, and the seats list {len(entries)}. "
+            f"A game has {MIN_PLAYERS} to {MAX_PLAYERS} players, and the seats list {len(entries)}. "
             "Write them like `mia=novice,expert,casual`."
         )
     players = [_player(entry) for entry in entries]

@@ -8,7 +8,7 @@ from unosim.errors import join_words
 from unosim.reporting.rulebook.cards import describe_deck
 from unosim.reporting.rulebook.terms import Terms, plural
 from unosim.rules.keys import Restriction, Rules, StartCard, StartWild4, SumJump
-from unosim.rules.seats import FEWEST_PLAYERS, MOST_PLAYERS, why_not_seated
+from unosim.rules.seats import MAX_PLAYERS, MIN_PLAYERS, why_not_seated
 from unosim.wording.phrases import many
 
 FATES = {StartWild4.REINSERT: "shuffle it back into the stock", StartWild4.DISCARD: "leave it on the pile"}
@@ -18,7 +18,7 @@ def table(rules: Rules, terms: Terms) -> Iterator[str]:
     yield from describe_deck(rules)
     if terms.deck.has_plain and terms.plain != "number":
         yield f"A plain card is any coloured card without an effect{' of its own' if terms.seven_zero else ''}."
-    counts = [str(n) for n in range(FEWEST_PLAYERS, MOST_PLAYERS + 1) if not why_not_seated(rules, n)]
+    counts = [str(n) for n in range(MIN_PLAYERS, MAX_PLAYERS + 1) if not why_not_seated(rules, n)]
     if rules.has_teams:
         teams = f"in teams of {rules.teams_size}, with partners evenly spaced round the table"
         yield f"{join_words(counts)} can play, {teams}."
