@@ -35,7 +35,7 @@ test: .venv/.installed-dev
 floors: export NUMBA_CACHE_DIR = $(CURDIR)/$(FLOORS)/cache
 floors: $(FLOORS)/.installed
 	for rules in tang flip no-mercy; do $(FLOORS)/bin/unosim replay $$rules > /dev/null & done; wait
-	$(FLOORS)/bin/pytest tests/test_every_command.py tests/test_signature.py
+	$(FLOORS)/bin/pytest tests/test_every_command.py tests/test_frames.py tests/test_signature.py
 
 reports: .venv/.installed
 	$(BIN)/python -m analysis

@@ -18,10 +18,9 @@ class Replay:
         self._game, self._hands = game, hands
 
     def events(self) -> "pd.DataFrame":
-        """A row for each thing that happened."""
-        types = dict.fromkeys(("turn", "seat", "other_seat", "count"), "Int64")
-        types |= dict.fromkeys(("event", "card", "detail"), "string")
-        return frame(event_rows(self._game, self._hands)).astype(types)
+        """Return a row for each thing that happened."""
+        whole_numbers = dict.fromkeys(("turn", "seat", "other_seat", "count"), "Int64")
+        return frame(event_rows(self._game, self._hands)).astype(whole_numbers)
 
     def __repr__(self) -> str:
         return "\n".join(line.plain for line in commentary_lines(self._game, self._hands))
