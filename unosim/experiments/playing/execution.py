@@ -6,8 +6,7 @@ from contextlib import closing
 
 from unosim.errors import InputError, notify
 from unosim.experiments.playing.shortcomings import tell_shortcomings
-from unosim.request.arguments import Progress as Progress
-from unosim.request.arguments import Setup as Setup
+from unosim.request.arguments import Progress, Setup
 from unosim.request.jobs import idle_notices
 from unosim.request.metrics import check_metrics
 from unosim.request.options import MAX_SAVED_GAMES, read_switch

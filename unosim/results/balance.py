@@ -1,1 +1,0 @@
-from unosim.results.recommendations import Balance as Balance
