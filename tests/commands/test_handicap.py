@@ -79,8 +79,8 @@ def test_a_sweep_skips_the_deals_that_leave_no_card(caplog):
 def test_a_folder_keeps_its_handicap(tmp_path):
     request = {"seats": SEATS, "out": tmp_path / "kept"}
     unosim.simulate(games=100, handicap="mia=-3", **request)
-    for other, named in (("mia=-2", "mia=-2"), (None, "none")):
-        with pytest.raises(unosim.InputError, match=f"the handicap `mia=-3`, not `{named}`"):
+    for other, named in (("mia=-2", "-2,0,0"), (None, "none")):
+        with pytest.raises(unosim.InputError, match=f"`--handicap` was -3,0,0, not {named}"):
             unosim.simulate(games=200, handicap=other, **request)
     unosim.simulate(games=200, handicap={1: -3}, **request)
     assert (
