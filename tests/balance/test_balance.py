@@ -6,8 +6,7 @@ import pytest
 
 import unosim
 from unosim.results.base import record_of
-from unosim.rules.expression import parse_rules
-from unosim.rules.writing import rule_file
+from unosim.rules.expression import parse_rules, rule_file
 
 FAMILY = "mia=novice,dad=expert,gran=casual"
 SHORTER = {"vary": "deal.cards=2-9", "toggle": "stacking", "target": "minutes_p50<4.2", "players": "3-4", "games": 2000}

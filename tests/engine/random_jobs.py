@@ -13,7 +13,7 @@ from unosim.strategy.lines import FACTS, SIGNS
 from unosim.strategy.lineup import Lineup, Seating
 from unosim.strategy.script import Strategy, find_strategy
 
-# Sizes that keep games short enough for the referee. A key with no entry ranges over all its values.
+# Sizes that keep games short enough for the referee. A key with no entry takes its row's `tries`, or any value.
 USUAL = {
     "deck.colours": [1, 2, 3, 4, 4, 4, 5, 6],
     "deck.highest_number": [1, 2, 3, 7, 9, 9],
@@ -55,7 +55,7 @@ def _random_value(chance, name, key):
     if key.kind is bool:
         return chance.random() < 0.5
     usual = [value for value in USUAL_BY_SECTION.get(name.partition(".")[0], []) if key.low <= value <= key.high]
-    return chance.choice(usual) if usual else chance.randint(key.low, key.high)
+    return chance.choice(usual or key.tries) if usual or key.tries else chance.randint(key.low, key.high)
 
 
 def random_rules(chance):

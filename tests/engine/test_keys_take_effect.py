@@ -419,7 +419,15 @@ CASES = {
 }
 
 
-@pytest.mark.parametrize("name", KEYS)
+def test_the_referee_accepts_the_keys_that_have_no_case():
+    """Their digests show that they take effect, and the referee that the effect is the right one."""
+    for name in [name for name in KEYS if name not in CASES] or ["draw.limit"]:
+        for value in KEYS[name].values_to_try:
+            rules = "+".join(filter(None, ["tang+limits.turns=150", KEYS[name].tried_with, f"{name}={value}"]))
+            audit_games(job_of(rules, "random", 4), 10)
+
+
+@pytest.mark.parametrize("name", CASES)
 def test_the_key_takes_effect(name):
     case = CASES[name]
     assert set(case.expected) >= set(KEYS[name].choices)

@@ -9,7 +9,7 @@ import unosim
 from unosim.cli.commands import COMMANDS
 from unosim.reporting.rulebook import describe
 from unosim.reporting.rulebook.cards import FINAL_DIRECTION, NAMES_A_COLOUR, deck_entries
-from unosim.rules.definitions import bundled_cards
+from unosim.rules.card_keys import bundled_cards
 from unosim.rules.effects import FORMS, effect_sentence, read_effect
 from unosim.rules.expression import parse_rules
 from unosim.rules.parts import bases, house_rules

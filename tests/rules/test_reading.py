@@ -39,6 +39,7 @@ def test_an_older_encoding_is_refused_with_its_line(save: Save, encoding: str, w
         ("turns = 10,000", 'turns = "10,000"'),
         ("wild = 2-8", 'wild = "2-8"'),
         ("advice = 10%", 'advice = "10%"'),
+        ("cards = 5,", "cards = 5"),
         ("a = True", "a = true"),
         ("a = “周五，7”", 'a = "周五，7"'),
         ('a = "x', 'a = "x"'),

@@ -6,7 +6,7 @@ import pytest
 
 import unosim
 from unosim.errors import InputError
-from unosim.rules.definitions import SCRIPT_WORDS, bundled_cards
+from unosim.rules.card_keys import SCRIPT_WORDS, bundled_cards
 from unosim.strategy.language import WORDS
 
 TAX = {"extends": "official", "cards": {"tax": {"black": True, "does": ["others draw 2"]}}, "deck": {"tax": 6}}

@@ -97,13 +97,13 @@ def _cure(line: str) -> str:
     if code.startswith("[") and code.endswith("]"):
         mended = whole = f"[{_quoted_key(code[1:-1])}]"
     elif equals and not code.startswith(tuple(QUOTES)):
-        mended = whole = f"{_quoted_key(key)} = {_quoted_value(value)}"
+        mended = whole = f"{_quoted_key(key)} = {_quoted_value(value.rstrip(',;'))}"
     elif code.startswith(tuple(QUOTES)) or code.endswith(","):  # an item of a list
-        mended = f"{_quoted_value(code.rstrip(',，'))},"
+        mended = _quoted_value(code.rstrip(",，")) + ("," if code.endswith((",", "，")) else "")
         whole = f"a = [{mended}]"
     else:
         return HOW_TO_WRITE
-    is_news = not line.replace(" ", "").startswith(mended.replace(" ", "").rstrip(",")) or not line.isprintable()
+    is_news = line.partition(" #")[0].replace(" ", "") != mended.replace(" ", "")
     return f"Write {quoted(mended)}." if is_news and _is_toml(whole) else HOW_TO_WRITE
 
 

@@ -13,7 +13,7 @@ from unosim.reporting.blocks import Block, Blocks, Command, Heading, Note, Parag
 from unosim.reporting.commands import script
 from unosim.reporting.rulebook.cards import SIDE_NAMES, CardEntry, card_text, deck_entries
 from unosim.reporting.rulebook.terms import Terms
-from unosim.rules.definitions import bundled_cards
+from unosim.rules.card_keys import bundled_cards
 from unosim.rules.effects import CARDS_IN_WORDS, FORMS, NEXT_PLAYER, SEATS_IN_WORDS, Form, effect_text
 from unosim.rules.expression import DEFAULT_BASE, RuleSet, parse_rules
 from unosim.rules.keys import find_key

@@ -7,8 +7,17 @@ from typing import Any
 
 from unosim.cards.deck import MAX_CARDS, MAX_KINDS, NUMBER_IDS, Card, Deck, Kind, Side
 from unosim.errors import near_miss, near_miss_or_list, quoted
-from unosim.rules.card_keys import BACK, FRONT, SCORES, SIDES, as_word
-from unosim.rules.definitions import DECK_WORDS, bundled_cards, define_cards, field_keys
+from unosim.rules.card_keys import (
+    BACK,
+    DECK_WORDS,
+    FRONT,
+    SCORES,
+    SIDES,
+    as_word,
+    bundled_cards,
+    define_cards,
+    field_keys,
+)
 from unosim.rules.mistakes import KeyMistake, RulesConflict, WrongTotal
 from unosim.rules.values import Value
 

@@ -14,8 +14,7 @@ from typing import Any, TypeAlias
 from unosim.errors import InputError, near_miss, quoted
 from unosim.reading import QUOTES, bundled, check_extends, plain_name
 from unosim.reading.toml import read_toml
-from unosim.rules.card_keys import card_key
-from unosim.rules.definitions import bundled_cards
+from unosim.rules.card_keys import bundled_cards, card_key
 from unosim.rules.keys import KEYS, OFF_VALUES, SECTIONS, TEXT_KEYS, find_key, fixed_key, known_key
 from unosim.rules.values import Key, ListKey, Value, spelt
 

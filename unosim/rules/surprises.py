@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from unosim.cards.deck import Side
 from unosim.cards.effects import PENALTIES, SAME_COLOUR, SKIPS, Action
 from unosim.errors import join_words, near_miss, quoted
-from unosim.rules.definitions import bundled_cards
+from unosim.rules.card_keys import bundled_cards
 from unosim.rules.effects import effect_text
 from unosim.rules.keys import Rules
 

@@ -8,8 +8,7 @@ from dataclasses import dataclass, field
 from unosim.errors import InputError, near_miss_or_list, quoted
 from unosim.reading import plain_name, plain_signs
 from unosim.reading.numbers import whole_number
-from unosim.rules.card_keys import ID
-from unosim.rules.definitions import SCRIPT_WORDS, bundled_cards
+from unosim.rules.card_keys import ID, SCRIPT_WORDS, bundled_cards
 from unosim.strategy.language import (
     MAX_CONDITIONS,
     MAX_NUMBER,
@@ -150,7 +149,7 @@ def _condition(tokens: list[str]) -> Condition:
 
 def _side(typed: str) -> Fact | int:
     if re.match(r"[-+.]?[0-9]", typed):
-        return whole_number("N", typed, 0, MAX_NUMBER)
+        return whole_number("number", typed, 0, MAX_NUMBER)
     name = plain_name(typed)
     if name not in FACTS:
         raise InputError(f"A condition cannot read {quoted(typed)}.{near_miss_or_list(name, FACTS)}")

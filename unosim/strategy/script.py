@@ -15,7 +15,7 @@ from typing import Any, TypeAlias
 from unosim.errors import InputError, near_miss_or_list, nearest, notify, printable, quoted
 from unosim.reading import bundled, check_extends, plain_name
 from unosim.reading.toml import read_toml, toml_text
-from unosim.rules.definitions import bundled_cards
+from unosim.rules.card_keys import bundled_cards
 from unosim.rules.keys import Rules
 from unosim.strategy.behaviour import DECISIONS, SLIPS, Behaviour, Origin, by_plain_name, read_behaviour
 from unosim.strategy.language import FOLLOW_PLAY, WORDS, Decision, Options, Slip

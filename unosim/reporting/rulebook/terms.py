@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from unosim.cards.deck import Card, Deck
 from unosim.cards.effects import Action
 from unosim.errors import join_words
+from unosim.rules.card_keys import bundled_cards
 from unosim.rules.deck_contents import DeckContents
-from unosim.rules.definitions import bundled_cards
 from unosim.rules.keys import Rules
 from unosim.wording.phrases import capital, with_article
 

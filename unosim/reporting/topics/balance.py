@@ -10,9 +10,8 @@ from unosim.reporting.caveats import fixed_seats
 from unosim.reporting.commands import can_be_typed, command_line, flag, lineup_options, option, shell_word
 from unosim.reporting.tables import player_table
 from unosim.request.goals import EVEN, EVEN_ENOUGH, HAS_A_WINNER, MAX_WITHOUT_WINNER
-from unosim.rules.expression import parse_rules
+from unosim.rules.expression import parse_rules, rule_file
 from unosim.rules.keys import known_key
-from unosim.rules.writing import rule_file
 from unosim.run.job import Job
 from unosim.stats.figures import ALL
 from unosim.stats.verdicts import Answer

@@ -6,10 +6,9 @@ from unosim.errors import InputError, join_words, printable
 from unosim.reporting.blocks import Blocks, Heading, Listing, Note, Paragraph, Point, Points, folded
 from unosim.reporting.report_data import ReportData
 from unosim.reporting.rulebook import describe
-from unosim.rules.expression import RuleSet, parse_rules
+from unosim.rules.expression import RuleSet, parse_rules, rule_file
 from unosim.rules.keys import known_key
 from unosim.rules.parts import is_built_in, read_parts, user_files
-from unosim.rules.writing import rule_file
 from unosim.strategy.lineup import Lineup, Seating
 from unosim.strategy.script import Strategy
 from unosim.wording.phrases import many, named, player
