@@ -67,6 +67,7 @@ def test_its_wording(unosim_cli, command, tmp_path, request):
             shown = BY_CHANCE.sub("", done.stderr) + done.stdout
         transcript += f"$ {line}\n{shown}\n"
     snapshot, transcript = SNAPSHOTS / f"{command}.txt", transcript.replace(unosim.__version__, "VERSION")
+    transcript = re.sub(r"crc32:\w+", "CHECKSUM", transcript)  # It changes with the version and with matplotlib.
     if request.config.getoption("renew"):
         snapshot.write_text(transcript, encoding="utf-8")
     assert transcript == snapshot.read_text(encoding="utf-8")

@@ -137,7 +137,7 @@ BAD_INPUT = {
     "tournament casual exprt": "`expert`",
     "tournament official expert": "`official`",
     "tournament casual,expert": "`casual,expert`",
-    "tune --out nowhere/x.toml": "nowhere",
+    "tune --out .": "`.`",
     "report --out report.pdf": ".html",
     "strategies nosuch": "`nosuch`",
     "rum": "`rum`",
