@@ -30,6 +30,14 @@ def test_among_many_fair_tables_none_is_said_to_favour_a_seat():
     assert {verdict.judged(sample)[verdict.FAIR].answer for sample in samples} == {"unclear"}
 
 
+@pytest.mark.parametrize(("jobs", "answer"), [(1, "no"), (100, "unclear")])
+def test_a_few_lost_games_prove_less_among_many_jobs(jobs, answer):
+    """At the line of 1%, one job in 1,000 loses three games of 20. That is too often to be proof among 100."""
+    tallies = {job_for(2, seed): tally_of([9, 8], unfinished=3) for seed in range(jobs)}
+    sample = Sample(RunRecord(Plan("run", tuple(tallies), 20), tallies), job_for(2))
+    assert verdict.judged(sample)[verdict.FINISHES].answer == answer
+
+
 def test_a_sweep_of_few_games_names_no_favoured_seat_and_no_shortest_combination():
     results = unosim.sweep("official", vary={"limits.turns": "2001-2040"}, players=4, games=20, seed=3)
     text = text_of(unosim.report(results))

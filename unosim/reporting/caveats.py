@@ -1,7 +1,8 @@
 """What figures rest on: how much was played, how much of it had no winner, and who sat where."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
+from unosim.errors import quoted
 from unosim.reporting.blocks import Caution, Note
 from unosim.reporting.samples import Sample
 from unosim.run.job import Job
@@ -38,21 +39,22 @@ def bias_caution(samples: Iterable[Sample]) -> list[Caution]:
     return [Caution(warning)] if warning else []
 
 
-def fixed_seats(job: Job) -> Iterator[str]:
+def fixed_seats(job: Job, quote: Callable[[str], str] = quoted) -> Iterator[str]:
     """Say what it does to named players' wins that they keep their seats."""
     if not job.lineup.names or job.lineup.seating != Seating.FIXED:
         return
+    shuffle = quote("--seating shuffle")
     if job.matches:
         yield "The first dealer is picked at random, so no player keeps a seat."
         if job.players > 2 and not job.rule_set.rules.match_reseat_every:
-            yield "Who sits next to whom is fixed, unless you give `--seating shuffle`."
+            yield f"Who sits next to whom is fixed, unless you give {shuffle}."
     elif job.lineup.is_mixed:
         yield (
             "These players keep the same seats, so their wins mix a player's skill with its seat's luck. "
-            "`--seating shuffle` tells the two apart."
+            f"{shuffle} tells the two apart."
         )
     else:
         yield (
             "These players play alike and keep the same seats, so any real gap between them is the seat's doing. "
-            "`--seating shuffle` takes that away."
+            f"{shuffle} takes that away."
         )

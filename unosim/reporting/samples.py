@@ -7,9 +7,12 @@ from typing import NamedTuple, TypeAlias
 from unosim.run.job import Job
 from unosim.stats.figures import ALL, by_metric, player_wins
 from unosim.stats.intervals import TAIL, Estimate, imbalance, share
+from unosim.stats.verdicts import widened_share
 from unosim.summaries.record import RunRecord
 from unosim.summaries.runs import job_extremes, job_figures
 from unosim.wording.bias import bias
+
+MIN_WINS_A_SEAT = 2  # with fewer, χ² would prove an edge too often
 
 
 class Sample:
@@ -32,10 +35,11 @@ class Sample:
 
     def for_verdict(self, metric: str) -> Estimate:
         """Return a rate or the seat imbalance, with an interval that holds for all jobs of the run together."""
-        value, tail = self[metric], TAIL / len(self._run.tallies)
+        jobs = len(self._run.tallies)
         if metric == "seat_imbalance":
-            return imbalance([wins.estimate * self.won for wins in self.seat_wins], self.won, tail)
-        return share(value.estimate * value.n, value.n, tail)
+            value = imbalance([wins.estimate * self.won for wins in self.seat_wins], self.won, TAIL / jobs)
+            return value if self.won >= MIN_WINS_A_SEAT * self.players else value._replace(low=0.0)
+        return widened_share(self[metric], jobs)
 
     @property
     def seats_differ(self) -> bool:

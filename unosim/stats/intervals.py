@@ -57,14 +57,13 @@ def mean(total: int, squares: int, n: int) -> Estimate:
     return Estimate(total / n, se, total / n - half_width, total / n + half_width, n).within(0.0)
 
 
-def share(count: float, n: int, tail: float = TAIL) -> Estimate:
-    """Return a share with Wilson's interval, which holds for rare events too. Each end errs with the chance `tail`."""
+def share(count: float, n: int) -> Estimate:
+    """Return a share with Wilson's interval, which holds for rare events too."""
     if not n:
         return Estimate()
-    z = z_value(tail)
-    p, weight = count / n, z * z / n
+    p, weight = count / n, Z * Z / n
     variance = p * (1 - p) / n
-    centre, half_width = (p + weight / 2) / (1 + weight), z * math.sqrt(variance + weight / (4 * n)) / (1 + weight)
+    centre, half_width = (p + weight / 2) / (1 + weight), Z * math.sqrt(variance + weight / (4 * n)) / (1 + weight)
     low, high = (centre - half_width if count else 0.0), (centre + half_width if count < n else 1.0)
     return Estimate(p, math.sqrt(variance), low, high, n)
 

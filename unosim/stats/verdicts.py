@@ -126,6 +126,16 @@ def widened(value: Estimate, among: float) -> Estimate:
     return value._replace(low=low, high=high)
 
 
+def widened_share(value: Estimate, among: int) -> Estimate:
+    """Widen a share's interval likewise, to Clopper and Pearson's exact ends. Wilson's err too often that far out."""
+    if among == 1 or not value.n:
+        return value
+    count, tail = round(value.estimate * value.n), TAIL / among
+    low = special.betaincinv(count, value.n - count + 1, tail) if count else 0
+    high = special.betaincinv(count + 1, value.n - count, 1 - tail) if count < value.n else 1
+    return value._replace(low=float(low), high=float(high))
+
+
 def skill(expert_wins: Estimate, sides: int) -> Estimate:
     """Score an expert's share of wins among random players: 0 is pure luck, and 1 pure skill."""
     fair = 1 / sides

@@ -1,13 +1,14 @@
 """Fairness: wins by seat, and how much of a seat's edge is left over a match."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from unosim.charts.bars import Bar
 from unosim.reporting import pictures
-from unosim.reporting.blocks import Blocks, Cell, Heading, Note, Paragraph, Picture, Point, Table, Tinted, folded
+from unosim.reporting.blocks import Blocks, Cell, Heading, Note, Paragraph, Picture, Point, Tinted, folded
 from unosim.reporting.report_data import MIN_WON, ReportData, Variant, seats_are_players
 from unosim.reporting.samples import Sample, Samples, across, with_wins
+from unosim.reporting.tables import figure, tabulate
 from unosim.stats.figures import player_wins
 from unosim.stats.intervals import Estimate
 from unosim.stats.verdicts import MAX_IMBALANCE, Answer, is_under, widened
@@ -101,8 +102,10 @@ def _seats(sample: Sample) -> Blocks:
 def _more_on_seats(subject: Variant) -> Blocks:
     won = with_wins(subject.main)
     if len(subject.main) > 1:
-        rows = {players: [_tinted(wins, sample) for wins in sample.seat_wins] for players, sample in won.items()}
-        yield _ragged_table(f"{subject.things.capitalize()} won of 100, at every table size", "Seat", rows)
+        seats = range(max(len(sample.seat_wins) for sample in won.values()))
+        caption = f"{subject.things.capitalize()} won of 100, at every table size"
+        columns = {str(index + 1): partial(_tinted, index) for index in seats}
+        yield tabulate("Players", won, columns, caption, over=[("Seat", len(seats))])
         yield Note("▲ marks a seat that wins clearly more than an equal share, and ▼ one that wins clearly less.")
     yield from _breakdown(won, "win_rate_by_team", "Games won of 100, by team", "Team", of_100)
     places = "The average finishing place, where 1 is first"
@@ -117,24 +120,19 @@ def _more_on_seats(subject: Variant) -> Blocks:
         yield _imbalance(subject)
 
 
-def _tinted(wins: Estimate, sample: Sample) -> Tinted:
-    fair = 1 / len(sample.seat_wins)
+def _tinted(index: int, sample: Sample) -> Cell:
+    if index >= len(sample.seat_wins):
+        return ""
+    wins, fair = sample.seat_wins[index], 1 / len(sample.seat_wins)
     wide = widened(wins, len(sample.seat_wins))
     clear = sample.seats_differ and not wide.low <= fair <= wide.high
     return Tinted(of_100(wins), max(-1, min(1, (wins.estimate / fair - 1) / FULL_TINT)) if clear else 0)
 
 
 def _breakdown(samples: Samples, metric: str, caption: str, over: str, written: Callable[[Estimate], str]) -> Blocks:
-    rows = {players: list(map(written, sample.by(metric).values())) for players, sample in samples.items()}
-    if any(rows.values()):
-        yield _ragged_table(caption, over, rows)
-
-
-def _ragged_table(caption: str, over: str, rows: Mapping[int, Sequence[Cell]]) -> Table:
-    """Make a row for each player count, and a column for each seat or team that it has."""
-    most = max(map(len, rows.values()))
-    cells = [[str(players), *row, *[""] * (most - len(row))] for players, row in rows.items()]
-    return Table(caption, ["Players", *map(str, range(1, most + 1))], cells, over=[(over, most)])
+    columns = {group: figure(metric, written, group) for sample in samples.values() for group in sample.by(metric)}
+    if columns:
+        yield tabulate("Players", samples, columns, caption, over=[(over, len(columns))])
 
 
 def _players(sample: Sample) -> Picture | None:

@@ -176,4 +176,4 @@ def seat_caution(variant: Variant) -> list[Caution | Note]:
     answers = by_answer(variant.tables.get(DEFAULT_STRATEGY, {}), FAIR) if seats_are_players(variant.job) else {}
     found = {Answer.YES: "no seat is favoured", Answer.NO: "some seats are favoured"}
     alike = "".join(f" If all play as {DEFAULT_STRATEGY}, {found[answer]}." for answer in answers if answer in found)
-    return [(Note if variant.job.matches else Caution)(warning + alike) for warning in fixed_seats(variant.job)]
+    return [(Note if variant.job.matches else Caution)(warning + alike) for warning in fixed_seats(variant.job, named)]
