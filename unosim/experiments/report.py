@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from unosim.errors import InputError, quoted
-from unosim.experiments.folders import load
 from unosim.experiments.report_games import play_with_side_jobs, with_cards_counted
 from unosim.reading import one_or_many
 from unosim.request.arguments import Progress, read_request
@@ -92,6 +91,8 @@ def play_for_report(subjects: Sequence[Any], arguments: Mapping[str, Any]) -> Re
 
 def _of_saved(subjects: Sequence[Any], arguments: Mapping[str, Any]) -> ReportRun:
     """The tallies do not depend on the slot or the margin, so either can be given anew."""
+    from unosim.experiments.folders import load  # late, so that a refusal does not wait for pandas
+
     if len(subjects) > 1:
         raise InputError("A report is on rule sets, or on one set of saved results. Give the results on their own.")
     record = record_of(subjects[0] if isinstance(subjects[0], Results) else load(subjects[0]))
