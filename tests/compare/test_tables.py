@@ -1,7 +1,7 @@
 """What `compare` and `sweep` print, against the rows that they give."""
 
 import re
-from functools import partial
+from functools import cache, partial
 
 import pytest
 
@@ -14,6 +14,7 @@ from unosim.reporting.topics.effects import Effects
 from unosim.reporting.topics.sweep import effects_blocks, sweep_blocks
 from unosim.request.metrics import MetricChoice, View
 from unosim.results.base import record_of
+from unosim.summaries.sweeps import effect_findings
 from unosim.wording.numbers import about
 
 
@@ -181,7 +182,8 @@ def test_a_sentence_says_when_it_is_an_average_and_ranks_no_lone_change(vary, se
 
 
 @pytest.mark.parametrize("options", [{"players": "2,4", "games": 300, "drama": True}, {"players": 4, "matches": 30}])
-def test_every_metric_can_be_shown(options):
+def test_every_metric_can_be_shown(options, monkeypatch):
+    monkeypatch.setattr("unosim.reporting.topics.effects.effect_findings", cache(effect_findings))
     results = unosim.sweep("official+last-place", toggle="partners,jump-in", slot=5, **options)
     for metric in results.summary()["metric"].unique():
         for blocks in (sweep_blocks, effects_blocks):
