@@ -13,10 +13,10 @@ import unosim
 from tests.batch.helpers import assert_same_frame
 from tests.batch.kept import COUNT, REQUESTS, TABLES
 from tests.report.pages import text_of
-from unosim.engine.tallies.counts import METRICS_BY_NAME
 from unosim.experiments.playing.execution import execute
 from unosim.request.arguments import Setup
 from unosim.results.base import record_of
+from unosim.stats.metrics import COUNTED_METRICS
 from unosim.store import manifest, schema
 
 KEPT = Path(__file__).parent / "release-1.0.0"
@@ -26,7 +26,7 @@ OUT = Path("out")
 NAMING = ["rules", "players", "lineup", "strategy", "field", "metric", "group", "game", "change", "context"]
 LATER_METRICS = [
     name
-    for name, metric in METRICS_BY_NAME.items()
+    for name, metric in COUNTED_METRICS.items()
     if not (metric.needs or metric.only_in_matches or name in manifest.FIRST_SAVED_METRICS)
 ]
 

@@ -12,7 +12,6 @@ import numpy as np
 
 from tests.engine.random_jobs import random_job
 from tests.engine.tabletop import hands_on, piles_on, seating_on, seatings_in_match
-from tests.referee.cards import NUMBERS
 from tests.referee.game import referee
 from tests.referee.matches import referee_match, split_games
 from tests.referee.odds import Odds
@@ -21,7 +20,6 @@ from unosim.engine.tallies.counts import (
     COLUMNS,
     MEANS,
     METRIC_NAMES,
-    METRICS_BY_NAME,
     SEATS,
     WHOLE_WIN,
     Feature,
@@ -30,12 +28,13 @@ from unosim.engine.tallies.counts import (
 from unosim.engine.tallies.sheet import BATCHES, BINS
 from unosim.engine.tallies.worth import CardSums
 from unosim.run.chunk import Order, WatchedGame, play_chunk
+from unosim.stats.metrics import COUNTED_METRICS
 from unosim.strategy.lineup import Seating
 
 ALL_THE_WORK = 2**62
 MOST_STANDARD_ERRORS = 5
 MOST_MATCH_EVENTS = 1500
-DRAMA = [metric.column for metric in METRICS_BY_NAME.values() if metric.needs == Feature.DRAMA]
+DRAMA = [metric.field for metric in COUNTED_METRICS.values() if metric.needs == Feature.DRAMA]
 MAXIMA = ("biggest_hand", "biggest_penalty", "comeback", "final_lead", "longest_wait")
 
 
@@ -126,13 +125,11 @@ def _batch_of(job, number):
 
 def _check_card_sums(job, tally, won):
     """`won` has the verdict and the seating of each won game, by its number."""
-    columns, expected = columns_of(CardSums), np.zeros_like(tally.cards)
+    columns, expected, groups = columns_of(CardSums), np.zeros_like(tally.cards), job.worth_groups
     for number, (verdict, seating) in won.items():
-        for place, card_id in enumerate(job.rule_set.rules.deck.worth_ids):
+        for place, card_id in enumerate(job.worth_ids):
             played, left, *dealt = (
-                sum(
-                    copies for card, copies in cards.items() if card_id == ("number" if card.id in NUMBERS else card.id)
-                )
+                sum(copies for card, copies in cards.items() if card_id == groups[card.id])
                 for cards in (verdict.table.played, verdict.table.left, *verdict.table.dealt)
             )
             sums = {

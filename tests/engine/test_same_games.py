@@ -19,7 +19,7 @@ from tests.engine.random_jobs import job_of, random_job
 from tests.engine.tabletop import uncompiled
 from unosim.engine.compiler.records import Build
 from unosim.engine.table.events import EventKind
-from unosim.engine.tallies.sheet import MOST_AT_ONCE
+from unosim.engine.tallies.sheet import MAX_AT_ONCE
 from unosim.run.chunk import Order, WatchedGame, engine, play_chunk
 
 MAX_PLAIN_INSTRUCTIONS = 1150  # a tenth above what it has
@@ -89,9 +89,9 @@ def test_a_game_does_not_depend_on_those_played_before_it(matches):
 
 def test_a_chunk_longer_than_one_sheet():
     job = job_of("tang+deal.cards=1", "casual", 2)
-    whole, tail = played(job, MOST_AT_ONCE + 50), played(job, 100, MOST_AT_ONCE - 50)
+    whole, tail = played(job, MAX_AT_ONCE + 50), played(job, 100, MAX_AT_ONCE - 50)
     assert np.array_equal(whole.games[-100:], tail.games)
-    assert digest(whole.tally) == digest(played(job, MOST_AT_ONCE - 50).tally + tail.tally)
+    assert digest(whole.tally) == digest(played(job, MAX_AT_ONCE - 50).tally + tail.tally)
 
 
 @pytest.mark.parametrize(("play", "size"), [("simulate", {"games": 60_000}), ("match", {"matches": 6000})])

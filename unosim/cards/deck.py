@@ -45,11 +45,6 @@ class Card:
         return int(self.id) if self.is_plain and self.id in NUMBER_IDS else None
 
     @property
-    def worth_id(self) -> str:
-        """What `worth` counts it as."""
-        return "number" if self.id in NUMBER_IDS else self.id
-
-    @property
     def penalty(self) -> int:
         """Return the N of its `penalty N`, or 0."""
         return sum(effect.number for effect in self.does if effect.action == Action.PENALTY)
@@ -169,7 +164,3 @@ class Deck:
     def actions(self) -> frozenset[Action]:
         """Return all that any of its cards does."""
         return frozenset(action for card in self.cards.values() for action in card.actions)
-
-    @cached_property
-    def worth_ids(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(card.worth_id for card in self.cards.values()))

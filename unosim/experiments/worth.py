@@ -77,7 +77,7 @@ def _with_removals(request: Request, base: RuleSet) -> Plan:
     """Plan a comparison like any other, which also says the card that each rule set lacks."""
     jobs = request.jobs([base])
     lineups = [job.lineup for job in jobs]
-    removals = without_each_card(base, lineups)
+    removals = without_each_card(jobs)
     others = request.jobs(list(removals.values()), lineups)
     compared = [job for job in jobs if any(other.players == job.players for other in others)]
     cards = {rule_set.name: card for card, rule_set in removals.items()}
@@ -86,7 +86,7 @@ def _with_removals(request: Request, base: RuleSet) -> Plan:
 
 
 def _tell_doubts(record: RunRecord) -> None:
-    alike = [job.rule_set.name for job in record.tallies if not hands_can_differ(job.rule_set.rules.deck)]
+    alike = [job.rule_set.name for job in record.tallies if not hands_can_differ(job)]
     if alike:
         names = join_words(list(map(quoted, dict.fromkeys(alike))), "and")
         notify(f"In {names}, every card that is dealt counts as the same one, so there is no `worth` to measure.")

@@ -18,7 +18,7 @@ from unosim.summaries.contrasts import compare_tallies
 from unosim.summaries.record import RunRecord
 from unosim.summaries.report import ReportRun, duel_jobs, match_job, subject_of, table_jobs
 from unosim.summaries.sweeps import sweep_combinations, sweep_grid
-from unosim.wording.card_names import worth_names
+from unosim.wording.labels import worth_names
 from unosim.wording.phrases import named, nearest_count
 
 MIN_WON = 100  # games or matches; a side figure from fewer is only noise
@@ -95,7 +95,7 @@ class ReportData:
 
     def _removals(self) -> dict[str, str]:
         """Name the rule sets of `worth --without`."""
-        cards = worth_names(self.baseline.rule_set.rules.deck)
+        cards = worth_names(self.plan.jobs[0])
         return {name: f"no {cards[card]}" for name, card in self.plan.removals.items()}
 
     def _name_the_subject(self, title: str | None) -> None:

@@ -1,24 +1,28 @@
 """Taking each card out of a deck in turn."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
 
-from unosim.cards.deck import NUMBER_IDS
+from unosim.cards.deck import NUMBER_IDS, Deck
 from unosim.errors import InputError, join_words, notify, quoted
-from unosim.rules.card_keys import SIDES
+from unosim.rules.card_keys import SIDES, as_word
 from unosim.rules.expression import RuleSet, parse_rules
 from unosim.rules.keys import Rules
 from unosim.rules.mistakes import UnplayableRules
+from unosim.run.job import Job
 from unosim.strategy.handicap import why_not_dealt
 from unosim.strategy.lineup import Lineup
 
 
-def without_each_card(base: RuleSet, lineups: Sequence[Lineup]) -> dict[str, RuleSet]:
-    """By the id that `worth` gives the card. A removal that leaves no game for any of the line-ups is skipped."""
+def without_each_card(jobs: Sequence[Job]) -> dict[str, RuleSet]:
+    """Return the jobs' rule set without each group of `worth`. Skip a removal that leaves no game for any of them."""
+    base, groups = jobs[0].rule_set, jobs[0].worth_groups
     rule_sets, skipped = {}, dict[str, list[str]]()
-    for card in base.rules.deck.worth_ids:
+    for card in jobs[0].worth_ids:
         try:
-            rule_sets[card] = _without(base, card, lineups)
+            gone = {card_id for card_id, group in groups.items() if group == card}
+            rule_sets[card] = _changed(base, _removal(base.rules, card, gone), [job.lineup for job in jobs])
         except InputError as refusal:
             skipped.setdefault(str(refusal), []).append(quoted(card))
     causes = [f"{join_words(cards, 'or')} cannot be taken out. {why}" for why, cards in skipped.items()]
@@ -29,8 +33,8 @@ def without_each_card(base: RuleSet, lineups: Sequence[Lineup]) -> dict[str, Rul
     return rule_sets
 
 
-def _without(base: RuleSet, card: str, lineups: Sequence[Lineup]) -> RuleSet:
-    removal = "+".join(f"{key}=0" for key in _counts_of(base.rules, card))
+def _changed(base: RuleSet, counts: Mapping[str, int], lineups: Sequence[Lineup]) -> RuleSet:
+    removal = "+".join(f"{key}={copies}" for key, copies in counts.items())
     try:
         rule_set = parse_rules(removal, on=base)
     except UnplayableRules as conflict:
@@ -41,8 +45,42 @@ def _without(base: RuleSet, card: str, lineups: Sequence[Lineup]) -> RuleSet:
     return replace(rule_set, notices=base.notices)  # what would be a surprise in a designer's deck is meant here
 
 
-def _counts_of(rules: Rules, card: str) -> list[str]:
-    """Every key that gives the card copies: on either side, and in single colours."""
-    words = ("zero", "number", *NUMBER_IDS) if card == "number" else (card,)
-    counts = {key: key.split(".") for key, copies in rules.by_key().items() if copies}
-    return [key for key, parts in counts.items() if parts[0] in SIDES and parts[-1] in words]
+def _removal(rules: Rules, group: str, gone: Container[str]) -> dict[str, int]:
+    """Return the counts that take a group's cards out of every colour and side, and keep the sides of one size."""
+    words = ("zero", "number", *NUMBER_IDS) if group == "number" else (group,)
+    set_keys = (key.split(".") for key, copies in rules.by_key().items() if copies)
+    counts = {".".join(key): 0 for key in set_keys if key[0] in SIDES and key[-1] in words}
+    for at, side in enumerate(rules.deck.sides):
+        lost = _other_faces(rules.deck, at, gone, rules.deck_copies)
+        for place, kind in enumerate(side.kinds):
+            card, is_gone = kind.card.id, kind.card.id in gone
+            # The numbers share their keys, so one that parts from the others needs keys of its own.
+            if lost[place] or (card in NUMBER_IDS and (not is_gone if group == "number" else is_gone)):
+                colour = [] if kind.colour is None else [as_word(side.colour_names[kind.colour])]
+                left = 0 if is_gone else kind.copies // rules.deck_copies - lost[place]
+                counts[".".join([SIDES[at], *colour, card])] = left
+    return counts
+
+
+def _other_faces(deck: Deck, at: int, gone: Container[str], packs: int) -> Counter[int]:
+    """Count by kind the faces of one pack that side `at` gives up, because the other side loses more than it does.
+
+    They are those printed on the cards that go. Where those cards are paired at random, they are an even sample.
+    """
+    own, other = deck.sides[at].kinds, deck.sides[-1 - at].kinds
+    surplus = sum(
+        sign * kind.copies for sign, kinds in ((1, other), (-1, own)) for kind in kinds if kind.card.id in gone
+    )
+    staying = Counter({place: kind.copies // packs for place, kind in enumerate(own) if kind.card.id not in gone})
+    printed = Counter(pair[at] for pair in deck.pairs if other[pair[1 - at]].card.id in gone)
+    lost, wanted = Counter[int](), surplus // packs
+    backs, paired = (
+        Counter({place: n // packs for place, n in printed.items()}),
+        Counter(pair[at] for pair in deck.pairs),
+    )
+    loose = staying - Counter({place: n // packs for place, n in paired.items()})
+    for faces in (backs & staying, loose, staying):
+        places = list((faces & (staying - lost)).elements())
+        count = min(wanted - lost.total(), len(places))
+        lost.update(places[(2 * step + 1) * len(places) // (2 * count)] for step in range(count))
+    return lost

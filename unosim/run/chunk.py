@@ -12,7 +12,7 @@ from unosim.engine.compiler.records import Build, as_numpy, blank, build_of
 from unosim.engine.table.events import Event
 from unosim.engine.table.layout import EVENT_WINDOW, WATCHED, Table
 from unosim.engine.table.setup import set_table
-from unosim.engine.tallies.sheet import MOST_AT_ONCE, Sheet
+from unosim.engine.tallies.sheet import MAX_AT_ONCE, Sheet
 from unosim.rules.keys import Restriction
 from unosim.run.job import Job
 from unosim.run.tally import NONE, Integers, Tally
@@ -79,7 +79,9 @@ def _load_engine(build: Build, entry: Entry | None) -> Entry:
 
 
 def table_for(job: Job) -> Table:
-    table = set_table(job.rule_set.rules, job.lineup, job.seed, job.matches, job.drama, job.worth)
+    table = set_table(
+        job.rule_set.rules, job.lineup, job.seed, job.matches, job.drama, job.worth_groups if job.worth else None
+    )
     if job.start:
         job.start.set_on(table)
     return table
@@ -101,11 +103,11 @@ def play_chunk(order: Order, halt: Halt | None = None) -> Chunk:
     while number < order.end and work < order.max_work:
         sheet = _blank_sheet(table)
         reached = engine(build_of(table))(
-            table, sheet, number, min(order.end, number + MOST_AT_ONCE), order.max_work - work
+            table, sheet, number, min(order.end, number + MAX_AT_ONCE), order.max_work - work
         )
         tallies.append(Tally.from_sheet(sheet, table.card_ids))
         if order.saves_games:
-            games.append(as_numpy(sheet.saved).reshape(MOST_AT_ONCE, -1)[: reached - number])
+            games.append(as_numpy(sheet.saved).reshape(MAX_AT_ONCE, -1)[: reached - number])
         number, work = int(reached), work + int(sheet.work)
     tally = sum(tallies[1:], tallies[0])
     return Chunk(order.start, number, work, tally, np.concatenate(games) if games else None)

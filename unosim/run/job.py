@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Protocol
 
+from unosim.cards.deck import NUMBER_IDS, Card
 from unosim.cards.effects import Action
 from unosim.engine.table.layout import Table
 from unosim.engine.tallies.counts import Feature
@@ -88,9 +89,22 @@ class Job:
         return Feature(sum(feature.value for feature, present in has.items() if present))
 
     @property
+    def worth_groups(self) -> dict[str, str]:
+        """The group that `worth` counts each card id in: `number` for the numbers that do nothing, or else the id."""
+        rules = self.rule_set.rules
+
+        def stands_out(card: Card) -> bool:
+            return bool(card.does) or (rules.play_seven_zero and card.number in (7, 0))
+
+        return {
+            card.id: "number" if card.id in NUMBER_IDS and (self.pools_numbers or not stands_out(card)) else card.id
+            for card in rules.deck.cards.values()
+        }
+
+    @property
     def worth_ids(self) -> tuple[str, ...]:
-        """`worth` counts cards in these groups, in the order of a tally's sums."""
-        return self.rule_set.rules.deck.worth_ids
+        """The groups of `worth`, in the order of a tally's sums."""
+        return tuple(dict.fromkeys(self.worth_groups.values()))
 
     @property
     def columns(self) -> dict[str, str | int]:

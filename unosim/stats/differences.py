@@ -13,7 +13,7 @@ from unosim.engine.tallies.counts import COLUMNS
 from unosim.engine.tallies.sheet import BATCHES
 from unosim.run.job import Job, features_of
 from unosim.run.tally import Tally
-from unosim.stats.figures import Figure, FigureKind, counted_metric, figures
+from unosim.stats.figures import Figure, FigureKind, figures, metric_of
 from unosim.stats.intervals import TAIL, Estimate, Z
 from unosim.stats.jackknife import Floats, imbalance_leaving_out, ratios_leaving_out
 from unosim.stats.slot import Slot
@@ -142,11 +142,11 @@ class _Design:
 
     def _cancelled(self, by_arm: Sequence[Figure]) -> "scipy.sparse.csr_array":
         """Return the blocks' signs. Arms with the same games and the same figure count as one, and cancel exactly."""
-        counted = counted_metric("minutes" if by_arm[0].metric == "within_slot_rate" else by_arm[0].metric)
+        field = metric_of(by_arm[0].metric).field
         firsts: dict[Hashable, int] = {}
         twins = []
         for number, (figure, games, tally) in enumerate(zip(by_arm, self.games, self.tallies, strict=True)):
-            sums = tally.by_batch(counted.column).tobytes() if counted else None
+            sums = tally.by_batch(field).tobytes() if field in COLUMNS else None
             exists = not math.isnan(figure.value.estimate)
             twins.append(firsts.setdefault((games, sums, figure.value.estimate), number) if exists else number)
         signs: scipy.sparse.csr_array = self.signs @ _marks(twins, len(by_arm))

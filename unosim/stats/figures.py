@@ -9,19 +9,20 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from unosim.engine.tallies.counts import COLUMNS, METRICS_BY_NAME, WHOLE_WIN, Cause, Feature, Metric
+from unosim.engine.tallies.counts import COLUMNS, WHOLE_WIN, Cause, Feature
 from unosim.engine.tallies.sheet import BINS
 from unosim.run.job import Job
 from unosim.run.tally import Tally
 from unosim.stats import intervals
 from unosim.stats.intervals import Estimate
 from unosim.stats.jackknife import jackknife, ratios_leaving_out
+from unosim.stats.metrics import COUNTED_METRICS, METRICS_BY_NAME, Metric
 from unosim.stats.slot import Slot
 
 ALL = "all"
 BY_CAUSE = "penalty_cards_by_cause"
 QUANTILES = {"p50": Fraction(1, 2), "p90": Fraction(9, 10), "p99": Fraction(99, 100)}
-DRAMA_METRICS = tuple(name for name, metric in METRICS_BY_NAME.items() if metric.needs == Feature.DRAMA)
+DRAMA_METRICS = tuple(name for name, metric in COUNTED_METRICS.items() if metric.needs == Feature.DRAMA)
 
 
 class FigureKind(Enum):
@@ -51,14 +52,14 @@ class Figure(NamedTuple):
         return {"metric": self.metric, "group": self.group, **self.value._asdict()}
 
 
-def counted_metric(name: str) -> Metric | None:
-    """The one whose mean or quantile has this name, if any.
+def metric_of(name: str) -> Metric:
+    """Return the row of a metric, or of the one that it is a quantile of.
 
-    >>> counted_metric("minutes_p90").is_time, counted_metric("win_rate")
-    (True, None)
+    >>> metric_of("minutes_p90").unit
+    'minute'
     """
     stem, _, tail = name.rpartition("_")
-    return METRICS_BY_NAME.get(stem if tail in QUANTILES else name)
+    return METRICS_BY_NAME[stem if tail in QUANTILES else name]
 
 
 def player_wins(job: Job) -> str:
@@ -67,14 +68,14 @@ def player_wins(job: Job) -> str:
 
 
 def is_time(name: str) -> bool:
-    return (metric := counted_metric(name)) is not None and metric.is_time
+    return metric_of(name).unit == "minute"
 
 
 def metric_columns(matches: bool, features: Feature = Feature.NONE) -> dict[str, tuple[str, int]]:
-    """Each metric with a histogram: its column in the tally, and the units of that column that make one."""
+    """Return for each metric with a histogram its column in the tally, and the units of that column that make one."""
     return {
-        metric.name: (metric.column, metric.divisor)
-        for metric in METRICS_BY_NAME.values()
+        metric.name: (metric.field, metric.divisor)
+        for metric in COUNTED_METRICS.values()
         if (matches or not metric.only_in_matches) and metric.needs in features
     }
 

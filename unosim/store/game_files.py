@@ -11,12 +11,13 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from unosim.engine.compiler.records import columns_of
-from unosim.engine.tallies.counts import COLUMNS, METRICS_BY_NAME, Outcome
+from unosim.engine.tallies.counts import COLUMNS, Outcome
 from unosim.engine.tallies.sheet import SavedGame
 from unosim.errors import InputError, quoted
 from unosim.request.plan import Plan
 from unosim.run.job import JOB_COLUMNS, Job
 from unosim.run.tally import Integers
+from unosim.stats.metrics import COUNTED_METRICS
 from unosim.store.disk import BLANK_CHECKSUM, Draft, fill_in_checksum, matches_its_checksum, sync_folder
 from unosim.store.manifest import Manifest
 from unosim.store.schema import GAMES, SCRATCH, Damage, reading, saved_metrics, unosim_files
@@ -40,8 +41,8 @@ def _games_table(job: Job, first: int, games: Integers, metrics: Sequence[str]) 
         "winner_seat": pa.array(seat + 1, mask=no_winner),
         "winner_player": _text_column(job.lineup.names or range(1, job.players + 1), player, no_winner),
     }
-    for metric in map(METRICS_BY_NAME.__getitem__, metrics):
-        values = games[:, FIELDS["metrics"].start + COLUMNS[metric.column].start]
+    for metric in map(COUNTED_METRICS.__getitem__, metrics):
+        values = games[:, FIELDS["metrics"].start + COLUMNS[metric.field].start]
         columns[metric.name] = values if metric.divisor == 1 else values / metric.divisor
     return pa.table(columns)
 

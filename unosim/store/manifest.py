@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field
 
-from unosim.engine.tallies.counts import METRICS_BY_NAME, Feature
+from unosim.engine.tallies.counts import Feature
 from unosim.errors import InputError, quoted
 from unosim.reading import bundled
 from unosim.release import ENGINE, RELEASE
@@ -19,6 +19,7 @@ from unosim.request.precision import Precision
 from unosim.rules.expression import RuleSet
 from unosim.rules.keys import Rules
 from unosim.run.job import Job
+from unosim.stats.metrics import COUNTED_METRICS
 from unosim.store.schema import MANIFEST, Damage, Schema, reading
 from unosim.strategy.behaviour import DECISIONS, SLIPS
 from unosim.strategy.handicap import handicapped, why_not_dealt
@@ -233,7 +234,7 @@ def _migrated(stored: dict[str, Any]) -> dict[str, Any]:
 
 def _schema(layout: _Layout, plan: Plan) -> Schema:
     """What needs a feature that the plan lacks was 0 in every game, so it counts as counted."""
-    needs = {metric.column: metric.needs for metric in METRICS_BY_NAME.values() if metric.needs}
+    needs = {metric.field: metric.needs for metric in COUNTED_METRICS.values() if metric.needs}
     needs |= {"last_standing": Feature.KNOCKOUTS, "penalty_cards_by_cause.card": Feature.CARD_DRAWS}
     counted = dict.fromkeys([*layout.counted, *(name for name in needs if needs[name] not in plan.features)])
     script = layout.scripts[0]

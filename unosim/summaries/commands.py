@@ -86,7 +86,7 @@ class WorthStopRule(StopRule):
         return worth_figures(self.plan, job, tally)
 
     def _can_narrow(self, job: Job, figure: Figure) -> bool:
-        return figure.metric != WORTH or hands_can_differ(job.rule_set.rules.deck)
+        return figure.metric != WORTH or hands_can_differ(job)
 
 
 class PairedStopRule(StopRule):

@@ -9,7 +9,7 @@ from unosim.request.grid import Combination, Grid, SweepEffect
 from unosim.request.metrics import MetricChoice, View, figures_on_offer
 from unosim.rules.values import Value
 from unosim.run.job import Job
-from unosim.stats.figures import player_wins
+from unosim.stats.figures import metric_of, player_wins
 from unosim.summaries.contrasts import ByPlayers, contrast, finding_rows, judge_together
 from unosim.summaries.record import Row, RunRecord, once_per_record
 from unosim.summaries.runs import job_figures
@@ -17,10 +17,6 @@ from unosim.summaries.runs import job_figures
 EFFECT_COLUMNS = (
     *("rules", "players", "lineup", "metric", "group", "baseline", "estimate", "difference"),
     *("difference_se", "difference_low", "difference_high", "p", "verdict", "n", "change", "context"),
-)
-MORE_IS_BETTER = (
-    *("win_rate", "win_rate_by_player", "win_rate_by_team", "match_win_rate", "match_win_rate_by_seat"),
-    *("within_slot_rate", "lead_changes", "comeback", "near_misses", "choice_turns"),
 )
 
 
@@ -71,7 +67,7 @@ def best_first(record: RunRecord, choice: MetricChoice) -> list[str]:
                 values[job.rule_set.name][job.players] = figure.value.estimate
     counts = {players for known in values.values() for players in known}
     usual = {count: statistics.median(known[count] for known in values.values() if count in known) for count in counts}
-    sign = -1 if choice.metric in MORE_IS_BETTER else 1
+    sign = -1 if metric_of(choice.metric).more_is_better else 1
     sizes = {name: [sign * value / (usual[at] or 1) for at, value in known.items()] for name, known in values.items()}
     return sorted(values, key=lambda name: statistics.fmean(sizes[name] or [math.inf]))
 

@@ -1,42 +1,18 @@
-"""What figures and causes are called. A counted metric has its label where it is declared."""
+"""What figures, causes and the cards of `worth` are called. A metric's own words are in its row."""
 
-from unosim.engine.tallies.counts import METRICS_BY_NAME
+from collections import Counter
+
+from unosim.run.job import Job
 from unosim.stats.differences import Difference
-from unosim.stats.figures import Figure, counted_metric
+from unosim.stats.figures import Figure, metric_of
 from unosim.wording.phrases import player
 
 TAILS = {"p50": "typical", "p90": "long", "p99": "very long"}
-NAMES = {
-    "win_rate": "wins by seat",
-    "match_win_rate": "match wins",
-    "match_win_rate_by_seat": "wins by first seat",
-    "win_rate_by_player": "wins by player",
-    "win_rate_by_team": "wins by team",
-    "within_slot_rate": "won in the slot",
-    "last_standing_rate": "won by knockouts",
-    "void_rate": "void",
-    "unfinished_rate": "unfinished",
-} | {name: metric.label for name, metric in METRICS_BY_NAME.items()}
-GROUP_NAMES = {
-    "win_rate": "seat {} wins",
-    "match_win_rate": "{} wins",
-    "match_win_rate_by_seat": "seat {} wins",
-    "win_rate_by_player": "{} wins",
-    "win_rate_by_team": "team {} wins",
-    "penalty_cards_by_seat": "seat {} penalty cards",
-    "place_by_seat": "seat {} place",
-}
-UNITS = {
-    **dict.fromkeys(("final_lead", "longest_wait", "choice_turns", "stuck_turns"), "turn"),
-    "near_misses": "near miss",
-    "challenges_won": "challenge",
-}
-"""Of the metrics whose label does not tell."""
-BREAKDOWN_UNITS = {"penalty_cards_by_cause": "card", "penalty_cards_by_seat": "card", "place_by_seat": "place"}
 
 
 def short_cause(cause: str) -> str:
-    """
+    """Name a cause of penalty cards.
+
     >>> short_cause("missed_uno"), short_cause("wrong_card_after_draw")
     ('missed UNO', 'wrong card')
     """
@@ -44,31 +20,32 @@ def short_cause(cause: str) -> str:
 
 
 def metric_name(metric: str) -> str:
-    """
+    """Name a metric for people.
+
     >>> metric_name("turns_p90"), metric_name("biggest_hand")
     ('turns (long)', 'biggest hand')
     """
-    stem, _, tail = metric.rpartition("_")
-    return f"{metric_name(stem)} ({TAILS[tail]})" if tail in TAILS else NAMES.get(metric, metric.replace("_", " "))
+    row = metric_of(metric)
+    label = row.label or row.name.replace("_", " ")
+    return label if metric == row.name else f"{label} ({TAILS[metric.rpartition('_')[2]]})"
 
 
 def figure_name(value: Difference | Figure, teams: bool = False) -> str:
-    group = value.group
-    if value.metric == "penalty_cards_by_cause":
-        return f"cards for {short_cause(group)}"
-    if value.metric in ("match_win_rate", "win_rate_by_player"):
-        group = player(group, "team" if teams and value.metric == "match_win_rate" else "player")
-    return GROUP_NAMES[value.metric].format(group) if value.metric in GROUP_NAMES else metric_name(value.metric)
+    row, group = metric_of(value.metric), value.group
+    if row.group == "cause":
+        group = short_cause(group)
+    elif row.group.startswith("player"):
+        group = player(group, "team" if teams and row.only_in_matches else "player")
+    return row.group_label.format(group) if row.group_label else metric_name(value.metric)
 
 
 def unit_of(metric: str) -> str:
-    """What a counted metric, or one of its quantiles, is a number of.
+    return metric_of(metric).unit
 
-    >>> unit_of("minutes_p90"), unit_of("penalty_cards"), unit_of("biggest_hand")
-    ('minute', 'penalty card', 'card')
-    """
-    if metric in BREAKDOWN_UNITS:
-        return BREAKDOWN_UNITS[metric]
-    declared = counted_metric(metric)
-    assert declared is not None
-    return UNITS.get(declared.name) or ("card" if declared.is_maximum else declared.label.removesuffix("s"))
+
+def worth_names(job: Job) -> dict[str, str]:
+    """Name each group of `worth`, by its id. Cards with the same name are told apart by their ids."""
+    cards = job.rule_set.rules.deck.cards
+    names = {"number": "number card"} | {group: cards[group].name for group in job.worth_ids if group != "number"}
+    uses = Counter(names.values())
+    return {group: name if uses[name] == 1 else f"{name} ({group})" for group, name in names.items()}

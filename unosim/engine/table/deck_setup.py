@@ -112,7 +112,7 @@ def _fill_colours(tables: Side, side: cards.Side) -> None:
 
 
 def _fill_cards(tables: Side, side: cards.Side, rules: Rules) -> None:
-    no_card, worth_ids = len(tables.move) - 1, rules.deck.worth_ids
+    no_card = len(tables.move) - 1
     for symbol, card in enumerate(side.cards.values()):
         kinds = {place: kind for place, kind in enumerate(side.kinds) if kind.card.id == card.id}
         same_symbol, by_colour = side.named(card.id), {kind.colour: place for place, kind in kinds.items()}
@@ -125,7 +125,6 @@ def _fill_cards(tables: Side, side: cards.Side, rules: Rules) -> None:
                 same_symbol,
                 card.number or 0,
             )
-            tables.card_id[place] = worth_ids.index(card.worth_id)
             tables.symbol_copies[place] = sum(kind.copies for kind in kinds.values())
             tables.in_each_colour[place][:] = [by_colour.get(colour, no_card) for colour in range(len(tables.colours))]
 

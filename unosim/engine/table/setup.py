@@ -1,5 +1,7 @@
 """Setting the table: rules and scripts become the numbers that kernels read. Only checked values get here."""
 
+from collections.abc import Mapping
+
 from unosim.cards.effects import Action
 from unosim.engine.compiler.records import Build, blank, build_of, struct_of
 from unosim.engine.scripts.encoding import encode_script
@@ -15,7 +17,12 @@ from unosim.strategy.script import Strategy, lines_of, rate_of
 
 
 def set_table(
-    rules: Rules, lineup: Lineup, seed: int, matches: bool = False, drama: bool = False, worth: bool = False
+    rules: Rules,
+    lineup: Lineup,
+    seed: int,
+    matches: bool = False,
+    drama: bool = False,
+    worth: Mapping[str, str] | None = None,
 ) -> Table:
     table = blank(Table, build_for(rules.deck))
     table.seed, table.plays_matches = seed, matches
@@ -25,7 +32,9 @@ def set_table(
     _set_scripts(table, rules, lineup)
     table.challenges = rules.wild4_restriction == Restriction.CHALLENGE and any(map(_challenges, lineup.strategies))
     table.breaks_down = rules.play_to_last_place or lineup.seating == Seating.ROTATE
-    table.counts_drama, table.card_ids = drama, len(rules.deck.worth_ids) if worth else 0
+    table.counts_drama = drama
+    if worth:
+        _set_worth_groups(table, rules, worth)
     table.counts_rare_metrics = drama or rules.deck.is_two_sided or rules.knockout_cards > 0
     if table.extras or _needs_follow_ups(table, rules):
         table.extras |= FOLLOW_UPS
@@ -74,6 +83,14 @@ def _set_rules(table: Table, rules: Rules) -> None:
 def _fine_for(rules: Rules, slip: Slip) -> int:
     """Overlooking a missed call has no fine of its own, and is in force when that one is."""
     return int(getattr(rules, "fines_missed_uno" if slip == Slip.OVERLOOK_UNO else f"fines_{slip.name.lower()}"))
+
+
+def _set_worth_groups(table: Table, rules: Rules, groups: Mapping[str, str]) -> None:
+    """Say in which group each card id is counted."""
+    in_order = list(dict.fromkeys(groups.values()))
+    table.card_ids = len(in_order)
+    for tables, side in zip(table.sides, rules.deck.sides, strict=True):
+        tables.card_id[: len(side.kinds)] = [in_order.index(groups[kind.card.id]) for kind in side.kinds]
 
 
 def _set_deck(table: Table, rules: Rules) -> None:

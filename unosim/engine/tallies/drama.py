@@ -17,7 +17,7 @@ def start_drama(table: Table) -> None:
 
 @kernel
 def count_choices(table: Table, playable: Cards) -> None:
-    """At the start of a turn."""
+    """Count how many cards the seat can choose from, at the start of its turn."""
     table.counts.choice_turns += rest(playable) != 0
     table.counts.stuck_turns += playable == 0
 
@@ -32,7 +32,7 @@ def end_wait(table: Table, seat: Seat) -> None:
 
 @kernel
 def look_at_hands(table: Table, seat: Seat) -> None:
-    """After each turn before the one that wins. In a plain turn, only a challenge changes another seat's hand."""
+    """Compare the hands after a turn that does not win. In a plain turn, only a challenge changes another hand."""
     if table.winner != NOBODY:
         return
     counts, drama = table.counts, table.drama

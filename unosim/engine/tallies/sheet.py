@@ -8,13 +8,13 @@ from unosim.engine.compiler.kernels import cold_kernel, instruction, kernel
 from unosim.engine.compiler.records import Array, Packed, Record, build_of, struct_of
 from unosim.engine.table.layout import Table
 from unosim.engine.table.sizes import NOBODY
-from unosim.engine.tallies.counts import MEANS, METRICS, USUAL_MEANS, USUAL_METRICS, Counts, Outcome, Row
+from unosim.engine.tallies.counts import MEANS, METRICS, USUAL_MEANS, USUAL_METRICS, Counts, CountsByNumber, Outcome
 from unosim.engine.tallies.worth import CardBatch
 
 BATCHES = 128
 BINS = 1 << 18  # the last one holds every value from there up
 LONGEST_SLOT = (BINS - 2) // 60  # in minutes, as the bins are seconds
-MOST_AT_ONCE = 1 << 18  # games or matches
+MAX_AT_ONCE = 1 << 18  # games or matches
 
 # A square can pass 64 bits, so its sum is kept in digits of this many bits, each with room to add up.
 DIGIT_BITS = 20
@@ -42,13 +42,14 @@ class Sheet(Record):
     batches: Annotated[Array[Counts], BATCHES]
     histogram: Annotated[Array[Histogram], METRICS]
     card_batches: Annotated[Array[CardBatch], BATCHES]
-    saved: Annotated[Array[SavedGame], MOST_AT_ONCE]
+    saved: Annotated[Array[SavedGame], MAX_AT_ONCE]
 
 
 @instruction(lambda _, counts: counts)
-def row(counts: Counts) -> Row:
-    """The same memory."""
-    return cast(Row, struct_of(Row, build_of(counts)).from_buffer(counts))  # type: ignore[arg-type]
+def row(counts: Counts) -> CountsByNumber:
+    """Read the same memory by number."""
+    struct = struct_of(CountsByNumber, build_of(counts))
+    return cast(CountsByNumber, struct.from_buffer(counts))  # type: ignore[arg-type]
 
 
 @kernel
@@ -73,7 +74,7 @@ def tally(table: Table, sheet: Sheet, counts: Counts, outcome: int, number: int,
 
 @kernel
 def _add_to_histograms(sheet: Sheet, counts: Counts, number: int, start: int, end: int) -> int:
-    """For a range of metrics. Returns every bit that any of them has."""
+    """Add a range of metrics, and return every bit that any of them has."""
     every_bit = 0
     for metric in range(start, end):
         value = row(counts).columns[metric]

@@ -53,7 +53,7 @@ def count_cards_left(table: Table, losers: Seats) -> None:
 
 @hot_kernel
 def add_card_counts(table: Table, batch: CardBatch) -> None:
-    """Of a won game."""
+    """Add the counts of a won game to its batch."""
     winners = only(table.winner) | table.partners[table.winner]
     for card_id in range(table.card_ids):
         counts, sums = table.card_counts[card_id], batch.cards[card_id]

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
 
 from unosim.reporting.blocks import Blocks, Heading, Note, Paragraph, Point, Points, Table
 from unosim.reporting.caveats import what_was_played
@@ -11,6 +10,7 @@ from unosim.reporting.tables import change_table
 from unosim.reporting.topics.ranking import LENGTH, advice, pick, to_settle
 from unosim.stats.differences import MIN_SAME_GAMES, Difference
 from unosim.stats.figures import ALL, SHARES
+from unosim.stats.metrics import METRICS_BY_NAME
 from unosim.stats.verdicts import Finding, Verdict
 from unosim.summaries.contrasts import ByPlayers, comparison_findings, with_same_games
 from unosim.summaries.record import RunRecord
@@ -19,75 +19,7 @@ from unosim.wording.labels import figure_name, metric_name
 from unosim.wording.numbers import PLUS_MINUS_NOTE, exact_percent
 from unosim.wording.phrases import MAX_NAMED, capital, players_in_words, span
 
-
-class Clauses(NamedTuple):
-    """What is said of a metric under each verdict. `by` is how much it changes, in percent."""
-
-    higher: str
-    lower: str
-    same: str
-    unclear: str
-
-
-CLAUSES = {
-    "minutes": Clauses(
-        "{things} are{by} longer",
-        "{things} are{by} shorter",
-        "{things} take as long as before",
-        "{things} get longer or shorter",
-    ),
-    "turns": Clauses(
-        "{things} have{by} more turns",
-        "{things} have{by} fewer turns",
-        "{things} have as many turns as before",
-        "the turns change",
-    ),
-    "within_slot_rate": Clauses(
-        "more {things} are won in the slot",
-        "fewer {things} are won in the slot",
-        "as many {things} fit the slot",
-        "as many {things} fit the slot",
-    ),
-    "seat_imbalance": Clauses(
-        "seats are less fair", "seats are fairer", "seats are as fair as before", "seats are as fair as before"
-    ),
-    "penalty_cards": Clauses(
-        "players draw{by} more penalty cards",
-        "players draw{by} fewer penalty cards",
-        "players draw as many penalty cards as before",
-        "penalty cards change",
-    ),
-    "knockouts": Clauses(
-        "{things} have{by} more knockouts",
-        "{things} have{by} fewer knockouts",
-        "{things} have as many knockouts as before",
-        "the knockouts change",
-    ),
-    "flips": Clauses(
-        "{things} have{by} more flips",
-        "{things} have{by} fewer flips",
-        "{things} have as many flips as before",
-        "the flips change",
-    ),
-    "lead_changes": Clauses(
-        "the lead changes hands{by} more often",
-        "the lead changes hands{by} less often",
-        "the lead changes hands as often as before",
-        "the lead changes hands as often as before",
-    ),
-    "comeback": Clauses(
-        "winners come from{by} further behind",
-        "winners come from{by} less far behind",
-        "winners come from as far behind as before",
-        "winners come from as far behind as before",
-    ),
-    "longest_wait": Clauses(
-        "the longest wait to lay a card is{by} longer",
-        "the longest wait to lay a card is{by} shorter",
-        "players wait as long as before",
-        "players wait as long as before",
-    ),
-}
+CLAUSES = {name: metric.clauses for name, metric in METRICS_BY_NAME.items() if metric.clauses}
 
 
 def comparison_sentences(by_players: ByPlayers, things: str, teams: bool, slot: bool = True) -> Iterator[str]:

@@ -4,12 +4,12 @@ import math
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple, TypeAlias
 
-from unosim.stats.figures import ALL, counted_metric
+from unosim.stats.figures import ALL, metric_of
 from unosim.stats.verdicts import Finding, Verdict
 from unosim.summaries.contrasts import ByPlayers
 from unosim.wording.differences import amount
-from unosim.wording.labels import TAILS, unit_of
-from unosim.wording.phrases import brief, named, nearest_count
+from unosim.wording.labels import TAILS, metric_name, unit_of
+from unosim.wording.phrases import brief, named, nearest_count, plural_of
 
 Changes: TypeAlias = Mapping[str, ByPlayers]
 """It has each change's findings, by the change's name."""
@@ -40,8 +40,8 @@ def measure_of(metric: str, group: str, name: str) -> Measure:
         if measure.metric == metric:
             return measure
     words = named(name).replace("{", "{{").replace("}", "}}")  # a player's name is no template
-    counted, tail = counted_metric(metric), metric.rpartition("_")[2]
-    if counted and counted.label.startswith(unit_of(metric)) and counted.label.endswith("s"):  # the amount names it
+    label, unit, tail = metric_name(metric_of(metric).name), unit_of(metric), metric.rpartition("_")[2]
+    if unit and label == plural_of(unit):  # the amount names it
         return Measure(metric, name, f"a {TAILS[tail]} {{thing}}" if tail in TAILS else LENGTH.subject, words)
     return Measure(metric, name, words, words, group)
 

@@ -10,12 +10,11 @@ from unosim.reporting.tables import change_table
 from unosim.reporting.topics.effects import CONTEXT_NOTE, Effects
 from unosim.reporting.topics.ranking import measure_of
 from unosim.request.metrics import MetricChoice, View, figures_on_offer
-from unosim.stats.figures import SHARES, FigureKind, is_time
+from unosim.stats.figures import SHARES, FigureKind, is_time, metric_of
 from unosim.stats.intervals import Estimate
 from unosim.stats.verdicts import Finding
 from unosim.summaries.record import RunRecord
 from unosim.summaries.sweeps import (
-    MORE_IS_BETTER,
     best_first,
     chosen_figures,
     jobs_asked_for,
@@ -110,7 +109,7 @@ def _combinations(run: RunRecord, view: View, columns: Sequence[_Column]) -> Blo
         samples.get(job.rule_set.name, {})[job.players] = Sample(run, job)
     biased = {name for name, found in samples.items() if any(sample.bias for sample in found.values())}
     counts = sorted({job.players for job in jobs_asked_for(run)})
-    order = "Highest" if first.metric in MORE_IS_BETTER else "Shortest" if is_time(first.metric) else "Lowest"
+    order = "Highest" if metric_of(first.metric).more_is_better else "Shortest" if is_time(first.metric) else "Lowest"
 
     def table(caption: str, headers: Sequence[str], cells: Mapping[str, Sequence[str]], ranks: bool) -> Table:
         labels = (" + ".join(sweep_grid(run).parts(sweep_combinations(run)[name])) or "(no change)" for name in cells)
@@ -159,7 +158,7 @@ def effects_blocks(run: RunRecord, view: View = USUAL_VIEW) -> Blocks:
     yield from map(Paragraph, _sentences(by_figure))
     changes, players = effects.changes, nearest_count(effects.counts)
     if view.best:
-        changes = effects.best_first(effects.measure.metric in MORE_IS_BETTER)[: view.best]
+        changes = effects.best_first(metric_of(effects.measure.metric).more_is_better)[: view.best]
     for figure in by_figure if view.metrics or len(effects.counts) == 1 else by_figure[:USUAL_TABLES]:
         yield figure.by_context(players, _marked, changes)
         if len(effects.counts) > 1:

@@ -12,11 +12,11 @@ from unosim.reporting.topics.ranking import LENGTH, Changes, largest_first, pick
 from unosim.stats.figures import by_metric
 from unosim.stats.intervals import Estimate
 from unosim.stats.verdicts import widened
-from unosim.stats.worth import LEFT, PLAYED, WORTH, card_figures, hands_can_differ
+from unosim.stats.worth import LEFT, PLAYED, WORTH, card_figures, copies_by_group, hands_can_differ
 from unosim.summaries.contrasts import comparison_findings
 from unosim.summaries.record import RunRecord
-from unosim.wording.card_names import worth_names
 from unosim.wording.differences import change_in_short, percent_changed
+from unosim.wording.labels import worth_names
 from unosim.wording.numbers import (
     MISSING,
     PLUS_MINUS_NOTE,
@@ -33,7 +33,7 @@ from unosim.wording.phrases import capital, listed, many, nearest_count, slot_mi
 NEGLIGIBLE = 0.02  # of a fair share of the wins, like the usual margin of a comparison
 SELDOM = 0.5  # times as often as the deck's average copy
 WORTH_NOTE = (
-    "Worth is what one more copy in the dealt hand, in place of another card, adds to the chance of winning, in "
+    "Worth is what one copy in the dealt hand, in place of a card picked at random, adds to the chance of winning, in "
     "percentage points. Played and left are copies in a game: laid from hands, and in the losers' hands at the end."
 )
 
@@ -61,18 +61,19 @@ class CardStanding(NamedTuple):
 
 def ranked_cards(sample: Sample) -> list[CardStanding]:
     """Rank the cards from the strongest down, for a job that counted its cards."""
-    deck, found = sample.job.rule_set.rules.deck, by_metric(card_figures(sample.job, sample.tally))
+    job, found = sample.job, by_metric(card_figures(sample.job, sample.tally))
+    names, sides = worth_names(job), [copies_by_group(job, at) for at in range(len(job.rule_set.rules.deck.sides))]
     cards = [
         CardStanding(
             card,
-            name,
-            tuple(sum(kind.copies for kind in side.kinds if kind.card.worth_id == card) for side in deck.sides),
+            names[card],
+            tuple(copies[card] for copies in sides),
             found[WORTH].get(card, Estimate()),
             widened(found[WORTH].get(card, Estimate()), len(found[WORTH])),
             found[PLAYED][card],
             found[LEFT][card],
         )
-        for card, name in worth_names(deck).items()
+        for card in job.worth_ids
     ]
     return sorted(cards, key=lambda card: (0, -card.worth.estimate) if known(card.worth) else (1, 0))
 
@@ -82,7 +83,7 @@ def worth_headline(sample: Sample) -> str:
     cards, table = ranked_cards(sample), f"With {sample.players} players"
     if not sample.won:
         return f"{table}, no game was won, so no card has a worth"
-    if not hands_can_differ(sample.job.rule_set.rules.deck):
+    if not hands_can_differ(sample.job):
         return "Every card that is dealt counts as the same one, so none is worth more than another"
     if not (strong := [card for card in cards if card.for_verdict.low > 0]):
         return f"{table}, these games show no card that clearly helps its holder to win"
@@ -122,7 +123,7 @@ def _dead_weight(cards: Sequence[CardStanding], fair_share: float) -> Iterator[s
     if costly:
         worst, *others = costly
         also = f", and {listed((with_article(card.name) for card in others), 'or')} costs some too" if others else ""
-        yield f"{capital(with_article(worst.name))} in place of another card costs {_points(worst)}{also}."
+        yield f"{capital(with_article(worst.name))} in place of a random card costs {_points(worst)}{also}."
     if idle := [with_article(card.name) for card in dead if card not in costly]:
         yield f"{capital(listed(idle, 'or'))} adds nothing that matters."
 
@@ -187,7 +188,7 @@ CLAIMS = {
 def removal_blocks(run: RunRecord) -> Blocks:
     details, samples = run.plan.comparison, [Sample(run, job) for job in run.tallies]
     whole = {sample.players: sample for sample in samples if sample.job.rule_set.name == details.baseline}
-    names = worth_names(run.plan.jobs[0].rule_set.rules.deck)
+    names = worth_names(run.plan.jobs[0])
     changes = {names[details.without[name]]: found for name, found in comparison_findings(run).items()}
     yield Heading(f"{details.baseline} without each of its cards")
     yield from what_was_played(samples)
