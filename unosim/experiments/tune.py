@@ -18,12 +18,12 @@ from unosim.rules.expression import DEFAULT_BASE, parse_rules
 from unosim.rules.parts import RulesLike
 from unosim.run.job import Job, duel
 from unosim.run.tally import Tally
-from unosim.stats.duels import win_ratio
 from unosim.stats.intervals import Estimate
 from unosim.store.output_file import OutputFile
 from unosim.strategy.edits import Editor, size_of
 from unosim.strategy.script import DEFAULT_STRATEGY, Strategy, StrategyLike, find_strategy, script_keys
 from unosim.summaries.record import RunRecord
+from unosim.summaries.tournaments import win_ratio
 
 USUAL_GAMES = 500_000
 

@@ -12,12 +12,12 @@ from unosim.reporting.topics.ranking import Changes
 from unosim.rules.expression import RuleSet
 from unosim.rules.parts import is_built_in
 from unosim.run.job import Job
-from unosim.stats.duels import duel_figures
 from unosim.stats.intervals import Estimate
 from unosim.summaries.contrasts import compare_tallies
 from unosim.summaries.record import RunRecord
 from unosim.summaries.report import ReportRun, duel_jobs, match_job, subject_of, table_jobs
 from unosim.summaries.sweeps import sweep_combinations, sweep_grid
+from unosim.summaries.tournaments import duel_figures
 from unosim.wording.labels import worth_names
 from unosim.wording.phrases import named, nearest_count
 

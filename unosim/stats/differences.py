@@ -14,11 +14,10 @@ from unosim.engine.tallies.sheet import BATCHES
 from unosim.run.job import Job, features_of
 from unosim.run.tally import Tally
 from unosim.stats.figures import Figure, FigureKind, figures, metric_of
-from unosim.stats.intervals import TAIL, Estimate, Z
-from unosim.stats.jackknife import Floats, imbalance_leaving_out, ratios_leaving_out
+from unosim.stats.intervals import TAIL, Estimate, Floats, Z, imbalance_leaving_out, ratios_leaving_out
 from unosim.stats.slot import Slot
 
-FEWEST_BATCHES = 30
+MIN_BATCHES = 30
 MIN_SAME_GAMES = 100  # fewer games than this can all go the same way by luck
 CLEAR_OF_ZERO = 4  # standard errors; nearer to 0, seat_imbalance bends too sharply for the jackknife
 ROUNDING = 1e-13
@@ -184,7 +183,7 @@ class _Design:
         se = np.sqrt((batches - 1) / batches * (deviations**2).sum(axis=1))
         half_width = special.stdtrit(batches - 1, 1 - TAIL) * se
         p = 2 * special.stdtr(batches - 1, -_in_units_of(difference, se))
-        trusted = (differing >= FEWEST_BATCHES) & np.isfinite(se)
+        trusted = (differing >= MIN_BATCHES) & np.isfinite(se)
         return trusted, np.array([se, difference - half_width, difference + half_width, p])
 
 
@@ -200,7 +199,7 @@ def _by_batch(figure: Figure) -> tuple[Floats, Floats, Floats]:
     assert figure.batches is not None
     (sums, counts), value = figure.batches, figure.value
     smooth = figure.kind != FigureKind.IMBALANCE or value.estimate > CLEAR_OF_ZERO * value.se
-    if not smooth or np.count_nonzero(counts) < FEWEST_BATCHES:
+    if not smooth or np.count_nonzero(counts) < MIN_BATCHES:
         return np.zeros(BATCHES), counts, np.full(BATCHES, math.nan)
     if figure.kind == FigureKind.IMBALANCE:
         return (sums**2).sum(axis=0), counts, imbalance_leaving_out(sums, counts) - value.estimate

@@ -14,8 +14,7 @@ from unosim.engine.tallies.sheet import BINS
 from unosim.run.job import Job
 from unosim.run.tally import Tally
 from unosim.stats import intervals
-from unosim.stats.intervals import Estimate
-from unosim.stats.jackknife import jackknife, ratios_leaving_out
+from unosim.stats.intervals import Estimate, jackknife, ratios_leaving_out
 from unosim.stats.metrics import COUNTED_METRICS, METRICS_BY_NAME, Metric
 from unosim.stats.slot import Slot
 

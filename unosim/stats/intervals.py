@@ -4,9 +4,10 @@ import math
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import special
 
 from unosim.run.tally import Integers
@@ -15,6 +16,7 @@ TAIL = 0.025
 Z = float(special.ndtri(1 - TAIL))
 NEARLY_NORMAL = 1e5  # from here a noncentral χ² is as good as normal, and slow to invert
 LOPSIDED = 1.1  # times the variance that a noncentral χ² assumes; its interval then covers under 94%
+Floats: TypeAlias = NDArray[np.float64]
 
 
 class Estimate(NamedTuple):
@@ -127,3 +129,27 @@ def _noncentrality(chi2: float, freedom: int, level: float) -> float:
     if special.chdtr(freedom, chi2) <= level:
         return 0.0
     return float(special.chndtrinc(chi2, freedom, level))
+
+
+def ratios_leaving_out(numerators: Floats, denominators: Floats) -> Floats:
+    """Return a ratio of sums, with each batch left out in turn."""
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return np.asarray((numerators.sum() - numerators) / (denominators.sum() - denominators))
+
+
+def imbalance_leaving_out(wins: Floats, won: Floats) -> Floats:
+    """Return `seat_imbalance` with each batch left out in turn, from the wins of each seat (a row) in each batch."""
+    rest, n = wins.sum(axis=1, keepdims=True) - wins, won.sum() - won
+    fair = n / len(wins)
+    chi2 = ((rest - fair) ** 2).sum(axis=0) / fair
+    return np.asarray(np.sqrt(np.maximum(0, chi2 - (len(wins) - 1)) / (n - 1)))
+
+
+def jackknife(estimate: float, leaving_out: Floats, n: int) -> Estimate:
+    """Return a t interval from the figure without each batch in turn. A batch's games need not be independent."""
+    batches = len(leaving_out)
+    if batches < 2 or not np.isfinite(leaving_out).all():
+        return Estimate(estimate, n=n)
+    se = math.sqrt((batches - 1) * float(np.var(leaving_out - leaving_out[0])))  # exactly 0 if all are equal
+    half_width = t_value(batches - 1) * se
+    return Estimate(estimate, se, estimate - half_width, estimate + half_width, n)

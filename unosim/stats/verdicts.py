@@ -10,8 +10,7 @@ from scipy import special
 
 from unosim.stats.differences import Difference
 from unosim.stats.figures import FigureKind
-from unosim.stats.intervals import TAIL, Estimate, Z, z_value
-from unosim.stats.jackknife import Floats
+from unosim.stats.intervals import TAIL, Estimate, Floats, Z, z_value
 
 LEVEL = 2 * TAIL
 MIN_MEAN_MARGIN = 0.01

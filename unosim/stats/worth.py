@@ -11,10 +11,9 @@ from unosim.engine.tallies.sheet import BATCHES
 from unosim.run.job import Job
 from unosim.run.tally import CARD_COLUMNS, Integers, Tally
 from unosim.stats import intervals
-from unosim.stats.differences import FEWEST_BATCHES, ROUNDING
+from unosim.stats.differences import MIN_BATCHES, ROUNDING
 from unosim.stats.figures import Figure, FigureKind
-from unosim.stats.intervals import Estimate
-from unosim.stats.jackknife import Floats, jackknife
+from unosim.stats.intervals import Estimate, Floats, jackknife
 
 PLAYED, LEFT, WORTH = "played", "left", "worth"
 CARD_WIDTH = max(columns.stop for columns in CARD_COLUMNS.values())
@@ -68,7 +67,7 @@ def _worth(job: Job, tally: Tally, card: Integers, share_of_deck: float) -> Esti
     sums = (hands, copies, wins, squares, products)
     slopes = (1 - share_of_deck) * _slopes(*map(_whole_then_leaving_out, sums))
     slope, games = float(slopes[0]), int(won.sum())
-    if np.isfinite(_slopes(*(by_batch / 1 for by_batch in sums))).sum() < FEWEST_BATCHES:
+    if np.isfinite(_slopes(*(by_batch / 1 for by_batch in sums))).sum() < MIN_BATCHES:
         return Estimate(slope, n=games)  # a few odd hands that all lost would pass for certainty
     return jackknife(slope, slopes[1:][won > 0], games).within(-1.0, 1.0)
 

@@ -10,10 +10,9 @@ from scipy import special
 from unosim.engine.tallies.counts import COLUMNS
 from unosim.run.job import Job, Start
 from unosim.run.tally import Integers, Tally
-from unosim.stats.differences import FEWEST_BATCHES
+from unosim.stats.differences import MIN_BATCHES
 from unosim.stats.figures import mean_of
-from unosim.stats.intervals import TAIL, Estimate, share
-from unosim.stats.jackknife import jackknife, ratios_leaving_out
+from unosim.stats.intervals import TAIL, Estimate, jackknife, ratios_leaving_out, share
 from unosim.summaries.record import Row, RunRecord, once_per_record
 
 POINTS_LEFT = "points_left_by_player"
@@ -115,7 +114,7 @@ def _lead(choice: Wins, other: Wins, tail: float) -> Estimate:
     """Pair two moves by the jackknife. Where too few batches differ to trust that, combine their own intervals."""
     rate, rival, in_use = choice.rate, other.rate, choice.games > 0
     lead, apart = rate.estimate - rival.estimate, abs(choice.wins - other.wins)
-    if min(np.count_nonzero(apart), np.count_nonzero(apart < choice.games)) >= FEWEST_BATCHES:
+    if min(np.count_nonzero(apart), np.count_nonzero(apart < choice.games)) >= MIN_BATCHES:
         first, second = (ratios_leaving_out(side.wins / 1, side.games / 1) for side in (choice, other))
         se = jackknife(lead, (first - second)[in_use], 0).se
         if se > 0:

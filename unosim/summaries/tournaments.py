@@ -1,11 +1,17 @@
-"""The rows of duels, in which one script meets a table of another: a tournament's, and the final test of `tune`."""
+"""Duels, in which one script meets a table of another: a tournament's, and the final test of `tune`.
 
-from collections.abc import Iterator, Mapping
+The games of one deal share their cards, so errors come from batches of deals.
+"""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
 
 from unosim.run.job import Job
-from unosim.stats.duels import duel_figures, win_ratio
+from unosim.run.tally import Tally
 from unosim.stats.figures import ALL
-from unosim.stats.intervals import Estimate
+from unosim.stats.intervals import Estimate, Floats, jackknife, ratios_leaving_out, share
 from unosim.summaries.record import Row, RunRecord
 
 
@@ -32,3 +38,41 @@ def tuning_rows(record: RunRecord) -> Iterator[Row]:
 def _rows(job: Job, field: str, values: Mapping[str, Estimate]) -> Iterator[Row]:
     start = {"rules": job.rule_set.name, "players": job.players, "strategy": job.lineup.strategies[0].name}
     return ({**start, "field": field, "metric": metric, **value._asdict()} for metric, value in values.items())
+
+
+def duel_figures(duels: Sequence[tuple[Job, Tally]]) -> dict[str, Estimate]:
+    """Return the first team's figures, averaged over duels at one player count."""
+    job = duels[0][0]
+    ratio = win_ratio(duels, [1 / len(duels)] * len(duels))
+    if ratio.n and ratio.estimate in (0, job.teams):  # no batch differs, which says little of the true rate
+        deals = share(ratio.estimate / job.teams * (ratio.n // job.teams), ratio.n // job.teams).per(1 / job.teams)
+        ratio = ratio._replace(low=deals.low, high=deals.high)
+    points = [_of_first_team(*duel, "points_left_by_player") / job.rule_set.rules.teams_size for duel in duels]
+    return {
+        "win_rate": ratio.per(job.teams),
+        "win_ratio": ratio,
+        "points_left": _weighted(points, [tally for _, tally in duels], [1 / len(duels)] * len(duels)).within(0.0),
+    }
+
+
+def win_ratio(duels: Sequence[tuple[Job, Tally]], weights: Sequence[float]) -> Estimate:
+    """Add up the first team's wins over a fair share, with weights. Both signs give a paired difference."""
+    wins = [_of_first_team(job, tally, "wins_by_player") * job.teams for job, tally in duels]
+    ends = [weight * job.teams for (job, _), weight in zip(duels, weights, strict=True)]  # if it won every game
+    least, most = (math.fsum(side(end, 0.0) for end in ends) for side in (min, max))
+    return _weighted(wins, [tally for _, tally in duels], weights).within(least, most)
+
+
+def _of_first_team(job: Job, tally: Tally, column: str) -> Floats:
+    return np.asarray(sum(tally.by_batch(column, player) for player in range(0, job.players, job.teams)), float)
+
+
+def _weighted(sums: Sequence[Floats], tallies: Sequence[Tally], weights: Sequence[float]) -> Estimate:
+    won = [tally.by_batch("won") / 1 for tally in tallies]
+    n = int(np.sum(won))
+    if not all(batches.any() for batches in won):
+        return Estimate(n=n)
+    parts = list(zip(sums, won, weights, strict=True))
+    estimate = math.fsum(weight * (top.sum() / bottom.sum()) for top, bottom, weight in parts)
+    leaving_out = np.sum([weight * ratios_leaving_out(top, bottom) for top, bottom, weight in parts], axis=0)
+    return jackknife(estimate, leaving_out[np.any(won, axis=0)], n)

@@ -12,7 +12,7 @@ from unosim.request.grid import Combination
 from unosim.rules.keys import Rules
 from unosim.run.job import Job
 from unosim.run.tally import Integers
-from unosim.stats.jackknife import Floats
+from unosim.stats.intervals import Floats
 from unosim.summaries.standings import AS_EVEN, Reading, Standing
 
 MAX_KNOTS = 24
