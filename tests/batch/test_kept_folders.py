@@ -88,6 +88,8 @@ def test_an_older_folder_of_worth_keeps_its_one_number_row():
     for results in (REQUESTS["worth"](2 * COUNT, out=OUT), unosim.resume(OUT), unosim.load(OUT)):
         assert_is_as_unbroken(results, unbroken)
         assert {"7", "number"} & set(results.summary()["group"]) == {"number"}
+    REQUESTS["worth"](COUNT, out="new")
+    assert {"7", "number"} <= set(unosim.load("new").summary()["group"])
 
 
 def test_a_folder_keeps_the_rules_that_a_house_rule_then_had():

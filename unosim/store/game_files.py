@@ -3,10 +3,9 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
@@ -21,6 +20,9 @@ from unosim.stats.metrics import COUNTED_METRICS
 from unosim.store.disk import BLANK_CHECKSUM, Draft, fill_in_checksum, matches_its_checksum, sync_folder
 from unosim.store.manifest import Manifest
 from unosim.store.schema import GAMES, SCRATCH, Damage, reading, saved_metrics, unosim_files
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 GAME_COLUMNS = (*JOB_COLUMNS, "seed", "game", "outcome", "winner_seat", "winner_player")  # and then the metrics
 FIELDS = columns_of(SavedGame)
@@ -59,7 +61,7 @@ def _up_to_date(table: Any, rules: str, metrics: Sequence[str]) -> Any:
     return pa.table(columns | {"rules": _text_column([rules], zeros)})
 
 
-def _games_frame(tables: Iterable[Any], plan: Plan) -> pd.DataFrame:
+def _games_frame(tables: Iterable[Any], plan: Plan) -> "pd.DataFrame":
     """Join the tables. While there is none, `plan` gives the columns."""
     no_games = np.zeros((0, FIELDS["metrics"].stop), np.int64)
     table = pa.concat_tables(list(tables) or [_games_table(plan.jobs[0], 0, no_games, saved_metrics(plan))])
@@ -68,7 +70,7 @@ def _games_frame(tables: Iterable[Any], plan: Plan) -> pd.DataFrame:
     return frame
 
 
-def games_in_memory(plan: Plan, chunks: Mapping[Job, list[tuple[int, Integers]]]) -> pd.DataFrame:
+def games_in_memory(plan: Plan, chunks: Mapping[Job, list[tuple[int, Integers]]]) -> "pd.DataFrame":
     metrics = saved_metrics(plan)
     return _games_frame((_games_table(job, *chunk, metrics) for job in chunks for chunk in chunks[job]), plan)
 
@@ -177,7 +179,7 @@ def checked_files(folder: Path, manifest: Manifest, played: Sequence[int]) -> li
     return found
 
 
-def read_games(folder: Path, manifest: Manifest, played: Sequence[int]) -> pd.DataFrame:
+def read_games(folder: Path, manifest: Manifest, played: Sequence[int]) -> "pd.DataFrame":
     try:
         return _games_frame(_tables(checked_files(folder, manifest, played), manifest), manifest.plan)
     except Damage as damage:
