@@ -18,8 +18,8 @@ from unosim.reporting.topics.verdict import FAIR
 from unosim.request.plan import Plan
 from unosim.results.base import record_of
 from unosim.rules.expression import parse_rules
+from unosim.stats.figures import Slot
 from unosim.stats.intervals import Estimate
-from unosim.stats.slot import Slot
 from unosim.stats.verdicts import skill as skill_score
 from unosim.summaries.contrasts import comparison_findings
 from unosim.summaries.record import RunRecord

@@ -26,7 +26,7 @@ from unosim.results.recommendations import Balance
 from unosim.rules.expression import DEFAULT_BASE, RuleSet, parse_rules
 from unosim.rules.parts import RulesLike
 from unosim.run.job import Job
-from unosim.stats.slot import Slot
+from unosim.stats.figures import Slot
 from unosim.stats.verdicts import Answer
 from unosim.store.output_file import OutputFile
 from unosim.strategy.handicap import HandicapLike

@@ -24,7 +24,7 @@ from unosim.rules.expression import RuleSet
 from unosim.run.cluster import cluster_workers, read_cluster
 from unosim.run.job import Job
 from unosim.run.schedule import Threads, Workers
-from unosim.stats.slot import Slot
+from unosim.stats.figures import Slot
 from unosim.strategy.lineup import Lineup
 from unosim.strategy.script import DEFAULT_STRATEGY
 

@@ -10,8 +10,7 @@ from unosim.reading.numbers import whole_number
 from unosim.request.options import MAX_GAMES, Count
 from unosim.run.job import Job, features_of
 from unosim.run.tally import Tally
-from unosim.stats.figures import DRAMA_METRICS, Figure, figures
-from unosim.stats.slot import Slot
+from unosim.stats.figures import DRAMA_METRICS, Figure, Slot, figures
 
 
 class MetricChoice(NamedTuple):

@@ -20,7 +20,7 @@ from unosim.reading.numbers import (
 )
 from unosim.rules.seats import MAX_PLAYERS, MIN_PLAYERS
 from unosim.rules.values import TRUTHS
-from unosim.stats.slot import Slot
+from unosim.stats.figures import Slot
 
 Count: TypeAlias = int | float | str
 Players: TypeAlias = int | str | Iterable[int]

@@ -9,7 +9,7 @@ from unosim.engine.tallies.counts import Feature
 from unosim.request.grid import Factor, Grid
 from unosim.request.precision import Precision
 from unosim.run.job import Job, features_of
-from unosim.stats.slot import Slot
+from unosim.stats.figures import Slot
 
 
 @dataclass(frozen=True)

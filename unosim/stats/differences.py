@@ -13,9 +13,8 @@ from unosim.engine.tallies.counts import COLUMNS
 from unosim.engine.tallies.sheet import BATCHES
 from unosim.run.job import Job, features_of
 from unosim.run.tally import Tally
-from unosim.stats.figures import Figure, FigureKind, figures, metric_of
+from unosim.stats.figures import Figure, FigureKind, Slot, figures, metric_of
 from unosim.stats.intervals import TAIL, Estimate, Floats, Z, imbalance_leaving_out, ratios_leaving_out
-from unosim.stats.slot import Slot
 
 MIN_BATCHES = 30
 MIN_SAME_GAMES = 100  # fewer games than this can all go the same way by luck

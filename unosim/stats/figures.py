@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Container, Iterable, Iterator
+from dataclasses import dataclass
 from enum import Enum, auto
 from fractions import Fraction
 from typing import NamedTuple
@@ -16,12 +17,31 @@ from unosim.run.tally import Tally
 from unosim.stats import intervals
 from unosim.stats.intervals import Estimate, jackknife, ratios_leaving_out
 from unosim.stats.metrics import COUNTED_METRICS, METRICS_BY_NAME, Metric
-from unosim.stats.slot import Slot
 
 ALL = "all"
 BY_CAUSE = "penalty_cards_by_cause"
 QUANTILES = {"p50": Fraction(1, 2), "p90": Fraction(9, 10), "p99": Fraction(99, 100)}
 DRAMA_METRICS = tuple(name for name, metric in COUNTED_METRICS.items() if metric.needs == Feature.DRAMA)
+
+
+@dataclass(frozen=True)
+class Slot:
+    """The time that a game should take, in minutes, with both ends included."""
+
+    longest: float
+    shortest: float = 0.0
+
+    def __str__(self) -> str:
+        """Write it as `--slot` takes it."""
+        return f"{self.shortest:.15g}-{self.longest:.15g}" if self.shortest else f"{self.longest:.15g}"
+
+    def in_seconds(self) -> tuple[int, int]:
+        """Return the first and last whole second within it.
+
+        >>> Slot(4.1, 0.51).in_seconds()
+        (31, 246)
+        """
+        return math.ceil(round(self.shortest * 60, 6)), math.floor(round(self.longest * 60, 6))
 
 
 class FigureKind(Enum):

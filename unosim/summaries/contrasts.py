@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TypeAlias, TypeVar
 
 from unosim.stats.differences import Difference, differences
-from unosim.stats.slot import Slot
+from unosim.stats.figures import Slot
 from unosim.stats.verdicts import Finding, judge
 from unosim.summaries.record import Row, RunRecord, Tallies, once_per_record
 

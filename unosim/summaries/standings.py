@@ -13,9 +13,8 @@ from unosim.request.grid import Combination
 from unosim.rules.expression import RuleSet
 from unosim.run.job import Job
 from unosim.run.tally import Tally
-from unosim.stats.figures import ALL, figures
+from unosim.stats.figures import ALL, Slot, figures
 from unosim.stats.intervals import Estimate, share
-from unosim.stats.slot import Slot
 from unosim.stats.verdicts import Answer
 from unosim.summaries.record import Row, RunRecord
 from unosim.summaries.runs import job_figures

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from unosim.errors import join_words, printable
 from unosim.rules.seats import USUAL_PLAYERS
-from unosim.stats.slot import Slot
+from unosim.stats.figures import Slot
 
 MAX_NAMED = 3  # things that each get a sentence or a clause
 MAX_LISTED = 6  # names in a plain list

@@ -23,8 +23,8 @@ from unosim.reporting.caveats import fixed_seats
 from unosim.reporting.report_data import ReportData, Variant, seats_are_players
 from unosim.reporting.samples import Sample, Samples, with_wins
 from unosim.reporting.tables import tabulate
+from unosim.stats.figures import Slot
 from unosim.stats.intervals import Estimate
-from unosim.stats.slot import Slot
 from unosim.stats.verdicts import MAX_IMBALANCE, MIN_WITHIN_SLOT, MIN_WON, Answer, is_under, reaches
 from unosim.strategy.script import DEFAULT_STRATEGY
 from unosim.wording import numbers, phrases
