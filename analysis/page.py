@@ -9,7 +9,7 @@ import pandas as pd
 from analysis.charts import Chart
 
 READING = (
-    "Each ±, whisker and band is a 95% interval. It covers the luck of the cards, and not how people differ from "
+    "Each ± and whisker is a 95% interval. It covers the luck of the cards, and not how people differ from "
     "scripts. A grey bar is unclear, or too small to matter. Minutes rest on an [assumed pace](../docs/rules.md#keys). "
     "[Methods](../docs/methods.md) has the rest."
 )

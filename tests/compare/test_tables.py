@@ -7,7 +7,7 @@ import pytest
 
 import unosim
 from tests.report import pages
-from unosim.reporting.blocks import Paragraph, Points, Table
+from unosim.reporting.blocks import DataTable, Paragraph, Points
 from unosim.reporting.terminal import lines
 from unosim.reporting.topics.comparison import comparison_blocks
 from unosim.reporting.topics.effects import Effects
@@ -41,7 +41,7 @@ def test_a_comparison_leads_with_minutes():
     minutes = row(results, "minutes")
     percent, amount = about(-100 * minutes.difference / minutes.baseline), about(-minutes.difference)
     assert re.search(f"{percent}% shorter.* {amount} minutes", sentences(results)[0])
-    name, before, after, *_ = shown(results, kind=Table)[0].rows[0]
+    name, before, after, *_ = shown(results, kind=DataTable)[0].rows[0]
     assert name == "minutes"
     assert [float(before), float(after)] == pytest.approx([minutes.baseline, minutes.estimate], abs=0.05)
     assert any(sentence.startswith("Same: ") and "jumps" in sentence for sentence in sentences(results))
@@ -54,14 +54,14 @@ def test_player_counts_with_one_verdict_share_a_sentence():
     [sentence] = [sentence for sentence in sentences(results) if "longer" in sentence]
     assert "longer with 2-10 players" in sentence
     verdicts = results.summary().query("metric == 'minutes'")["verdict"]
-    assert [line[-1] for line in shown(results, kind=Table)[0].rows] == list(verdicts) == ["higher"] * 9
+    assert [line[-1] for line in shown(results, kind=DataTable)[0].rows] == list(verdicts) == ["higher"] * 9
 
 
 def test_identical_rules_get_one_sentence():
     results = unosim.compare("tang", "+stacking", players=4, games=500)
     [sentence] = sentences(results)
     assert "very same games" in sentence
-    assert not shown(results, kind=Table)
+    assert not shown(results, kind=DataTable)
 
 
 def test_the_same_games_at_one_player_count_are_told_apart_from_the_others():
@@ -96,8 +96,8 @@ def test_a_players_chances_are_told_by_name():
 def test_odd_cases(rules, options, said, players):
     assert said in sentences(unosim.compare("tang", rules, players=players, **options))[0]
     swept = unosim.sweep(toggle=[rules, "partners"], players=players, **options)
-    assert len(shown(swept, sweep_blocks, Table)[0].rows) == 4
-    assert len(shown(swept, effects_blocks, Table)[0].rows) == 2
+    assert len(shown(swept, sweep_blocks, DataTable)[0].rows) == 4
+    assert len(shown(swept, effects_blocks, DataTable)[0].rows) == 2
 
 
 @pytest.fixture(scope="module")
@@ -107,7 +107,7 @@ def cards_and_pace():
 
 def test_shortest_first_is_by_the_typical_minutes(cards_and_pace):
     minutes = cards_and_pace.summary().query("metric == 'minutes_p50'").sort_values("estimate")
-    [table] = shown(cards_and_pace, sweep_blocks, Table)
+    [table] = shown(cards_and_pace, sweep_blocks, DataTable)
     assert [f"official+{name.replace(' ', '')}" for name, *_ in table.rows] == list(minutes["rules"])
     typical = [float(cell.partition("±")[0]) for _, cell, *_ in table.rows]
     assert typical == pytest.approx(list(minutes["estimate"]), abs=0.051)
@@ -136,13 +136,13 @@ def test_the_page_tells_what_the_terminal_tells(cards_and_pace):
 
 def test_a_long_list_of_combinations_shows_its_ends():
     results = unosim.sweep(vary={"deal.cards": range(1, 9), "deck.wild": range(9)}, players=2, games=50)
-    [table] = shown(results, sweep_blocks, Table)
+    [table] = shown(results, sweep_blocks, DataTable)
     assert (len(table.rows), table.rows[15][0]) == (31, "... 42 more")
 
 
 def test_a_sweep_marks_every_biased_combination():
     results = unosim.sweep("official", vary="limits.turns=30,35,40,45,50,10000", players=4, games=500)
-    [table] = shown(results, sweep_blocks, Table)
+    [table] = shown(results, sweep_blocks, DataTable)
     marked = [name for name, *_ in table.rows if name.endswith("*")]
     assert marked == [f"limits.turns={limit} *" for limit in (30, 35, 40, 45, 50)]
 
@@ -150,7 +150,7 @@ def test_a_sweep_marks_every_biased_combination():
 FAMILY = {"seats": "mia=novice,expert", "vary": "deal.cards=2,7,12", "toggle": "stacking", "games": 3000}
 
 
-def as_asked(results, blocks=sweep_blocks, kind=Table):
+def as_asked(results, blocks=sweep_blocks, kind=DataTable):
     return shown(results, partial(blocks, view=record_of(results).view), kind)
 
 
@@ -187,7 +187,7 @@ def test_every_metric_can_be_shown(options, monkeypatch):
     results = unosim.sweep("official+last-place", toggle="partners,jump-in", slot=5, **options)
     for metric in results.summary()["metric"].unique():
         for blocks in (sweep_blocks, effects_blocks):
-            assert shown(results, partial(blocks, view=View((MetricChoice(metric),))), Table)[0].rows
+            assert shown(results, partial(blocks, view=View((MetricChoice(metric),))), DataTable)[0].rows
 
 
 @pytest.mark.parametrize(

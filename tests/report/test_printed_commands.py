@@ -12,7 +12,7 @@ from click.testing import CliRunner
 import unosim
 from tests.report.pages import DRAGON, blocks, html_of
 from unosim.cli import group
-from unosim.reporting.blocks import Command, Table
+from unosim.reporting.blocks import Command, DataTable
 from unosim.reporting.explorer import Explorer
 from unosim.stats.intervals import Estimate
 from unosim.wording.numbers import plus_minus
@@ -77,7 +77,7 @@ def check_replay(caption, line):
 
 
 def check_handicap(report, line):
-    [table] = [table for table in blocks(report, Table) if "Games won then" in table.headers]
+    [table] = [table for table in blocks(report, DataTable) if "Games won then" in table.headers]
     wins = [value for (metric, _), value in rows_of(line).items() if metric == "win_rate_by_player"]
     assert [row[-1] for row in table.rows] == [plus_minus(value.per(0.01), 1) for value in wins]
 

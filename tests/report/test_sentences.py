@@ -7,7 +7,7 @@ import pytest
 import unosim
 from tests.report.pages import SHARES_REPORTS, SLOT, blocks, drawn, job_for, made, tally_of, text_of, titles
 from unosim.engine.tallies.counts import Cause
-from unosim.reporting.blocks import Caution, Command, Lead, Listing, Paragraph, Points, Table
+from unosim.reporting.blocks import Caution, Command, DataTable, Lead, Listing, Paragraph, Points
 from unosim.reporting.commands import with_replay
 from unosim.reporting.report_data import Variant
 from unosim.reporting.samples import PageSample
@@ -153,7 +153,7 @@ def test_guests_fare_as_in_a_tournament():
     wins = rows.query("field == 'casual' and metric == 'win_rate'").to_dict("records")
     novice, expert = (of_100(Estimate.from_row(row)) for row in wins)
     assert f"an expert wins about {expert} games of 100 and a novice {novice}." in text_of(made("ordinary"))
-    [table] = [table for table in blocks(made("ordinary"), Table) if "at a casual table" in table.caption]
+    [table] = [table for table in blocks(made("ordinary"), DataTable) if "at a casual table" in table.caption]
     novice, expert = (plus_minus(Estimate.from_row(row).per(0.01), 1) for row in wins)
     assert "±" in expert
     assert ["4", novice, "25", expert] in [row[:4] for row in table.rows]
@@ -163,7 +163,7 @@ def test_changes_are_ranked_with_the_verdicts_of_compare():
     results = unosim.compare("official", "+jump-in", "+draw-to-match", "+match.games=3", players=4, games=5000)
     long = results.summary().query("metric == 'minutes_p90'").sort_values("difference", ascending=False)
     report = unosim.report(results)
-    [table] = [table for table in blocks(report, Table) if table.caption == "The change in a game with 4 players"]
+    [table] = [table for table in blocks(report, DataTable) if table.caption == "The change in a game with 4 players"]
     assert [f"official{row[0]}" for row in table.rows] == list(long["rules"])
     assert [row[2][0] for row in table.rows] == [
         {"higher": "+", "lower": "−", "same": "a", "unclear": "u"}[found] for found in long["verdict"]

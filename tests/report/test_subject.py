@@ -12,7 +12,7 @@ from matplotlib.colors import to_rgb
 import unosim
 from tests.report.pages import DRAGON, HOSTILE, SHARES_REPORTS, blocks, drawn, made, shown, text_of, titles
 from unosim.charts.deck import BLACK, inks
-from unosim.reporting.blocks import Command, Lead, Listing, Note, Table
+from unosim.reporting.blocks import Command, DataTable, Lead, Listing, Note
 from unosim.results.base import record_of
 from unosim.rules.expression import parse_rules
 from unosim.stats.intervals import Estimate
@@ -157,7 +157,7 @@ def test_the_skill_score_takes_the_better_expert():
 def test_about_the_same_is_told_by_the_margin_that_was_used():
     results = unosim.sweep("official", toggle="stacking", vary="pace.deal=60,62", players=4, games=4000, margin="10%")
     page = list(unosim.report(results)._page.blocks)
-    [place] = [at for at, block in enumerate(page) if isinstance(block, Table) and "Added last" in block.headers]
+    [place] = [at for at, block in enumerate(page) if isinstance(block, DataTable) and "Added last" in block.headers]
     assert "about the same" in page[place].rows[0]
     assert "“Added last” adds it when" in page[place - 1].text
     seconds = int(re.search(r"at most (\d+) seconds in an average game", page[place + 1].text)[1])

@@ -10,7 +10,7 @@ from rich.cells import cell_len
 
 import unosim
 from unosim.cli import group
-from unosim.reporting.blocks import Table
+from unosim.reporting.blocks import DataTable
 from unosim.reporting.commands import shell_word
 from unosim.reporting.terminal import lines
 from unosim.stats.differences import Difference
@@ -88,7 +88,7 @@ def test_a_narrow_terminal_splits_no_number(columns):
 
 
 def test_long_names_wrap_and_keep_their_numbers_in_line():
-    table = Table("", ["Name", "Wins"], [["小明" * 30, "1,234.5"], ["a" + "+deal.cards=14" * 5, "7"]])
+    table = DataTable("", ["Name", "Wins"], [["小明" * 30, "1,234.5"], ["a" + "+deal.cards=14" * 5, "7"]])
     text = [line.plain for line in lines([table], 50)]
     assert {cell_len(line) for line in text if line.endswith(("Wins", "1,234.5", " 7"))} == {cell_len(text[1])}
     assert cell_len(text[1]) <= 50

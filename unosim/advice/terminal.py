@@ -11,7 +11,7 @@ from unosim.cards.deck import Side
 from unosim.engine.positions.layout import DISCARDS
 from unosim.engine.table.seats import beside
 from unosim.errors import join_words
-from unosim.reporting.blocks import Blocks, Heading, Lead, Note, Paragraph, Point, Points, Table
+from unosim.reporting.blocks import Blocks, DataTable, Heading, Lead, Note, Paragraph, Point, Points
 from unosim.run.job import Job
 from unosim.summaries.advice import MAX_UNTOLD, WeighedMove, bluff_rate, lacks_winners, weighed_moves
 from unosim.summaries.record import RunRecord
@@ -116,7 +116,7 @@ def _what_the_script_did(details: AdviceDetails, moves: Sequence[WeighedMove], s
     return f"In the replay, {details.script} chose {details.script_move.text(side)}{verdict}."
 
 
-def _table(moves: Sequence[WeighedMove], shows_no_winner: bool) -> Table:
+def _table(moves: Sequence[WeighedMove], shows_no_winner: bool) -> DataTable:
     rows = []
     for move in moves:
         row = {"Move": move.start.text(), "Wins": numbers.percent_plus_minus(move.win_rate)}
@@ -127,7 +127,7 @@ def _table(moves: Sequence[WeighedMove], shows_no_winner: bool) -> Table:
         if shows_no_winner:
             row["No\nwinner"] = numbers.percent_plus_minus(move.no_winner)
         rows.append(row | {"Points\nleft": numbers.plus_minus(move.points_left, 1)})
-    return Table("", list(rows[0]), [list(row.values()) for row in rows])
+    return DataTable("", list(rows[0]), [list(row.values()) for row in rows])
 
 
 def _assumptions(job: Job, position: Position) -> Iterator[str]:

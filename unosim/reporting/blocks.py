@@ -85,7 +85,7 @@ class Tinted(NamedTuple):
 Cell: TypeAlias = str | Judged | Mixed | Tinted
 
 
-class Table(NamedTuple):
+class DataTable(NamedTuple):
     """The first `words` columns hold words, and the others numbers. `over` heads the last ones in groups."""
 
     caption: str
@@ -134,7 +134,7 @@ class Interactive(ABC):
     """A block that a script brings to life in a browser. Elsewhere it is a table."""
 
     @abstractmethod
-    def as_table(self) -> Table: ...
+    def as_table(self) -> DataTable: ...
 
 
 class Fold(NamedTuple):
@@ -144,9 +144,7 @@ class Fold(NamedTuple):
     blocks: Sequence["Block"]
 
 
-Block: TypeAlias = (
-    "Heading | Paragraph | Lead | Note | Caution | Points | Command | Listing | Table | Picture | Fold | Interactive"
-)
+Block: TypeAlias = "Heading | Paragraph | Lead | Note | Caution | Points | Command | Listing | DataTable | Picture | Fold | Interactive"
 Blocks: TypeAlias = Iterator[Block]
 
 

@@ -9,7 +9,7 @@ from unosim.cards.deck import Card
 from unosim.cards.effects import MAX_EFFECTS, MAX_NUMBER
 from unosim.errors import join_words, notify
 from unosim.reporting import rulebook
-from unosim.reporting.blocks import Block, Blocks, Command, Heading, Note, Paragraph, Point, Points, Table
+from unosim.reporting.blocks import Block, Blocks, Command, DataTable, Heading, Note, Paragraph, Point, Points
 from unosim.reporting.commands import script
 from unosim.reporting.rulebook.cards import SIDE_NAMES, CardEntry, card_text, deck_entries
 from unosim.reporting.rulebook.terms import Terms
@@ -162,7 +162,7 @@ def _deck_blocks(rule_set: RuleSet, entries: Sequence[CardEntry]) -> Blocks:
             [entry.card.name, entry.card.id, _in_each_colour(entry), str(entry.copies), f"{entry.card.points:,}"]
             for entry in on_side
         ]
-        yield Table(caption, ["card", "id", "in each colour", "in all", "points"], rows, words=2)
+        yield DataTable(caption, ["card", "id", "in each colour", "in all", "points"], rows, words=2)
         if uneven := [entry for entry in on_side if len(set(entry.by_colour.values())) > 1]:
             yield Paragraph("Where the colours differ:")
             yield _by_name({entry.card: _row(entry)["colours"] for entry in uneven})

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from unosim.reporting.blocks import Cell, Interactive, Judged, Table
+from unosim.reporting.blocks import Cell, DataTable, Interactive, Judged
 from unosim.wording.phrases import one_line
 
 MAX_ROWS = 4096  # in the file's own table; a browser takes seconds to read many more
@@ -82,7 +82,7 @@ class Explorer(Interactive):
         for number in sorted(range(len(self.combinations)), key=first_figure):
             yield number, self.combinations[number].name, self.combinations[number].readings.get(players)
 
-    def as_table(self) -> Table:
+    def as_table(self) -> DataTable:
         rows: list[list[Cell]] = []
         for players in self.listed_counts:
             for _, name, reading in self.rows(players):
@@ -91,7 +91,7 @@ class Explorer(Interactive):
                     cells = [figure.rounded for figure in reading.figures[: self.columns]]
                     cells += [Judged(judged.answer, "") for _, judged in reading.answers]
                 rows.append([name, str(players), *cells])
-        return Table(self.caption, [self.headers[0], "Players", *self.headers[1:]], rows)
+        return DataTable(self.caption, [self.headers[0], "Players", *self.headers[1:]], rows)
 
     def for_script(self) -> dict[str, Any]:
         """Return the data for JSON. Most texts come up many times, so each is stored once and known by its place."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeAlias, TypeVar
 
-from unosim.reporting.blocks import Cell, Table
+from unosim.reporting.blocks import Cell, DataTable
 from unosim.reporting.samples import Sample
 from unosim.run.job import Job
 from unosim.stats.figures import ALL
@@ -21,13 +21,13 @@ def tabulate(
     columns: Mapping[str, Callable[[Subject], Cell]],
     caption: str = "",
     **layout: Any,
-) -> Table:
+) -> DataTable:
     """Make a row of each subject, such as the sample of each player count. Each column writes its own cells.
 
     Two columns can have the same header: what stands before a tab only tells them apart.
     """
     cells = [[str(name), *(cell(subject) for cell in columns.values())] for name, subject in rows.items()]
-    return Table(caption, [corner, *(header.rpartition("\t")[2] for header in columns)], cells, **layout)
+    return DataTable(caption, [corner, *(header.rpartition("\t")[2] for header in columns)], cells, **layout)
 
 
 def figure(metric: str, written: Callable[[Estimate], str] = tenths, group: str = ALL) -> Column:
@@ -40,7 +40,7 @@ def change_table(
     rows: Mapping[Any, Mapping[Any, Finding | None]],
     written: Callable[[Finding], str],
     caption: str = "",
-) -> Table:
+) -> DataTable:
     """Lay out findings by row and column. A column that has none is left out, unless all are empty."""
     headers = list(dict.fromkeys(header for row in rows.values() for header in row))
     headers = [header for header in headers if any(row.get(header) for row in rows.values())] or headers
@@ -48,10 +48,10 @@ def change_table(
         [str(name), *(written(found) if (found := row.get(header)) else MISSING for header in headers)]
         for name, row in rows.items()
     ]
-    return Table(caption, [corner, *map(str, headers)], cells)
+    return DataTable(caption, [corner, *map(str, headers)], cells)
 
 
-def player_table(job: Job, columns: Mapping[str, Sequence[object]]) -> Table:
+def player_table(job: Job, columns: Mapping[str, Sequence[object]]) -> DataTable:
     """Make a row of each named player. A column has a cell for each player, or one for each team."""
     shown: dict[str, Sequence[object]] = {"Strategy": [strategy.name for strategy in job.lineup.strategies]}
     if job.in_teams:
@@ -63,4 +63,4 @@ def player_table(job: Job, columns: Mapping[str, Sequence[object]]) -> Table:
         [name, *(str(cells[place % len(cells)]) for cells in shown.values())]
         for place, name in enumerate(job.lineup.names)
     ]
-    return Table("", ["Player", *shown], rows, words=2)
+    return DataTable("", ["Player", *shown], rows, words=2)

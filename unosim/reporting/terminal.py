@@ -8,7 +8,7 @@ from rich.cells import cell_len, chop_cells
 from rich.text import Text
 
 from unosim.errors import printable
-from unosim.reporting.blocks import Block, Caution, Command, Heading, Lead, Note, Paragraph, Points, Table
+from unosim.reporting.blocks import Block, Caution, Command, DataTable, Heading, Lead, Note, Paragraph, Points
 
 WIDTH = 80
 MAX_WORD = 32  # no number is longer, so only names are ever cut
@@ -44,7 +44,7 @@ def _lines(block: Block, width: int) -> Iterator[str]:
         case Command(caption, text):
             yield from _wrapped(caption, width)
             yield from (("  " if caption else "") + line for line in text.split("\n"))
-        case Table():
+        case DataTable():
             yield from _wrapped(block.caption, width)
             yield from _table(block, width)
 
@@ -65,7 +65,7 @@ def _padded(text: str, width: int, left: bool) -> str:
     return text + gap if left else gap + text
 
 
-def _table(table: Table, width: int) -> Iterator[str]:
+def _table(table: DataTable, width: int) -> Iterator[str]:
     """Names wrap to make room. Columns that still do not fit go into further tables, which repeat the first."""
     cells = [[header.split("\n") for header in table.headers], *([[str(cell)] for cell in row] for row in table.rows)]
     cells = [[list(map(printable, cell)) for cell in row] for row in cells]

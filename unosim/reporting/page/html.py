@@ -10,7 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from markupsafe import Markup, escape
 from rich.cells import cell_len
 
-from unosim.reporting.blocks import Cell, Interactive, Judged, Mixed, Page, Table, Tinted
+from unosim.reporting.blocks import Cell, DataTable, Interactive, Judged, Mixed, Page, Tinted
 from unosim.wording.phrases import one_line
 
 PHONE, PADDING, ANSWER, LONG_NAME = 54, 1.5, 9, 12  # widths, in characters
@@ -40,7 +40,7 @@ def _template() -> Template:
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     environment.filters |= {"kind": lambda block: type(block).__name__, "slug": _slug, "verbatim": escape}
     environment.filters |= {"breakable": _breakable, "whole_words": _whole_words, "longest_line": _longest_line}
-    environment.filters |= {"on_a_phone": _on_a_phone, "labels": Table.full_headers}
+    environment.filters |= {"on_a_phone": _on_a_phone, "labels": DataTable.full_headers}
     return environment.get_template("report.html")
 
 
@@ -79,7 +79,7 @@ def _longest_word(text: str) -> int:
     return max(map(cell_len, text.split()), default=0)
 
 
-def _on_a_phone(table: Table) -> str:
+def _on_a_phone(table: DataTable) -> str:
     """Choose `plain` if the table fits, `named` if it does with each name on a line of its own, or else `stacked`."""
     names, *columns = zip(*table.rows, strict=True)
     first, *widths = (

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from urllib.parse import quote
 
 from unosim.reporting import blocks
-from unosim.reporting.blocks import Block, Cell, Page, Picture, Table, unfolded
+from unosim.reporting.blocks import Block, Cell, DataTable, Page, Picture, unfolded
 from unosim.wording.phrases import one_line
 
 # Markup anywhere; what starts a list; and what a code host would turn into a link or an emoji.
@@ -51,13 +51,13 @@ def _parts(block: Block, stem: str) -> Iterator[str]:
             address = quote(image_name(stem, block), errors="surrogateescape")
             yield f"![{escaped(f'{block.title}. {block.description}')}]({address})"
             yield escaped(block.caption)
-        case Table():
+        case DataTable():
             yield from (block.caption and f"*{escaped(block.caption)}*", _table(block))
         case blocks.Interactive():
             yield from _parts(block.as_table(), stem)
 
 
-def _table(table: Table) -> str:
+def _table(table: DataTable) -> str:
     headers = table.full_headers()
     rule = [":--" if column < table.words else "--:" for column in range(len(headers))]
     rows = [list(map(escaped, headers)), rule, *(list(map(_cell, row)) for row in table.rows)]

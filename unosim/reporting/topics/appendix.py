@@ -5,7 +5,7 @@ from functools import partial
 from itertools import zip_longest
 
 from unosim.release import RELEASE
-from unosim.reporting.blocks import Blocks, Command, Listing, Paragraph, Point, Points, Table
+from unosim.reporting.blocks import Blocks, Command, DataTable, Listing, Paragraph, Point, Points
 from unosim.reporting.commands import can_be_typed, command_line, flag, lineup_options, option, players_option, script
 from unosim.reporting.report_data import ReportData, Variant
 from unosim.reporting.samples import Samples, with_wins
@@ -102,14 +102,14 @@ def _wins(variant: Variant, name: str) -> Blocks:
         columns = ([tenths(wins.per(0.01)) for wins in sample.seat_wins] for sample in won.values())
         rows = [[str(seat), *row] for seat, row in enumerate(zip_longest(*columns, fillvalue=""), 1)]
         caption = capital(f"{name}{variant.things} won of 100, by seat")
-        yield Table(caption, ["Seat", *map(str, won)], rows, over=[("Players", len(won))])
+        yield DataTable(caption, ["Seat", *map(str, won)], rows, over=[("Players", len(won))])
     if variant.duels:
         rows = [
             [str(players), *(tenths(duels[players]["win_rate"].per(0.01)) for duels in variant.duels.values())]
             for players in variant.main
         ]
         headers = [f"{one.capitalize()} among {others}" for one, others in variant.duels]
-        yield Table(capital(f"{name}games won of 100, among players of another kind"), ["Players", *headers], rows)
+        yield DataTable(capital(f"{name}games won of 100, among players of another kind"), ["Players", *headers], rows)
 
 
 def _worth_showing(samples: Samples, metric: str) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from unosim.errors import join_words, printable
-from unosim.reporting.blocks import Blocks, Command, Lead, Note, Paragraph, Table
+from unosim.reporting.blocks import Blocks, Command, DataTable, Lead, Note, Paragraph
 from unosim.reporting.caveats import fixed_seats
 from unosim.reporting.commands import can_be_typed, command_line, flag, lineup_options, option, shell_word
 from unosim.reporting.tables import player_table
@@ -152,7 +152,7 @@ def _as_it_is(outcome: SearchOutcome) -> Standing | None:
     return next((finalist for finalist in unchanged if not finalist.candidate.handicap), None)
 
 
-def _by_player(outcome: SearchOutcome) -> Table:
+def _by_player(outcome: SearchOutcome) -> DataTable:
     winner, before = outcome.winner, _as_it_is(outcome)
     job = winner.candidate.jobs[0]
     shown = {"Team wins" if job.in_teams else "Wins": winner}
@@ -162,7 +162,7 @@ def _by_player(outcome: SearchOutcome) -> Table:
     return player_table(job, {"Dealt": job.hands, **shares})
 
 
-def _finalists(outcome: SearchOutcome) -> Table:
+def _finalists(outcome: SearchOutcome) -> DataTable:
     headers = {EVEN: "Wins"} if outcome.goals.even else {}
     for goal in outcome.goals.targets:
         headers[goal.name] = f"{goal.choice}\n{goal.name.removeprefix(str(goal.choice))}"
@@ -172,7 +172,7 @@ def _finalists(outcome: SearchOutcome) -> Table:
         [_change(outcome, finalist), *(_cell(finalist.by_goal[name]) for name in headers), finalist.meets.value]
         for finalist in outcome.finalists
     ]
-    return Table("", ["Best first", *headers.values(), "Meets"], rows)
+    return DataTable("", ["Best first", *headers.values(), "Meets"], rows)
 
 
 def _change(outcome: SearchOutcome, finalist: Standing) -> str:

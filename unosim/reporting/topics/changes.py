@@ -7,7 +7,7 @@ from functools import partial
 from unosim.charts.bars import Bar
 from unosim.errors import join_words
 from unosim.reporting import pictures
-from unosim.reporting.blocks import Block, Blocks, Lead, Note, Paragraph, Picture, Point, Points, Table, folded
+from unosim.reporting.blocks import Block, Blocks, DataTable, Lead, Note, Paragraph, Picture, Point, Points, folded
 from unosim.reporting.caveats import bias_caution
 from unosim.reporting.pictures import MAX_BARS
 from unosim.reporting.report_data import ReportData
@@ -121,7 +121,7 @@ def _side_by_side(data: ReportData, changes: Changes, thing: str) -> Blocks:
     shown = {header: finding for header, finding in found.items() if finding}
     if shown:
         rows = [[header, *both_sides(finding), change_in_words(finding)] for header, finding in shown.items()]
-        yield Table(f"A {thing} with {players} players", ["", data.baseline.name, name, "Change"], rows)
+        yield DataTable(f"A {thing} with {players} players", ["", data.baseline.name, name, "Change"], rows)
         yield from what_same_means(shown.values(), thing, "Each figure is rounded on its own.")
 
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from unosim.reporting.blocks import Blocks, Heading, Note, Paragraph, Point, Points, Table
+from unosim.reporting.blocks import Blocks, DataTable, Heading, Note, Paragraph, Point, Points
 from unosim.reporting.caveats import what_was_played
 from unosim.reporting.samples import Sample
 from unosim.reporting.tables import change_table
@@ -158,7 +158,7 @@ def _one_count(findings: Sequence[Finding], teams: bool) -> Blocks:
         if found.real
     ]
     if rows:
-        yield Table("", ["What changes", "Before", "After", "Change", ""], rows)
+        yield DataTable("", ["What changes", "Before", "After", "Change", ""], rows)
 
 
 def _many_counts(by_players: ByPlayers, teams: bool) -> Blocks:
@@ -168,7 +168,7 @@ def _many_counts(by_players: ByPlayers, teams: bool) -> Blocks:
             by_name.setdefault(figure_name(finding.value, teams), {})[players] = finding
     lengths = sorted(by_name[metric_name(LENGTH.metric)].items())
     rows = [[str(players), *_figures(length), length.verdict] for players, length in lengths]
-    yield Table("", ["Players", "Mean minutes\nbefore", "after", "change", "Verdict"], rows, words=0)
+    yield DataTable("", ["Players", "Mean minutes\nbefore", "after", "change", "Verdict"], rows, words=0)
     changed = {
         name: dict.fromkeys(by_players) | row for name, row in by_name.items() if any(it.real for it in row.values())
     }

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from unosim.charts.bars import Bar
 from unosim.reporting import pictures
-from unosim.reporting.blocks import Blocks, Paragraph, Table, folded
+from unosim.reporting.blocks import Blocks, DataTable, Paragraph, folded
 from unosim.reporting.pictures import MAX_BARS
 from unosim.reporting.report_data import ReportData
 from unosim.reporting.tables import change_table
@@ -110,7 +110,7 @@ class Effects:
         """A caption starts with this, like `Minutes added`."""
         return f"{capital(plural_of(self.unit))} added" if self.unit else "Added"
 
-    def by_context(self, players: int, written: Callable[[Finding], str], only: Sequence[str] = ()) -> Table:
+    def by_context(self, players: int, written: Callable[[Finding], str], only: Sequence[str] = ()) -> DataTable:
         rows = {
             change: {header: self.of_change(change, context).get(players) for context, header in CONTEXT_NAMES.items()}
             for change in only or self.changes

@@ -6,7 +6,7 @@ from functools import partial
 from unosim.cards.effects import DRAWS
 from unosim.charts.lines import reaching
 from unosim.engine.tallies.sheet import BINS
-from unosim.reporting.blocks import Blocks, Command, Note, Paragraph, Picture, Point, Table, folded
+from unosim.reporting.blocks import Blocks, Command, DataTable, Note, Paragraph, Picture, Point, folded
 from unosim.reporting.commands import can_replay, with_replay
 from unosim.reporting.report_data import ReportData, Variant
 from unosim.reporting.samples import Sample, by_rule_set, highest
@@ -61,7 +61,7 @@ def section(data: ReportData) -> Blocks:
         )
         replays_too = [block for block in of_all if block not in worst and isinstance(block, Command)]
         yield from folded(
-            "The records of each rule set", [Table("Over all its player counts", headers, rows), *replays_too]
+            "The records of each rule set", [DataTable("Over all its player counts", headers, rows), *replays_too]
         )
     if focus := data.at_focus(subject.main):
         yield from folded(f"How big hands get{data.under(focus.job.rule_set.name)}", _hands(focus))

@@ -3,7 +3,7 @@
 from unosim.cards.effects import DRAWS
 from unosim.errors import join_words
 from unosim.reporting import pictures
-from unosim.reporting.blocks import Blocks, Note, Paragraph, Picture, Point, Table, folded
+from unosim.reporting.blocks import Blocks, DataTable, Note, Paragraph, Picture, Point, folded
 from unosim.reporting.report_data import MIN_WON, ReportData, Variant
 from unosim.reporting.rulebook.terms import Term, Terms, plural
 from unosim.reporting.samples import Sample, across
@@ -78,7 +78,7 @@ def _details(subject: Variant, focus: Sample) -> Blocks:
     ]
     if len(rows) * len(tables) > 1:
         caption = f"Penalty cards in an average {focus.thing} with {focus.players} players, by cause"
-        yield Table(
+        yield DataTable(
             caption, ["Cause", *tables], rows, over=[] if lineup.names else [("If all players are", len(tables))]
         )
         yield Note("A fine counts only where the simulated players make that slip. How often they do is an assumption.")

@@ -6,7 +6,7 @@ from functools import partial
 from unosim.engine.tallies.counts import Feature
 from unosim.engine.tallies.sheet import BINS, LONGEST_SLOT
 from unosim.errors import join_words
-from unosim.reporting.blocks import Block, Blocks, Heading, Note, Table
+from unosim.reporting.blocks import Block, Blocks, DataTable, Heading, Note
 from unosim.reporting.caveats import fixed_seats, how_many_played
 from unosim.reporting.commands import with_replay
 from unosim.reporting.samples import Sample, by_rule_set, highest
@@ -85,7 +85,7 @@ def _knockouts_and_flips(sample: Sample) -> dict[str, Column]:
     return columns
 
 
-def _by_player(sample: Sample) -> Table:
+def _by_player(sample: Sample) -> DataTable:
     wins = {"Team wins" if sample.in_teams else "Wins": sample.team_wins}
     if sample.in_teams and not sample.job.matches:
         wins["Goes out first"] = list(sample.by("win_rate_by_player").values())

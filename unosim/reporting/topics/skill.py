@@ -2,7 +2,7 @@
 
 from unosim.errors import join_words
 from unosim.reporting import pictures
-from unosim.reporting.blocks import Blocks, Note, Paragraph, Picture, Point, Table, folded
+from unosim.reporting.blocks import Blocks, DataTable, Note, Paragraph, Picture, Point, folded
 from unosim.reporting.report_data import ReportData, Variant
 from unosim.reporting.topics.setup import strategies
 from unosim.reporting.topics.verdict import in_brief, judged
@@ -70,11 +70,11 @@ def _details(data: ReportData) -> Blocks:
     yield strategies(map(find_strategy, OTHER_TABLES))
     yield _by_players(subject)
     rows = [[str(count), *_row(subject, count)] for count in subject.main]
-    yield Table("Games won of 100 at a casual table, and the skill score", ["Players", *COLUMNS], rows)
+    yield DataTable("Games won of 100 at a casual table, and the skill score", ["Players", *COLUMNS], rows)
     if data.others:
         seated = [variant for variant in data.variants if players in variant.main]
         rows = [[data.short(variant.name), *_row(variant, players)] for variant in seated]
-        yield Table(f"Under each rule set, with {players} players", ["Rules", *COLUMNS], rows)
+        yield DataTable(f"Under each rule set, with {players} players", ["Rules", *COLUMNS], rows)
     yield Note(PLUS_MINUS_NOTE)
 
 

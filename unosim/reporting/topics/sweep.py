@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from unosim.reporting.blocks import Blocks, Heading, Note, Paragraph, Table
+from unosim.reporting.blocks import Blocks, DataTable, Heading, Note, Paragraph
 from unosim.reporting.caveats import what_was_played
 from unosim.reporting.samples import Sample, by_rule_set
 from unosim.reporting.tables import change_table
@@ -111,14 +111,14 @@ def _combinations(run: RunRecord, view: View, columns: Sequence[_Column]) -> Blo
     counts = sorted({job.players for job in jobs_asked_for(run)})
     order = "Highest" if metric_of(first.metric).more_is_better else "Shortest" if is_time(first.metric) else "Lowest"
 
-    def table(caption: str, headers: Sequence[str], cells: Mapping[str, Sequence[str]], ranks: bool) -> Table:
+    def table(caption: str, headers: Sequence[str], cells: Mapping[str, Sequence[str]], ranks: bool) -> DataTable:
         labels = (" + ".join(sweep_grid(run).parts(sweep_combinations(run)[name])) or "(no change)" for name in cells)
         rows = [
             [label + (" *" if name in biased else ""), *cells[name]] for label, name in zip(labels, cells, strict=True)
         ]
         if gap:
             rows.insert(AT_EACH_END, [f"... {gap:,} more", *[""] * len(headers)])
-        return Table(caption, [f"{order} first" if ranks else "In that order", *headers], rows)
+        return DataTable(caption, [f"{order} first" if ranks else "In that order", *headers], rows)
 
     if len(counts) == 1:
         cells = {
@@ -171,7 +171,7 @@ def effects_blocks(run: RunRecord, view: View = USUAL_VIEW) -> Blocks:
             for pair in pairs[:most_pairs]
         ]
         caption = f"{effects.added} to {effects.subject} by pairs"
-        yield Table(caption, ["Pair", "Players", "Apart", "Together", "Interaction"], rows)
+        yield DataTable(caption, ["Pair", "Players", "Apart", "Together", "Interaction"], rows)
     if len(pairs) > most_pairs:
         yield Note(f"{len(pairs) - most_pairs:,} more pairs interact, by less.")
     yield Note(

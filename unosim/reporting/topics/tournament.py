@@ -6,7 +6,7 @@ from functools import partial
 from unosim.charts.bars import Bar
 from unosim.charts.lines import MARKERS
 from unosim.reporting import pictures
-from unosim.reporting.blocks import Blocks, Command, Heading, Lead, Note, Paragraph, Picture, Table, folded
+from unosim.reporting.blocks import Blocks, Command, DataTable, Heading, Lead, Note, Paragraph, Picture, folded
 from unosim.reporting.caveats import small_print
 from unosim.reporting.commands import script
 from unosim.reporting.pictures import MAX_BARS
@@ -105,7 +105,7 @@ def tune_blocks(run: RunRecord) -> Blocks:
         rows.append([str(players), percent_plus_minus(wins), plus_minus(gain, 1, signed=True), verdict])
     found = run.plan.jobs[0].lineup.strategies[0]
     yield from (Heading(f"Written to {found.name}"), Command("", script(found)))
-    yield Table("", ["Players", "Wins", "Gain, in\npercentage points", ""], rows, words=0)
+    yield DataTable("", ["Players", "Wins", "Gain, in\npercentage points", ""], rows, words=0)
     yield from (
         Note("The gain is over the starting script, on games that the search never saw."),
         Note(PLUS_MINUS_NOTE),
@@ -157,7 +157,9 @@ def section(standings: Standings) -> Blocks:
         order = standings.best_first([focus])
         rows = [[name, *(number(_wins(standings, count, name), 1) for count in standings.counts)] for name in order]
         rows.append(["A fair share", *(rounded(100 / teams[count], 1) for count in standings.counts)])
-        yield Table(SCALE, ["Strategy", *map(str, standings.counts)], rows, over=[("Players", len(standings.counts))])
+        yield DataTable(
+            SCALE, ["Strategy", *map(str, standings.counts)], rows, over=[("Players", len(standings.counts))]
+        )
         if ratios:
             yield _by_players(standings)
     yield Note("A tournament ranks strategies. It does not tell whether the rules are fair, or how long they take.")
@@ -194,7 +196,9 @@ def _against(standings: Standings, players: int, written: Callable[[Estimate], s
             [name, *(written(_wins(standings, players, name, field)) for field in fields)]
             for name in standings.best_first([standings.focus])
         ]
-        yield Table("" if start else caption, ["Strategy", *fields], rows, over=[("Against a table of", len(fields))])
+        yield DataTable(
+            "" if start else caption, ["Strategy", *fields], rows, over=[("Against a table of", len(fields))]
+        )
 
 
 def full_tables(standings: Standings) -> Blocks:

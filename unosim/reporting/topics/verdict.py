@@ -8,6 +8,7 @@ from unosim.reporting.blocks import (
     Blocks,
     Caution,
     Cell,
+    DataTable,
     Heading,
     Judged,
     Lead,
@@ -16,7 +17,6 @@ from unosim.reporting.blocks import (
     Paragraph,
     Point,
     Points,
-    Table,
     folded,
 )
 from unosim.reporting.caveats import fixed_seats
@@ -73,7 +73,7 @@ def by_answer(samples: Samples, question: str) -> dict[Answer, list[int]]:
     return {answer: tables for answer in Answer if (tables := [count for count in given if given[count] == answer])}
 
 
-def in_brief(caption: str, header: str, rows: Mapping[str, Samples], slot: Slot | None) -> Table:
+def in_brief(caption: str, header: str, rows: Mapping[str, Samples], slot: Slot | None) -> DataTable:
     """Make a row of answers for each set of samples."""
 
     def cell(question: str, samples: Samples) -> Cell:
@@ -116,14 +116,14 @@ def _mixed(question: str, yes: Mapping[str, str], no: Mapping[str, str], answers
     return f"{(yes if first == Answer.YES else no)[question]} with {counts(tables)} players{tail}"
 
 
-def full_table(variant: Variant, slot: Slot | None, caption: str = "") -> Table:
+def full_table(variant: Variant, slot: Slot | None, caption: str = "") -> DataTable:
     headers = ["Players", *questions(slot), *([] if slot else ["One in ten outlasts"])]
     rows: list[list[Cell]] = []
     for players, sample in variant.main.items():
         long = sample["minutes_p90"]
         outlasted = phrases.many(numbers.minutes(long), "minute") if numbers.known(long) else numbers.MISSING
         rows.append([str(players), *judged(sample).values(), *([] if slot else [outlasted])])
-    return Table(caption, headers, rows, words=len(headers))
+    return DataTable(caption, headers, rows, words=len(headers))
 
 
 def section(data: ReportData, findings: list[Point], leads: bool = True) -> Blocks:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from unosim.reporting.blocks import Blocks, Heading, Note, Paragraph, Point, Points, Table
+from unosim.reporting.blocks import Blocks, DataTable, Heading, Note, Paragraph, Point, Points
 from unosim.reporting.caveats import how_many_played, small_print, what_was_played
 from unosim.reporting.samples import Sample, by_rule_set
 from unosim.reporting.tables import figure, tabulate
@@ -97,14 +97,14 @@ def worth_points(sample: Sample) -> list[Point]:
     return [Point(label, text) for label, sentences in topics.items() if (text := " ".join(sentences))]
 
 
-def worth_table(sample: Sample) -> Table:
+def worth_table(sample: Sample) -> DataTable:
     cards = ranked_cards(sample)
     rows = [
         [card.name, " / ".join(map(str, card.copies)), worth_cell(card), plus_minus(card.played), plus_minus(card.left)]
         for card in cards
     ]
     copies = "Copies" + ("\nfront / back" if sample.job.rule_set.rules.deck.is_two_sided else "")
-    return Table("", ["Card", copies, "Worth\nin points", "Played", "Left"], rows)
+    return DataTable("", ["Card", copies, "Worth\nin points", "Played", "Left"], rows)
 
 
 def worth_cell(card: CardStanding) -> str:
@@ -163,10 +163,10 @@ def worth_blocks(run: RunRecord) -> Blocks:
         yield from drama_blocks(samples)
 
 
-def _by_players(samples: Sequence[Sample], focus: Sample) -> Table:
+def _by_players(samples: Sequence[Sample], focus: Sample) -> DataTable:
     cells = [{card.id: worth_cell(card) for card in ranked_cards(sample)} for sample in samples]
     rows = [[card.name, *(column[card.id] for column in cells)] for card in ranked_cards(focus) if card.copies[0]]
-    return Table("", ["Worth, by players", *(str(sample.players) for sample in samples)], rows)
+    return DataTable("", ["Worth, by players", *(str(sample.players) for sample in samples)], rows)
 
 
 REMOVAL_COLUMNS = {
@@ -214,7 +214,7 @@ def _largest_changes(changes: Changes, players: int, says_players: bool) -> Iter
             yield f"With no {card}, {claim}{table}."
 
 
-def _removal_table(changes: Changes, whole: Sample, says_players: bool) -> Table:
+def _removal_table(changes: Changes, whole: Sample, says_players: bool) -> DataTable:
     players, seated = whole.players, _seated(changes, whole.players)
     shares = {metric: header for metric, header in REMOVAL_SHARES.items() if whole.by(metric)}
     means = (plus_minus(whole[metric], 1) for metric in REMOVAL_COLUMNS)
@@ -222,6 +222,6 @@ def _removal_table(changes: Changes, whole: Sample, says_players: bool) -> Table
     for card in ranked(seated, players, LENGTH.metric) | dict(seated):
         found = (pick(seated[card], metric).get(players) for metric in REMOVAL_COLUMNS | shares)
         rows.append([card, *(change_in_short(finding) if finding else MISSING for finding in found)])
-    return Table(
+    return DataTable(
         f"With {players} players" if says_players else "", ["Without", *(REMOVAL_COLUMNS | shares).values()], rows
     )
