@@ -4,10 +4,9 @@ import sys
 
 import pytest
 
-from unosim.errors import InputError
+from unosim.errors import InputError, RulesConflict
 from unosim.rules.expression import parse_rules
 from unosim.rules.keys import KEYS, OFF_VALUES, Rules, SumJump
-from unosim.rules.mistakes import RulesConflict
 from unosim.rules.seats import why_not_seated
 from unosim.rules.values import Key
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 import pytest
 
 from tests.engine.random_jobs import job_of, random_job
+from unosim.errors import KeyMistake
 from unosim.rules.expression import RuleSet, parse_rules
 from unosim.rules.keys import KEYS, makes_the_deck
-from unosim.rules.mistakes import KeyMistake
 from unosim.rules.notices import idle_keys
 from unosim.rules.seats import why_not_seated
 from unosim.run.chunk import Order, play_chunk

@@ -7,13 +7,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TypeAlias
 
-from unosim.errors import InputError, join_words, quoted
+from unosim.errors import InputError, UnplayableRules, join_words, quoted
 from unosim.reading import QUOTES, one_or_many
 from unosim.reading.numbers import RANGE, as_typed, whole_numbers
 from unosim.request.grid import Combination, Factor, Grid
 from unosim.rules.expression import RuleSet, parse_rules
 from unosim.rules.keys import find_key
-from unosim.rules.mistakes import UnplayableRules
 from unosim.rules.parts import EQUALS, RulesLike, is_built_in, read_parts
 from unosim.rules.values import Key, ListKey, Value
 from unosim.run.job import JOB_COLUMNS

@@ -5,11 +5,10 @@ from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
 
 from unosim.cards.deck import NUMBER_IDS, Deck
-from unosim.errors import InputError, join_words, notify, quoted
+from unosim.errors import InputError, UnplayableRules, join_words, notify, quoted
 from unosim.rules.card_keys import SIDES, as_word
 from unosim.rules.expression import RuleSet, parse_rules
 from unosim.rules.keys import Rules
-from unosim.rules.mistakes import UnplayableRules
 from unosim.run.job import Job
 from unosim.strategy.handicap import why_not_dealt
 from unosim.strategy.lineup import Lineup

@@ -11,11 +11,10 @@ from typing import Any
 
 from unosim.cards.deck import GROUPS, MAX_CARDS, MAX_COLOURS, Card
 from unosim.cards.effects import MAX_EFFECTS, SAME_COLOUR, Action, Effect
-from unosim.errors import InputError, near_miss, quoted
+from unosim.errors import InputError, KeyMistake, RulesConflict, near_miss, quoted
 from unosim.reading import bundled, plain_name, plain_signs
 from unosim.reading.toml import read_toml
 from unosim.rules.effects import BLACK_ONLY, check_together, effect_text, read_effect
-from unosim.rules.mistakes import KeyMistake, RulesConflict
 from unosim.rules.values import MAX_TEXT, Key, ListKey, TextKey, Value
 
 MAX_POINTS = 10_000

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from unosim.cards.deck import MAX_CARDS, MAX_KINDS, NUMBER_IDS, Card, Deck, Kind, Side
-from unosim.errors import near_miss, near_miss_or_list, quoted
+from unosim.errors import KeyMistake, RulesConflict, WrongTotal, near_miss, near_miss_or_list, quoted
 from unosim.rules.card_keys import (
     BACK,
     DECK_WORDS,
@@ -18,7 +18,6 @@ from unosim.rules.card_keys import (
     define_cards,
     field_keys,
 )
-from unosim.rules.mistakes import KeyMistake, RulesConflict, WrongTotal
 from unosim.rules.values import Value
 
 Face = tuple[int | None, str]

@@ -5,10 +5,9 @@ from dataclasses import dataclass, field
 from functools import cache, reduce
 from typing import Any
 
-from unosim.errors import InputError, join_words, quoted
+from unosim.errors import InputError, KeyMistake, RulesConflict, UnplayableRules, WrongTotal, join_words, quoted
 from unosim.reading.toml import toml_text
 from unosim.rules.keys import Rules
-from unosim.rules.mistakes import KeyMistake, RulesConflict, UnplayableRules, WrongTotal
 from unosim.rules.notices import Change, changes_by, replaced_base, still_in_force
 from unosim.rules.parts import PYTHON_LABEL, Part, RulesLike, house_rules, read_parts
 from unosim.rules.surprises import surprises

@@ -11,11 +11,10 @@ from typing import Any, Self
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from unosim.cards.deck import MAX_CARDS, MAX_COLOURS, Deck
-from unosim.errors import InputError, near_miss, near_miss_or_list, quoted
+from unosim.errors import InputError, RulesConflict, near_miss, near_miss_or_list, quoted
 from unosim.reading import plain_name
 from unosim.rules.card_keys import FIELDS, ID, MAX_POINTS, as_word, card_key
 from unosim.rules.deck_keys import DeckKeys
-from unosim.rules.mistakes import RulesConflict
 from unosim.rules.values import Key, Topic, Value, choice_name
 
 MAX_FINE = 100

@@ -4,9 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from unosim.errors import join_words, quoted
+from unosim.errors import KeyMistake, join_words, quoted
 from unosim.rules.keys import KEYS, Rules, makes_the_deck
-from unosim.rules.mistakes import KeyMistake
 from unosim.rules.parts import Part
 from unosim.rules.values import Value, spelt
 

@@ -60,7 +60,8 @@ class Strategy:
     def to_toml(self, *, whole: bool = False) -> str:
         """Write a script file that plays the same. Unless `whole`, it leaves out what it shares with `casual`."""
         usual = {} if whole else script_keys(find_strategy(DEFAULT_STRATEGY))
-        left_out: dict[str, Any] = usual | {"name": self.name, "description": "", "play": None, "slips": {}}
+        usual.pop("play", None)  # it is what a reader looks for first
+        left_out: dict[str, Any] = usual | {"name": self.name, "description": "", "slips": {}}
         return toml_text({key: value for key, value in script_keys(self).items() if value != left_out.get(key)})
 
     def __repr__(self) -> str:

@@ -6,10 +6,10 @@ import random
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from unosim.errors import RulesConflict
 from unosim.request.grid import Combination, Factor, Grid
 from unosim.rules.expression import RuleSet, parse_rules
 from unosim.rules.keys import Rules
-from unosim.rules.mistakes import RulesConflict
 from unosim.rules.values import Value
 from unosim.run.job import Job
 from unosim.strategy.handicap import handicapped, why_not_dealt
