@@ -6,7 +6,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from tests.stats.pools import ARMS, RESAMPLES, SIZE, Pool, resampled
+from tests.stats.pools import ARMS, RESAMPLES, SIZE, Pool, job, resampled
 from unosim.request.plan import Plan
 from unosim.request.precision import look_at_or_after, read_precision
 from unosim.run.tally import Tally
@@ -15,7 +15,7 @@ from unosim.stats.differences import differences
 from unosim.stats.figures import figures
 from unosim.stats.verdicts import Verdict, judge
 from unosim.summaries.commands import StopRule
-from unosim.summaries.contrasts import against_baseline, contrast, judge_together
+from unosim.summaries.contrasts import against_baseline, contrast, judge_changes
 
 QUANTILES = ("turns_p50", "turns_p90", "turns_p99")
 AT_ONCE = 100
@@ -116,13 +116,14 @@ def test_where_nothing_differs(rng):
 
 
 def test_among_many_rule_sets_that_change_nothing_hardly_any_is_called_real(rng):
-    pool = Pool.made_up(rng)
-    pools, alarms = [pool, *(pool.shuffled(1, rng) for _ in ARMS[1:])], []
-    names = [arm.rule_set.name for arm in ARMS]
-    for arms in resampled(pools, 1024, rng, resamples=200):
-        found = contrast(dict(arms), against_baseline(names[0], names[1:]), None, ["turns"])
-        alarms.append(any(judged[4][0].real for judged in judge_together(found, margin=0).values()))
-    assert 0 < np.mean(alarms) <= 0.08  # judged one by one, about a fifth would be
+    pool, jobs = Pool.made_up(rng), [job(f"tang+pace.deal={seconds}") for seconds in range(13)]
+    pools, alarms = [pool, *(pool.shuffled(1, rng) for _ in jobs[1:])], []
+    baseline, *others = (job.rule_set.name for job in jobs)
+    for picks in rng.integers(SIZE, size=(100, 1024)):
+        tallies = {job: pool.tally(picks) for job, pool in zip(jobs, pools, strict=True)}
+        found = contrast(tallies, against_baseline(baseline, others), None, ["turns"])
+        alarms.append(any(judged[4][0].real for judged in judge_changes(found, margin=0).values()))
+    assert np.mean(alarms) <= 0.1  # judged one by one, about a third would be
 
 
 def test_an_effect_at_the_margin_is_seldom_called_the_same(rng):

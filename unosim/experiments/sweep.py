@@ -67,8 +67,8 @@ def sweep(
     if not any(combination in seated for combination in asked_for):
         raise InputError(f"No combination can be played. {skipped[0]}")
     jobs = [job for rule_set, lineups in seated.values() for job in request.jobs([rule_set], lineups)]
-    plan = request.plan("sweep", jobs, SweepDetails(base.name, grid, request.margin))
-    view = read_view(metric, best, jobs, plan.slot)
+    view = read_view(metric, best, jobs, request.slot)
+    plan = request.plan("sweep", jobs, SweepDetails(base.name, grid, request.margin, view))
     for notice in skipped:
         notify(f"Skipped: {notice}")
     if extra := sum(combination in seated for combination in yardsticks):
@@ -77,7 +77,7 @@ def sweep(
     if plan.count * len(jobs) >= MANY_GAMES or len(seated) >= MANY_RULE_SETS:
         total = f"{'up to ' if plan.precision else ''}{plan.count * len(jobs):,} {plan.things}"
         notify(f"This sweep plays {total}: {plan.count:,} for each of {len(seated):,} rule sets at each player count.")
-    return Sweep(replace(execute(plan, request.setup), view=view))
+    return Sweep(execute(plan, request.setup))
 
 
 def _from_first_values(base: RuleSet, grid: Grid) -> tuple[RuleSet, Grid]:

@@ -8,6 +8,8 @@ from unosim.stats.figures import Slot
 from unosim.stats.verdicts import Finding, judge
 from unosim.summaries.record import Row, RunRecord, Tallies, once_per_record
 
+MAX_JUDGED_APART = 10  # rule sets or changes; more are too many to be read one by one
+
 Label = TypeVar("Label")
 ByPlayers: TypeAlias = dict[int, list[Finding]]
 
@@ -50,11 +52,19 @@ def judge_together(
     }
 
 
+def judge_changes(
+    changes: Mapping[Label, Mapping[int, Sequence[Difference]]], margin: float, among: int = 1
+) -> dict[Label, ByPlayers]:
+    """Judge a few changes each by itself, so that its verdicts do not depend on its company, and many together."""
+    families = [changes] if len(changes) > MAX_JUDGED_APART else [{key: changes[key]} for key in changes]
+    return {key: found for family in families for key, found in judge_together(family, margin, among).items()}
+
+
 def compare_tallies(
     tallies: Tallies, baseline: str, others: Iterable[str], slot: Slot | None, margin: float, among: int = 1
 ) -> dict[str, ByPlayers]:
-    """Return the findings by the name of the rule set that is compared. They are judged as one family."""
-    return judge_together(contrast(tallies, against_baseline(baseline, others), slot), margin, among)
+    """Return the findings by the name of the rule set that is compared."""
+    return judge_changes(contrast(tallies, against_baseline(baseline, others), slot), margin, among)
 
 
 @once_per_record

@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -27,12 +27,14 @@ class RunRecord:
     """There is one for each job, in the order of the plan. They never change once they are in a record."""
     read_games: GamesReader | None = None
     """This gives the saved games, if there are any."""
-    view: View = field(default_factory=View)
-    """The figures and rule sets of a sweep that people are shown."""
 
     @classmethod
     def unplayed(cls, plan: Plan) -> "RunRecord":
         return cls(plan, dict.fromkeys(plan.jobs, Tally()))
+
+    @property
+    def view(self) -> View:
+        return self.plan.sweep.view
 
     @property
     def played(self) -> int:

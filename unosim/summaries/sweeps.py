@@ -10,7 +10,7 @@ from unosim.request.metrics import MetricChoice, View, figures_on_offer
 from unosim.rules.values import Value
 from unosim.run.job import Job
 from unosim.stats.figures import metric_of, player_wins
-from unosim.summaries.contrasts import ByPlayers, contrast, finding_rows, judge_together
+from unosim.summaries.contrasts import ByPlayers, contrast, finding_rows, judge_changes, judge_together
 from unosim.summaries.record import Row, RunRecord, once_per_record
 from unosim.summaries.runs import job_figures
 
@@ -86,7 +86,7 @@ def factor_columns(record: RunRecord) -> dict[str, dict[str, Value | None]]:
 
 
 def effect_findings(record: RunRecord) -> dict[SweepEffect, ByPlayers]:
-    """Judge every effect. In each context, the single changes are one family and the pairs are another."""
+    """Judge every effect. The changes of a context are judged as in `compare`, and all its pairs together."""
     grid, details = sweep_grid(record), record.plan.sweep
     name_of = cache(partial(grid.expression, details.base))
     contrasts = {effect: [tuple(map(name_of, block)) for block in blocks] for effect, blocks in grid.effects()}
@@ -95,8 +95,9 @@ def effect_findings(record: RunRecord) -> dict[SweepEffect, ByPlayers]:
     for effect in found:
         families.setdefault((effect.context, len(effect.changes)), []).append(effect)
     judged: dict[SweepEffect, ByPlayers] = {}
-    for family in families.values():
-        judged |= judge_together({effect: found[effect] for effect in family}, details.margin)
+    for (_, changes), family in families.items():
+        judge = judge_changes if changes == 1 else judge_together
+        judged |= judge({effect: found[effect] for effect in family}, details.margin)
     return {effect: judged[effect] for effect in found}
 
 
