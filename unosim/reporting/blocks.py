@@ -144,7 +144,8 @@ class Fold(NamedTuple):
     blocks: Sequence["Block"]
 
 
-Block: TypeAlias = "Heading | Paragraph | Lead | Note | Caution | Points | Command | Listing | DataTable | Picture | Fold | Interactive"
+Prose: TypeAlias = Heading | Paragraph | Lead | Note | Caution
+Block: TypeAlias = Prose | Points | Command | Listing | DataTable | Picture | Fold | Interactive
 Blocks: TypeAlias = Iterator[Block]
 
 
