@@ -11,8 +11,8 @@ from unosim.errors import InputError, join_words, notify, quoted
 from unosim.experiments.balancing.contest import Contest
 from unosim.experiments.balancing.search import play_final, search
 from unosim.experiments.balancing.space import MAX_DEALS, Space
+from unosim.experiments.playing.execution import tell_shortcomings
 from unosim.experiments.playing.racing import Arena
-from unosim.experiments.playing.shortcomings import tell_shortcomings
 from unosim.reporting.topics.balance import rule_file_text, stopped_notice
 from unosim.request.arguments import Progress, Request, Setup, read_request
 from unosim.request.combinations import ToggleLike, VaryLike, read_factors, seat_combinations

@@ -4,8 +4,7 @@ import functools
 from collections.abc import Callable
 from contextlib import closing
 
-from unosim.errors import InputError, notify
-from unosim.experiments.playing.shortcomings import tell_shortcomings
+from unosim.errors import InputError, notify, quoted
 from unosim.request.arguments import Progress, Setup
 from unosim.request.jobs import idle_notices
 from unosim.request.metrics import check_metrics
@@ -17,6 +16,8 @@ from unosim.run.schedule import Workers, play
 from unosim.run.tally import Integers, Tally
 from unosim.summaries.commands import StopRule, stop_rule_of
 from unosim.summaries.record import RunRecord
+from unosim.wording.bias import bias_warning, why_not_won
+from unosim.wording.phrases import MAX_NAMED
 
 
 def execute(plan: Plan, setup: Setup) -> RunRecord:
@@ -91,3 +92,25 @@ def _check(plan: Plan) -> None:
         }
         metrics = (figure.metric for job in samples.values() for figure in stop_rule_of(plan).figures(job, Tally()))
         check_metrics("precision", (target.metric for target in plan.precision), metrics)
+
+
+def tell_shortcomings(record: RunRecord) -> None:
+    """Say at the end of a run which figures are biased, and which fall short of the precision."""
+    plan = record.plan
+    things, won = ("matches", "finished") if plan.matches else ("games", "won")
+    causes = dict.fromkeys(why_not_won(job, tally) for job, tally in record.tallies.items())
+    notify(*list(filter(None, [bias_warning(record.tallies), *causes]))[:MAX_NAMED])
+    stop_rule, notices = stop_rule_of(plan), []
+    for group in stop_rule.groups() if plan.precision else ():
+        for job, missed in stop_rule.shortfalls(group, record.tallies).items():
+            if missed > 1:
+                never_won = any(not record.tallies[arm].total("won") for arm in (group[0], job))
+                why = f"no {things} were {won}" if never_won else f"it stopped at the cap of {plan.count:,} {things}"
+                notices.append(
+                    f"With {job.players} players, {quoted(job.rule_set.name)} did not reach the precision: {why}."
+                )
+    notices = list(dict.fromkeys(notices))
+    shown = notices if len(notices) <= MAX_NAMED + 1 else notices[:MAX_NAMED]
+    notify(*shown)
+    if len(shown) < len(notices):
+        notify(f"The same goes for {len(notices) - len(shown):,} more rule sets or player counts.")

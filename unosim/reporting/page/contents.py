@@ -20,7 +20,6 @@ from unosim.reporting.topics import (
     fairness,
     length,
     penalties,
-    players,
     setup,
     skill,
     tournament,
@@ -99,7 +98,7 @@ def _rule_sets(data: ReportData) -> tuple[str, Sections]:
         changes.finding(data, found),
         *(topic.finding(data) for topic in (length, fairness, drama, cards, skill, penalties)),
     )
-    chances, is_worth = list(players.section(data)), data.plan.command == "worth"
+    chances, is_worth = list(fairness.named_players(data)), data.plan.command == "worth"
     judged = verdict.section(data, [*filter(None, findings)][:MAX_FINDINGS], leads=not chances)
     sections: Sections = {
         VERDICT: chain(chances, [Heading("The game itself")] if chances else [], judged, _left_out(data)),
@@ -122,7 +121,7 @@ def _sweep(data: ReportData) -> tuple[str, Sections]:
     return f"{many(len(sweep_combinations(data.record)), 'variant')} of {data.base}", {
         VERDICT: chain(combinations.section(data), _left_out(data)),
         CHANGES: effects.section(data, Effects(data.record)),
-        "The base in detail": [*players.section(data), judged, *topics],
+        "The base in detail": [*fairness.named_players(data), judged, *topics],
         **_ending(data, ()),
     }
 

@@ -62,8 +62,8 @@ DUELS = Point(
 CHANGES = Point(
     "Changes",
     "All rule sets share their seeds. Intervals for a difference come from a jackknife over 128 batches of games, "
-    "or from the two sides’ own intervals. A change is called real only after allowing, by Holm’s method, for all the "
-    "rule sets and figures that were compared.",
+    "or from the two sides’ own intervals. A change is called real only after allowing, by Holm’s method, for the many "
+    "figures that were compared, and in a large comparison for the many rule sets too.",
 )
 
 

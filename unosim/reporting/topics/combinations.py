@@ -10,7 +10,7 @@ from unosim.reporting.commands import can_be_typed, command_line, flag, lineup_o
 from unosim.reporting.explorer import AtCount, Control, Explorer, Shown, ShownCombination
 from unosim.reporting.report_data import ReportData, seats_are_players
 from unosim.reporting.samples import PageSample, Sample
-from unosim.reporting.topics import players, verdict
+from unosim.reporting.topics import fairness, verdict
 from unosim.reporting.topics.changes import what_same_means
 from unosim.reporting.topics.ranking import LONG, PENALTIES, TYPICAL
 from unosim.request.grid import Factor
@@ -38,10 +38,10 @@ class Explored(NamedTuple):
 def section(data: ReportData) -> Blocks:
     asked_for = sweep_combinations(data.record)
     here = [sample for sample in data.samples if sample.players == data.focus and sample.job.rule_set.name in asked_for]
-    if named_players := [sample for sample in here if players.chances(sample)]:
-        closest = min(named_players, key=players.unevenness)
+    if named_players := [sample for sample in here if fairness.chances(sample)]:
+        closest = min(named_players, key=fairness.unevenness)
         name = named(data.short(closest.job.rule_set.name))
-        yield Lead(f"The players’ chances came closest under {name}. {players.of_100_won(closest)}")
+        yield Lead(f"The players’ chances came closest under {name}. {fairness.of_100_won(closest)}")
     yield (Paragraph if named_players else Lead)(_shortest_and_longest(data, here))
     if here:
         yield Paragraph(_how_many_pass(data, here))
