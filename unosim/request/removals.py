@@ -1,7 +1,7 @@
 """Taking each card out of a deck in turn."""
 
 from collections import Counter
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from unosim.cards.deck import NUMBER_IDS, Deck
@@ -66,20 +66,19 @@ def _other_faces(deck: Deck, at: int, gone: Container[str], packs: int) -> Count
 
     They are those printed on the cards that go. Where those cards are paired at random, they are an even sample.
     """
+
+    def in_one_pack(places: Iterable[int]) -> Counter[int]:
+        return Counter({place: copies // packs for place, copies in Counter(places).items()})
+
     own, other = deck.sides[at].kinds, deck.sides[-1 - at].kinds
-    surplus = sum(
-        sign * kind.copies for sign, kinds in ((1, other), (-1, own)) for kind in kinds if kind.card.id in gone
+    staying = in_one_pack(
+        place for place, kind in enumerate(own) if kind.card.id not in gone for _ in range(kind.copies)
     )
-    staying = Counter({place: kind.copies // packs for place, kind in enumerate(own) if kind.card.id not in gone})
-    printed = Counter(pair[at] for pair in deck.pairs if other[pair[1 - at]].card.id in gone)
-    lost, wanted = Counter[int](), surplus // packs
-    backs, paired = (
-        Counter({place: n // packs for place, n in printed.items()}),
-        Counter(pair[at] for pair in deck.pairs),
-    )
-    loose = staying - Counter({place: n // packs for place, n in paired.items()})
-    for faces in (backs & staying, loose, staying):
+    surplus = staying.total() - sum(kind.copies for kind in other if kind.card.id not in gone) // packs
+    printed = in_one_pack(pair[at] for pair in deck.pairs if other[pair[1 - at]].card.id in gone)
+    loose, lost = staying - in_one_pack(pair[at] for pair in deck.pairs), Counter[int]()
+    for faces in (printed, loose, staying):
         places = list((faces & (staying - lost)).elements())
-        count = min(wanted - lost.total(), len(places))
+        count = min(surplus - lost.total(), len(places))
         lost.update(places[(2 * step + 1) * len(places) // (2 * count)] for step in range(count))
     return lost

@@ -1,11 +1,10 @@
 """The metrics, a row each. The engine counts a metric in the field of `Counts` that has its name."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 from unosim.engine.tallies.counts import METRIC_NAMES, Feature
-
-DRAMA = Feature.DRAMA
 
 
 class Clauses(NamedTuple):
@@ -57,6 +56,12 @@ class Metric:
         return self.column or self.name
 
 
+def _wins(name: str, meaning: str, label: str, group: str, group_label: str, only_in_matches: bool = False) -> Metric:
+    return Metric(name, "", meaning, label, group, group_label, only_in_matches=only_in_matches, more_is_better=True)
+
+
+_drama = partial(Metric, needs=Feature.DRAMA)
+
 ROWS = (
     Metric(
         "minutes",
@@ -89,25 +94,15 @@ ROWS = (
         more_is_better=True,
         clauses=Clauses.of("* {things} are won in the slot", "more", "fewer", "as many {things} fit the slot"),
     ),
-    Metric("win_rate", "", "It went out first.", "wins by seat", "seat", "seat {} wins", more_is_better=True),
-    Metric(
+    _wins("win_rate", "It went out first.", "wins by seat", "seat", "seat {} wins"),
+    _wins(
         "win_rate_by_player",
-        "",
         "With `--seats`. Without a name, a player goes by its place in the list.",
         "wins by player",
         "player",
         "{} wins",
-        more_is_better=True,
     ),
-    Metric(
-        "win_rate_by_team",
-        "",
-        "Team 1 has the first player.",
-        "wins by team",
-        "team",
-        "team {} wins",
-        more_is_better=True,
-    ),
+    _wins("win_rate_by_team", "Team 1 has the first player.", "wins by team", "team", "team {} wins"),
     Metric("place_by_seat", "place", "With `play.to_last_place`, from 1.", group="seat", group_label="seat {} place"),
     Metric(
         "seat_imbalance",
@@ -165,84 +160,65 @@ ROWS = (
         has_quantiles=True,
         only_in_matches=True,
     ),
-    Metric(
+    _wins(
         "match_win_rate",
-        "",
         "Its share of finished matches. Tied winners share a win.",
         "match wins",
         "player or team",
         "{} wins",
         only_in_matches=True,
-        more_is_better=True,
     ),
-    Metric(
+    _wins(
         "match_win_rate_by_seat",
-        "",
         "The same, by its seat in the first game. `seat_imbalance` is of these.",
         "wins by first seat",
         "seat",
         "seat {} wins",
         only_in_matches=True,
-        more_is_better=True,
     ),
-    Metric(
+    _drama(
         "lead_changes",
         "lead change",
         "How often the lead passes to another seat. A tie in between does not count.",
-        needs=DRAMA,
         more_is_better=True,
         clauses=Clauses.of(
             "the lead changes hands{by} * often", "more", "less", "the lead changes hands as often as before"
         ),
     ),
-    Metric(
+    _drama(
         "comeback",
         "card",
         "The winner's largest distance from the smallest hand, in cards.",
         "winner's comeback",
-        needs=DRAMA,
         more_is_better=True,
         clauses=Clauses.of(
             "winners come from{by} * behind", "further", "less far", "winners come from as far behind as before"
         ),
     ),
-    Metric(
+    _drama(
         "final_lead",
         "turn",
         "Turns in a row that the winner led, just before it won. A tie ends the streak.",
         "winner's final lead",
-        needs=DRAMA,
     ),
-    Metric(
-        "near_misses",
-        "near miss",
-        "How often a hand of one card is larger a turn later.",
-        needs=DRAMA,
-        more_is_better=True,
-    ),
-    Metric(
+    _drama("near_misses", "near miss", "How often a hand of one card is larger a turn later.", more_is_better=True),
+    _drama(
         "choice_turns",
         "turn",
         "Turns that begin with two or more different legal cards, or answers to a penalty.",
         "turns with a choice",
-        needs=DRAMA,
         more_is_better=True,
     ),
-    Metric(
-        "stuck_turns",
-        "turn",
-        "Turns that begin with none. Both count after the win too.",
-        "turns with no legal card",
-        needs=DRAMA,
+    _drama(
+        "stuck_turns", "turn", "Turns that begin with none. Both count after the win too.", "turns with no legal card"
     ),
-    Metric("bluffs", "bluff", "`restricted` cards laid as bluffs.", needs=DRAMA),
-    Metric("challenges", "challenge", "Challenges made.", needs=DRAMA),
-    Metric("challenges_won", "challenge", "Those that found a bluff.", needs=DRAMA),
-    Metric(
+    _drama("bluffs", "bluff", "`restricted` cards laid as bluffs."),
+    _drama("challenges", "challenge", "Challenges made."),
+    _drama("challenges_won", "challenge", "Those that found a bluff."),
+    _drama(
         "longest_wait",
         "turn",
         "The most turns, anyone's, in which one seat at the table laid no card, over the whole game.",
-        needs=DRAMA,
         clauses=Clauses.of(
             "the longest wait to lay a card is{by} *", "longer", "shorter", "players wait as long as before"
         ),
@@ -262,4 +238,4 @@ ROWS = (
 METRICS_BY_NAME = {metric.name: metric for metric in ROWS}
 _BY_FIELD = {metric.field: metric for metric in ROWS if metric.unit}
 COUNTED_METRICS = {_BY_FIELD[field].name: _BY_FIELD[field] for field in METRIC_NAMES}
-"""Each game has a number for these. They are in the engine's order."""
+"""Each game has a number for these. They are in the engine's order, and a `KeyError` here is a field without a row."""

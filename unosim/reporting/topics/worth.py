@@ -9,7 +9,7 @@ from unosim.reporting.samples import Sample, by_rule_set
 from unosim.reporting.tables import figure, tabulate
 from unosim.reporting.topics.drama import drama_blocks
 from unosim.reporting.topics.ranking import LENGTH, Changes, largest_first, pick, ranked
-from unosim.stats.figures import by_metric
+from unosim.stats.figures import by_metric, metric_of
 from unosim.stats.intervals import Estimate
 from unosim.stats.verdicts import widened
 from unosim.stats.worth import LEFT, PLAYED, WORTH, card_figures, copies_by_group, hands_can_differ
@@ -178,11 +178,7 @@ REMOVAL_COLUMNS = {
     "longest_wait": "Longest\nwait",
 }
 REMOVAL_SHARES = {"seat_imbalance": "Seat im-\nbalance", "within_slot_rate": "Won in\nthe slot"}
-CLAIMS = {
-    LENGTH.metric: ("games are {} longer", "games are {} shorter"),
-    "lead_changes": ("the lead changes {} more often", "the lead changes {} less often"),
-    "comeback": ("winners come from {} further behind", "winners come from {} less far behind"),
-}
+TOLD = (LENGTH.metric, "lead_changes", "comeback")  # the largest change in each of these gets a sentence
 
 
 def removal_blocks(run: RunRecord) -> Blocks:
@@ -206,12 +202,12 @@ def _seated(changes: Changes, players: int) -> Changes:
 
 
 def _largest_changes(changes: Changes, players: int, says_players: bool) -> Iterator[str]:
-    for metric, (higher, lower) in CLAIMS.items():
+    for metric in TOLD:
         found = ranked(_seated(changes, players), players, metric)
         for card in [card for card in largest_first(found) if found[card].value.baseline][:1]:
             value, table = found[card].value, f" with {players} players" if says_players else ""
-            claim = (higher if value.difference > 0 else lower).format(percent_changed(value))
-            yield f"With no {card}, {claim}{table}."
+            claim = getattr(metric_of(metric).clauses, found[card].verdict)
+            yield f"With no {card}, {claim.format(things='games', by=f' {percent_changed(value)}')}{table}."
 
 
 def _removal_table(changes: Changes, whole: Sample, says_players: bool) -> DataTable:
