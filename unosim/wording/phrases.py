@@ -3,10 +3,13 @@
 import itertools
 import re
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from unosim.errors import join_words, printable
 from unosim.rules.seats import USUAL_PLAYERS
-from unosim.stats.figures import Slot
+
+if TYPE_CHECKING:  # the rules in words load no NumPy
+    from unosim.stats.figures import Slot
 
 MAX_NAMED = 3  # things that each get a sentence or a clause
 MAX_LISTED = 6  # names in a plain list
@@ -117,12 +120,13 @@ def seat(place: int, seats: int) -> str:
     return "the first seat" if place == 1 else "the dealer" if place == seats else f"seat {place}"
 
 
-def slot_minutes(slot: Slot) -> str:
+def slot_minutes(slot: "Slot") -> str:
     return many(span(f"{slot.shortest or slot.longest:,g}", f"{slot.longest:,g}"), "minute")
 
 
-def a_slot(slot: Slot) -> str:
+def a_slot(slot: "Slot") -> str:
     """
+    >>> from unosim.stats.figures import Slot
     >>> a_slot(Slot(20)), a_slot(Slot(8)), a_slot(Slot(18)), a_slot(Slot(180)), a_slot(Slot(15, 10))
     ('a 20-minute slot', 'an 8-minute slot', 'an 18-minute slot', 'a 180-minute slot', 'a slot of 10 to 15 minutes')
     """
