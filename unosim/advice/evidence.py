@@ -16,6 +16,7 @@ from unosim.engine.positions.inference import (
     DRAWS_AGAIN,
     MAX_OBSERVATIONS,
     NO_DECISION,
+    ROLLS,
     SURE,
     History,
     ObservationRecord,
@@ -23,17 +24,17 @@ from unosim.engine.positions.inference import (
 )
 from unosim.engine.positions.layout import MAX_DEAL_BYTES
 from unosim.engine.scripts.facts import BACK_FACTS
-from unosim.engine.table.layout import Table
+from unosim.engine.table.layout import ROUND, DecisionLines, Table
 from unosim.engine.table.rng import start_stream, substream
 from unosim.engine.table.sizes import NO_CARD
 from unosim.engine.tallies.sheet import BATCHES
 from unosim.run.chunk import WatchedGame, engine
-from unosim.strategy.language import EVERYTHING, Decision, Look
+from unosim.strategy.language import EVERYTHING, Decision, Fact, Look
 
 MAX_PER_HAND = 48  # observations, of which the latest tell the most
 BIT = 256  # the cost of halving a chance
-FAULTS = [BIT * step // 2 for step in range(4, 64)]  # what one costs: at first little, so that no deal is a trap
-MAX_SEARCH = 256  # further rounds, for a deal that fits every observation
+FAULTS = [BIT * step // 2 for step in range(64)]  # what one costs: at first little, so that no deal is a trap
+MAX_SEARCH = 1000  # rounds, for a deal that fits the cards that were seen, and in the end every observation
 WORK_PER_GAME = 20  # about how often an observation is weighed
 MIN_GAMES_PER_DEAL = 4
 
@@ -54,16 +55,16 @@ def sample_deals(game: WatchedGame, position: Position, knowledge: Knowledge, ga
     deck, table = knowledge.deck, game.table_before(1)
     history = _history(game, position, knowledge)
     piles = [as_numpy(pile, np.uint8)[: history.dealt] for pile in (history.faces, history.backs)[: len(deck.sides)]]
-    work = 1 + sum(place.until - place.since for place in history.places[: history.dealt])
+    work = 1 + sum(place.until - place.since for place in history.places[: history.dealt + history.held_count])
     count = min(games * WORK_PER_GAME // work, games // MIN_GAMES_PER_DEAL, MAX_DEAL_BYTES // (2 * deck.size))
     deals, stir_once = bytearray(), engine(position.build, stir)
     start_stream(table, substream(game.job.seed, game.number))
-    for _ in range(max(1, count // BATCHES)):
+    for chain in range(max(1, count // BATCHES)):
+        search = MAX_SEARCH // min(chain + 1, 16)  # a search that fails must not be paid for in full each time
         for fault in FAULTS:
-            stir_once(table, history, fault)
-        for _ in range(MAX_SEARCH):
-            if not stir_once(table, history, FAULTS[-1]):
-                break
+            for _ in range(search if fault in (0, FAULTS[-1]) else 1):
+                if not stir_once(table, history, fault):
+                    break
         for _ in range(BATCHES):
             stir_once(table, history, FAULTS[-1])
             deals += b"".join(pile.tobytes() for pile in piles)
@@ -94,10 +95,10 @@ def _history(game: WatchedGame, position: Position, knowledge: Knowledge) -> His
 
 
 def _lay_out(history: History, unseen: Unseen) -> None:
-    """Start from the pool in its own order, so that nothing depends on where the hidden cards really are."""
+    """Start from a deal that does not depend on where the hidden cards really are."""
     history.dealt, history.has_loose_backs = len(unseen.pool), unseen.loose_backs.total() > 0
     loose_backs, cards = unseen.loose_backs.elements(), (unseen.cards[number] for number in unseen.unknown)
-    for number, piece in enumerate(unseen.pool):
+    for number, piece in enumerate(unseen.one_deal() or unseen.pool):
         place, card, back = history.places[number], next(cards, Seen(0)), unseen.backs[piece]
         place.known_face, place.known_back = (NO_CARD if side is None else side for side in (card.face, card.back))
         place.is_not, place.is_loose = card.is_not, back == NO_CARD
@@ -143,12 +144,22 @@ def _encode(record: ObservationRecord, observation: Observation, table: Table) -
     record.chosen = 0 if chosen is None else side.colours[chosen] if decision == Decision.NAME_COLOUR else 1 << chosen
     record.leaves = NO_CARD if observation.leaves is None else observation.leaves
     record.had_legal_card = observation.had_legal_card
+    record.next_roll[0] = ROLLS
     if decision < DRAWS_AGAIN:
-        lines = table.script_at[seat].decisions[table.side_up][decision]
-        reads_hidden_cards = any(
-            line.look == Look.NEXT_HOLDS or line.facts & BACK_FACTS for line in table.lines[lines.start : lines.end]
-        )
-        record.follows_script = not (lines.is_asked or reads_hidden_cards)
-        record.holdable = EVERYTHING if lines.is_asked else lines.holdable
-        if not record.follows_script and decision not in (Decision.PLAY, Decision.ANSWER):
-            record.decision = NO_DECISION
+        _encode_script(record, table, table.script_at[seat].decisions[table.side_up][decision])
+
+
+def _encode_script(record: ObservationRecord, table: Table, script: DecisionLines) -> None:
+    """Of a player that is no script, or that reads cards hidden from this seat, only what is forced is inferred."""
+    lines = table.lines[script.start : script.end]
+    reads_hidden_cards = any(line.look == Look.NEXT_HOLDS or line.facts & BACK_FACTS for line in lines)
+    record.follows_script = not (script.is_asked or reads_hidden_cards)
+    record.holdable = EVERYTHING if script.is_asked else script.holdable
+    if not record.follows_script and record.decision not in (Decision.PLAY, Decision.ANSWER):
+        record.decision = NO_DECISION
+    rolls = {0, ROLLS}
+    for test in (test for line in lines for test in line.conditions if Fact.CHANCE in (test.left, test.right)):
+        bounds = {test.low, (test.low + test.span + 1) & ROUND}
+        rolls |= {roll for roll in range(ROLLS) if roll in bounds or test.right != Fact.ZERO}
+    for roll, following in itertools.pairwise(sorted(rolls)):
+        record.next_roll[roll] = following

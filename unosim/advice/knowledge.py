@@ -209,11 +209,8 @@ def _has_unknown(cards: Iterable[Seen]) -> bool:
 def _likeliest(cards: list[Seen], faces: Faces) -> Seen:
     """Of the cards that could be this one, the best known goes: nobody can be sure that it is still there."""
 
-    def fits(card: Seen) -> bool:
-        return card.face in (None, faces.face) and card.back in (None, faces.back) and not card.is_not >> faces.face & 1
-
     def sureness(card: Seen) -> tuple[int, ...]:
         known = (card.face is not None) + (card.back is not None)
         return known, card.is_not.bit_count(), card.viewers.bit_count(), card.viewers, card.claims, card.since
 
-    return max(filter(fits, cards), key=sureness)
+    return max((card for card in cards if card.may_be(faces.face) and card.back in (None, faces.back)), key=sureness)

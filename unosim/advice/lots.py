@@ -37,6 +37,17 @@ class Unseen:
         self.pieces = {number: self._place(card) for number, card in enumerate(cards) if self.is_known(card)}
         self.unknown = [number for number in range(len(cards)) if number not in self.pieces]
 
+    def one_deal(self) -> list[int] | None:
+        """Order the pool so that no unknown card gets a face that it cannot have, if that can be done."""
+        cards = [self.cards[number] for number in self.unknown]
+        if not any(card.is_not for card in cards):
+            return self.pool
+        from scipy.sparse import csgraph, csr_array  # late, as most positions do without
+
+        may_take = csr_array([[card.may_be(self.faces[piece]) for piece in self.pool] for card in cards])
+        taken = list(csgraph.maximum_bipartite_matching(may_take, perm_type="column"))
+        return None if -1 in taken else [self.pool[place] for place in dict.fromkeys([*taken, *range(len(self.pool))])]
+
     def in_engine(self, piece: int) -> int:
         """On a one-sided deck, the engine knows a piece only by its kind."""
         return piece if self.is_two_sided else self.faces[piece]
@@ -59,31 +70,18 @@ class Lots:
     """The pool of a typed position, in lots. `choices` has those that each partly known card can come from."""
 
     def __init__(self, unseen: Unseen) -> None:
-        cards = ((number, unseen.cards[number]) for number in unseen.unknown)
-        hints = {number: (card.face, card.is_not) for number, card in cards if card.face is not None or card.is_not}
-        wanted, by_takers = dict.fromkeys(hints.values()), dict[tuple[object, ...], list[int]]()
+        cards = {number: unseen.cards[number] for number in unseen.unknown}
+        hints = {number: Seen(0, card.face, is_not=card.is_not) for number, card in cards.items()}
+        hints = {number: hint for number, hint in hints.items() if hint != Seen(0)}
+        wanted, by_takers = dict.fromkeys(hints.values()), dict[tuple[Seen, ...], list[int]]()
         for piece in unseen.pool:
-            face = unseen.faces[piece]
-            takers = tuple(
-                (known, is_not) for known, is_not in wanted if known in (None, face) and not is_not >> face & 1
-            )
+            takers = tuple(hint for hint in wanted if hint.may_be(unseen.faces[piece]))
             by_takers.setdefault(takers, []).append(unseen.in_engine(piece))
         self.members = list(by_takers.values())
         self.choices = {
             number: tuple(lot for lot, takers in enumerate(by_takers) if hint in takers)
             for number, hint in hints.items()
         }
-
-    def can_be_dealt(self) -> bool:
-        """Tell whether every slot can have a card of its own."""
-        slots, sizes = list(self.choices.values()), list(map(len, self.members))
-        if all(len(lots) == 1 for lots in slots):
-            return all(taken <= sizes[lot] for (lot,), taken in Counter(slots).items())
-        from scipy.sparse import csgraph, csr_array  # late, as most positions do without
-
-        lot_of_card = np.repeat(range(len(sizes)), sizes)
-        may_take = csr_array(np.array([np.isin(lot_of_card, lots) for lots in slots]))
-        return bool((csgraph.maximum_bipartite_matching(may_take, perm_type="column") >= 0).all())
 
     def encode(self, setting: Setting) -> list[int]:
         """Write the lots and their odds. Returns the partly known cards, in the order of their slots."""

@@ -38,6 +38,9 @@ class Seen(NamedTuple):
     since: int = 0
     """In a replay, the number of the event at which it may have come into its hand."""
 
+    def may_be(self, face: int) -> bool:
+        return self.face in (None, face) and not (self.is_not >> face) & 1
+
 
 class Claim(NamedTuple):
     """A restricted card of the pending chain: its player claims to hold none of `colours`. See `ClaimRecord`."""

@@ -100,11 +100,8 @@ def dealable(job: Job, position: Position) -> Position:
             card._replace(is_not=card.is_not | claim.colours) if card.claims and card.face is None else card
             for card in position.cards
         )
-        honest, lots = (
-            replace(position, cards=cards),
-            Lots(Unseen(job.rule_set.rules.deck, position.game().side_up, cards)),
-        )
-        if lots.can_be_dealt() and deals_within(playing_on(job, honest), MAX_TRIES):
+        honest, unseen = replace(position, cards=cards), Unseen(job.rule_set.rules.deck, position.game().side_up, cards)
+        if unseen.one_deal() and deals_within(playing_on(job, honest), MAX_TRIES):
             return honest
     if not deals_within(playing_on(job, position), MAX_TRIES):
         raise InputError(

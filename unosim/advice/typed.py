@@ -15,7 +15,7 @@ from unosim.advice.card_names import (
     read_others,
     read_top,
 )
-from unosim.advice.lots import Lots, Unseen
+from unosim.advice.lots import Unseen
 from unosim.advice.position import Claim, Position, Seen
 from unosim.cards.deck import MAX_CARDS, Side
 from unosim.engine.game.chain import end_chain
@@ -102,7 +102,7 @@ def read_position(typed: TypedPosition, job: Job) -> Position:
         Seen(DISCARDS, card, claims=int(bool(claims) and place == len(cards.gone)))
         for place, card in enumerate(discards)
     ]
-    if not Lots(Unseen(rules.deck, cards.side, seen)).can_be_dealt():
+    if Unseen(rules.deck, cards.side, seen).one_deal() is None:
         raise InputError("Too few of the cards that are left have other colours to fill the hands that lack a colour.")
     return Position.at(table, tuple(seen), claims)
 

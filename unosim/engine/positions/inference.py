@@ -15,7 +15,7 @@ from unosim.engine.game.legal import legal_cards, playable_cards
 from unosim.engine.game.turn import draws_again, plays_drawn_card
 from unosim.engine.positions.dealing import cards_preferred, freedom_to_lay, go_back_to
 from unosim.engine.scripts.choices import may_decline, narrow
-from unosim.engine.table.faces import side_in_play, side_number
+from unosim.engine.table.faces import side_in_play
 from unosim.engine.table.hands import add_card, copies_among
 from unosim.engine.table.layout import Freedom, Game, Table
 from unosim.engine.table.rng import random_below
@@ -26,6 +26,7 @@ MAX_OBSERVATIONS = 256
 DRAWS_AGAIN, NO_DECISION = len(Decision), len(Decision) + 1  # in place of a Decision
 ROLLS = 100  # the values of a script's `chance`
 ROLL_STEP = 2**64 // ROLLS + 1  # between the random bits that give one roll and the next
+MISFIT = 1 << 32  # the cost of a card that is not what was seen of it
 SURE = 600 * ROLLS  # a chance of 1
 
 
@@ -53,6 +54,7 @@ class ObservationRecord(Record):
     had_legal_card: bool
     follows_script: bool
     holdable: Cards  # what a seat might hold back, where its script is not followed
+    next_roll: Annotated[Array[Byte], ROLLS]  # the next that can change what the script does
     first_held: Short  # the stretch of `History.held` that was ever in this hand
     held_end: Short
     cost: int
@@ -76,7 +78,7 @@ class History(Record):
 
 
 def stir(table: Table, history: History, fault: int) -> int:
-    """Try one step for each card, at this cost of a fault. Returns how many observations the deal then rules out."""
+    """Try one step for each card, at this cost of a fault. Returns how much is wrong with the deal then."""
     if fault != history.fault:
         history.fault = fault
         for number in range(history.observation_count):
@@ -85,10 +87,12 @@ def stir(table: Table, history: History, fault: int) -> int:
         _try_other_card(table, history, place)
     for number in range(history.held_count):
         _try_other_arrival(table, history, history.places[history.held[number]])
-    ruled_out = 0
+    wrong = 0
+    for place in range(history.dealt):
+        wrong += _misfits(history, history.places[place], place, place)
     for number in range(history.observation_count):
-        ruled_out += history.observations[number].cost >= fault
-    return ruled_out
+        wrong += history.observations[number].cost >= fault > 0
+    return wrong
 
 
 @kernel
@@ -107,7 +111,7 @@ def _try_other_card(table: Table, history: History, one: int) -> None:
     _swap_cards(history, one, other, faces, backs)
     misfits -= _misfits(history, first, one, one) + _misfits(history, second, other, other)
     end = max(first.until, second.until) if history.faces[one] != history.faces[other] else 0
-    if not _is_kept(table, history, first, second, end, misfits * history.fault):
+    if not _is_kept(table, history, first, second, end, misfits * MISFIT):
         _swap_cards(history, one, other, faces, backs)
 
 
@@ -178,17 +182,16 @@ def _cost(table: Table, history: History, number: int) -> int:
         if _is_held(place, number):
             add_card(table, hand, face)
             drawn = face if place.was_drawn and place.since == number else drawn
-    decisions = table.script_at[observation.seat].decisions[side_number(table)]
-    rolls = ROLLS if observation.decision < DRAWS_AGAIN and decisions[observation.decision].chance else 1
-    chance, next_bits = 0, table.next_bits
-    for roll in range(rolls):
+    chance, roll, next_bits = 0, 0, table.next_bits
+    while roll < ROLLS:
         table.next_bits = times(roll, ROLL_STEP)
-        chance += _chance(table, observation, drawn)
+        chance += (observation.next_roll[roll] - roll) * _chance(table, observation, drawn)
+        roll = observation.next_roll[roll]
     table.next_bits = next_bits
     if chance == 0:
         return history.fault * (1 + copies_among(hand, playable_cards(table, hand) & ~observation.chosen))
     copies = 1 if observation.leaves == NO_CARD else hand.copies[observation.leaves]
-    return history.costs[chance // rolls] + history.costs[SURE // copies]
+    return history.costs[chance // ROLLS] + history.costs[SURE // copies]
 
 
 @cold_kernel
