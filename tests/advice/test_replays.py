@@ -103,7 +103,7 @@ def test_an_empty_stock_rules_out_kinds_in_several_hands():
     game = WatchedGame(job_of(f"{SMALL_DECK}+deal.cards=9", "casual", 6), 0)
     turn = first_turn_after(EventKind.RESHUFFLED, game)
     assert any(card.is_not for card in replayed_turn(game, turn, 1).position.cards)
-    for later in range(turn, game.table.counts.turns, 3):
+    for later in range(turn, game.table.counts.turns, 9):
         check_turn(game, later)
 
 

@@ -213,7 +213,7 @@ def test_the_winner_is_listed_in_the_team_that_wins():
 def test_only_players_of_uno_call_uno():
     forgetful = unosim.Strategy("forgetful", slips={"missed_uno": 1})
     for rules, says_uno in (("official", True), ("mau-mau", False)):
-        replay = unosim.replay(rules, strategy=forgetful, game=1)
+        replay = unosim.replay(f"{rules}+limits.turns=60", strategy=forgetful, game=1)
         assert "missed_uno" in set(replay.events()["detail"])
         assert ("UNO" in str(replay)) == says_uno
 

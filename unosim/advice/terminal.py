@@ -20,7 +20,7 @@ from unosim.wording.phrases import many
 
 
 class AdviceDetails(NamedTuple):
-    """What a plan of `advise` knows beyond its jobs. For a typed position, `turn` is 0."""
+    """A plan of `advise` knows this beyond its jobs. For a typed position, `turn` is 0."""
 
     game: int = 0
     turn: int = 0

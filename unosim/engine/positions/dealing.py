@@ -11,7 +11,7 @@ from unosim.engine.game.legal import playable_cards, would_bluff
 from unosim.engine.game.outcome import give_up, is_over
 from unosim.engine.game.stock import put_back, take_from_stock
 from unosim.engine.game.turn import take_any_turn
-from unosim.engine.positions.layout import DISCARDS, SET_ASIDE, Choice, ClaimRecord, Slot
+from unosim.engine.positions.layout import DISCARDS, SET_ASIDE, CardSlot, Choice, ClaimRecord
 from unosim.engine.scripts.choices import narrow
 from unosim.engine.table.faces import is_two_sided, side_number
 from unosim.engine.table.hands import add_card
@@ -208,7 +208,7 @@ def _lay_out(table: Table) -> None:
 
 
 @cold_kernel
-def _hold(table: Table, hand: Hand, slot: Slot) -> Card:
+def _hold(table: Table, hand: Hand, slot: CardSlot) -> Card:
     card, viewers = add_card(table, hand, slot.piece), slot.viewers
     while viewers:
         hand.shown = True

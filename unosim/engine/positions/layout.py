@@ -22,7 +22,7 @@ class Choice(IntEnum):
     ANY = NO_CARD - 2  # the script chooses
 
 
-class Slot(Record):
+class CardSlot(Record):
     """The place of one card that is not in the stock."""
 
     piece: Short
@@ -86,7 +86,7 @@ class Setting(Record):
     deals_per_batch: int  # in `Table.deals`, where they are prepared before the games
     batch: int  # of the game in play
     failed_tries: int  # over all the games played
-    slots: Annotated[Array[Slot], PILE]
+    slots: Annotated[Array[CardSlot], PILE]
     components: Annotated[Array[Component], PILE]
     lots: Annotated[Array[Lot], PILE]
     options: Annotated[Array[Option], 8 * PILE]
