@@ -294,9 +294,9 @@ def rules(words: tuple[str, ...], format: str) -> None:
     RULES is an expression such as official+stacking+deal.cards=5, or a rule file.
     """
     from unosim.cli.output import show
-    from unosim.reporting.description import explain_rules, list_rules
+    from unosim.reporting.description import explain_rules, list_rules, read_rules
 
-    show(format, *(explain_rules(" ".join(words)) if words else list_rules()))
+    show(format, *(explain_rules(read_rules(" ".join(words))) if words else list_rules()))
 
 
 @_command
@@ -308,9 +308,9 @@ def cards(words: tuple[str, ...], format: str) -> None:
     A deck is shown with each card's count, its points and what it does, in words that are made from its effects.
     """
     from unosim.cli.output import show
-    from unosim.reporting.description import explain_cards
+    from unosim.reporting.description import all_bundled_cards, deck_cards, read_rules
 
-    show(format, *explain_cards(" ".join(words) if words else None))
+    show(format, *(deck_cards(read_rules(" ".join(words))) if words else all_bundled_cards()))
 
 
 @_command

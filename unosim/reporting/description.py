@@ -74,15 +74,7 @@ def read_rules(rules: RulesLike) -> RuleSet:
     return rule_set
 
 
-def explain_cards(rules: RulesLike | None) -> Contents:
-    return all_bundled_cards() if rules is None else deck_cards(read_rules(rules))
-
-
-def explain_rules(rules: RulesLike) -> Contents:
-    return explain_rule_set(read_rules(rules))
-
-
-def explain_rule_set(rule_set: RuleSet) -> Contents:
+def explain_rules(rule_set: RuleSet) -> Contents:
     blocks = _bullets(rule_set.name, (f"{part}: {description}" for part, description in rule_set.descriptions))
     for section in rulebook.describe(rule_set.rules):
         blocks += _bullets(section.heading, section.sentences)
@@ -121,34 +113,33 @@ def explain_strategy(strategy: StrategyLike) -> Contents:
 
 def deck_cards(rule_set: RuleSet) -> Contents:
     entries = deck_entries(rule_set.rules)
-    return list(_deck_blocks(rule_set, entries)), [{"rules": rule_set.name} | _row(entry) for entry in entries]
+    rows = [
+        {"rules": rule_set.name, "side": entry.side}
+        | _row(entry.card, entry.text, count=entry.copies, colours=_colours(entry))
+        for entry in entries
+    ]
+    return list(_deck_blocks(rule_set, entries)), rows
 
 
 def all_bundled_cards() -> Contents:
     """List the bundled cards, with their points and texts under the official rules."""
     rules = parse_rules("official").rules
     terms, cards = Terms(rules), [rules.deck_keys.cards[card] for card in bundled_cards()]
-    entries = [CardEntry("", card, 0, {}, card_text(card, rules, terms)) for card in cards]
-    of_a_deck = ("side", "count", "colours")
-    rows = [{column: value for column, value in _row(entry).items() if column not in of_a_deck} for entry in entries]
-    return [*_bundled_blocks(entries), *_effect_blocks()], rows
+    return list(_bundled_blocks(cards)), [_row(card, card_text(card, rules, terms)) for card in cards]
 
 
-def _row(entry: CardEntry) -> dict[str, Any]:
-    card = entry.card
-    return {
-        "side": entry.side,
-        "id": card.id,
-        "name": card.name,
-        "black": card.black,
-        "count": entry.copies,
-        "colours": ", ".join(f"{colour} {copies}" for colour, copies in entry.by_colour.items() if copies),
-        "points": card.points,
-        "does": ", ".join(map(effect_text, card.does)),
-        "restricted": card.restricted,
-        "may_finish": card.may_finish,
-        "text": entry.text,
-    }
+def _row(card: Card, text: str, **in_a_deck: object) -> dict[str, Any]:
+    looks = {"id": card.id, "name": card.name, "black": card.black}
+    rules = {"points": card.points, "does": _does(card), "restricted": card.restricted, "may_finish": card.may_finish}
+    return {**looks, **in_a_deck, **rules, "text": text}
+
+
+def _does(card: Card) -> str:
+    return ", ".join(map(effect_text, card.does))
+
+
+def _colours(entry: CardEntry) -> str:
+    return ", ".join(f"{colour} {copies}" for colour, copies in entry.by_colour.items() if copies)
 
 
 def _deck_blocks(rule_set: RuleSet, entries: Sequence[CardEntry]) -> Blocks:
@@ -165,7 +156,7 @@ def _deck_blocks(rule_set: RuleSet, entries: Sequence[CardEntry]) -> Blocks:
         yield DataTable(caption, ["card", "id", "in each colour", "in all", "points"], rows, words=2)
         if uneven := [entry for entry in on_side if len(set(entry.by_colour.values())) > 1]:
             yield Paragraph("Where the colours differ:")
-            yield _by_name({entry.card: _row(entry)["colours"] for entry in uneven})
+            yield _by_name({entry.card: _colours(entry) for entry in uneven})
     if texts := {entry.card: entry.text for entry in entries if entry.text}:
         yield Heading("What they do")
         yield _by_name(texts)
@@ -183,17 +174,8 @@ def _in_each_colour(entry: CardEntry) -> str:
     return span(str(min(copies)), str(max(copies))) if copies else "black"
 
 
-def _bundled_blocks(entries: Sequence[CardEntry]) -> Blocks:
-    yield Heading("The bundled cards")
-    yield Note("A deck has one as soon as it gives it a count, as in official+deck.shield=2. The numbers are 0 to 9.")
-    points = []
-    for entry in entries:
-        if not (card := entry.card).is_plain:
-            does = _row(entry)["does"] or "no effect"
-            points.append(
-                Point(f"{card.id} ", f"{card.name}{', black' if card.black else ''}, {card.points} points: {does}")
-            )
-    yield Points(points)
+def _in_brief(card: Card) -> str:
+    return f"{card.name}{', black' if card.black else ''}, {card.points} points: {_does(card) or 'no effect'}"
 
 
 def _meaning(form: Form) -> str:
@@ -201,7 +183,10 @@ def _meaning(form: Form) -> str:
     return form.sentence.format(N="N", WHO="WHO", CARDS=cards, FACING=NEXT_PLAYER, plural="s")
 
 
-def _effect_blocks() -> Blocks:
+def _bundled_blocks(cards: Iterable[Card]) -> Blocks:
+    yield Heading("The bundled cards")
+    yield Note("A deck has one as soon as it gives it a count, as in official+deck.shield=2. The numbers are 0 to 9.")
+    yield Points([Point(f"{card.id} ", _in_brief(card)) for card in cards if not card.is_plain])
     yield Heading("The effects")
     yield Note(f"A card's `does` lists up to {MAX_EFFECTS} of them, in order. N is 1 to {MAX_NUMBER}.")
     yield Points([Point(f"{form.shown} ", _meaning(form)) for form in FORMS])

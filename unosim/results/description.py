@@ -43,7 +43,7 @@ def describe(rules: RulesLike | None = None, *, strategy: StrategyLike | None = 
         if rules is None:
             return Description(words.list_rules(), words.all_bundled_cards())
         rule_set = words.read_rules(rules)
-        return Description(words.explain_rule_set(rule_set), words.deck_cards(rule_set))
+        return Description(words.explain_rules(rule_set), words.deck_cards(rule_set))
     if rules is not None:
         raise InputError("A description is of `rules` or of a `strategy`, so only one of them can be given.")
     return Description(words.list_strategies() if strategy == "all" else words.explain_strategy(strategy))

@@ -32,13 +32,6 @@ class CardsLeft(NamedTuple):
 
 Remark = Act | CardsLeft | Prose
 
-
-class Passage(NamedTuple):
-    turn: int | None
-    """The turn that it opens, if any."""
-    remarks: list[Remark]
-
-
 LAYS = {
     Way.PLAY: "plays",
     Way.ANSWER: "answers with",
@@ -48,6 +41,8 @@ LAYS = {
     Way.SUM: "jumps in with the sum of",
 }
 IS_SKIPPED: Prose = ["is skipped"]
+JUMPS = (Way.JUMP, Way.SUM)
+CHANGE_THE_HAND = (EventKind.LAID, EventKind.SWAPPED_HANDS, EventKind.GAVE, EventKind.DISCARDED)
 NOT_FINES = (Cause.CHAIN, Cause.CHALLENGE, Cause.CARD)
 SLIPS = {
     Slip.MISSED_UNO: "forgets to call {call}",
@@ -86,7 +81,7 @@ def _continues(last: Event, event: Event) -> bool:
 
 
 class Commentator:
-    """Each kind of event is told by the method of its name, once the table has followed it."""
+    """It tells each event once the table has followed it."""
 
     def __init__(self, rules: Rules, names: Sequence[str], shows_hands: bool = False) -> None:
         self.rules, self.names, self.shows_hands = rules, [Span(name) for name in names], shows_hands
@@ -96,15 +91,16 @@ class Commentator:
         self._just_flipped = False
         self._foretold: list[Remark] = []  # what the last card does, unless it is jumped on
 
-    def passages(self, events: Iterable[Event]) -> Iterator[Passage]:
+    def passages(self, events: Iterable[Event]) -> Iterator[tuple[int | None, list[Remark]]]:
+        """Yield each passage as the turn that it opens, if any, and its remarks."""
         turn, remarks = None, list[Remark]()
         for run in _runs(events):
             kind, seat, _, number, _ = run[0]
             if kind == EventKind.LAID and number in (Way.JUMP, Way.PAIR):
                 remarks = [remark for remark in remarks if remark not in self._foretold]
-            jumps = kind == EventKind.LAID and number in (Way.JUMP, Way.SUM)
+            jumps = kind == EventKind.LAID and number in JUMPS
             if remarks and (jumps or kind in (EventKind.TURN, EventKind.DEALT)):
-                yield Passage(turn, remarks)
+                yield turn, remarks
                 turn, remarks = None, []
             size_before = len(self.table.hands[seat]) if kind == EventKind.KNOCKED_OUT else 0
             for event in run:
@@ -112,19 +108,20 @@ class Commentator:
             if kind == EventKind.TURN:
                 turn = self.table.turns
                 if self.shows_hands:
-                    yield Passage(turn, [Act(seat, ["holds ", *self.held(seat)])])
+                    yield turn, [Act(seat, ["holds ", *self.held(seat)])]
                     turn = None
             elif kind == EventKind.DEALT:
                 verb = "now holds " if self._just_flipped else "is dealt "
-                yield from (Passage(None, [Act(seat, [verb, *self.held(seat)])]) for seat in self.table.seated)
+                for holder in self.table.seated:
+                    yield None, [Act(holder, [verb, *self.held(holder)])]
             elif kind == EventKind.KNOCKED_OUT:
                 words: Prose = [f"is knocked out with {size_before} cards{self._in_place(number)}"]
                 remarks += Act(seat, words, "!"), CardsLeft(0)
             else:
-                remarks += getattr(self, f"_{EventKind(kind).name.lower()}")(run)
+                remarks += self._tell(run)
             self._just_flipped = kind == EventKind.FLIPPED
         if remarks:
-            yield Passage(turn, remarks)
+            yield turn, remarks
 
     def prose(self, remarks: Iterable[Remark]) -> Prose:
         """Join remarks. Two acts in a row by one seat become one sentence, followed by the cards that it has left."""
@@ -165,32 +162,75 @@ class Commentator:
     def _cards_of(self, events: Iterable[Event]) -> Prose:
         return self._listed(event.card for event in events)
 
-    def _left(self, seat: Seat) -> CardsLeft:
-        return CardsLeft(len(self.table.hands[seat]))
-
     def _until_colour(self) -> Prose:
         if self.table.colour is None or not self.table.has_colours:
             return ["until the stock runs out"]
         return ["until ", self._colour(self.table.colour), " comes up"]
 
-    def _turned_up(self, run: list[Event]) -> Iterator[Remark]:
-        yield [self.names[-1], ", the dealer, turns up ", self._card(run[0].card), "."]
+    def _tell(self, run: list[Event]) -> Iterator[Remark]:
+        (kind, seat, card, number, _), table, names = run[0], self.table, self.names
+        colour_stays = ". The colour stays" if table.has_colours else ""
+        match kind:
+            case EventKind.TURNED_UP:
+                yield [names[-1], ", the dealer, turns up ", self._card(card), "."]
+            case EventKind.PUT_BACK:
+                yield ["It goes back into the stock."]
+            case EventKind.LAID if number == Way.DRAWN:
+                yield Act(seat, ["plays it"])
+            case EventKind.LAID:
+                yield Act(seat, [f"{LAYS[Way(number)]} ", *self._cards_of(run)], "!" if number in JUMPS else ".")
+            case EventKind.NAMED if table.has_colours:
+                yield Act(seat, ["names ", self._colour(number)])
+            case EventKind.NEXT:
+                yield from self._next(seat, number)
+            case EventKind.DREW:
+                before = [*self._cards_of(run[:-1]), ", and then "] if len(run) > 1 else []
+                yield Act(seat, ["draws ", *before, self._card(run[-1].card)])
+            case EventKind.OWES:
+                yield self._owes(seat, card, number, taken=run[1:])
+            case EventKind.TOOK:
+                yield Act(seat, ["goes on to take ", *self._cards_of(run)])
+            case EventKind.RESHUFFLED:
+                yield [f"The stock is empty, so the discards are shuffled into a new one of {many(number, 'card')}."]
+            case EventKind.NOTHING_TO_DRAW:
+                yield ["The stock is empty, and ", names[seat], " has nothing left to draw."]
+            case EventKind.CHALLENGED:
+                yield Act(seat, ["challenges ", names[number]])
+                yield ["It was a bluff!" if card else "It was no bluff."]
+            case EventKind.BLOCKED:
+                yield Act(seat, [f"blocks the penalty of {many(number, 'card')}"])
+            case EventKind.REFLECTED:
+                target = "themselves" if card == seat else names[card]
+                gone = "" if card in table.seated else ", who has left the table"
+                yield Act(seat, [f"sends the penalty of {many(number, 'card')} back to ", target, gone])
+            case EventKind.SWAPPED_HANDS:
+                yield Act(seat, ["swaps hands with ", names[number]])
+            case EventKind.PASSED_HANDS:
+                yield ["Every hand passes to the next seat."]
+            case EventKind.SHUFFLED_HANDS:
+                yield ["All hands are shuffled together."]
+            case EventKind.FLIPPED:
+                side = SIDE_NAMES[table.side_number]
+                yield [f"Everything is turned over to the {side}, with ", self._card(card), " on top."]
+            case EventKind.PEEKED:
+                yield Act(seat, ["peeks at the hand of ", names[number], colour_stays])
+            case EventKind.GAVE:  # an effect gives cards one way, and a Wild's choice trades them
+                given, taken = ([event for event in run if event.seat == giver] for giver in (seat, number))
+                in_return = [", and takes ", *self._cards_of(taken), colour_stays] if taken else []
+                yield Act(seat, ["gives ", names[number], " ", *self._cards_of(given), *in_return])
+            case EventKind.DISCARDED:
+                yield Act(seat, ["discards ", *self._cards_of(run)])
+            case EventKind.SLIPPED:
+                on_a_pair = number == Slip.MISSED_UNO and len(table.hands[seat]) == 2
+                slip = SLIPS[Slip(number)].format(call=last_card_call(self.rules.deck))
+                yield Act(seat, [slip, " on a pair, and cannot lay it as one" if on_a_pair else ""])
+            case EventKind.WENT_OUT:
+                yield Act(seat, [f"is out{self._in_place(number)}"], "!")
+        if kind in CHANGE_THE_HAND or (kind == EventKind.OWES and card == Cause.CARD and seat == table.player):
+            yield CardsLeft(len(table.hands[seat]))
 
-    def _put_back(self, _: list[Event]) -> Iterator[Remark]:
-        yield ["It goes back into the stock."]
-
-    def _laid(self, run: list[Event]) -> Iterator[Remark]:
-        seat, way = run[0].seat, Way(run[0].number)
-        words: Prose = ["plays it"] if way == Way.DRAWN else [f"{LAYS[way]} ", *self._cards_of(run)]
-        yield Act(seat, words, "!" if way in (Way.JUMP, Way.SUM) else ".")
-        yield self._left(seat)
-
-    def _named(self, run: list[Event]) -> Iterator[Remark]:
-        if self.table.has_colours:
-            yield Act(run[0].seat, ["names ", self._colour(run[0].number)])
-
-    def _next(self, run: list[Event]) -> Iterator[Remark]:
-        table, (_, seat, _, pending, _) = self.table, run[0]
+    def _next(self, seat: Seat, pending: int) -> Iterator[Remark]:
+        table = self.table
         turned, self._backwards, self._foretold = self._backwards != table.backwards, table.backwards, []
         if table.is_over or (table.laid_last_card and not (self.rules.play_to_last_place and len(table.seated) > 2)):
             return
@@ -209,15 +249,14 @@ class Commentator:
     def _who_is_skipped(self, next_seat: Seat) -> Iterator[Remark]:
         table, card = self.table, self.table.card
         skipped = table.skipped(next_seat)
-        skips = sum(effect.number for effect in card.does if effect.action == Action.SKIP)
         only_turns = card.actions & MOVES == {Action.REVERSE} and not card.has_penalty
         if not table.started and self.rules.start_card == StartCard.IGNORE:
             if card.does:
                 yield ["It has no effect."]
         elif not table.started and self.rules.start_card == StartCard.OFFICIAL and only_turns:
             yield ["The dealer starts."]
-        elif skips >= len(table.seated) and Action.SKIP_ALL not in card.actions:
-            yield [f"{skips} turns are skipped, round the table, so ", self.names[next_seat], " is next."]
+        elif card.skips >= len(table.seated) and Action.SKIP_ALL not in card.actions:
+            yield [f"{card.skips} turns are skipped, round the table, so ", self.names[next_seat], " is next."]
         elif len(skipped) > 1 and next_seat == table.player:
             yield ["Everyone else is skipped."]
         elif len(skipped) > 1:
@@ -225,12 +264,7 @@ class Commentator:
         elif skipped:
             yield Act(skipped[0], IS_SKIPPED)
 
-    def _drew(self, run: list[Event]) -> Iterator[Remark]:
-        before = [*self._cards_of(run[:-1]), ", and then "] if len(run) > 1 else []
-        yield Act(run[0].seat, ["draws ", *before, self._card(run[-1].card)])
-
-    def _owes(self, run: list[Event]) -> Iterator[Remark]:
-        (_, seat, cause, owed, _), taken = run[0], run[1:]
+    def _owes(self, seat: Seat, cause: int, owed: int, taken: list[Event]) -> Act:
         words: Prose
         if owed == UNTIL_COLOUR:
             until = ["until the right card comes up"] if cause == Cause.CARD else self._until_colour()
@@ -239,75 +273,7 @@ class Commentator:
         else:
             verb, link = ("takes", ":") if len(taken) == owed else ("must take", ", starting with")
             words = [f"{verb if cause in NOT_FINES else 'is fined'} {many(owed, 'card')}"]
-        yield Act(seat, [*words, f"{link} ", *self._cards_of(taken)] if taken else words)
-        if cause == Cause.CARD and seat == self.table.player:
-            yield self._left(seat)
-
-    def _took(self, run: list[Event]) -> Iterator[Remark]:
-        yield Act(run[0].seat, ["goes on to take ", *self._cards_of(run)])
-
-    def _reshuffled(self, run: list[Event]) -> Iterator[Remark]:
-        yield [f"The stock is empty, so the discards are shuffled into a new one of {many(run[0].number, 'card')}."]
-
-    def _nothing_to_draw(self, run: list[Event]) -> Iterator[Remark]:
-        yield ["The stock is empty, and ", self.names[run[0].seat], " has nothing left to draw."]
-
-    def _challenged(self, run: list[Event]) -> Iterator[Remark]:
-        _, seat, guilty, other, _ = run[0]
-        yield Act(seat, ["challenges ", self.names[other]])
-        yield ["It was a bluff!" if guilty else "It was no bluff."]
-
-    def _blocked(self, run: list[Event]) -> Iterator[Remark]:
-        yield Act(run[0].seat, [f"blocks the penalty of {many(run[0].number, 'card')}"])
-
-    def _reflected(self, run: list[Event]) -> Iterator[Remark]:
-        _, seat, adder, penalty, _ = run[0]
-        target = "themselves" if adder == seat else self.names[adder]
-        gone = "" if adder in self.table.seated else ", who has left the table"
-        yield Act(seat, [f"sends the penalty of {many(penalty, 'card')} back to ", target, gone])
-
-    def _swapped_hands(self, run: list[Event]) -> Iterator[Remark]:
-        yield Act(run[0].seat, ["swaps hands with ", self.names[run[0].number]])
-        yield self._left(run[0].seat)
-
-    def _passed_hands(self, _: list[Event]) -> Iterator[Remark]:
-        yield ["Every hand passes to the next seat."]
-
-    def _shuffled_hands(self, _: list[Event]) -> Iterator[Remark]:
-        yield ["All hands are shuffled together."]
-
-    def _flipped(self, run: list[Event]) -> Iterator[Remark]:
-        side = SIDE_NAMES[self.table.side_number]
-        yield [f"Everything is turned over to the {side}, with ", self._card(run[0].card), " on top."]
-
-    def _peeked(self, run: list[Event]) -> Iterator[Remark]:
-        yield Act(run[0].seat, ["peeks at the hand of ", self.names[run[0].number], self._colour_stays()])
-
-    def _colour_stays(self) -> str:
-        return ". The colour stays" if self.table.has_colours else ""
-
-    def _gave(self, run: list[Event]) -> Iterator[Remark]:
-        """An effect gives cards one way, and a Wild's choice trades them."""
-        seat, other = run[0].seat, run[0].number
-        given, taken = ([event for event in run if event.seat == giver] for giver in (seat, other))
-        in_return = [", and takes ", *self._cards_of(taken), self._colour_stays()] if taken else []
-        yield Act(seat, ["gives ", self.names[other], " ", *self._cards_of(given), *in_return])
-        yield self._left(seat)
-
-    def _discarded(self, run: list[Event]) -> Iterator[Remark]:
-        seat = run[0].seat
-        yield Act(seat, ["discards ", *self._cards_of(run)])
-        yield self._left(seat)
-
-    def _slipped(self, run: list[Event]) -> Iterator[Remark]:
-        seat, slip = run[0].seat, Slip(run[0].number)
-        words = SLIPS[slip].format(call=last_card_call(self.rules.deck))
-        if slip == Slip.MISSED_UNO and len(self.table.hands[seat]) == 2:
-            words += " on a pair, and cannot lay it as one"
-        yield Act(seat, [words])
-
-    def _went_out(self, run: list[Event]) -> Iterator[Remark]:
-        yield Act(run[0].seat, [f"is out{self._in_place(run[0].number)}"], "!")
+        return Act(seat, [*words, f"{link} ", *self._cards_of(taken)] if taken else words)
 
     def _in_place(self, place: int) -> str:
         return f", in place {place}" if self.rules.play_to_last_place else ""

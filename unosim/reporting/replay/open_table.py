@@ -98,7 +98,10 @@ class OpenTable:
                 self.seated.remove(seat)
                 self._someone_went_out = True
             case EventKind.KNOCKED_OUT:
-                self._knock_out(seat)
+                self.seated.remove(seat)
+                self.hands[seat] = []
+                teams_left = {other % (self.players // self.rules.teams_size) for other in self.seated}
+                self.is_over |= len(self.seated) == 1 or (len(teams_left) == 1 and not self._someone_went_out)
 
     def givers(self, event: Event) -> dict[Seat, Seat]:
         """Tell whose hand each seat gets, when hands are swapped or passed."""
@@ -119,15 +122,9 @@ class OpenTable:
         places = ((seat + step * distance) % self.players for distance in range(1, self.players + 1))
         return [place for place in places if place in self.seated]
 
-    def _knock_out(self, seat: Seat) -> None:
-        self.seated.remove(seat)
-        self.hands[seat] = []
-        teams_left = {other % (self.players // self.rules.teams_size) for other in self.seated}
-        self.is_over |= len(self.seated) == 1 or (len(teams_left) == 1 and not self._someone_went_out)
-
 
 def event_rows(game: WatchedGame, hands: bool = False) -> Iterator[Row]:
-    """Give a row for each event. With `hands`, turn is followed by a row for each card that its seat holds."""
+    """Give a row for each event. With `hands`, a turn is followed by a row for each card that its seat holds."""
     table = OpenTable(game.job.rule_set.rules, game.job.players)
     for event in game.events():
         table.follow(event)
