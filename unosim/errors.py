@@ -39,12 +39,12 @@ class WrongTotal(RulesConflict):
 class UnplayableRules(RulesConflict):
     """A conflict in a whole expression. Rule sets that are skipped are grouped by its `cause`."""
 
-    def __init__(self, name: str, cause: str, hint: str = "") -> None:
-        super().__init__(f"{quoted(name)} cannot be played. {cause}{hint}")
-        self.name, self.cause, self.hint = name, cause, hint
+    def __init__(self, name: str, cause: str) -> None:
+        super().__init__(f"{quoted(name)} cannot be played. {cause}")
+        self.name, self.cause = name, cause
 
     def __reduce__(self) -> tuple[object, ...]:
-        return UnplayableRules, (self.name, self.cause, self.hint)
+        return UnplayableRules, (self.name, self.cause)
 
 
 def notify(*texts: str) -> None:

@@ -4,7 +4,7 @@ The `cards.ID.field` keys define cards, over the bundled ones.
 """
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
 from typing import Any
@@ -49,16 +49,12 @@ def _tidy_colours(names: Sequence[str]) -> tuple[str, ...]:
     return tuple(names)
 
 
-def _tidy_pairs(pairs: Sequence[str]) -> tuple[str, ...]:
-    return tuple(map(_tidy_pair, pairs))
-
-
-@lru_cache(maxsize=4096)
-def _tidy_pair(pair: str) -> str:
-    faces = [face.split() for face in plain_name(pair).split("/")]
-    if len(faces) != len(SIDES) or not all(faces):
-        raise InputError(f"{quoted(pair)} is no pair. Write the front and then the back, like `red 1 / pink 3`.")
-    return " / ".join(" ".join(face) for face in faces)
+def _tidy_pairs(pairs: Sequence[str]) -> Iterator[str]:
+    for pair in pairs:
+        faces = [" ".join(face.split()) for face in plain_name(pair).split("/")]
+        if len(faces) != len(SIDES) or not all(faces):
+            raise InputError(f"{quoted(pair)} is no pair. Write the front and then the back, like `red 1 / pink 3`.")
+        yield " / ".join(faces)
 
 
 FIELDS = {
@@ -135,19 +131,21 @@ class Definition:
 @cache
 def bundled_cards() -> dict[str, Definition]:
     """Return the bundled cards by id, in the order of their file."""
-    keys: dict[str, Value] = {}
+    cards = {}
     for path in bundled("cards").values():
         for card, fields in read_toml(path).values["cards"].items():
-            for field, written in fields.items():
-                key = card_key(f"cards.{card}.{field}")
-                assert key is not None
-                keys[key.name] = key.read(written)
-    return _laid_over({}, keys)
+            values: dict[str, Any] = {field: FIELDS[field].read(written) for field, written in fields.items()}
+            cards[card] = replace(Definition(card, card), **values)
+    return cards
 
 
-def define_cards(keys: Mapping[str, Value]) -> dict[str, Definition]:
+def define_cards(keys: Mapping[str, Any]) -> dict[str, Definition]:
     """Return the bundled cards and those that the keys define, once they are checked."""
-    cards = _laid_over(bundled_cards(), keys)
+    cards = dict(bundled_cards())
+    for name, value in keys.items():
+        if name.startswith("cards."):
+            _, card_id, field = name.split(".")
+            cards[card_id] = replace(cards.get(card_id) or Definition(card_id, card_id), **{field: value})
     for card in cards.values():
         if card is not bundled_cards().get(card.id):
             _check(card, cards)
@@ -156,15 +154,6 @@ def define_cards(keys: Mapping[str, Value]) -> dict[str, Definition]:
 
 def field_keys(card: str, *first: str) -> list[str]:
     return [f"cards.{card}.{field}" for field in (*first, *FIELDS)]
-
-
-def _laid_over(known: Mapping[str, Definition], keys: Mapping[str, Any]) -> dict[str, Definition]:
-    cards = dict(known)
-    for name, value in keys.items():
-        if name.startswith("cards."):
-            _, card, field = name.split(".")
-            cards[card] = replace(cards.get(card) or Definition(card, card), **{field: value})
-    return cards
 
 
 def _check(card: Definition, ids: Iterable[str]) -> None:

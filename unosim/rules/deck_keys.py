@@ -1,7 +1,7 @@
 """The `deck.*`, `back.*` and `cards.*` keys are checked here, and made into a deck."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -20,9 +20,6 @@ from unosim.rules.card_keys import (
 )
 from unosim.rules.values import Value
 
-Face = tuple[int | None, str]
-"""A face is a colour's place, or None for black, and a card's id."""
-
 
 class DeckKeys:
     """The keys that make a deck, checked and resolved. Rule sets with the same ones share this."""
@@ -36,8 +33,9 @@ class DeckKeys:
         self.sides = SIDES if self._keys_of(BACK) else SIDES[:1]
         self.colours = {side: self._colours(side) for side in self.sides}
         """It has the place of each named colour, by its word. Only the first `deck.colours` are in the deck."""
-        for side in self.sides:
-            self._check_counts(side)
+        for name in (*self._keys_of(FRONT), *self._keys_of(BACK)):
+            side, *colour, card = name.split(".")
+            self._check_face(side, "".join(colour), card, name, quoted(name), ["number"] if colour else DECK_WORDS)
         sides = tuple(map(self._side, self.sides))
         self._check_sizes(sides)
         pairs, self.dropped_pairs = self._pairs(sides)
@@ -81,19 +79,14 @@ class DeckKeys:
     def _keys_of(self, side: str) -> list[str]:
         return [name for name in self._keys if name.startswith(f"{side}.")]
 
-    def _counts_of(self, side: str) -> list[str]:
-        return [name for name in self._keys_of(side) if isinstance(self._keys[name], int)]
-
     def _colour_names(self, side: str) -> tuple[str, ...]:
         return tuple(self._keys.get(f"{side}.colour_names", self._keys["deck.colour_names"]))
 
     def _colours(self, side: str) -> dict[str, int]:
         names, needed = self._colour_names(side), self._keys["deck.colours"]
         if len(names) < needed:
-            raise RulesConflict(
-                f"`{side}.colour_names` names {len(names)} of the {needed} colours in `deck.colours`.",
-                f"{side}.colour_names",
-            )
+            key = f"{side}.colour_names"
+            raise RulesConflict(f"`{key}` names {len(names)} of the {needed} colours in `deck.colours`.", key)
         return {as_word(name): place for place, name in enumerate(names)}
 
     def _check_colour_names(self) -> None:
@@ -110,20 +103,17 @@ class DeckKeys:
                     message = f"A colour cannot be called {quoted(word)}, which is a key of `[deck]` or `[back]`."
                     raise KeyMistake(message, f"{side}.colour_names")
 
-    def _check_counts(self, side: str) -> None:
-        for name in self._keys_of(side):
-            _, *colour, card = name.split(".")
-            if colour and colour[0] not in self.colours[side]:
-                hint = near_miss_or_list(colour[0], self.colours[side])
-                raise KeyMistake(f"{quoted(name)} names no colour.{hint}", name)
-            if card not in self.cards and card not in (words := ["number"] if colour else sorted(DECK_WORDS)):
-                hint = near_miss(card, [*self.cards, *words]) or f" Define it under {quoted(f'[cards.{card}]')}."
-                message = f"There is no rule key {quoted(name)}, because no card {quoted(card)} is defined.{hint}"
-                raise KeyMistake(message, name)
-            if colour and card in self.cards and self.cards[card].black:
-                raise RulesConflict(
-                    f"{quoted(name)} gives a colour to a black card. Write {quoted(f'{side}.{card}')}.", name
-                )
+    def _check_face(self, side: str, colour: str, card: str, key: str, subject: str, words: Iterable[str] = ()) -> None:
+        """Check a card's id and its colour, which may be empty, as `key` has them. The `words` may stand for an id."""
+        if colour and colour not in self.colours[side]:
+            hint = near_miss_or_list(colour, self.colours[side])
+            raise KeyMistake(f"{subject} has {quoted(colour)}, which is no colour.{hint}", key, f"{side}.colour_names")
+        if card not in (known := [*self.cards, *words]):
+            hint = near_miss(card, known) or f" Define it under {quoted(f'[cards.{card}]')}."
+            raise KeyMistake(f"{subject} names nothing, because no card {quoted(card)} is defined.{hint}", key)
+        if colour and card in self.cards and self.cards[card].black:
+            message = f"{subject} gives a colour to the black card {quoted(card)}. Leave the colour out."
+            raise RulesConflict(message, key, f"cards.{card}.black")
 
     def _count(self, side: str, card: str, colour: str | None = None) -> int:
         """Count the copies in one pack. The narrowest key that is set wins."""
@@ -134,46 +124,40 @@ class DeckKeys:
         return next((int(self._keys[name]) for name in names if name in self._keys), 0)
 
     def _side(self, side: str) -> Side:
-        return Side.of(self._colour_names(side)[: self._keys["deck.colours"]], self._kinds(side))
-
-    def _kinds(self, side: str) -> Iterator[Kind]:
-        packs, colours = self._keys["deck.copies"], list(self.colours[side])[: self._keys["deck.colours"]]
+        packs, names = self._keys["deck.copies"], self._colour_names(side)[: self._keys["deck.colours"]]
         counted = {*NUMBER_IDS, *(name.rpartition(".")[2] for name in self._keys_of(side))}
+        words, kinds = list(map(as_word, names)), []
         for card in (card for card in self.cards.values() if card.id in counted):
-            if card.black:
-                yield Kind(card, None, packs * self._count(side, card.id))
-            else:
-                for place, colour in enumerate(colours):
-                    yield Kind(card, place, packs * self._count(side, card.id, colour))
+            for place, colour in [(None, None)] if card.black else enumerate(words):
+                kinds.append(Kind(card, place, packs * self._count(side, card.id, colour)))
+        return Side.of(names, kinds)
 
     def _check_sizes(self, sides: tuple[Side, ...]) -> None:
         for name, side in zip(self.sides, sides, strict=True):
             if side.size > MAX_CARDS:
-                raise WrongTotal(
-                    f"The `{name}.*` keys make {side.size:,} cards, and a deck holds at most {MAX_CARDS}.",
-                    *self._counts_of(name),
-                )
+                message = f"The `{name}.*` keys make {side.size:,} cards, and a deck holds at most {MAX_CARDS}."
+                raise WrongTotal(message, *self._keys_of(name))
             if len(side.kinds) > MAX_KINDS:
                 raise WrongTotal(
                     f"The `{name}.*` keys make {len(side.kinds)} kinds of card, and a side holds at most {MAX_KINDS}. "
                     "A coloured card is one kind in each colour.",
-                    *self._counts_of(name),
+                    *self._keys_of(name),
                 )
         if sides[0].size != sides[-1].size:
             raise WrongTotal(
                 f"The `deck.*` keys make {sides[0].size} cards and the `back.*` keys {sides[-1].size}, "
                 "but both sides must hold equally many.",
-                *self._counts_of(BACK),
-                *self._counts_of(FRONT),
+                *self._keys_of(BACK),
+                *self._keys_of(FRONT),
             )
 
     def _pairs(self, sides: tuple[Side, ...]) -> tuple[tuple[tuple[int, int], ...], tuple[str, ...]]:
         """Return the printed cards, and the pairs that are dropped because a face has run out."""
-        listed = [(pair, self._faces(pair)) for pair in self._keys.get("back.pairs", ())]
+        listed = [(pair, self._face(FRONT, pair), self._face(BACK, pair)) for pair in self._keys.get("back.pairs", ())]
         places = [{(kind.colour, kind.card.id): place for place, kind in enumerate(side.kinds)} for side in sides]
         left = [Counter({(kind.colour, kind.card.id): kind.copies for kind in side.kinds}) for side in sides]
         pairs, dropped = [], []
-        for pair, (front, back) in listed * self._keys["deck.copies"]:
+        for pair, front, back in listed * self._keys["deck.copies"]:
             if left[0][front] and left[1][back]:
                 left[0][front] -= 1
                 left[1][back] -= 1
@@ -182,22 +166,11 @@ class DeckKeys:
                 dropped.append(pair)
         return tuple(pairs), tuple(dropped)
 
-    def _faces(self, pair: str) -> tuple[Face, Face]:
-        front, back = pair.split(" / ")
-        try:
-            return self._face(FRONT, front), self._face(BACK, back)
-        except KeyMistake as error:
-            raise KeyMistake(f"Under `back.pairs`, {quoted(pair)} {error}", "back.pairs", *error.keys) from None
-
-    def _face(self, side: str, face: str) -> Face:
-        *colour_words, card = face.split()
-        colour = "_".join(colour_words)
-        if card not in self.cards:
-            raise KeyMistake(f"has {quoted(card)}, which is no card's id.{near_miss(card, self.cards)}")
-        if self.cards[card].black == bool(colour):
-            fault = "gives a colour to the black card" if colour else "gives no colour to the card"
-            raise KeyMistake(f"{fault} {quoted(card)}.", f"cards.{card}.black")
-        if colour and colour not in self.colours[side]:
-            message = f"has {quoted(colour)}, which is no colour.{near_miss_or_list(colour, self.colours[side])}"
-            raise KeyMistake(message, f"{side}.colour_names")
-        return self.colours[side][colour] if colour else None, card
+    def _face(self, side: str, pair: str) -> tuple[int | None, str]:
+        """Read one face of a pair, as its colour's place, or None for black, and its card's id."""
+        *colour_words, card = pair.split(" / ")[SIDES.index(side)].split()
+        colour, subject = "_".join(colour_words), f"Under `back.pairs`, {quoted(pair)}"
+        self._check_face(side, colour, card, "back.pairs", subject)
+        if not (colour or self.cards[card].black):
+            raise KeyMistake(f"{subject} gives no colour to the card {quoted(card)}.", "back.pairs", *field_keys(card))
+        return self.colours[side].get(colour), card

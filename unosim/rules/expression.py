@@ -8,8 +8,8 @@ from typing import Any
 from unosim.errors import InputError, KeyMistake, RulesConflict, UnplayableRules, WrongTotal, join_words, quoted
 from unosim.reading.toml import toml_text
 from unosim.rules.keys import Rules
-from unosim.rules.notices import Change, changes_by, replaced_base, still_in_force
-from unosim.rules.parts import PYTHON_LABEL, Part, RulesLike, house_rules, read_parts
+from unosim.rules.notices import Change, changes_by, idle_notice, starts_afresh, still_in_force
+from unosim.rules.parts import PYTHON_LABEL, Part, RulesLike, house_rules, merged, read_parts
 from unosim.rules.surprises import surprises
 
 DEFAULT_BASE = "tang"
@@ -58,20 +58,18 @@ def parse_rules(expression: RulesLike, on: RuleSet | None = None) -> RuleSet:
 
     names = [part.name for part in parts]
     name = "+".join(names if stands_alone and PYTHON_LABEL.fullmatch(first.name) else [on.name, *names])
-    values, base, descriptions, changed_keys = on.rules.by_key(), on.base, dict(on.descriptions), on.changed_keys
+    whole = merged(name, [Part(on.name, on.rules.by_key(), on.changed_keys, base=on.base), *parts])
+    descriptions = dict(on.descriptions)
     for part in parts:
-        changed_keys = part.changed_keys if part.base else changed_keys | part.changed_keys
-        values = part.laid_over(values)
         if part.base:
-            base, descriptions = part.base, dict(_base(part.base).descriptions)
+            descriptions = dict(_base(part.base).descriptions)
         if part.description:
             descriptions[part.name] = part.description
 
     try:
-        rules = Rules.from_values(values)
+        rules = Rules.from_values(whole.keys)
     except RulesConflict as conflict:
-        hint = _counts_in_files(conflict, parts) if isinstance(conflict, WrongTotal) else ""
-        raise UnplayableRules(name, _with_its_file(conflict, parts, name), hint) from None
+        raise UnplayableRules(name, _with_its_file(conflict, parts, name)) from None
     except KeyMistake as mistake:
         raise InputError(_with_its_file(mistake, parts, "")) from None
     # A file that brings its own base is where the user started, not a change to something else.
@@ -83,28 +81,24 @@ def parse_rules(expression: RulesLike, on: RuleSet | None = None) -> RuleSet:
     later = list(changes_by(typed[1:] if first.base else typed, start, rules))
     notices = [change.notice for change in later if change.notice]
     changes = (*still_in_force(earlier, later), *later)
+    base, changed_keys = whole.base or on.base, whole.changed_keys
     if first.base and first.base != base:
-        notices.insert(0, replaced_base(first, parts))
+        notices.insert(0, idle_notice(first.name, starts_afresh([part for part in parts if part.base][-1])))
     surprising = tuple(dict.fromkeys(surprises(rules, changed_keys)))
     told = (*dict.fromkeys(notices), *surprising)
     return RuleSet(name, rules, tuple(descriptions.items()), told, base, changes, changed_keys, surprising)
 
 
 def _with_its_file(mistake: KeyMistake, parts: Sequence[Part], already_named: str) -> str:
-    """Return the message, after the name of the last file that set a key at fault."""
+    """Return the message, after the name of the last file that set a key at fault. A wrong total lists its counts."""
     for part in reversed(parts):
         if keys := [key for key in mistake.keys if key in part.changed_keys]:
-            file = next((part.files[key] for key in keys if key in part.files), None)
-            is_news = file and str(file) not in already_named.split("+")
-            return f"In {quoted(file)}: {mistake}" if is_news else str(mistake)
+            file, message = next((part.files[key] for key in keys if key in part.files), None), str(mistake)
+            counts = [quoted(f"{key}={part.keys[key]}") for key in keys if isinstance(part.keys[key], int)]
+            if file and isinstance(mistake, WrongTotal) and 0 < len(counts) <= MAX_COUNTS_TOLD:
+                message += f" The file sets {join_words(counts, 'and')}."
+            return f"In {quoted(file)}: {message}" if file and str(file) not in already_named.split("+") else message
     return str(mistake)
-
-
-def _counts_in_files(mistake: WrongTotal, parts: Sequence[Part]) -> str:
-    """List the counts that files set, unless they are many. The expression itself shows the others."""
-    last = {key: part for part in parts for key in mistake.keys if key in part.changed_keys}
-    counts = [quoted(f"{key}={part.keys[key]}") for key, part in last.items() if key in part.files]
-    return f" The rule files set {join_words(counts, 'and')}." if 0 < len(counts) <= MAX_COUNTS_TOLD else ""
 
 
 @cache

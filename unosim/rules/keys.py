@@ -8,7 +8,7 @@ from functools import lru_cache, partial
 from operator import attrgetter
 from typing import Any, Self
 
-from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict
 
 from unosim.cards.deck import MAX_CARDS, MAX_COLOURS, Deck
 from unosim.errors import InputError, RulesConflict, near_miss, near_miss_or_list, quoted
@@ -265,8 +265,8 @@ class Rules(BaseModel):
     def meets_needs_of(self, name: str) -> bool:
         return not KEYS[name].needs or any(map(self.is_on, KEYS[name].needs))
 
-    @model_validator(mode="after")
-    def _check_together(self) -> Self:
+    def checked(self) -> Self:
+        """Return these rules, unless their keys cannot be played together."""
         for key in _NUMBERS:  # kernels check no bounds
             if not key.low <= (value := getattr(self, key.field)) <= key.high:
                 raise InputError(f"`{key.name}` must be {key.allowed}, not {quoted(value)}.")
@@ -331,10 +331,8 @@ class Rules(BaseModel):
     @classmethod
     def from_keys(cls, mapping: Mapping[str, object]) -> Self:
         """Make rules from what `by_key` returns, in any spelling."""
-        keys = map(find_key, mapping)
-        return cls.from_values(
-            {key.name: key.read(written) for key, written in zip(keys, mapping.values(), strict=True)}
-        )
+        keys = {typed: find_key(typed) for typed in mapping}
+        return cls.from_values({key.name: key.read(mapping[typed]) for typed, key in keys.items()})
 
     @classmethod
     def from_values(cls, values: Mapping[str, Value]) -> Self:
@@ -345,10 +343,7 @@ class Rules(BaseModel):
         fields: dict[str, Any] = {"card_keys": CardKeys(item for item in values.items() if item[0] not in KEYS)}
         for name, key in KEYS.items():
             fields[key.field] = key.choices[value] if isinstance(value := values[name], str) else value
-        try:
-            return cls(**fields)
-        except ValidationError as error:
-            raise error.errors()[0]["ctx"]["error"] from None
+        return cls(**fields).checked()
 
 
 _BY_FIELD = {

@@ -73,10 +73,6 @@ def still_in_force(earlier: Iterable[Change], later: Iterable[Change]) -> Iterat
         yield change._replace(replaced={key: value for key, value in change.replaced.items() if key not in gone})
 
 
-def replaced_base(first: Part, parts: Sequence[Part]) -> str:
-    return idle_notice(first.name, _starts_afresh([part for part in parts if part.base][-1]))
-
-
 def not_yet_told(notices: Iterable[str]) -> list[str]:
     """Keep the notices that this process has not had before, so that a loop in a notebook does not repeat them."""
     new = [notice for notice in dict.fromkeys(notices) if notice not in _told]
@@ -94,7 +90,7 @@ def idle_notice(part: str, reason: str) -> str:
 
 def _overridden(keys: Mapping[str, object], later: Sequence[Part]) -> str:
     if later[0].base:
-        return _starts_afresh(later[0])
+        return starts_afresh(later[0])
     who = join_words([quoted(part.name) for part in later], "and")
     return f"{who} {'sets' if len(later) == 1 else 'set'} {_listed(keys)} again, and the later part wins"
 
@@ -104,5 +100,5 @@ def _listed(names: Iterable[str]) -> str:
     return join_words(shown, "and") if len(shown) <= MAX_KEYS_SHOWN else "all of that"
 
 
-def _starts_afresh(part: Part) -> str:
+def starts_afresh(part: Part) -> str:
     return f"{quoted(part.name)} {part.base_in_words}, so it sets every key again"

@@ -3,8 +3,7 @@
 import hashlib
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from os.path import lexists  # Path.exists raises on a name that is too long
@@ -73,12 +72,15 @@ def is_built_in(name: str) -> bool:
 def read_parts(rules: RulesLike) -> list[Part]:
     """Read the parts of an expression, in order. A path object is one file, whatever its name."""
     reader = _Reader()
-    if isinstance(rules, str):
-        return reader.expression(rules, Path())
-    if isinstance(rules, Mapping):
-        return reader.dictionary(rules)
-    if isinstance(rules, os.PathLike):
-        return [reader.file(os.fsdecode(rules), Path())]
+    try:
+        if isinstance(rules, str):
+            return reader.expression(rules, Path())
+        if isinstance(rules, Mapping):
+            return reader.dictionary(rules)
+        if isinstance(rules, os.PathLike):
+            return [reader.file(os.fsdecode(rules), Path())]
+    except InputError as error:  # the file at fault is still open
+        raise InputError(f"In {quoted(reader.open_files[-1])}: {error}" if reader.open_files else str(error)) from None
     raise InputError(f"Rules are an expression such as `tang+challenge`, a path or a dict, not {quoted(rules)}.")
 
 
@@ -138,12 +140,12 @@ class _Reader:
         if len(pieces) > 1 and not pieces[0] and not lexists(_locate(text.strip(), folder)):
             del pieces[0]
         if len(pieces) > MAX_PARTS:
-            raise self._error(f"A rules expression has at most {MAX_PARTS} parts, and this one has {len(pieces):,}.")
+            raise InputError(f"A rules expression has at most {MAX_PARTS} parts, and this one has {len(pieces):,}.")
         if not text.strip():
-            raise self._error("The rules expression is empty: name a base such as `tang`, a house rule or a file.")
+            raise InputError("The rules expression is empty: name a base such as `tang`, a house rule or a file.")
         typed_parts = self._rejoin_files(pieces, folder)
         if not all(typed_parts):
-            raise self._error(f"{quoted(text)} has a `+` with nothing after it.")
+            raise InputError(f"{quoted(text)} has a `+` with nothing after it.")
         return [self._part(typed, folder) for typed in typed_parts]
 
     def _rejoin_files(self, pieces: Sequence[str], folder: Path) -> list[str]:
@@ -164,7 +166,7 @@ class _Reader:
                 start = next((first for first, path in paths if lexists(_locate(path, folder))), start)
             typed = "+".join(pieces[start:end]).strip()
             if start < end - 1 and all(map(is_part, pieces[start:end])):
-                raise self._error(
+                raise InputError(
                     f"{quoted(typed)} is both one file and several parts: write {quoted('./' + typed)} for the file, "
                     "or put spaces around the `+`."
                 )
@@ -182,72 +184,58 @@ class _Reader:
                 if path and lexists(_locate(path, folder)):
                     return self.file(path, folder)
             if not EQUALS.search(typed) or typed.lower().endswith(".toml"):
-                raise self._error(_unknown_part(typed, folder))
+                raise InputError(_unknown_part(typed, folder))
         name, written = EQUALS.split(typed, maxsplit=1)
-        with self._naming_the_file():
-            key = _key_to_set(name)
-            if isinstance(key, ListKey):
-                raise key.refuse_in_expression()
-            value = key.read(written.strip(QUOTES) if key.kind is str else written.strip())
+        key = _key_to_set(name)
+        if isinstance(key, ListKey):
+            raise key.refuse_in_expression()
+        value = key.read(written.strip(QUOTES) if key.kind is str else written.strip())
         return Part(_setting(key.name, value), {key.name: value}, frozenset([key.name]))
 
     def file(self, typed: str, folder: Path) -> Part:
         path = _locate(typed, folder)
         self.files_read += 1
-        with self._naming_the_file():
-            if self.files_read > MAX_FILES:
-                raise InputError(f"The rules take in more than {MAX_FILES} files, counting those named by `extends`.")
-            check_extends(self.open_files, path)
-            file = read_toml(path, parse_float=str)
-        self.texts[str(folder / typed)] = file.text
+        if self.files_read > MAX_FILES:
+            raise InputError(f"The rules take in more than {MAX_FILES} files, counting those named by `extends`.")
+        check_extends(self.open_files, path)
+        self.texts[str(folder / typed)], table = read_toml(path, parse_float=str)
         self.open_files.append(path)
-        texts, keys, extended = self._table(file.values, path.parent)
+        *extended, own = self._table(table, path.parent)
         self.open_files.pop()
-        part = _merged(_typeable(typed), extended, keys, texts)
-        return replace(part, files={**part.files, **dict.fromkeys(keys, path)})
+        return merged(_typeable(typed), [*extended, replace(own, files=dict.fromkeys(own.keys, path))])
 
     def dictionary(self, table: Mapping[str, Any]) -> list[Part]:
         """A dict is read as a file is, and is named by the expression that says the same, if one can."""
-        texts, keys, extended = self._table(table, Path())
-        if not all(_can_be_set_in_expression(name, value) for name, value in keys.items()):
-            part = _merged("", extended, keys, texts)
+        *extended, own = self._table(table, Path())
+        if not all(_can_be_set_in_expression(name, value) for name, value in own.keys.items()):
+            part = merged("", [*extended, own])
             digest = hashlib.sha256(repr((part.base, sorted(part.keys.items()))).encode()).hexdigest()
             label = f"python-{digest[:8]}"
             _python_parts[label] = replace(part, name=label)
             return [_python_parts[label]]
         base = [part for part in extended[:1] if part.name == part.base]
         changes = extended[len(base) :]
-        names = [*(part.name for part in changes), *(_setting(name, value) for name, value in keys.items())]
-        return [*base, _merged("+".join(names), changes, keys, texts)] if names else base
+        names = [*(part.name for part in changes), *(_setting(name, value) for name, value in own.keys.items())]
+        return [*base, merged("+".join(names), [*changes, own])] if names else base
 
-    def _table(self, table: Mapping[str, Any], folder: Path) -> tuple[dict[str, str], dict[str, Value], list[Part]]:
-        """Return the texts of a file or dict, the keys that it sets, and the parts that it extends."""
-        with self._naming_the_file():
-            texts, keys = _contents(table)
-        return texts, keys, self.expression(texts["extends"], folder) if texts.get("extends", "").strip() else []
-
-    @contextmanager
-    def _naming_the_file(self) -> Iterator[None]:
-        try:
-            yield
-        except InputError as error:
-            raise self._error(str(error)) from None
-
-    def _error(self, message: str) -> InputError:
-        return InputError(f"In {quoted(self.open_files[-1])}: {message}" if self.open_files else message)
+    def _table(self, table: Mapping[str, Any], folder: Path) -> list[Part]:
+        """Return the parts that a file or dict extends, and then a part for what it says itself."""
+        texts, keys = _contents(table)
+        description, source = (" ".join(texts.get(key, "").split()) for key in ("description", "source"))
+        extended = self.expression(texts["extends"], folder) if texts.get("extends", "").strip() else []
+        return [*extended, Part("", keys, frozenset(keys), description, source)]
 
 
-def _merged(name: str, extended: Iterable[Part], keys: Mapping[str, Value], texts: Mapping[str, str]) -> Part:
-    """Make one part that does what `extended` and then `keys` do."""
-    inherited: dict[str, Value] = {}
+def merged(name: str, parts: Sequence[Part]) -> Part:
+    """Make one part that does what these do in turn. It has the description of the last."""
+    keys: dict[str, Value] = {}
     files: dict[str, Path] = {}
     base, changed = None, frozenset[str]()
-    for part in extended:
-        inherited = part.laid_over(inherited)
+    for part in parts:
+        keys = part.laid_over(keys)
         files = {key: file for key, file in files.items() if key not in part.keys} | dict(part.files)
         base, changed = (part.base, part.changed_keys) if part.base else (base, changed | part.changed_keys)
-    description, source = (" ".join(texts.get(key, "").split()) for key in ("description", "source"))
-    return Part(name, {**inherited, **keys}, changed.union(keys), description, source, base, files)
+    return replace(parts[-1], name=name, keys=keys, changed_keys=changed, base=base, files=files)
 
 
 def _setting(name: str, value: Value) -> str:

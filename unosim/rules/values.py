@@ -1,7 +1,7 @@
 """What a key may be set to, and reading such a value as people write it."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from enum import IntEnum, StrEnum
 from functools import cached_property
@@ -125,7 +125,7 @@ class TextKey(Key):
 class ListKey(Key):
     """A key that lists at most `high` texts. Text with commas counts as a list."""
 
-    tidy: Callable[[Sequence[str]], tuple[str, ...]] = tuple
+    tidy: Callable[[Sequence[str]], Iterable[str]]
     """It checks the items, and gives each its one spelling."""
 
     @property
@@ -141,7 +141,7 @@ class ListKey(Key):
         if len(items) > self.high:
             raise InputError(f"`{self.name}` lists at most {self.high}, not {len(items):,}.")
         try:
-            return self.tidy([" ".join(item.split()) for item in items])
+            return tuple(self.tidy([" ".join(item.split()) for item in items]))
         except InputError as error:
             raise InputError(f"Under `{self.name}`, {error}") from None
 

@@ -1,7 +1,7 @@
 """Handicaps: the cards that some players are dealt beyond `deal.cards`, or short of it."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TypeAlias
 
@@ -22,7 +22,7 @@ def read_handicap(handicap: HandicapLike, lineup: Lineup) -> Lineup:
     """Give the line-up this handicap. Whether some rules can deal it is for `why_not_dealt` to say."""
     cards: dict[int, int] = {}
     for who, typed in _entries(handicap):
-        player = find_player(who, lineup, "The handicap")
+        player = _find_player(who, lineup.names)
         if player in cards:
             raise InputError(f"The handicap names {quoted(lineup.names[player])} twice.")
         cards[player] = whole_number(f"handicap {quoted(who)[1:-1]}", typed, -MAX_CARDS, MAX_CARDS)
@@ -47,16 +47,15 @@ def _entries(handicap: HandicapLike) -> Iterator[tuple[str, object]]:
             yield match[1], match[2]
 
 
-def find_player(who: str, lineup: Lineup, named_by: str) -> int:
+def _find_player(who: str, names: Sequence[str]) -> int:
     """Find a player by name, in any case, or else by place in the list of seats."""
-    names = lineup.names
     if who in names:
         return names.index(who)
     for known in (names, [str(place) for place in range(1, len(names) + 1)]):
         alike = [player for player, name in enumerate(known) if _folded(name) == _folded(who)]
         if len(alike) == 1:
             return alike[0]
-    raise InputError(f"{named_by} names {quoted(who)}, who is not among the players.{near_miss_or_list(who, names)}")
+    raise InputError(f"The handicap names {quoted(who)}, who is not among the players.{near_miss_or_list(who, names)}")
 
 
 def _folded(name: str) -> str:
