@@ -16,9 +16,8 @@ SizesLike: TypeAlias = Count | Iterable[Count]
 LacksLike: TypeAlias = str | Iterable[str] | Mapping[int, str | Iterable[str]] | Mapping[str, str | Iterable[str]]
 
 NUMBER_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-NICKNAMES = {"skip": ("s",), "reverse": ("r", "rev"), "wild": ("w",)} | {
-    card: (card[0],) for card in ("jack", "queen", "king", "ace")
-}
+BY_FIRST_LETTER = ("skip", "wild", "jack", "queen", "king", "ace")
+NICKNAMES = {"reverse": ("r", "rev")} | {card: (card[0],) for card in BY_FIRST_LETTER}
 SEPARATORS = r"[,;、\n]|\band\b"
 PENALTY_IN_A_NAME = rf"(draw |\+)(\d+|{'|'.join(NUMBER_WORDS)})\b"
 MAX_WORDS = 12  # in a name

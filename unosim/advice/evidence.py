@@ -124,12 +124,8 @@ def _add_hand(history: History, game: WatchedGame, observations: list[Observatio
 
 def _encode(record: ObservationRecord, observation: Observation, table: Table) -> None:
     """Write an observation, with the table as it stood when the turn began brought up to its moment."""
-    seat, decision, chosen, side = (
-        observation.seat,
-        observation.decision,
-        observation.chosen,
-        table.sides[table.side_up],
-    )
+    seat, decision, chosen = observation.seat, observation.decision, observation.chosen
+    side = table.sides[table.side_up]
     if observation.colour is not None:
         table.colours = side.colours[observation.colour]
         follow_colour(table)

@@ -122,19 +122,17 @@ def legal_moves(job: Job, position: Position) -> Iterator[FirstMove]:
     playable = playable_cards(table, hand)
     for card in sorted(set(position.hand), key=lambda card: side.kinds[card].card.black):
         if (playable >> card) & 1:
-            names_a_colour = _names_a_colour(side.kinds[card].card, side, rules.deck)
-            yield from (
-                FirstMove(card, colour) for colour in (range(len(side.colour_names)) if names_a_colour else [None])
-            )
+            colours = _colours_to_name(side.kinds[card].card, side, rules.deck)
+            yield from [FirstMove(card, colour) for colour in colours] or [FirstMove(card)]
     if table.pending or not playable or (rules.draw_voluntary and can_draw(table)):
         yield FirstMove(Choice.DRAW)
     if table.pending and side.kinds[table.top].card.restricted and table.in_chain & others(table, position.seat):
         yield FirstMove(Choice.CHALLENGE)
 
 
-def _names_a_colour(card: Card, side: Side, deck: Deck) -> bool:
-    """Where every card is black, a colour means nothing."""
-    turns_over_first = (
-        deck.is_two_sided and Action.FLIP in card.actions and all(effect.cards != SAME_COLOUR for effect in card.does)
-    )
-    return card.black and Action.ROULETTE not in card.actions and not turns_over_first and side.named("coloured") != 0
+def _colours_to_name(card: Card, side: Side, deck: Deck) -> range:
+    """Return the colours that the card's player may name. Where every card is black, a colour means nothing."""
+    flips = deck.is_two_sided and Action.FLIP in card.actions
+    flips_first = flips and all(effect.cards != SAME_COLOUR for effect in card.does)
+    names_one = card.black and Action.ROULETTE not in card.actions and not flips_first and side.named("coloured")
+    return range(len(side.colour_names) if names_one else 0)

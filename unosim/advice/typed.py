@@ -1,7 +1,6 @@
 """A position as it is typed. Kernels check no bounds, so all of it is checked here."""
 
 from collections import Counter
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from unosim.advice.card_names import (
@@ -37,22 +36,22 @@ from unosim.run.job import Job
 
 SEAT = 0
 MAX_PENDING = 100 * MAX_CARDS
+CHALLENGE_LEFT_OUT = "`challenge` is left out. To weigh it, give `--previous-colour`: the colour that card was laid on."
 
 
-@dataclass(frozen=True)
-class TypedPosition:
-    hand: CardsLike | None = None
-    top: str | None = None
-    others: SizesLike | None = None
-    colour: str | None = None
-    pending: Count | None = None
-    previous_colour: str | None = None
-    gone: CardsLike | None = None
-    lacks: LacksLike | None = None
+class TypedPosition(NamedTuple):
+    hand: CardsLike | None
+    top: str | None
+    others: SizesLike | None
+    colour: str | None
+    pending: Count | None
+    previous_colour: str | None
+    gone: CardsLike | None
+    lacks: LacksLike | None
 
     @property
     def given(self) -> list[str]:
-        return [name for name, value in vars(self).items() if value is not None]
+        return [name for name, value in self._asdict().items() if value is not None]
 
 
 class _Cards(NamedTuple):
@@ -90,18 +89,17 @@ def read_position(typed: TypedPosition, job: Job) -> Position:
     forget_discards(table)
     claims: tuple[Claim, ...] = ()
     if cards.top is not None:
-        _lay_top(table, side, cards, cards.top, _is_pending(typed))
-        claims = _open_chain(table, side, rules, cards, typed) if _is_pending(typed) else ()
-        if not table.pending and side.kinds[cards.top].card.has_penalty:
+        pending = None if typed.pending is None else whole_number("pending", typed.pending, 0, MAX_PENDING)
+        # A previous colour says that the top card's penalty is still to be faced.
+        is_pending = cards.previous_colour is not None if pending is None else pending > 0
+        _lay_top(table, side, cards, cards.top, is_pending)
+        if is_pending:
+            claims = _open_chain(table, side, rules, cards, pending)
+        elif side.kinds[cards.top].card.has_penalty:
             end_chain(table)
-        _tell_if_challenge_is_left_out(table, rules, cards)
     for card in discards:
         remember_discard(table, card)
-    seen = _hands(table, cards, sizes, bool(claims))
-    seen += [
-        Seen(DISCARDS, card, claims=int(bool(claims) and place == len(cards.gone)))
-        for place, card in enumerate(discards)
-    ]
+    seen = _seen_cards(table, cards, sizes, len(claims))
     if Unseen(rules.deck, cards.side, seen).one_deal() is None:
         raise InputError("Too few of the cards that are left have other colours to fill the hands that lack a colour.")
     return Position.at(table, tuple(seen), claims)
@@ -117,9 +115,8 @@ def _read_cards(typed: TypedPosition, rules: Rules, opponents: int) -> _Cards:
             return _read_on_side(typed, names, number, opponents)
         except InputError as refusal:
             refusals.append(refusal)
-    pieces = [
-        piece for given in (typed.hand, typed.top, typed.gone) if given is not None for piece in pieces_of_list(given)
-    ]
+    listed = (given for given in (typed.hand, typed.top, typed.gone) if given is not None)
+    pieces = [piece for given in listed for piece in pieces_of_list(given)]
     known = [sum(is_on_side(piece, names) for piece in pieces) for names in sides]
     hint = "All the cards must be of one side" if len(sides) > 1 else "A game starts on the front"
     raise InputError(f"{refusals[known.index(max(known))]}{f' {hint}.' if rules.deck.is_two_sided else ''}")
@@ -133,9 +130,7 @@ def _read_on_side(typed: TypedPosition, names: CardNames, side: int, opponents: 
         None if (given := getattr(typed, option)) is None else names.colour(option, given)
         for option in ("colour", "previous_colour")
     )
-    top = None
-    if typed.top is not None:
-        top, colour = read_top(str(typed.top), colour, names)
+    top, colour = (None, colour) if typed.top is None else read_top(str(typed.top), colour, names)
     gone = [] if typed.gone is None else names.cards("gone", typed.gone)
     lacks = {} if typed.lacks is None else read_lacks(typed.lacks, names, opponents)
     return _Cards(side, hand, top, gone, colour, previous, lacks)
@@ -154,13 +149,6 @@ def _check_counts(side: Side, rules: Rules, named: list[int], sizes: list[int], 
         raise InputError(
             f"A seat with {max(sizes)} cards has been knocked out, under `knockout.cards={rules.knockout_cards}`."
         )
-
-
-def _is_pending(typed: TypedPosition) -> bool:
-    """A previous colour says that the top card's penalty is still to be faced."""
-    if typed.pending is None:
-        return typed.previous_colour is not None
-    return whole_number("pending", typed.pending, 0, MAX_PENDING) > 0
 
 
 def _lay_top(table: Table, side: Side, cards: _Cards, top: int, is_pending: bool) -> None:
@@ -185,19 +173,20 @@ def _lay_top(table: Table, side: Side, cards: _Cards, top: int, is_pending: bool
         follow_colour(table)
 
 
-def _open_chain(table: Table, side: Side, rules: Rules, cards: _Cards, typed: TypedPosition) -> tuple[Claim, ...]:
-    """Set the pending penalty, which the previous seat last added to. Returns that seat's claim, if it made one."""
-    tables, previous, penalty = side_in_play(table), table.players - 1, side_in_play(table).penalty[table.top]
-    pending = max(penalty, 1) if typed.pending is None else whole_number("pending", typed.pending, 0, MAX_PENDING)
-    if penalty < 0 and pending != 1:
-        raise InputError(
-            f"{quoted(side.name_of(table.top))} sets no number of cards. Give `pending` as 1 if you face it."
-        )
-    link, before = (
-        (Link(table.top, penalty, penalty), None) if penalty < 0 else _chain(table, side, rules, cards, pending)
-    )
+def _open_chain(table: Table, side: Side, rules: Rules, cards: _Cards, pending: int | None) -> tuple[Claim, ...]:
+    """Set the pending penalty, by default the top card's own. Return the previous seat's claim, if it made one."""
+    tables, previous = side_in_play(table), table.players - 1
+    if (penalty := tables.penalty[table.top]) >= 0:
+        link, before = _chain(table, side, rules, cards, pending or max(penalty, 1))
+    elif pending in (None, 1):
+        link, before = Link(table.top, penalty, penalty), None
+    else:
+        name = quoted(side.name_of(table.top))
+        raise InputError(f"{name} sets no number of cards. Give `pending` as 1 if you face it.")
     table.pending, table.last_penalty, table.last_adder = link.pending, link.last_penalty, previous
     if cards.previous_colour is None:
+        if side.kinds[table.top].card.restricted and rules.wild4_restriction == Restriction.CHALLENGE:
+            notify(CHALLENGE_LEFT_OUT)
         return ()
     if rules.wild4_restriction == Restriction.ENFORCED:
         cards.lacks.setdefault(previous, set()).add(cards.previous_colour)
@@ -207,14 +196,12 @@ def _open_chain(table: Table, side: Side, rules: Rules, cards: _Cards, typed: Ty
     table.in_chain = table.doubted = 1 << previous
     table.chain[0] = previous
     colours = tables.colours[cards.previous_colour]
-    before = before or Link(table.top, 0, 0)  # the card under it is not known, so only its colour is matched
-    return (
-        Claim(previous, table.top, before.top, colours, colours | tables.black, before.pending, before.last_penalty),
-    )
+    top, owed, last_penalty = before or Link(table.top, 0, 0)  # an unknown card is matched only by its colour
+    return (Claim(previous, table.top, top, colours, colours | tables.black, owed, last_penalty),)
 
 
 def _chain(table: Table, side: Side, rules: Rules, cards: _Cards, pending: int) -> tuple[Link, Link | None]:
-    """Find a shortest chain that adds up to `pending`. Returns its last link, and the one before."""
+    """Find a shortest chain that adds up to `pending`. Return its last link, and the one before."""
     spare = [kind.copies - cards.hand.count(place) for place, kind in enumerate(side.kinds)]
     chains = _chains_ending_in(table.top, side, side_in_play(table), rules, spare)
     for link, before in chains.items():
@@ -257,8 +244,8 @@ def _chains_ending_in(
 def _followers(kind: int, side: Side, tables: SideRecord, rules: Rules) -> set[int]:
     """Find the cards that keep a chain going when they are laid on this one."""
     answers = (tables.answers[kind] | tables.answers_in_colour[kind]) & ~tables.chain_enders
-    answers |= _can_be_jumped_on(kind, side, rules) << kind
-    return {other for other in range(len(side.kinds)) if (answers >> other) & 1}
+    twin = {kind} if _can_be_jumped_on(kind, side, rules) else set()
+    return twin | {other for other in range(len(side.kinds)) if (answers >> other) & 1}
 
 
 def _can_be_jumped_on(kind: int, side: Side, rules: Rules) -> bool:
@@ -272,20 +259,13 @@ def _has_right_size(penalty: int, link: Link, rules: Rules) -> bool:
     return not penalty or not (too_small or 0 < rules.stack_limit < link.pending + penalty)
 
 
-def _tell_if_challenge_is_left_out(table: Table, rules: Rules, cards: _Cards) -> None:
-    faces_restricted_card = table.pending and (side_in_play(table).restricted >> table.top) & 1
-    if faces_restricted_card and rules.wild4_restriction == Restriction.CHALLENGE and cards.previous_colour is None:
-        notify(
-            "`challenge` is left out. To weigh it, give `--previous-colour`: the colour on which that card was laid."
-        )
-
-
-def _hands(table: Table, cards: _Cards, sizes: list[int], has_claim: bool) -> list[Seen]:
-    """A colour that a seat lacks is also what the scripts remember of it."""
+def _seen_cards(table: Table, cards: _Cards, sizes: list[int], claims: int) -> list[Seen]:
+    """List the hands and the discards. A colour that a seat lacks is also what the scripts remember of it."""
     tables, seen = side_in_play(table), [Seen(SEAT, card) for card in sorted(cards.hand)]
     for seat, size in enumerate(sizes):
         lacked = sum(tables.colours[colour] for colour in cards.lacks.get(seat, ()))
         table.hands[seat].drew_on, table.hands[seat].could_be = lacked, without(tables, size * ONE_OF_EACH, lacked)
         if seat != SEAT:
-            seen += [Seen(seat, is_not=lacked, claims=int(has_claim and seat == len(sizes) - 1))] * size
-    return seen
+            seen += [Seen(seat, is_not=lacked, claims=claims if seat == len(sizes) - 1 else 0)] * size
+    seen += [Seen(DISCARDS, card) for card in cards.gone]
+    return seen if cards.top is None else [*seen, Seen(DISCARDS, cards.top, claims=claims)]
