@@ -69,12 +69,6 @@ class Judged(NamedTuple):
     text: str
 
 
-class Mixed(NamedTuple):
-    """A cell with several answers, each for some player counts."""
-
-    answers: Sequence[Judged]
-
-
 class Tinted(NamedTuple):
     """A cell that stands out as high (up to 1) or low (down to -1)."""
 
@@ -82,7 +76,8 @@ class Tinted(NamedTuple):
     tint: float
 
 
-Cell: TypeAlias = str | Judged | Mixed | Tinted
+Cell: TypeAlias = str | Judged | list[Judged] | Tinted
+"""A list has several answers, each for some player counts."""
 
 
 class DataTable(NamedTuple):

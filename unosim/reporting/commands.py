@@ -11,6 +11,7 @@ from unosim.reporting.blocks import Command, Paragraph
 from unosim.rules.expression import RuleSet, parse_rules
 from unosim.rules.parts import PYTHON_LABEL
 from unosim.run.job import Job
+from unosim.stats.figures import Slot
 from unosim.strategy.lineup import Lineup, read_seats
 from unosim.strategy.script import DEFAULT_STRATEGY, Strategy, find_strategy
 
@@ -78,6 +79,11 @@ def lineup_options(jobs: Sequence[Job]) -> list[str]:
     return who + option("seating", lineup.seating.name.lower(), "fixed")
 
 
+def game_options(job: Job, count: int | None = None, slot: Slot | None = None) -> list[str]:
+    """Return the options that play a job's very games again."""
+    return lineup_options([job]) + option(job.things, count) + option("seed", job.seed, 0) + option("slot", slot)
+
+
 def can_replay(job: Job) -> bool:
     return not job.matches and can_be_typed([job])
 
@@ -86,5 +92,5 @@ def with_replay(sentence: str, job: Job, game: int, invitation: str = "") -> Com
     """Give a sentence about one game the command that replays it, if there is one."""
     if not can_replay(job):
         return Paragraph(sentence + ("" if job.matches else f" For `unosim.replay` in Python, it is game {game}."))
-    options = lineup_options([job]) + option("seed", job.seed, 0) + option("game", game)
-    return Command(sentence + invitation, command_line(["replay", job.rule_set.name, *options]))
+    words = ["replay", job.rule_set.name, *game_options(job), *option("game", game)]
+    return Command(sentence + invitation, command_line(words))

@@ -6,18 +6,10 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from unosim.reporting.blocks import Cell, DataTable, Interactive, Judged
+from unosim.request.grid import Factor
 from unosim.wording.phrases import one_line
 
 MAX_ROWS = 4096  # in the file's own table; a browser takes seconds to read many more
-
-
-class Control(NamedTuple):
-    """A switch for a toggle, or a choice of a key's values."""
-
-    name: str
-    is_switch: bool
-    options: Sequence[str]
-    start: int
 
 
 class Shown(NamedTuple):
@@ -52,7 +44,8 @@ class ShownCombination(NamedTuple):
 @dataclass(frozen=True)
 class Explorer(Interactive):
     caption: str
-    controls: Sequence[Control]
+    controls: Sequence[Factor]
+    """A toggle gets a switch, and a key a choice of its values."""
     combinations: Sequence[ShownCombination]
     """They come in the order of counting, with the last control as the last digit."""
     base: ShownCombination

@@ -42,7 +42,10 @@ def by_seat(name: str, title: str, label: str, values: Sequence[Estimate], decim
 
 
 def bars(name: str, title: str, label: str, entries: Sequence[Bar], hint: str = "", **options: Any) -> Picture:
-    """Draw a bar for each entry. `options` are those of `ranking`."""
+    """Draw a bar for each entry of a ranking, or for both ends of a long one. `options` are those of `ranking`."""
+    if (hidden := len(entries) - MAX_BARS) > 1:
+        entries = [*entries[: MAX_BARS // 2], *entries[-MAX_BARS // 2 :]]
+        hint += f" The {hidden:,} in the middle are left out."
     figures = "; ".join(f"{entry.name}: {entry.text}" for entry in entries)
     caption = f"{hint} The black marks show the margin of error.".strip()
     return Picture(name, title, caption, f"{label}. {figures}.", partial(ranking, entries, label, **options))

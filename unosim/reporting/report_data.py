@@ -21,7 +21,7 @@ from unosim.summaries.tournaments import duel_figures
 from unosim.wording.labels import worth_names
 from unosim.wording.phrases import named, nearest_count
 
-MIN_WON = 100  # games or matches; a side figure from fewer is only noise
+MIN_SAMPLE = 100  # games or matches; a side figure from fewer is only noise
 MAX_LABEL = 40  # characters of a title that can stand for its rules in a sentence
 
 
@@ -62,7 +62,7 @@ class Variant:
                 self.tables.setdefault(name, {})[job.players] = PageSample(sides, table)
             for pair, duel in duel_jobs(job).items():
                 self.duels.setdefault(pair, {})[job.players] = {
-                    metric: value if value.n >= MIN_WON else Estimate()
+                    metric: value if value.n >= MIN_SAMPLE else Estimate()
                     for metric, value in duel_figures([(duel, sides.tallies[duel])]).items()
                 }
 
@@ -81,7 +81,8 @@ class ReportData:
         self.variants = [Variant(by_name[name], sides) for name in shown]
         """Of a sweep, only its base is here."""
         self.baseline, *self.others = self.variants
-        self._labels = self._removals()
+        cards = worth_names(self.plan.jobs[0])
+        self._labels = {name: f"no {cards[card]}" for name, card in self.plan.removals.items()}
         self.subject = self.variants[0 if self._labels else shown.index(subject_of(shown))]
         """The page is about this rule set."""
         self.is_pair = self.subject is not self.baseline
@@ -92,11 +93,6 @@ class ReportData:
         most_seated = max(seatings[count] for count in usable)
         self.focus = nearest_count(count for count in usable if seatings[count] == most_seated)
         """This player count is looked at closely."""
-
-    def _removals(self) -> dict[str, str]:
-        """Name the rule sets of `worth --without`."""
-        cards = worth_names(self.plan.jobs[0])
-        return {name: f"no {cards[card]}" for name, card in self.plan.removals.items()}
 
     def _name_the_subject(self, title: str | None) -> None:
         """Sentences call it by a short title too, unless that could as well mean another of the rule sets."""

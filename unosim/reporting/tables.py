@@ -1,15 +1,18 @@
 """The kinds of table that the terminal and the page both show: figures, changes and players."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, TypeAlias, TypeVar
 
+from unosim.engine.tallies.counts import Feature
 from unosim.reporting.blocks import Cell, DataTable
 from unosim.reporting.samples import Sample
 from unosim.run.job import Job
 from unosim.stats.figures import ALL
 from unosim.stats.intervals import Estimate
 from unosim.stats.verdicts import Finding
-from unosim.wording.numbers import MISSING, tenths
+from unosim.wording.labels import short_cause
+from unosim.wording.numbers import MISSING, plus_minus, rare_percent, tenths
+from unosim.wording.phrases import slot_minutes
 
 Subject = TypeVar("Subject")
 Column: TypeAlias = Callable[[Sample], Cell]
@@ -33,6 +36,38 @@ def tabulate(
 def figure(metric: str, written: Callable[[Estimate], str] = tenths, group: str = ALL) -> Column:
     """Return the column of one figure. It is empty where the table has no such seat or team."""
     return lambda sample: written(sample.at(metric, group)) if group in (ALL, *sample.by(metric)) else ""
+
+
+def _ever(samples: Collection[Sample], metric: str, group: str = ALL) -> bool:
+    return any(sample.at(metric, group).estimate > 0 for sample in samples)
+
+
+def group_columns(
+    samples: Collection[Sample], metric: str, written: Callable[[Estimate], str], header: str = "{}"
+) -> dict[str, Column]:
+    """Return a column for each seat or team, or for each cause that ever came up."""
+    groups = dict.fromkeys(group for sample in samples for group in sample.by(metric))
+    shown = (group for group in groups if group.isdigit() or _ever(samples, metric, group))
+    return {header.format(short_cause(group)): figure(metric, written, group) for group in shown}
+
+
+def outcome_columns(samples: Collection[Sample]) -> dict[str, Column]:
+    """Return the columns of games won within the slot, and of each way in which some were not won."""
+    rates = {f"Won within\n{slot_minutes(sample.slot)}": "within_slot_rate" for sample in samples if sample.slot}
+    rates |= {lost.capitalize(): f"{lost}_rate" for lost in ("void", "unfinished") if _ever(samples, f"{lost}_rate")}
+    return {header: figure(rate, rare_percent) for header, rate in rates.items()}
+
+
+def event_columns(job: Job, features: Feature) -> dict[str, Column]:
+    """Return the columns of knockouts and flips, for rules that have them."""
+    columns = {}
+    if Feature.KNOCKOUTS in features:
+        columns[f"Knockouts\nin a {job.thing}"] = figure("knockouts", plus_minus)
+    if Feature.KNOCKOUTS in features and not job.matches:
+        columns["Won by the last\nat the table"] = figure("last_standing_rate", rare_percent)
+    if Feature.FLIPS in features:
+        columns[f"Flips\nin a {job.thing}"] = figure("flips", plus_minus)
+    return columns
 
 
 def change_table(

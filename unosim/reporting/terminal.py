@@ -8,7 +8,7 @@ from rich.cells import cell_len, chop_cells
 from rich.text import Text
 
 from unosim.errors import printable
-from unosim.reporting.blocks import Block, Caution, Command, DataTable, Heading, Lead, Note, Paragraph, Points
+from unosim.reporting.blocks import Block, Command, DataTable, Heading, Lead, Note, Paragraph, Points
 
 WIDTH = 80
 MAX_WORD = 32  # no number is longer, so only names are ever cut
@@ -34,8 +34,6 @@ def _lines(block: Block, width: int) -> Iterator[str]:
     match block:
         case Heading(text) | Lead(text) | Paragraph(text) | Note(text):
             yield from _wrapped(text, width)
-        case Caution(text):
-            yield from _wrapped(f"Take care. {text}", width)
         case Points(points):
             margin = 1 + max((cell_len(point.label) for point in points), default=0)
             for label, text in points:

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from unosim.summaries.commands import summary_rows
 from unosim.summaries.record import Row, RunRecord
-from unosim.wording.numbers import four_digits
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -29,11 +28,11 @@ class Summarised:
         return frame(summary_rows(self._record))
 
     def __repr__(self) -> str:
-        table = self._overview().to_string(max_rows=60, index=False, float_format=four_digits)
+        table = self._overview().to_string(max_rows=60, index=False, float_format="{:.4g}".format)
         return f"{caption}\n{table}" if (caption := self._caption()) else table
 
     def _repr_html_(self) -> str | None:
-        table = self._overview().to_html(max_rows=60, index=False, float_format=four_digits)
+        table = self._overview().to_html(max_rows=60, index=False, float_format="{:.4g}".format)
         return f"<pre>{html.escape(caption)}</pre>\n{table}" if (caption := self._caption()) else table
 
     def _caption(self) -> str:

@@ -6,9 +6,10 @@ from unosim.errors import quoted
 from unosim.rules.keys import EmptyStock, StartCard, StartWild4
 from unosim.run.job import Job
 from unosim.run.tally import Tally
+from unosim.stats.intervals import Estimate
 from unosim.strategy.lineup import Seating
-from unosim.wording.numbers import two_digit_percent
-from unosim.wording.phrases import MAX_NAMED, players_in_words
+from unosim.wording.numbers import share
+from unosim.wording.phrases import MAX_NAMED, counts
 
 RARE = 1000  # one game in this many may have no winner without a warning
 
@@ -18,9 +19,8 @@ def bias(job: Job, tally: Tally) -> str | None:
     lost = {outcome: tally.total(outcome) for outcome in ("void", "unfinished")}
     if RARE * sum(lost.values()) <= tally.played:
         return None
-    return " and ".join(
-        f"{two_digit_percent(n / tally.played)} of {job.things} were {name}" for name, n in lost.items() if n
-    )
+    shares = {outcome: share(Estimate(count / tally.played)) for outcome, count in lost.items() if count}
+    return " and ".join(f"{part} of {job.things} were {outcome}" for outcome, part in shares.items())
 
 
 def bias_warning(tallies: Mapping[Job, Tally], quote: Callable[[str], str] = quoted) -> str | None:
@@ -36,7 +36,7 @@ def bias_warning(tallies: Mapping[Job, Tally], quote: Callable[[str], str] = quo
         pairing = f" for {quote(worst.lineup.label)}" if worst.lineup.seating == Seating.ROTATE else ""
         sentences.append(f"In {quote(name)} with {worst.players} players, {bias(worst, tallies[worst])}{pairing}.")
         if others := {job.players for job in jobs} - {worst.players}:
-            sentences.append(f"So were too many with {players_in_words(others)}.")
+            sentences.append(f"So were too many with {counts(others)} players.")
     if len(biased) > MAX_NAMED:
         sentences.append(f"The same goes for {len(biased) - MAX_NAMED:,} more of the rule sets.")
     some_won = any(tallies[job].total("won") for jobs in biased.values() for job in jobs)

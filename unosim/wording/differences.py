@@ -19,7 +19,7 @@ def shown_scale(value: Difference) -> int:
 
 
 def shown_change(value: Difference) -> Estimate:
-    return value.change.per(0.01 if value.kind in SHARES else 1)
+    return value.change.per(1 / shown_scale(value))
 
 
 def shown_unit(value: Difference) -> str:
@@ -83,19 +83,9 @@ def change_in_words(finding: Finding | None) -> str:
         return MISSING
     if not finding.real:
         return "about the same" if finding.verdict == Verdict.SAME else "unclear"
-    return typeset(rounded(shown_change(finding.value).estimate, _decimals_in_words(finding.value), signed=True))
-
-
-def _decimals_in_words(value: Difference) -> int:
-    change = shown_change(value)
-    return max(0, decimals(give_or_take(change), 1), decimals(abs(change.estimate), 3))
-
-
-def both_sides(finding: Finding) -> list[str]:
-    """Write the cells before that of `change_in_words`, with as many decimals, and at least one."""
-    value = finding.value
-    places = max(1, _decimals_in_words(value)) if finding.real else 1
-    return [rounded(shown_scale(value) * side, places) for side in (value.baseline, value.estimate)]
+    change = shown_change(finding.value)
+    places = max(0, decimals(give_or_take(change), 1), decimals(abs(change.estimate), 3))
+    return typeset(rounded(change.estimate, places, signed=True))
 
 
 def change_and_verdict(finding: Finding) -> str:

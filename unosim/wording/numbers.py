@@ -3,8 +3,6 @@
 import math
 from fractions import Fraction
 
-import numpy as np
-
 from unosim.stats.intervals import Estimate
 from unosim.wording.phrases import in_words, many
 
@@ -117,15 +115,6 @@ def games_in(part: float) -> str:
     return f"{in_words(games)} {'games' if games > 1 else 'game'} of {in_words(among)}"
 
 
-def two_digit_percent(part: float) -> str:
-    """Write two digits. Near 100% it takes more, so that it is never rounded to all.
-
-    >>> [two_digit_percent(part) for part in (0.000123, 0.256, 0.9996)]
-    ['0.012%', '26%', '99.96%']
-    """
-    return np.format_float_positional(100 * part, 2 if part < 0.99 else 8, fractional=False, trim="-") + "%"
-
-
 def exact_percent(part: float, digits: int = 6) -> str:
     """Write a margin or a limit, which has no error."""
     return f"{100 * part:.{digits}g}%"
@@ -177,28 +166,20 @@ def plus_minus(
     >>> plus_minus(Estimate(40, low=0, high=275.5))
     '40 (0 to 276)'
     """
-    figure, error = figure_and_error(value, most_decimals, unit, fewest_decimals, signed)
-    return figure if error is None else f"{figure}{'±' if error else ''}{error}{unit}"
-
-
-def figure_and_error(
-    value: Estimate, most_decimals: int, unit: str = "", fewest_decimals: int = -99, signed: bool = False
-) -> tuple[str, str | None]:
-    """Write both sides of the ±. The error is None if the figure is missing or comes with its interval's ends."""
     doubt = give_or_take(value)
     if math.isnan(doubt):
-        return rounded(value.estimate, 0, signed), "?" if known(value) else None
+        return f"{rounded(value.estimate, 0, signed)}±?{unit}" if known(value) else MISSING
     places = max(decimals(doubt, most_decimals), fewest_decimals)
     if round(doubt * 10**most_decimals, 6) < 1:
-        return rounded(value.estimate, places, signed), ""
+        return rounded(value.estimate, places, signed) + unit
     most = 100 if unit else math.inf
     least = -most if signed else 0
     if value.estimate - doubt < least or value.estimate + doubt > most:
         places = max(places, 0)
         ends = value.estimate, -rounded_up(-value.low, places), rounded_up(value.high, places)
         middle, low, high = (rounded(end, 0 if end in (least, most) else places, signed) for end in ends)
-        return f"{middle}{unit} ({low} to {high})", None
-    return rounded(value.estimate, places, signed), rounded(rounded_up(doubt, places), places)
+        return f"{middle}{unit} ({low} to {high})"
+    return f"{rounded(value.estimate, places, signed)}±{rounded(rounded_up(doubt, places), places)}{unit}"
 
 
 def tenths(value: Estimate) -> str:
@@ -222,11 +203,6 @@ def rare_percent(value: Estimate) -> str:
     nearest_end = min(value.estimate, 1 - value.estimate)
     needed = decimals(100 * nearest_end, 10)
     return plus_minus(value.per(0.01), max(1, needed), "%", fewest_decimals=needed if nearest_end > 0 else 0)
-
-
-def four_digits(value: float) -> str:
-    """Write a figure for a DataFrame, which has the interval in columns of its own."""
-    return f"{value:.4g}"
 
 
 def tick(value: float) -> str:

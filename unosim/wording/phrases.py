@@ -56,7 +56,7 @@ def least_to_most(numbers: Iterable[int]) -> str:
     return span(f"{ordered[0]:,}", f"{ordered[-1]:,}")
 
 
-def counts(players: Iterable[int], joiner: str = "or", dash: str = " to ") -> str:
+def counts(players: Iterable[int], joiner: str = "or") -> str:
     """
     >>> counts([2, 3, 4, 5, 8, 9])
     '2 to 5, 8 or 9'
@@ -64,16 +64,8 @@ def counts(players: Iterable[int], joiner: str = "or", dash: str = " to ") -> st
     spans = []
     for _, run in itertools.groupby(enumerate(sorted(players)), lambda pair: pair[1] - pair[0]):
         in_a_row = [str(count) for _, count in run]
-        spans += in_a_row if len(in_a_row) < 3 else [f"{in_a_row[0]}{dash}{in_a_row[-1]}"]
+        spans += in_a_row if len(in_a_row) < 3 else [f"{in_a_row[0]} to {in_a_row[-1]}"]
     return join_words(spans, joiner)
-
-
-def players_in_words(players: Iterable[int], joiner: str = "or") -> str:
-    """
-    >>> players_in_words([2, 3, 4, 6, 7])
-    '2-4, 6 or 7 players'
-    """
-    return f"{counts(players, joiner, '-')} players"
 
 
 def nearest_count(players: Iterable[int], wanted: int = USUAL_PLAYERS) -> int:

@@ -6,8 +6,8 @@ from typing import TypeAlias
 
 from unosim.errors import join_words
 from unosim.reporting.blocks import Block, Blocks, Caution, Heading, Note, Page, PageSection, Points, folded, is_shown
-from unosim.reporting.caveats import bias_caution
-from unosim.reporting.report_data import ReportData, described_file
+from unosim.reporting.caveats import bias_caution, fixed_seats
+from unosim.reporting.report_data import ReportData, Variant, described_file, seats_are_players
 from unosim.reporting.samples import Sample
 from unosim.reporting.topics import (
     appendix,
@@ -25,8 +25,9 @@ from unosim.reporting.topics import (
     tournament,
     verdict,
 )
-from unosim.reporting.topics.effects import Effects
 from unosim.reporting.topics.tournament import Standings
+from unosim.stats.verdicts import Answer
+from unosim.strategy.script import DEFAULT_STRATEGY
 from unosim.summaries.commands import is_complete
 from unosim.summaries.record import RunRecord
 from unosim.summaries.report import ReportRun
@@ -57,7 +58,7 @@ def page_for(run: ReportRun, title: str | None = None) -> Page:
     else:
         data = ReportData(run, title)
         (subject, sections), heading = (_sweep if data.is_sweep else _rule_sets)(data), data.title
-        sections[VERDICT] = _with_warning(sections[VERDICT], verdict.seat_caution(data.subject))
+        sections[VERDICT] = _with_warning(sections[VERDICT], _seat_caution(data.subject))
         leads = data.is_sweep or any(sample.bias for sample in data.subject.main.values())
         home = next(iter(sections)) if leads else _changes_title(data)
         sections[home] = _with_warning(sections[home], bias_caution(data.samples))
@@ -79,6 +80,15 @@ def _with_warning(section: Iterable[Block], warning: Iterable[Block]) -> list[Bl
     return [*blocks[:1], *warning, *blocks[1:]]
 
 
+def _seat_caution(variant: Variant) -> list[Block]:
+    """Warn if named players keep their seats, and add what the same seats do to players who are all alike."""
+    all_alike = variant.tables.get(DEFAULT_STRATEGY, {}) if seats_are_players(variant.job) else {}
+    answers = verdict.by_answer(all_alike, verdict.FAIR)
+    found = {Answer.YES: "no seat is favoured", Answer.NO: "some seats are favoured"}
+    alike = "".join(f" If all play as {DEFAULT_STRATEGY}, {found[answer]}." for answer in answers if answer in found)
+    return [(Note if variant.job.matches else Caution)(warning + alike) for warning in fixed_seats(variant.job, named)]
+
+
 def _changes_title(data: ReportData) -> str:
     return "What it changes" if data.is_pair else CHANGES
 
@@ -88,7 +98,7 @@ def _subtitle(record: RunRecord, subject: str) -> str:
     played = many(record.played, f"simulated {plan.jobs[0].thing}", f"simulated {plan.things}")
     seated = f"with {counts({job.players for job in plan.jobs}, 'and')} players"
     slot = f", for {a_slot(plan.slot)}" if plan.slot else ""
-    return f"{subject}. {played}, {seated}{slot}" if subject else f"{played}, {seated}{slot}"
+    return ". ".join(filter(None, [subject, f"{played}, {seated}{slot}"]))
 
 
 def _rule_sets(data: ReportData) -> tuple[str, Sections]:
@@ -120,7 +130,7 @@ def _sweep(data: ReportData) -> tuple[str, Sections]:
     topics = (block for name, section in TOPICS.items() for block in folded(name, section(data)))
     return f"{many(len(sweep_combinations(data.record)), 'variant')} of {data.base}", {
         VERDICT: chain(combinations.section(data), _left_out(data)),
-        CHANGES: effects.section(data, Effects(data.record)),
+        CHANGES: effects.section(data),
         "The base in detail": [*fairness.named_players(data), judged, *topics],
         **_ending(data, ()),
     }

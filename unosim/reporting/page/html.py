@@ -10,7 +10,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from markupsafe import Markup, escape
 from rich.cells import cell_len
 
-from unosim.reporting.blocks import Cell, DataTable, Interactive, Judged, Mixed, Page, Tinted
+from unosim.reporting.blocks import Cell, DataTable, Interactive, Judged, Page, Tinted
+from unosim.rules.values import spelt
 from unosim.wording.phrases import one_line
 
 PHONE, PADDING, ANSWER, LONG_NAME = 54, 1.5, 9, 12  # widths, in characters
@@ -40,7 +41,7 @@ def _template() -> Template:
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     environment.filters |= {"kind": lambda block: type(block).__name__, "slug": _slug, "verbatim": escape}
     environment.filters |= {"breakable": _breakable, "whole_words": _whole_words, "longest_line": _longest_line}
-    environment.filters |= {"on_a_phone": _on_a_phone, "labels": DataTable.full_headers}
+    environment.filters |= {"on_a_phone": _on_a_phone, "labels": DataTable.full_headers, "spelt": spelt}
     return environment.get_template("report.html")
 
 
@@ -69,7 +70,7 @@ def _breakable(text: str) -> Markup:
 
 def _width(cell: Cell) -> int:
     """Words can go onto further lines, and a figure with its margin cannot."""
-    if isinstance(cell, Judged | Mixed):
+    if isinstance(cell, Judged | list):
         return ANSWER
     text = cell.text if isinstance(cell, Tinted) else cell
     return cell_len(text) if re.search(r"\d", text) else _longest_word(text)

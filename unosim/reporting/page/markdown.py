@@ -67,8 +67,8 @@ def _table(table: DataTable) -> str:
 def _cell(cell: Cell) -> str:
     match cell:
         case blocks.Judged(answer, text):
-            return f"**{answer.capitalize()}**" + f" ({escaped(text)})" * bool(text)
-        case blocks.Mixed(answers):
+            return f"**{answer.capitalize()}**" + (f" ({escaped(text)})" if text else "")
+        case list(answers):
             return ", ".join(map(_cell, answers))
         case blocks.Tinted(text, tint):
             return f"{escaped(text)}{' ▲' if tint > 0 else ' ▼' if tint < 0 else ''}"

@@ -1,6 +1,6 @@
 """The appendix: the full tables, the methods, and the commands that make the report again."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from itertools import zip_longest
 
@@ -9,30 +9,17 @@ from unosim.reporting.blocks import Blocks, Command, DataTable, Listing, Paragra
 from unosim.reporting.commands import can_be_typed, command_line, flag, lineup_options, option, players_option, script
 from unosim.reporting.report_data import ReportData, Variant
 from unosim.reporting.samples import Samples, with_wins
-from unosim.reporting.tables import Column, figure, tabulate
+from unosim.reporting.tables import Column, figure, outcome_columns, tabulate
 from unosim.reporting.topics.verdict import full_table
 from unosim.request.options import USUAL_MARGIN
 from unosim.request.plan import Plan
 from unosim.rules.values import spelt
-from unosim.stats.intervals import Estimate
 from unosim.strategy.script import built_in_strategies, find_strategy
 from unosim.summaries.report import ReportRun
-from unosim.wording.numbers import exact_percent, percent_and_range, plus_minus, rare_percent, tenths
+from unosim.wording.numbers import exact_percent, percent_and_range, plus_minus, tenths
 from unosim.wording.phrases import capital, least_to_most, named, one_line
 
-
-def _rate(value: Estimate) -> str:
-    return "none" if value.estimate == 0 else "all" if value.estimate == 1 else rare_percent(value)
-
-
 LENGTHS = {"Typical": "_p50", "Long": "_p90", "1 in 100": "_p99"}
-OUTCOMES: dict[str, tuple[str, Callable[[Estimate], str]]] = {
-    "Seat imbalance": ("seat_imbalance", percent_and_range),
-    "Won in the slot": ("within_slot_rate", _rate),
-    "Void": ("void_rate", _rate),
-    "Unfinished": ("unfinished_rate", _rate),
-    "Penalty cards": ("penalty_cards", tenths),
-}
 
 MARGINS = Point(
     "Margins of error",
@@ -70,7 +57,8 @@ CHANGES = Point(
 def full_tables(data: ReportData) -> Blocks:
     yield Paragraph(
         "The number after ± is the margin of error, shown where it reaches the last digit, and so is a range in "
-        "brackets. “1 in 100” is the length that one in a hundred outlasts."
+        "brackets. “1 in 100” is the length that one in a hundred outlasts. A column of void or unfinished "
+        "games is left out if there were none."
     )
     for variant in data.variants:
         name = f"{named(data.short(variant.name))}: " if len(data.names) > 1 else ""
@@ -88,8 +76,12 @@ def full_tables(data: ReportData) -> Blocks:
 
 
 def _outcomes(samples: Samples) -> dict[str, Column]:
-    shown = {header: figure(*column) for header, column in OUTCOMES.items() if _worth_showing(samples, column[0])}
-    return {"Played": lambda sample: f"{sample.count:,}", **shown}
+    return {
+        "Played": lambda sample: f"{sample.count:,}",
+        "Seat imbalance": figure("seat_imbalance", percent_and_range),
+        **outcome_columns(samples.values()),
+        "Penalty cards": figure("penalty_cards"),
+    }
 
 
 def _lengths(unit: str) -> dict[str, Column]:
@@ -112,26 +104,14 @@ def _wins(variant: Variant, name: str) -> Blocks:
         yield DataTable(capital(f"{name}games won of 100, among players of another kind"), ["Players", *headers], rows)
 
 
-def _worth_showing(samples: Samples, metric: str) -> bool:
-    if metric == "void_rate":  # most rules never void a game
-        return any(sample[metric].estimate > 0 for sample in samples.values())
-    return any(sample.by(metric) for sample in samples.values())
-
-
 def methods(data: ReportData) -> Blocks:
-    kinds = {
-        "whole matches": [variant.matches for variant in data.variants if variant.games],
-        "games with each other kind of player": [
-            table for variant in data.variants for table in variant.tables.values()
-        ],
-    }
-    played = {kind: [sample.count for table in tables for sample in table.values()] for kind, tables in kinds.items()}
-    played |= {"whole matches" if data.plan.matches else "single games": [sample.count for sample in data.samples]}
-    amounts = "; ".join(
-        f"{kind}, {least_to_most(counts)}"
-        for kind, counts in sorted(played.items(), key=lambda kind: -sum(kind[1]))
-        if counts
-    )
+    matches = [variant.matches for variant in data.variants if variant.games]
+    tables = [table for variant in data.variants for table in variant.tables.values()]
+    played = {"whole matches" if data.plan.matches else "single games": [sample.count for sample in data.samples]}
+    for kind, sides in {"whole matches": matches, "games with each other kind of player": tables}.items():
+        if counts := [sample.count for samples in sides for sample in samples.values()]:
+            played[kind] = counts
+    amounts = "; ".join(f"{kind}, {least_to_most(counts)}" for kind, counts in played.items())
     each = "rule set and player count" if len(data.names) > 1 else "player count"
     points = [Point("What was played", f"For each {each}: {amounts}."), MARGINS, *GAME_METHODS]
     yield Points([*points, *([DUELS] if data.subject.duels else []), *([CHANGES] if len(data.names) > 1 else [])])

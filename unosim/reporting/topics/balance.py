@@ -30,7 +30,7 @@ from unosim.wording.numbers import (
     plus_minus,
     rounded,
 )
-from unosim.wording.phrases import capital, many, one_line, player, players_in_words
+from unosim.wording.phrases import capital, counts, many, one_line, player
 
 NO_CHANGE = "change nothing"
 
@@ -190,9 +190,8 @@ def _notes(outcome: SearchOutcome, games: int) -> Blocks:
     tried = f"{outcome.rule_sets_tried:,} of {outcome.rule_sets:,} rule sets"
     if outcome.goals.even:
         tried = many(outcome.candidates_tried, "handicap") + (f" and {tried}" if outcome.rule_sets > 1 else "")
-    lineup = jobs[0].lineup
-    table = players_in_words((job.players for job in jobs), "and")
-    who = "shuffled seats" if outcome.goals.even else f"{table} ({lineup.label})"
+    table = counts((job.players for job in jobs), "and")
+    who = "shuffled seats" if outcome.goals.even else f"{table} players ({jobs[0].lineup.label})"
     yield Note(
         f"The search looked at {tried} on {outcome.base.name}, in {many(outcome.games_in_search, 'game')}. "
         f"The figures are from {many(games, 'fresh game')} each{' at each count' if len(jobs) > 1 else ''}, with {who}."

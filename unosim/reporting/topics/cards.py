@@ -6,22 +6,15 @@ from unosim.cards.deck import Card
 from unosim.cards.effects import Action
 from unosim.charts.bars import Bar
 from unosim.charts.deck import Fan, deck
-from unosim.reporting.blocks import Blocks, Lead, Note, Paragraph, Picture, Point, Points, folded
-from unosim.reporting.pictures import MAX_BARS, bars
+from unosim.reporting.blocks import Blocks, Lead, Paragraph, Picture, Point, Points, folded
+from unosim.reporting.pictures import bars
 from unosim.reporting.report_data import ReportData
 from unosim.reporting.rulebook.cards import CardEntry, deck_entries
 from unosim.reporting.samples import Sample, Samples
-from unosim.reporting.topics.worth import (
-    WORTH_NOTE,
-    ranked_cards,
-    worth_cell,
-    worth_headline,
-    worth_points,
-    worth_table,
-)
+from unosim.reporting.topics.worth import ranked_cards, worth_headline, worth_notes, worth_points, worth_table
 from unosim.rules.keys import Rules
 from unosim.wording.numbers import fair_share, typeset
-from unosim.wording.phrases import capital, many, named
+from unosim.wording.phrases import capital, many
 
 SIGNS = {Action.FLIP: "⇅", Action.REVERSE: "⇄", Action.SKIP: "⊘", Action.SKIP_ALL: "⊘"}
 
@@ -76,7 +69,7 @@ def _face(card: Card) -> str:
 
 
 def _worth(sample: Sample, leads: bool) -> Blocks:
-    picture, weak = worth_picture(sample), [point.text for point in worth_points(sample)]
+    picture, weak = _worth_picture(sample), [point.text for point in worth_points(sample)]
     if leads:
         yield Lead(" ".join([f"{worth_headline(sample)}.", *weak]))
     elif not picture:
@@ -84,27 +77,23 @@ def _worth(sample: Sample, leads: bool) -> Blocks:
     if picture:
         yield picture
         fair = f"A point is one more game won in 100, where a fair share is {fair_share(sample.job.teams)}."
-        two_sided = " Worth goes by the front, which is dealt." if sample.job.rule_set.rules.deck.is_two_sided else ""
-        yield Paragraph(" ".join([fair + two_sided, *([] if leads else weak)]))
+        yield Paragraph(" ".join([fair, *([] if leads else weak)]))
 
 
 def _tables(data: ReportData) -> Blocks:
     samples = [sample for variant in data.variants for sample in _counted(variant.games).values() if sample.won]
     for sample in sorted(samples, key=lambda sample: sample.job.rule_set != data.subject.rule_set):
-        under = f" under {named(data.short(sample.job.rule_set.name))}" if data.others else ""
-        yield worth_table(sample)._replace(caption=f"With {sample.players} players{under}")
+        under = data.under(sample.job.rule_set.name)
+        yield worth_table(sample, f"With {sample.players} players{under}")
     if samples:
-        yield Note(WORTH_NOTE)
+        yield from worth_notes(samples)
 
 
-def worth_picture(sample: Sample, name: str = "card_worth") -> Picture | None:
-    """Draw the ranking, or both ends of a long one. There is none if no card's worth has an interval."""
+def _worth_picture(sample: Sample) -> Picture | None:
+    """Draw the ranking. There is none if no card's worth has an interval."""
     cards = [card for card in ranked_cards(sample) if card.worth.low <= card.worth.high]
     if not cards:
         return None
     hint = "A bar is what one more copy in the dealt hand adds, in place of another card. Grey ones could be chance."
-    if (hidden := len(cards) - MAX_BARS) > 1:
-        del cards[MAX_BARS // 2 : -MAX_BARS // 2]
-        hint += f" The {hidden} cards in the middle are left out."
-    entries = [Bar(capital(card.name), card.points, typeset(worth_cell(card)), card.is_clear) for card in cards]
-    return bars(name, worth_headline(sample), "Points of win chance", entries, hint, par=0)
+    entries = [Bar(capital(card.name), card.points, typeset(card.written), card.is_clear) for card in cards]
+    return bars("card_worth", worth_headline(sample), "Points of win chance", entries, hint, par=0)

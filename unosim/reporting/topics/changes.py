@@ -25,16 +25,9 @@ from unosim.reporting.topics.ranking import (
     pick,
     ranked,
 )
-from unosim.stats.figures import FigureKind
+from unosim.stats.figures import SHARES, FigureKind
 from unosim.stats.verdicts import Finding, Verdict
-from unosim.wording.differences import (
-    both_sides,
-    change_and_verdict,
-    change_in_words,
-    shown_change,
-    shown_scale,
-    shown_unit,
-)
+from unosim.wording.differences import before_and_after, change_and_verdict, change_in_words, shown_change, shown_unit
 from unosim.wording.numbers import about
 from unosim.wording.phrases import brief, capital, many, named, nearest_count, plural_of
 
@@ -43,16 +36,20 @@ COLUMNS = TYPICAL, LONG, PENALTIES, IMBALANCE
 PICTURES = {"length": LONG, "penalties": PENALTIES, "imbalance": IMBALANCE}
 HEADERS = {measure.metric: measure.header for measure in COLUMNS}
 HEADERS |= {"lead_changes": "Lead changes", "knockouts": "Knockouts", "flips": "Flips"}  # where they are counted
+MARGIN_OF = {
+    FigureKind.QUANTILE: "a typical or long {}",
+    FigureKind.IMBALANCE: "the seat imbalance",
+    FigureKind.WIN_RATE: "a player’s wins",
+}
 
 
 def finding(data: ReportData, changes: Changes) -> Point | None:
     measures = [measure for measure in (LONG, PENALTIES) if ranked(changes, data.focus, measure.metric)]
-    sentences, said = [], ""
-    for opening, clause in (headline(changes, data.focus, measure, data.subject.thing) for measure in measures):
-        sentences.append(capital(f"{clause}." if opening == said else f"{opening}{clause}."))
-        said = opening
+    titles = [headline(changes, data.focus, measure, data.subject.thing) for measure in measures]
+    if len(titles) > 1 and titles[0].startswith(opening := f"With {data.focus} players, "):
+        titles[1] = titles[1].removeprefix(opening)
     label = f"Against {named(brief(data.baseline.name))}" if data.is_pair else "Changes"
-    return Point(label, " ".join(sentences)) if sentences else None
+    return Point(label, " ".join(f"{capital(title)}." for title in titles)) if titles else None
 
 
 def section(data: ReportData, changes: Changes) -> Blocks:
@@ -88,9 +85,8 @@ def in_figures(data: ReportData, changes: Changes, thing: str, only_length: bool
     lengths = [drawn.pop(LONG)] if LONG in drawn else []
     table = list(_side_by_side(data, changes, thing) if data.is_pair else _ranked(data, changes, thing))
     yield from [*table, *lengths] if data.is_pair else [*lengths, *table]
-    yield from folded(
-        capital(join_words([f"the change in {measure.quantity}" for measure in drawn], "and")), drawn.values()
-    )
+    others = join_words([f"the change in {measure.quantity}" for measure in drawn], "and")
+    yield from folded(capital(others), drawn.values())
 
 
 def _pictures(data: ReportData, changes: Changes, thing: str, only_length: bool) -> Iterator[tuple[Measure, Block]]:
@@ -102,7 +98,7 @@ def _pictures(data: ReportData, changes: Changes, thing: str, only_length: bool)
         if found and (measure == LONG or (not only_length and any(finding.real for finding in found.values()))):
             unit = shown_unit(next(iter(found.values())).value)
             label = f"{capital(plural_of(unit))} added to {measure.subject.format(thing=thing)}"
-            title = "".join(headline(changes, data.focus, measure, thing))
+            title = headline(changes, data.focus, measure, thing)
             yield measure, replace(picture(f"change_in_{thing}_{name}", title, label, found), on_page=len(found) > 1)
 
 
@@ -120,38 +116,30 @@ def _side_by_side(data: ReportData, changes: Changes, thing: str) -> Blocks:
     found = {header: pick(by_players, metric).get(players) for metric, header in HEADERS.items()}
     shown = {header: finding for header, finding in found.items() if finding}
     if shown:
-        rows = [[header, *both_sides(finding), change_in_words(finding)] for header, finding in shown.items()]
+        rows = [
+            [header, *before_and_after(finding.value), change_in_words(finding)] for header, finding in shown.items()
+        ]
         yield DataTable(f"A {thing} with {players} players", ["", data.baseline.name, name, "Change"], rows)
         yield from what_same_means(shown.values(), thing, "Each figure is rounded on its own.")
 
 
 def what_same_means(findings: Iterable[Finding | None], thing: str, *sentences: str) -> Blocks:
     """Yield the note for a table of these changes. Each figure has its own margin, so it names those that were used."""
-    widest: dict[tuple[str, str], Finding] = {}
-    verdicts = set()
-    for finding in filter(None, findings):
-        verdicts.add(finding.verdict)
-        if finding.verdict == Verdict.SAME:
-            key = shown_unit(finding.value), _quantity(finding, thing)
-            widest[key] = max(widest.get(key, finding), finding, key=lambda same: same.margin)
-    limits = join_words([f"{_margin(finding)} in {name}" for (_, name), finding in widest.items()], "or")
+    given, widest = list(filter(None, findings)), dict[tuple[str, str], Finding]()
+    for finding in (finding for finding in given if finding.verdict == Verdict.SAME):
+        quantity = MARGIN_OF.get(finding.value.kind, "an average {}").format(thing)
+        key = shown_unit(finding.value), quantity
+        widest[key] = max(widest.get(key, finding), finding, key=lambda same: same.margin)
+    verdicts = {finding.verdict for finding in given}
+    limits = join_words([f"{_limit(finding)} in {name}" for (_, name), finding in widest.items()], "or")
     same = f"“About the same” means a change of at most {limits}." if widest else ""
     unclear = "“Unclear” means that it would take more play to tell." if Verdict.UNCLEAR in verdicts else ""
     if note := " ".join(filter(None, [*sentences, same, unclear])):
         yield Note(note)
 
 
-def _quantity(finding: Finding, thing: str) -> str:
-    value = finding.value
-    if value.kind == FigureKind.QUANTILE:
-        return f"a typical or long {thing}"
-    return {FigureKind.IMBALANCE: "the seat imbalance", FigureKind.WIN_RATE: "a player’s wins"}.get(
-        value.kind, f"an average {thing}"
-    )
-
-
-def _margin(finding: Finding) -> str:
-    size, unit = finding.margin * shown_scale(finding.value), shown_unit(finding.value)
+def _limit(finding: Finding) -> str:
+    size, unit = finding.margin * (100 if finding.value.kind in SHARES else 1), shown_unit(finding.value)
     return many(about(60 * size), "second") if unit == "minute" and size < 1 else many(about(size), unit)
 
 

@@ -6,15 +6,13 @@ from typing import NamedTuple
 
 from unosim.engine.tallies.counts import Feature
 from unosim.reporting.blocks import Blocks, Lead, Note, Paragraph
-from unosim.reporting.commands import can_be_typed, command_line, flag, lineup_options, option, shell_word
-from unosim.reporting.explorer import AtCount, Control, Explorer, Shown, ShownCombination
-from unosim.reporting.report_data import ReportData, seats_are_players
+from unosim.reporting.commands import can_be_typed, command_line, flag, game_options, shell_word
+from unosim.reporting.explorer import AtCount, Explorer, Shown, ShownCombination
+from unosim.reporting.report_data import ReportData
 from unosim.reporting.samples import PageSample, Sample
 from unosim.reporting.topics import fairness, verdict
 from unosim.reporting.topics.changes import what_same_means
 from unosim.reporting.topics.ranking import LONG, PENALTIES, TYPICAL
-from unosim.request.grid import Factor
-from unosim.rules.values import spelt
 from unosim.stats.figures import ALL, is_time, player_wins
 from unosim.stats.verdicts import Answer, Finding, widened
 from unosim.summaries.contrasts import compare_tallies
@@ -83,7 +81,7 @@ def _shortest_and_longest(data: ReportData, samples: Sequence[Sample]) -> str:
 
 def _how_many_pass(data: ReportData, samples: Sequence[Sample]) -> str:
     sentences = [f"With {data.focus} players there are {many(len(samples), 'combination')}."]
-    for question in verdict.questions(data.slot)[seats_are_players(data.subject.job) :]:
+    for question in verdict.open_questions(data.subject, data.slot):
         given = Counter(verdict.judged(sample)[question].answer for sample in samples)
         answers = [f"{answer} for {given[answer]:,}" for answer in Answer if given[answer]]
         sentences.append(f"{question}: {', '.join(answers) if len(given) > 1 else f'{next(iter(given))} for all'}.")
@@ -133,7 +131,7 @@ def _explorer(data: ReportData, found: list[Finding]) -> Explorer:
 
     return Explorer(
         "Every combination",
-        list(map(_control, grid.factors)),
+        grid.factors,
         list(map(combination, sweep_combinations(data.record))),
         combination(base),
         [row.header for row in rows],
@@ -142,12 +140,6 @@ def _explorer(data: ReportData, found: list[Finding]) -> Explorer:
         counts,
         data.focus,
     )
-
-
-def _control(factor: Factor) -> Control:
-    values = list(factor.values)
-    start = values.index(factor.unchanged) if factor.unchanged in values else 0
-    return Control(factor.name, factor.toggled, list(map(spelt, values)), start)
 
 
 def _reading(sample: Sample, rows: Sequence[Explored], changes: Mapping[Explored, Finding]) -> AtCount:
@@ -160,10 +152,5 @@ def _reading(sample: Sample, rows: Sequence[Explored], changes: Mapping[Explored
         (sample[verdict.METRICS[question]].estimate, judged) for question, judged in verdict.judged(sample).items()
     ]
     caution = f"Here {sample.bias}, and the figures count only the others." if sample.bias else ""
-    return AtCount(figures, answers, one_line(caution), _options(sample))
-
-
-def _options(sample: Sample) -> str:
-    job = sample.job
-    words = [*lineup_options([job]), *option(sample.things, sample.count or None), *option("seed", job.seed, 0)]
-    return " ".join(map(shell_word, [*words, *option("slot", sample.slot), *flag("drama", job.drama)]))
+    options = game_options(sample.job, sample.count or None, sample.slot) + flag("drama", sample.job.drama)
+    return AtCount(figures, answers, one_line(caution), " ".join(map(shell_word, options)))

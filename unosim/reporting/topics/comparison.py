@@ -7,7 +7,7 @@ from unosim.reporting.blocks import Blocks, DataTable, Heading, Note, Paragraph,
 from unosim.reporting.caveats import what_was_played
 from unosim.reporting.samples import Sample
 from unosim.reporting.tables import change_table
-from unosim.reporting.topics.ranking import LENGTH, advice, pick, to_settle
+from unosim.reporting.topics.ranking import LENGTH, how_to_settle, pick, to_settle
 from unosim.stats.differences import MIN_SAME_GAMES, Difference
 from unosim.stats.figures import ALL, SHARES
 from unosim.stats.metrics import METRICS_BY_NAME
@@ -17,30 +17,30 @@ from unosim.summaries.record import RunRecord
 from unosim.wording.differences import amount, before_and_after, change_in_short, change_plus_minus, percent_changed
 from unosim.wording.labels import figure_name, metric_name
 from unosim.wording.numbers import PLUS_MINUS_NOTE, exact_percent
-from unosim.wording.phrases import MAX_NAMED, capital, players_in_words, span
+from unosim.wording.phrases import MAX_NAMED, capital, counts, span
 
 CLAUSES = {name: metric.clauses for name, metric in METRICS_BY_NAME.items() if metric.clauses}
 
 
 def comparison_sentences(by_players: ByPlayers, things: str, teams: bool, slot: bool = True) -> Iterator[str]:
     """Length comes first, and it is minutes. A page leaves the `slot` to its verdict."""
-    counts, unchanged = len(by_players), with_same_games(by_players)
+    tables, unchanged = len(by_players), with_same_games(by_players)
     if unchanged:
-        yield _same_games(unchanged, things, "" if len(unchanged) == counts else f"with {players_in_words(unchanged)} ")
+        yield _same_games(unchanged, things, "" if len(unchanged) == tables else f"with {counts(unchanged)} players ")
     by_players = {players: findings for players, findings in by_players.items() if players not in unchanged}
     lengths = pick(by_players, LENGTH.metric)
     if missing := by_players.keys() - lengths.keys():
-        yield f"With {players_in_words(missing)} one side has no {things} that were won, so most figures are missing."
+        yield f"With {counts(missing)} players one side has no {things} that were won, so most figures are missing."
     for metric in CLAUSES:
         found = pick(by_players, metric) if slot or metric != "within_slot_rate" else {}
         if metric == "turns":
             found = {players: turns for players, turns in found.items() if _tells_more(turns, lengths[players])}
         for verdict in (Verdict.HIGHER, Verdict.LOWER, Verdict.SAME, Verdict.UNCLEAR):
             if alike := {players: finding for players, finding in found.items() if finding.verdict == verdict}:
-                everywhere = len(alike) == counts and metric != LENGTH.metric
-                yield _sentence(alike, things, "" if everywhere else f" with {players_in_words(alike)}")
+                everywhere = len(alike) == tables and metric != LENGTH.metric
+                yield _sentence(alike, things, "" if everywhere else f" with {counts(alike)} players")
         if metric == "seat_imbalance":
-            yield from _winners(by_players, counts, teams)
+            yield from _winners(by_players, tables, teams)
 
 
 def _same_games(by_players: ByPlayers, things: str, where: str) -> str:
@@ -64,7 +64,7 @@ def _sentence(alike: Mapping[int, Finding], things: str, where: str) -> str:
     values, verdict = [finding.value for finding in alike.values()], next(iter(alike.values())).verdict
     clause = getattr(CLAUSES[values[0].metric], verdict).format(things=things, by=_by_how_much(values)) + where
     if verdict == Verdict.UNCLEAR:
-        return f"It is unclear whether {clause}: {advice(alike.values(), things)}."
+        return f"It is unclear whether {clause}: {how_to_settle(alike.values(), things)}."
     if verdict == Verdict.SAME:
         return f"{capital(clause)}{_ruled_out(values) if values[0].metric == LENGTH.metric else ''}."
     if values[0].kind not in SHARES:
@@ -88,7 +88,7 @@ def _by_how_much(values: Sequence[Difference]) -> str:
     return " " + span(percent_changed(ordered[0]), percent_changed(ordered[-1]))
 
 
-def _winners(by_players: ByPlayers, counts: int, teams: bool) -> Iterator[str]:
+def _winners(by_players: ByPlayers, tables: int, teams: bool) -> Iterator[str]:
     """Name the players whose chances change most, or else the seat. An edge can move without the imbalance moving."""
     real = [
         (finding.value, players) for players, findings in by_players.items() for finding in findings if finding.real
@@ -96,9 +96,9 @@ def _winners(by_players: ByPlayers, counts: int, teams: bool) -> Iterator[str]:
     of_players = [moved for moved in real if moved[0].metric in ("win_rate_by_player", "match_win_rate")]
     of_seats = [moved for moved in real if moved[0].metric in ("win_rate", "match_win_rate_by_seat")]
     largest = sorted(of_players or of_seats, key=lambda moved: -abs(moved[0].difference) / moved[0].step)
-    for value, players in largest[: MAX_NAMED if of_players and counts == 1 else 1]:
+    for value, players in largest[: MAX_NAMED if of_players and tables == 1 else 1]:
         before, after = before_and_after(value)
-        start = f"With {players} players, " if counts > 1 else "Now "
+        start = f"With {players} players, " if tables > 1 else "Now "
         way = "up" if value.difference > 0 else "down"
         yield f"{start}{figure_name(value, teams)} {after} of the time, {way} from {before}."
 

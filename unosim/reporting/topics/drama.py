@@ -9,7 +9,7 @@ from unosim.reporting.blocks import Blocks, Heading, Note, Paragraph, Point, Poi
 from unosim.reporting.commands import with_replay
 from unosim.reporting.report_data import ReportData
 from unosim.reporting.samples import Sample, highest, with_wins
-from unosim.reporting.tables import Column, figure, tabulate
+from unosim.reporting.tables import event_columns, figure, tabulate
 from unosim.stats.figures import QUANTILES, share_of, share_reaching
 from unosim.stats.intervals import quantile
 from unosim.wording.numbers import about, games_in, give_or_take, percent, percent_plus_minus, share
@@ -29,19 +29,18 @@ AVERAGES = {
     "Longest wait\nin turns": "longest_wait",
 }
 SHARES_OF_TURNS = {"Turns with\na choice": "choice_turns", "Turns with\nno card": "stuck_turns"}
-EVENTS = {"knockouts": Feature.KNOCKOUTS, "flips": Feature.FLIPS}
 LEGEND = (
     "Figures are means. A player leads who alone holds the fewest cards. The comeback is how far the winner was ever "
     "behind, and a near miss is a hand of one card that grows again."
 )
 
 
-def _columns() -> dict[str, Column]:
-    def of_turns(metric: str, sample: Sample) -> str:
-        return percent_plus_minus(share_of(sample.tally, metric, "turns"))
+def _share_of_turns(metric: str, sample: Sample) -> str:
+    return percent_plus_minus(share_of(sample.tally, metric, "turns"))
 
-    averages = {header: figure(metric) for header, metric in AVERAGES.items()}
-    return averages | {header: partial(of_turns, metric) for header, metric in SHARES_OF_TURNS.items()}
+
+COLUMNS = {header: figure(metric) for header, metric in AVERAGES.items()}
+COLUMNS |= {header: partial(_share_of_turns, metric) for header, metric in SHARES_OF_TURNS.items()}
 
 
 def drama_points(sample: Sample) -> list[Point]:
@@ -67,7 +66,7 @@ def drama_records(samples: Sequence[Sample]) -> Blocks:
             yield with_replay(f"{sentence.format(many(best.value, unit))}{table}.", best.job, best.game)
 
 
-def average(sample: Sample, metric: str, unit: str) -> str:
+def _average(sample: Sample, metric: str, unit: str) -> str:
     return many(about(sample[metric].estimate, give_or_take(sample[metric])), unit)
 
 
@@ -94,7 +93,7 @@ def _lead(sample: Sample) -> Iterator[str]:
     if not sample["lead_changes"].estimate:
         yield "The lead never changes hands."
         return
-    yield f"It changes hands {average(sample, 'lead_changes', 'time')} a game."
+    yield f"It changes hands {_average(sample, 'lead_changes', 'time')} a game."
     if never := 1 - _how_often(sample, "lead_changes"):
         yield f"In {games_in(never)} it never does."
 
@@ -139,7 +138,7 @@ def drama_blocks(samples: Sequence[Sample]) -> Blocks:
     if points := drama_points(focus):
         yield Heading(f"Is it exciting? With {focus.players} players")
         yield Points(points)
-    yield tabulate("Players", won, _columns(), words=0)
+    yield tabulate("Players", won, COLUMNS, words=0)
     yield Note(LEGEND)
     yield from drama_records(list(won.values()))
 
@@ -149,19 +148,17 @@ def _points(sample: Sample) -> list[Point]:
 
 
 def _events(sample: Sample) -> Iterator[Point]:
-    def in_games(metric: str, sentence: str, happened: bool) -> str:
-        part = _how_often(sample, metric)
-        return "" if sample.job.matches else sentence.format(games_in(part if happened else 1 - part))
-
+    by_the_game = not sample.job.matches
     if Feature.KNOCKOUTS in sample.job.features:
-        text = f"An average {sample.thing} has {average(sample, 'knockouts', 'knockout')}."
-        text += in_games("knockouts", " Someone is knocked out in {}.", happened=True)
+        text = f"An average {sample.thing} has {_average(sample, 'knockouts', 'knockout')}."
+        text += f" Someone is knocked out in {games_in(_how_often(sample, 'knockouts'))}." if by_the_game else ""
         if (last := sample["last_standing_rate"]).estimate > 0:
             text += f" In {share(last)} of games the winner is simply the last one left."
         yield Point("Knockouts", text)
     if Feature.FLIPS in sample.job.features:
-        text = f"Everything is turned over {average(sample, 'flips', 'time')} in an average {sample.thing}."
-        yield Point("Flips", text + in_games("flips", " In {} the back never comes up.", happened=False))
+        text = f"Everything is turned over {_average(sample, 'flips', 'time')} in an average {sample.thing}."
+        text += f" In {games_in(1 - _how_often(sample, 'flips'))} the back never comes up." if by_the_game else ""
+        yield Point("Flips", text)
 
 
 def finding(data: ReportData) -> Point | None:
@@ -183,8 +180,7 @@ def section(data: ReportData) -> Blocks:
 
 
 def _tables(data: ReportData, focus: Sample) -> Blocks:
-    columns = {name.capitalize(): figure(name) for name, feature in EVENTS.items() if feature in data.plan.features}
-    columns |= _columns() if focus.job.drama else {}
+    columns = event_columns(focus.job, data.plan.features) | (COLUMNS if focus.job.drama else {})
     yield tabulate("Players", with_wins(data.subject.main), columns, f"In an average {focus.thing}")
     yield from data.under_each_rule_set(focus, columns)
     if focus.job.drama:

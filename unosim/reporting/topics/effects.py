@@ -2,17 +2,16 @@
 
 import math
 import statistics
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from unosim.charts.bars import Bar
 from unosim.reporting import pictures
 from unosim.reporting.blocks import Blocks, DataTable, Paragraph, folded
-from unosim.reporting.pictures import MAX_BARS
 from unosim.reporting.report_data import ReportData
 from unosim.reporting.tables import change_table
 from unosim.reporting.topics import changes
-from unosim.reporting.topics.ranking import LENGTH, Changes, Measure, advice, claim, largest_first, pick, ranked
+from unosim.reporting.topics.ranking import LENGTH, Changes, Measure, claim, how_to_settle, largest_first, pick, ranked
 from unosim.request.grid import ALONE, AVERAGE, LAST, SweepEffect
 from unosim.stats.figures import SHARES
 from unosim.stats.verdicts import Finding, Verdict
@@ -25,23 +24,20 @@ from unosim.wording.phrases import (
     MAX_NAMED,
     brief,
     capital,
+    counts,
     listed,
     many,
     named,
     nearest_count,
-    players_in_words,
     plural_of,
     span,
 )
 
 CONTEXT_NAMES = {ALONE: "On its own", LAST: "Added last", AVERAGE: "On average"}
 CONTEXT_NOTE = (
-    "A change on its own is added to the base, one added last to all other toggles, and the average is over every mix."
+    "“On its own” adds a change to the base. “Added last” adds it when all other toggles are on, so it is also what "
+    "dropping it would undo. “On average” is over every combination of the others."
 )
-NO_PAIR = {
-    Verdict.SAME: "No pair interacts enough to matter: their effects on {} add up",
-    Verdict.UNCLEAR: "No pair clearly interacts, but some may",
-}
 
 
 class Pair(NamedTuple):
@@ -155,15 +151,13 @@ class Effects:
         if same := [change for change in self.changes if verdicts[change] == {Verdict.SAME}]:
             yield f"On average, {self._brief} changes too little to matter with {listed(same)}."
         if unclear := largest_first(here, Verdict.UNCLEAR):
-            to_do = advice(map(here.__getitem__, unclear), self.things)
+            to_do = how_to_settle(map(here.__getitem__, unclear), self.things)
             figure = f" on {self.quantity}" if self.measure != LENGTH else ""
             yield f"With {players} players, the effect of {listed(unclear)}{figure} is unclear: {to_do}."
         averages = self.of(1, AVERAGE)
-        if missing := {
-            count for change in averages for count in averages[change] if count not in self.of_change(change)
-        }:
+        if missing := {count for name in averages for count in averages[name] if count not in self.of_change(name)}:
             cause = "was never won" if self.measure == LENGTH else "lacks this figure"
-            yield f"With {players_in_words(missing)} some combination {cause}, so averages over it are missing."
+            yield f"With {counts(missing)} players some combination {cause}, so averages over it are missing."
         yield from self._pair_sentences()
 
     def _in_company(self, change: str, players: int) -> Iterator[str]:
@@ -186,41 +180,34 @@ class Effects:
                     f"{many(together, self.unit)} with {pair.players} players, "
                     f"where their effects alone sum to {apart}."
                 )
-        tested = [
-            (effect.changes, finding)
-            for effect, by_players in self.measured.items()
-            for finding in by_players.values()
-            if len(effect.changes) == 2
-        ]
-        if elsewhere := {changes for changes, finding in tested if finding.real} - {pair.changes for pair in pairs}:
+        tested = [(effect.changes, found) for effect, found in self.measured.items() if len(effect.changes) == 2]
+        findings = [finding for _, found in tested for finding in found.values()]
+        real = {changes for changes, found in tested if any(finding.real for finding in found.values())}
+        if elsewhere := real - {pair.changes for pair in pairs}:
             names = listed(sorted(" & ".join(changes) for changes in elsewhere))
             yield f"Among other changes, though not clearly on the base, these pairs interact: {names}."
-        elif tested and not pairs:
-            unclear = [finding for _, finding in tested if finding.verdict == Verdict.UNCLEAR]
-            yield (
-                f"{NO_PAIR[Verdict.UNCLEAR]}: {advice(unclear, self.things)}."
-                if unclear
-                else f"{NO_PAIR[Verdict.SAME].format(self._brief)}."
-            )
+        elif findings and not pairs:
+            yield f"{_no_pair(findings, self._brief, self.things)}."
 
 
-def pair_headline(pairs: Mapping[str, Finding], thing: str) -> str:
+def _no_pair(findings: Iterable[Finding], quantity: str, things: str = "") -> str:
+    """Say that no interaction is real. With `things`, add how many would settle those that are unclear."""
+    if unclear := [finding for finding in findings if finding.verdict == Verdict.UNCLEAR]:
+        return "No pair clearly interacts, but some may" + (f": {how_to_settle(unclear, things)}" if things else "")
+    return f"No pair interacts enough to matter: their effects on {quantity} add up"
+
+
+def _pair_headline(pairs: Mapping[str, Finding], thing: str) -> str:
     """Name the largest of these interactions, or say that there is none."""
     if not (real := largest_first(pairs)):
-        return NO_PAIR[Verdict.UNCLEAR if largest_first(pairs, Verdict.UNCLEAR) else Verdict.SAME].format("length")
+        return _no_pair(pairs.values(), "length")
     value = pairs[real[0]].value
     does = f"{amount([value])} {'longer' if value.difference > 0 else 'shorter'}"
     return f"{named(brief(real[0]))} makes a {thing} about {does} than their separate effects would suggest"
 
 
-CONTEXTS = (
-    "“On its own” adds a change to {base}. “Added last” adds it when all the other toggles are already on, so it is "
-    "also what dropping that one change would undo. “On average” is over every combination of the others."
-)
-
-
-def section(data: ReportData, effects: Effects) -> Blocks:
-    thing = data.subject.thing
+def section(data: ReportData) -> Blocks:
+    effects, thing = Effects(data.record), data.subject.thing
     yield Paragraph("Each change is shown by what it does on average, over all the combinations of the others.")
     yield from changes.in_figures(data, effects.of(1, AVERAGE), thing)
     if sentences := " ".join(effects.sentences(data.focus)):
@@ -233,9 +220,9 @@ def _interactions(data: ReportData, effects: Effects, thing: str) -> Blocks:
     if pairs := ranked(effects.of(2, AVERAGE), data.focus, LENGTH.metric):
         yield Paragraph("Two changes together can do more, or less, than their separate effects added up.")
         label = f"Minutes in an average {thing}, beyond the two effects added up"
-        yield changes.picture("interactions", pair_headline(pairs, thing), label, pairs)
+        yield changes.picture("interactions", _pair_headline(pairs, thing), label, pairs)
         yield from changes.what_same_means(pairs.values(), thing)
-        yield Paragraph(CONTEXTS.format(base=named(data.base)))
+        yield Paragraph(CONTEXT_NOTE)
         yield effects.by_context(data.focus, change_in_words)
         lengths = (found.get(data.focus) for effect, found in effects.measured.items() if len(effect.changes) == 1)
         yield from changes.what_same_means(lengths, thing)
@@ -246,12 +233,8 @@ def _longest_and_shortest(data: ReportData, thing: str) -> Blocks:
     order = sorted((name for name in long if known(long[name])), key=lambda name: -long[name].estimate)
     if len(order) < 2:
         return
-    half = MAX_BARS // 2
-    shown = order if len(order) <= MAX_BARS else order[:half] + order[-half:]
-    entries = [Bar(data.short(name), long[name], minutes(long[name])) for name in shown]
+    entries = [Bar(data.short(name), long[name], minutes(long[name])) for name in order]
     lengths = many(span(entries[-1].text, entries[0].text), "minute")
     title = f"With {data.focus} players a long {thing} takes about {lengths}, over these combinations"
     hint = f"One {thing} in ten takes longer than its bar."
-    if shown != order:
-        hint += f" Of {len(order):,} combinations, the {half} longest and the {half} shortest are shown."
     yield pictures.bars("combinations", title, f"Minutes in a long {thing}", entries, hint)

@@ -19,10 +19,10 @@ from unosim.reporting.blocks import (
     Tinted,
     folded,
 )
-from unosim.reporting.commands import can_be_typed, command_line, lineup_options, option
-from unosim.reporting.report_data import MIN_WON, ReportData, Variant, seats_are_players
+from unosim.reporting.commands import can_be_typed, command_line, game_options, option
+from unosim.reporting.report_data import MIN_SAMPLE, ReportData, Variant, seats_are_players
 from unosim.reporting.samples import Sample, Samples, across, with_wins
-from unosim.reporting.tables import figure, player_table, tabulate
+from unosim.reporting.tables import group_columns, player_table, tabulate
 from unosim.request.goals import EVEN_ENOUGH
 from unosim.run.job import Job
 from unosim.stats.figures import player_wins
@@ -62,7 +62,7 @@ def seat_wins(sample: Sample) -> str:
 
 def _imbalances(variant: Variant, samples: Samples) -> dict[int, Estimate]:
     found = across(samples, "seat_imbalance")
-    return {count: value for count, value in found.items() if samples is variant.main or value.n >= MIN_WON}
+    return {count: value for count, value in found.items() if samples is variant.main or value.n >= MIN_SAMPLE}
 
 
 def over_a_match(variant: Variant) -> str:
@@ -146,8 +146,7 @@ def _tinted(index: int, sample: Sample) -> Cell:
 
 
 def _breakdown(samples: Samples, metric: str, caption: str, over: str, written: Callable[[Estimate], str]) -> Blocks:
-    columns = {group: figure(metric, written, group) for sample in samples.values() for group in sample.by(metric)}
-    if columns:
+    if columns := group_columns(samples.values(), metric, written):
         yield tabulate("Players", samples, columns, caption, over=[(over, len(columns))])
 
 
@@ -208,7 +207,7 @@ def named_players(data: ReportData) -> Blocks:
     if not samples:
         return
     if subject.games:
-        samples += [sample for sample in subject.matches.values() if sample.won >= MIN_WON]
+        samples += [sample for sample in subject.matches.values() if sample.won >= MIN_SAMPLE]
     yield Lead(" ".join(map(of_100_won, samples)))
     won = "won by the team, of 100" if subject.in_teams else "won of 100"
     columns: dict[str, Sequence[object]] = {f"{sample.things.capitalize()} {won}": _cells(sample) for sample in samples}
@@ -218,12 +217,10 @@ def named_players(data: ReportData) -> Blocks:
             columns |= {"Cards to deal": evened.job.hands, "Games won then": _cells(evened)}
     yield player_table(subject.job, columns)
     if evened and evened.job.lineup.handicap and can_be_typed([evened.job]):
-        words = [*lineup_options([evened.job]), *option("games", evened.count), *option("seed", evened.job.seed, 0)]
-        yield Command("To try that handicap:", command_line(["run", subject.name, *words]))
+        options = game_options(evened.job, evened.count)
+        yield Command("To try that handicap:", command_line(["run", subject.name, *options]))
     if subject.job.lineup.is_mixed and not (evened and _is_even(evened)):
-        yield _search(
-            subject.job, "A longer search may do better:" if evened else "To find a handicap that evens them:"
-        )
+        yield _search(subject.job, "A longer search may do better" if evened else "To find a handicap that evens them")
 
 
 def unevenness(sample: Sample) -> float:
@@ -255,6 +252,6 @@ def _cells(sample: Sample) -> list[str]:
 
 def _search(job: Job, caption: str) -> Command | Paragraph:
     if not can_be_typed([job]):
-        return Paragraph(f"{caption} `unosim.balance` in Python, with `even=True`.")
+        return Paragraph(f"{caption}: `unosim.balance` in Python, with `even=True`.")
     options = [*option("seats", job.lineup.typed), "--even", *option("seed", job.seed, 0)]
-    return Command(caption, command_line(["balance", job.rule_set.name, *options]))
+    return Command(f"{caption}:", command_line(["balance", job.rule_set.name, *options]))

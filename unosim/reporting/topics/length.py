@@ -7,7 +7,7 @@ from unosim.engine.tallies.sheet import BINS
 from unosim.reporting import pictures
 from unosim.reporting.blocks import Blocks, Caution, Paragraph, Picture, Point, folded
 from unosim.reporting.caveats import bias_caution
-from unosim.reporting.report_data import MIN_WON, ReportData
+from unosim.reporting.report_data import MIN_SAMPLE, ReportData
 from unosim.reporting.samples import Sample, Samples, across, with_wins
 from unosim.reporting.tables import figure, tabulate
 from unosim.stats.figures import QUANTILES, metric_columns
@@ -34,8 +34,7 @@ def _typical(sample: Sample) -> str:
 
 def section(data: ReportData) -> Blocks:
     subject = data.subject
-    games, matches = data.at_focus(subject.games), data.at_focus(subject.matches)
-    if focus := games or (None if subject.games else matches):
+    if focus := data.at_focus(subject.main):
         yield Paragraph(
             f"{_typical(focus)}{_in_slot(focus)} “Typical” means that half of all {focus.things} are shorter. The long "
             "one is the one to plan an evening by."
@@ -44,7 +43,7 @@ def section(data: ReportData) -> Blocks:
     elif any(sample.count for sample in subject.games.values()):
         yield Paragraph("No game was won, so no game has a length.")
     if subject.games:
-        yield from folded("Whole matches", _matches_too(data, matches))
+        yield from folded("Whole matches", _matches_too(data))
 
 
 def _in_slot(sample: Sample) -> str:
@@ -53,19 +52,16 @@ def _in_slot(sample: Sample) -> str:
     return f" Of all these matches, {share(sample['within_slot_rate'])} are won within {a_slot(sample.slot)}."
 
 
-def _matches_too(data: ReportData, focus: Sample | None) -> Blocks:
-    yield from _given_up(data.subject.matches)
-    if focus:
-        yield Paragraph(_typical(focus) + _in_slot(focus))
-        yield from _lengths(data, data.subject.matches, focus)
-
-
-def _given_up(matches: Samples) -> Blocks:
+def _matches_too(data: ReportData) -> Blocks:
+    matches = data.subject.matches
     if never := [players for players, sample in matches.items() if not sample.won]:
         yield Caution(f"With {counts(never)} players no match finished: all that were tried had to be given up.")
     yield from bias_caution(with_wins(matches).values())
-    if few := [players for players, sample in with_wins(matches).items() if sample.won < MIN_WON]:
-        yield Caution(f"With {counts(few)} players these figures are rough: they rest on under {MIN_WON} matches.")
+    if few := [players for players, sample in with_wins(matches).items() if sample.won < MIN_SAMPLE]:
+        yield Caution(f"With {counts(few)} players these figures are rough: they rest on under {MIN_SAMPLE} matches.")
+    if focus := data.at_focus(matches):
+        yield Paragraph(_typical(focus) + _in_slot(focus))
+        yield from _lengths(data, matches, focus)
 
 
 def _lengths(data: ReportData, samples: Samples, focus: Sample) -> Blocks:

@@ -4,7 +4,7 @@ from unosim.cards.effects import DRAWS
 from unosim.errors import join_words
 from unosim.reporting import pictures
 from unosim.reporting.blocks import Blocks, DataTable, Note, Paragraph, Picture, Point, folded
-from unosim.reporting.report_data import MIN_WON, ReportData, Variant
+from unosim.reporting.report_data import MIN_SAMPLE, ReportData, Variant
 from unosim.reporting.rulebook.terms import Term, Terms, plural
 from unosim.reporting.samples import Sample, across
 from unosim.reporting.topics.fairness import clearly_apart, two_seats
@@ -68,7 +68,7 @@ def _details(subject: Variant, focus: Sample) -> Blocks:
         yield _by_players(by_count, focus.thing)
     lineup, others = subject.job.lineup, {name: samples[focus.players] for name, samples in subject.tables.items()}
     tables = {"These players" if lineup.names else lineup.label: focus}
-    tables |= {name: sample for name, sample in others.items() if sample.won >= MIN_WON}
+    tables |= {name: sample for name, sample in others.items() if sample.won >= MIN_SAMPLE}
     names = cause_names(subject.rule_set.rules)
     causes = {cause: [sample.by(BY_CAUSE)[cause] for sample in tables.values()] for cause in focus.by(BY_CAUSE)}
     rows = [

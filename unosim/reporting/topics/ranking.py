@@ -71,9 +71,9 @@ def ranked(changes: Changes, players: int, metric: str) -> dict[str, Finding]:
     return dict(sorted(found.items(), key=lambda item: -item[1].value.difference))
 
 
-def largest_first(found: Mapping[str, Finding], *verdicts: Verdict) -> list[str]:
-    """Name the changes with one of these verdicts, by default the real ones."""
-    chosen = [name for name, finding in found.items() if finding.verdict in verdicts or (finding.real and not verdicts)]
+def largest_first(found: Mapping[str, Finding], only: Verdict | None = None) -> list[str]:
+    """Name the changes with this verdict, by default the real ones."""
+    chosen = [name for name, finding in found.items() if (finding.verdict == only if only else finding.real)]
     return sorted(chosen, key=lambda name: -abs(found[name].value.difference))
 
 
@@ -83,8 +83,8 @@ def claim(finding: Finding, measure: Measure, thing: str) -> str:
     return f"{does.format(amount([finding.value]))} {measure.subject.format(thing=thing)}"
 
 
-def headline(changes: Changes, players: int, measure: Measure, thing: str) -> tuple[str, str]:
-    """Name the largest real change, or say that there is none. The opening, with the player count, comes apart."""
+def headline(changes: Changes, players: int, measure: Measure, thing: str) -> str:
+    """Name the largest real change, or say that there is none. A name may tell a player count of its own."""
     found, quantity = ranked(changes, players, measure.metric), measure.quantity.format(thing=thing)
     same, opening = all(finding.verdict == Verdict.SAME for finding in found.values()), f"With {players} players, "
     if real := largest_first(found):
@@ -93,11 +93,8 @@ def headline(changes: Changes, players: int, measure: Measure, thing: str) -> tu
         [name] = found
         does = f"does not move {quantity} enough to matter" if same else f"does not clearly move {quantity}"
     else:
-        return (
-            opening,
-            f"no change moves {quantity} enough to matter" if same else f"no change clearly moves {quantity}",
-        )
-    return opening if name in changes else "", f"{named(brief(name))} {does}"
+        return f"{opening}no change " + (f"moves {quantity} enough to matter" if same else f"clearly moves {quantity}")
+    return f"{opening if name in changes else ''}{named(brief(name))} {does}"
 
 
 def to_settle(findings: Iterable[Finding]) -> int | None:
@@ -109,6 +106,6 @@ def to_settle(findings: Iterable[Finding]) -> int | None:
     return math.ceil(max(needed) / unit) * unit
 
 
-def advice(unclear: Iterable[Finding], things: str) -> str:
+def how_to_settle(unclear: Iterable[Finding], things: str) -> str:
     needed = to_settle(unclear)
     return f"about {needed:,} {things} each should settle it" if needed else f"play more {things}"

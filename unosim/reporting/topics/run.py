@@ -1,35 +1,40 @@
 """What `unosim run` and `unosim match` print: a line a player count."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
-from unosim.engine.tallies.counts import Feature
 from unosim.engine.tallies.sheet import BINS, LONGEST_SLOT
 from unosim.errors import join_words
 from unosim.reporting.blocks import Block, Blocks, DataTable, Heading, Note
 from unosim.reporting.caveats import fixed_seats, how_many_played
 from unosim.reporting.commands import with_replay
 from unosim.reporting.samples import Sample, by_rule_set, highest
-from unosim.reporting.tables import Column, figure, player_table, tabulate
+from unosim.reporting.tables import (
+    Column,
+    event_columns,
+    figure,
+    group_columns,
+    outcome_columns,
+    player_table,
+    tabulate,
+)
 from unosim.reporting.topics.drama import drama_blocks
-from unosim.stats.figures import ALL, BY_CAUSE
+from unosim.stats.figures import BY_CAUSE
 from unosim.stats.intervals import Estimate
 from unosim.summaries.record import RunRecord
-from unosim.wording.labels import short_cause
-from unosim.wording.numbers import MISSING, PLUS_MINUS_NOTE, known, percent_plus_minus, plus_minus, rare_percent
-from unosim.wording.phrases import many, slot_minutes
+from unosim.wording.numbers import MISSING, PLUS_MINUS_NOTE, known, percent_plus_minus, plus_minus
+from unosim.wording.phrases import many
 
 
 def run_blocks(run: RunRecord) -> Blocks:
     for name, samples in by_rule_set(Sample(run, job) for job in run.tallies).items():
-        by_players = {sample.players: sample for sample in samples}
-        yield Heading(f"{name}, played by {samples[0].job.lineup.label}: {how_many_played(samples)}")
-        yield tabulate("Players", by_players, _main_columns(samples), words=0)
-        for columns in filter(None, (_outcomes(samples), _knockouts_and_flips(samples[0]))):
-            yield tabulate("Players", by_players, columns, words=0)
-        if samples[0].job.lineup.names:
+        job, by_players = samples[0].job, {sample.players: sample for sample in samples}
+        yield Heading(f"{name}, played by {job.lineup.label}: {how_many_played(samples)}")
+        tables = _main_columns(samples), outcome_columns(samples), event_columns(job, job.features)
+        yield from (tabulate("Players", by_players, columns, words=0) for columns in tables if columns)
+        if job.lineup.names:
             yield _by_player(samples[0])
-            yield from map(Note, fixed_seats(samples[0].job))
+            yield from map(Note, fixed_seats(job))
         yield from (tabulate("Players", by_players, columns, words=0) for columns in _breakdowns(samples))
         yield from map(Note, _notes(samples))
         if not run.plan.matches:
@@ -63,28 +68,6 @@ def best_and_worst(wins: Sequence[Estimate]) -> tuple[tuple[int, Estimate], tupl
     return order[0], order[-1]
 
 
-def _ever(samples: Sequence[Sample], metric: str, group: str = ALL) -> bool:
-    return any(sample.at(metric, group).estimate > 0 for sample in samples)
-
-
-def _outcomes(samples: Sequence[Sample]) -> dict[str, Column]:
-    rates = {f"Won within\n{slot_minutes(slot)}": "within_slot_rate"} if (slot := samples[0].slot) else {}
-    rates |= {lost.capitalize(): f"{lost}_rate" for lost in ("void", "unfinished") if _ever(samples, f"{lost}_rate")}
-    return {header: figure(rate, rare_percent) for header, rate in rates.items()}
-
-
-def _knockouts_and_flips(sample: Sample) -> dict[str, Column]:
-    """Only rules that have them get these columns, although another rule set gives the others rows of zeros."""
-    columns, features = {}, sample.job.features
-    if Feature.KNOCKOUTS in features:
-        columns[f"Knockouts\nin a {sample.thing}"] = figure("knockouts", plus_minus)
-    if Feature.KNOCKOUTS in features and not sample.job.matches:
-        columns["Won by the last\nat the table"] = figure("last_standing_rate", rare_percent)
-    if Feature.FLIPS in features:
-        columns[f"Flips\nin a {sample.thing}"] = figure("flips", plus_minus)
-    return columns
-
-
 def _by_player(sample: Sample) -> DataTable:
     wins = {"Team wins" if sample.in_teams else "Wins": sample.team_wins}
     if sample.in_teams and not sample.job.matches:
@@ -93,20 +76,13 @@ def _by_player(sample: Sample) -> DataTable:
 
 
 def _breakdowns(samples: Sequence[Sample]) -> Iterator[dict[str, Column]]:
-    def by_group(metric: str, header: str, written: Callable[[Estimate], str]) -> dict[str, Column]:
-        groups = dict.fromkeys(group for sample in samples for group in sample.by(metric))
-        return {
-            header.format(short_cause(group)): figure(metric, written, group)
-            for group in groups
-            if group.isdigit() or _ever(samples, metric, group)
-        }
-
     job = samples[0].job
     if job.in_teams and not job.lineup.names:
-        yield by_group("match_win_rate" if job.matches else "win_rate_by_team", "Team {}\nwins", percent_plus_minus)
-    if places := by_group("place_by_seat", "Seat {}\nmean place", plus_minus):
+        wins = "match_win_rate" if job.matches else "win_rate_by_team"
+        yield group_columns(samples, wins, percent_plus_minus, "Team {}\nwins")
+    if places := group_columns(samples, "place_by_seat", plus_minus, "Seat {}\nmean place"):
         yield places
-    if len(causes := by_group(BY_CAUSE, "Cards for\n{}", plus_minus)) > 1:
+    if len(causes := group_columns(samples, BY_CAUSE, plus_minus, "Cards for\n{}")) > 1:
         yield causes
 
 

@@ -14,13 +14,7 @@ from unosim.stats.figures import SHARES, FigureKind, is_time, metric_of
 from unosim.stats.intervals import Estimate
 from unosim.stats.verdicts import Finding
 from unosim.summaries.record import RunRecord
-from unosim.summaries.sweeps import (
-    best_first,
-    chosen_figures,
-    jobs_asked_for,
-    sweep_combinations,
-    sweep_grid,
-)
+from unosim.summaries.sweeps import best_first, chosen_figures, jobs_asked_for, sweep_combinations, sweep_grid
 from unosim.wording.bias import RARE
 from unosim.wording.differences import MARKS, change_in_short, change_plus_minus
 from unosim.wording.labels import figure_name
@@ -111,11 +105,12 @@ def _combinations(run: RunRecord, view: View, columns: Sequence[_Column]) -> Blo
     counts = sorted({job.players for job in jobs_asked_for(run)})
     order = "Highest" if metric_of(first.metric).more_is_better else "Shortest" if is_time(first.metric) else "Lowest"
 
+    def label(name: str) -> str:
+        parts = sweep_grid(run).parts(sweep_combinations(run)[name])
+        return (" + ".join(parts) or "(no change)") + (" *" if name in biased else "")
+
     def table(caption: str, headers: Sequence[str], cells: Mapping[str, Sequence[str]], ranks: bool) -> DataTable:
-        labels = (" + ".join(sweep_grid(run).parts(sweep_combinations(run)[name])) or "(no change)" for name in cells)
-        rows = [
-            [label + (" *" if name in biased else ""), *cells[name]] for label, name in zip(labels, cells, strict=True)
-        ]
+        rows = [[label(name), *row] for name, row in cells.items()]
         if gap:
             rows.insert(AT_EACH_END, [f"... {gap:,} more", *[""] * len(headers)])
         return DataTable(caption, [f"{order} first" if ranks else "In that order", *headers], rows)

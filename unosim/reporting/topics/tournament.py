@@ -1,7 +1,6 @@
 """Which strategy wins, at which table and against whom, and what `tune` gained."""
 
 from collections.abc import Callable, Iterable
-from functools import partial
 
 from unosim.charts.bars import Bar
 from unosim.charts.lines import MARKERS
@@ -9,9 +8,7 @@ from unosim.reporting import pictures
 from unosim.reporting.blocks import Blocks, Command, DataTable, Heading, Lead, Note, Paragraph, Picture, folded
 from unosim.reporting.caveats import small_print
 from unosim.reporting.commands import script
-from unosim.reporting.pictures import MAX_BARS
 from unosim.reporting.samples import Sample
-from unosim.reporting.tables import tabulate
 from unosim.stats.figures import ALL
 from unosim.stats.intervals import Estimate
 from unosim.stats.verdicts import widened
@@ -20,7 +17,6 @@ from unosim.summaries.record import RunRecord
 from unosim.wording.numbers import (
     PLUS_MINUS_NOTE,
     fair_share,
-    figure_and_error,
     known,
     number,
     percent_plus_minus,
@@ -44,12 +40,17 @@ class Standings:
         self.focus = nearest_count([count for count in self.counts if self.ranking(count)] or self.counts)
         """This player count is looked at closely."""
 
-    def figure(self, players: int, name: str, field: str = ALL, metric: str = "win_ratio") -> Estimate:
-        return self._figures[players, name, field, metric]
+    def ratio(self, players: int, name: str) -> Estimate:
+        """Return the wins against all fields, over a fair share."""
+        return self._figures[players, name, ALL, "win_ratio"]
+
+    def wins(self, players: int, name: str, field: str = ALL) -> Estimate:
+        """Return the games won of 100."""
+        return self._figures[players, name, field, "win_rate"].per(0.01)
 
     def ranking(self, players: int) -> dict[str, Estimate]:
         """Return the wins over a fair share at one player count, the best first."""
-        found = {name: ratio for name in self.names if known(ratio := self.figure(players, name))}
+        found = {name: ratio for name in self.names if known(ratio := self.ratio(players, name))}
         return dict(sorted(found.items(), key=lambda item: -item[1].estimate))
 
     def best_first(self, counts: Iterable[int]) -> list[str]:
@@ -71,22 +72,16 @@ def tournament_blocks(run: RunRecord) -> Blocks:
     order = standings.best_first(standings.counts)
     fields = sorted(standings.fields, key=[*order, *standings.fields].index)
     yield Heading(f"{job.rule_set.name}: {many(run.plan.count, 'game')} for each pairing and player count")
-    rows, counts = {name: name for name in order}, {f"{count} players": count for count in standings.counts}
-
-    def ratio(players: int, name: str) -> str:
-        return plus_minus(standings.figure(players, name))
-
-    def wins(players: int, field: str, name: str) -> str:
-        return percent_plus_minus(standings.figure(players, name, field, "win_rate"))
-
     against = f"a table of {fields[0]}" if len(fields) == 1 else "all fields"
-    columns = {header: partial(ratio, count) for header, count in counts.items()}
-    yield tabulate("Strategy", rows, columns, f"Wins over a fair share, against {against}")
-    caption, columns = "Share of the games won", {header: partial(wins, at, fields[0]) for header, at in counts.items()}
+    headers = [f"{count} players" for count in standings.counts]
+    ratios = [[name, *(plus_minus(standings.ratio(count, name)) for count in standings.counts)] for name in order]
+    yield DataTable(f"Wins over a fair share, against {against}", ["Strategy", *headers], ratios)
+    caption, pairings = "Share of the games won", [(count, fields[0]) for count in standings.counts]
     if len(fields) > 1:
         caption += f" with {standings.focus} players, against a table of"
-        columns = {field: partial(wins, standings.focus, field) for field in fields}
-    yield tabulate("Strategy", rows, columns, caption)
+        headers, pairings = fields, [(standings.focus, field) for field in fields]
+    rows = [[name, *(plus_minus(standings.wins(at, name, field), 1, "%") for at, field in pairings)] for name in order]
+    yield DataTable(caption, ["Strategy", *headers], rows)
     yield from (Note("1 is a fair share, and 1.2 is a fifth more wins than that."), Note(PLUS_MINUS_NOTE))
     yield Note("Each deal is played with the strategy in every seat, so no seat favours it.")
     yield from small_print([Sample(run, job) for job in run.tallies])
@@ -106,34 +101,27 @@ def tune_blocks(run: RunRecord) -> Blocks:
     found = run.plan.jobs[0].lineup.strategies[0]
     yield from (Heading(f"Written to {found.name}"), Command("", script(found)))
     yield DataTable("", ["Players", "Wins", "Gain, in\npercentage points", ""], rows, words=0)
-    yield from (
-        Note("The gain is over the starting script, on games that the search never saw."),
-        Note(PLUS_MINUS_NOTE),
-    )
+    yield Note("The gain is over the starting script, on games that the search never saw.")
+    yield Note(PLUS_MINUS_NOTE)
 
 
 MAX_COLUMNS = 7  # that fit on paper
 SCALE = "Games won of 100"
 
 
-def _wins(standings: Standings, players: int, name: str, field: str = ALL) -> Estimate:
-    return standings.figure(players, name, field, "win_rate").per(0.01)
-
-
 def _headline(standings: Standings) -> tuple[str, str]:
     """Return a title, and what the lead adds to it."""
-    ratios, start = standings.ranking(standings.focus), f"With {standings.focus} players"
-    if not ratios:
+    focus, start = standings.focus, f"With {standings.focus} players"
+    if not (ratios := standings.ranking(focus)):
         return "Too few games have been won to rank the strategies", ""
     best = next(iter(ratios))
-    figure, margin = figure_and_error(_wins(standings, standings.focus, best), 1)
-    wins = f"wins {many(figure, 'game')} of 100, where {fair_share(standings.teams[standings.focus])} is a fair share"
-    doubt = "" if margin in (None, "?") else f". The margin of error is {margin or 'under 0.1'}"
+    games = many(tenths(standings.wins(focus, best)), "game")
+    wins = f"wins {games} of 100, where {fair_share(standings.teams[focus])} is a fair share"
     if len(standings.names) == 1:
-        return f"{start}, {named(brief(best))} {wins}", doubt
-    if standings.leader(standings.focus):
-        return f"{start}, {named(brief(best))} does best", f": it {wins}{doubt}"
-    return f"{start}, no strategy is clearly ahead of all the others", f". {named(brief(best))} {wins}{doubt}"
+        return f"{start}, {named(brief(best))} {wins}", ""
+    if standings.leader(focus):
+        return f"{start}, {named(brief(best))} does best", f": it {wins}"
+    return f"{start}, no strategy is clearly ahead of all the others", f". {named(brief(best))} {wins}"
 
 
 def section(standings: Standings) -> Blocks:
@@ -143,31 +131,27 @@ def section(standings: Standings) -> Blocks:
     fields = named(standings.fields[0]) if len(standings.fields) == 1 else "each of the strategies in turn"
     yield Paragraph(
         f"One player, or one team, uses the strategy, and the rest of the table plays {fields}. Every deal is played "
-        "with the strategy in each seat, so no seat favours it."
+        "with the strategy in each seat, so no seat favours it. The number after ± is the margin of error."
     )
     if ratios := standings.ranking(focus):
-        wins = {name: _wins(standings, focus, name) for name in ratios}
+        wins = {name: standings.wins(focus, name) for name in ratios}
         wide = {name: widened(ratio, len(ratios)) for name, ratio in ratios.items()}
         entries = [Bar(name, wins[name], tenths(wins[name]), it.low > 1 or it.high < 1) for name, it in wide.items()]
         hint = "Bars start at a fair share, and a grey one is not clearly off it."
-        hint += f" Of {len(entries)}, the best {MAX_BARS} are shown." if len(entries) > MAX_BARS else ""
         label = f"{SCALE}, where {fair_share(teams[focus])} is a fair share"
-        yield pictures.bars("strategies", title, label, entries[:MAX_BARS], hint, par=100 / teams[focus])
+        yield pictures.bars("strategies", title, label, entries, hint, par=100 / teams[focus])
     if len(standings.counts) > 1:
         order = standings.best_first([focus])
-        rows = [[name, *(number(_wins(standings, count, name), 1) for count in standings.counts)] for name in order]
+        rows = [[name, *(number(standings.wins(count, name), 1) for count in standings.counts)] for name in order]
         rows.append(["A fair share", *(rounded(100 / teams[count], 1) for count in standings.counts)])
-        yield DataTable(
-            SCALE, ["Strategy", *map(str, standings.counts)], rows, over=[("Players", len(standings.counts))]
-        )
+        headers = list(map(str, standings.counts))
+        yield DataTable(SCALE, ["Strategy", *headers], rows, over=[("Players", len(headers))])
         if ratios:
             yield _by_players(standings)
     yield Note("A tournament ranks strategies. It does not tell whether the rules are fair, or how long they take.")
     if len(standings.fields) > 1:
-        against = _against(standings, focus, partial(number, most_decimals=1))
-        yield from folded(
-            "Against each kind of table", [*against, Note("Against itself, a strategy wins just its fair share.")]
-        )
+        note = Note("Against itself, a strategy wins just its fair share.")
+        yield from folded("Against each kind of table", [*_against(standings, focus, pictures.ONE_DECIMAL), note])
 
 
 def _by_players(standings: Standings) -> Picture:
@@ -190,15 +174,12 @@ def _by_players(standings: Standings) -> Picture:
 
 def _against(standings: Standings, players: int, written: Callable[[Estimate], str]) -> Blocks:
     caption = f"{SCALE} with {players} players, where {fair_share(standings.teams[players])} is a fair share"
+    order = standings.best_first([standings.focus])
     for start in range(0, len(standings.fields), MAX_COLUMNS):
         fields = standings.fields[start : start + MAX_COLUMNS]
-        rows = [
-            [name, *(written(_wins(standings, players, name, field)) for field in fields)]
-            for name in standings.best_first([standings.focus])
-        ]
-        yield DataTable(
-            "" if start else caption, ["Strategy", *fields], rows, over=[("Against a table of", len(fields))]
-        )
+        rows = [[name, *(written(standings.wins(players, name, field)) for field in fields)] for name in order]
+        over = [("Against a table of", len(fields))]
+        yield DataTable("" if start else caption, ["Strategy", *fields], rows, over=over)
 
 
 def full_tables(standings: Standings) -> Blocks:

@@ -4,40 +4,29 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from unosim.errors import join_words
-from unosim.reporting.blocks import (
-    Blocks,
-    Caution,
-    Cell,
-    DataTable,
-    Heading,
-    Judged,
-    Lead,
-    Mixed,
-    Note,
-    Paragraph,
-    Point,
-    Points,
-    folded,
-)
-from unosim.reporting.caveats import fixed_seats
+from unosim.reporting.blocks import Blocks, Caution, DataTable, Heading, Judged, Lead, Paragraph, Point, Points, folded
 from unosim.reporting.report_data import ReportData, Variant, seats_are_players
 from unosim.reporting.samples import Sample, Samples, with_wins
 from unosim.reporting.tables import tabulate
 from unosim.stats.figures import Slot
 from unosim.stats.intervals import Estimate
 from unosim.stats.verdicts import MAX_IMBALANCE, MIN_WITHIN_SLOT, MIN_WON, Answer, is_under, reaches
-from unosim.strategy.script import DEFAULT_STRATEGY
 from unosim.wording import numbers, phrases
 from unosim.wording.numbers import exact_percent
 from unosim.wording.phrases import counts, named
 
 FAIR, FITS, FINISHES = "No seat is favoured", "Fits the slot", "Finishes"
 METRICS = {FAIR: "seat_imbalance", FITS: "within_slot_rate", FINISHES: "won_rate"}
-FEW = 1000
+FEW = 1000  # with fewer won games, the page warns
 
 
 def questions(slot: Slot | None) -> list[str]:
     return [FAIR, FITS, FINISHES] if slot else [FAIR, FINISHES]
+
+
+def open_questions(variant: Variant, slot: Slot | None) -> list[str]:
+    """Leave out the seats where players keep theirs, since no number of games could answer that."""
+    return [question for question in questions(slot) if question != FAIR or not seats_are_players(variant.job)]
 
 
 def judged(sample: Sample) -> dict[str, Judged]:
@@ -76,9 +65,9 @@ def by_answer(samples: Samples, question: str) -> dict[Answer, list[int]]:
 def in_brief(caption: str, header: str, rows: Mapping[str, Samples], slot: Slot | None) -> DataTable:
     """Make a row of answers for each set of samples."""
 
-    def cell(question: str, samples: Samples) -> Cell:
+    def cell(question: str, samples: Samples) -> Judged | list[Judged]:
         answers = [Judged(answer, f"with {counts(tables)}") for answer, tables in by_answer(samples, question).items()]
-        return Mixed(answers) if len(answers) > 1 else Judged(answers[0].answer, "")
+        return answers if len(answers) > 1 else Judged(answers[0].answer, "")
 
     return tabulate(header, rows, {question: partial(cell, question) for question in questions(slot)}, caption, words=4)
 
@@ -88,9 +77,7 @@ def headline(variant: Variant, slot: Slot | None) -> str:
     in_slot = phrases.a_slot(slot) if slot else ""
     yes = {FAIR: "favours no seat", FITS: f"fits {in_slot}", FINISHES: "reliably finishes"}
     no = {FAIR: "favours some seats", FITS: f"does not fit {in_slot}", FINISHES: "too often ends with no winner"}
-    answers = {question: by_answer(variant.main, question) for question in questions(slot)}
-    if seats_are_players(variant.job):
-        del answers[FAIR]
+    answers = {question: by_answer(variant.main, question) for question in open_questions(variant, slot)}
     clauses = {Answer.YES: yes, Answer.NO: no, Answer.UNCLEAR: yes | {FAIR: "favours any seat"}}
     passed, failed, unclear = (
         [clauses[answer][question] for question in answers if list(answers[question]) == [answer]] for answer in Answer
@@ -118,7 +105,7 @@ def _mixed(question: str, yes: Mapping[str, str], no: Mapping[str, str], answers
 
 def full_table(variant: Variant, slot: Slot | None, caption: str = "") -> DataTable:
     headers = ["Players", *questions(slot), *([] if slot else ["One in ten outlasts"])]
-    rows: list[list[Cell]] = []
+    rows: list[list[str | Judged]] = []
     for players, sample in variant.main.items():
         long = sample["minutes_p90"]
         outlasted = phrases.many(numbers.minutes(long), "minute") if numbers.known(long) else numbers.MISSING
@@ -169,11 +156,3 @@ def how_judged(data: ReportData) -> Blocks:
         Point("Unclear", unclear),
     ]
     return folded("What yes, no and unclear mean", [Points(points)])
-
-
-def seat_caution(variant: Variant) -> list[Caution | Note]:
-    """Warn if named players keep their seats, and add what the same seats do to players who are all alike."""
-    answers = by_answer(variant.tables.get(DEFAULT_STRATEGY, {}), FAIR) if seats_are_players(variant.job) else {}
-    found = {Answer.YES: "no seat is favoured", Answer.NO: "some seats are favoured"}
-    alike = "".join(f" If all play as {DEFAULT_STRATEGY}, {found[answer]}." for answer in answers if answer in found)
-    return [(Note if variant.job.matches else Caution)(warning + alike) for warning in fixed_seats(variant.job, named)]

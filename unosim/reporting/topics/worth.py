@@ -6,7 +6,7 @@ from typing import NamedTuple
 from unosim.reporting.blocks import Blocks, DataTable, Heading, Note, Paragraph, Point, Points
 from unosim.reporting.caveats import how_many_played, small_print, what_was_played
 from unosim.reporting.samples import Sample, by_rule_set
-from unosim.reporting.tables import figure, tabulate
+from unosim.reporting.tables import outcome_columns, tabulate
 from unosim.reporting.topics.drama import drama_blocks
 from unosim.reporting.topics.ranking import LENGTH, Changes, largest_first, pick, ranked
 from unosim.stats.figures import by_metric, metric_of
@@ -26,16 +26,11 @@ from unosim.wording.numbers import (
     known,
     percent_plus_minus,
     plus_minus,
-    rare_percent,
 )
-from unosim.wording.phrases import capital, listed, many, nearest_count, slot_minutes, with_article
+from unosim.wording.phrases import capital, listed, many, nearest_count, with_article
 
 NEGLIGIBLE = 0.02  # of a fair share of the wins, like the usual margin of a comparison
 SELDOM = 0.5  # times as often as the deck's average copy
-WORTH_NOTE = (
-    "Worth is what one copy in the dealt hand, in place of a card picked at random, adds to the chance of winning, in "
-    "percentage points. Played and left are copies in a game: laid from hands, and in the losers' hands at the end."
-)
 
 
 class CardStanding(NamedTuple):
@@ -57,6 +52,10 @@ class CardStanding(NamedTuple):
     @property
     def points(self) -> Estimate:
         return self.worth.per(0.01)
+
+    @property
+    def written(self) -> str:
+        return plus_minus(self.points, 1, signed=True)
 
 
 def ranked_cards(sample: Sample) -> list[CardStanding]:
@@ -97,27 +96,32 @@ def worth_points(sample: Sample) -> list[Point]:
     return [Point(label, text) for label, sentences in topics.items() if (text := " ".join(sentences))]
 
 
-def worth_table(sample: Sample) -> DataTable:
-    cards = ranked_cards(sample)
+def worth_table(sample: Sample, caption: str = "") -> DataTable:
     rows = [
-        [card.name, " / ".join(map(str, card.copies)), worth_cell(card), plus_minus(card.played), plus_minus(card.left)]
-        for card in cards
+        [card.name, " / ".join(map(str, card.copies)), card.written, plus_minus(card.played), plus_minus(card.left)]
+        for card in ranked_cards(sample)
     ]
     copies = "Copies" + ("\nfront / back" if sample.job.rule_set.rules.deck.is_two_sided else "")
-    return DataTable("", ["Card", copies, "Worth\nin points", "Played", "Left"], rows)
+    return DataTable(caption, ["Card", copies, "Worth\nin points", "Played", "Left"], rows)
 
 
-def worth_cell(card: CardStanding) -> str:
-    return plus_minus(card.points, 1, signed=True) if known(card.worth) else MISSING
+def worth_notes(samples: Sequence[Sample]) -> Blocks:
+    yield Note(
+        "Worth is what one copy in the dealt hand, in place of a card picked at random, adds to the chance of winning, "
+        "in percentage points. Played and left are copies in a game: laid from hands, and in the losers' hands at the "
+        "end."
+    )
+    if any(sample.job.rule_set.rules.deck.is_two_sided for sample in samples):
+        yield Note("Worth goes by the front, which is dealt. Played and left go by the side in play.")
 
 
 def _points(card: CardStanding) -> str:
     return many(about(abs(card.points.estimate), give_or_take(card.points)), "point")
 
 
-def _dead_weight(cards: Sequence[CardStanding], fair_share: float) -> Iterator[str]:
+def _dead_weight(cards: Sequence[CardStanding], fair: float) -> Iterator[str]:
     """Say only what the intervals show: a card that may yet matter is not named."""
-    margin = NEGLIGIBLE * fair_share
+    margin = NEGLIGIBLE * fair
     dead = [card for card in reversed(cards) if card.for_verdict.high <= margin]
     costly = [card for card in dead if card.for_verdict.high < 0 and card.worth.estimate < -margin]
     if costly:
@@ -152,19 +156,16 @@ def worth_blocks(run: RunRecord) -> Blocks:
             yield Points(points)
         if len(samples) > 1:
             yield _by_players(samples, focus)
-        yield Note(WORTH_NOTE)
+        yield from worth_notes(samples)
         yield Note(f"With {focus.players} players, a fair share of the wins is {about(100 / focus.job.teams)} points.")
-        if focus.job.rule_set.rules.deck.is_two_sided:
-            yield Note("Worth goes by the front, which is dealt. Played and left go by the side in play.")
         yield Note(PLUS_MINUS_NOTE)
-        if focus.slot:
-            within = {f"Won within {slot_minutes(focus.slot)}": figure("within_slot_rate", rare_percent)}
-            yield tabulate("Players", by_players, within, words=0)
+        if outcomes := outcome_columns(samples):
+            yield tabulate("Players", by_players, outcomes, words=0)
         yield from drama_blocks(samples)
 
 
 def _by_players(samples: Sequence[Sample], focus: Sample) -> DataTable:
-    cells = [{card.id: worth_cell(card) for card in ranked_cards(sample)} for sample in samples]
+    cells = [{card.id: card.written for card in ranked_cards(sample)} for sample in samples]
     rows = [[card.name, *(column[card.id] for column in cells)] for card in ranked_cards(focus) if card.copies[0]]
     return DataTable("", ["Worth, by players", *(str(sample.players) for sample in samples)], rows)
 
@@ -188,8 +189,12 @@ def removal_blocks(run: RunRecord) -> Blocks:
     changes = {names[details.without[name]]: found for name, found in comparison_findings(run).items()}
     yield Heading(f"{details.baseline} without each of its cards")
     yield from what_was_played(samples)
-    yield from map(Paragraph, _largest_changes(changes, nearest_count(whole), len(whole) > 1))
-    yield from (_removal_table(changes, sample, len(whole) > 1) for sample in whole.values())
+    seated = {count: {card: found for card, found in changes.items() if count in found} for count in whole}
+    focus = nearest_count(whole)
+    where = f" with {focus} players" if len(whole) > 1 else ""
+    yield from map(Paragraph, _largest_changes(seated[focus], focus, where))
+    for count, sample in whole.items():
+        yield _removal_table(seated[count], sample, f"With {count} players" if len(whole) > 1 else "")
     yield Note(
         f"Changes are in the means. = is within the margin of {exact_percent(details.margin)}, ? is unclear, "
         "and pt is a percentage point. A smaller deck also makes the other cards more common. "
@@ -197,27 +202,19 @@ def removal_blocks(run: RunRecord) -> Blocks:
     )
 
 
-def _seated(changes: Changes, players: int) -> Changes:
-    return {card: by_players for card, by_players in changes.items() if players in by_players}
-
-
-def _largest_changes(changes: Changes, players: int, says_players: bool) -> Iterator[str]:
+def _largest_changes(changes: Changes, players: int, where: str) -> Iterator[str]:
     for metric in TOLD:
-        found = ranked(_seated(changes, players), players, metric)
+        found = ranked(changes, players, metric)
         for card in [card for card in largest_first(found) if found[card].value.baseline][:1]:
-            value, table = found[card].value, f" with {players} players" if says_players else ""
             claim = getattr(metric_of(metric).clauses, found[card].verdict)
-            yield f"With no {card}, {claim.format(things='games', by=f' {percent_changed(value)}')}{table}."
+            yield f"With no {card}, {claim.format(things='games', by=f' {percent_changed(found[card].value)}')}{where}."
 
 
-def _removal_table(changes: Changes, whole: Sample, says_players: bool) -> DataTable:
-    players, seated = whole.players, _seated(changes, whole.players)
+def _removal_table(changes: Changes, whole: Sample, caption: str) -> DataTable:
     shares = {metric: header for metric, header in REMOVAL_SHARES.items() if whole.by(metric)}
     means = (plus_minus(whole[metric], 1) for metric in REMOVAL_COLUMNS)
     rows = [["(whole deck)", *means, *(percent_plus_minus(whole[metric]) for metric in shares)]]
-    for card in ranked(seated, players, LENGTH.metric) | dict(seated):
-        found = (pick(seated[card], metric).get(players) for metric in REMOVAL_COLUMNS | shares)
+    for card in ranked(changes, whole.players, LENGTH.metric) | dict(changes):
+        found = (pick(changes[card], metric).get(whole.players) for metric in REMOVAL_COLUMNS | shares)
         rows.append([card, *(change_in_short(finding) if finding else MISSING for finding in found)])
-    return DataTable(
-        f"With {players} players" if says_players else "", ["Without", *(REMOVAL_COLUMNS | shares).values()], rows
-    )
+    return DataTable(caption, ["Without", *(REMOVAL_COLUMNS | shares).values()], rows)
