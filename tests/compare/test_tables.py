@@ -52,7 +52,7 @@ def test_a_comparison_leads_with_minutes():
 def test_player_counts_with_one_verdict_share_a_sentence():
     results = unosim.compare("official", "+draw-to-match", games=1000)
     [sentence] = [sentence for sentence in sentences(results) if "longer" in sentence]
-    assert "longer with 2-10 players" in sentence
+    assert "longer with 2 to 10 players" in sentence
     verdicts = results.summary().query("metric == 'minutes'")["verdict"]
     assert [line[-1] for line in shown(results, kind=DataTable)[0].rows] == list(verdicts) == ["higher"] * 9
 

@@ -168,10 +168,7 @@ def test_about_the_same_is_told_by_the_margin_that_was_used():
 def test_a_tournament_tells_games_won_of_100():
     results = unosim.tournament(["expert", "novice"], field="casual", players=4, games=4000)
     wins = results.summary().query("strategy == 'expert' and field == 'all' and metric == 'win_rate'").iloc[0]
-    told = re.search(
-        r"wins ([\d.]+) games of 100, where 25 is a fair share. The margin of error is ([\d.]+)\.",
-        text_of(unosim.report(results)),
-    )
+    told = re.search(r"wins ([\d.]+)±([\d.]+) games of 100, where 25 is a fair", text_of(unosim.report(results)))
     assert float(told[1]) == pytest.approx(100 * wins["estimate"], abs=0.5)
     assert 0 <= float(told[2]) - 100 * (wins["high"] - wins["estimate"]) < 1
 
