@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 from unosim.errors import notify
 from unosim.experiments.balancing.search import even_handicap
@@ -37,14 +36,11 @@ def with_cards_counted(jobs: Sequence[Job]) -> tuple[Job, ...]:
     return tuple(replace(job, worth=job.players == counted[job.rule_set.name]) for job in jobs)
 
 
-class ReportTallies(NamedTuple):
-    tallies: dict[Job, Tally]
-    evened: dict[Job, Tally]
-    """This holds the named players with the best handicap that was found, if they differ at all."""
+def play_with_side_jobs(plan: Plan, subject: Job, in_full: bool, setup: Setup) -> tuple[dict[Job, Tally], Tallies]:
+    """Return the tallies of every job, and that of the best handicap for `subject` if its players differ.
 
-
-def play_with_side_jobs(plan: Plan, subject: Job, in_full: bool, setup: Setup) -> ReportTallies:
-    """A handicap is sought for `subject`. With `in_full`, the plan's own jobs are played to its count, however long."""
+    With `in_full`, the plan's own jobs are played to its count, however long they take.
+    """
     budget = _TurnBudget(plan, in_full)
     # Matches lead, or match rules would be said to change nothing.
     notify(*idle_notices([*map(match_job, plan.jobs), *plan.jobs]))
@@ -63,7 +59,7 @@ def play_with_side_jobs(plan: Plan, subject: Job, in_full: bool, setup: Setup) -
             plain = Job(subject.rule_set, subject.lineup, subject.seed)
             evened = dict([even_handicap(plain, budget.for_a_search(subject, tallies), workers, searching)])
     tell(played + searched, played + searched)
-    return ReportTallies(tallies, evened)
+    return tallies, evened
 
 
 class _TurnBudget(StopRule):

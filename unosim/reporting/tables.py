@@ -3,7 +3,6 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, TypeAlias, TypeVar
 
-from unosim.engine.tallies.counts import Feature
 from unosim.reporting.blocks import Cell, DataTable
 from unosim.reporting.samples import Sample
 from unosim.run.job import Job
@@ -11,7 +10,7 @@ from unosim.stats.figures import ALL
 from unosim.stats.intervals import Estimate
 from unosim.stats.verdicts import Finding
 from unosim.wording.labels import short_cause
-from unosim.wording.numbers import MISSING, plus_minus, rare_percent, tenths
+from unosim.wording.numbers import MISSING, rare_percent, tenths
 from unosim.wording.phrases import slot_minutes
 
 Subject = TypeVar("Subject")
@@ -56,18 +55,6 @@ def outcome_columns(samples: Collection[Sample]) -> dict[str, Column]:
     rates = {f"Won within\n{slot_minutes(sample.slot)}": "within_slot_rate" for sample in samples if sample.slot}
     rates |= {lost.capitalize(): f"{lost}_rate" for lost in ("void", "unfinished") if _ever(samples, f"{lost}_rate")}
     return {header: figure(rate, rare_percent) for header, rate in rates.items()}
-
-
-def event_columns(job: Job, features: Feature) -> dict[str, Column]:
-    """Return the columns of knockouts and flips, for rules that have them."""
-    columns = {}
-    if Feature.KNOCKOUTS in features:
-        columns[f"Knockouts\nin a {job.thing}"] = figure("knockouts", plus_minus)
-    if Feature.KNOCKOUTS in features and not job.matches:
-        columns["Won by the last\nat the table"] = figure("last_standing_rate", rare_percent)
-    if Feature.FLIPS in features:
-        columns[f"Flips\nin a {job.thing}"] = figure("flips", plus_minus)
-    return columns
 
 
 def change_table(

@@ -6,9 +6,9 @@ from unosim.errors import quoted
 from unosim.rules.keys import EmptyStock, StartCard, StartWild4
 from unosim.run.job import Job
 from unosim.run.tally import Tally
-from unosim.stats.intervals import Estimate
+from unosim.stats.intervals import share
 from unosim.strategy.lineup import Seating
-from unosim.wording.numbers import share
+from unosim.wording import numbers
 from unosim.wording.phrases import MAX_NAMED, counts
 
 RARE = 1000  # one game in this many may have no winner without a warning
@@ -19,7 +19,7 @@ def bias(job: Job, tally: Tally) -> str | None:
     lost = {outcome: tally.total(outcome) for outcome in ("void", "unfinished")}
     if RARE * sum(lost.values()) <= tally.played:
         return None
-    shares = {outcome: share(Estimate(count / tally.played)) for outcome, count in lost.items() if count}
+    shares = {outcome: numbers.share(share(count, tally.played)) for outcome, count in lost.items() if count}
     return " and ".join(f"{part} of {job.things} were {outcome}" for outcome, part in shares.items())
 
 

@@ -9,7 +9,7 @@ from unosim.reporting.blocks import Blocks, Heading, Note, Paragraph, Point, Poi
 from unosim.reporting.commands import with_replay
 from unosim.reporting.report_data import ReportData
 from unosim.reporting.samples import Sample, highest, with_wins
-from unosim.reporting.tables import event_columns, figure, tabulate
+from unosim.reporting.tables import figure, tabulate
 from unosim.stats.figures import QUANTILES, share_of, share_reaching
 from unosim.stats.intervals import quantile
 from unosim.wording.numbers import about, games_in, give_or_take, percent, percent_plus_minus, share
@@ -29,6 +29,7 @@ AVERAGES = {
     "Longest wait\nin turns": "longest_wait",
 }
 SHARES_OF_TURNS = {"Turns with\na choice": "choice_turns", "Turns with\nno card": "stuck_turns"}
+EVENTS = {"knockouts": Feature.KNOCKOUTS, "flips": Feature.FLIPS}
 LEGEND = (
     "Figures are means. A player leads who alone holds the fewest cards. The comeback is how far the winner was ever "
     "behind, and a near miss is a hand of one card that grows again."
@@ -180,7 +181,8 @@ def section(data: ReportData) -> Blocks:
 
 
 def _tables(data: ReportData, focus: Sample) -> Blocks:
-    columns = event_columns(focus.job, data.plan.features) | (COLUMNS if focus.job.drama else {})
+    columns = {name.capitalize(): figure(name) for name, feature in EVENTS.items() if feature in data.plan.features}
+    columns |= COLUMNS if focus.job.drama else {}
     yield tabulate("Players", with_wins(data.subject.main), columns, f"In an average {focus.thing}")
     yield from data.under_each_rule_set(focus, columns)
     if focus.job.drama:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from unosim.engine.tallies.counts import Feature
 from unosim.engine.tallies.sheet import BINS, LONGEST_SLOT
 from unosim.errors import join_words
 from unosim.reporting.blocks import Block, Blocks, DataTable, Heading, Note
@@ -11,7 +12,6 @@ from unosim.reporting.commands import with_replay
 from unosim.reporting.samples import Sample, by_rule_set, highest
 from unosim.reporting.tables import (
     Column,
-    event_columns,
     figure,
     group_columns,
     outcome_columns,
@@ -22,7 +22,7 @@ from unosim.reporting.topics.drama import drama_blocks
 from unosim.stats.figures import BY_CAUSE
 from unosim.stats.intervals import Estimate
 from unosim.summaries.record import RunRecord
-from unosim.wording.numbers import MISSING, PLUS_MINUS_NOTE, known, percent_plus_minus, plus_minus
+from unosim.wording.numbers import MISSING, PLUS_MINUS_NOTE, known, percent_plus_minus, plus_minus, rare_percent
 from unosim.wording.phrases import many
 
 
@@ -30,7 +30,7 @@ def run_blocks(run: RunRecord) -> Blocks:
     for name, samples in by_rule_set(Sample(run, job) for job in run.tallies).items():
         job, by_players = samples[0].job, {sample.players: sample for sample in samples}
         yield Heading(f"{name}, played by {job.lineup.label}: {how_many_played(samples)}")
-        tables = _main_columns(samples), outcome_columns(samples), event_columns(job, job.features)
+        tables = _main_columns(samples), outcome_columns(samples), _knockouts_and_flips(samples[0])
         yield from (tabulate("Players", by_players, columns, words=0) for columns in tables if columns)
         if job.lineup.names:
             yield _by_player(samples[0])
@@ -66,6 +66,18 @@ def best_and_worst(wins: Sequence[Estimate]) -> tuple[tuple[int, Estimate], tupl
     """Return the best seat and the worst, each with its wins. A tie never makes one seat both."""
     order = sorted(enumerate(wins, 1), key=lambda seat: -seat[1].estimate)
     return order[0], order[-1]
+
+
+def _knockouts_and_flips(sample: Sample) -> dict[str, Column]:
+    """Only rules that have them get these columns, although another rule set gives the others rows of zeros."""
+    columns, features = {}, sample.job.features
+    if Feature.KNOCKOUTS in features:
+        columns[f"Knockouts\nin a {sample.thing}"] = figure("knockouts", plus_minus)
+    if Feature.KNOCKOUTS in features and not sample.job.matches:
+        columns["Won by the last\nat the table"] = figure("last_standing_rate", rare_percent)
+    if Feature.FLIPS in features:
+        columns[f"Flips\nin a {sample.thing}"] = figure("flips", plus_minus)
+    return columns
 
 
 def _by_player(sample: Sample) -> DataTable:
