@@ -28,25 +28,17 @@ if TYPE_CHECKING:
 
 __version__ = RELEASE
 
-_HOMES = {
+_IN_OWN_FILES = ("balance", "compare", "replay", "report", "simulate", "sweep", "tournament", "tune", "worth")
+_HOMES = {name: f"experiments.{name}" for name in _IN_OWN_FILES} | {
     "InputError": "errors",
     "Strategy": "strategy.script",
     "advise": "advice",
-    "balance": "experiments.balance",
-    "compare": "experiments.compare",
     "describe": "results.description",
     "load": "experiments.folders",
     "match": "experiments.simulate",
-    "replay": "experiments.replay",
-    "report": "experiments.report",
     "resume": "experiments.folders",
-    "simulate": "experiments.simulate",
-    "sweep": "experiments.sweep",
-    "tournament": "experiments.tournament",
-    "tune": "experiments.tune",
-    "worth": "experiments.worth",
 }
-__all__ = list(_HOMES)
+__all__ = sorted(_HOMES)
 
 
 def __getattr__(name: str) -> object:

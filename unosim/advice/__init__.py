@@ -13,18 +13,16 @@ from unosim.errors import InputError, notify, quoted
 from unosim.experiments.playing.execution import play_until
 from unosim.experiments.replay import watch_game
 from unosim.reading.numbers import whole_number
-from unosim.request.arguments import Progress, Setup
+from unosim.request.arguments import HandicapLike, Progress, RulesLike, SeatsLike, Setup
 from unosim.request.jobs import idle_notices
 from unosim.request.options import MAX_GAMES, Count, Players, read_games, read_players, read_seed
 from unosim.request.plan import Plan
 from unosim.results.recommendations import Advice
 from unosim.rules.expression import DEFAULT_BASE, RuleSet, parse_rules
-from unosim.rules.parts import RulesLike
 from unosim.rules.seats import USUAL_PLAYERS, why_not_teamed
 from unosim.run.job import Job
 from unosim.run.tally import Tally
-from unosim.strategy.handicap import HandicapLike
-from unosim.strategy.lineup import Lineup, SeatsLike
+from unosim.strategy.lineup import Lineup
 from unosim.strategy.script import DEFAULT_STRATEGY, Strategy, StrategyLike, find_strategy
 from unosim.summaries.commands import stop_rule_of
 from unosim.summaries.record import RunRecord

@@ -1,23 +1,16 @@
 """What does this rule change, and is the change real?"""
 
-import os
 from collections.abc import Iterable
-from typing import Any
 
 from unosim.errors import InputError
 from unosim.experiments.playing.execution import execute
 from unosim.experiments.simulate import USUAL_GAMES
 from unosim.reading import one_or_many
-from unosim.request.arguments import Progress, read_request
+from unosim.request.arguments import HandicapLike, Progress, RulesLike, SeatsLike, read_request
 from unosim.request.metrics import check_metrics
-from unosim.request.options import USUAL_MARGIN, Count, Players, SlotLike
-from unosim.request.plan import ComparisonDetails
-from unosim.request.precision import PrecisionLike
+from unosim.request.options import USUAL_MARGIN, AnyPath, ClusterLike, Count, Players, PrecisionLike, SlotLike
 from unosim.results.runs import Comparison
 from unosim.rules.expression import parse_rules
-from unosim.rules.parts import RulesLike
-from unosim.strategy.handicap import HandicapLike
-from unosim.strategy.lineup import SeatsLike
 from unosim.strategy.script import DEFAULT_STRATEGY, StrategyLike
 from unosim.summaries.contrasts import comparison_rows
 from unosim.summaries.record import RunRecord
@@ -40,8 +33,8 @@ def compare(
     save_games: bool = False,
     drama: bool = False,
     threads: Count | None = None,
-    cluster: Any = None,
-    out: str | os.PathLike[str] | None = None,
+    cluster: ClusterLike = None,
+    out: AnyPath | None = None,
     overwrite: bool = False,
     progress: Progress | None = None,
 ) -> Comparison:
@@ -55,13 +48,9 @@ def compare(
     variants = {rule_set.name: rule_set for rule_set in (parse_rules(other, on=baseline) for other in listed)}
     if not variants:
         raise InputError("There is nothing to compare with. Name other rules after the first, like `+stacking`.")
-
-    base_jobs = request.jobs([baseline])
-    rule_sets = list((variants | ({baseline.name: baseline} if baseline.name in variants else {})).values())
-    other_jobs = request.jobs(rule_sets, [job.lineup for job in base_jobs])
-    counts = {job.players for job in other_jobs}
-    jobs = dict.fromkeys([*(job for job in base_jobs if job.players in counts), *other_jobs])
-    plan = request.plan("compare", jobs, ComparisonDetails(baseline.name, tuple(variants), request.margin))
+    if baseline.name in variants:
+        variants[baseline.name] = baseline
+    plan = request.comparison(request.jobs([baseline]), list(variants.values()), {})
     if plan.precision:  # A figure that only one side has is no difference.
         compared = (row["metric"] for row in comparison_rows(RunRecord.unplayed(plan)))
         check_metrics("precision", (target.metric for target in plan.precision), compared)

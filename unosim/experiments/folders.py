@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from unosim.errors import InputError, notify, quoted
 from unosim.experiments.playing.execution import execute
 from unosim.request.arguments import Progress, Setup
-from unosim.request.options import Count, read_count
+from unosim.request.options import AnyPath, ClusterLike, Count, read_count
 from unosim.request.plan import Plan
 from unosim.results.runs import IN_FOLDERS, Results
 from unosim.store.contents import read_contents, record_in
@@ -20,7 +19,7 @@ from unosim.store.manifest import read_manifest
 from unosim.store.schema import MANIFEST, Damage
 
 
-def load(folder: str | os.PathLike[str]) -> Results:
+def load(folder: AnyPath) -> Results:
     """Open the results in a folder that `out` made, as the function that made them returned them.
 
     The run may be under way or have been interrupted: `.complete` tells.
@@ -32,12 +31,12 @@ def load(folder: str | os.PathLike[str]) -> Results:
 
 
 def resume(
-    folder: str | os.PathLike[str],
+    folder: AnyPath,
     *,
     games: Count | None = None,
     matches: Count | None = None,
     threads: Count | None = None,
-    cluster: Any = None,
+    cluster: ClusterLike = None,
     progress: Progress | None = None,
 ) -> Results:
     """Play what a folder still lacks, or up to a new total of `games` or `matches`. It needs no rule or script file."""
@@ -55,12 +54,12 @@ def resume(
         raise InputError(refusal.cause) from None  # its advice is for the commands that have `overwrite`
 
 
-def plan_in(folder: str | os.PathLike[str]) -> Plan:
+def plan_in(folder: AnyPath) -> Plan:
     with _opening(folder) as path:
         return read_manifest(path).plan
 
 
-def _results_class(plan: Plan, folder: str | os.PathLike[str]) -> type[Results]:
+def _results_class(plan: Plan, folder: AnyPath) -> type[Results]:
     if plan.command in IN_FOLDERS:
         return IN_FOLDERS[plan.command]
     raise InputError(f"{quoted(folder)} holds results of {quoted(plan.command)}, which this release does not have.")

@@ -4,16 +4,13 @@ from typing import Any
 
 from unosim.errors import InputError, notify
 from unosim.reading.numbers import whole_number
-from unosim.request.arguments import read_request
+from unosim.request.arguments import HandicapLike, RulesLike, SeatsLike, read_request
 from unosim.request.jobs import idle_notices
 from unosim.request.options import MAX_GAMES, Count, Players
 from unosim.results.replay import Replay
 from unosim.rules.expression import DEFAULT_BASE, parse_rules
-from unosim.rules.parts import RulesLike
 from unosim.rules.seats import USUAL_PLAYERS
 from unosim.run.chunk import WatchedGame
-from unosim.strategy.handicap import HandicapLike
-from unosim.strategy.lineup import SeatsLike
 from unosim.strategy.script import DEFAULT_STRATEGY, StrategyLike
 
 

@@ -10,16 +10,13 @@ from typing import Any, TypeAlias
 from unosim.errors import InputError, quoted
 from unosim.experiments.report_games import play_with_side_jobs, with_cards_counted
 from unosim.reading import one_or_many
-from unosim.request.arguments import Progress, read_request
-from unosim.request.options import Count, Players, SlotLike
+from unosim.request.arguments import HandicapLike, Progress, RulesLike, SeatsLike, read_request
+from unosim.request.options import AnyPath, ClusterLike, Count, Players, SlotLike
 from unosim.results.base import record_of
 from unosim.results.report import Report, page_file
 from unosim.results.runs import Results
 from unosim.rules.expression import DEFAULT_BASE, parse_rules
-from unosim.rules.parts import RulesLike
 from unosim.store.schema import MANIFEST
-from unosim.strategy.handicap import HandicapLike
-from unosim.strategy.lineup import SeatsLike
 from unosim.strategy.script import DEFAULT_STRATEGY, StrategyLike
 from unosim.summaries.record import RunRecord
 from unosim.summaries.report import ReportRun, subject_of
@@ -34,7 +31,7 @@ UNSET |= dict.fromkeys(("players", "games", "seats", "handicap"))
 
 def report(
     *rules: Subject | Iterable[Subject],
-    out: str | os.PathLike[str] | None = None,
+    out: AnyPath | None = None,
     title: str | None = None,
     players: Players | None = None,
     games: Count | None = None,
@@ -46,7 +43,7 @@ def report(
     slot: SlotLike | None = None,
     margin: float | str | None = None,
     threads: Count | None = None,
-    cluster: Any = None,
+    cluster: ClusterLike = None,
     overwrite: bool = False,
     progress: Progress | None = None,
 ) -> Report:

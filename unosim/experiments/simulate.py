@@ -1,19 +1,13 @@
 """Who wins, how long does it take, and how many penalty cards are drawn? In single games, and in whole matches."""
 
-import os
 from collections.abc import Iterable
-from typing import Any
 
 from unosim.experiments.playing.execution import execute
-from unosim.request.arguments import Progress, read_request
+from unosim.request.arguments import HandicapLike, Progress, RulesLike, SeatsLike, read_request
 from unosim.request.jobs import read_rule_sets
-from unosim.request.options import Count, Players, SlotLike
-from unosim.request.precision import PrecisionLike
+from unosim.request.options import AnyPath, ClusterLike, Count, Players, PrecisionLike, SlotLike
 from unosim.results.runs import Results
 from unosim.rules.expression import DEFAULT_BASE
-from unosim.rules.parts import RulesLike
-from unosim.strategy.handicap import HandicapLike
-from unosim.strategy.lineup import SeatsLike
 from unosim.strategy.script import DEFAULT_STRATEGY, StrategyLike
 
 USUAL_GAMES = 1_000_000
@@ -35,8 +29,8 @@ def simulate(
     save_games: bool = False,
     drama: bool = False,
     threads: Count | None = None,
-    cluster: Any = None,
-    out: str | os.PathLike[str] | None = None,
+    cluster: ClusterLike = None,
+    out: AnyPath | None = None,
     overwrite: bool = False,
     progress: Progress | None = None,
 ) -> Results:
@@ -61,8 +55,8 @@ def match(
     slot: SlotLike | None = None,
     precision: PrecisionLike | None = None,
     threads: Count | None = None,
-    cluster: Any = None,
-    out: str | os.PathLike[str] | None = None,
+    cluster: ClusterLike = None,
+    out: AnyPath | None = None,
     overwrite: bool = False,
     progress: Progress | None = None,
 ) -> Results:

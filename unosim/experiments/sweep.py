@@ -1,24 +1,18 @@
 """What does every combination do? And what does each change do, and which interact?"""
 
-import os
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any
 
 from unosim.errors import InputError, join_words, notify, quoted
 from unosim.experiments.playing.execution import execute
-from unosim.request.arguments import Progress, read_request
+from unosim.request.arguments import HandicapLike, Progress, RulesLike, SeatsLike, read_request
 from unosim.request.combinations import MAX_RULE_SETS, ToggleLike, VaryLike, read_grid, seat_combinations
 from unosim.request.grid import Grid
 from unosim.request.metrics import read_view
-from unosim.request.options import USUAL_MARGIN, Count, Players, SlotLike
+from unosim.request.options import USUAL_MARGIN, AnyPath, ClusterLike, Count, Players, PrecisionLike, SlotLike
 from unosim.request.plan import SweepDetails
-from unosim.request.precision import PrecisionLike
 from unosim.results.runs import Sweep
 from unosim.rules.expression import DEFAULT_BASE, RuleSet, parse_rules
-from unosim.rules.parts import RulesLike
-from unosim.strategy.handicap import HandicapLike
-from unosim.strategy.lineup import SeatsLike
 from unosim.strategy.script import DEFAULT_STRATEGY, StrategyLike
 
 USUAL_GAMES = 100_000
@@ -47,8 +41,8 @@ def sweep(
     metric: str | Iterable[str] | None = None,
     best: Count | None = None,
     threads: Count | None = None,
-    cluster: Any = None,
-    out: str | os.PathLike[str] | None = None,
+    cluster: ClusterLike = None,
+    out: AnyPath | None = None,
     overwrite: bool = False,
     progress: Progress | None = None,
 ) -> Sweep:
@@ -60,6 +54,11 @@ def sweep(
     request = read_request(locals(), USUAL_GAMES)
     base = parse_rules(rules)
     grid = read_grid(base, toggle, vary)
+    if not grid.factors:
+        raise InputError("A sweep needs something to `toggle`, like `stacking`, or to `vary`, like `deal.cards=5,7`.")
+    if grid.size > MAX_RULE_SETS:
+        many = f"{grid.size:,}" if grid.size < 10**15 else "far more"
+        raise InputError(f"A sweep has at most {MAX_RULE_SETS:,} rule sets, and this one would have {many}.")
     asked_for, yardsticks = grid.combinations(), grid.yardsticks()
     if len(yardsticks) > MAX_RULE_SETS:
         (base, grid), yardsticks = _from_first_values(base, grid), []
@@ -69,8 +68,7 @@ def sweep(
     jobs = [job for rule_set, lineups in seated.values() for job in request.jobs([rule_set], lineups)]
     view = read_view(metric, best, jobs, request.slot)
     plan = request.plan("sweep", jobs, SweepDetails(base.name, grid, request.margin, view))
-    for notice in skipped:
-        notify(f"Skipped: {notice}")
+    notify(*(f"Skipped: {cause}" for cause in skipped))
     if extra := sum(combination in seated for combination in yardsticks):
         unlisted = join_words([f"`{factor.name}`" for factor in grid.factors if factor.unchanged is None], "and")
         notify(f"Effects are measured from the base's own {unlisted}. Rule sets played for that as well: {extra:,}.")

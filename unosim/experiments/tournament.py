@@ -1,17 +1,14 @@
 """Which strategy is best? One player of each meets a table of each, and takes every seat on the same deals."""
 
-import os
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 from unosim.errors import InputError, quoted
 from unosim.experiments.playing.execution import execute
 from unosim.reading import one_or_many
-from unosim.request.arguments import Progress, read_request
-from unosim.request.options import Count, Players
+from unosim.request.arguments import Progress, RulesLike, read_request
+from unosim.request.options import AnyPath, ClusterLike, Count, Players
 from unosim.results.runs import Tournament
 from unosim.rules.expression import DEFAULT_BASE, parse_rules
-from unosim.rules.parts import RulesLike
 from unosim.run.job import duel
 from unosim.stats.figures import ALL
 from unosim.strategy.script import Strategy, StrategyLike, find_strategy
@@ -29,8 +26,8 @@ def tournament(
     games: Count = USUAL_GAMES,
     seed: Count = 0,
     threads: Count | None = None,
-    cluster: Any = None,
-    out: str | os.PathLike[str] | None = None,
+    cluster: ClusterLike = None,
+    out: AnyPath | None = None,
     overwrite: bool = False,
     progress: Progress | None = None,
 ) -> Tournament:

@@ -1,7 +1,7 @@
 """What is a better script for these rules? Generations of small edits are each sifted by successive halving."""
 
+import itertools
 import math
-import os
 import random
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -10,12 +10,11 @@ from typing import TypeAlias
 from unosim.errors import notify, printable, quoted
 from unosim.experiments.playing.execution import tell_shortcomings
 from unosim.experiments.playing.racing import Arena, doubling, race
-from unosim.request.arguments import Progress, read_request
+from unosim.request.arguments import Progress, RulesLike, read_request
 from unosim.request.jobs import idle_notices
-from unosim.request.options import Count, Players
+from unosim.request.options import AnyPath, Count, Players
 from unosim.results.recommendations import Tuning
 from unosim.rules.expression import DEFAULT_BASE, parse_rules
-from unosim.rules.parts import RulesLike
 from unosim.run.job import Job, duel
 from unosim.run.tally import Tally
 from unosim.stats.intervals import Estimate
@@ -47,7 +46,7 @@ def tune(
     games: Count = USUAL_GAMES,
     seed: Count = 0,
     threads: Count | None = None,
-    out: str | os.PathLike[str] | None = None,
+    out: AnyPath | None = None,
     overwrite: bool = False,
     progress: Progress | None = None,
 ) -> Tuning:
@@ -61,18 +60,19 @@ def tune(
     file = None if out is None else OutputFile(out, overwrite)
     rule_set, counts = seated[0].rule_set, [job.players for job in seated]
     notify(*idle_notices((duel(table, start, opponents) for table in seated), scripts_may_change=True))
-    description = (
-        f"{start.name}, tuned for {rule_set.name} with {','.join(map(str, counts))} players against {opponents.name}."
-    )
+    players = ",".join(map(str, counts))
+    description = f"{start.name}, tuned for {rule_set.name} with {players} players against {opponents.name}."
     best = Strategy(str(file.path if file else "tuned"), description=printable(description), extends=start)
     editor = Editor(rule_set.rules, counts, random.Random(request.seed))
+    in_search = GENERATIONS * sum(((RIVALS >> n) + 1) * games for n, games in enumerate(doubling(count, ROUNDS)))
     with request.setup.workers() as workers:
-        arena = Arena(workers, request.seed, progress, games_in_search(count) + 2 * count * len(seated))
+        arena = Arena(workers, request.seed, progress, in_search + 2 * count * len(seated))
         duelling = _Duelling(seated, opponents, arena)
         try:
-            _write(best, file)
-            for best in search(best, editor, duelling.trial, count):  # noqa: B020 (`search` has read `best` by then)
-                _write(best, file)
+            scripts = itertools.chain([best], search(best, editor, duelling.trial, count))
+            for best in scripts:
+                if file:
+                    file.write_toml(best.to_toml())
             tuned, untuned = duelling.play([best, start], count, request.seed)
         except KeyboardInterrupt:
             kept = f"It is in {quoted(file.path)}." if file else f"Its keys are {script_keys(best)}."
@@ -101,16 +101,6 @@ class _Duelling:
         held, *others = self.play([holder, *rivals], max(1, games // len(self.tables)), seed)
         weights = [sign / len(self.tables) for _ in self.tables for sign in (1, -1)]
         return [win_ratio([arm for pair in zip(duels, held, strict=True) for arm in pair], weights) for duels in others]
-
-
-def _write(strategy: Strategy, file: OutputFile | None) -> None:
-    if file:
-        file.write_toml(strategy.to_toml())
-
-
-def games_in_search(last_round: int) -> int:
-    """Return about how many games `search` plays."""
-    return GENERATIONS * sum(((RIVALS >> n) + 1) * games for n, games in enumerate(doubling(last_round, ROUNDS)))
 
 
 def search(start: Strategy, editor: Editor, trial: Trial, last_round: int) -> Iterator[Strategy]:

@@ -1,32 +1,20 @@
 """Which cards are strong, and which are dead? And what would the game be without each?"""
 
 import math
-import os
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any
 
 from unosim.errors import InputError, join_words, notify, quoted
 from unosim.experiments.playing.execution import execute
 from unosim.experiments.simulate import USUAL_GAMES
-from unosim.request.arguments import Progress, Request, read_request
+from unosim.request.arguments import HandicapLike, Progress, RulesLike, SeatsLike, read_request
 from unosim.request.jobs import read_rule_sets
-from unosim.request.options import (
-    Count,
-    Players,
-    SlotLike,
-    read_switch,
-)
-from unosim.request.plan import ComparisonDetails, Plan
-from unosim.request.precision import PrecisionLike
+from unosim.request.options import AnyPath, ClusterLike, Count, Players, PrecisionLike, SlotLike, read_switch
 from unosim.request.removals import without_each_card
 from unosim.results.runs import CardWorth, Comparison, Results
-from unosim.rules.expression import DEFAULT_BASE, RuleSet
-from unosim.rules.parts import RulesLike
+from unosim.rules.expression import DEFAULT_BASE
 from unosim.rules.seats import USUAL_PLAYERS
 from unosim.stats.worth import WORTH, card_figures, hands_can_differ
-from unosim.strategy.handicap import HandicapLike
-from unosim.strategy.lineup import SeatsLike
 from unosim.strategy.script import DEFAULT_STRATEGY, StrategyLike
 from unosim.summaries.record import RunRecord
 
@@ -48,8 +36,8 @@ def worth(
     save_games: bool = False,
     drama: bool = False,
     threads: Count | None = None,
-    cluster: Any = None,
-    out: str | os.PathLike[str] | None = None,
+    cluster: ClusterLike = None,
+    out: AnyPath | None = None,
     overwrite: bool = False,
     progress: Progress | None = None,
 ) -> Results:
@@ -61,28 +49,17 @@ def worth(
     request, without = read_request(locals(), USUAL_GAMES), read_switch("without", without)
     if margin is not None and not without:
         raise InputError("`margin` is for the verdicts of `without`, so it cannot be given alone.")
-    rule_sets = read_rule_sets(rules)
+    request, rule_sets = replace(request, drama=request.drama or without), read_rule_sets(rules)
     if without and len(rule_sets) > 1:
         raise InputError(f"`without` takes cards out of one rule set, and {quoted(rule_sets[1].name)} is a second.")
+    jobs = request.jobs(rule_sets)
     if without:
-        return Comparison(execute(_with_removals(replace(request, drama=True), rule_sets[0]), request.setup))
-    record = execute(
-        request.plan("worth", (replace(job, worth=True) for job in request.jobs(rule_sets))), request.setup
-    )
+        removals = without_each_card(jobs)
+        cards = {rule_set.name: card for card, rule_set in removals.items()}
+        return Comparison(execute(request.comparison(jobs, list(removals.values()), cards), request.setup))
+    record = execute(request.plan("worth", (replace(job, worth=True) for job in jobs)), request.setup)
     _tell_doubts(record)
     return CardWorth(record)
-
-
-def _with_removals(request: Request, base: RuleSet) -> Plan:
-    """Plan a comparison like any other, which also says the card that each rule set lacks."""
-    jobs = request.jobs([base])
-    lineups = [job.lineup for job in jobs]
-    removals = without_each_card(jobs)
-    others = request.jobs(list(removals.values()), lineups)
-    compared = [job for job in jobs if any(other.players == job.players for other in others)]
-    cards = {rule_set.name: card for card, rule_set in removals.items()}
-    details = ComparisonDetails(base.name, tuple(cards), request.margin, cards)
-    return request.plan("compare", (*compared, *others), details)
 
 
 def _tell_doubts(record: RunRecord) -> None:

@@ -30,25 +30,16 @@ THOUSANDS = re.compile(r"(\d+,0\d\d|(?<![\d.])[1-9],\d{3})(?!\d)")  # like 12,00
 MAX_CAUSES = 4
 
 
-def read_factors(base: RuleSet, toggle: ToggleLike | None, vary: VaryLike | None) -> tuple[Factor, ...]:
+def read_grid(base: RuleSet, toggle: ToggleLike | None, vary: VaryLike | None) -> Grid:
     """Varied keys come after the toggles, so that they always have the value in their column."""
     toggles = dict(map(_read_toggle, _split(toggle)))
     factors = [Factor(name, True, (False, True), False) for name in toggles]
     toggled_keys = set().union(*toggles.values())
-    for name, values in _read_varied(vary).items():
+    for name, values in _read_varied(() if vary is None else vary).items():
         base_value = base.rules.value(name)
         listed = base_value in values and name not in toggled_keys
         factors.append(Factor(name, False, values, base_value if listed else None))
-    return tuple(factors)
-
-
-def read_grid(base: RuleSet, toggle: ToggleLike | None, vary: VaryLike | None) -> Grid:
-    if not (factors := read_factors(base, toggle, vary)):
-        raise InputError("A sweep needs something to `toggle`, like `stacking`, or to `vary`, like `deal.cards=5,7`.")
-    if (size := Grid(factors).size) > MAX_RULE_SETS:
-        many = f"{size:,}" if size < 10**15 else "far more"
-        raise InputError(f"A sweep has at most {MAX_RULE_SETS:,} rule sets, and this one would have {many}.")
-    return Grid(factors)
+    return Grid(tuple(factors))
 
 
 def _split(toggle: ToggleLike | None) -> Iterator[RulesLike]:
@@ -74,12 +65,8 @@ def _read_toggle(typed: RulesLike) -> tuple[str, set[str]]:
     return f"./{name}" if name in TAKEN_NAMES else name, {key for part in parts for key in part.keys}
 
 
-def _read_varied(vary: VaryLike | None) -> dict[str, list[Value]]:
-    entries: Iterable[tuple[object, object]]
-    if vary is None or isinstance(vary, Mapping):
-        entries = (vary or {}).items()
-    else:
-        entries = map(_key_and_values, one_or_many(vary))
+def _read_varied(vary: VaryLike) -> dict[str, list[Value]]:
+    entries = vary.items() if isinstance(vary, Mapping) else map(_key_and_values, one_or_many(vary))
     varied: dict[str, list[Value]] = {}
     for name, listed in entries:
         if is_built_in(str(name)):

@@ -1,16 +1,16 @@
 """From the options that say what is played and by whom, to jobs."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import chain
 
-from unosim.errors import InputError, join_words, notify, quoted
+from unosim.errors import InputError
 from unosim.reading import one_or_many
-from unosim.request.options import ALL_PLAYERS, Count, Players, read_players, read_seed
+from unosim.request.options import ALL_PLAYERS, Players, read_players
 from unosim.rules.expression import RuleSet, parse_rules
 from unosim.rules.notices import not_yet_told
 from unosim.rules.parts import RulesLike
 from unosim.run.job import Job
-from unosim.strategy.handicap import HandicapLike, read_handicap, why_not_dealt
+from unosim.strategy.handicap import HandicapLike, read_handicap
 from unosim.strategy.lineup import Lineup, SeatsLike, read_seating, read_seats
 from unosim.strategy.relevance import Relevance
 from unosim.strategy.script import DEFAULT_STRATEGY, StrategyLike, check_card_ids, find_strategy
@@ -45,28 +45,6 @@ def read_lineups(
     if players is not None and counts != (len(lineup.names),):
         raise InputError(f"`seats` lists {len(lineup.names)} players, but `players` is {','.join(map(str, counts))}.")
     return [lineup if handicap is None else read_handicap(handicap, lineup)]
-
-
-def seat_jobs(
-    rule_sets: Sequence[RuleSet], lineups: Sequence[Lineup], seed: Count, matches: bool = False, drama: bool = False
-) -> list[Job]:
-    """Make a job for each rule set and each line-up that it can seat. The rest are skipped, unless none is left."""
-    seed = read_seed(seed)
-    jobs, notices = [], []
-    for rule_set in rule_sets:
-        seated, skipped = [], dict[str, list[str]]()
-        for lineup in lineups:
-            if why := why_not_dealt(rule_set.rules, lineup):
-                skipped.setdefault(why, []).append(str(len(lineup.strategies)))
-            else:
-                seated.append(Job(rule_set, lineup, seed, matches, drama))
-        causes = [f"{join_words(list(dict.fromkeys(counts)), 'or')} players: {why}" for why, counts in skipped.items()]
-        if not seated:
-            raise InputError(f"{quoted(rule_set.name)} cannot seat {causes[0]}.")
-        notices += [f"Skipped: {quoted(rule_set.name)} cannot seat {cause}." for cause in causes]
-        jobs += seated
-    notify(*notices)
-    return jobs
 
 
 def idle_notices(jobs: Iterable[Job], scripts_may_change: bool = False) -> list[str]:

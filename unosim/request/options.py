@@ -2,8 +2,8 @@
 
 import os
 import re
-from collections.abc import Iterable
-from typing import TypeAlias
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeAlias
 
 from unosim.engine.tallies.sheet import LONGEST_SLOT
 from unosim.errors import InputError, quoted
@@ -25,6 +25,9 @@ from unosim.stats.figures import Slot
 Count: TypeAlias = int | float | str
 Players: TypeAlias = int | str | Iterable[int]
 SlotLike: TypeAlias = float | str | tuple[float, float] | list[float]
+PrecisionLike: TypeAlias = str | Iterable[str] | Mapping[str, float | str]
+AnyPath: TypeAlias = str | os.PathLike[str]
+ClusterLike: TypeAlias = Any  # `local`, a scheduler's address or a Dask `Client`
 
 MAX_GAMES = 10**12
 MAX_MATCHES = 10**10

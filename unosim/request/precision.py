@@ -2,16 +2,15 @@
 
 import math
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from unosim.engine.tallies.sheet import BATCHES
 from unosim.errors import InputError, quoted
 from unosim.reading import named_entries, one_or_many, plain_name
 from unosim.reading.numbers import as_typed, positive_number
-
-PrecisionLike: TypeAlias = str | Iterable[str] | Mapping[str, float | str]
+from unosim.request.options import PrecisionLike
 
 FIRST_LOOK = 16_384
 USUAL_CAP = 10**9

@@ -1,5 +1,6 @@
 """How the candidates of `balance` stand against its goals, and which of them wins."""
 
+import itertools
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -44,6 +45,8 @@ class Candidate:
     """A rule set and a handicap."""
 
     combination: Combination
+    parts: tuple[str, ...]
+    """It adds these to the base."""
     cost: Cost
     jobs: tuple[Job, ...]
     """It has a job for each player count."""
@@ -55,11 +58,6 @@ class Candidate:
     @property
     def cards_moved(self) -> int:
         return sum(map(abs, self.handicap))
-
-    @property
-    def fuss(self) -> tuple[Cost, int]:
-        """A plainer candidate has less of this."""
-        return self.cost, self.cards_moved
 
 
 class Reading(NamedTuple):
@@ -180,10 +178,9 @@ class Goals:
 def ranked(standings: Sequence[Standing]) -> list[Standing]:
     """Rank by `meets`, and then the simplest first. Luck in evenness gets nobody past a plainer rival."""
     waiting, order = [], []
-    for answer in BEST_FIRST:
-        for lacks_winners in (False, True):
-            alike = [rival for rival in standings if (rival.meets, rival.lacks_winners()) == (answer, lacks_winners)]
-            waiting += simplest_first(alike, AS_MEASURED if answer == Answer.NO else BETTER_END)
+    for answer, lacks_winners in itertools.product(BEST_FIRST, (False, True)):
+        alike = [rival for rival in standings if (rival.meets, rival.lacks_winners()) == (answer, lacks_winners)]
+        waiting += simplest_first(alike, AS_MEASURED if answer == Answer.NO else BETTER_END)
     while waiting:
         leader = waiting[0]
         unbeaten = (
@@ -191,7 +188,7 @@ def ranked(standings: Sequence[Standing]) -> list[Standing]:
             for rival in waiting
             if rival.rank_by_targets <= leader.rank_by_targets and not leader.is_shown_more_even(rival)
         )
-        order.append(min(unbeaten, key=lambda rival: rival.candidate.fuss))
+        order.append(min(unbeaten, key=lambda rival: (rival.candidate.cost, rival.candidate.cards_moved)))
         waiting.remove(order[-1])
     return order
 
@@ -222,8 +219,6 @@ class SearchOutcome:
 
     base: RuleSet
     goals: Goals
-    changes: dict[Combination, tuple[str, ...]]
-    """Each finalist adds these parts to the base."""
     finalists: tuple[Standing, ...]
     """The winner is first."""
     rule_sets: int

@@ -89,10 +89,6 @@ class Contest:
         """Return the cost of the cheapest rule set that surely meets every goal."""
         return min((rival.candidate.cost for rival in self.standings.values() if rival.surely_meets), default=None)
 
-    def could_win(self, cost: Cost) -> bool:
-        sure = self.sure_cost()
-        return sure is None or cost <= sure
-
     def contenders(self) -> list[Candidate]:
         """Return those that do not clearly lose: in turn the simplest that may well win, and the safest."""
         standings = list(self.standings.values())

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from unosim.experiments.balancing.contest import AT_ONCE, Contest
 from unosim.experiments.balancing.handicap_search import fitted, search_handicaps
-from unosim.experiments.balancing.space import Space, on_seed
+from unosim.experiments.balancing.space import Space
 from unosim.experiments.playing.racing import Arena
 from unosim.request.arguments import Progress
 from unosim.request.grid import Combination, Grid
@@ -57,12 +57,11 @@ def search_rules(contest: Contest, space: Space, candidate: Callable[[Combinatio
         return len(batch)
 
     in_order = itertools.islice(space.cheapest_first(), SMALL_SPACE if space.size <= SMALL_SPACE else OPENING)
-    for size in itertools.chain([FIRST_BATCH], itertools.repeat(AT_ONCE)):
-        batch = list(itertools.islice(in_order, size))
-        if batch and (contest.has_spent() or enter(batch, size) < len(batch)):
+    size = FIRST_BATCH
+    while batch := list(itertools.islice(in_order, size)):
+        if contest.has_spent() or enter(batch, size) < len(batch):
             return  # all that is left costs more than a rule set that is sure
-        if not batch:
-            break
+        size = AT_ONCE
     if space.size <= SMALL_SPACE:
         return
     chance = random.Random(space.seed)
@@ -81,7 +80,8 @@ def _search_both(contest: Contest, space: Space) -> None:
 
     def even(combinations: Sequence[Combination], most: int) -> None:
         for combination in [combination for combination in combinations if combination not in evened][:most]:
-            if contest.could_win(space.cost(combination)) and not contest.has_spent(0.7):
+            sure = contest.sure_cost()
+            if (sure is None or space.cost(combination) <= sure) and not contest.has_spent(0.7):
                 evened.append(combination)
                 search_handicaps(contest, space, combination)
 
@@ -112,7 +112,7 @@ def play_final(
     finalists: Sequence[Candidate], goals: Goals, arena: Arena, seed: int, games: int
 ) -> tuple[list[Standing], dict[Job, Tally]]:
     """Rank the finalists on games that the search never saw."""
-    fresh = [on_seed(finalist, seed) for finalist in finalists]
+    fresh = [replace(rival, jobs=tuple(replace(job, seed=seed) for job in rival.jobs)) for rival in finalists]
     arena.expected, arena.final = arena.played + games * sum(len(finalist.jobs) for finalist in fresh), 0
     tallies = arena.play({job: range(games) for finalist in fresh for job in finalist.jobs})
     return ranked([goals.judge(finalist, [tallies[job] for job in finalist.jobs]) for finalist in fresh]), tallies

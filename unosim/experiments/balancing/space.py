@@ -1,10 +1,10 @@
 """The candidates of `balance`: a grid too large to list, so it is walked from the base outwards, or step by step."""
 
 import heapq
+import itertools
 import math
 import random
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from unosim.errors import RulesConflict
 from unosim.request.grid import Combination, Factor, Grid
@@ -17,19 +17,20 @@ from unosim.strategy.lineup import Lineup
 from unosim.summaries.standings import Candidate, Cost
 
 MAX_DEALS = 3  # the largest hand that is tried, in times `deal.cards`
+SAMPLE = 64  # rule sets from which the player counts and the metrics on offer are taken
 FEW_VALUES = 8  # a step may go to any of so few, and to ever more distant ones among more
 
 
 class Space:
     def __init__(self, base: RuleSet, grid: Grid, lineups: Sequence[Lineup], seed: int, drama: bool = False) -> None:
         self.base, self.grid, self.lineups, self.seed, self.drama = base, grid, lineups, seed, drama
-        self.size = grid.size
         self._costs = [
             {value: (_size_of_change(base, factor, value), place) for place, value in enumerate(factor.values)}
             for factor in grid.factors
         ]
         self._rule_sets: dict[Combination, RuleSet | None] = {}
         self._candidates: dict[tuple[Combination, tuple[int, ...]], Candidate] = {}
+        self.size, self.cheapest = grid.size, next(self.cheapest_first())
 
     @property
     def looked_at(self) -> int:
@@ -62,7 +63,7 @@ class Space:
             if rule_set is None or any(why_not_dealt(rule_set.rules, lineup) for lineup in lineups):
                 return None
             jobs = tuple(Job(rule_set, lineup, self.seed, drama=self.drama) for lineup in lineups)
-            self._candidates[key] = Candidate(combination, self.cost(combination), jobs)
+            self._candidates[key] = Candidate(combination, self.parts(combination), self.cost(combination), jobs)
         return self._candidates[key]
 
     def cheapest_first(self) -> Iterator[Combination]:
@@ -95,12 +96,21 @@ class Space:
 
     def swaps_from(self, combination: Combination) -> Iterator[Combination]:
         """Yield the combinations in which one change is taken back, and another step is made in its place."""
-        for at, usual in enumerate(next(self.cheapest_first())):
+        for at, usual in enumerate(self.cheapest):
             if usual != combination[at]:
                 yield from self.steps_from(_with(combination, at, usual))
 
     def at_random(self, chance: random.Random) -> Combination:
         return tuple(chance.choice(factor.values) for factor in self.grid.factors)
+
+    def sample(self) -> list[Combination]:
+        """Return all of a small space, or of a larger one the cheapest, each factor's ends, and some from anywhere."""
+        if self.size <= SAMPLE:
+            return list(self.cheapest_first())
+        cheapest, chance = itertools.islice(self.cheapest_first(), SAMPLE // 4), random.Random(0)
+        factors = enumerate(self.grid.factors)
+        ends = (_with(self.cheapest, at, factor.values[end]) for at, factor in factors for end in (0, -1))
+        return list(dict.fromkeys([*cheapest, *ends, *(self.at_random(chance) for _ in range(SAMPLE // 2))]))
 
 
 def _with(combination: Combination, at: int, value: Value | None) -> Combination:
@@ -118,7 +128,3 @@ def _size_of_change(base: RuleSet, factor: Factor, value: Value) -> float:
 def largest_hand(rules: Rules, players: int) -> int:
     in_deck = rules.total_cards - players  # the others have a card each, and one starts the pile
     return min(MAX_DEALS * rules.deal_cards, in_deck, (rules.knockout_cards or in_deck + 1) - 1)
-
-
-def on_seed(candidate: Candidate, seed: int) -> Candidate:
-    return replace(candidate, jobs=tuple(replace(job, seed=seed) for job in candidate.jobs))

@@ -60,7 +60,7 @@ def sentences(outcome: SearchOutcome) -> Iterator[str]:
 
 def advice(outcome: SearchOutcome, standing: Standing) -> str:
     """Say what to do, like `add stacking and set deal.cards to 5`."""
-    steps = list(map(_step, outcome.changes[standing.candidate.combination]))
+    steps = list(map(_step, standing.candidate.parts))
     job = standing.candidate.jobs[0]
     if outcome.goals.even and job.lineup.handicap:
         return (f"{', '.join(steps)}, then " if steps else "") + f"deal {_hands(job)}"
@@ -177,7 +177,7 @@ def _finalists(outcome: SearchOutcome) -> DataTable:
 
 def _change(outcome: SearchOutcome, finalist: Standing) -> str:
     handicap = finalist.candidate.jobs[0].lineup.typed_handicap.replace(",", ", ") if outcome.goals.even else ""
-    parts = " + ".join(outcome.changes[finalist.candidate.combination])
+    parts = " + ".join(finalist.candidate.parts)
     return " with ".join(filter(None, (parts, handicap))) or "(no change)"
 
 
