@@ -42,7 +42,7 @@ def test_the_rows_are_of_the_games_that_run_plays():
 def test_options_add_the_rows_that_they_ask_for():
     metrics = set(unosim.worth(games=200, slot=5, drama=True).summary()["metric"])
     assert {"within_slot_rate", "comeback", "worth"} <= metrics
-    assert re.search("Won within 5 minutes.*Is it exciting", words("worth --games 500 --slot 5 --drama"))
+    assert re.search("Won within.*5 minutes.*Is it exciting", words("worth --games 500 --slot 5 --drama"))
 
 
 def test_copies_are_counted_by_player_after_the_handicap_and_partners_win_too():
