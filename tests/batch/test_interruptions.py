@@ -183,7 +183,7 @@ def test_on_a_file_system_without_flock_the_lock_is_named(monkeypatch, number):
 def test_ctrl_c_does_not_wait_for_the_compiler(start_unosim):
     never = """
 import threading, unosim.run.chunk as chunk
-chunk._load_engine = lambda *_: print(flush=True) or threading.Event().wait()
+chunk.engine = lambda *_: print(flush=True) or threading.Event().wait()
 """
     process = start_unosim(*ENDLESS, setup=never)
     process.stdout.readline()

@@ -1,27 +1,23 @@
-"""Playing one chunk of a job, on this thread. The only module that calls the compiled engine."""
+"""Playing one chunk of a job, on this thread."""
 
-import functools
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TypeAlias
 
 import numpy as np
 
-from unosim.engine.compiler.records import Build, as_numpy, blank, build_of
+from unosim.engine.compiler.records import as_numpy, blank, build_of
 from unosim.engine.table.events import Event
 from unosim.engine.table.layout import EVENT_WINDOW, WATCHED, Table
 from unosim.engine.table.setup import set_table
 from unosim.engine.tallies.sheet import MAX_AT_ONCE, Sheet
 from unosim.rules.keys import Restriction
 from unosim.run.job import Job
+from unosim.run.learners import seat_learners
+from unosim.run.machine_code import engine as engine
 from unosim.run.tally import NONE, Integers, Tally
 
-Entry: TypeAlias = Callable[..., int]
-
 TRIAL_DEALS = 32
-
-_loading = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -63,25 +59,11 @@ class Halt:
             table.turn_limit = 0  # every game checks it before every turn
 
 
-def engine(build: Build = Build.SMALL, entry: Entry | None = None) -> Entry:
-    """Load an entry point of the engine as machine code. The usual one plays games."""
-    with _loading:
-        return _load_engine(build, entry)
-
-
-@functools.cache
-def _load_engine(build: Build, entry: Entry | None) -> Entry:
-    # Numba is imported only now, so that help and refusals come at once.
-    from unosim.engine.compiler.cache import compiled
-    from unosim.engine.series import play_series
-
-    return compiled(entry or play_series, build)
-
-
 def table_for(job: Job) -> Table:
     table = set_table(
         job.rule_set.rules, job.lineup, job.seed, job.matches, job.drama, job.worth_groups if job.worth else None
     )
+    seat_learners(table, job)
     if job.start:
         job.start.set_on(table)
     return table

@@ -3,7 +3,7 @@
 import functools
 import operator
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol
 
 from unosim.cards.deck import NUMBER_IDS, Card
@@ -12,7 +12,8 @@ from unosim.engine.table.layout import Table
 from unosim.engine.tallies.counts import Feature
 from unosim.rules.expression import RuleSet
 from unosim.strategy.lineup import Lineup, Seating
-from unosim.strategy.script import Strategy
+from unosim.strategy.policy import Policy
+from unosim.strategy.script import Strategy, practises
 
 JOB_COLUMNS = ("rules", "players", "lineup")
 
@@ -44,6 +45,8 @@ class Job:
     """Older results folders count every card from 0 to 9 as `number`, and must go on doing so."""
     start: Start | None = None
     """Every game goes on from here, in place of a deal."""
+    policy: Policy | None = field(default=None, compare=False, repr=False)
+    """Its `learned` seats play by this, once they have practised. It follows from the rules and the line-up."""
 
     @property
     def players(self) -> int:
@@ -57,6 +60,10 @@ class Job:
     @property
     def in_teams(self) -> bool:
         return self.teams < self.players
+
+    @property
+    def practises(self) -> bool:
+        return any(map(practises, self.lineup.strategies))
 
     @property
     def hands(self) -> list[int]:
@@ -117,8 +124,8 @@ def features_of(jobs: Iterable[Job]) -> Feature:
     return functools.reduce(operator.or_, (job.features for job in jobs), Feature.NONE)
 
 
-def duel(table: Job, entrant: Strategy, field: Strategy) -> Job:
+def duel(table: Job, entrant: Strategy, others: Strategy) -> Job:
     """Make a job in which the first player, with its partners, plays `entrant`."""
-    strategies = tuple(field if player % table.teams else entrant for player in range(table.players))
-    lineup = Lineup(f"{entrant.name} among {field.name}", strategies, seating=Seating.ROTATE)
+    strategies = tuple(others if player % table.teams else entrant for player in range(table.players))
+    lineup = Lineup(f"{entrant.name} among {others.name}", strategies, seating=Seating.ROTATE)
     return Job(table.rule_set, lineup, table.seed)

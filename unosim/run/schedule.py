@@ -9,12 +9,15 @@ from typing import Protocol
 
 from unosim.run.chunk import Chunk, Halt, Order, play_chunk
 from unosim.run.job import Job
+from unosim.run.practice import Progress
+from unosim.run.practised import practised
 from unosim.strategy.language import Decision
-from unosim.strategy.script import Strategy, lines_of
+from unosim.strategy.script import Strategy, deciders_of, lines_of
 
 USUAL_WORK = 150  # turns and cards in a game, until a job's own are known
 MAX_SHRINKING = 32  # chunks shrink at the end, so that all workers finish together
 LINES_PER_WORK = 16  # script lines and conditions that take as long as a plain turn
+LINES_PER_DECIDER = 64  # that take as long as asking a player that is no script
 MAX_SAVED = 1 << 15  # games in a chunk, when each has a row that waits in memory
 POLL_SECONDS = 0.2  # on Windows, Ctrl-C does not end a wait
 
@@ -85,12 +88,20 @@ class _Stretch:
 
 @functools.lru_cache(maxsize=256)
 def _script_size(strategy: Strategy) -> int:
+    if deciders_of(strategy):
+        return LINES_PER_DECIDER
     return sum(1 + len(line.conditions) for line in lines_of(strategy, Decision.PLAY))
 
 
-def play(ranges: Mapping[Job, range], workers: Workers, saves_games: bool = False) -> Iterator[tuple[Job, Chunk]]:
-    """Play these games. Each job's chunks come in order, so what a caller has merged is always a run of its own."""
-    waiting = deque(_Stretch(job, games, workers.chunk_work) for job, games in ranges.items() if games)
+def play(
+    ranges: Mapping[Job, range], workers: Workers, saves_games: bool = False, progress: Progress | None = None
+) -> Iterator[tuple[Job, Chunk]]:
+    """Play these games. Each job's chunks come in order, so what a caller has merged is always a run of its own.
+
+    `progress` is told only of any practice that must come first.
+    """
+    jobs = practised([job for job, games in ranges.items() if games], workers.count, progress)
+    waiting = deque(_Stretch(job, ranges[job], workers.chunk_work) for job in jobs)
     not_handed_out = sum(map(len, ranges.values()))
     under_way: dict[Future[Chunk], tuple[_Stretch, Order]] = {}
     while waiting or under_way:

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -21,14 +21,16 @@ from unosim.rules.keys import Rules
 from unosim.run.job import Job
 from unosim.stats.metrics import COUNTED_METRICS
 from unosim.store.schema import MANIFEST, Damage, Schema, reading
-from unosim.strategy.behaviour import DECISIONS, SLIPS
+from unosim.strategy.behaviour import DECISIONS, SLIPS, Decider
 from unosim.strategy.handicap import handicapped, why_not_dealt
 from unosim.strategy.lineup import Lineup, Seating
-from unosim.strategy.script import Strategy, lines_of, rate_of
+from unosim.strategy.policy import Policy, Practice, policy_content, policy_from
+from unosim.strategy.script import LEARNED, Strategy, deciders_of, lines_of, rate_of, with_deciders
 
 FORMAT = "unosim results"
 FORMAT_VERSION = 1
 PLAYED = ("rule_sets", "scripts", "lineups", "jobs")
+REFERENCES = {"rule_set", "lineup", "policy"}  # a job has these only by their place or mark
 CHECKED = ("run", "request", *PLAYED)
 FIRST_SAVED_METRICS = [
     *("turns", "cards_played", "cards_drawn", "penalty_cards", "penalties_played", "reshuffles", "jumps", "points"),
@@ -79,6 +81,7 @@ class _Job(BaseModel):
     drama: bool
     worth: bool
     pools_numbers: bool
+    policy: str | None = None
 
 
 class _Layout(BaseModel):
@@ -91,6 +94,7 @@ class _Layout(BaseModel):
     scripts: list[dict[str, Any]]
     lineups: list[_Lineup]
     jobs: list[_Job] = Field(min_length=1)
+    policies: list[dict[str, Any]] = []
 
 
 @dataclass(frozen=True)
@@ -116,7 +120,9 @@ def script_in_full(strategy: Strategy, schema: Schema) -> dict[str, Any]:
     """Spell a script out, with nothing left to `extends`, whose scripts may change."""
     listed = schema.script_keys
     lines = {key: list(map(str, lines_of(strategy, decision))) for key, decision in DECISIONS.items() if key in listed}
-    return {**lines, "slips": {key: rate_of(strategy, slip) for key, slip in SLIPS.items() if key in listed}}
+    slips = {key: rate_of(strategy, slip) for key, slip in SLIPS.items() if key in listed}
+    deciders = {decision.name.lower(): decider.mark for decision, decider in sorted(deciders_of(strategy).items())}
+    return {**lines, "slips": slips, **({"deciders": deciders} if deciders else {})}
 
 
 def encode_manifest(plan: Plan, schema: Schema, numbers: Sequence[int], run: str | None) -> tuple[Manifest, bytes]:
@@ -128,7 +134,8 @@ def encode_manifest(plan: Plan, schema: Schema, numbers: Sequence[int], run: str
         {
             "rule_set": rule_sets.setdefault(job.rule_set, len(rule_sets)),
             "lineup": lineups.setdefault(job.lineup, len(lineups)),
-            **{name: getattr(job, name) for name in _Job.model_fields if name not in ("rule_set", "lineup")},
+            **{name: getattr(job, name) for name in _Job.model_fields if name not in REFERENCES},
+            **({"policy": job.policy.mark} if job.policy else {}),
         }
         for job in _by_number(plan, numbers)
     ]
@@ -162,6 +169,9 @@ def encode_manifest(plan: Plan, schema: Schema, numbers: Sequence[int], run: str
         "jobs": jobs,
         "counted": schema.counted,
     }
+    deciders = (decider for script in scripts for decider in deciders_of(script).values())
+    if policies := [found for found in (*deciders, *(job.policy for job in plan.jobs)) if isinstance(found, Policy)]:
+        content["policies"] = list(map(policy_content, dict.fromkeys(policies)))
     run = run or _digest([ENGINE, *(content[key] for key in PLAYED)])
     head = {"format": FORMAT, "format_version": FORMAT_VERSION, "release": RELEASE, "engine": ENGINE, "run": run}
     text = json.dumps({**head, "checksum": checksum(head | content), **content}, indent=2, ensure_ascii=False)
@@ -244,10 +254,16 @@ def _schema(layout: _Layout, plan: Plan) -> Schema:
 def _plan(layout: _Layout, numbers: Sequence[int]) -> Plan:
     """Everything goes through the checks that a user's input meets."""
     rule_sets = list(map(_rule_set, layout.rule_sets))
-    scripts = [Strategy(**{**keys, "extends": "casual"}) for keys in layout.scripts]
+    policies = {policy.mark: policy for policy in map(policy_from, layout.policies)}
+    scripts = [_script(keys, policies) for keys in layout.scripts]
     lineups = [_lineup(stored, scripts) for stored in layout.lineups]
     jobs = tuple(
-        Job(rule_sets[job.rule_set], lineups[job.lineup], **job.model_dump(exclude={"rule_set", "lineup"}))
+        Job(
+            rule_sets[job.rule_set],
+            lineups[job.lineup],
+            policy=policies[job.policy] if job.policy else None,
+            **job.model_dump(exclude=REFERENCES),
+        )
         for job in (layout.jobs[number] for number in numbers)
     )
     for job in jobs:
@@ -258,6 +274,13 @@ def _plan(layout: _Layout, numbers: Sequence[int]) -> Plan:
     slot = read_slot(request.slot)
     details = details_from_json(request.command, request.details)
     return Plan(request.command, jobs, request.count, slot, targets, request.save_games, details)
+
+
+def _script(stored: dict[str, Any], policies: Mapping[str, Policy]) -> Strategy:
+    keys = {**stored, "extends": "casual"}
+    known: dict[str, Decider] = {LEARNED: Practice.AT_THE_TABLE, **policies}
+    deciders = {DECISIONS[key]: known[mark] for key, mark in keys.pop("deciders", {}).items()}
+    return with_deciders(Strategy(**keys), deciders)
 
 
 def _rule_set(stored: _RuleSet) -> RuleSet:

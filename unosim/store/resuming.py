@@ -122,7 +122,7 @@ class Resumption:
         given = Given.of(rules, (held.players,))
         for then, now in zip(held.lineup.strategies, asked.lineup.strategies, strict=False):
             before, after = self._as_played(then, given), self._as_played(now, given)
-            if changed := next((key for key in before if before[key] != after[key]), None):
+            if changed := next((key for key in before | after if before.get(key) != after.get(key)), None):
                 how = f"played in place of {quoted(now.name)}" if then.name != now.name else f"had another `{changed}`"
                 yield f"the script {quoted(then.name)} {how}"
 

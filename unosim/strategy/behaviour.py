@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from unosim.errors import InputError, near_miss_or_list, quoted
 from unosim.reading import named_entries, one_or_many, plain_name
@@ -17,12 +17,22 @@ SLIPS = {slip.name.lower(): slip for slip in Slip}
 SCRIPT_KEYS = (*DECISIONS, "slips", "description", "extends")
 
 
+class Decider(Protocol):
+    """What makes a decision in place of lines. It is hashable."""
+
+    @property
+    def mark(self) -> str:
+        """Deciders with one mark choose alike. A results folder stores it."""
+
+
 @dataclass(frozen=True)
 class Behaviour:
     """All that decides how a script plays. `lines` leaves out the decisions that follow `play`."""
 
     lines: Mapping[Decision, tuple[Line, ...]] = field(default_factory=dict)
     slips: Mapping[Slip, float] = field(default_factory=dict)
+    deciders: Mapping[Decision, Decider] = field(default_factory=dict)
+    """These decisions have no lines."""
 
 
 class Origin(NamedTuple):
@@ -59,17 +69,18 @@ def by_plain_name(keys: Mapping[Any, Any], origin: Origin) -> dict[str, Any]:
 
 def read_behaviour(keys: Mapping[str, Any], inherited: Behaviour, origin: Origin) -> Behaviour:
     """Check all the keys of a script, and lay them over what it extends."""
-    lines, slips = dict(inherited.lines), dict(inherited.slips)
+    lines, slips, deciders = dict(inherited.lines), dict(inherited.slips), dict(inherited.deciders)
     for key, value in keys.items():
         if key in DECISIONS:
             lines[DECISIONS[key]] = _read_lines(key, value, origin)
+            deciders.pop(DECISIONS[key], None)
         elif key == "slips":
             slips |= _read_slips(value, origin)
         elif key not in SCRIPT_KEYS:
             raise origin.error(key, f"A script has no key {quoted(key)}.{near_miss_or_list(key, SCRIPT_KEYS)}")
         elif not isinstance(value, str):
             raise origin.error(key, f"`{key}` must be text.")
-    return Behaviour(lines, slips)
+    return Behaviour(lines, slips, deciders)
 
 
 def _read_lines(key: str, value: object, origin: Origin) -> tuple[Line, ...]:

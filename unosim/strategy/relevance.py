@@ -11,7 +11,7 @@ from unosim.rules.notices import Change, idle_keys, idle_notice, why_all_idle
 from unosim.rules.values import Value
 from unosim.strategy.language import NEIGHBOUR_FACTS, Decision, Fact, Slip, Verb
 from unosim.strategy.lines import BUILT_IN_WORDS, COMPARE, Condition, Line
-from unosim.strategy.script import Strategy, lines_of, rate_of
+from unosim.strategy.script import Strategy, deciders_of, lines_of, rate_of
 
 BACK_FACTS = (Fact.NEXT_BLACK_BACKS, Fact.NEXT_PENALTY_BACKS)
 FINED_SLIPS = {f"fines.{slip.name.lower()}": slip for slip in Slip}
@@ -113,6 +113,8 @@ class Relevance:
         return [list(given.lines_that_can_apply(lines_of(strategy, decision))) for strategy in self.strategies]
 
     def _nobody_holds(self, decision: Decision) -> bool:
+        if any(decision in deciders_of(strategy) for strategy in self.strategies):
+            return False
         return all(line.verb != Verb.HOLD for lines in self._scripts(decision) for line in lines)
 
     def _all_begin(self, decision: Decision, first: Line) -> bool:

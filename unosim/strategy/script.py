@@ -5,6 +5,7 @@
 
 import copy
 import functools
+import json
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -17,11 +18,13 @@ from unosim.reading import bundled, check_extends, plain_name
 from unosim.reading.toml import read_toml, toml_text
 from unosim.rules.card_keys import bundled_cards
 from unosim.rules.keys import Rules
-from unosim.strategy.behaviour import DECISIONS, SLIPS, Behaviour, Origin, by_plain_name, read_behaviour
+from unosim.strategy.behaviour import DECISIONS, SLIPS, Behaviour, Decider, Origin, by_plain_name, read_behaviour
 from unosim.strategy.language import FOLLOW_PLAY, WORDS, Decision, Options, Slip
 from unosim.strategy.lines import Line, no_such_word
+from unosim.strategy.policy import Practice, read_policy
 
 DEFAULT_STRATEGY = "casual"
+LEARNED = Practice.AT_THE_TABLE.value
 
 
 class Strategy:
@@ -59,13 +62,15 @@ class Strategy:
 
     def to_toml(self, *, whole: bool = False) -> str:
         """Write a script file that plays the same. Unless `whole`, it leaves out what it shares with `casual`."""
+        if deciders_of(self):
+            raise InputError(f"{quoted(self.name)} does not decide by lines alone, so no script file can hold it.")
         usual = {} if whole else script_keys(find_strategy(DEFAULT_STRATEGY))
         usual.pop("play", None)  # it is what a reader looks for first
         left_out: dict[str, Any] = usual | {"name": self.name, "description": "", "slips": {}}
         return toml_text({key: value for key, value in script_keys(self).items() if value != left_out.get(key)})
 
     def __repr__(self) -> str:
-        return f"<Strategy {self.name}>\n{self.to_toml()}".rstrip()
+        return f"<Strategy {self.name}>\n{self.description if deciders_of(self) else self.to_toml()}".rstrip()
 
     def __eq__(self, other: object) -> bool:
         return self is other or (isinstance(other, Strategy) and _identity(self) == _identity(other))
@@ -87,6 +92,32 @@ def lines_of(strategy: Strategy, decision: Decision) -> tuple[Line, ...]:
     return lines[Decision.PLAY] if decision in FOLLOW_PLAY and decision not in lines else lines[decision]
 
 
+def deciders_of(strategy: Strategy) -> dict[Decision, Decider]:
+    """Return what makes each decision that is not made by lines."""
+    deciders, lines = dict(strategy._behaviour.deciders), written_lines(strategy)
+    if Decision.PLAY in deciders:
+        deciders |= {decision: deciders[Decision.PLAY] for decision in FOLLOW_PLAY if decision not in lines}
+    return deciders
+
+
+def practises(strategy: Strategy) -> bool:
+    return Practice.AT_THE_TABLE in strategy._behaviour.deciders.values()
+
+
+def with_deciders(strategy: Strategy, deciders: Mapping[Decision, Decider]) -> Strategy:
+    changed, old = copy.copy(strategy), strategy._behaviour
+    changed._behaviour = Behaviour(
+        {**old.lines, **dict.fromkeys(deciders, ())}, old.slips, {**old.deciders, **deciders}
+    )
+    return changed
+
+
+def deciding_by(decider: Decider, name: str, description: str) -> Strategy:
+    """Make a strategy in which one decider makes every decision."""
+    script = Strategy(name, description=description, extends=DEFAULT_STRATEGY)
+    return with_deciders(script, dict.fromkeys(Decision, decider))
+
+
 def with_lines(strategy: Strategy, decision: Decision, lines: Iterable[Line]) -> Strategy:
     changed = copy.copy(strategy)
     changed._behaviour = replace(strategy._behaviour, lines={**written_lines(strategy), decision: tuple(lines)})
@@ -99,7 +130,14 @@ def rate_of(strategy: Strategy, slip: Slip) -> float:
 
 def _identity(strategy: Strategy) -> object:
     lines = [lines_of(strategy, decision) for decision in Decision]
-    return strategy.name, lines, [rate_of(strategy, slip) for slip in Slip]
+    return strategy.name, lines, [rate_of(strategy, slip) for slip in Slip], deciders_of(strategy)
+
+
+def behaviour_mark(strategy: Strategy) -> str:
+    """Spell out how a strategy plays, whatever it is called."""
+    lines = [list(map(str, lines_of(strategy, decision))) for decision in Decision]
+    deciders = sorted((decision, decider.mark) for decision, decider in deciders_of(strategy).items())
+    return json.dumps([lines, [rate_of(strategy, slip) for slip in Slip], deciders])
 
 
 def script_keys(strategy: Strategy) -> dict[str, Any]:
@@ -135,7 +173,9 @@ def built_in_strategies() -> dict[str, Path]:
 
 def _names_a_script(name: str) -> bool:
     plain = plain_name(name).replace("_", "-")
-    return plain != DEFAULT_STRATEGY and (plain in built_in_strategies() or plain.endswith(".toml"))
+    return plain != DEFAULT_STRATEGY and (
+        plain in (*built_in_strategies(), LEARNED) or plain.endswith((".toml", ".json"))
+    )
 
 
 def find_strategy(typed: StrategyLike) -> Strategy:
@@ -146,21 +186,28 @@ def find_strategy(typed: StrategyLike) -> Strategy:
     return _script(*_locate(typed, Path(), ()))
 
 
-def _locate(typed: object, folder: Path, opened: tuple[Path, ...]) -> tuple[str, Path]:
-    """Return a script's name and its file. `opened` has the files whose `extends` led to it."""
+def _locate(typed: object, folder: Path, opened: tuple[Path, ...]) -> tuple[str, Path | None]:
+    """Return a strategy's name and its file, if any. `opened` has the files whose `extends` led to it."""
     if not isinstance(typed, str | os.PathLike) or not (text := os.fsdecode(typed).strip()):
         raise InputError(f"A strategy is a name such as `casual` or a script file, not {quoted(repr(typed))}.")
     if isinstance(typed, str) and (name := plain_name(text).replace("_", "-")) in built_in_strategies():
         return name, built_in_strategies()[name]
+    if isinstance(typed, str) and plain_name(text) == LEARNED:
+        return LEARNED, None
     path = folder / os.path.expanduser(text)  # noqa: PTH111 (Path.expanduser raises for an unknown user)
     if not os.path.lexists(path):
-        hint = " No such file exists." if path.suffix else near_miss_or_list(text, built_in_strategies())
+        hint = " No such file exists." if path.suffix else near_miss_or_list(text, [*built_in_strategies(), LEARNED])
         raise InputError(f"There is no strategy {quoted(text)}.{hint}")
     check_extends(opened, path)
     return text, path
 
 
-def _script(name: str, path: Path, opened: tuple[Path, ...] = ()) -> Strategy:
+def _script(name: str, path: Path | None, opened: tuple[Path, ...] = ()) -> Strategy:
+    if path is None:
+        return deciding_by(Practice.AT_THE_TABLE, name, "Practises at the table where it is to sit, under any rules.")
+    if path.suffix.lower() == ".json":
+        policy = read_policy(path)
+        return deciding_by(policy, name, f"Has practised under {policy.table}.")
     return _built_in(name) if path == built_in_strategies().get(name) else _read_script(name, path, opened)
 
 

@@ -9,7 +9,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import llvmlite.binding
 import numba
@@ -42,11 +42,11 @@ class Compiled:
         return int(overload.library.get_pointer_to_function(overload.fndesc.llvm_cfunc_wrapper_name))
 
 
-def compiled(function: Callable[..., Any], build: Build) -> Callable[..., Any]:
-    """Compile an entry point, or take its machine code from the cache."""
+def compiled(function: Callable[..., Any], build: Build, name: str = "the engine") -> Compiled:
+    """Take an entry point's machine code from the cache, or else compile it and tell the user its `name`."""
     if numba.config.DISABLE_JIT:
-        return function
-    program = Program(function, build)
+        return cast(Compiled, function)
+    program = Program(function, build, name)
     folder = cache_folder(program)
     if not _prepare(folder):
         return _compile_without_saving(program, folder)
@@ -119,7 +119,7 @@ def _compile(program: Program, folder: Path | None, why: str) -> Compiled:
     if not is_saved:
         decks = ["large"] * program.build.is_large + ["two-sided"] * program.build.is_two_sided
         purpose = f" for {', '.join(decks)} decks" if decks else ""
-        notify(f"Compiling the engine{purpose}. {why}")
+        notify(f"Compiling {program.name}{purpose}. {why}")
     if not (is_saved and _load_quickly(dispatcher, program.signature)):
         try:
             with compiling():

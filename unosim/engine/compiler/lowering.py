@@ -69,8 +69,8 @@ def signature_of(function: Callable[..., Any], build: Build, given: tuple[Any, .
 class Program:
     """An entry point with all the kernels that it calls, in one build."""
 
-    def __init__(self, entry: Callable[..., Any], build: Build) -> None:
-        self.build = build
+    def __init__(self, entry: Callable[..., Any], build: Build, name: str = "") -> None:
+        self.build, self.name = build, name
         self._copies: dict[Callable[..., Any], Callable[..., Any]] = {}
         self._lowered: dict[tuple[Any, ...], Any] = {}
         self.entry = self._copy(entry)

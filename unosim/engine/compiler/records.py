@@ -105,7 +105,8 @@ class Field(NamedTuple):
 class Struct(ctypes.Structure):
     """A layout in one build."""
 
-    __slots__ = ()
+    __slots__ = ("kept",)
+    kept: dict[Any, Any]
     LAYOUT: type
     BUILD: Build
     FIELDS: dict[str, Field]
@@ -191,6 +192,13 @@ def blank(layout: type[Item], build: Build = Build.SMALL) -> Item:
     size = ctypes.sizeof(struct)
     memory = mmap.mmap(-1, size, access=mmap.ACCESS_COPY) if size > 4 * mmap.PAGESIZE else bytearray(size)
     return typing.cast(Item, struct.from_buffer(memory))
+
+
+def kept_with(record: Record) -> dict[Any, Any]:
+    """What is put in here lasts as long as the record, so the record may hold its address."""
+    struct = typing.cast(Struct, record)
+    struct.kept = getattr(struct, "kept", {})
+    return struct.kept
 
 
 def build_of(record: Record) -> Build:

@@ -42,7 +42,7 @@ def play_until(
         ranges = {job: range(tallies[job].played, stop) for group, stop in stops.items() for job in group}
         ends = {group: max(stop, stop_rule.likely_end(group, tallies)) for group, stop in stops.items()}
         expected = played + sum(max(0, end - tallies[job].played) for group, end in ends.items() for job in group)
-        for job, chunk in play(ranges, workers, stop_rule.plan.saves_games):
+        for job, chunk in play(ranges, workers, stop_rule.plan.saves_games, progress):
             tallies[job] = tallies[job] + chunk.tally if chunk.start else chunk.tally
             if keep:
                 keep(job, chunk)

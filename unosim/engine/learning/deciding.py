@@ -1,0 +1,120 @@
+"""A learner's asker: it scores each option, and takes the best or, in practice, one at random by its score."""
+
+from unosim.engine.compiler.bits import first, rarely, rest, select
+from unosim.engine.compiler.blocks import clear
+from unosim.engine.compiler.kernels import cold_kernel, kernel
+from unosim.engine.compiler.vectors import add, dot, sum_rows
+from unosim.engine.learning.features import describe_card, describe_colour, describe_seat, follower, survey_colours
+from unosim.engine.learning.layout import PASSING, Learner, Moment, Option, Step, Subject
+from unosim.engine.learning.practice import explore
+from unosim.engine.learning.situation import describe_situation, find_leader
+from unosim.engine.table.faces import side_in_play, side_number
+from unosim.engine.table.layout import Freedom, Table
+from unosim.engine.table.seats import next_seat
+from unosim.engine.table.side import ROULETTE
+from unosim.engine.table.sizes import NO_CARD, Card
+from unosim.strategy.language import Decision
+
+
+def decide(table: Table, learner: Learner) -> int:
+    step = learner.steps[learner.step_count]
+    step.seat, step.subject = table.question.seat, _subject(table)
+    step.leader = find_leader(table, step.seat)
+    moment = _moment(table) if step.subject == Subject.CARD else _class_of(table, learner, table.top)
+    describe_situation(table, learner, step, moment)
+    _list_options(table, learner, step)
+    _score_options(learner, step)
+    if learner.practises:
+        explore(table, learner, step)
+    elif rarely(learner.counts_habits) and step.subject == Subject.CARD and moment == Moment.TURN:
+        _count_habits(learner, step)
+    return learner.options[step.chosen].member
+
+
+@kernel
+def _subject(table: Table) -> int:
+    decision = table.question.decision
+    if decision == Decision.NAME_COLOUR:
+        return Subject.ROULETTE_COLOUR if table.pending == ROULETTE else Subject.COLOUR
+    if decision <= Decision.JUMP:
+        return Subject.CARD
+    if decision == Decision.GIVE:
+        return Subject.GIFT
+    if decision == Decision.TARGET:
+        return Subject.TARGET
+    return Subject.ACCUSED if decision == Decision.CHALLENGE else Subject.EFFECT
+
+
+@kernel
+def _moment(table: Table) -> int:
+    """The first four moments are the decisions of the same number."""
+    decision, freedom = table.question.decision, table.question.freedom
+    if freedom == Freedom.TAKES_ALL:
+        return Moment.RUN if decision == Decision.PLAY else Moment.SUM
+    return Moment.END_OF_RUN if decision == Decision.PLAY and freedom == Freedom.MUST_CHOOSE else decision
+
+
+@kernel
+def _class_of(table: Table, learner: Learner, card: Card) -> int:
+    return learner.class_of[side_number(table)][card]
+
+
+@kernel
+def _new_option(learner: Learner, step: Step, member: int, of_class: int) -> Option:
+    option = learner.options[step.end_option]
+    step.end_option += 1
+    clear(option.features)
+    option.member, option.of_class = member, of_class
+    return option
+
+
+@kernel
+def _list_options(table: Table, learner: Learner, step: Step) -> None:
+    side, subject, members = side_in_play(table), step.subject, table.question.options
+    top_class = _class_of(table, learner, table.top)
+    step.first_option = step.end_option = learner.option_count
+    survey_colours(table, learner, step.seat)
+    while members:
+        member, members = first(members), rest(members)
+        if subject <= Subject.GIFT:
+            option = _new_option(learner, step, member, _class_of(table, learner, member))
+            describe_card(table, learner, step, option.features, member)
+        elif subject <= Subject.ROULETTE_COLOUR:
+            is_own = subject == Subject.COLOUR
+            following = follower(table, step.seat, table.top, True) if is_own else next_seat(table, step.seat)
+            option = _new_option(learner, step, member, top_class)
+            describe_colour(table, learner, step, option.features, side.colour_number[member], 0, following)
+        elif subject <= Subject.ACCUSED:
+            describe_seat(table, step, _new_option(learner, step, member, top_class).features, member)
+        else:
+            _new_option(learner, step, member, learner.first_effect[top_class] + member)
+    if table.question.may_pass:
+        option = _new_option(learner, step, NO_CARD, PASSING)
+        if table.colours and not table.pending:  # the colour stays as it is
+            colour = side.colour_number[first(table.colours)]
+            describe_colour(table, learner, step, option.features, colour, 0, next_seat(table, step.seat))
+
+
+@kernel
+def _score_options(learner: Learner, step: Step) -> None:
+    scoring = learner.weights.scorings[step.subject]
+    sum_rows(learner.by_class, scoring.classes_by_row, step.rows, step.row_count)
+    sum_rows(learner.by_feature, scoring.features_by_row, step.rows, step.row_count)
+    best, highest = 0, -(1 << 62)
+    for number in range(step.first_option, step.end_option):
+        option = learner.options[number]
+        add(learner.spare_features, learner.by_feature, scoring.features_by_class[option.of_class])
+        option.score = score = learner.by_class[option.of_class] + dot(learner.spare_features, option.features)
+        best, highest = select(score > highest, number, best), max(score, highest)
+    step.chosen = best
+
+
+@cold_kernel
+def _count_habits(learner: Learner, step: Step) -> None:
+    clear(learner.by_class)
+    for number in range(step.first_option, step.end_option):
+        learner.by_class[learner.options[number].of_class] = 1
+    for place in range(step.row_count):
+        row = step.rows[place]
+        add(learner.offered[row], learner.offered[row], learner.by_class)
+        learner.laid[row][learner.options[step.chosen].of_class] += 1

@@ -1,0 +1,130 @@
+"""What a learner sees in an option, as numbers of about -1 to 3. It reads nothing that the seat cannot know."""
+
+from enum import IntEnum
+
+from unosim.engine.compiler.bits import count, has, only_card
+from unosim.engine.compiler.kernels import kernel
+from unosim.engine.compiler.vectors import ONE
+from unosim.engine.game.legal import would_bluff
+from unosim.engine.learning.layout import ByFeature, Learner, Step
+from unosim.engine.learning.situation import in_current_colour
+from unosim.engine.table.colours import amount, total
+from unosim.engine.table.faces import side_in_play
+from unosim.engine.table.layout import Table
+from unosim.engine.table.seats import SEAT_MASK, next_seat, previous_seat
+from unosim.engine.table.sizes import Card, Seat
+
+HALF, QUARTER = ONE // 2, ONE // 4
+
+
+class OfCard(IntEnum):
+    """The features of a card, or of a colour. The follower is the seat that would have to match it."""
+
+    LEFT_OF_COLOUR, LAST_OF_COLOUR, LONGEST_COLOUR, CHANGES_COLOUR, UNSEEN_OF_COLOUR, ACTIONS_OF_COLOUR = range(6)
+    FOLLOWS_ITSELF, FOLLOWER_OTHER_COLOURS, FOLLOWER_LACKS, FOLLOWER_HOLDS, LEADER_LACKS = range(6, 11)
+    LINKED, UNSEEN_OF_SYMBOL, FOLLOWER_NEARLY_OUT, TWIN, BLUFF = range(11, 16)
+
+
+class OfSeat(IntEnum):
+    SIZE, ONE_CARD, TWO_CARDS, LEADS, IS_NEXT, IS_PREVIOUS, BEHIND_LEADER, KNOWN_BLACK, KNOWN = range(9)
+    NEARLY_KNOCKED_OUT, LACKS_COLOUR, HOLDS_COLOUR, IS_PARTNER, SUSPECT, CLEARED = range(9, 15)
+
+
+@kernel
+def survey_colours(table: Table, learner: Learner, seat: Seat) -> None:
+    """Work out once what every option's colour is measured against."""
+    held, most = table.hands[seat].by_colour, 0
+    for colour in range(len(side_in_play(table).colours)):
+        most = max(most, amount(held, colour))
+    learner.most_of_a_colour = most
+    learner.mean_seen = total(held + table.discarded) // table.rules.deck_colours
+
+
+@kernel
+def follower(table: Table, seat: Seat, card: Card, is_laid: bool) -> Seat:
+    """Return the seat that next chooses a card after this one, if nobody answers it."""
+    side, rules = side_in_play(table), table.rules
+    symbol = side.symbols[side.symbol[card]]
+    if symbol.plays_again:
+        return seat
+    order = table.turn_order[table.backwards ^ (0 if is_laid else symbol.reverses & 1)]
+    skips = symbol.skips + int(side.penalty[card] != 0 and rules.penalty_ends_turn)
+    if rules.play_two_player_reverse_skips and count(table.seated) == 2:
+        skips += symbol.reverses
+    for _ in range(skips + 1):
+        seat = order[seat] & SEAT_MASK
+    return seat
+
+
+@kernel
+def _rivalry(table: Table, seat: Seat, other: Seat) -> int:
+    """What hurts an opponent would hurt a partner too, and then counts the other way."""
+    return ONE * (int(other != seat) - 2 * int(has(table.partners[seat], other)))
+
+
+@kernel
+def describe_colour(
+    table: Table, learner: Learner, step: Step, features: ByFeature, colour: int, laid: int, following: Seat
+) -> None:
+    """`laid` is how many cards of the colour the option takes from the hand."""
+    side, hand = side_in_play(table), table.hands[step.seat]
+    cards, held, rivalry = side.colours[colour], amount(hand.by_colour, colour), _rivalry(table, step.seat, following)
+    features[OfCard.LEFT_OF_COLOUR] = HALF * min(held - laid, 6)
+    features[OfCard.LAST_OF_COLOUR] = ONE * int(held == laid)
+    features[OfCard.LONGEST_COLOUR] = ONE * int(held == learner.most_of_a_colour)
+    features[OfCard.CHANGES_COLOUR] = ONE * int(cards & table.colours == 0)
+    features[OfCard.UNSEEN_OF_COLOUR] = QUARTER * min(
+        max(learner.mean_seen - held - amount(table.discarded, colour), -8), 8
+    )
+    features[OfCard.ACTIONS_OF_COLOUR] = HALF * min(count(hand.cards & cards & ~side.plain), 3)
+    features[OfCard.FOLLOWS_ITSELF] = ONE * int((following == step.seat) & (held > laid))
+
+    other = table.hands[following]
+    could_be = amount(other.could_be, colour)
+    features[OfCard.FOLLOWER_OTHER_COLOURS] = rivalry * min(other.size - could_be, 4) >> 2
+    features[OfCard.FOLLOWER_LACKS] = rivalry * int(could_be == 0)
+    features[OfCard.FOLLOWER_HOLDS] = rivalry * int(other.shown_to[step.seat] & cards != 0)
+    features[OfCard.FOLLOWER_NEARLY_OUT] = rivalry * int(other.size <= 2)
+
+    leader = table.hands[step.leader]
+    lacking = ONE * (leader.size - amount(leader.could_be, colour)) // max(leader.size, 1)
+    features[OfCard.LEADER_LACKS] = -ONE if leader.shown_to[step.seat] & cards else lacking
+
+
+@kernel
+def describe_card(table: Table, learner: Learner, step: Step, features: ByFeature, card: Card) -> None:
+    side, hand, following = side_in_play(table), table.hands[step.seat], follower(table, step.seat, card, False)
+    features[OfCard.TWIN] = ONE * int(hand.copies[card] > 1)
+    if has(side.restricted, card):
+        features[OfCard.BLUFF] = ONE * int(would_bluff(table, hand))
+    if has(side.black, card):
+        is_nearly_out = table.hands[following].size <= 2
+        features[OfCard.FOLLOWER_NEARLY_OUT] = _rivalry(table, step.seat, following) * int(is_nearly_out)
+        return
+    describe_colour(table, learner, step, features, side.colour_number[card], 1, following)
+    unseen = side.symbol_copies[card] - table.discarded_symbols[side.symbol[card]]
+    for colour in range(len(side.colours)):
+        unseen -= hand.copies[side.in_each_colour[card][colour]]
+    features[OfCard.LINKED] = ONE * int(hand.cards & side.same_symbol[card] != only_card(card))
+    features[OfCard.UNSEEN_OF_SYMBOL] = QUARTER * min(unseen, 12) - ONE
+
+
+@kernel
+def describe_seat(table: Table, step: Step, features: ByFeature, other: Seat) -> None:
+    seat, hand, fewest = step.seat, table.hands[other], table.hands[step.leader].size
+    known = hand.shown_to[seat]
+    features[OfSeat.SIZE] = QUARTER * min(hand.size, 24)
+    features[OfSeat.ONE_CARD] = ONE * int(hand.size == 1)
+    features[OfSeat.TWO_CARDS] = ONE * int(hand.size == 2)
+    features[OfSeat.LEADS] = ONE * int(hand.size == fewest)
+    features[OfSeat.IS_NEXT] = ONE * int(other == next_seat(table, seat))
+    features[OfSeat.IS_PREVIOUS] = ONE * int(other == previous_seat(table, seat))
+    features[OfSeat.BEHIND_LEADER] = HALF * min(max(hand.size - fewest, -4), 4)
+    features[OfSeat.KNOWN_BLACK] = ONE * min(count(known & side_in_play(table).black), 3)
+    features[OfSeat.KNOWN] = ONE * int(known != 0)
+    features[OfSeat.NEARLY_KNOCKED_OUT] = ONE * int(table.knockout_at - hand.size <= 4)
+    features[OfSeat.LACKS_COLOUR] = ONE * int(in_current_colour(table, hand.could_be) == 0)
+    features[OfSeat.HOLDS_COLOUR] = ONE * int(known & table.colours != 0)
+    features[OfSeat.IS_PARTNER] = ONE * int(has(table.partners[seat], other))
+    features[OfSeat.SUSPECT] = ONE * int(has(table.suspects[seat], other))
+    features[OfSeat.CLEARED] = ONE * int(has(table.in_chain & ~table.doubted, other))

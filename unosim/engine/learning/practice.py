@@ -1,0 +1,145 @@
+"""Practice, by actor-critic: moves that turn out better than the critic forecast become more likely."""
+
+from unosim.engine.compiler.bits import count, has, only
+from unosim.engine.compiler.blocks import clear
+from unosim.engine.compiler.calls import call, emit_call
+from unosim.engine.compiler.kernels import hot_kernel, instruction, kernel
+from unosim.engine.compiler.vectors import FRACTION_BITS, HALF, ONE, add, dot, keep_where_positive, scale, sum_rows
+from unosim.engine.learning.layout import HAND_SHAPES, MAX_OPTIONS, MAX_STEPS, Aspect, Learner, Step
+from unosim.engine.learning.situation import add_row, in_current_colour
+from unosim.engine.table.colours import total
+from unosim.engine.table.faces import side_number
+from unosim.engine.table.layout import Table
+from unosim.engine.table.rng import random_below
+from unosim.engine.table.seats import next_seat, others
+from unosim.engine.table.sizes import KINDS
+from unosim.engine.tallies.counts import Outcome
+from unosim.engine.tallies.sheet import Sheet
+
+LAMBDA = round(0.7 * ONE)  # how much a move is judged by what followed, and not by the next forecast
+LOG2_E = round(1.442695 * ONE)
+MAX_OPTIONS_IN_A_STEP = KINDS.large
+
+
+@instruction(emit_call)
+def _call_engine(address: int, table: Table, sheet: Sheet, start: int, end: int, most_work: int) -> int:
+    return call(address, table, sheet, start, end, most_work)
+
+
+def play_and_learn(table: Table, sheet: Sheet, learner: Learner, engine: int, start: int, end: int) -> int:
+    """Play these games by the engine at that address, and add what they teach to the gradient. Returns those won."""
+    won = 0
+    for number in range(start, end):
+        learner.step_count = learner.option_count = 0
+        _call_engine(engine, table, sheet, number, number + 1, sheet.work + 1)
+        _learn_from_game(table, learner)
+        won += table.outcome == Outcome.WON
+    return won
+
+
+@kernel
+def _product(a: int, b: int) -> int:
+    return (a * b + HALF) >> FRACTION_BITS
+
+
+@kernel
+def _exp_of_minus(x: int) -> int:
+    """Return e to the -x within 0.3%, as whole halvings and a parabola for the rest."""
+    halvings = _product(x, LOG2_E)
+    part = halvings & (ONE - 1)
+    power = ONE - _product(part, 43 * ONE // 64 - _product(part, 11 * ONE // 64))
+    return power >> min(halvings >> FRACTION_BITS, 63)
+
+
+@hot_kernel
+def explore(table: Table, learner: Learner, step: Step) -> None:
+    """Choose by the softmax of the scores, and keep the step until the game's end."""
+    highest, whole = learner.options[step.chosen].score, 0
+    for number in range(step.first_option, step.end_option):
+        option = learner.options[number]
+        option.chance = _exp_of_minus(highest - option.score)
+        whole += option.chance
+    roll, share = random_below(table, whole), ONE * ONE // whole
+    step.chosen = step.first_option
+    for number in range(step.first_option, step.end_option):
+        option = learner.options[number]
+        roll -= option.chance
+        step.chosen += roll >= 0
+        option.chance = _product(option.chance, share)
+    learner.decisions += 1
+    learner.subjects |= only(step.subject)
+    if learner.step_count + 1 < MAX_STEPS and step.end_option + MAX_OPTIONS_IN_A_STEP < MAX_OPTIONS:
+        _forecast(table, learner, step)
+        learner.step_count, learner.option_count = learner.step_count + 1, step.end_option
+
+
+@kernel
+def _forecast(table: Table, learner: Learner, step: Step) -> None:
+    """The critic never plays, so it may look at the other hands."""
+    own_rows, following = step.row_count, next_seat(table, step.seat)
+    add_row(step, Aspect.SUBJECT + step.subject)
+    add_row(step, Aspect.TOP + learner.class_of[side_number(table)][table.top])
+    of_next = in_current_colour(table, table.hands[following].by_colour)
+    of_leader = in_current_colour(table, table.hands[step.leader].by_colour)
+    add_row(step, Aspect.HIDDEN_COLOUR + min(of_next, 2) + 3 * min(of_leader, 2))
+    for place in range(count(others(table, step.seat))):
+        hand = table.hands[following]
+        shape = 5 * min(hand.size - total(hand.by_colour), 2) + min(total(hand.by_colour), 4)
+        add_row(step, Aspect.HIDDEN_HANDS + place * HAND_SHAPES + shape)
+        following = next_seat(table, following)
+    step.critic_row_count, step.row_count = step.row_count, own_rows
+
+    critic = learner.weights.critic
+    sum_rows(step.units, critic.units_by_row, step.rows, step.critic_row_count)
+    keep_where_positive(step.units, step.units)
+    log_odds = dot(step.units, critic.output)
+    against = _exp_of_minus(max(log_odds, -log_odds))
+    step.forecast = ONE * (ONE if log_odds > 0 else against) // (ONE + against)
+
+
+@kernel
+def _learn_from_game(table: Table, learner: Learner) -> None:
+    winners = only(table.winner) | table.partners[table.winner] if table.outcome == Outcome.WON else 0
+    for seat in range(table.players):
+        learner.returns[seat] = ONE * int(has(winners, seat))
+    for number in range(learner.step_count - 1, -1, -1):
+        step = learner.steps[number]
+        advantage = learner.returns[step.seat] - step.forecast
+        learner.returns[step.seat] = step.forecast + _product(LAMBDA, advantage)
+        _teach_critic(learner, step, advantage)
+        _teach_scoring(learner, step, advantage)
+
+
+@kernel
+def _teach_critic(learner: Learner, step: Step, advantage: int) -> None:
+    gradient, change = learner.gradient.critic, learner.spare_units
+    scale(change, step.units, advantage)
+    add(gradient.output, gradient.output, change)
+    scale(change, learner.weights.critic.output, advantage)
+    keep_where_positive(change, step.units)
+    for place in range(step.critic_row_count):
+        units = gradient.units_by_row[step.rows[place]]
+        add(units, units, change)
+
+
+@kernel
+def _teach_scoring(learner: Learner, step: Step, advantage: int) -> None:
+    """Curiosity pulls the scores together, so that no option is given up too early."""
+    gradient, mean_score = learner.gradient.scorings[step.subject], 0
+    for number in range(step.first_option, step.end_option):
+        mean_score += _product(learner.options[number].chance, learner.options[number].score)
+    clear(learner.by_class)
+    clear(learner.by_feature)
+    for number in range(step.first_option, step.end_option):
+        option = learner.options[number]
+        change = _product(advantage, ONE * int(number == step.chosen) - option.chance)
+        change -= _product(learner.curiosity, _product(option.chance, option.score - mean_score))
+        learner.by_class[option.of_class] += change
+        scale(learner.spare_features, option.features, change)
+        add(learner.by_feature, learner.by_feature, learner.spare_features)
+        of_class = gradient.features_by_class[option.of_class]
+        add(of_class, of_class, learner.spare_features)
+    for place in range(step.row_count):
+        classes, features = gradient.classes_by_row[step.rows[place]], gradient.features_by_row[step.rows[place]]
+        add(classes, classes, learner.by_class)
+        add(features, features, learner.by_feature)

@@ -1,0 +1,102 @@
+"""The situation in which a learner decides, as rows of its weights. It reads nothing that the seat cannot know."""
+
+from unosim.engine.compiler.bits import count, first, has, rest, select
+from unosim.engine.compiler.kernels import kernel, two_sided_only
+from unosim.engine.learning.layout import Aspect, Learner, Step
+from unosim.engine.table.colours import amount, reaching, total
+from unosim.engine.table.faces import back_of, is_two_sided, side_in_play, side_number
+from unosim.engine.table.hands import list_hand
+from unosim.engine.table.layout import Table
+from unosim.engine.table.seats import fewest_held, next_seat, opponents, others, previous_seat
+from unosim.engine.table.sizes import NO_HAND, ByColour, Seat
+from unosim.engine.tallies.counts import SEATS
+
+
+@kernel
+def size_bucket(size: int) -> int:
+    return min(size, 5) + int(size > 5) + int(size > 7) + int(size > 10) + int(size > 15) + int(size > 19)
+
+
+@kernel
+def gap_bucket(gap: int) -> int:
+    return int(gap > -6) + min(max(gap, -3), 3) + 3 + int(gap > 3) + int(gap > 5) + int(gap > 9)
+
+
+@kernel
+def add_row(step: Step, row: int) -> None:
+    step.rows[step.row_count] = row
+    step.row_count += 1
+
+
+@kernel
+def in_current_colour(table: Table, counts: ByColour) -> int:
+    return amount(counts, side_in_play(table).colour_number[first(table.colours)]) if table.colours else 0
+
+
+@kernel
+def find_leader(table: Table, seat: Seat) -> Seat:
+    """Of the opponents with the fewest cards, the one whose turn comes first."""
+    leader, fewest, other, rivals = seat, NO_HAND, seat, opponents(table, seat)
+    for _ in range(count(others(table, seat))):
+        other = next_seat(table, other)
+        size = select(has(rivals, other), table.hands[other].size, NO_HAND)
+        leader, fewest = select(size < fewest, other, leader), min(size, fewest)
+    return leader
+
+
+@kernel
+def describe_situation(table: Table, learner: Learner, step: Step, moment: int) -> None:
+    step.row_count = 0
+    add_row(step, Aspect.MOMENT + moment)
+    _describe_own_hand(table, learner, step)
+    _describe_other_hands(table, step)
+    if table.pending > 0:
+        add_row(step, Aspect.PENDING + size_bucket(table.pending))
+    if is_two_sided(table) or table.knockout_at != NO_HAND or table.rules.play_to_last_place:
+        add_row(step, Aspect.SIDE_AND_SEATS + side_number(table) * SEATS + count(table.seated) - 1)
+    if is_two_sided(table):
+        add_row(step, Aspect.BLACK_BACKS + min(_black_backs(table, step.seat), 4))
+
+
+@kernel
+def _describe_own_hand(table: Table, learner: Learner, step: Step) -> None:
+    hand = table.hands[step.seat]
+    coloured = total(hand.by_colour)
+    add_row(step, Aspect.OWN_HAND + size_bucket(hand.size))
+    add_row(step, Aspect.OWN_BLACK + min(hand.size - coloured, 4))
+    add_row(step, Aspect.OWN_COLOURED + min(coloured, 5))
+    add_row(step, Aspect.OWN_COLOURS + count(reaching(hand.by_colour, 1)))
+    add_row(step, Aspect.OWN_IN_COLOUR + min(in_current_colour(table, hand.by_colour), 3))
+    rows = step.row_count
+    for of_class in range(1, learner.class_count):
+        step.rows[rows] = Aspect.HOLDS + of_class
+        rows += hand.cards & learner.in_class[side_number(table)][of_class] != 0
+    step.row_count = rows
+
+
+@kernel
+def _describe_other_hands(table: Table, step: Step) -> None:
+    seat, following = step.seat, next_seat(table, step.seat)
+    own, fewest = table.hands[seat].size, table.hands[step.leader].size
+    add_row(step, Aspect.NEXT_HAND + size_bucket(table.hands[following].size))
+    add_row(step, Aspect.NEXT_IN_COLOUR + min(in_current_colour(table, table.hands[following].could_be), 3))
+    add_row(step, Aspect.OVER_LEADER + gap_bucket(own - fewest))
+    if table.players > 2:
+        previous = table.hands[previous_seat(table, seat)].size
+        add_row(step, Aspect.LEADER_HAND + size_bucket(fewest))
+        add_row(step, Aspect.SECOND_HAND + size_bucket(table.hands[next_seat(table, following)].size))
+        add_row(step, Aspect.PREVIOUS_HAND + size_bucket(previous))
+        add_row(step, Aspect.OVER_PREVIOUS + gap_bucket(own - previous))
+    if table.partners[seat]:
+        add_row(step, Aspect.PARTNER_HAND + size_bucket(fewest_held(table, table.partners[seat] & table.seated)))
+
+
+@two_sided_only
+@kernel
+def _black_backs(table: Table, seat: Seat) -> int:
+    black, rivals = 0, opponents(table, seat)
+    while rivals:
+        for place in range(list_hand(table, table.hands[first(rivals)], table.seen_backs, 0)):
+            black += has(table.sides[table.side_up ^ 1].black, back_of(table, table.seen_backs[place]))
+        rivals = rest(rivals)
+    return black

@@ -1,0 +1,45 @@
+"""Seating a policy at a table: it becomes a `Learner` in memory, which the engine asks."""
+
+import ctypes
+from typing import Any
+
+import numpy as np
+
+from unosim.cards.deck import Deck
+from unosim.engine.compiler.records import as_numpy, blank, build_of, kept_with
+from unosim.engine.compiler.vectors import ONE
+from unosim.engine.learning.deciding import decide
+from unosim.engine.learning.layout import Learner
+from unosim.engine.table.layout import Table
+from unosim.engine.table.setup import seat_asker
+from unosim.run.job import Job
+from unosim.run.machine_code import engine
+from unosim.strategy.policy import Policy, Practice
+from unosim.strategy.script import deciders_of
+
+EIGHTH = ONE // 8
+
+
+def seat_learners(table: Table, job: Job) -> None:
+    """Seats that play one policy share a learner, which `kept_with` the table has under their decider."""
+    learners: dict[Any, Any] = kept_with(table)
+    for player, strategy in enumerate(job.lineup.strategies):
+        for decision, decider in deciders_of(strategy).items():
+            if isinstance(decider, Policy | Practice):
+                if decider not in learners:
+                    policy = job.policy if isinstance(decider, Practice) else decider
+                    assert policy, "a job goes through `practised` before it is played"
+                    learners[decider] = _learner(table, policy, job.rule_set.rules.deck)
+                address = engine(build_of(table), decide, "the learner").address
+                seat_asker(table, player, decision, address, ctypes.addressof(learners[decider]))
+
+
+def _learner(table: Table, policy: Policy, deck: Deck) -> Learner:
+    learner, classes = blank(Learner, build_of(table)), dict(policy.classes)
+    for number, side in enumerate(deck.sides):
+        for place, kind in enumerate(side.kinds):
+            learner.class_of[number][place] = classes[kind.card.id]
+            learner.in_class[number][classes[kind.card.id]] |= 1 << place
+    learner.class_count = max(classes.values()) + 1
+    as_numpy(learner.weights.scorings, np.int32)[:] = np.frombuffer(policy.weights, np.int8).astype(np.int32) * EIGHTH
+    return learner
