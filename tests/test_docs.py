@@ -17,9 +17,9 @@ import pytest
 
 import unosim
 from unosim.reading import bundled
+from unosim.rules.conditions import FACTS
 from unosim.strategy.behaviour import DECISIONS, SLIPS
 from unosim.strategy.language import WORDS
-from unosim.strategy.lines import FACTS
 from unosim.strategy.script import built_in_strategies
 
 ROOT = Path(__file__).parent.parent

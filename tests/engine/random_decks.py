@@ -1,33 +1,60 @@
 """Seeded random decks, as rule keys: new cards, changed ones, uneven colours and backs."""
 
+import re
+
 from tests.referee.cards import BUNDLED, GROUPS, NUMBERS
+from tests.referee.scripts import SIGNS
 from unosim.rules.keys import Rules
 
-WHO = ("self", "next", "previous", "chosen", "chosen", "others", "all", "fewest_cards", "most_cards")
+WHO = ("self", "next", "previous", "chosen", "chosen", "others", "all", "fewest_cards", "most_cards", "partner")
+FACTS = ("hand", "next_hand", "previous_hand", "fewest_hand", "players")
 BACK_COLOURS = ("pink", "teal", "grey", "brown", "white", "gold")
 CLASSIC = ("skip", "reverse", "draw2", "wild", "wild4", "shuffle_hands", "swap_hands")
+SYMBOLS = ("1", "2", "skip", "reverse", "draw2", "draw5")
 
 
 def _number(chance):
     return chance.choice([1] * 8 + [2] * 6 + [3, 3, 4, 5, 10, 100])
 
 
-def _effect(chance, words):
-    who, number, cards = chance.choice(WHO), _number(chance), chance.choice(words)
-    moves = ["skip", f"skip {number}", "skip all", "reverse", "reverse"]
-    draws = [f"{who} draws {number}", f"{who} draws {number}", f"{who} draws until {cards}"]
+def _number_or_range(chance):
+    low = chance.randrange(3)
+    return _number(chance) if chance.random() < 0.7 else f"{low}-{low + chance.choice([1, 2, 8])}"
+
+
+def _draw(chance, words):
+    who, cards = chance.choice(WHO), chance.choice(words)
+    rare = [f"until {cards}", f"up to {chance.choice([1, 4, 9, 100])}", f"{_number(chance)} for each {cards}"]
+    return f"{who} draws {chance.choice([*rare, *[_number_or_range(chance)] * 3])}"
+
+
+def _simple_effect(chance, words):
+    who, other, number, cards = (
+        chance.choice(WHO),
+        chance.choice(WHO[1:]),
+        _number_or_range(chance),
+        chance.choice(words),
+    )
+    moves = ["skip", f"skip {_number(chance)}", "skip all", "reverse", "reverse"]
     sheds = [f"{who} discards {number} {cards}", f"{who} discards all {cards}"]
-    gifts = [f"give {number} to {chance.choice(WHO[1:])}"] * 2
-    return chance.choice([*moves, *draws, *sheds, *gifts, "swap hands", "pass hands", "shuffle hands"])
+    between_two = [*[f"give {number} to {other}", f"take {number} from {other}"] * 2, f"peek at {other}"]
+    hands = ["swap hands", "pass hands", "shuffle hands"]
+    return chance.choice([*moves, *[_draw(chance, words)] * 5, *sheds, *between_two, *hands])
 
 
-def _effects(chance, words, size):
-    """No event tells of a chosen seat with nothing to discard, so the referee could not follow what came after."""
-    while True:
-        does = [_effect(chance, words) for _ in range(size)]
-        choices = [effect for effect in does if "chosen" in effect or effect == "swap hands"]
-        if not (choices and choices[0].startswith("chosen discards")) or does.index(choices[0]) == size - 1:
-            return does
+def _perhaps_if(chance, effect):
+    conditions = [
+        f"{chance.choice(FACTS)} {chance.choice(list(SIGNS))} {chance.choice([*FACTS, 1, 2, 3, 4])}"
+        for _ in range(chance.choice([0] * 8 + [1, 1, 2]))
+    ]
+    return f"{effect} if {' and '.join(conditions)}" if conditions else effect
+
+
+def _effect(chance, words):
+    if chance.random() < 0.8:
+        return _perhaps_if(chance, _simple_effect(chance, words))
+    options = [_simple_effect(chance, words) if chance.random() < 0.8 else "nothing" for _ in range(6)]
+    return f"{chance.choice(['choose', 'roll'])} {' or '.join(options[: chance.choice([2, 2, 3, 6])])}"
 
 
 def random_card(chance, ids):
@@ -37,10 +64,14 @@ def random_card(chance, ids):
     rival, answer = chance.choice(rivals), chance.choice([None] * 8 + ["block", "reflect"])
     words = [*GROUPS, "any", "any", *chance.sample(ids, 2), *["same_colour"] * 6 * (rival != "roulette")]
     size = chance.choice([0, 1, 1, 1, 2, 2, 3, 4, 8]) - bool(rival) - bool(answer)
-    does = _effects(chance, words, max(0, size))
+    does = [_effect(chance, words) for _ in range(size)]
     if rival:
         does.insert(len(does) if rival == "flip" else chance.randint(0, len(does)), rival)
+    has_number = any(re.search(r"(skip|penalty|draws|discards|give|take) \d", effect) for effect in does)
     return {
+        **({"amount": _number(chance)} if has_number and chance.random() < 0.2 else {}),
+        "when_drawn": [_perhaps_if(chance, _draw(chance, words)) for _ in range(chance.choice([0] * 9 + [1, 1, 3]))],
+        "also_matches": [] if black else chance.sample(SYMBOLS, chance.choice([0, 0, 0, 1, 3])),
         "black": black,
         "does": [answer, *does] if answer else does,
         "points": chance.choice([0, 7, 20, 10_000, "action", "black", "special"]),

@@ -3,13 +3,14 @@
 import random
 
 from tests.engine.random_decks import random_deck
+from unosim.cards.conditions import YES_OR_NO_FACTS
 from unosim.errors import InputError
+from unosim.rules.conditions import FACTS, SIGNS
 from unosim.rules.expression import RuleSet, parse_rules
 from unosim.rules.keys import KEYS, Rules
 from unosim.rules.seats import why_not_seated
 from unosim.run.job import Job
-from unosim.strategy.language import MAY_DECLINE, OPTIONS, WORDS, YES_OR_NO_FACTS, Decision, Options, Slip
-from unosim.strategy.lines import FACTS, SIGNS
+from unosim.strategy.language import MAY_DECLINE, OPTIONS, WORDS, Decision, Options, Slip
 from unosim.strategy.lineup import Lineup, Seating
 from unosim.strategy.script import Strategy, find_strategy
 

@@ -16,26 +16,49 @@ class Effect(NamedTuple):
     number: float = 1
     who: str = ""
     cards: str = ""
+    highest: int | None = None
+    """Of a range, which starts at `number`."""
+    options: tuple = ()
+    conditions: tuple = ()
 
+
+RANGE = r"(?P<number>\d+)(?:-(?P<highest>\d+))?"
 
 FORMS = {
     "skip": r"skip(?: (?P<number>\d+))?",
     "penalty": r"penalty (?P<number>\d+)",
-    "draw": r"(?P<who>\w+) draws? (?P<number>\d+)",
+    "draw": rf"(?P<who>\w+) draws? {RANGE}",
+    "draw up to": r"(?P<who>\w+) draws? up to (?P<number>\d+)",
+    "draw for each": r"(?P<who>\w+) draws? (?P<number>\d+) for each (?P<cards>\w+)",
     "draw until": r"(?P<who>\w+) draws? until (?P<cards>\w+)",
-    "discard": r"(?P<who>\w+) discards? (?P<number>\d+|all) (?P<cards>\w+)",
-    "give": r"give (?P<number>\d+) to (?P<who>\w+)",
+    "discard": rf"(?P<who>\w+) discards? (?:{RANGE}|(?P<all>all)) (?P<cards>\w+)",
+    "give": rf"give {RANGE} to (?P<who>\w+)",
+    "take": rf"take {RANGE} from (?P<who>\w+)",
+    "peek": r"peek at (?P<who>\w+)",
     **{verb: verb for verb in ("skip all", "reverse", "penalty until colour", "roulette", "block", "reflect", "flip")},
-    **{verb: verb for verb in ("swap hands", "pass hands", "shuffle hands")},
+    **{verb: verb for verb in ("swap hands", "pass hands", "shuffle hands", "nothing")},
 }
 
 
 def effect_of(text):
+    first, _, others = text.partition(" ")
+    if first in ("choose", "roll"):
+        return Effect(first, options=tuple(map(effect_of, others.split(" or "))))
+    text, _, conditions = text.partition(" if ")
+    if conditions:
+        clauses = tuple(tuple(clause.split()) for clause in conditions.split(" and "))
+        return Effect("if", options=(effect_of(text), Effect("nothing")), conditions=clauses)
     [(verb, blanks)] = [
         (verb, found.groupdict()) for verb, form in FORMS.items() if (found := re.fullmatch(form, text))
     ]
-    number = blanks.pop("number", None) or 1
-    return Effect(verb, math.inf if number == "all" else int(number), **blanks)
+    number, highest = int(blanks.pop("number", None) or 1), blanks.pop("highest", None)
+    return Effect(verb, math.inf if blanks.pop("all", None) else number, highest=highest and int(highest), **blanks)
+
+
+def _with_amount(does, amount):
+    """A number that follows a verb is an N. Other digits are ids, or stand in conditions."""
+    number = r"\b(skip|penalty|draws?|up to|discards?|give|take) \d+(-\d+)?"
+    return re.sub(number, rf"\1 {amount}", ";".join(does), count=1).split(";") if amount else does
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +71,11 @@ class Card:
     points: int = 0
     restricted: bool = False
     may_finish: bool = True
+    when_drawn: tuple = field(default=(), repr=False)
+    also_matches: tuple = ()
+
+    def shares_symbol(self, other):
+        return bool({self.id, *self.also_matches} & {other.id, *other.also_matches})
 
     @cached_property
     def is_black(self):
@@ -145,8 +173,10 @@ def cards_of(rules, colours):
             yield Card(
                 colour,
                 card_id,
-                tuple(map(effect_of, fields.get("does", ()))),
+                tuple(map(effect_of, _with_amount(fields.get("does", ()), fields.get("amount")))),
                 rules[f"score.{points}"] if isinstance(points, str) else points,
                 fields.get("restricted", False),
                 fields.get("may_finish", True),
+                tuple(map(effect_of, fields.get("when_drawn", ()))),
+                tuple(fields.get("also_matches", ())),
             )

@@ -18,8 +18,8 @@ def add_penalty(table, seat, card):
 def restricted_play(table, seat):
     """How things stand just before the seat lays a restricted card."""
     memory = table.memories[seat]
-    knowing = {other for other in table.others(seat) if memory.colours_known_to(other) & table.colours}
-    return RestrictedPlay(seat, table.holds_colour(seat), knowing, bool(memory.drew_on & table.colours))
+    knowing = {other for other in table.others(seat) if any(map(table.is_guilty, memory.known_to[other]))}
+    return RestrictedPlay(seat, table.would_bluff(seat), knowing, bool(memory.drew_on & table.colours))
 
 
 def end_chain(table):

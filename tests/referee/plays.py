@@ -41,7 +41,7 @@ def _lay(table, seat, card, way):
         table.clear_chain()
     if card.restricted:
         table.restricted_plays.append(restricted_play(table, seat))
-        table.drama.bluffs += table.holds_colour(seat)
+        table.drama.bluffs += table.would_bluff(seat)
     barred = table.barred_pairs & {seat}
     discard(table, seat, card, way)
     put_on_top(table, [card])

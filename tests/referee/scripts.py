@@ -59,7 +59,7 @@ def outcomes(table, seat, lines, options, may_hold):
     for roll, share in _rolls(table, seat, lines):
         left = {frozenset(options): share}
         for line in lines:
-            if all(_is_true(table, seat, condition, roll) for condition in line.conditions):
+            if all(is_true(table, seat, condition, roll) for condition in line.conditions):
                 left = _follow(table, seat, line, left, may_hold)
         found.update(left)
     return found
@@ -88,7 +88,7 @@ def _rolls(table, seat, lines):
     return [(start, (end - start) / ROLLS) for start, end in pairwise(sorted(edges))]
 
 
-def _is_true(table, seat, condition, roll):
+def is_true(table, seat, condition, roll):
     left, sign, right = condition
     return SIGNS[sign](_value(table, seat, left, roll), _value(table, seat, right, roll))
 

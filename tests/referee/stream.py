@@ -16,6 +16,8 @@ WITH_A_CARD = {
     EventKind.GAVE,
     EventKind.DISCARDED,
     EventKind.FLIPPED,
+    EventKind.ROBBED,
+    EventKind.REVEALED,
 }
 KINDS = list(EventKind)
 

@@ -96,8 +96,15 @@ class Table:
     def note_most(self, metric, value):
         self.counts[metric] = max(self.counts[metric], value)
 
-    def holds_colour(self, seat):
-        return any(card.colour in self.colours for card in self.hands[seat])
+    def would_bluff(self, seat):
+        return any(map(self.is_guilty, self.hands[seat]))
+
+    def is_guilty(self, card):
+        """Holding it makes a restricted card a bluff."""
+        guilt = self.rules["wild4.guilt"]
+        if card.is_black:
+            return guilt == "colour-or-wild" and not card.restricted
+        return self.matches(card) if guilt == "any-match" else card.colour in self.colours
 
     def may_finish_on(self, card):
         return card.may_finish and (card.is_plain or not self.rules["play.finish_on_number"])
@@ -107,7 +114,7 @@ class Table:
         cards = set(cards)
         if self.size(seat) == 1:
             cards = set(filter(self.may_finish_on, cards))
-        if self.rules["wild4.restriction"] == "enforced" and self.holds_colour(seat):
+        if self.rules["wild4.restriction"] == "enforced" and self.would_bluff(seat):
             cards = {card for card in cards if not card.restricted}
         return cards
 
@@ -118,7 +125,7 @@ class Table:
     def matches(self, card):
         if card.is_black:
             return self.rules["play.black_on_black"] or not self.top.is_black
-        return card.colour in self.colours or (not self.colour_only and any(card.id == top.id for top in self.tops))
+        return card.colour in self.colours or (not self.colour_only and any(map(card.shares_symbol, self.tops)))
 
     def answers(self, card):
         if self.drawn_for:

@@ -7,9 +7,10 @@ from tests.engine.random_jobs import job_of
 from tests.referee import game
 from tests.referee.odds import Odds
 from tests.referee.stream import Objection
+from unosim.cards.conditions import YES_OR_NO_FACTS
+from unosim.rules.conditions import FACTS
 from unosim.run.chunk import WatchedGame
-from unosim.strategy.language import OPTIONS, WORDS, YES_OR_NO_FACTS, Decision
-from unosim.strategy.lines import FACTS
+from unosim.strategy.language import OPTIONS, WORDS, Decision
 from unosim.strategy.script import Strategy
 
 # Hands are shown and moved, seats leave, and the stock runs out.

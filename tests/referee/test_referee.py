@@ -24,6 +24,11 @@ EVERYTHING = (
 NEW_CARDS = (
     f"flip+{SHORT}+knockout.cards=8+deck.shield=4+deck.mirror=4+deck.discard_all=1+back.mirror=4+back.discard_all=2"
 )
+BRANCHING = {
+    "extends": SHORT,
+    "cards.odd": {"does": ["roll take 1 from chosen or next draws 0-2"], "when_drawn": ["self draws 1"]},
+    "deck.odd": 5,
+}
 HESITANT = Strategy("hesitant", play=["hold any if chance < 30"])
 
 
@@ -44,7 +49,8 @@ def objects(rules, strategies, events):
 def eventful():
     """Games, each with its job."""
     script = careless(0.01, "advice", "false_jump", extends="random", wild=[])
-    return [(job, events) for job, played in (games(EVERYTHING, script), games(NEW_CARDS, script)) for events in played]
+    runs = [games(EVERYTHING, script), games(NEW_CARDS, script), games(BRANCHING, script, 10)]
+    return [(job, events) for job, played in runs for events in played]
 
 
 TAMPERINGS = {
@@ -66,7 +72,7 @@ NOTHING_TO_CHANGE = {
             EventKind.PASSED_HANDS,
         ),
         *(EventKind.SHUFFLED_HANDS, EventKind.PEEKED, EventKind.SLIPPED, EventKind.WENT_OUT),
-        *(EventKind.KNOCKED_OUT, EventKind.BLOCKED),
+        *(EventKind.KNOCKED_OUT, EventKind.BLOCKED, EventKind.TARGETED, EventKind.ROLLED),
     },
     "with another number": {
         *(
@@ -78,6 +84,7 @@ NOTHING_TO_CHANGE = {
             EventKind.NOTHING_TO_DRAW,
         ),
         *(EventKind.PASSED_HANDS, EventKind.SHUFFLED_HANDS, EventKind.DISCARDED, EventKind.FLIPPED),
+        EventKind.REVEALED,
     },
 }
 
@@ -129,6 +136,11 @@ def test_it_objects_to_a_tampered_event(eventful, kind):
         ("knockout.cards=7", "knockout.cards=8"),
         ("deck.wild=20", "cards.wild.may_finish=false"),
         ("deck.wild4=20+no-bluffing", "cards.wild4.restricted=false"),
+        *(
+            ("deck.wild4=20+deck.wild=20+challenge", f"wild4.guilt={guilt}")
+            for guilt in ("colour-or-wild", "any-match")
+        ),
+        ("flip+deal.cards=2", "play.last_card_flips=true"),
     ],
 )
 def test_it_objects_to_games_played_by_other_rules(base, change):
@@ -188,6 +200,12 @@ def test_it_objects_to_a_draw_that_was_not_allowed():
         (["self discards 2 any"], ["self discards all any"]),
         (["give 1 to previous"], ["give 1 to next"]),
         (["reverse", "next draws 1"], ["next draws 1", "reverse"]),
+        (["next draws 1-2"], ["next draws 2-3"]),
+        (["next draws up to 5"], ["next draws up to 6"]),
+        (["next draws 1 for each black"], ["next draws 1 for each number"]),
+        (["take 1 from next"], ["take 2 from next"]),
+        (["skip if hand < 2"], ["skip if hand <= 2"]),
+        (["roll skip or reverse"], ["roll reverse or skip"]),
     ],
     ids=str,
 )

@@ -4,6 +4,7 @@ from collections import Counter
 
 from tests.referee.chains import draw_penalty, follow_unanswered
 from tests.referee.choices import check_pick
+from tests.referee.effects import Effects
 from tests.referee.jumps import follow_jumps
 from tests.referee.leaving import knocks_out
 from tests.referee.plays import follow_play
@@ -56,6 +57,9 @@ def _follow_draw(table, seat):
         table.memories[seat].note_draw_on(table.colours)
         table.counts["cards_drawn"] += 1
         if knocks_out(table, seat):
+            return
+        if card.when_drawn:
+            Effects(table, seat, card).follow_draw()
             return
         if not rules["draw.until_playable"] or card in table.legal(seat) or drawn == rules["draw.limit"]:
             break

@@ -7,6 +7,7 @@ from tests.referee.cards import BLACK, Card, is_named
 NOBODYS_HAND = 1000
 USUAL_DRAW_FOR_A_COLOUR = 4
 WILD_CHOICES = ("colour", "peek", "swap")
+ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 
 
 def _smallest_hand(table, seats):
@@ -93,9 +94,9 @@ COLOUR_WORDS = {
 
 # Each judges one card.
 CARD_WORDS = {
-    "bluff": lambda table, seat, card: card.restricted and table.holds_colour(seat),
-    "same_symbol": lambda table, seat, card: any(card.id == top.id for top in table.tops),
-    "linked": lambda table, seat, card: any(held.id == card.id and held != card for held in table.hands[seat]),
+    "bluff": lambda table, seat, card: card.restricted and table.would_bluff(seat),
+    "same_symbol": lambda table, seat, card: any(map(card.shares_symbol, table.tops)),
+    "linked": lambda table, seat, card: any(held.shares_symbol(card) and held != card for held in table.hands[seat]),
     "pair": lambda table, seat, card: table.hands[seat][card] >= 2,
 }
 
@@ -133,7 +134,7 @@ def named_by(table, seat, word, left):
         return [{option for option in left if colour_of[option] in colours}]
     if word in CARD_WORDS:
         return [{card for card in left if CARD_WORDS[word](table, seat, card)}]
-    if word in WILD_CHOICES:
+    if word in (*WILD_CHOICES, *ORDINALS):
         return [{word}]
     if word in OTHER_WORDS:
         return [set(OTHER_WORDS[word](table, seat, left))]

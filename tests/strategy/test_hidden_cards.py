@@ -15,9 +15,10 @@ from tests.engine.tabletop import (
     shown_to,
 )
 from unosim import Strategy
+from unosim.cards.conditions import YES_OR_NO_FACTS
+from unosim.rules.conditions import FACTS
 from unosim.run.chunk import WatchedGame
-from unosim.strategy.language import OPTIONS, WORDS, YES_OR_NO_FACTS, Decision
-from unosim.strategy.lines import FACTS
+from unosim.strategy.language import OPTIONS, WORDS, Decision
 from unosim.strategy.script import built_in_strategies, find_strategy
 
 RULES = "official+stacking+partners+seven-zero+wild-choices+deck.wild=12+deck.wild4=12+deck.shuffle_hands=1"

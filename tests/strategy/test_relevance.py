@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from tests.engine.random_jobs import job_of, random_job
+from unosim.cards.conditions import Fact
 from unosim.errors import KeyMistake
 from unosim.rules.expression import RuleSet, parse_rules
 from unosim.rules.keys import KEYS, makes_the_deck
@@ -13,7 +14,7 @@ from unosim.rules.notices import idle_keys
 from unosim.rules.seats import why_not_seated
 from unosim.run.chunk import Order, play_chunk
 from unosim.strategy.edits import decisions_asked, useful_words, varying_facts
-from unosim.strategy.language import Decision, Fact
+from unosim.strategy.language import Decision
 from unosim.strategy.lines import parse_line
 from unosim.strategy.relevance import Given, Relevance
 

@@ -9,10 +9,11 @@ from hypothesis import strategies as st
 from unosim import InputError, Strategy, describe
 from unosim.reporting.commands import can_be_typed
 from unosim.rules.card_keys import ID
+from unosim.rules.conditions import FACTS, SIGNS
 from unosim.rules.expression import parse_rules
 from unosim.run.job import Job
 from unosim.strategy.language import OPTIONS, WORDS, Decision, Options, Slip
-from unosim.strategy.lines import FACTS, SIGNS, parse_line
+from unosim.strategy.lines import parse_line
 from unosim.strategy.lineup import Lineup, Seating, read_seats
 from unosim.strategy.script import find_strategy, lines_of, rate_of, script_keys
 

@@ -9,6 +9,7 @@ import numpy as np
 from unosim.advice.knowledge import Departure, Knowledge, Observation
 from unosim.advice.lots import Unseen
 from unosim.advice.position import Position, Seen, public_game
+from unosim.cards.conditions import Fact
 from unosim.engine.compiler.records import as_numpy, blank
 from unosim.engine.game.chain import end_chain
 from unosim.engine.game.matching import follow_colour
@@ -29,7 +30,7 @@ from unosim.engine.table.rng import start_stream, substream
 from unosim.engine.table.sizes import NO_CARD
 from unosim.engine.tallies.sheet import BATCHES
 from unosim.run.chunk import WatchedGame, engine
-from unosim.strategy.language import EVERYTHING, Decision, Fact, Look
+from unosim.strategy.language import EVERYTHING, Decision, Look
 
 MAX_PER_HAND = 48  # observations, of which the latest tell the most
 BIT = 256  # the cost of halving a chance

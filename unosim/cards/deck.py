@@ -29,10 +29,21 @@ class Card:
     points: int
     restricted: bool = False
     may_finish: bool = True
+    when_drawn: tuple[Effect, ...] = ()
+    also_matches: tuple[str, ...] = ()
 
     @cached_property
     def actions(self) -> frozenset[Action]:
+        """Return what it does when it is laid, without looking into a `choose`, `roll` or `if`."""
         return frozenset(effect.action for effect in self.does)
+
+    @cached_property
+    def outcomes(self) -> tuple[Effect, ...]:
+        """Return every simple effect that it can have, laid or drawn."""
+        return tuple(outcome for effect in (*self.does, *self.when_drawn) for outcome in effect.outcomes)
+
+    def shares_symbol(self, other: Self) -> bool:
+        return not {self.id, *self.also_matches}.isdisjoint((other.id, *other.also_matches))
 
     @property
     def is_plain(self) -> bool:
@@ -162,5 +173,5 @@ class Deck:
 
     @cached_property
     def actions(self) -> frozenset[Action]:
-        """Return all that any of its cards does."""
-        return frozenset(action for card in self.cards.values() for action in card.actions)
+        """Return all that any of its cards can do."""
+        return frozenset(effect.action for card in self.cards.values() for effect in (*card.does, *card.outcomes))

@@ -14,7 +14,7 @@ from unosim.reporting.commands import script
 from unosim.reporting.rulebook.cards import SIDE_NAMES, CardEntry, card_text, deck_entries
 from unosim.reporting.rulebook.terms import Terms
 from unosim.rules.card_keys import bundled_cards
-from unosim.rules.effects import CARDS_IN_WORDS, FORMS, NEXT_PLAYER, SEATS_IN_WORDS, Form, effect_text
+from unosim.rules.effects import BRANCHES, CARDS_IN_WORDS, FORMS, NEXT_PLAYER, SEATS_IN_WORDS, Form, effect_text
 from unosim.rules.expression import DEFAULT_BASE, RuleSet, parse_rules
 from unosim.rules.keys import find_key
 from unosim.rules.notices import not_yet_told
@@ -179,8 +179,9 @@ def _in_brief(card: Card) -> str:
 
 
 def _meaning(form: Form) -> str:
-    cards = "cards of CARDS" if form.has_number else "card of CARDS"
-    return form.sentence.format(N="N", WHO="WHO", CARDS=cards, FACING=NEXT_PLAYER, plural="s")
+    cards = "cards of CARDS" if "N CARDS" in form.pattern else "card of CARDS"
+    blanks = {blank: blank for blank in ("N", "WHO", "CONDITION", "EFFECT")}
+    return form.sentence.format(**blanks, CARDS=cards, OPTIONS="A, B ...", FACING=NEXT_PLAYER, plural="s")
 
 
 def _bundled_blocks(cards: Iterable[Card]) -> Blocks:
@@ -189,7 +190,8 @@ def _bundled_blocks(cards: Iterable[Card]) -> Blocks:
     yield Points([Point(f"{card.id} ", _in_brief(card)) for card in cards if not card.is_plain])
     yield Heading("The effects")
     yield Note(f"A card's `does` lists up to {MAX_EFFECTS} of them, in order. N is 1 to {MAX_NUMBER}.")
-    yield Points([Point(f"{form.shown} ", _meaning(form)) for form in FORMS])
+    yield Note("A range such as 0-8 may stand for N in `draws N`, `discards N`, `give N` and `take N`.")
+    yield Points([Point(f"{form.shown} ", _meaning(form)) for form in (*FORMS, *BRANCHES.values())])
     yield Heading("WHO is")
     yield Points([Point(f"{who.name.lower()} ", meaning) for who, meaning in SEATS_IN_WORDS.items()])
     yield Heading("CARDS is a card's id, or")

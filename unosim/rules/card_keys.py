@@ -4,17 +4,17 @@ The `cards.ID.field` keys define cards, over the bundled ones.
 """
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from typing import Any
 
-from unosim.cards.deck import GROUPS, MAX_CARDS, MAX_COLOURS, Card
-from unosim.cards.effects import MAX_EFFECTS, SAME_COLOUR, Action, Effect
+from unosim.cards.deck import GROUPS, MAX_CARDS, MAX_COLOURS, MAX_KINDS, Card
+from unosim.cards.effects import MAX_EFFECTS, MAX_NUMBER, SAME_COLOUR, Action, Effect
 from unosim.errors import InputError, KeyMistake, RulesConflict, near_miss, quoted
 from unosim.reading import bundled, plain_name, plain_signs
 from unosim.reading.toml import read_toml
-from unosim.rules.effects import BLACK_ONLY, check_together, effect_text, read_effect
+from unosim.rules.effects import BLACK_ONLY, check_together, check_when_drawn, effect_text, read_effect, with_amount
 from unosim.rules.values import MAX_TEXT, Key, ListKey, TextKey, Value
 
 MAX_POINTS = 10_000
@@ -33,10 +33,10 @@ def as_word(name: str) -> str:
     return "_".join(plain_name(name).split())
 
 
-def _tidy_effects(texts: Sequence[str]) -> tuple[str, ...]:
+def _tidy_effects(check: Callable[[Sequence[Effect]], None], texts: Sequence[str]) -> tuple[str, ...]:
     effects = [read_effect(effect) for text in texts for effect in re.split("[,，]", text) if effect.strip()]
-    check_together(effects)
-    return tuple(map(effect_text, effects))
+    check(effects)
+    return tuple(effect_text(effect, as_written=True) for effect in effects)
 
 
 def _tidy_colours(names: Sequence[str]) -> tuple[str, ...]:
@@ -60,7 +60,22 @@ def _tidy_pairs(pairs: Sequence[str]) -> Iterator[str]:
 FIELDS = {
     "name": TextKey("What reports and replays call the card.", kind=str),
     "black": Key("The card has no colour, and matches anything.", kind=bool),
-    "does": ListKey("The card's effects, in order.", high=MAX_EFFECTS, kind=tuple, tidy=_tidy_effects),
+    "does": ListKey(
+        "The card's effects, in order.", high=MAX_EFFECTS, kind=tuple, tidy=partial(_tidy_effects, check_together)
+    ),
+    "amount": Key("It replaces the first number or range in `does`.", 1, MAX_NUMBER),
+    "when_drawn": ListKey(
+        "What happens when a seat draws the card for its turn.",
+        high=MAX_EFFECTS,
+        kind=tuple,
+        tidy=partial(_tidy_effects, check_when_drawn),
+    ),
+    "also_matches": ListKey(
+        "The cards whose symbols this one has too.",
+        high=MAX_KINDS,
+        kind=tuple,
+        tidy=lambda ids: sorted({*map(as_word, ids)}),
+    ),
     "points": Key("The card's points, or their `score.*` key.", 0, MAX_POINTS, words=SCORES),
     "restricted": Key("`wild4.restriction` applies to the card.", kind=bool),
     "may_finish": Key("The card may be laid as a seat's only card.", kind=bool),
@@ -109,10 +124,29 @@ class Definition:
     points: int | str | None = None
     restricted: bool = False
     may_finish: bool = True
+    amount: int | None = None
+    when_drawn: tuple[str, ...] = ()
+    also_matches: tuple[str, ...] = ()
 
     @cached_property
     def effects(self) -> tuple[Effect, ...]:
-        return tuple(map(read_effect, self.does))
+        written = tuple(map(read_effect, self.does))
+        return with_amount(written, self.amount) if self.amount else written
+
+    @cached_property
+    def effects_when_drawn(self) -> tuple[Effect, ...]:
+        return tuple(map(read_effect, self.when_drawn))
+
+    @property
+    def first_numbered(self) -> Effect | None:
+        """Return the effect whose number `amount` replaces."""
+        return next((it for effect in self.effects for it in effect.outcomes if it.shows_number), None)
+
+    def value(self, field: str) -> Value | None:
+        """Return what a field amounts to, however it was written. A range is no amount."""
+        if field == "amount":
+            return first.number if (first := self.first_numbered) and not first.spread else None
+        return tuple(effect_text(read_effect(text)) for text in self.does) if field == "does" else getattr(self, field)
 
     @property
     def worth(self) -> int | str:
@@ -121,11 +155,13 @@ class Definition:
 
     def card(self, scores: Mapping[str, int]) -> Card:
         points = scores[self.worth] if isinstance(self.worth, str) else self.worth
-        return Card(self.id, self.name, self.black, self.effects, points, self.restricted, self.may_finish)
+        rulings = self.restricted, self.may_finish, self.effects_when_drawn, self.also_matches
+        return Card(self.id, self.name, self.black, self.effects, points, *rulings)
 
     def by_key(self) -> dict[str, Value]:
         """Return every field, so that nothing is left to a default or to the bundled cards."""
-        return {f"cards.{self.id}.{field}": getattr(self, "worth" if field == "points" else field) for field in FIELDS}
+        fields = {field: getattr(self, "worth" if field == "points" else field) for field in FIELDS}
+        return {f"cards.{self.id}.{field}": value for field, value in fields.items() if value is not None}
 
 
 @cache
@@ -156,19 +192,35 @@ def field_keys(card: str, *first: str) -> list[str]:
     return [f"cards.{card}.{field}" for field in (*first, *FIELDS)]
 
 
-def _check(card: Definition, ids: Iterable[str]) -> None:
+def _check(card: Definition, cards: Mapping[str, Definition]) -> None:
     subject = f"The card {quoted(card.id)}"
     if card.id in DECK_WORDS | SCRIPT_WORDS:
         use = "a key of `[deck]` or `[back]`" if card.id in DECK_WORDS else "a word in strategy scripts"
         raise KeyMistake(f"{subject} needs another id, because that is {use}.", *field_keys(card.id))
-    words = [SAME_COLOUR, *GROUPS, *ids]
-    for effect in card.effects:
-        does = f"{subject} does {quoted(effect_text(effect))}"
-        if effect.cards and effect.cards not in words:
-            hint = near_miss(effect.cards, words) or " Write `same_colour`, `any`, `number`, `black` or a card's id."
-            raise KeyMistake(f"{does}, but {quoted(effect.cards)} names no cards.{hint}", *field_keys(card.id, "does"))
-        if effect.action in BLACK_ONLY and not card.black:
-            raise RulesConflict(f"{does}, which needs `black = true`.", *field_keys(card.id, "does", "black"))
+    words = [SAME_COLOUR, *GROUPS, *cards]
+    for field, effects in {"does": card.effects, "when_drawn": card.effects_when_drawn}.items():
+        for effect in (outcome for written in effects for outcome in written.outcomes):
+            does = f"{subject} does {quoted(effect_text(effect))}"
+            if effect.cards and effect.cards not in words:
+                hint = (
+                    near_miss(effect.cards, words) or " Write `same_colour`, `any`, `number`, `black` or a card's id."
+                )
+                raise KeyMistake(
+                    f"{does}, but {quoted(effect.cards)} names no cards.{hint}", *field_keys(card.id, field)
+                )
+            if effect.action in BLACK_ONLY and not card.black:
+                raise RulesConflict(f"{does}, which needs `black = true`.", *field_keys(card.id, "does", "black"))
+    if card.amount and not card.first_numbered:
+        message = f"{subject} has an `amount`, but its `does` has no number for that to replace."
+        raise RulesConflict(message, *field_keys(card.id, "amount", "does"))
+    for other in card.also_matches:
+        has, keys = f"{subject} has {quoted(other)} under `also_matches`", field_keys(card.id, "also_matches")
+        if other not in cards:
+            raise KeyMistake(f"{has}, but no such card is defined.{near_miss(other, cards)}", *keys)
+        if black := [it.id for it in (card, cards[other]) if it.black]:
+            raise RulesConflict(
+                f"{has}, but {quoted(black[0])} is black, and has no symbol.", *keys, *field_keys(other)
+            )
     challengeable = any(effect.action in (Action.PENALTY, Action.PENALTY_UNTIL_COLOUR) for effect in card.effects)
     if card.restricted and not (card.black and challengeable):
         raise RulesConflict(

@@ -18,8 +18,10 @@ class DeckContents:
         self.has_wild_choices = rules.wild_choices and any(not card.does for card in black)
         self.has_shedding = bool(actions & {Action.GIVE, Action.DISCARD})
         self.has_targets = Action.SWAP_HANDS in actions or any(
-            effect.who == Who.CHOSEN for card in cards for effect in card.does
+            effect.who == Who.CHOSEN for card in cards for effect in card.outcomes
         )
+        choices = (effect for card in cards for effect in card.does if effect.action == Action.CHOOSE)
+        self.most_choices = max((len(effect.options) for effect in choices), default=0)
 
         self.penalty_sizes = {card.penalty for card in cards if card.has_penalty}
         """A size of 0 stands for drawing until a colour."""

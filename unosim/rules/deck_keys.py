@@ -56,7 +56,7 @@ class DeckKeys:
         """Return what a key is, or amounts to if it is not set. None means that any value would change the deck."""
         match name.split("."):
             case ["cards", card, field] if card in self.cards:
-                return self.cards[card].points if field == "points" else getattr(self.definitions[card], field)
+                return self.cards[card].points if field == "points" else self.definitions[card].value(field)
             case [side, *_] if side not in self.sides:
                 return None
             case [side, "colour_names"]:

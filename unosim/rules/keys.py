@@ -53,6 +53,10 @@ class Restriction(IntEnum):
     NONE, CHALLENGE, ENFORCED = range(3)
 
 
+class Guilt(IntEnum):
+    COLOUR, COLOUR_OR_WILD, ANY_MATCH = range(3)
+
+
 class SumJump(IntEnum):
     OFF, SAME_COLOUR, ANY_COLOUR = range(3)
 
@@ -147,6 +151,9 @@ class Rules(BaseModel):
     penalty_then_colour_only: bool = row("After a penalty is drawn, the next card cannot match by symbol.", off=False)
 
     wild4_restriction: Restriction = row("What stops a +4 from a seat that holds the current colour.", off="none")
+    wild4_guilt: Guilt = row(
+        "Which held cards make a +4 a bluff.", off="colour", needs=["wild4.restriction"], tried_with="no-bluffing"
+    )
     wild_choices: bool = row("A Wild may peek at a hand or swap three cards instead of naming a colour.", off=False)
 
     play_two_player_reverse_skips: bool = row("With two players, a Reverse also skips.", off=False)
@@ -155,6 +162,9 @@ class Rules(BaseModel):
     play_same_number: bool = row("Several cards of one number may be laid in one turn.", off=False)
     play_to_last_place: bool = row("Play goes on until one seat is left.", off=False)
     play_black_on_black: bool = row("A black card may be laid on a black card outside a chain.", off=True)
+    play_last_card_flips: bool = row(
+        "A last card's `flip` happens, so the other side is scored.", off=False, tried_with="flip"
+    )
 
     jump_identical: bool = row("A seat may jump in with a card identical to the top card.", off=False)
     jump_pairs: bool = row("Two identical coloured cards may be laid together.", off=False)

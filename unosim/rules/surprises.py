@@ -93,7 +93,7 @@ def _namesakes(side: Side) -> Iterator[str]:
 
 def _effects_on_missing_cards(side: Side) -> Iterator[str]:
     for card in side.cards.values():
-        for effect in card.does:
+        for effect in card.outcomes:
             if effect.cards not in ("", SAME_COLOUR) and not side.named(effect.cards):
                 outcome = "that seat draws the whole stock" if effect.action == Action.DRAW_UNTIL else "nothing happens"
                 does = f"The card {quoted(card.id)} does {quoted(effect_text(effect))}"

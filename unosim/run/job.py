@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from unosim.cards.deck import NUMBER_IDS, Card
-from unosim.cards.effects import Action
+from unosim.cards.effects import DRAWS, Action
 from unosim.engine.table.layout import Table
 from unosim.engine.tallies.counts import Feature
 from unosim.rules.expression import RuleSet
@@ -90,7 +90,7 @@ class Job:
         has = {
             Feature.KNOCKOUTS: rules.knockout_cards > 0,
             Feature.FLIPS: rules.deck.is_two_sided and Action.FLIP in actions,
-            Feature.CARD_DRAWS: Action.DRAW in actions or Action.DRAW_UNTIL in actions,
+            Feature.CARD_DRAWS: bool(actions & DRAWS),
             Feature.DRAMA: self.drama,
         }
         return Feature(sum(feature.value for feature, present in has.items() if present))
@@ -101,7 +101,9 @@ class Job:
         rules = self.rule_set.rules
 
         def stands_out(card: Card) -> bool:
-            return bool(card.does) or (rules.play_seven_zero and card.number in (7, 0))
+            return bool(card.does or card.when_drawn or card.also_matches) or (
+                rules.play_seven_zero and card.number in (7, 0)
+            )
 
         return {
             card.id: "number" if card.id in NUMBER_IDS and (self.pools_numbers or not stands_out(card)) else card.id

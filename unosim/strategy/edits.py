@@ -4,11 +4,13 @@ import dataclasses
 import random
 from collections.abc import Iterable, Iterator, Sequence
 
+from unosim.cards.conditions import MAX_CONDITIONS, YES_OR_NO_FACTS, Condition, Fact
+from unosim.cards.effects import ORDINALS
 from unosim.rules.deck_contents import DeckContents
 from unosim.rules.keys import Rules
 from unosim.strategy import language
-from unosim.strategy.language import FOLLOW_PLAY, MAY_DECLINE, YES_OR_NO_FACTS, Decision, Fact, Look, Options, Verb
-from unosim.strategy.lines import Condition, Line
+from unosim.strategy.language import FOLLOW_PLAY, MAY_DECLINE, Decision, Look, Options, Verb
+from unosim.strategy.lines import Line
 from unosim.strategy.relevance import Given
 from unosim.strategy.script import Strategy, built_in_strategies, find_strategy, lines_of, with_lines, written_lines
 
@@ -25,6 +27,7 @@ WEIGHTS = {
     Decision.TARGET: 2,
     Decision.WILD: 2,
     Decision.GIVE: 1,
+    Decision.CHOOSE: 4,
 }
 
 
@@ -43,6 +46,7 @@ def decisions_asked(rules: Rules) -> list[Decision]:
         Decision.TARGET: (rules.play_seven_zero and deck.has_seven) or deck.has_targets or deck.has_wild_choices,
         Decision.WILD: deck.has_wild_choices,
         Decision.GIVE: deck.has_wild_choices or deck.has_shedding,
+        Decision.CHOOSE: deck.most_choices > 0,
     }
     return [decision for decision in WEIGHTS if asked.get(decision, True)]
 
@@ -53,6 +57,7 @@ def useful_words(rules: Rules, decision: Decision) -> list[str]:
     sizes_differ = len(contents.penalty_sizes) > 2  # two sizes have their ids
     set_apart = {"seven": rules.play_seven_zero, "bluff": contents.has_challenges}
     set_apart |= dict.fromkeys(("biggest_penalty", "smallest_penalty"), sizes_differ)
+    set_apart |= dict.fromkeys(ORDINALS[contents.most_choices :], False)
     words = [
         name
         for name, word in language.WORDS[options].items()
@@ -143,7 +148,7 @@ class Editor:
         return self._with(Line(verb, word), [self._new_condition(decision) for _ in range(conditions)])
 
     def _other_conditions(self, decision: Decision, conditions: Sequence[Condition]) -> list[Condition]:
-        if not conditions or (self.chance.random() < 0.4 and len(conditions) < language.MAX_CONDITIONS):
+        if not conditions or (self.chance.random() < 0.4 and len(conditions) < MAX_CONDITIONS):
             return [*conditions, self._new_condition(decision)]
         place = self.chance.randrange(len(conditions))
         old = conditions[place]

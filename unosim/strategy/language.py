@@ -1,9 +1,10 @@
-"""The vocabulary of scripts: the decisions, the words that name options, the facts, and the slips."""
+"""The vocabulary of scripts: the decisions, the words that name options, and the slips."""
 
 from dataclasses import dataclass
 from enum import Enum, IntEnum, auto
 
 from unosim.cards.deck import BETWEEN_COLOURS, GROUPS, Deck, Side
+from unosim.cards.effects import ORDINALS
 
 
 class Verb(IntEnum):
@@ -11,7 +12,7 @@ class Verb(IntEnum):
 
 
 class Decision(IntEnum):
-    PLAY, PLAY_DRAWN, ANSWER, JUMP, GIVE, NAME_COLOUR, CHALLENGE, TARGET, WILD = range(9)
+    PLAY, PLAY_DRAWN, ANSWER, JUMP, GIVE, NAME_COLOUR, CHALLENGE, TARGET, WILD, CHOOSE = range(10)
 
 
 class Slip(IntEnum):
@@ -20,35 +21,6 @@ class Slip(IntEnum):
 
 class WildChoice(IntEnum):
     COLOUR, PEEK, SWAP = range(3)
-
-
-class Fact(IntEnum):
-    """What a condition can read. A number is compared as an offset from ZERO."""
-
-    ZERO = 0
-    HAND = auto()
-    COLOURED_HAND = auto()
-    NEXT_HAND = auto()
-    FEWEST_HAND = auto()
-    PREVIOUS_HAND = auto()
-    PENDING = auto()
-    PLAYERS = auto()
-    NEXT_IS_PARTNER = auto()
-    PREVIOUS_IS_PARTNER = auto()
-    PARTNER_HAND = auto()
-    CHANCE = auto()
-    ROOM = auto()
-    NEXT_ROOM = auto()
-    NEXT_BLACK_BACKS = auto()
-    NEXT_PENALTY_BACKS = auto()
-    # These are settled before play, so the engine never reads them.
-    KNOCKOUTS = auto()
-    TWO_SIDED = auto()
-    SEVEN_ZERO = auto()
-
-
-NEIGHBOUR_FACTS = (Fact.NEXT_IS_PARTNER, Fact.PREVIOUS_IS_PARTNER)
-YES_OR_NO_FACTS = (*NEIGHBOUR_FACTS, Fact.KNOCKOUTS, Fact.TWO_SIDED, Fact.SEVEN_ZERO)
 
 
 class Look(IntEnum):
@@ -93,6 +65,7 @@ class Options(Enum):
     COLOURS = "colours"
     SEATS = "seats"
     WILD_CHOICES = "a Wild's choices"
+    EFFECTS = "a card's effects"
 
 
 OPTIONS = {
@@ -105,6 +78,7 @@ OPTIONS = {
     Decision.CHALLENGE: Options.SEATS,
     Decision.TARGET: Options.SEATS,
     Decision.WILD: Options.WILD_CHOICES,
+    Decision.CHOOSE: Options.EFFECTS,
 }
 FOLLOW_PLAY = (Decision.PLAY_DRAWN, Decision.ANSWER, Decision.JUMP)
 MAY_DECLINE = (Decision.PLAY, *FOLLOW_PLAY, Decision.CHALLENGE)
@@ -168,6 +142,7 @@ WORDS: dict[Options, dict[str, Word]] = {
         "any": Word(),
         **{choice.name.lower(): Word(mask=1 << choice) for choice in WildChoice},
     },
+    Options.EFFECTS: {"any": Word(), **{word: Word(mask=1 << place) for place, word in enumerate(ORDINALS)}},
 }
 
 
@@ -178,5 +153,3 @@ def word_for(options: Options, name: str, deck: Deck) -> Word:
 
 
 MAX_LINES = 256
-MAX_CONDITIONS = 16
-MAX_NUMBER = 1_000_000_000

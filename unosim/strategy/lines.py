@@ -1,57 +1,16 @@
 """One line of a script, from text to its parts and back: `VERB WORD if CONDITION and CONDITION`."""
 
-import operator
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from unosim.cards.conditions import Condition
 from unosim.errors import InputError, near_miss_or_list, quoted
 from unosim.reading import plain_name, plain_signs
-from unosim.reading.numbers import whole_number
 from unosim.rules.card_keys import ID, SCRIPT_WORDS, bundled_cards
-from unosim.strategy.language import (
-    MAX_CONDITIONS,
-    MAX_NUMBER,
-    MAY_DECLINE,
-    OPTIONS,
-    WORDS,
-    YES_OR_NO_FACTS,
-    Decision,
-    Fact,
-    Options,
-    Verb,
-)
+from unosim.rules.conditions import TOKEN, read_conditions
+from unosim.strategy.language import MAY_DECLINE, OPTIONS, WORDS, Decision, Options, Verb
 
 VERBS = {verb.name.lower(): verb for verb in Verb}
-FACTS = {fact.name.lower(): fact for fact in Fact if fact != Fact.ZERO}
-BUILT_IN_WORDS = frozenset(word for words in WORDS.values() for word in words)
-COMPARE = {
-    "<": operator.lt,
-    "<=": operator.le,
-    "==": operator.eq,
-    "!=": operator.ne,
-    ">=": operator.ge,
-    ">": operator.gt,
-}
-SIGNS = tuple(COMPARE)
-OTHER_SIGNS = {"=": "==", "≤": "<=", "≥": ">=", "≠": "!="}
-TOKEN = re.compile(r"[<>=!≤≥≠]+|[^\s<>=!≤≥≠]+")
-
-
-@dataclass(frozen=True)
-class Condition:
-    """It reads `left sign right + number`, where a side that is only a number has the fact ZERO."""
-
-    left: Fact
-    sign: str
-    right: Fact = Fact.ZERO
-    number: int = 0
-
-    def __str__(self) -> str:
-        left = self.left.name.lower()
-        if self.left in YES_OR_NO_FACTS:
-            return left if self.sign == "!=" else f"not {left}"
-        return f"{left} {self.sign} {self.number if self.right == Fact.ZERO else self.right.name.lower()}"
 
 
 @dataclass(frozen=True)
@@ -84,17 +43,7 @@ def parse_line(text: str, decision: Decision) -> Line:
         return Line(verb, word)
     if plain_name(tokens[2]) != "if":
         raise InputError(f"A line has one word and then `if`, but {quoted(tokens[2])} follows `{word}`.")
-    clauses: list[list[str]] = [[]]
-    for token in tokens[3:]:
-        if plain_name(token) == "or":
-            raise InputError("Conditions join only with `and`. For `or`, write a line for each.")
-        if plain_name(token) == "and":
-            clauses.append([])
-        else:
-            clauses[-1].append(token)
-    if len(clauses) > MAX_CONDITIONS:
-        raise InputError(f"The line has {len(clauses)} conditions, and the limit is {MAX_CONDITIONS}.")
-    return Line(verb, word, tuple(map(_condition, clauses)))
+    return Line(verb, word, read_conditions(tokens[3:]))
 
 
 def _verb(typed: str, decision: Decision) -> Verb:
@@ -121,36 +70,3 @@ def needs_a_definition(line: Line, decision: Decision) -> bool:
 def no_such_word(typed: str, options: Options, ids: Iterable[str] = ()) -> str:
     known = [*WORDS[options], *([*ids, *bundled_cards()] if options == Options.CARDS else [])]
     return f"{quoted(typed)} is not a word for {options.value}.{near_miss_or_list(plain_name(typed), known)}"
-
-
-def _condition(tokens: list[str]) -> Condition:
-    names = [plain_name(token) for token in tokens]
-    if not tokens:
-        raise InputError("A condition is missing after `if` or `and`.")
-    if len(tokens) == 1 or (len(tokens) == 2 and names[0] == "not"):
-        fact = _side(tokens[-1])
-        if isinstance(fact, Fact) and fact in YES_OR_NO_FACTS:
-            return Condition(fact, "!=" if len(tokens) == 1 else "==")
-    if len(tokens) != 3:
-        raise InputError(f"{quoted(' '.join(tokens))} is not a comparison, like `hand <= 2`.")
-    sign = OTHER_SIGNS.get(tokens[1], tokens[1])
-    if sign not in SIGNS:
-        raise InputError(f"{quoted(tokens[1])} is not one of {', '.join(f'`{sign}`' for sign in SIGNS)}.")
-    left, right = _side(tokens[0]), _side(tokens[2])
-    for side in (left, right):
-        if isinstance(side, Fact) and side in YES_OR_NO_FACTS:
-            raise InputError(f"`{side.name.lower()}` is yes or no: write it alone, or after `not`.")
-    if not isinstance(left, Fact):
-        left, sign, right = right, sign.translate(str.maketrans("<>", "><")), left
-    if not isinstance(left, Fact):
-        raise InputError(f"{quoted(' '.join(tokens))} compares two numbers, and so reads nothing from the table.")
-    return Condition(left, sign, right) if isinstance(right, Fact) else Condition(left, sign, number=right)
-
-
-def _side(typed: str) -> Fact | int:
-    if re.match(r"[-+.]?[0-9]", typed):
-        return whole_number("number", typed, 0, MAX_NUMBER)
-    name = plain_name(typed)
-    if name not in FACTS:
-        raise InputError(f"A condition cannot read {quoted(typed)}.{near_miss_or_list(name, FACTS)}")
-    return FACTS[name]

@@ -53,7 +53,8 @@ class Policy:
 
 
 def what_it_does(card: Card) -> tuple[object, ...]:
-    return card.black, card.restricted, card.may_finish, *map(effect_text, card.does)
+    on_a_draw = [f"when drawn: {effect_text(effect)}" for effect in card.when_drawn]
+    return card.black, card.restricted, card.may_finish, *map(effect_text, card.does), *on_a_draw, *card.also_matches
 
 
 def deck_mark(deck: Deck) -> str:

@@ -4,15 +4,19 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
+from unosim.cards.conditions import NEIGHBOUR_FACTS, Condition, Fact
+from unosim.cards.effects import ORDINALS
 from unosim.errors import quoted
+from unosim.rules.conditions import COMPARE
 from unosim.rules.deck_contents import DeckContents
 from unosim.rules.keys import Rules
 from unosim.rules.notices import Change, idle_keys, idle_notice, why_all_idle
 from unosim.rules.values import Value
-from unosim.strategy.language import NEIGHBOUR_FACTS, Decision, Fact, Slip, Verb
-from unosim.strategy.lines import BUILT_IN_WORDS, COMPARE, Condition, Line
+from unosim.strategy.language import WORDS, Decision, Slip, Verb
+from unosim.strategy.lines import Line
 from unosim.strategy.script import Strategy, deciders_of, lines_of, rate_of
 
+CLASSIC_WORDS = frozenset(word for words in WORDS.values() for word in words if word not in ORDINALS)
 BACK_FACTS = (Fact.NEXT_BLACK_BACKS, Fact.NEXT_PENALTY_BACKS)
 FINED_SLIPS = {f"fines.{slip.name.lower()}": slip for slip in Slip}
 
@@ -29,14 +33,15 @@ class Given(NamedTuple):
     has_teams: bool
     has_knockouts: bool = False
     is_two_sided: bool = False
-    card_ids: frozenset[str] = frozenset()
+    deck_words: frozenset[str] = frozenset()
+    """These are its ids, and the places that its longest `choose` has."""
     has_seven_zero: bool = False
 
     @classmethod
     def of(cls, rules: Rules, players: tuple[int, ...]) -> Self:
         contents, deck = DeckContents(rules), rules.deck
         counts = () if rules.seats_can_leave else players
-        has_knockouts, ids = rules.knockout_cards > 0, frozenset(deck.cards)
+        has_knockouts, ids = rules.knockout_cards > 0, frozenset([*deck.cards, *ORDINALS[: contents.most_choices]])
         has_seven_zero = rules.play_seven_zero and (contents.has_seven or contents.has_zero)
         return cls(counts, rules.has_teams, has_knockouts, deck.is_two_sided, ids, has_seven_zero)
 
@@ -53,7 +58,7 @@ class Given(NamedTuple):
         cases = [known | {Fact.PLAYERS: count} for count in self.players] or [known]
         for line in lines:
             outcomes = {condition: _outcomes(condition, cases) for condition in line.conditions}
-            if {False} not in outcomes.values() and (line.word in BUILT_IN_WORDS or line.word in self.card_ids):
+            if {False} not in outcomes.values() and (line.word in CLASSIC_WORDS or line.word in self.deck_words):
                 still_open = (condition for condition in line.conditions if outcomes[condition] != {True})
                 yield replace(line, conditions=tuple(still_open))
 
@@ -94,6 +99,8 @@ class Relevance:
             return "there are more than two players"
         if key in FINED_SLIPS and not any(rate_of(strategy, FINED_SLIPS[key]) for strategy in self.strategies):
             return "no seated strategy makes that slip (`novice` does)"
+        if key == "play.last_card_flips" and not self.rules.deck.is_two_sided:
+            return "the deck has one side"
         return "" if self.scripts_may_change else self._why_never_chosen(key, {self.rules.value(key), other})
 
     def _why_never_chosen(self, key: str, values: set[Value | None]) -> str:

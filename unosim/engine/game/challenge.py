@@ -3,7 +3,7 @@
 from unosim.engine.compiler.bits import count, has, only
 from unosim.engine.compiler.blocks import clear
 from unosim.engine.compiler.kernels import cold_kernel, kernel
-from unosim.engine.game.legal import would_bluff
+from unosim.engine.game.legal import guilty_cards, would_bluff
 from unosim.engine.game.penalties import draw_rare_penalty, draw_until
 from unosim.engine.positions.layout import Choice
 from unosim.engine.scripts.choices import narrow_seats
@@ -42,7 +42,7 @@ def _note_restricted(table: Table, seat: Seat) -> None:
     if table.remembers:
         table.doubted |= 0 if hand.drew_on & table.colours else only(seat)
         for other in range(SEATS):
-            table.suspects[other] |= only(seat) if hand.shown_to[other] & table.colours else 0
+            table.suspects[other] |= only(seat) if hand.shown_to[other] & guilty_cards(table) else 0
 
 
 @kernel

@@ -19,7 +19,7 @@ def go_out(table: Table, seat: Seat) -> None:
     place = next_place(table)
     table.counts.place_by_seat[seat] = place
     record_event(table, EventKind.WENT_OUT, seat, NO_CARD, place)
-    if rules.play_to_last_place and has(side_in_play(table).may_come_back, table.top):
+    if rules.play_to_last_place and has(side_in_play(table).may_come_back, table.top) and not table.just_flipped:
         end_turn(table, seat)
     if table.pending:
         _draw_last_penalty(table, seat)

@@ -11,8 +11,15 @@ from unosim.rules.keys import Restriction
 
 
 @kernel
+def guilty_cards(table: Table) -> Cards:
+    """Return the cards that make a restricted card a bluff for a seat that holds one."""
+    side = side_in_play(table)
+    return table.colours | side.always_guilty | (table.matches & side.guilty_if_matching)
+
+
+@kernel
 def would_bluff(table: Table, hand: Hand) -> bool:
-    return hand.cards & table.colours != 0
+    return hand.cards & guilty_cards(table) != 0
 
 
 @kernel

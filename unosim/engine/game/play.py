@@ -96,7 +96,7 @@ def _finish_play(table: Table, seat: Seat, way: int) -> int:
 def _lay_run(table: Table, seat: Seat) -> bool:
     """Lay the other cards of the number just played, but for those held back. The script picks the last."""
     side, hand, laid_before = side_in_play(table), table.hands[seat], table.counts.cards_played
-    run = narrow(table, seat, Decision.PLAY, hand.cards & side.same_symbol[table.top] & side.plain, Freedom.TAKES_ALL)
+    run = narrow(table, seat, Decision.PLAY, hand.cards & side.same_id[table.top] & side.plain, Freedom.TAKES_ALL)
     if not run:
         return False
     last = pull_at_random(table, hand, narrow(table, seat, Decision.PLAY, run, Freedom.MUST_CHOOSE))

@@ -174,6 +174,6 @@ def _move_from_dealer(table: Table, card: Card) -> None:
     if rarely(has(side.special, card)):
         symbol = side.symbols[side.symbol[card]]
         table.backwards = symbol.reverses & 1
-        find_next_turn(table, dealer(table), symbol)
+        find_next_turn(table, dealer(table), symbol.skips, symbol.reverses, symbol.plays_again)
     if has(side.dealer_starts, card):
         table.to_play = dealer(table)

@@ -3,6 +3,7 @@
 from unosim.engine.compiler.bits import has, only_card, rarely
 from unosim.engine.compiler.kernels import cold_kernel, kernel
 from unosim.engine.game.chain import face_penalty
+from unosim.engine.game.effects.interpreter import act_when_drawn
 from unosim.engine.game.knockouts import holds_too_many, knock_out
 from unosim.engine.game.legal import answers, legal_cards, playable_cards
 from unosim.engine.game.play import play
@@ -13,6 +14,7 @@ from unosim.engine.scripts.choices import narrow
 from unosim.engine.scripts.memory import remember_draw
 from unosim.engine.table.events import EventKind, Way, record_event, record_piece
 from unosim.engine.table.extras import counts_drama, follows_up, slips_made
+from unosim.engine.table.faces import side_in_play
 from unosim.engine.table.hands import add_card
 from unosim.engine.table.layout import Freedom, Table
 from unosim.engine.table.rng import pick
@@ -78,6 +80,9 @@ def draw_instead(table: Table, seat: Seat) -> Card:
         drawn += 1
         if holds_too_many(table, hand):
             knock_out(table, seat)
+            return NO_CARD
+        if follows_up(table) and rarely(has(side_in_play(table).act_when_drawn, card)):
+            act_when_drawn(table, seat, card)
             return NO_CARD
         is_legal = has(legal_cards(table, hand), card)
         if not draws_again(table, is_legal, drawn):

@@ -7,7 +7,7 @@ put back. The picks are kept at a rate that makes up for that, and otherwise mad
 from unosim.engine.compiler.bits import first, has, only, only_card, rest
 from unosim.engine.compiler.blocks import clear, copy_items, copy_record
 from unosim.engine.compiler.kernels import cold_kernel, hot_kernel, kernel, two_sided_only
-from unosim.engine.game.legal import playable_cards, would_bluff
+from unosim.engine.game.legal import guilty_cards, playable_cards, would_bluff
 from unosim.engine.game.outcome import give_up, is_over
 from unosim.engine.game.stock import put_back, take_from_stock
 from unosim.engine.game.turn import take_any_turn
@@ -164,13 +164,13 @@ def _claims_hold(table: Table) -> bool:
 
 @kernel
 def _take_up_old_hand(table: Table, seat: Seat, claim_number: int) -> None:
-    """Give a seat the hand of its claim. Those who were shown a card of the current colour in it suspect a bluff."""
+    """Give a seat the hand of its claim. Those who were shown a guilty card in it suspect a bluff."""
     hand = table.hands[seat]
     clear(hand)
     for number in range(table.setting.slot_count):
         slot = table.setting.slots[number]
         if has(slot.claims, claim_number):
-            viewers = slot.viewers if has(table.colours, _hold(table, hand, slot)) else 0
+            viewers = slot.viewers if has(guilty_cards(table), _hold(table, hand, slot)) else 0
             while viewers:
                 table.suspects[first(viewers)] |= only(seat)
                 viewers = rest(viewers)

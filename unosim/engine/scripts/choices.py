@@ -66,14 +66,14 @@ def may_decline(table: Table, freedom: int) -> bool:
 @kernel
 def _applies(table: Table, line: Line) -> bool:
     """Most lines have one or two conditions, and a blank one is always met."""
-    applies = _is_met(table, line.conditions[0]) & _is_met(table, line.conditions[1])
+    applies = is_met(table, line.conditions[0]) & is_met(table, line.conditions[1])
     number = 2
     while rarely(number < line.condition_count) and applies:
-        applies, number = _is_met(table, line.conditions[number]), number + 1
+        applies, number = is_met(table, line.conditions[number]), number + 1
     return applies
 
 
 @kernel
-def _is_met(table: Table, condition: Condition) -> bool:
+def is_met(table: Table, condition: Condition) -> bool:
     above_low = table.facts[condition.left] - table.facts[condition.right] - condition.low
     return (above_low & ROUND) <= condition.span

@@ -3,11 +3,12 @@
 import functools
 from typing import NamedTuple
 
+from unosim.cards.conditions import Condition, Fact
 from unosim.cards.deck import Deck, Side
 from unosim.engine.compiler.records import Build, blank
 from unosim.engine.table import layout
-from unosim.strategy.language import EVERYTHING, OPTIONS, Decision, Fact, Look, Verb, Word, word_for
-from unosim.strategy.lines import Condition, Line
+from unosim.strategy.language import EVERYTHING, OPTIONS, Decision, Look, Verb, Word, word_for
+from unosim.strategy.lines import Line
 from unosim.strategy.relevance import Given
 from unosim.strategy.script import Strategy, lines_of
 
@@ -73,10 +74,15 @@ def _encode_line(line: Line, word: Word, side: Side, build: Build) -> layout.Lin
     record = blank(layout.Line, build)
     record.mask, record.look, record.then = word.mask_on(side), word.look, EVERYTHING
     record.inverts, record.holds = (0 if line.verb == Verb.PREFER else EVERYTHING), line.verb == Verb.HOLD
-    record.condition_count, record.facts = len(line.conditions), _facts_of(line) & ~CHANCE
-    for encoded, condition in zip(record.conditions, line.conditions, strict=False):
-        encoded.left, encoded.right, encoded.low, encoded.span = _as_range(condition)
+    record.facts = _facts_of(line) & ~CHANCE
+    encode_conditions(record, line.conditions)
     return record
+
+
+def encode_conditions(record: layout.Line | layout.EffectRecord, conditions: tuple[Condition, ...]) -> None:
+    record.condition_count = len(conditions)
+    for encoded, condition in zip(record.conditions, conditions, strict=False):
+        encoded.left, encoded.right, encoded.low, encoded.span = _as_range(condition)
 
 
 def _facts_of(line: Line) -> int:

@@ -1,5 +1,6 @@
 """The facts of a script's conditions at the table. Like the words, they read nothing that a seat cannot see."""
 
+from unosim.cards.conditions import Fact
 from unosim.engine.compiler.bits import count, has, only
 from unosim.engine.compiler.kernels import cold_kernel, kernel, two_sided_only
 from unosim.engine.table.colours import total
@@ -9,7 +10,6 @@ from unosim.engine.table.layout import Table
 from unosim.engine.table.rng import random_below
 from unosim.engine.table.seats import fewest_held, next_seat, opponents, previous_seat
 from unosim.engine.table.sizes import Seat
-from unosim.strategy.language import Fact
 
 BACK_FACTS = (1 << Fact.NEXT_BLACK_BACKS) | (1 << Fact.NEXT_PENALTY_BACKS)
 

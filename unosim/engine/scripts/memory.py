@@ -62,6 +62,13 @@ def remember_gift(table: Table, giver: Seat, taker: Seat, card: Card) -> None:
 
 
 @kernel
+def remember_shown_card(hand: Hand, card: Card) -> None:
+    hand.shown = True
+    for seat in range(SEATS):
+        hand.shown_to[seat] |= only_card(card)
+
+
+@kernel
 def remember_backs(hand: Hand) -> None:
     """The hand was turned over, and everyone had seen its backs."""
     hand.shown, hand.drew_on, hand.could_be = True, 0, hand.by_colour

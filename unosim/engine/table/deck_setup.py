@@ -12,11 +12,12 @@ from numpy.typing import NDArray
 from unosim.cards import deck as cards
 from unosim.cards.effects import MOVES, SAME_COLOUR, Action
 from unosim.engine.compiler.records import Build, as_numpy, blank
+from unosim.engine.scripts.encoding import encode_conditions
 from unosim.engine.table.colours import LANE_BITS
-from unosim.engine.table.layout import Move
-from unosim.engine.table.side import NUMBERS, ROULETTE, UNTIL_COLOUR, Side, Symbol
+from unosim.engine.table.layout import CardEffects, Move
+from unosim.engine.table.side import NUMBERS, ROULETTE, UNTIL_COLOUR, Side
 from unosim.engine.table.sizes import COLOURS, KINDS
-from unosim.rules.keys import Draw2OnWild4, Rules, StartCard, StartWild4, SumJump
+from unosim.rules.keys import Draw2OnWild4, Guilt, Rules, StartCard, StartWild4, SumJump
 
 
 def build_for(deck: cards.Deck) -> Build:
@@ -79,7 +80,7 @@ def encode_side(rules: Rules, number: int) -> Side:
     if rules.jump_sum != SumJump.OFF:
         _fill_sums(tables, side, rules)
     for symbol, card in zip(tables.symbols, side.cards.values(), strict=False):
-        _fill_effects(symbol, card, side)
+        symbol.skips, symbol.reverses, symbol.plays_again = card.skips, card.reverses, Action.SKIP_ALL in card.actions
     return tables
 
 
@@ -88,6 +89,9 @@ def _fill_sets(tables: Side, side: cards.Side, rules: Rules) -> None:
     tables.sevens, tables.zeros = side.named("7") & tables.plain, side.named("0") & tables.plain
     tables.wilds = side.where(lambda card: card.black and not card.does)
     tables.restricted = side.where(lambda card: card.restricted)
+    tables.always_guilty = tables.black & ~tables.restricted if rules.wild4_guilt == Guilt.COLOUR_OR_WILD else 0
+    tables.guilty_if_matching = tables.coloured if rules.wild4_guilt == Guilt.ANY_MATCH else 0
+    tables.act_when_drawn = side.where(lambda card: card.when_drawn)
     tables.special = side.where(is_special)
     tables.unusual = tables.black | tables.special
     tables.chain_enders = side.where(lambda card: card.ends_chains)
@@ -112,19 +116,17 @@ def _fill_colours(tables: Side, side: cards.Side) -> None:
 
 
 def _fill_cards(tables: Side, side: cards.Side, rules: Rules) -> None:
-    no_card = len(tables.move) - 1
+    no_card, has_shared_symbols = len(tables.move) - 1, any(card.also_matches for card in side.cards.values())
     for symbol, card in enumerate(side.cards.values()):
         kinds = {place: kind for place, kind in enumerate(side.kinds) if kind.card.id == card.id}
-        same_symbol, by_colour = side.named(card.id), {kind.colour: place for place, kind in kinds.items()}
+        same_id, by_colour = side.named(card.id), {kind.colour: place for place, kind in kinds.items()}
+        same_symbol = side.where(card.shares_symbol) if has_shared_symbols else same_id
         black = tables.black if rules.play_black_on_black or not card.black else 0
         for place in kinds:
             tables.matches[place] = black if card.black else black | same_symbol | tables.colour_of[place]
             tables.penalty[place], tables.move[place], tables.points[place] = _penalty(card), _move(card), card.points
-            tables.symbol[place], tables.same_symbol[place], tables.number[place] = (
-                symbol,
-                same_symbol,
-                card.number or 0,
-            )
+            tables.symbol[place], tables.number[place] = symbol, card.number or 0
+            tables.same_id[place], tables.same_symbol[place] = same_id, same_symbol
             tables.symbol_copies[place] = sum(kind.copies for kind in kinds.values())
             tables.in_each_colour[place][:] = [by_colour.get(colour, no_card) for colour in range(len(tables.colours))]
 
@@ -201,10 +203,21 @@ def _sums_of(numbers: tuple[int | None, ...]) -> NDArray[np.int64]:
     return np.asarray(of_several)
 
 
-def _fill_effects(symbol: Symbol, card: cards.Card, side: cards.Side) -> None:
-    symbol.effect_count = len(card.does)
-    symbol.skips, symbol.reverses = card.skips, card.reverses
-    symbol.plays_again = Action.SKIP_ALL in card.actions
-    for record, effect in zip(symbol.effects, card.does, strict=False):
-        record.action, record.number, record.who = effect.action, effect.number, effect.who
-        record.cards, record.same_colour = side.named(effect.cards) if effect.cards else 0, effect.cards == SAME_COLOUR
+@functools.lru_cache(maxsize=16)
+def encode_effects(side: cards.Side, build: Build) -> dict[int, CardEffects]:
+    """Return the effects of each card that the interpreter runs, by its symbol."""
+    run = {symbol: card for symbol, card in enumerate(side.cards.values()) if is_special(card) or card.when_drawn}
+    return {symbol: _encode_card(card, side, build) for symbol, card in run.items()}
+
+
+def _encode_card(card: cards.Card, side: cards.Side, build: Build) -> CardEffects:
+    encoded, effects = blank(CardEffects, build), (*card.does, *card.when_drawn)
+    encoded.does_end, encoded.end = len(card.does), len(effects)
+    for record, effect in zip(encoded.effects, effects, strict=False):
+        record.action, record.outcome_count = effect.action, len(effect.outcomes)
+        encode_conditions(record, effect.conditions)
+        for simple, outcome in zip(record.outcomes, effect.outcomes, strict=False):
+            simple.action, simple.who = outcome.action, outcome.who
+            simple.number, simple.spread = outcome.number, outcome.spread
+            simple.cards, simple.same_colour = side.named(outcome.cards), outcome.cards == SAME_COLOUR
+    return encoded

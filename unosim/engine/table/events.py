@@ -39,6 +39,11 @@ class EventKind(IntEnum):
     BLOCKED = auto()  # seat, number: the penalty
     REFLECTED = auto()  # seat, card: the seat that last added to the penalty, number: the penalty
     FLIPPED = auto()  # seat, card: the new top card. From this event on, cards are those of the other side.
+    TARGETED = auto()  # seat, number: the seat that it picks as a card's `chosen`
+    BRANCHED = auto()  # seat, card: the place of a `choose`, `roll` or `if` on its card, number: that of its outcome
+    ROLLED = auto()  # seat: the one that a range is rolled for, number: what came up
+    ROBBED = auto()  # seat, card, number: the seat that takes it
+    REVEALED = auto()  # seat, card: it was just drawn, and acts
 
 
 class Way(IntEnum):

@@ -4,13 +4,15 @@ import ctypes
 from enum import IntEnum
 from typing import Annotated, TypeAlias
 
+from unosim.cards.conditions import MAX_CONDITIONS, Fact
+from unosim.cards.effects import MAX_EFFECTS, MAX_OPTIONS
 from unosim.engine.compiler.records import Array, BySides, Byte, Record, Shared, Short, Unchanging
 from unosim.engine.positions.layout import MAX_DEAL_BYTES, Setting
 from unosim.engine.table.side import NUMBERS, Side
 from unosim.engine.table.sizes import CARD_IDS, KINDS, PILE, SIDES, ByColour, Card, Cards, Index, Piece, Seat, Seats
 from unosim.engine.tallies.counts import SEATS, Counts
 from unosim.rules.keys import Rules
-from unosim.strategy.language import MAX_CONDITIONS, MAX_LINES, Decision, Fact, Slip
+from unosim.strategy.language import MAX_LINES, Decision, Slip
 
 Pile: TypeAlias = Annotated[Array[Piece], PILE]
 Faces: TypeAlias = Annotated[Array[Card], BySides(1, PILE)]  # by piece
@@ -88,6 +90,33 @@ class Condition(Record):
     span: Index
 
 
+class SimpleEffect(Record):
+    """A simple effect."""
+
+    cards: Cards
+    number: Short
+    spread: Byte
+    action: Byte
+    who: Byte
+    same_colour: bool  # in place of `cards`
+
+
+class EffectRecord(Record):
+    action: Byte
+    outcome_count: Byte
+    condition_count: Byte
+    outcomes: Annotated[Array[SimpleEffect], MAX_OPTIONS]
+    conditions: Annotated[Array[Condition], MAX_CONDITIONS]
+
+
+class CardEffects(Record):
+    """One card id's `does`, and then its `when_drawn`."""
+
+    does_end: Byte
+    end: Byte
+    effects: Annotated[Array[EffectRecord], 2 * MAX_EFFECTS]
+
+
 class Line(Record):
     mask: Cards  # the options that its word can name, and for a FIXED word does
     inverts: Cards  # every bit set, where the line keeps the options that its word does not name
@@ -131,6 +160,7 @@ class Question(Record):
     decision: Byte
     freedom: Byte
     may_pass: bool
+    effect: Byte  # for `choose`: its place in the `does` of the top card
 
 
 class EventRecord(Record):
@@ -251,6 +281,7 @@ class Table(Game):
     event_count: int
     first_event: int  # the number of the first event to record
     lines: Annotated[Array[Line], BySides(LINES, 2 * LINES)]
+    card_effects: Annotated[Array[Annotated[Array[CardEffects], KINDS]], SIDES]  # by symbol
     known_game: Game  # a position without its cards
     setting: Setting
     deals: Annotated[Array[Byte], MAX_DEAL_BYTES]

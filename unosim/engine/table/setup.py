@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from unosim.cards.effects import Action
 from unosim.engine.compiler.records import Build, blank, build_of, struct_of
 from unosim.engine.scripts.encoding import encode_script
-from unosim.engine.table.deck_setup import build_for, encode_side, pieces_of
+from unosim.engine.table.deck_setup import build_for, encode_effects, encode_side, pieces_of
 from unosim.engine.table.layout import CERTAIN, FOLLOW_UPS, STUDIED, Table
 from unosim.engine.table.sizes import NO_HAND
 from unosim.rules.keys import Restriction, Rules
@@ -48,7 +48,7 @@ def _needs_follow_ups(table: Table, rules: Rules) -> bool:
     return any(
         (
             rules.deck.is_two_sided,
-            front.special or min(front.penalty) < 0,
+            front.special or front.act_when_drawn or min(front.penalty) < 0,
             rules.has_jumps or rules.play_same_number or rules.play_seven_zero or rules.wild_choices,
             rules.knockout_cards or rules.draw_limit or rules.stack_rising or rules.stack_limit,
         )
@@ -95,8 +95,10 @@ def _set_worth_groups(table: Table, rules: Rules, groups: Mapping[str, str]) -> 
 
 def _set_deck(table: Table, rules: Rules) -> None:
     deck, (fronts, backs) = rules.deck, pieces_of(rules.deck)
-    for number in range(len(deck.sides)):
+    for number, side in enumerate(deck.sides):
         table.sides[number] = encode_side(rules, number)
+        for symbol, effects in encode_effects(side, build_of(table)).items():
+            table.card_effects[number][symbol] = effects
     table.deck_size, table.printed_pairs = deck.size, len(deck.pairs)
     table.deck[: deck.size] = range(deck.size) if deck.is_two_sided else fronts
     if deck.is_two_sided:

@@ -3,7 +3,7 @@
 import ctypes
 from typing import Annotated, TypeAlias
 
-from unosim.cards.effects import MAX_EFFECTS, MAX_NUMBER
+from unosim.cards.effects import MAX_NUMBER
 from unosim.engine.compiler.records import Array, Byte, Record, Short
 from unosim.engine.table.sizes import COLOURS, KINDS, ByColour, Card, Cards
 
@@ -14,19 +14,9 @@ NUMBERS = 10
 Totals: TypeAlias = Annotated[Array[Short], 1 << NUMBERS]
 
 
-class EffectRecord(Record):
-    cards: Cards
-    number: Short
-    action: Byte
-    who: Byte
-    same_colour: bool  # in place of `cards`
-
-
 class Symbol(Record):
-    """What the cards of one id share."""
+    """How the cards of one id pass on the turn, whatever else happens."""
 
-    effects: Annotated[Array[EffectRecord], MAX_EFFECTS]
-    effect_count: Byte
     reverses: Byte
     skips: Short
     plays_again: bool
@@ -41,6 +31,9 @@ class Side(Record):
     zeros: Cards
     wilds: Cards  # black, with no effect
     restricted: Cards
+    always_guilty: Cards  # holding one makes a restricted card a bluff
+    guilty_if_matching: Cards
+    act_when_drawn: Cards
     special: Cards  # those whose effects the tables below cannot tell
     unusual: Cards  # black or special
     followed_up: Cards  # those after which more may happen, even if nobody can jump in
@@ -69,7 +62,8 @@ class Side(Record):
     points: Annotated[Array[Short], KINDS]
     answers: Annotated[Array[Cards], KINDS]  # to a chain with it on top
     answers_in_colour: Annotated[Array[Cards], KINDS]  # likewise, if they have the colour that was named
-    same_symbol: Annotated[Array[Cards], KINDS]
+    same_id: Annotated[Array[Cards], KINDS]
+    same_symbol: Annotated[Array[Cards], KINDS]  # those that share one with it
     summands: Annotated[Array[Cards], KINDS]  # the cards that could be part of a sum on it
     double_summands: Annotated[Array[Cards], KINDS]  # twice
     symbol_copies: Annotated[Array[Short], KINDS]  # in the deck

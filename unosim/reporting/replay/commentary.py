@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from unosim.cards.effects import MOVES, Action
@@ -13,6 +14,7 @@ from unosim.reporting.replay.open_table import OpenTable
 from unosim.reporting.replay.spans import BLACK_CARD, LOUD, QUIET, Prose, Span, colour_styles, in_a_list
 from unosim.reporting.rulebook.cards import SIDE_NAMES
 from unosim.reporting.rulebook.terms import last_card_call
+from unosim.rules.effects import condition_in_words, effect_clause
 from unosim.rules.keys import Rules, StartCard
 from unosim.strategy.language import Slip
 from unosim.wording.phrases import many
@@ -75,7 +77,7 @@ def _continues(last: Event, event: Event) -> bool:
             return event.number == last.number and event.number in (Way.RUN, Way.SUM)
         case EventKind.GAVE:
             return {event.seat, event.number} == {last.seat, last.number}
-        case EventKind.DISCARDED:
+        case EventKind.DISCARDED | EventKind.ROBBED:
             return event.seat == last.seat
     return event.kind in (EventKind.DEALT, EventKind.DREW, EventKind.TOOK)
 
@@ -94,7 +96,7 @@ class Commentator:
     def passages(self, events: Iterable[Event]) -> Iterator[tuple[int | None, list[Remark]]]:
         """Yield each passage as the turn that it opens, if any, and its remarks."""
         turn, remarks = None, list[Remark]()
-        for run in _runs(events):
+        for run in _runs(event for event in events if event.kind != EventKind.TARGETED):
             kind, seat, _, number, _ = run[0]
             if kind == EventKind.LAID and number in (Way.JUMP, Way.PAIR):
                 remarks = [remark for remark in remarks if remark not in self._foretold]
@@ -213,7 +215,16 @@ class Commentator:
                 side = SIDE_NAMES[table.side_number]
                 yield [f"Everything is turned over to the {side}, with ", self._card(card), " on top."]
             case EventKind.PEEKED:
-                yield Act(seat, ["peeks at the hand of ", names[number], colour_stays])
+                yield Act(seat, ["peeks at the hand of ", names[number], "" if table.card.does else colour_stays])
+            case EventKind.REVEALED:
+                yield Act(seat, ["must show it"])
+            case EventKind.BRANCHED:
+                yield self._branched(run[0])
+            case EventKind.ROLLED:
+                yield ["The roll for ", names[seat], f" is {number}."]
+            case EventKind.ROBBED:
+                yield Act(number, ["takes ", *self._cards_of(run), " from ", names[seat]])
+                yield CardsLeft(len(table.hands[number]))
             case EventKind.GAVE:  # an effect gives cards one way, and a Wild's choice trades them
                 given, taken = ([event for event in run if event.seat == giver] for giver in (seat, number))
                 in_return = [", and takes ", *self._cards_of(taken), colour_stays] if taken else []
@@ -228,6 +239,13 @@ class Commentator:
                 yield Act(seat, [f"is out{self._in_place(number)}"], "!")
         if kind in CHANGE_THE_HAND or (kind == EventKind.OWES and card == Cause.CARD and seat == table.player):
             yield CardsLeft(len(table.hands[seat]))
+
+    def _branched(self, event: Event) -> Remark:
+        effect, names = self.table.branch(event), {card.id: card.name for card in self.rules.deck_keys.cards.values()}
+        if effect.action == Action.IF:
+            return [f"It is {'not ' if event.number else ''}so that {condition_in_words(effect)}."]
+        verb = "chooses" if effect.action == Action.CHOOSE else "rolls"
+        return Act(event.seat, [f'{verb} "{effect_clause(effect.options[event.number], names)}"'])
 
     def _next(self, seat: Seat, pending: int) -> Iterator[Remark]:
         table = self.table
@@ -247,11 +265,11 @@ class Commentator:
         return ["drawing ", *self._until_colour()] if pending < 0 else [many(pending, "card")]
 
     def _who_is_skipped(self, next_seat: Seat) -> Iterator[Remark]:
-        table, card = self.table, self.table.card
+        table, card = self.table, replace(self.table.card, does=tuple(self.table.outcomes))
         skipped = table.skipped(next_seat)
         only_turns = card.actions & MOVES == {Action.REVERSE} and not card.has_penalty
         if not table.started and self.rules.start_card == StartCard.IGNORE:
-            if card.does:
+            if table.card.does:
                 yield ["It has no effect."]
         elif not table.started and self.rules.start_card == StartCard.OFFICIAL and only_turns:
             yield ["The dealer starts."]

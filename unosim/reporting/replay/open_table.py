@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from unosim.cards.deck import Card, Side
-from unosim.cards.effects import MOVES
+from unosim.cards.effects import MOVES, Effect
 from unosim.engine.table.events import Event, EventKind, Way
 from unosim.engine.table.sizes import NO_CARD, NOBODY, Seat
 from unosim.engine.tallies.counts import Cause
 from unosim.reporting.rulebook.cards import SIDE_NAMES
+from unosim.rules.effects import effect_text
 from unosim.rules.keys import EmptyStock, Rules, StartCard
 from unosim.run.chunk import WatchedGame
 from unosim.strategy.language import Slip
@@ -42,6 +43,10 @@ class OpenTable:
         self.player: Seat = players - 1
         self.card: Card = self.side.kinds[0].card
         """The last that was laid, or else turned up by the dealer."""
+        self.acting = self.card
+        """That card, or one that has acted on being drawn since."""
+        self.outcomes: list[Effect] = []
+        """The laid card's effects, and what its `choose`, `roll` and `if` have come to."""
 
     @property
     def side_number(self) -> int:
@@ -72,18 +77,24 @@ class OpenTable:
                 self.hands[seat].append(Faces.of(event))
             case EventKind.TURNED_UP:
                 self.card = self.side.kinds[card].card
+                self.outcomes = list(self.card.does)
             case EventKind.TURN:
                 self.turns, self.started = self.turns + 1, True
             case EventKind.LAID:
                 self.hands[seat].remove(Faces.of(event))
                 self.player, self.card, self.started = seat, self.side.kinds[card].card, True
+                self.acting, self.outcomes = self.card, list(self.card.does)
+            case EventKind.REVEALED:
+                self.acting = self.side.kinds[card].card
+            case EventKind.BRANCHED:
+                self.outcomes.append(self.branch(event).options[number])
             case EventKind.NAMED:
                 self.colour = number
             case EventKind.NEXT:
                 self.backwards = bool(card)
             case EventKind.DISCARDED:
                 self.hands[seat].remove(Faces.of(event))
-            case EventKind.GAVE:
+            case EventKind.GAVE | EventKind.ROBBED:
                 self.hands[seat].remove(Faces.of(event))
                 self.hands[number].append(Faces.of(event))
             case EventKind.SWAPPED_HANDS | EventKind.PASSED_HANDS:
@@ -103,6 +114,10 @@ class OpenTable:
                 teams_left = {other % (self.players // self.rules.teams_size) for other in self.seated}
                 self.is_over |= len(self.seated) == 1 or (len(teams_left) == 1 and not self._someone_went_out)
 
+    def branch(self, event: Event) -> Effect:
+        """Return the `choose`, `roll` or `if` that an event settles."""
+        return (*self.acting.does, *self.acting.when_drawn)[event.card]
+
     def givers(self, event: Event) -> dict[Seat, Seat]:
         """Tell whose hand each seat gets, when hands are swapped or passed."""
         if event.kind == EventKind.SWAPPED_HANDS:
@@ -112,7 +127,7 @@ class OpenTable:
     def skipped(self, next_seat: Seat) -> list[Seat]:
         """List the seats that the last card passes over on the way to `next_seat`, each once."""
         has_effect = self.started or self.rules.start_card != StartCard.IGNORE
-        if not (has_effect and self.card.actions & MOVES):
+        if not (has_effect and any(effect.action in MOVES for effect in self.outcomes)):
             return []
         order = self._round_from(self.player, self.backwards)
         return order[: order.index(next_seat)] if next_seat in order else []
@@ -131,7 +146,7 @@ def event_rows(game: WatchedGame, hands: bool = False) -> Iterator[Row]:
         seat = None if event.seat == NOBODY else event.seat + 1
         row: Row = {"turn": table.turns, "event": EventKind(event.kind).name.lower(), "seat": seat}
         row |= dict.fromkeys(("card", "other_seat", "count", "detail"))
-        if event.kind != EventKind.NAMED or table.has_colours:
+        if event.kind != EventKind.TARGETED and (event.kind != EventKind.NAMED or table.has_colours):
             yield row | _particulars(event, table)
         if hands and event.kind == EventKind.TURN:
             yield from (row | {"event": HOLDS, "card": table.side.name_of(card)} for card in table.held(event.seat))
@@ -151,13 +166,15 @@ def _particulars(event: Event, table: OpenTable) -> Row:
             return {"count": cards_due, "detail": Cause(card).name.lower()}
         case EventKind.TOOK:
             return {"card": side.name_of(card), "detail": Cause(number).name.lower()}
-        case EventKind.RESHUFFLED | EventKind.WENT_OUT | EventKind.KNOCKED_OUT | EventKind.BLOCKED:
+        case EventKind.RESHUFFLED | EventKind.WENT_OUT | EventKind.KNOCKED_OUT | EventKind.BLOCKED | EventKind.ROLLED:
             return {"count": number}
         case EventKind.CHALLENGED:
             return {"other_seat": number + 1, "detail": "bluff" if card else "fair"}
         case EventKind.SWAPPED_HANDS | EventKind.PEEKED:
             return {"other_seat": number + 1}
-        case EventKind.GAVE:
+        case EventKind.BRANCHED:
+            return {"count": number + 1, "detail": effect_text(table.branch(event).options[number])}
+        case EventKind.GAVE | EventKind.ROBBED:
             return {"card": side.name_of(card), "other_seat": number + 1}
         case EventKind.REFLECTED:
             return {"other_seat": card + 1, "count": number}

@@ -8,8 +8,8 @@ from unosim.cards.deck import Card, Side
 from unosim.cards.effects import DRAWS, MOVES, PENALTIES, SAME_COLOUR, SKIPS, Action, Effect, Who
 from unosim.errors import join_words
 from unosim.reporting.rulebook.terms import Terms, plural, reading_order
-from unosim.rules.effects import NEXT_PLAYER, effect_sentence
-from unosim.rules.keys import Restriction, Rules
+from unosim.rules.effects import BRANCHES, NEXT_PLAYER, effect_clause, effect_sentence
+from unosim.rules.keys import Guilt, Restriction, Rules
 from unosim.wording.phrases import in_words
 
 SIDE_NAMES = ("front", "back")
@@ -26,8 +26,13 @@ COLOURLESS_WILD_CHOICES = (
 )
 RESTRICTIONS = {
     Restriction.NONE: "It may be played whatever else its player holds.",
-    Restriction.CHALLENGE: "If its player holds a card of the current colour, it is a bluff, open to challenge.",
-    Restriction.ENFORCED: "It may not be played while its player holds a card of the current colour.",
+    Restriction.CHALLENGE: "If its player holds {guilty}, it is a bluff, open to challenge.",
+    Restriction.ENFORCED: "It may not be played while its player holds {guilty}.",
+}
+GUILTY = {
+    Guilt.COLOUR: "a card of the current colour",
+    Guilt.COLOUR_OR_WILD: "a card of the current colour or a black card that may be played at any time",
+    Guilt.ANY_MATCH: "a coloured card that matches the top card",
 }
 SEVEN_ZERO = {"7": Effect(Action.SWAP_HANDS), "0": Effect(Action.PASS_HANDS)}
 
@@ -67,18 +72,29 @@ def card_text(card: Card, rules: Rules, terms: Terms) -> str:
         sentences = [WILD_CHOICES if terms.deck.has_coloured else COLOURLESS_WILD_CHOICES]
     elif terms.deck.has_coloured and (place := _when_colour_is_named(card, does, flips)) is not None:
         sentences.insert(place, NAMES_A_COLOUR)
+    if card.black and any(it.cards == SAME_COLOUR for effect in does for it in effect.options):
+        sentences.append("A colour is named earlier if an effect that happens needs it.")
     if _reverses_afterwards(does):
         sentences.append(FINAL_DIRECTION)
-    if any(effect.action == Action.DISCARD and effect.who != Who.SELF for effect in does):
+    if any(effect.action == Action.DISCARD and effect.who != Who.SELF for effect in card.outcomes):
         sentences.append("Nobody but the player may discard their last card.")
     if card in terms.seven_zero.cards:
         sentences.append(effect_sentence(SEVEN_ZERO[card.id]))
-    if sum(effect.who == Who.CHOSEN or effect.action == Action.SWAP_HANDS for effect in card.does) > 1:
+    if sum(any(it.who == Who.CHOSEN or it.action == Action.SWAP_HANDS for it in one.outcomes) for one in does) > 1:
         sentences.append("One opponent is chosen for all of this.")
     if card.restricted and terms.deck.has_coloured:
-        sentences.append(RESTRICTIONS[rules.wild4_restriction])
+        sentences.append(RESTRICTIONS[rules.wild4_restriction].format(guilty=GUILTY[rules.wild4_guilt]))
     if not card.may_finish:
         sentences.append("It cannot be played as a last card.")
+    if card.also_matches:
+        sentences.append(
+            f"It also has the symbol of {join_words([names[other] for other in card.also_matches], 'and')}."
+        )
+    if card.when_drawn:
+        on_a_draw = ", and then ".join(effect_clause(effect, names) for effect in card.when_drawn)
+        sentences.append(
+            f"A player who draws it for their turn shows it and keeps it, and {on_a_draw}. That ends the turn."
+        )
     return " ".join(sentences)
 
 
@@ -130,6 +146,8 @@ def effects(rules: Rules, terms: Terms) -> Iterator[str]:
             yield "With two players, a change of direction skips nobody."
     if terms.doing(DRAWS):
         yield "Cards that are drawn at once cannot be passed on, and cost no turn."
+    if branches := terms.doing(BRANCHES, "card with a choice, a roll or a condition"):
+        yield f"{branches.opening} makes no choice or roll and tests no condition as a start card or a last card."
     if terms.doing([Action.DISCARD]):
         yield "Discarded cards go under the top card, and do nothing. Only the card's player may discard a last card."
     if terms.doing([Action.FLIP]) and rules.deck.is_two_sided:

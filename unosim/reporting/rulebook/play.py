@@ -68,6 +68,8 @@ def _start_card(rules: Rules, terms: Terms, starters: set[Card]) -> Iterator[str
         yield f"{restricted.opening} that starts the game cannot be challenged."
     if any(card.actions & {*DRAWS, Action.DISCARD, Action.GIVE} for card in starters):
         yield "A start card makes nobody draw at once, discard or give cards."
+    if any(card.actions & {Action.TAKE, Action.PEEK} for card in starters):
+        yield "A start card takes no cards, and shows no hand."
     hand_movers = {Action.SWAP_HANDS, Action.PASS_HANDS, Action.SHUFFLE_HANDS}
     if terms.seven_zero or terms.deck.has_wild_choices or any(card.actions & hand_movers for card in starters):
         yield "A start card never swaps, passes, shuffles or shows hands."

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from unosim.cards.effects import Action
+from unosim.cards.effects import DRAWS, Action
 from unosim.reporting.rulebook.terms import Term, Terms
 from unosim.rules.keys import MatchFormat, NextDealer, Rules
 from unosim.wording.phrases import many
@@ -28,10 +28,14 @@ def going_out(rules: Rules, terms: Terms) -> Iterator[str]:
     if terms.deck.has_shedding:
         yield "You can go out by discarding or giving away your last cards too, whatever they are."
     yield "A last card moves no hands, and nobody may answer it, challenge it or jump on it."
-    if terms.doing([Action.DRAW, Action.DRAW_UNTIL, Action.REFLECT]):
+    if terms.doing([Action.TAKE, Action.PEEK]):
+        yield "It takes no cards, and shows no hand."
+    if terms.where(lambda card: card.actions & {*DRAWS, Action.REFLECT}):
         yield "It still makes the others draw, but not you."
     if terms.doing([Action.FLIP]) and rules.deck.is_two_sided:
-        yield "It turns nothing over."
+        yield (
+            "It still flips, so the other side is counted." if rules.play_last_card_flips else "It turns nothing over."
+        )
     if terms.deck.penalty_sizes:
         yield "If it leaves a penalty, whoever would face that draws it all before hands are counted, unless it is you."
     yield f"Count the hands that are left: {'; '.join(_values(terms))}."

@@ -1,7 +1,7 @@
 """What the rules call a deck's cards: by their own names, or by what they share if they are many."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container
 from dataclasses import dataclass
 
 from unosim.cards.deck import Card, Deck
@@ -83,5 +83,5 @@ class Terms:
     def where(self, test: Callable[[Card], object], in_general: str = "") -> Term:
         return Term(tuple(filter(test, self.cards)), in_general)
 
-    def doing(self, actions: Iterable[Action], in_general: str = "") -> Term:
-        return self.where(lambda card: not card.actions.isdisjoint(actions), in_general)
+    def doing(self, actions: Container[Action], in_general: str = "") -> Term:
+        return self.where(lambda card: any(it.action in actions for it in (*card.does, *card.outcomes)), in_general)

@@ -1,29 +1,38 @@
-"""A card's effects, one after the other. Only `special` cards come here."""
+"""A card's effects, one after the other. Only `special` cards come here, and those that act when drawn."""
 
+from unosim.cards.conditions import CARD_FACTS
 from unosim.cards.effects import Action, Who
 from unosim.engine.compiler.bits import count, has, only
 from unosim.engine.compiler.kernels import cold_kernel, kernel
 from unosim.engine.game.challenge import close_challenges, note_if_restricted
 from unosim.engine.game.effects.flip import flip
-from unosim.engine.game.effects.shedding import discard_cards, give_cards
-from unosim.engine.game.effects.swaps import choose_target, pass_hands, shuffle_hands, swap_hands
+from unosim.engine.game.effects.shedding import discard_cards, give_cards, take_cards
+from unosim.engine.game.effects.swaps import choose_target, pass_hands, peek, shuffle_hands, swap_hands
 from unosim.engine.game.matching import follow, name_colour_rarely
 from unosim.engine.game.outcome import is_over
 from unosim.engine.game.penalties import draw_rare_penalty, draw_until
+from unosim.engine.scripts.choices import is_met, narrow_seats
+from unosim.engine.scripts.facts import read_facts
+from unosim.engine.scripts.memory import remember_shown_card
 from unosim.engine.table.events import EventKind, record_event
-from unosim.engine.table.faces import is_two_sided, side_in_play
-from unosim.engine.table.layout import Table
+from unosim.engine.table.faces import is_two_sided, side_in_play, side_number
+from unosim.engine.table.hands import copies_among
+from unosim.engine.table.layout import CardEffects, EffectRecord, Freedom, SimpleEffect, Table
+from unosim.engine.table.rng import pick, random_below
 from unosim.engine.table.seats import beside, by_hand_size, has_left, next_seat, others, previous_seat
-from unosim.engine.table.side import ROULETTE, EffectRecord, Symbol
+from unosim.engine.table.side import ROULETTE
 from unosim.engine.table.sizes import NO_CARD, NOBODY, Card, Seat, Seats
 from unosim.engine.tallies.counts import Cause
+from unosim.strategy.language import Decision
+
+FACTS_READ = sum(1 << fact for fact in CARD_FACTS)
 
 
 @cold_kernel
 def run_effects(table: Table, seat: Seat, card: Card) -> None:
     """Do all that a card does, but for its penalty, which the caller adds."""
     side = side_in_play(table)
-    symbol, needs_colour = side.symbols[side.symbol[card]], has(side.black, card) and side.penalty[card] != ROULETTE
+    own, needs_colour = _effects_of(table, card), has(side.black, card) and side.penalty[card] != ROULETTE
     ended_penalty = 0
     if has(side.chain_enders, card):
         ended_penalty, table.pending = table.pending, 0
@@ -32,11 +41,17 @@ def run_effects(table: Table, seat: Seat, card: Card) -> None:
     if has(side.coloured, card):
         follow(table, card)
     table.chosen = NOBODY
-    for number in range(symbol.effect_count):
-        effect = symbol.effects[number]
+    skips, reverses, plays_again = 0, 0, False
+    for place in range(own.does_end):
+        if not _happens(table, seat, own.effects[place].action):
+            continue
+        effect = _settle(table, seat, own, place)
         if effect.action == Action.REVERSE:
             table.backwards ^= 1
-        elif _happens(table, seat, effect.action):
+            reverses += 1
+        elif effect.action < Action.REVERSE:
+            skips, plays_again = skips + effect.number, plays_again or effect.action == Action.SKIP_ALL
+        else:
             if needs_colour and effect.same_colour:
                 name_colour_rarely(table, seat)
                 needs_colour = False
@@ -45,19 +60,61 @@ def run_effects(table: Table, seat: Seat, card: Card) -> None:
             table.after_last_card = False
     if needs_colour and not table.just_flipped and not is_over(table):
         name_colour_rarely(table, seat)
-    find_next_turn(table, seat, symbol)
+    find_next_turn(table, seat, skips, reverses, plays_again)
+
+
+@cold_kernel
+def act_when_drawn(table: Table, seat: Seat, card: Card) -> None:
+    """The seat has just drawn this card for its turn."""
+    record_event(table, EventKind.REVEALED, seat, card, 0)
+    remember_shown_card(table.hands[seat], card)
+    own, table.chosen = _effects_of(table, card), NOBODY
+    for place in range(own.does_end, own.end):
+        if not is_over(table) and not has_left(table, seat):
+            effect = _settle(table, seat, own, place)
+            if effect.action != Action.NOTHING:
+                _apply_to_group(table, seat, effect)
+
+
+@kernel
+def _effects_of(table: Table, card: Card) -> CardEffects:
+    return table.card_effects[side_number(table)][side_in_play(table).symbol[card]]
 
 
 @kernel
 def _happens(table: Table, seat: Seat, action: int) -> bool:
-    """A last card only ends chains and makes others draw. The card of a seat that was knocked out does neither."""
-    if is_over(table) or has_left(table, seat) or action < Action.BLOCK:
-        return False
-    return table.hands[seat].size != 0 or action <= Action.DRAW_UNTIL
+    """Skips and reverses always do. A last card also ends chains and makes others draw, and perhaps flips."""
+    if action < Action.BLOCK or is_over(table) or has_left(table, seat):
+        return action <= Action.REVERSE
+    flips_anyway = action == Action.FLIP and table.rules.play_last_card_flips
+    return table.hands[seat].size != 0 or action <= Action.DRAW_UNTIL or flips_anyway
 
 
 @kernel
-def _apply(table: Table, seat: Seat, effect: EffectRecord, ended_penalty: int) -> None:
+def _settle(table: Table, seat: Seat, own: CardEffects, place: int) -> SimpleEffect:
+    """Return the simple effect that one of a card's effects comes to."""
+    effect = own.effects[place]
+    return effect.outcomes[_branch(table, seat, effect, place) if effect.outcome_count > 1 else 0]
+
+
+@cold_kernel
+def _branch(table: Table, seat: Seat, effect: EffectRecord, place: int) -> int:
+    outcome, options = 0, only(effect.outcome_count) - 1
+    if effect.action == Action.IF:
+        read_facts(table, seat, FACTS_READ)
+        for number in range(effect.condition_count):
+            outcome = outcome if is_met(table, effect.conditions[number]) else 1
+    else:
+        if effect.action == Action.CHOOSE:
+            table.question.effect = place
+            options = narrow_seats(table, seat, Decision.CHOOSE, options, Freedom.MUST_CHOOSE)
+        outcome = pick(table, options)
+    record_event(table, EventKind.BRANCHED, seat, place, outcome)
+    return outcome
+
+
+@kernel
+def _apply(table: Table, seat: Seat, effect: SimpleEffect, ended_penalty: int) -> None:
     action = effect.action
     if action == Action.BLOCK or action == Action.REFLECT:
         _end_chain(table, seat, ended_penalty, action == Action.REFLECT)
@@ -71,7 +128,7 @@ def _apply(table: Table, seat: Seat, effect: EffectRecord, ended_penalty: int) -
     elif action == Action.FLIP:
         if is_two_sided(table):
             flip(table, seat)
-    else:
+    elif action != Action.NOTHING:
         _apply_to_group(table, seat, effect)
 
 
@@ -85,24 +142,33 @@ def _end_chain(table: Table, seat: Seat, penalty: int, reflects: bool) -> None:
         record_event(table, EventKind.BLOCKED, seat, NO_CARD, penalty)
 
 
-@kernel
-def _apply_to_group(table: Table, seat: Seat, effect: EffectRecord) -> None:
+@cold_kernel
+def _apply_to_group(table: Table, seat: Seat, effect: SimpleEffect) -> None:
     """The group is fixed now. It goes in the direction of play from the next seat, the player last."""
     group, cards = _group(table, seat, effect.who), table.colours if effect.same_colour else effect.cards
-    if table.after_last_card or effect.action == Action.GIVE:
+    action, hand, member = effect.action, table.hands[seat], seat
+    if table.after_last_card or action >= Action.GIVE:
         group &= ~only(seat)
-    member = seat
-    while group and not is_over(table):
+    times = copies_among(hand, hand.cards & cards) if action == Action.DRAW_FOR_EACH else 1
+    while group and not is_over(table) and not has_left(table, seat):
         member = beside(group, member, table.backwards)
         group &= ~only(member)
-        if effect.action == Action.DRAW:
-            draw_rare_penalty(table, member, effect.number, Cause.CARD)
-        elif effect.action == Action.DRAW_UNTIL:
+        number = effect.number * times - (table.hands[member].size if action == Action.DRAW_UP_TO else 0)
+        if effect.spread:
+            number += random_below(table, effect.spread + 1)
+            record_event(table, EventKind.ROLLED, member, NO_CARD, number)
+        if action == Action.DRAW_UNTIL:
             draw_until(table, member, cards, 0, Cause.CARD)
-        elif effect.action == Action.DISCARD:
-            discard_cards(table, member, cards, effect.number, member == seat)
-        else:
-            give_cards(table, seat, member, effect.number)
+        elif action == Action.DISCARD:
+            discard_cards(table, member, cards, number, member == seat)
+        elif action == Action.GIVE:
+            give_cards(table, seat, member, number)
+        elif action == Action.TAKE:
+            take_cards(table, seat, member, number)
+        elif action == Action.PEEK:
+            peek(table, seat, member)
+        elif number > 0:
+            draw_rare_penalty(table, member, number, Cause.CARD)
 
 
 @kernel
@@ -117,6 +183,8 @@ def _group(table: Table, seat: Seat, who: int) -> Seats:
         return _chosen(table, seat)
     if who == Who.FEWEST_CARDS or who == Who.MOST_CARDS:
         return by_hand_size(table, table.seated, who == Who.MOST_CARDS)
+    if who == Who.PARTNER:
+        return table.partners[seat] & table.seated
     return others(table, seat) if who == Who.OTHERS else table.seated
 
 
@@ -125,18 +193,18 @@ def _chosen(table: Table, seat: Seat) -> Seats:
     """One seat is chosen for the whole card. Once it has left, the set is empty."""
     if table.chosen == NOBODY:
         table.chosen = choose_target(table, seat)
+        record_event(table, EventKind.TARGETED, seat, NO_CARD, table.chosen)
     return only(table.chosen) & table.seated
 
 
 @cold_kernel
-def find_next_turn(table: Table, seat: Seat, symbol: Symbol) -> None:
+def find_next_turn(table: Table, seat: Seat, skips: int, reverses: int, plays_again: bool) -> None:
     """Count from the seats now at the table. Skips add up, and run in the final direction."""
     has_gone_out = table.rules.play_to_last_place and table.hands[seat].size == 0
     seats = others(table, seat) if has_gone_out else table.seated
-    skips = symbol.skips
     if table.rules.play_two_player_reverse_skips and count(seats) == 2 and has(seats, seat):
-        skips += symbol.reverses
+        skips += reverses
     table.to_play = seat
-    if not (symbol.plays_again and has(seats, seat)):
-        for _ in range(1 if symbol.plays_again else skips + 1):
+    if not (plays_again and has(seats, seat)):
+        for _ in range(1 if plays_again else skips + 1):
             table.to_play = beside(seats, table.to_play, table.backwards)

@@ -1,4 +1,4 @@
-"""Cards that an effect takes out of a hand: discarded, or given to another seat."""
+"""Cards that an effect takes out of a hand: discarded, given to another seat, or taken by it."""
 
 from unosim.engine.compiler.bits import first
 from unosim.engine.compiler.kernels import cold_kernel
@@ -6,9 +6,10 @@ from unosim.engine.game.effects.swaps import choose_gift
 from unosim.engine.game.knockouts import holds_too_many, knock_out
 from unosim.engine.scripts.memory import remember_gift, remember_shed
 from unosim.engine.table.events import EventKind, record_piece
-from unosim.engine.table.hands import add_card, remove_card
+from unosim.engine.table.hands import add_card, pull_at_random, remove_card
 from unosim.engine.table.layout import Table
-from unosim.engine.table.sizes import Cards, Seat
+from unosim.engine.table.seats import has_left
+from unosim.engine.table.sizes import Card, Cards, Seat
 
 
 @cold_kernel
@@ -32,16 +33,30 @@ def discard_cards(table: Table, seat: Seat, cards: Cards, number: int, may_go_ou
 @cold_kernel
 def give_cards(table: Table, seat: Seat, other: Seat, number: int) -> None:
     """Give cards while the hand lasts. Its last card knocks nobody out."""
-    hand, other_hand = table.hands[seat], table.hands[other]
+    hand = table.hands[seat]
     for _ in range(min(number, hand.size)):
-        card = choose_gift(table, seat, hand.cards)
-        piece = remove_card(table, hand, card)
-        add_card(table, other_hand, piece)
-        hand.uncalled_pair = other_hand.uncalled_pair = False
-        if table.remembers:
-            remember_gift(table, seat, other, card)
-        record_piece(table, EventKind.GAVE, seat, piece, other)
-        table.counts.biggest_hand = max(table.counts.biggest_hand, other_hand.size)
-        if hand.size and holds_too_many(table, other_hand):
-            return knock_out(table, other)
-    return None
+        if not has_left(table, other):
+            _hand_over(table, seat, other, choose_gift(table, seat, hand.cards), EventKind.GAVE)
+
+
+@cold_kernel
+def take_cards(table: Table, seat: Seat, other: Seat, number: int) -> None:
+    """Take cards at random, but for the other seat's last."""
+    hand = table.hands[other]
+    for _ in range(min(number, hand.size - 1)):
+        if not has_left(table, seat):
+            _hand_over(table, other, seat, pull_at_random(table, hand, hand.cards), EventKind.ROBBED)
+
+
+@cold_kernel
+def _hand_over(table: Table, seat: Seat, other: Seat, card: Card, kind: int) -> None:
+    hand, other_hand = table.hands[seat], table.hands[other]
+    piece = remove_card(table, hand, card)
+    add_card(table, other_hand, piece)
+    hand.uncalled_pair = other_hand.uncalled_pair = False
+    if table.remembers:
+        remember_gift(table, seat, other, card)
+    record_piece(table, kind, seat, piece, other)
+    table.counts.biggest_hand = max(table.counts.biggest_hand, other_hand.size)
+    if hand.size and holds_too_many(table, other_hand):
+        knock_out(table, other)

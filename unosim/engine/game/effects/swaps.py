@@ -98,11 +98,16 @@ def use_wild(table: Table, seat: Seat) -> bool:
         return True
     other = choose_target(table, seat)
     if choice == WildChoice.PEEK:
-        show(table.hands[other], seat)
-        record_event(table, EventKind.PEEKED, seat, NO_CARD, other)
+        peek(table, seat, other)
     else:
         _trade_cards(table, seat, other)
     return False
+
+
+@kernel
+def peek(table: Table, seat: Seat, other: Seat) -> None:
+    show(table.hands[other], seat)
+    record_event(table, EventKind.PEEKED, seat, NO_CARD, other)
 
 
 @kernel
