@@ -92,8 +92,11 @@ class Knowledge:
                 self.discards, self.set_aside = self.discards[-1:], []
             case EventKind.CHALLENGED | EventKind.PEEKED:
                 self._show(event.number, seat)
-            case EventKind.GAVE:
-                self._give(seat, event.number, faces)
+            case EventKind.GAVE | EventKind.ROBBED:
+                self._give(seat, event.number, faces, at_random=event.kind == EventKind.ROBBED)
+            case EventKind.REVEALED:
+                cards = self.hands[seat].cards
+                cards[-1] = cards[-1]._replace(face=faces.face, viewers=(1 << len(self.hands)) - 1)
             case EventKind.SWAPPED_HANDS | EventKind.PASSED_HANDS:
                 self._move_hands(self.table.givers(event))
             case EventKind.SHUFFLED_HANDS:
@@ -176,11 +179,13 @@ class Knowledge:
         if self.seat in givers:
             self._learn(self.seat)
 
-    def _give(self, giver: int, taker: int, faces: Faces) -> None:
+    def _give(self, giver: int, taker: int, faces: Faces, at_random: bool) -> None:
         """Others see only a back go, so they are no longer sure of the giver's cards that have that back."""
         cards = self.hands[giver].cards
         if self.seat in (giver, taker):
             card = self._shed(giver, faces)._replace(back=faces.back)
+            if at_random and (seen := self.hands[giver].observations):  # each copy had a chance of its own
+                seen[-1] = seen[-1]._replace(leaves=None)
         else:
             if len({(card.face, card.is_not) for card in cards if card.back == faces.back}) > 1:
                 cards[:] = [card._replace(face=None, is_not=0) if card.back == faces.back else card for card in cards]

@@ -97,7 +97,7 @@ def _decisions(events: list[Event], side: Side) -> Iterator[tuple[int, Observati
         if kind == EventKind.DREW:
             draws += 1
             after = following[0] if following else events[0]
-            if after.kind != EventKind.SLIPPED:
+            if after.kind not in (EventKind.SLIPPED, EventKind.REVEALED):
                 decision_then = DRAWS_AGAIN if after.kind in DRAWING else Decision.PLAY_DRAWN
                 laid = after.card if after.kind == EventKind.LAID else None
                 yield place + 1, Observation(seat, decision_then, laid, draws, colour=colour)

@@ -17,6 +17,7 @@ from unosim.engine.compiler.records import as_numpy, blank
 from unosim.engine.game.legal import playable_cards
 from unosim.engine.game.stock import can_draw
 from unosim.engine.positions.layout import DISCARDS, SET_ASIDE, Choice, Setting
+from unosim.engine.table.deck_setup import encode_side
 from unosim.engine.table.layout import Game, Table
 from unosim.engine.table.seats import others
 from unosim.engine.tallies.sheet import BATCHES
@@ -96,8 +97,9 @@ def dealable(job: Job, position: Position) -> Position:
             return position
         [claim] = position.claims
         position = replace(position, claims=(claim._replace(follows_script=False),))
+        guilty = claim.colours | encode_side(job.rule_set.rules, position.game().side_up).always_guilty
         cards = tuple(
-            card._replace(is_not=card.is_not | claim.colours) if card.claims and card.face is None else card
+            card._replace(is_not=card.is_not | guilty) if card.claims and card.face is None else card
             for card in position.cards
         )
         honest, unseen = replace(position, cards=cards), Unseen(job.rule_set.rules.deck, position.game().side_up, cards)
@@ -133,6 +135,6 @@ def legal_moves(job: Job, position: Position) -> Iterator[FirstMove]:
 def _colours_to_name(card: Card, side: Side, deck: Deck) -> range:
     """Return the colours that the card's player may name. Where every card is black, a colour means nothing."""
     flips = deck.is_two_sided and Action.FLIP in card.actions
-    flips_first = flips and all(effect.cards != SAME_COLOUR for effect in card.does)
+    flips_first = flips and all(it.cards != SAME_COLOUR for effect in card.does for it in effect.outcomes)
     names_one = card.black and Action.ROULETTE not in card.actions and not flips_first and side.named("coloured")
     return range(len(side.colour_names) if names_one else 0)

@@ -262,9 +262,11 @@ def _has_right_size(penalty: int, link: Link, rules: Rules) -> bool:
 def _seen_cards(table: Table, cards: _Cards, sizes: list[int], claims: int) -> list[Seen]:
     """List the hands and the discards. A colour that a seat lacks is also what the scripts remember of it."""
     tables, seen = side_in_play(table), [Seen(SEAT, card) for card in sorted(cards.hand)]
+    was_honest = cards.previous_colour is not None and table.rules.wild4_restriction == Restriction.ENFORCED
     for seat, size in enumerate(sizes):
         lacked = sum(tables.colours[colour] for colour in cards.lacks.get(seat, ()))
         table.hands[seat].drew_on, table.hands[seat].could_be = lacked, without(tables, size * ONE_OF_EACH, lacked)
+        lacked |= tables.always_guilty if seat == len(sizes) - 1 and was_honest else 0
         if seat != SEAT:
             seen += [Seen(seat, is_not=lacked, claims=claims if seat == len(sizes) - 1 else 0)] * size
     seen += [Seen(DISCARDS, card) for card in cards.gone]

@@ -197,6 +197,8 @@ def _cost(table: Table, history: History, number: int) -> int:
 @cold_kernel
 def _chance(table: Table, observation: ObservationRecord, drawn: Card) -> int:
     seat, decision, hand = observation.seat, observation.decision, table.hands[observation.seat]
+    if drawn != NO_CARD and has(side_in_play(table).act_when_drawn, drawn):
+        return 0  # it would have been shown
     if decision == NO_DECISION:
         return SURE
     if decision == Decision.NAME_COLOUR:
