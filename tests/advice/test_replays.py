@@ -7,10 +7,13 @@ import unosim
 from tests.advice.fuzz import check_random_replay, check_turn
 from tests.advice.positions import dealt_faces, faces_in, job_at
 from tests.engine.random_jobs import job_of
+from tests.engine.tabletop import with_card
 from unosim.advice import evidence
+from unosim.advice.knowledge import Knowledge
 from unosim.advice.replayed import replayed_turn
 from unosim.engine.positions.layout import DISCARDS
 from unosim.engine.table.events import EventKind
+from unosim.reporting.replay.open_table import OpenTable
 from unosim.run.chunk import WatchedGame
 
 
@@ -193,3 +196,32 @@ def test_it_is_the_turn_that_the_replay_tells():
     side = job.rule_set.rules.deck.sides[0]
     assert job.start.position.seat + 1 == laid["seat"]
     assert laid["card"] in map(side.name_of, job.start.position.hand)
+
+
+def test_a_card_that_is_taken_is_known_to_both_seats_and_no_other():
+    game = WatchedGame(job_of(with_card("official", "take 1 from chosen") | {"deck.odd": 4}, "casual", 3), 0)
+    events = list(game.events())
+    end = next(place for place, event in enumerate(events) if event.kind == EventKind.ROBBED)
+    _, loser, card, taker, _ = events[end]
+    for seat in range(3):
+        knowledge = Knowledge(seat, OpenTable(game.job.rule_set.rules, 3))
+        for event in events[: end + 1]:
+            knowledge.see(event)
+        taken = knowledge.hands[taker].cards[-1]
+        assert (taken.face, taken.viewers) == (card if seat in (loser, taker) else None, 1 << loser)
+
+
+def test_a_card_that_acts_when_drawn_is_known_if_shown_and_is_not_one_that_was_drawn_quietly():
+    rules = with_card("official+deal.cards=1", black=True, when_drawn=["next draws 0-1"]) | {"deck.odd": 60}
+    job, seen = job_of(rules, "casual", 2), set()
+    odd = job.rule_set.rules.deck.sides[0].named("odd").bit_length() - 1
+    for game in (WatchedGame(job, number) for number in range(40)):
+        kinds = [event.kind for event in game.events()]
+        turns = [place for place, kind in enumerate(kinds) if kind == EventKind.TURN]
+        first = kinds[turns[0] : turns[1]] if len(turns) > 1 else []
+        if EventKind.DREW in first and EventKind.LAID not in first:
+            position = replayed_turn(game, 2, 400).position
+            copies = (dealt_faces(job, position, 1 - position.seat) == odd).sum(axis=1)
+            assert set(copies) == {first.count(EventKind.REVEALED)}
+            seen |= set(copies)
+    assert seen == {0, 1}

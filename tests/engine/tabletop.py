@@ -59,9 +59,9 @@ def pile(text):
     )
 
 
-def with_card(rules, *does, black=False):
+def with_card(rules, *does, black=False, **fields):
     """These rules, with a new card `odd` that has these effects."""
-    return {"extends": rules, "cards.odd": {"black": black, "does": list(does)}, "deck.odd": 2}
+    return {"extends": rules, "cards.odd": {"black": black, "does": list(does), **fields}, "deck.odd": 2}
 
 
 def _set(rules, players, strategies, seed, matches=False):
@@ -160,6 +160,8 @@ def _tell(events, sides, flips):
                 lines.append(f"{who} names {side.colour_names[number]}")
             case EventKind.DREW | EventKind.GAVE:
                 lines.append(f"{who} {'draws' if kind == EventKind.DREW else 'gives'} {name}")
+            case EventKind.ROBBED | EventKind.REVEALED:
+                lines.append(f"{who} {'loses' if kind == EventKind.ROBBED else 'shows'} {name}")
             case EventKind.OWES:
                 lines.append(f"{who} takes {_taken(events[place + 1 :])} for {Cause(card).name.lower()}")
             case EventKind.CHALLENGED | EventKind.SWAPPED_HANDS | EventKind.PEEKED:
@@ -208,6 +210,7 @@ def decisions_at(table, seat):
         Options.COLOURS: side_in_play(table).all_colours,
         Options.SEATS: table.seated & ~(1 << seat),
         Options.WILD_CHOICES: 0b111,
+        Options.EFFECTS: 0b111111,
     }
     left = [narrow(table, seat, decision, options[OPTIONS[decision]], Freedom.MAY_DECLINE) for decision in Decision]
     table.rng_state, table.next_bits = chance

@@ -165,7 +165,7 @@ def _branch(words: Sequence[str]) -> Effect | None:
     verb = re.match(r" (choose|roll)s?:? ", f"{text} ")
     if not verb and "if" not in words:
         return None
-    texts = text[verb.end() :].split(" or ") if verb else [text]
+    texts = re.split(r"\bor\b", text[verb.end() :]) if verb else [text]
     if (verb and "if" in words) or any(re.match(r" ?(choose|roll)s? ", option) for option in texts):
         raise InputError("`choose`, `roll` and `if` cannot hold each other.")
     if not verb:
