@@ -9,9 +9,10 @@ from unosim.cards.deck import Deck
 from unosim.engine.compiler.records import as_numpy, blank, build_of, kept_with
 from unosim.engine.compiler.vectors import ONE
 from unosim.engine.learning.deciding import decide
-from unosim.engine.learning.layout import Learner
+from unosim.engine.learning.layout import GAP_LIMITS, SIZE_LIMITS, Learner
 from unosim.engine.table.layout import Table
 from unosim.engine.table.setup import seat_asker
+from unosim.engine.table.sizes import NO_HAND
 from unosim.run.job import Job
 from unosim.run.machine_code import engine
 from unosim.strategy.policy import Policy, Practice
@@ -41,5 +42,7 @@ def _learner(table: Table, policy: Policy, deck: Deck) -> Learner:
             learner.class_of[number][place] = classes[kind.card.id]
             learner.in_class[number][classes[kind.card.id]] |= 1 << place
     learner.class_count = max(classes.values()) + 1
+    as_numpy(learner.size_bucket, np.uint8)[:] = np.searchsorted(SIZE_LIMITS, np.arange(NO_HAND + 1))
+    as_numpy(learner.gap_bucket, np.uint8)[:] = np.searchsorted(GAP_LIMITS, np.arange(-NO_HAND, NO_HAND))
     as_numpy(learner.weights.scorings, np.int32)[:] = np.frombuffer(policy.weights, np.int8).astype(np.int32) * EIGHTH
     return learner

@@ -21,6 +21,8 @@ from unosim.run.chunk import Order, play_chunk, table_for
 from unosim.run.job import Job
 from unosim.run.learners import EIGHTH
 from unosim.run.machine_code import engine
+from unosim.run.tally import Integers
+from unosim.strategy.behaviour import Decider
 from unosim.strategy.lineup import Lineup
 from unosim.strategy.policy import CLASSES, WEIGHTS, Policy, Practice, classes_under, deck_mark
 from unosim.strategy.script import DEFAULT_STRATEGY, find_strategy, practises
@@ -32,6 +34,8 @@ MIN_GAMES_A_THREAD = 8
 RATE, CRITIC_RATE, CURIOSITY = 0.02, 0.004, 0.002  # at the start; they fall as practice goes on
 FIRST_PASSING = -2  # the score that passing starts with, or early games would never end
 MIN_TURN_LIMIT = 1000
+STALLING_WORK = 500_000  # turns and cards that are watched to see how often it draws on purpose
+ON_A_TURN = Aspect.MOMENT + Moment.TURN
 PATIENCE = 5_000_000  # turns and cards without a won game, after which practice gives up
 
 # Unless it is given a number of games, practice ends at this many batches, or when it has cost so many casual games.
@@ -99,7 +103,19 @@ def practise(job: Job, threads: int, games: int | None = None, progress: Progres
                 pupil.table.turn_limit = 0  # so that Ctrl-C waits for no game
     scorings = [optimisers[block].weights if block in optimisers else pupils[0].weights[block] for block in Subject]
     eighths = np.round(np.concatenate(scorings) / EIGHTH).clip(-127, 127).astype(np.int8)
-    return replace(policy, weights=eighths.tobytes(), games=won)
+    policy = replace(policy, weights=eighths.tobytes(), games=won)
+    offered, laid = count_habits(replace(job, policy=policy), Practice.AT_THE_TABLE, STALLING_WORK)
+    return replace(policy, stalling=float(laid[ON_A_TURN, PASSING] / max(1, offered[ON_A_TURN, PASSING])))
+
+
+def count_habits(job: Job, decider: Decider, work: int) -> tuple[Integers, Integers]:
+    """Count, by situation row and class, the turns on which a policy could lay a card, and those on which it did."""
+    table = table_for(job)
+    learner: Learner = kept_with(table)[decider]
+    learner.counts_habits = True
+    engine(build_of(table))(table, blank(Sheet, build_of(table)), 0, work, work)
+    offered, laid = (as_numpy(counts, np.int32).reshape(-1, CLASSES) for counts in (learner.offered, learner.laid))
+    return offered.astype(np.int64), laid.astype(np.int64)
 
 
 def _play_batch(

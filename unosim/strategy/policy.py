@@ -4,7 +4,7 @@ import base64
 import hashlib
 import json
 import zlib
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from enum import Enum
 from functools import cached_property
 from pathlib import Path
@@ -46,6 +46,8 @@ class Policy:
     """It says in words where it practised."""
     games: int = field(default=0, compare=False)
     """So many of its practice games had a winner."""
+    stalling: float = field(default=0.0, compare=False)
+    """On this share of the turns on which it could play, it draws on purpose."""
 
     @cached_property
     def mark(self) -> str:
@@ -80,6 +82,7 @@ def classes_under(rules: Rules) -> tuple[tuple[str, int], ...]:
 class _File(BaseModel):
     table: str
     games: int = Field(ge=0)
+    stalling: float = Field(ge=0, le=1)
     deck: str
     classes: dict[str, int]
     weights: str
@@ -87,11 +90,8 @@ class _File(BaseModel):
 
 def policy_content(policy: Policy) -> dict[str, Any]:
     """Return what its file holds, ready for JSON."""
-    packed = base64.b64encode(zlib.compress(policy.weights)).decode()
-    content = _File(
-        table=policy.table, games=policy.games, deck=policy.deck, classes=dict(policy.classes), weights=packed
-    )
-    return {"format": FORMAT, "format_version": FORMAT_VERSION, **content.model_dump(), "mark": policy.mark}
+    packed = {"classes": dict(policy.classes), "weights": base64.b64encode(zlib.compress(policy.weights)).decode()}
+    return {"format": FORMAT, "format_version": FORMAT_VERSION, "mark": policy.mark, **asdict(policy), **packed}
 
 
 def policy_from(content: object) -> Policy:
@@ -109,7 +109,7 @@ def policy_from(content: object) -> Policy:
         raise ValueError(f"is damaged: {quoted(error.errors()[0]['loc'][0])} is missing or of the wrong kind") from None
     except (ValueError, zlib.error):
         raise ValueError("is damaged: its `weights` cannot be unpacked") from None
-    policy = Policy(file.deck, tuple(file.classes.items()), weights, file.table, file.games)
+    policy = Policy(file.deck, tuple(file.classes.items()), weights, file.table, file.games, file.stalling)
     fits = len(weights) == WEIGHTS and all(0 < number < CLASSES for number in file.classes.values())
     if not fits or content.get("mark") != policy.mark:
         raise ValueError("is damaged: it has been changed since it was written")

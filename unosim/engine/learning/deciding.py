@@ -70,33 +70,40 @@ def _new_option(learner: Learner, step: Step, member: int, of_class: int) -> Opt
 
 @kernel
 def _list_options(table: Table, learner: Learner, step: Step) -> None:
-    side, subject, members = side_in_play(table), step.subject, table.question.options
-    top_class = _class_of(table, learner, table.top)
+    survey_colours(table, learner, step)
+    members = table.question.options
     step.first_option = step.end_option = learner.option_count
-    survey_colours(table, learner, step.seat)
     while members:
-        member, members = first(members), rest(members)
-        if subject <= Subject.GIFT:
-            option = _new_option(learner, step, member, _class_of(table, learner, member))
-            describe_card(table, learner, step, option.features, member)
-        elif subject <= Subject.ROULETTE_COLOUR:
-            is_own = subject == Subject.COLOUR
-            following = follower(table, step.seat, table.top, True) if is_own else next_seat(table, step.seat)
-            option = _new_option(learner, step, member, top_class)
-            describe_colour(table, learner, step, option.features, side.colour_number[member], 0, following)
-        elif subject <= Subject.ACCUSED:
-            describe_seat(table, step, _new_option(learner, step, member, top_class).features, member)
-        else:
-            _new_option(learner, step, member, learner.first_effect[top_class] + member)
+        _add_option(table, learner, step, first(members))
+        members = rest(members)
     if table.question.may_pass:
         option = _new_option(learner, step, NO_CARD, PASSING)
         if table.colours and not table.pending:  # the colour stays as it is
-            colour = side.colour_number[first(table.colours)]
+            colour = side_in_play(table).colour_number[first(table.colours)]
             describe_colour(table, learner, step, option.features, colour, 0, next_seat(table, step.seat))
 
 
 @kernel
+def _add_option(table: Table, learner: Learner, step: Step, member: int) -> None:
+    subject, top_class = step.subject, _class_of(table, learner, table.top)
+    if subject <= Subject.GIFT:
+        option = _new_option(learner, step, member, _class_of(table, learner, member))
+        describe_card(table, learner, step, option.features, member)
+    elif subject <= Subject.ROULETTE_COLOUR:
+        option, colour = _new_option(learner, step, member, top_class), side_in_play(table).colour_number[member]
+        is_own = subject == Subject.COLOUR
+        following = follower(table, step.seat, table.top, True) if is_own else next_seat(table, step.seat)
+        describe_colour(table, learner, step, option.features, colour, 0, following)
+    elif subject <= Subject.ACCUSED:
+        option = _new_option(learner, step, member, top_class)
+        describe_seat(table, step, option.features, member)
+    else:
+        _new_option(learner, step, member, learner.first_effect[top_class] + member)
+
+
+@kernel
 def _score_options(learner: Learner, step: Step) -> None:
+    """Leave the best in `step.chosen`."""
     scoring = learner.weights.scorings[step.subject]
     sum_rows(learner.by_class, scoring.classes_by_row, step.rows, step.row_count)
     sum_rows(learner.by_feature, scoring.features_by_row, step.rows, step.row_count)

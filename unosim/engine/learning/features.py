@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from unosim.engine.compiler.bits import count, has, only_card
+from unosim.engine.compiler.bits import count, has, only_card, rarely, select
 from unosim.engine.compiler.kernels import kernel
 from unosim.engine.compiler.vectors import ONE
 from unosim.engine.game.legal import would_bluff
@@ -31,13 +31,14 @@ class OfSeat(IntEnum):
 
 
 @kernel
-def survey_colours(table: Table, learner: Learner, seat: Seat) -> None:
+def survey_colours(table: Table, learner: Learner, step: Step) -> None:
     """Work out once what every option's colour is measured against."""
-    held, most = table.hands[seat].by_colour, 0
+    held, most = table.hands[step.seat].by_colour, 0
     for colour in range(len(side_in_play(table).colours)):
         most = max(most, amount(held, colour))
     learner.most_of_a_colour = most
     learner.mean_seen = total(held + table.discarded) // table.rules.deck_colours
+    learner.leader_card = ONE // max(table.hands[step.leader].size, 1)
 
 
 @kernel
@@ -45,15 +46,15 @@ def follower(table: Table, seat: Seat, card: Card, is_laid: bool) -> Seat:
     """Return the seat that next chooses a card after this one, if nobody answers it."""
     side, rules = side_in_play(table), table.rules
     symbol = side.symbols[side.symbol[card]]
-    if symbol.plays_again:
-        return seat
     order = table.turn_order[table.backwards ^ (0 if is_laid else symbol.reverses & 1)]
-    skips = symbol.skips + int(side.penalty[card] != 0 and rules.penalty_ends_turn)
+    skips = symbol.skips + int((side.penalty[card] != 0) & rules.penalty_ends_turn)
     if rules.play_two_player_reverse_skips and count(table.seated) == 2:
         skips += symbol.reverses
-    for _ in range(skips + 1):
-        seat = order[seat] & SEAT_MASK
-    return seat
+    following = order[seat] & SEAT_MASK
+    following = select(skips > 0, order[following] & SEAT_MASK, following)
+    while rarely(skips > 1):
+        following, skips = order[following] & SEAT_MASK, skips - 1
+    return select(symbol.plays_again, seat, following)
 
 
 @kernel
@@ -87,16 +88,15 @@ def describe_colour(
     features[OfCard.FOLLOWER_NEARLY_OUT] = rivalry * int(other.size <= 2)
 
     leader = table.hands[step.leader]
-    lacking = ONE * (leader.size - amount(leader.could_be, colour)) // max(leader.size, 1)
-    features[OfCard.LEADER_LACKS] = -ONE if leader.shown_to[step.seat] & cards else lacking
+    lacking = learner.leader_card * (leader.size - amount(leader.could_be, colour))
+    features[OfCard.LEADER_LACKS] = select(leader.shown_to[step.seat] & cards != 0, -ONE, lacking)
 
 
 @kernel
 def describe_card(table: Table, learner: Learner, step: Step, features: ByFeature, card: Card) -> None:
     side, hand, following = side_in_play(table), table.hands[step.seat], follower(table, step.seat, card, False)
     features[OfCard.TWIN] = ONE * int(hand.copies[card] > 1)
-    if has(side.restricted, card):
-        features[OfCard.BLUFF] = ONE * int(would_bluff(table, hand))
+    features[OfCard.BLUFF] = ONE * int(has(side.restricted, card) & would_bluff(table, hand))
     if has(side.black, card):
         is_nearly_out = table.hands[following].size <= 2
         features[OfCard.FOLLOWER_NEARLY_OUT] = _rivalry(table, step.seat, following) * int(is_nearly_out)

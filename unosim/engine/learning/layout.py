@@ -5,14 +5,16 @@ from typing import Annotated, TypeAlias
 
 from unosim.engine.compiler.records import Array, Byte, Record, Short
 from unosim.engine.compiler.vectors import Fixed
-from unosim.engine.table.sizes import KINDS, SIDES, Cards, Seat
+from unosim.engine.table.sizes import KINDS, NO_HAND, SIDES, Cards, Seat
 from unosim.engine.tallies.counts import SEATS
 from unosim.strategy.policy import CLASSES
 
 FEATURES = 16
 PASSING = 0  # the class of declining
 UNITS = 32  # in the critic's hidden layer
-BUCKETS = 11  # of a hand's size, or of a difference of sizes
+SIZE_LIMITS = (0, 1, 2, 3, 4, 5, 7, 10, 15, 19)  # the largest hand in each bucket but the last
+GAP_LIMITS = (-6, -3, -2, -1, 0, 1, 2, 3, 5, 9)  # likewise, for how many more cards one hand has than another
+BUCKETS = len(SIZE_LIMITS) + 1
 MAX_STEPS = 1 << 14  # that one game teaches; later decisions teach nothing
 MAX_OPTIONS = 1 << 17
 
@@ -49,7 +51,7 @@ class Aspect(IntEnum):
     NEXT_IN_COLOUR = OWN_IN_COLOUR + 4
     BLACK_BACKS = NEXT_IN_COLOUR + 4
     SIDE_AND_SEATS = BLACK_BACKS + 5
-    HOLDS = SIDE_AND_SEATS + 2 * SEATS
+    HOLDS = SIDE_AND_SEATS + 2 * SEATS  # by class; the first row stands for each class that is not held
     # Only the critic has the rest.
     SUBJECT = HOLDS + CLASSES
     TOP = SUBJECT + len(Subject)
@@ -119,6 +121,8 @@ class Learner(Record):
     class_of: Annotated[Array[Annotated[Array[Byte], KINDS]], SIDES]
     in_class: Annotated[Array[Annotated[Array[Cards], CLASSES]], SIDES]
     first_effect: Annotated[Array[Byte], CLASSES]  # by class: the class, as an EFFECT, of its first choice
+    size_bucket: Annotated[Array[Byte], NO_HAND + 1]
+    gap_bucket: Annotated[Array[Byte], 2 * NO_HAND]  # from a gap of -NO_HAND
     weights: Weights
 
     # Room to work in.
@@ -128,6 +132,7 @@ class Learner(Record):
     spare_units: ByUnit
     most_of_a_colour: int
     mean_seen: int  # of a colour's cards
+    leader_card: int  # one card, as a share of the leader's hand
 
     # How often, on a turn, each class could be laid and was.
     offered: Annotated[Array[ByClass], ROWS]

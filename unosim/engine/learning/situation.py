@@ -13,16 +13,6 @@ from unosim.engine.tallies.counts import SEATS
 
 
 @kernel
-def size_bucket(size: int) -> int:
-    return min(size, 5) + int(size > 5) + int(size > 7) + int(size > 10) + int(size > 15) + int(size > 19)
-
-
-@kernel
-def gap_bucket(gap: int) -> int:
-    return int(gap > -6) + min(max(gap, -3), 3) + 3 + int(gap > 3) + int(gap > 5) + int(gap > 9)
-
-
-@kernel
 def add_row(step: Step, row: int) -> None:
     step.rows[step.row_count] = row
     step.row_count += 1
@@ -49,9 +39,8 @@ def describe_situation(table: Table, learner: Learner, step: Step, moment: int) 
     step.row_count = 0
     add_row(step, Aspect.MOMENT + moment)
     _describe_own_hand(table, learner, step)
-    _describe_other_hands(table, step)
-    if table.pending > 0:
-        add_row(step, Aspect.PENDING + size_bucket(table.pending))
+    _describe_other_hands(table, learner, step)
+    add_row(step, Aspect.PENDING + learner.size_bucket[min(max(table.pending, 0), NO_HAND)])
     if is_two_sided(table) or table.knockout_at != NO_HAND or table.rules.play_to_last_place:
         add_row(step, Aspect.SIDE_AND_SEATS + side_number(table) * SEATS + count(table.seated) - 1)
     if is_two_sided(table):
@@ -62,33 +51,33 @@ def describe_situation(table: Table, learner: Learner, step: Step, moment: int) 
 def _describe_own_hand(table: Table, learner: Learner, step: Step) -> None:
     hand = table.hands[step.seat]
     coloured = total(hand.by_colour)
-    add_row(step, Aspect.OWN_HAND + size_bucket(hand.size))
+    add_row(step, Aspect.OWN_HAND + learner.size_bucket[hand.size])
     add_row(step, Aspect.OWN_BLACK + min(hand.size - coloured, 4))
     add_row(step, Aspect.OWN_COLOURED + min(coloured, 5))
     add_row(step, Aspect.OWN_COLOURS + count(reaching(hand.by_colour, 1)))
     add_row(step, Aspect.OWN_IN_COLOUR + min(in_current_colour(table, hand.by_colour), 3))
-    rows = step.row_count
-    for of_class in range(1, learner.class_count):
-        step.rows[rows] = Aspect.HOLDS + of_class
-        rows += hand.cards & learner.in_class[side_number(table)][of_class] != 0
-    step.row_count = rows
+    for of_class in range(1, learner.class_count):  # as many rows every time, or the processor would guess wrong
+        holds = hand.cards & learner.in_class[side_number(table)][of_class] != 0
+        add_row(step, Aspect.HOLDS + select(holds, of_class, 0))
 
 
 @kernel
-def _describe_other_hands(table: Table, step: Step) -> None:
+def _describe_other_hands(table: Table, learner: Learner, step: Step) -> None:
     seat, following = step.seat, next_seat(table, step.seat)
     own, fewest = table.hands[seat].size, table.hands[step.leader].size
-    add_row(step, Aspect.NEXT_HAND + size_bucket(table.hands[following].size))
+    add_row(step, Aspect.NEXT_HAND + learner.size_bucket[table.hands[following].size])
     add_row(step, Aspect.NEXT_IN_COLOUR + min(in_current_colour(table, table.hands[following].could_be), 3))
-    add_row(step, Aspect.OVER_LEADER + gap_bucket(own - fewest))
+    add_row(step, Aspect.OVER_LEADER + learner.gap_bucket[NO_HAND + own - fewest])
     if table.players > 2:
         previous = table.hands[previous_seat(table, seat)].size
-        add_row(step, Aspect.LEADER_HAND + size_bucket(fewest))
-        add_row(step, Aspect.SECOND_HAND + size_bucket(table.hands[next_seat(table, following)].size))
-        add_row(step, Aspect.PREVIOUS_HAND + size_bucket(previous))
-        add_row(step, Aspect.OVER_PREVIOUS + gap_bucket(own - previous))
+        add_row(step, Aspect.LEADER_HAND + learner.size_bucket[fewest])
+        add_row(step, Aspect.SECOND_HAND + learner.size_bucket[table.hands[next_seat(table, following)].size])
+        add_row(step, Aspect.PREVIOUS_HAND + learner.size_bucket[previous])
+        add_row(step, Aspect.OVER_PREVIOUS + learner.gap_bucket[NO_HAND + own - previous])
     if table.partners[seat]:
-        add_row(step, Aspect.PARTNER_HAND + size_bucket(fewest_held(table, table.partners[seat] & table.seated)))
+        add_row(
+            step, Aspect.PARTNER_HAND + learner.size_bucket[fewest_held(table, table.partners[seat] & table.seated)]
+        )
 
 
 @two_sided_only

@@ -1,0 +1,74 @@
+"""What practice comes to: the new player's wins, and tips from what it does."""
+
+from collections.abc import Iterable, Iterator
+
+from unosim.engine.learning.layout import Aspect
+from unosim.reporting.blocks import Blocks, Heading, Note, Point, Points
+from unosim.reporting.topics.tournament import tournament_blocks
+from unosim.summaries.habits import GAPS, Habit, Split
+from unosim.summaries.record import Row, RunRecord
+from unosim.wording.phrases import in_words, listed, many
+
+TIPS_NOTE = "Tips count the turns on which the card could be laid and there was another choice."
+HOLDERS = {
+    Aspect.OWN_HAND: "it holds",
+    Aspect.NEXT_HAND: "the next player holds",
+    Aspect.LEADER_HAND: "the opponent with the fewest holds",
+    Aspect.OVER_LEADER: "the opponent with the fewest",
+    Aspect.OVER_PREVIOUS: "the previous player",
+}
+
+
+def learn_blocks(run: RunRecord) -> Blocks:
+    yield from tournament_blocks(run)
+    yield Heading("Tips from what it does")
+    yield tips(run.plan.details)
+    yield Note(TIPS_NOTE)
+
+
+def tips(habits: Iterable[Habit]) -> Points:
+    return Points([Point("-", tip(habit)) for habit in habits])
+
+
+def tip(habit: Habit) -> str:
+    names = listed(dict.fromkeys(card.name for card in habit.cards), "or")
+    does = f"It lays {names}" if habit.cards else "When it could play, it draws on purpose"
+    if habit.split is None:
+        return f"{does} {times_in(habit.rate.estimate)}."
+    condition, when, otherwise = _more_often(habit.split)
+    return f"{does} {times_in(when)} when {condition}, and otherwise {times_in(otherwise)}."
+
+
+def tip_rows(habits: Iterable[Habit]) -> Iterator[Row]:
+    for habit in habits:
+        condition, when, otherwise = _more_often(habit.split) if habit.split else ("", *[habit.rate.estimate] * 2)
+        shares = {"rate": habit.rate.estimate, "when": condition, "rate_then": when, "rate_otherwise": otherwise}
+        for card in [card.id for card in habit.cards] or ["pass"]:
+            yield {"card": card, **shares, "n": habit.rate.n, "tip": tip(habit)}
+
+
+def _more_often(split: Split) -> tuple[str, float, float]:
+    """Return the side of a split on which the card is laid more often, in words, and both shares."""
+    is_low, who = split.up_to.estimate > split.above.estimate, HOLDERS[split.aspect]
+    bound = split.at_most if is_low else split.at_most + 1
+    when, otherwise = sorted((split.up_to.estimate, split.above.estimate), reverse=True)
+    cards = many(in_words(abs(bound)), "card") if abs(bound) != 1 else "one card"
+    if split.aspect not in GAPS:
+        return f"{who} {cards}{'' if is_low and bound == 1 else ' or fewer' if is_low else ' or more'}", when, otherwise
+    if bound == 0:
+        return f"it holds no {'more' if is_low else 'fewer'} cards than {who}", when, otherwise
+    limit, way = "at most" if is_low == (bound > 0) else "at least", "more" if bound > 0 else "fewer"
+    return f"it holds {limit} {cards} {way} than {who}", when, otherwise
+
+
+def times_in(share: float) -> str:
+    """Say a share as a player would.
+
+    >>> [times_in(share) for share in (0, 0.004, 0.14, 0.52, 0.88, 0.97, 1)]
+    ['never', 'hardly ever', '1 time in 7', '5 times in 10', '9 times in 10', 'nearly always', 'always']
+    """
+    if share < 0.01:
+        return "hardly ever" if share else "never"
+    if share >= 0.95:
+        return "nearly always" if share < 1 else "always"
+    return f"1 time in {round(1 / share)}" if share < 0.28 else f"{round(10 * share)} times in 10"
