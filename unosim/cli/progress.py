@@ -51,7 +51,9 @@ class _LogLines:
 
     def __call__(self, done: int, total: int) -> None:
         now = self.clock()
-        then, done_then = self.last = self.last or (now, done)
+        if self.last is None or done < self.last[1]:  # after practice, the count starts again
+            self.last = now, done
+        then, done_then = self.last
         if now - then >= self.pause and done > done_then:
             left = timedelta(seconds=min(round((total - done) * (now - then) / (done - done_then)), 10**12))
             tell(f"{done:,} of {total:,} {self.things} ({done / total:.0%}), about {left} left")

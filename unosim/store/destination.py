@@ -95,11 +95,21 @@ class Destination:
         resumption = Resumption(held, tallies, self.plan)
         if clause := next(resumption.obstacles(), None):
             raise UnfitFolder(f"Cannot resume: {quoted(self._path)} {clause}.")
+        policies = dict(enumerate(job.policy for job in held.jobs_by_number()))  # a later release may learn otherwise
+        numbered = zip(self.plan.jobs, resumption.numbers, strict=True)
+        self.plan = replace(
+            self.plan, jobs=tuple(replace(job, policy=policies.get(at, job.policy)) for job, at in numbered)
+        )
         self._run = held.run
         self._schema = held.schema.grown(held.plan, self.plan) if resumption.new_jobs else held.schema
         self._numbers, self.tallies = resumption.numbers, resumption.tallies
         if self.plan.saves_games:
             self._kept_games = checked_files(self._path.absolute(), held, [tally.played for tally in tallies])
+
+    def take_policies(self, plan: Plan) -> None:
+        """Go on with the same plan, now that its jobs have practised."""
+        self.plan = self._asked = plan
+        self.tallies = {job: self.tallies[job] for job in plan.jobs}
 
     def _unusable(self, error: OSError) -> InputError:
         return InputError(f"Cannot keep results in {quoted(self._path)}: {str(error.strerror).lower()}.")

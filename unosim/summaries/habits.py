@@ -47,7 +47,8 @@ def watch_habits(job: Job) -> list[Habit]:
         found = rules.deck.cards[card]
         if not found.is_plain or (rules.play_seven_zero and found.number in (0, 7)):
             by_class.setdefault(of_class, {})[found] = None
-    habits = (_habit(tuple(cards), offered[:, at], laid[:, at]) for at, cards in (by_class | {PASSING: {}}).items())
+    by_class[PASSING] = {}
+    habits = (_habit(tuple(cards), offered[:, at], laid[:, at]) for at, cards in by_class.items())
     return [habit for habit in habits if habit.rate.n]
 
 

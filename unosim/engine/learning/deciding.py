@@ -97,8 +97,11 @@ def _add_option(table: Table, learner: Learner, step: Step, member: int) -> None
     elif subject <= Subject.ACCUSED:
         option = _new_option(learner, step, member, top_class)
         describe_seat(table, step, option.features, member)
+    elif table.question.decision == Decision.WILD:
+        _new_option(learner, step, member, member)
     else:
-        _new_option(learner, step, member, learner.first_effect[top_class] + member)
+        classes = learner.effect_classes[side_number(table)][table.top][table.question.effect]
+        _new_option(learner, step, member, classes[member])
 
 
 @kernel

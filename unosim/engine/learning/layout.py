@@ -3,6 +3,7 @@
 from enum import IntEnum
 from typing import Annotated, TypeAlias
 
+from unosim.cards.effects import MAX_EFFECTS, ORDINALS
 from unosim.engine.compiler.records import Array, Byte, Record, Short
 from unosim.engine.compiler.vectors import Fixed
 from unosim.engine.table.sizes import KINDS, NO_HAND, SIDES, Cards, Seat
@@ -65,6 +66,7 @@ CRITIC_ROWS = Aspect.HIDDEN_HANDS + (SEATS - 1) * HAND_SHAPES
 
 ByFeature: TypeAlias = Annotated[Array[Fixed], FEATURES]
 ByClass: TypeAlias = Annotated[Array[Fixed], CLASSES]
+ByOutcome: TypeAlias = Annotated[Array[Annotated[Array[Byte], len(ORDINALS)]], MAX_EFFECTS]
 ByUnit: TypeAlias = Annotated[Array[Fixed], UNITS]
 
 
@@ -120,7 +122,7 @@ class Learner(Record):
     class_count: int
     class_of: Annotated[Array[Annotated[Array[Byte], KINDS]], SIDES]
     in_class: Annotated[Array[Annotated[Array[Cards], CLASSES]], SIDES]
-    first_effect: Annotated[Array[Byte], CLASSES]  # by class: the class, as an EFFECT, of its first choice
+    effect_classes: Annotated[Array[Annotated[Array[ByOutcome], KINDS]], SIDES]  # by card, of what it lets one choose
     size_bucket: Annotated[Array[Byte], NO_HAND + 1]
     gap_bucket: Annotated[Array[Byte], 2 * NO_HAND]  # from a gap of -NO_HAND
     weights: Weights

@@ -3,15 +3,17 @@
 import functools
 from collections.abc import Callable
 from contextlib import closing
+from dataclasses import replace
 
 from unosim.errors import InputError, notify, quoted
 from unosim.request.arguments import Progress, Setup
 from unosim.request.jobs import idle_notices
 from unosim.request.metrics import check_metrics
-from unosim.request.options import MAX_SAVED_GAMES, read_switch
+from unosim.request.options import MAX_SAVED_GAMES, read_switch, read_threads
 from unosim.request.plan import Plan
 from unosim.run.chunk import Chunk
 from unosim.run.job import Job
+from unosim.run.practised import practised
 from unosim.run.schedule import Workers, play
 from unosim.run.tally import Integers, Tally
 from unosim.summaries.commands import StopRule, stop_rule_of
@@ -51,7 +53,13 @@ def play_until(
                 progress(played, expected)
 
 
+def _after_practice(plan: Plan, setup: Setup) -> Plan:
+    notify(*idle_notices(plan.jobs))
+    return replace(plan, jobs=tuple(practised(plan.jobs, read_threads(setup.threads), setup.progress)))
+
+
 def _in_memory(plan: Plan, setup: Setup) -> RunRecord:
+    plan = _after_practice(plan, setup)
     tallies = dict.fromkeys(plan.jobs, Tally())
     games: dict[Job, list[tuple[int, Integers]]] = {job: [] for job in tallies}
 
@@ -59,7 +67,6 @@ def _in_memory(plan: Plan, setup: Setup) -> RunRecord:
         if chunk.games is not None:
             games[job].append((chunk.start, chunk.games))
 
-    notify(*idle_notices(plan.jobs))
     with setup.workers() as workers:
         play_until(stop_rule_of(plan), tallies, workers, setup.progress, keep)
     if not plan.saves_games:
@@ -73,7 +80,7 @@ def _in_folder(plan: Plan, setup: Setup) -> RunRecord:
     from unosim.store.destination import Destination  # late, like all that needs pyarrow
 
     destination = Destination(setup.out, read_switch("overwrite", setup.overwrite), plan)
-    notify(*idle_notices(plan.jobs))
+    destination.take_policies(_after_practice(destination.plan, setup))
     complete = stop_rule_of(destination.plan).is_complete(destination.tallies)
     needed = Setup(setup.threads) if complete else setup  # no cluster for no games
     with needed.workers() as workers, destination.locked():
