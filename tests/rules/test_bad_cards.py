@@ -141,6 +141,7 @@ def test_a_count_may_come_before_its_card(save):
         (tax('does = ["next draws until shield"]'), "the whole stock"),
         (tax('does = ["penalty 2", "skip"]'), "whoever plays after the skip faces the penalty"),
         (tax('does = ["skip all", "penalty 2"]'), "its own player faces the penalty"),
+        (tax('does = ["give 1 to partner"]'), "no teams"),
         ("[deck]\n7 = 2", "the deck is the same without it"),
         ("[draw]\nlimit = 2", "needs `draw.until_playable`"),
     ],

@@ -17,7 +17,7 @@ from unosim.request.combinations import ToggleLike, VaryLike, read_grid, seat_co
 from unosim.request.goals import Goal, TargetLike, read_goal, split_targets
 from unosim.request.grid import Grid
 from unosim.request.jobs import idle_notices
-from unosim.request.metrics import figures_on_offer, is_drama
+from unosim.request.metrics import figures_on_offer
 from unosim.request.options import AnyPath, ClusterLike, Count, Players, SlotLike, read_switch
 from unosim.results.recommendations import Balance
 from unosim.rules.expression import DEFAULT_BASE, parse_rules
@@ -69,7 +69,7 @@ def balance(
     request, base = read_request(locals(), USUAL_GAMES), parse_rules(rules)
     grid, targets = read_grid(base, toggle, vary), split_targets(target)
     _check_request(even, bool(targets), grid, request.lineups[0])
-    space = Space(base, grid, request.lineups, request.seed, any(is_drama(metric) for metric, _ in targets))
+    space = Space(base, grid, request.lineups, request.seed, [metric for metric, _ in targets])
     space = _without_equal_deals(space) if even else space
     sample, skipped = _seated_sample(space)
     goals = Goals(_read_goals(targets, sample, request.slot), even, request.slot)
@@ -149,10 +149,10 @@ def _without_equal_deals(space: Space) -> Space:
         if factor.name == "deal.cards" and isinstance(usual, int):
             kept = [deal for deal in factor.values if deal == usual or cast(int, deal) > MAX_DEALS * usual]
             factors[at] = replace(factor, values=kept)
-    fewer = Space(space.base, Grid(tuple(factors)), space.lineups, space.seed, space.drama)
+    fewer = Space(space.base, Grid(tuple(factors)), space.lineups, space.seed, space.metrics)
     if fewer.size == space.size or not all(fewer.candidate(combination, ()) for combination in fewer.sample()):
         return space  # a smaller deal may be all that a small deck can seat
-    return Space(space.base, fewer.grid, space.lineups, space.seed, space.drama)
+    return Space(space.base, fewer.grid, space.lineups, space.seed, space.metrics)
 
 
 def _read_goals(targets: Sequence[tuple[str, str]], sample: Sequence[Job], slot: Slot | None) -> tuple[Goal, ...]:
@@ -177,7 +177,7 @@ def _seated_sample(space: Space) -> tuple[list[Job], list[str]]:
     seated, skipped = seat_combinations(space.base, space.grid, sample, space.lineups)
     if not seated:
         raise InputError(f"No combination can be played. {skipped[0]}" if space.grid.factors else skipped[0])
-    jobs = [Job(rules, lineup, space.seed, drama=space.drama) for rules, fit in seated.values() for lineup in fit]
+    jobs = [space.job(rules, lineup) for rules, fit in seated.values() for lineup in fit]
     in_use = {job.lineup for job in jobs}
     if len(sample) < space.size:  # then only the player counts that are skipped are worth a notice
         left_out = [lineup for lineup in space.lineups if lineup not in in_use]

@@ -8,7 +8,7 @@ from unosim.experiments.playing.execution import execute
 from unosim.request.arguments import HandicapLike, Progress, RulesLike, SeatsLike, read_request
 from unosim.request.combinations import MAX_RULE_SETS, ToggleLike, VaryLike, read_grid, seat_combinations
 from unosim.request.grid import Grid
-from unosim.request.metrics import read_view
+from unosim.request.metrics import is_of_cards, metrics_named, read_view
 from unosim.request.options import USUAL_MARGIN, AnyPath, ClusterLike, Count, Players, PrecisionLike, SlotLike
 from unosim.request.plan import SweepDetails
 from unosim.results.runs import Sweep
@@ -49,7 +49,8 @@ def sweep(
     """Play `games` games (100,000), or `matches` whole matches, of every combination on top of `rules`.
 
     `toggle` lists house rules that are each off or on, and `vary` gives keys their values: `{"deal.cards": [5, 7]}`.
-    `metric` and `best` choose the figures and the number of combinations that are shown, and change no DataFrame.
+    `metric` and `best` choose the figures and the number of combinations that are shown. A metric of cards, such as
+    `worth:wild4`, also adds the cards' rows.
     """
     request = read_request(locals(), USUAL_GAMES)
     base = parse_rules(rules)
@@ -66,7 +67,12 @@ def sweep(
     if not any(combination in seated for combination in asked_for):
         raise InputError(f"No combination can be played. {skipped[0]}")
     jobs = [job for rule_set, lineups in seated.values() for job in request.jobs([rule_set], lineups)]
-    view = read_view(metric, best, jobs, request.slot)
+    named = metrics_named(metric)
+    if any(map(is_of_cards, [*named, *(target.metric for target in request.precision)])):
+        if request.matches:
+            raise InputError("`worth`, `played` and `left` are counted in single games, so not with `matches`.")
+        jobs = [replace(job, worth=True) for job in jobs]
+    view = read_view(named, best, jobs, request.slot)
     plan = request.plan("sweep", jobs, SweepDetails(base.name, grid, request.margin, view))
     notify(*(f"Skipped: {cause}" for cause in skipped))
     if extra := sum(combination in seated for combination in yardsticks):

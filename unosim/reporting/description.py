@@ -181,7 +181,7 @@ def _in_brief(card: Card) -> str:
 def _meaning(form: Form) -> str:
     cards = "cards of CARDS" if "N CARDS" in form.pattern else "card of CARDS"
     blanks = {blank: blank for blank in ("N", "WHO", "CONDITION", "EFFECT")}
-    return form.sentence.format(**blanks, CARDS=cards, OPTIONS="A, B ...", FACING=NEXT_PLAYER, plural="s")
+    return form.sentence.format(**blanks, CARDS=cards, OPTIONS="A, B and so on", FACING=NEXT_PLAYER, plural="s")
 
 
 def _bundled_blocks(cards: Iterable[Card]) -> Blocks:

@@ -13,7 +13,7 @@ from unosim.reading import named_entries, one_or_many
 from unosim.reading.numbers import DECIMAL, RANGE_SIGN, as_typed
 from unosim.request.metrics import MetricChoice, read_metric
 from unosim.run.job import Job
-from unosim.stats.figures import SHARES, Figure
+from unosim.stats.figures import SHARES, Figure, FigureKind
 
 TargetLike: TypeAlias = str | Iterable[str] | Mapping[str, str | Sequence[float | str]]
 
@@ -88,9 +88,9 @@ def read_goal(metric: str, condition: str, on_offer: Sequence[Figure]) -> Goal:
         value = Fraction(number)
         if percent and kind not in SHARES:
             raise InputError(f"The target {quoted(name)} has a percentage, and `{choice.metric}` is not a share.")
-        if not 0 <= value < 10**15:
+        if abs(value) >= 10**15 or (value < 0 and kind != FigureKind.SLOPE):
             raise InputError(f"The target {quoted(name)} has a number that no figure can be.")
-        if kind in SHARES and not percent and value > 1:
+        if kind in SHARES and not percent and abs(value) > 1:
             raise InputError(f"The target {quoted(name)} is about a share. Did you mean `{number}%`?")
         return float(value / 100 if percent else value)
 

@@ -10,7 +10,8 @@ from unosim.reading.numbers import whole_number
 from unosim.request.options import MAX_GAMES, Count
 from unosim.run.job import Job, features_of
 from unosim.run.tally import Tally
-from unosim.stats.figures import DRAMA_METRICS, Figure, Slot, figures
+from unosim.stats.figures import DRAMA_METRICS, Figure, Slot
+from unosim.stats.worth import CARD_METRICS, figures_with_cards
 
 
 class MetricChoice(NamedTuple):
@@ -27,14 +28,22 @@ class MetricChoice(NamedTuple):
 
 def figures_on_offer(jobs: Sequence[Job], slot: Slot | None, players: int | None = None) -> list[Figure]:
     """Return the figures that these jobs will have, at any count or with so many `players`."""
-    kinds = {(job.players, job.teams, job.rule_set.rules.play_to_last_place): job for job in jobs}
+    kinds = {
+        (job.players, job.teams, job.rule_set.rules.play_to_last_place, job.worth and job.worth_ids): job
+        for job in jobs
+    }
     features = features_of(jobs)
     asked = (job for job in kinds.values() if players in (None, job.players))
-    return [figure for job in asked for figure in figures(job, Tally(), slot, None, features)]
+    return [figure for job in asked for figure in figures_with_cards(job, Tally(), slot, None, features)]
 
 
 def is_drama(typed: str) -> bool:
     return plain_name(re.split("[:：]", typed)[0]) in DRAMA_METRICS
+
+
+def is_of_cards(typed: str) -> bool:
+    """Tell whether the games must count each card for this metric, which takes longer."""
+    return plain_name(re.split("[:：]", typed)[0]) in CARD_METRICS
 
 
 def read_metric(option: str, typed: str, on_offer: Sequence[Figure]) -> MetricChoice:
@@ -74,11 +83,15 @@ class View(NamedTuple):
     best: int | None = None
 
 
-def read_view(metric: str | Iterable[str] | None, best: Count | None, jobs: Sequence[Job], slot: Slot | None) -> View:
+def metrics_named(metric: str | Iterable[str] | None) -> list[str]:
     lists = () if metric is None else one_or_many(metric)
-    names = [name for typed in lists for name in re.split("[,，]", str(typed))]
-    if metric is not None and not any(map(str.strip, names)):
+    names = [name.strip() for typed in lists for name in re.split("[,，]", str(typed)) if name.strip()]
+    if metric is not None and not names:
         raise InputError("`metric` names no metric. Write it like `minutes_p90` or `turns,win_rate_by_player:mia`.")
+    return names
+
+
+def read_view(names: Sequence[str], best: Count | None, jobs: Sequence[Job], slot: Slot | None) -> View:
     on_offer = figures_on_offer(jobs, slot) if names else []
-    chosen = dict.fromkeys(read_metric("metric", name, on_offer) for name in names if name.strip())
+    chosen = dict.fromkeys(read_metric("metric", name, on_offer) for name in names)
     return View(tuple(chosen), None if best is None else whole_number("best", best, 1, MAX_GAMES))

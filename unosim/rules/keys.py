@@ -152,7 +152,7 @@ class Rules(BaseModel):
 
     wild4_restriction: Restriction = row("What stops a +4 from a seat that holds the current colour.", off="none")
     wild4_guilt: Guilt = row(
-        "Which held cards make a +4 a bluff.", off="colour", needs=["wild4.restriction"], tried_with="no-bluffing"
+        "Which held cards make a +4 a bluff.", off="colour", is_late=True, tried_with="no-bluffing"
     )
     wild_choices: bool = row("A Wild may peek at a hand or swap three cards instead of naming a colour.", off=False)
 
@@ -163,7 +163,7 @@ class Rules(BaseModel):
     play_to_last_place: bool = row("Play goes on until one seat is left.", off=False)
     play_black_on_black: bool = row("A black card may be laid on a black card outside a chain.", off=True)
     play_last_card_flips: bool = row(
-        "A last card's `flip` happens, so the other side is scored.", off=False, tried_with="flip"
+        "A last card's `flip` happens, so the other side is scored.", off=False, is_late=True, tried_with="flip"
     )
 
     jump_identical: bool = row("A seat may jump in with a card identical to the top card.", off=False)

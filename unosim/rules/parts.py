@@ -209,7 +209,8 @@ class _Reader:
         *extended, own = self._table(table, Path())
         if not all(_can_be_set_in_expression(name, value) for name, value in own.keys.items()):
             part = merged("", [*extended, own])
-            digest = hashlib.sha256(repr((part.base, sorted(part.keys.items()))).encode()).hexdigest()
+            unused = {(name, key.off) for name, key in KEYS.items() if key.is_late}
+            digest = hashlib.sha256(repr((part.base, sorted(part.keys.items() - unused))).encode()).hexdigest()
             label = f"python-{digest[:8]}"
             _python_parts[label] = replace(part, name=label)
             return [_python_parts[label]]

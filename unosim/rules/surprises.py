@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from unosim.cards.deck import Side
-from unosim.cards.effects import PENALTIES, SAME_COLOUR, SKIPS, Action
+from unosim.cards.effects import PENALTIES, SAME_COLOUR, SKIPS, Action, Who
 from unosim.errors import join_words, near_miss, quoted
 from unosim.rules.card_keys import bundled_cards
 from unosim.rules.effects import effect_text
@@ -20,6 +20,9 @@ def surprises(rules: Rules, changed_keys: Collection[str]) -> Iterator[str]:
     for side in rules.deck.sides:
         yield from _namesakes(side)
         yield from _effects_on_missing_cards(side)
+    for card in () if rules.has_teams else rules.deck.cards.values():
+        if any(effect.who == Who.PARTNER for effect in card.outcomes):
+            yield f"On the card {quoted(card.id)}, `partner` is nobody, because there are no teams."
     if not any(card.may_finish for card in rules.deck.cards.values()):
         yield "Every card has `may_finish = false`, so nobody can go out by laying one."
 

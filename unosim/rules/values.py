@@ -55,6 +55,8 @@ class Key:
     off: Value | None = None
     """This value plays as if the key did not exist. A base or a results folder that lacks the key has this
     value, so it must never change. If it is None, every base must set the key."""
+    is_late: bool = False
+    """It came after 1.0.0. While it is off, it is no part of the name of rules made in Python, so such names last."""
     needs: Sequence[str] = ()
     """The key does nothing unless one of these holds. Each is `key=choice`, or a key that must not be off."""
     topic: Topic | None = None

@@ -13,7 +13,7 @@ from unosim.engine.tallies.counts import COLUMNS
 from unosim.engine.tallies.sheet import BATCHES
 from unosim.run.job import Job, features_of
 from unosim.run.tally import Tally
-from unosim.stats.figures import Figure, FigureKind, Slot, figures, metric_of
+from unosim.stats.figures import Figure, FigureKind, FigureSource, Slot, figures, metric_of
 from unosim.stats.intervals import TAIL, Estimate, Floats, Z, imbalance_leaving_out, ratios_leaving_out
 
 MIN_BATCHES = 30
@@ -70,6 +70,7 @@ def differences(
     contrasts: Sequence[Contrast],
     slot: Slot | None = None,
     metrics: Collection[str] | None = None,
+    source: FigureSource = figures,
 ) -> list[list[Difference]]:
     """Return for each contrast the difference in each figure (of `metrics`) that all of its arms have."""
     found: list[list[Difference]] = [[] for _ in contrasts]
@@ -78,7 +79,7 @@ def differences(
     panels: dict[Hashable, dict[int, Figure]] = {}
     features = features_of(job for job, _ in arms)
     for number, (job, tally) in enumerate(arms):
-        for figure in figures(job, tally, slot, metrics, features):
+        for figure in source(job, tally, slot, metrics, features):
             # The step tells a team's share from that of the player with the same number.
             panels.setdefault((figure.metric, figure.group, figure.step), {})[number] = figure
     design = _Design(arms, contrasts)

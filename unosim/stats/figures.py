@@ -5,7 +5,7 @@ from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 from fractions import Fraction
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -53,7 +53,7 @@ class FigureKind(Enum):
     SLOPE = auto()
 
 
-SHARES = (FigureKind.WIN_RATE, FigureKind.RATE, FigureKind.IMBALANCE)
+SHARES = (FigureKind.WIN_RATE, FigureKind.RATE, FigureKind.IMBALANCE, FigureKind.SLOPE)
 """These are shown in percent."""
 
 
@@ -65,7 +65,7 @@ class Figure(NamedTuple):
     batches: tuple[NDArray[np.float64], NDArray[np.float64]] | None = None
     """A ratio of sums has each batch's part of its numerator and denominator. IMBALANCE has a row for each seat."""
     step: float = 0.0
-    """This is one bin for a quantile, and a fair share for a win rate."""
+    """This is one bin for a quantile, and a fair share for a win rate or a worth."""
 
     def row(self) -> dict[str, object]:
         return {"metric": self.metric, "group": self.group, **self.value._asdict()}
@@ -159,6 +159,10 @@ def _limits(job: Job) -> dict[str, tuple[float, float]]:
         "games_per_match": (1.0, math.inf),
         "place_by_seat": (1.0, float(job.players)),
     }
+
+
+FigureSource: TypeAlias = Callable[[Job, Tally, Slot | None, Container[str] | None, Feature], list[Figure]]
+"""It is `figures`, or one that gives more."""
 
 
 def by_metric(found: Iterable[Figure]) -> dict[str, dict[str, Estimate]]:

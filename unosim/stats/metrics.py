@@ -228,11 +228,16 @@ ROWS = (
         "",
         "What one copy in the dealt hand, in place of a card picked at random, adds to the chance of winning.",
         group="card",
+        group_label="worth of {}",
         more_is_better=True,
     ),
-    Metric("played", "card", "Copies laid from hands.", group="card"),
+    Metric("played", "card", "Copies laid from hands.", group="card", group_label="copies of {} played"),
     Metric(
-        "left", "card", "Copies in the losers' hands at scoring. The winner's partners are no losers.", group="card"
+        "left",
+        "card",
+        "Copies in the losers' hands at scoring. The winner's partners are no losers.",
+        group="card",
+        group_label="copies of {} left",
     ),
 )
 METRICS_BY_NAME = {metric.name: metric for metric in ROWS}

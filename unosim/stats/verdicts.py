@@ -86,6 +86,7 @@ def margin_for(value: Difference, margin: float) -> float:
     return {
         FigureKind.MEAN: max(MIN_MEAN_MARGIN, margin * abs(value.baseline)),
         FigureKind.WIN_RATE: margin * value.step,
+        FigureKind.SLOPE: margin * value.step,
         FigureKind.IMBALANCE: margin,  # it is in fair shares already
         FigureKind.RATE: RATE_MARGIN,
         FigureKind.QUANTILE: max(value.step, margin * abs(value.baseline)),

@@ -2,20 +2,20 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 import numpy as np
 
-from unosim.engine.tallies.counts import COLUMNS
+from unosim.engine.tallies.counts import COLUMNS, Feature
 from unosim.engine.tallies.sheet import BATCHES
 from unosim.run.job import Job
 from unosim.run.tally import CARD_COLUMNS, Integers, Tally
 from unosim.stats import intervals
 from unosim.stats.differences import MIN_BATCHES, ROUNDING
-from unosim.stats.figures import Figure, FigureKind
+from unosim.stats.figures import Figure, FigureKind, Slot, figures
 from unosim.stats.intervals import Estimate, Floats, jackknife
 
-PLAYED, LEFT, WORTH = "played", "left", "worth"
+CARD_METRICS = PLAYED, LEFT, WORTH = "played", "left", "worth"
 CARD_WIDTH = max(columns.stop for columns in CARD_COLUMNS.values())
 
 
@@ -40,7 +40,15 @@ def card_figures(job: Job, tally: Tally) -> Iterator[Figure]:
             total, squares = (sum(_column(by_batch, name).tolist()) for name in (metric, f"{metric}_squares"))
             yield Figure(metric, card, FigureKind.MEAN, intervals.mean(total, squares, won))
     for card in filter(dealt.get, groups):
-        yield Figure(WORTH, card, FigureKind.SLOPE, _worth(job, tally, by_card[card], dealt[card] / dealt.total()))
+        value = _worth(job, tally, by_card[card], dealt[card] / dealt.total())
+        yield Figure(WORTH, card, FigureKind.SLOPE, value, step=1 / job.teams)
+
+
+def figures_with_cards(
+    job: Job, tally: Tally, slot: Slot | None, only: Container[str] | None, features: Feature
+) -> list[Figure]:
+    """Return the usual figures, and after them those of the cards if the job counts these."""
+    return [*figures(job, tally, slot, only, features), *(card_figures(job, tally) if job.worth else ())]
 
 
 def _column(card: Integers, name: str) -> Integers:

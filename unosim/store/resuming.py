@@ -53,6 +53,7 @@ class Resumption:
         return {
             "--matches": job.matches,
             "--drama": job.drama,
+            "--metric worth": job.worth,
             "--seed": job.seed,
             "--players": job.players,
             "--seating": lineup.seating.name.lower(),

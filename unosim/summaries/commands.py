@@ -11,12 +11,12 @@ from unosim.request.plan import Plan
 from unosim.request.precision import Width, look_at_or_after, shortfall
 from unosim.run.job import Job
 from unosim.run.tally import Tally
-from unosim.stats.figures import Figure, figures
+from unosim.stats.figures import Figure
 from unosim.stats.worth import WORTH, hands_can_differ
 from unosim.summaries import advice, contrasts, runs, standings, sweeps, tournaments
 from unosim.summaries.contrasts import against_baseline, contrast
 from unosim.summaries.record import Row, RunRecord, Tallies
-from unosim.summaries.runs import worth_figures
+from unosim.summaries.runs import plan_figures, worth_figures
 
 Group: TypeAlias = tuple[Job, ...]
 """A group's jobs stop together."""
@@ -60,7 +60,7 @@ class StopRule:
 
     def figures(self, job: Job, tally: Tally, only: Container[str] | None = None) -> list[Figure]:
         """Return the figures that a precision can name. With `only`, the others may be left out."""
-        return figures(job, tally, self.plan.slot, only, self.plan.features)
+        return plan_figures(self.plan, job, tally, only)
 
     def shortfalls(self, group: Group, tallies: Tallies) -> dict[Job, float]:
         """Return how many times too wide each job's widest interval is."""
@@ -70,7 +70,8 @@ class StopRule:
         return {job: shortfall(self.plan.precision, widths)}
 
     def _can_narrow(self, job: Job, figure: Figure) -> bool:
-        return True
+        """No number of games gives a slope to a card that fills every hand."""
+        return figure.metric != WORTH or hands_can_differ(job)
 
     def _worst_shortfall(self, group: Group, tallies: Tallies) -> float:
         """A rule set that is never won does not cut the others short."""
@@ -80,13 +81,10 @@ class StopRule:
 
 
 class WorthStopRule(StopRule):
-    """The precision is of the cards' figures. No number of games gives a slope to a card that fills every hand."""
+    """The precision is of the cards' figures."""
 
     def figures(self, job: Job, tally: Tally, only: Container[str] | None = None) -> list[Figure]:
         return worth_figures(self.plan, job, tally)
-
-    def _can_narrow(self, job: Job, figure: Figure) -> bool:
-        return figure.metric != WORTH or hands_can_differ(job)
 
 
 class PairedStopRule(StopRule):

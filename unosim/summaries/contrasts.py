@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TypeAlias, TypeVar
 
 from unosim.stats.differences import Difference, differences
-from unosim.stats.figures import Slot
+from unosim.stats.figures import FigureSource, Slot, figures
 from unosim.stats.verdicts import Finding, judge
 from unosim.summaries.record import Row, RunRecord, Tallies, once_per_record
 
@@ -19,6 +19,7 @@ def contrast(
     contrasts: Mapping[Label, Iterable[Sequence[str]]],
     slot: Slot | None,
     metrics: Sequence[str] | None = None,
+    source: FigureSource = figures,
 ) -> dict[Label, dict[int, list[Difference]]]:
     """Work out each contrast at each player count. A block names rule sets, and counts where all were seated."""
     found: dict[Label, dict[int, list[Difference]]] = {key: {} for key in contrasts}
@@ -30,7 +31,7 @@ def contrast(
             for key, blocks in contrasts.items()
         }
         seated = {key: blocks for key, blocks in seated.items() if blocks}
-        for key, values in zip(seated, differences(arms, list(seated.values()), slot, metrics), strict=True):
+        for key, values in zip(seated, differences(arms, list(seated.values()), slot, metrics, source), strict=True):
             found[key][players] = values
     return {key: by_players for key, by_players in found.items() if by_players}
 

@@ -1,7 +1,7 @@
 """What each job's tally gives by itself: figures, cards' worths, histograms and extremes."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from unosim.engine.tallies.counts import COLUMNS
 from unosim.engine.tallies.sheet import BINS
@@ -12,7 +12,7 @@ from unosim.request.plan import Plan
 from unosim.run.job import Job
 from unosim.run.tally import NONE, Tally
 from unosim.stats.figures import DRAMA_METRICS, Figure, figures, metric_columns
-from unosim.stats.worth import card_figures
+from unosim.stats.worth import card_figures, figures_with_cards
 from unosim.summaries.record import Row, RunRecord, once_per_record
 
 MAX_REMEMBERED = 10_000  # jobs whose figures stay in memory
@@ -24,13 +24,18 @@ def _remembered_figures(_: RunRecord) -> dict[Job, list[Figure]]:
     return {}
 
 
+def plan_figures(plan: Plan, job: Job, tally: Tally, only: Container[str] | None = None) -> list[Figure]:
+    """A report counts cards too, but has them in no row."""
+    source = figures_with_cards if plan.command in ("sweep", "balance") else figures
+    return source(job, tally, plan.slot, only, plan.features)
+
+
 def job_figures(record: RunRecord, job: Job) -> list[Figure]:
     """Return a job's figures without their batches, which only differences need."""
     remembered = _remembered_figures(record)
     if job in remembered:
         return remembered[job]
-    found = figures(job, record.tallies[job], record.plan.slot, features=record.plan.features)
-    found = [figure._replace(batches=None) for figure in found]
+    found = [figure._replace(batches=None) for figure in plan_figures(record.plan, job, record.tallies[job])]
     if len(remembered) < MAX_REMEMBERED:
         remembered[job] = found
     return found

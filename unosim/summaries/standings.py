@@ -14,9 +14,10 @@ from unosim.request.grid import Combination
 from unosim.rules.expression import RuleSet
 from unosim.run.job import Job
 from unosim.run.tally import Tally
-from unosim.stats.figures import ALL, Slot, figures
+from unosim.stats.figures import ALL, Slot
 from unosim.stats.intervals import Estimate, share
 from unosim.stats.verdicts import Answer
+from unosim.stats.worth import figures_with_cards
 from unosim.summaries.record import Row, RunRecord
 from unosim.summaries.runs import job_figures
 
@@ -165,7 +166,7 @@ class Goals:
         readings = []
         for job, tally in zip(candidate.jobs, tallies, strict=True):
             goals = [*([even_goal(job)] if self.even else []), *self.targets]
-            found = figures(job, tally, self.slot, {goal.choice.metric for goal in goals}, ~Feature.NONE)
+            found = figures_with_cards(job, tally, self.slot, {goal.choice.metric for goal in goals}, ~Feature.NONE)
             for goal in goals:
                 values = {figure.group: figure.value for figure in found if goal.choice.covers(figure)}
                 values = values or {goal.choice.group or ALL: Estimate()}

@@ -10,6 +10,7 @@ from unosim.request.metrics import MetricChoice, View, figures_on_offer
 from unosim.rules.values import Value
 from unosim.run.job import Job
 from unosim.stats.figures import metric_of, player_wins
+from unosim.stats.worth import figures_with_cards
 from unosim.summaries.contrasts import ByPlayers, contrast, finding_rows, judge_changes, judge_together
 from unosim.summaries.record import Row, RunRecord, once_per_record
 from unosim.summaries.runs import job_figures
@@ -63,12 +64,14 @@ def best_first(record: RunRecord, choice: MetricChoice) -> list[str]:
     values: dict[str, dict[int, float]] = {job.rule_set.name: {} for job in jobs_asked_for(record)}
     for job in jobs_asked_for(record):
         for figure in job_figures(record, job):
-            if choice.covers(figure) and figure.value.estimate >= 0:
+            if choice.covers(figure) and not math.isnan(figure.value.estimate):
                 values[job.rule_set.name][job.players] = figure.value.estimate
     counts = {players for known in values.values() for players in known}
     usual = {count: statistics.median(known[count] for known in values.values() if count in known) for count in counts}
     sign = -1 if metric_of(choice.metric).more_is_better else 1
-    sizes = {name: [sign * value / (usual[at] or 1) for at, value in known.items()] for name, known in values.items()}
+    sizes = {
+        name: [sign * value / abs(usual[at] or 1) for at, value in known.items()] for name, known in values.items()
+    }
     return sorted(values, key=lambda name: statistics.fmean(sizes[name] or [math.inf]))
 
 
@@ -90,7 +93,7 @@ def effect_findings(record: RunRecord) -> dict[SweepEffect, ByPlayers]:
     grid, details = sweep_grid(record), record.plan.sweep
     name_of = cache(partial(grid.expression, details.base))
     contrasts = {effect: [tuple(map(name_of, block)) for block in blocks] for effect, blocks in grid.effects()}
-    found = contrast(record.tallies, contrasts, record.plan.slot)
+    found = contrast(record.tallies, contrasts, record.plan.slot, source=figures_with_cards)
     families: dict[tuple[str, int], list[SweepEffect]] = {}
     for effect in found:
         families.setdefault((effect.context, len(effect.changes)), []).append(effect)

@@ -194,6 +194,11 @@ def percent_plus_minus(value: Estimate) -> str:
     return plus_minus(value.per(0.01), 1, "%")
 
 
+def points_plus_minus(value: Estimate) -> str:
+    """Write a worth, which may be below 0, in percentage points."""
+    return plus_minus(value.per(0.01), 1, " pt", signed=True)
+
+
 def rare_percent(value: Estimate) -> str:
     """Write a share and its error, with enough decimals that it does not round to none or all.
 

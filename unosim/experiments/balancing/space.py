@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from unosim.errors import RulesConflict
 from unosim.request.grid import Combination, Factor, Grid
+from unosim.request.metrics import is_drama, is_of_cards
 from unosim.rules.expression import RuleSet, parse_rules
 from unosim.rules.keys import Rules
 from unosim.rules.values import Value
@@ -22,8 +23,11 @@ FEW_VALUES = 8  # a step may go to any of so few, and to ever more distant ones 
 
 
 class Space:
-    def __init__(self, base: RuleSet, grid: Grid, lineups: Sequence[Lineup], seed: int, drama: bool = False) -> None:
-        self.base, self.grid, self.lineups, self.seed, self.drama = base, grid, lineups, seed, drama
+    def __init__(
+        self, base: RuleSet, grid: Grid, lineups: Sequence[Lineup], seed: int, metrics: Sequence[str] = ()
+    ) -> None:
+        """The games count what these metrics need."""
+        self.base, self.grid, self.lineups, self.seed, self.metrics = base, grid, lineups, seed, metrics
         self._costs = [
             {value: (_size_of_change(base, factor, value), place) for place, value in enumerate(factor.values)}
             for factor in grid.factors
@@ -55,6 +59,10 @@ class Space:
                 self._rule_sets[combination] = None
         return self._rule_sets[combination]
 
+    def job(self, rule_set: RuleSet, lineup: Lineup) -> Job:
+        drama, worth = (any(map(test, self.metrics)) for test in (is_drama, is_of_cards))
+        return Job(rule_set, lineup, self.seed, drama=drama, worth=worth)
+
     def candidate(self, combination: Combination, handicap: tuple[int, ...]) -> Candidate | None:
         """Return the same candidate each time, or None unless it can be dealt at every player count."""
         key = combination, handicap if any(handicap) else ()
@@ -62,7 +70,7 @@ class Space:
             rule_set, lineups = self.rule_set(combination), [handicapped(lineup, handicap) for lineup in self.lineups]
             if rule_set is None or any(why_not_dealt(rule_set.rules, lineup) for lineup in lineups):
                 return None
-            jobs = tuple(Job(rule_set, lineup, self.seed, drama=self.drama) for lineup in lineups)
+            jobs = tuple(self.job(rule_set, lineup) for lineup in lineups)
             self._candidates[key] = Candidate(combination, self.parts(combination), self.cost(combination), jobs)
         return self._candidates[key]
 

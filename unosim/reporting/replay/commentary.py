@@ -243,7 +243,7 @@ class Commentator:
     def _branched(self, event: Event) -> Remark:
         effect, names = self.table.branch(event), {card.id: card.name for card in self.rules.deck_keys.cards.values()}
         if effect.action == Action.IF:
-            return [f"It is {'not ' if event.number else ''}so that {condition_in_words(effect)}."]
+            return [f"The condition that {condition_in_words(effect)} {'fails' if event.number else 'is met'}."]
         verb = "chooses" if effect.action == Action.CHOOSE else "rolls"
         return Act(event.seat, [f'{verb} "{effect_clause(effect.options[event.number], names)}"'])
 

@@ -8,7 +8,7 @@ from unosim.cards.deck import Card, Side
 from unosim.cards.effects import DRAWS, MOVES, PENALTIES, SAME_COLOUR, SKIPS, Action, Effect, Who
 from unosim.errors import join_words
 from unosim.reporting.rulebook.terms import Terms, plural, reading_order
-from unosim.rules.effects import BRANCHES, NEXT_PLAYER, effect_clause, effect_sentence
+from unosim.rules.effects import BRANCHES, NEXT_PLAYER, effect_sentence
 from unosim.rules.keys import Guilt, Restriction, Rules
 from unosim.wording.phrases import in_words
 
@@ -91,10 +91,8 @@ def card_text(card: Card, rules: Rules, terms: Terms) -> str:
             f"It also has the symbol of {join_words([names[other] for other in card.also_matches], 'and')}."
         )
     if card.when_drawn:
-        on_a_draw = ", and then ".join(effect_clause(effect, names) for effect in card.when_drawn)
-        sentences.append(
-            f"A player who draws it for their turn shows it and keeps it, and {on_a_draw}. That ends the turn."
-        )
+        sentences.append("A player who draws it for their turn shows it and keeps it, and the turn ends with this:")
+        sentences += [effect_sentence(effect, names) for effect in card.when_drawn]
     return " ".join(sentences)
 
 

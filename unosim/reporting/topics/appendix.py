@@ -159,6 +159,7 @@ def _what(plan: Plan) -> Iterator[str]:
         for factor in plan.sweep.grid.factors:
             varied = f"{factor.name}={','.join(map(spelt, factor.values))}"
             yield from option("toggle", factor.name) if factor.toggled else option("vary", varied)
+        yield from ("--metric", "worth") if plan.jobs[0].worth else ()
     elif plan.removals:
         yield plan.comparison.baseline
     else:

@@ -15,6 +15,7 @@ from unosim.rules.keys import known_key
 from unosim.run.job import Job
 from unosim.stats.figures import ALL
 from unosim.stats.verdicts import Answer
+from unosim.stats.worth import WORTH
 from unosim.summaries.record import RunRecord
 from unosim.summaries.standings import Reading, SearchOutcome, Standing, outcome_of, worst_answer
 from unosim.wording.labels import unit_of
@@ -28,6 +29,7 @@ from unosim.wording.numbers import (
     known,
     percent_plus_minus,
     plus_minus,
+    points_plus_minus,
     rounded,
 )
 from unosim.wording.phrases import capital, counts, many, one_line, player
@@ -120,11 +122,15 @@ def figure(readings: Sequence[Reading]) -> str:
     is_share, values = readings[0].goal.is_share, [reading.value for reading in readings]
     if any(math.isnan(value.estimate) for value in values):
         return MISSING
+    is_worth = readings[0].goal.choice.metric == WORTH
+    if len(values) == 1 and is_worth:
+        return points_plus_minus(values[0])
     if len(values) == 1:
         return percent_plus_minus(values[0]) if is_share else plus_minus(values[0])
     ends = [value.per(0.01 if is_share else 1) for value in (min(values), max(values))]
     places = max(0, *(decimals(give_or_take(end), 1 if is_share else 2) for end in ends))
-    return "-".join(dict.fromkeys(rounded(end.estimate, places) for end in ends)) + ("%" if is_share else "")
+    dash, unit = (" to ", " pt") if is_worth else ("-", "%" if is_share else "")
+    return dash.join(dict.fromkeys(rounded(end.estimate, places) for end in ends)) + unit
 
 
 MARKS = {Answer.YES: "", Answer.UNCLEAR: " ?", Answer.NO: " x"}
@@ -213,7 +219,13 @@ def run_command(outcome: SearchOutcome, settings: Sequence[str] = ()) -> str | N
     rules = rule_set.name.removeprefix(f"{rule_set.base}+") if file else rule_set.name
     counted = option("slot", slot) + flag("drama", jobs[0].drama)
     return command_line(
-        ["run", f"./{rules}" if rules.startswith("-") else rules, *lineup_options(jobs), *counted, *settings]
+        [
+            "worth" if jobs[0].worth else "run",
+            f"./{rules}" if rules.startswith("-") else rules,
+            *lineup_options(jobs),
+            *counted,
+            *settings,
+        ]
     )
 
 

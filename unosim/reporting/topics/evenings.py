@@ -75,7 +75,7 @@ def _records(data: ReportData, samples: Sequence[Sample]) -> Blocks:
             rules = best.job.rule_set.rules
             if metric == "biggest_hand" and 0 < rules.knockout_cards < best.value:
                 sentence += " What is drawn after the winner’s last card knocks nobody out."
-            if metric == "biggest_penalty" and any(card.actions & DRAWS for card in rules.deck.cards.values()):
+            if metric == "biggest_penalty" and rules.deck.actions & DRAWS:
                 sentence += " That leaves out what a card makes someone draw at once."
             yield with_replay(sentence, best.job, best.game)
     yield from _not_won(data, samples)

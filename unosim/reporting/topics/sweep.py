@@ -21,11 +21,14 @@ from unosim.wording.labels import figure_name
 from unosim.wording.numbers import (
     PLUS_MINUS_NOTE,
     exact_percent,
+    known,
     minutes,
     number,
+    of_100,
     percent,
     percent_plus_minus,
     plus_minus,
+    points_plus_minus,
     rare_percent,
 )
 from unosim.wording.phrases import capital, many, nearest_count
@@ -48,11 +51,15 @@ class _Column(NamedTuple):
     name: str
 
     def in_full(self, value: Estimate) -> str:
+        if self.kind == FigureKind.SLOPE:
+            return points_plus_minus(value)
         if self.kind in SHARES:
             return rare_percent(value) if self.kind == FigureKind.RATE else percent_plus_minus(value)
         return plus_minus(value, 0 if self.kind == FigureKind.QUANTILE and not is_time(self.metric) else 2)
 
     def in_short(self, value: Estimate) -> str:
+        if self.kind == FigureKind.SLOPE and known(value):
+            return f"{of_100(value)} pt"
         if self.kind in SHARES:
             return percent(value)
         return minutes(value) if is_time(self.metric) else number(value, 0 if self.kind == FigureKind.QUANTILE else 2)
