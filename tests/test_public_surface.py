@@ -21,6 +21,7 @@ FUNCTIONS = {
     "balance": "rules='tang' * even=False target=None toggle=None vary=None players=None games=None strategy='casual'"
     f" seats=None seating=None handicap=None seed=0 slot=None {SETUP}",
     "compare": f"base *others {COUNTS} {LINEUP} {DIFFERENCES} {SETUP}",
+    "compiled": "function weights=()",
     "describe": "rules=None * strategy=None",
     "load": "folder",
     "match": f"rules='tang' * players=None matches=None {LINEUP} slot=None precision=None {SETUP}",
@@ -77,7 +78,7 @@ def columns(frame):
 
 
 def test_exports():
-    assert set(unosim.__all__) == public(unosim) == {*FUNCTIONS, "InputError"}
+    assert set(unosim.__all__) == public(unosim) == {*FUNCTIONS, "InputError", "PASS"}
     assert issubclass(unosim.InputError, ValueError)
 
 

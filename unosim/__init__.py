@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from unosim.experiments.tune import tune as tune
     from unosim.experiments.worth import worth as worth
     from unosim.results.description import describe as describe
+    from unosim.strategy.function import PASS as PASS
+    from unosim.strategy.function import compiled as compiled
     from unosim.strategy.script import Strategy as Strategy
 
 __version__ = RELEASE
@@ -31,8 +33,10 @@ __version__ = RELEASE
 _IN_OWN_FILES = ("balance", "compare", "replay", "report", "simulate", "sweep", "tournament", "tune", "worth")
 _HOMES = {name: f"experiments.{name}" for name in _IN_OWN_FILES} | {
     "InputError": "errors",
+    "PASS": "strategy.function",
     "Strategy": "strategy.script",
     "advise": "advice",
+    "compiled": "strategy.function",
     "describe": "results.description",
     "load": "experiments.folders",
     "match": "experiments.simulate",
@@ -44,7 +48,8 @@ __all__ = sorted(_HOMES)
 def __getattr__(name: str) -> object:
     if name not in _HOMES:
         raise AttributeError(f"module 'unosim' has no attribute {name!r}")
-    return getattr(importlib.import_module(f"unosim.{_HOMES[name]}"), name)
+    globals()[name] = found = getattr(importlib.import_module(f"unosim.{_HOMES[name]}"), name)
+    return found
 
 
 def __dir__() -> list[str]:

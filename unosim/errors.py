@@ -12,6 +12,7 @@ STEERING = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udf
 # All beyond ASCII, but for the wide space and the joiners inside Persian words, emoji and flags.
 PERHAPS_UNSEEN = re.compile(r"(?!\u3000|(?<=[^\x00-\x7f])[\u200c\u200d\U000e0020-\U000e007f])[^ -~]")
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+USERS_CODE = "Your code raised this"
 MAX_NAMES_LISTED = 30
 MIN_LIKENESS = 0.75  # the share of letters that two spellings must have in common
 
@@ -45,6 +46,16 @@ class UnplayableRules(RulesConflict):
 
     def __reduce__(self) -> tuple[object, ...]:
         return UnplayableRules, (self.name, self.cause)
+
+
+def blame_users_code(error: BaseException, moment: str) -> BaseException:
+    """Note when the user's own code raised this. Such an exception always comes out as it is."""
+    error.add_note(f"{USERS_CODE} {moment}.")
+    return error
+
+
+def is_from_users_code(error: BaseException) -> bool:
+    return any(note.startswith(USERS_CODE) for note in getattr(error, "__notes__", ()))
 
 
 def notify(*texts: str) -> None:

@@ -3,13 +3,21 @@
 import logging
 import os
 import sys
+import traceback
+from pathlib import Path
 
 import click
 
 from unosim.cli.commands import COMMANDS
 from unosim.cli.progress import tell
-from unosim.errors import NO_ROOM, NOTICES, InputError, near_miss, printable, quoted
+from unosim.errors import NO_ROOM, NOTICES, InputError, is_from_users_code, near_miss, printable, quoted
 from unosim.release import RELEASE
+
+PACKAGE = Path(__file__).parents[1]
+
+
+class _UsersFault(Exception):
+    """The user's own code has raised an exception, and this is its traceback."""
 
 
 class _Commands(click.Group):
@@ -58,7 +66,7 @@ def run_command(arguments: list[str] | None = None) -> int:
 
 def _outcome(arguments: list[str] | None) -> tuple[int, str]:
     try:
-        unosim.main(arguments, prog_name="unosim", standalone_mode=False)
+        _main(arguments)
         sys.stdout.flush()
     except click.exceptions.NoArgsIsHelpError as error:
         click.echo(error.format_message())
@@ -66,6 +74,8 @@ def _outcome(arguments: list[str] | None) -> tuple[int, str]:
         return 2, _no_such_option(error)
     except click.UsageError as error:
         return 2, printable(error.format_message())
+    except _UsersFault as error:
+        return 1, str(error)
     except InputError as error:
         return 2, str(error)
     except click.Abort as error:
@@ -77,6 +87,19 @@ def _outcome(arguments: list[str] | None) -> tuple[int, str]:
     except OSError as error:
         return 1, _system_failure(error)
     return 0, ""
+
+
+def _main(arguments: list[str] | None) -> None:
+    try:
+        unosim.main(arguments, prog_name="unosim", standalone_mode=False)
+    except BaseException as caught:
+        error = caught.__cause__ if isinstance(caught, click.Abort) and caught.__cause__ else caught
+        if not is_from_users_code(error):
+            raise
+        told = traceback.TracebackException.from_exception(error)
+        ours = [place for place, frame in enumerate(told.stack, 1) if Path(frame.filename).is_relative_to(PACKAGE)]
+        told.stack[:] = [frame for frame in told.stack[max(ours) :] if "runpy" not in frame.filename]
+        raise _UsersFault("".join(told.format()).rstrip()) from None
 
 
 def _no_such_option(error: click.NoSuchOption) -> str:

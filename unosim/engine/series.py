@@ -2,7 +2,7 @@
 
 from unosim.engine.compiler.bits import rarely
 from unosim.engine.compiler.kernels import kernel
-from unosim.engine.game.game import play_game
+from unosim.engine.game.game import play_game, play_on
 from unosim.engine.game.match import play_match
 from unosim.engine.table.layout import Table
 from unosim.engine.table.rng import start_stream, substream
@@ -13,10 +13,14 @@ from unosim.engine.tallies.worth import add_card_counts
 from unosim.strategy.lineup import Seating
 
 SEATING_STREAM = -1  # apart from the deal's, so that the seating changes no deal
+GO_ON = -1  # in place of a first number: play on the game that is on the table, and count nothing
 
 
 def play_series(table: Table, sheet: Sheet, start: int, end: int, most_work: int) -> int:
     """Play from number `start` up to `end`, or until enough work is done. Returns the number not yet played."""
+    if rarely(start == GO_ON):
+        play_on(table)
+        return end
     number, run = start, substream(0, table.seed)
     while number < end and sheet.work < most_work:
         deal = number // table.teams if rarely(table.seating == Seating.ROTATE) else number
@@ -36,6 +40,8 @@ def play_series(table: Table, sheet: Sheet, start: int, end: int, most_work: int
         if rarely(table.saves_games):
             save_game(table, sheet.saved[number - start])
         number += 1
+        if rarely(table.turn_limit == 0):  # the game was stopped
+            break
     return number
 
 

@@ -1,23 +1,31 @@
 """Playing one chunk of a job, on this thread."""
 
+import hashlib
 import threading
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from unosim.engine.compiler.records import as_numpy, blank, build_of
+from unosim.engine.interviews import Stop
 from unosim.engine.table.events import Event
 from unosim.engine.table.layout import EVENT_WINDOW, WATCHED, Table
 from unosim.engine.table.setup import set_table
 from unosim.engine.tallies.sheet import MAX_AT_ONCE, Sheet
 from unosim.rules.keys import Restriction
+from unosim.run.functions import has_functions, interviewer_at, raise_failure, seat_functions
 from unosim.run.job import Job
 from unosim.run.learners import seat_learners
 from unosim.run.machine_code import engine as engine
 from unosim.run.tally import NONE, Integers, Tally
 
-TRIAL_DEALS = 32
+Answers: TypeAlias = NDArray[np.int16]
+
+TRIAL_DEALS = TRIAL_GAMES = 32
+NO_ANSWERS: Answers = np.zeros(0, np.int16)
 
 
 @dataclass(frozen=True)
@@ -64,6 +72,7 @@ def table_for(job: Job) -> Table:
         job.rule_set.rules, job.lineup, job.seed, job.matches, job.drama, job.worth_groups if job.worth else None
     )
     seat_learners(table, job)
+    seat_functions(table, job)
     if job.start:
         job.start.set_on(table)
     return table
@@ -87,10 +96,13 @@ def play_chunk(order: Order, halt: Halt | None = None) -> Chunk:
         reached = engine(build_of(table))(
             table, sheet, number, min(order.end, number + MAX_AT_ONCE), order.max_work - work
         )
+        raise_failure(table, f"{order.job.thing} {reached - 1}")
         tallies.append(Tally.from_sheet(sheet, table.card_ids))
         if order.saves_games:
             games.append(as_numpy(sheet.saved).reshape(MAX_AT_ONCE, -1)[: reached - number])
         number, work = int(reached), work + int(sheet.work)
+        if not table.turn_limit:  # it was halted
+            break
     tally = sum(tallies[1:], tallies[0])
     return Chunk(order.start, number, work, tally, np.concatenate(games) if games else None)
 
@@ -101,22 +113,51 @@ def deals_within(job: Job, tries: int) -> bool:
     table.seed, table.turn_limit, sheet = 0, 1, _blank_sheet(table)
     for number in range(TRIAL_DEALS):
         engine(build_of(table))(table, sheet, number, number + 1, sheet.work + 1)
+        raise_failure(table, "a game from this position")
         if table.setting.failed_tries > tries * TRIAL_DEALS:
             return False
     return True
 
 
+def _play_with_log(table: Table, games: range, answers: Answers) -> Answers:
+    """Take these answers before any function is asked, since it might answer otherwise. Returns all that were given."""
+    interviewer, turn_limit = interviewer_at(table), table.turn_limit
+    while True:
+        if interviewer:
+            interviewer.start_from(answers)
+        table.turn_limit, table.event_count = turn_limit, 0
+        reached = engine(build_of(table))(table, _blank_sheet(table), games.start, games.stop, 1 << 62)
+        if not interviewer:
+            return answers
+        interviewer.raise_failure(f"game {reached - 1}")
+        interview = interviewer.interview
+        answers = interviewer.logs[0, : interview.answer_count]
+        if interview.stop == Stop.WAITS:
+            table.event_count = interview.events_before
+        if interview.stop != Stop.LOG_IS_FULL:
+            return answers
+
+
+def trial_of(job: Job) -> str:
+    """Sum up what the job's functions choose in a few fixed games, if it has any."""
+    if not has_functions(job):
+        return ""
+    table = set_table(job.rule_set.rules, job.lineup, 0)  # `learned` has yet to practise, and so plays at random
+    seat_functions(table, replace(job, seed=0))
+    return hashlib.sha256(_play_with_log(table, range(TRIAL_GAMES), NO_ANSWERS).tobytes()).hexdigest()[:16]
+
+
 class WatchedGame:
     """One game, played with its events recorded. `table` is as the game left it."""
 
-    def __init__(self, job: Job, number: int) -> None:
-        self.job, self.number = job, number
+    def __init__(self, job: Job, number: int, answers: Answers = NO_ANSWERS) -> None:
+        self.job, self.number, self._answers = job, number, answers
         self.table = self._play(0)
 
     def _play(self, first_event: int) -> Table:
         table = table_for(self.job)
         table.extras, table.first_event = table.extras | WATCHED, first_event
-        engine(build_of(table))(table, _blank_sheet(table), self.number, self.number + 1, 1)
+        self._answers = _play_with_log(table, range(self.number, self.number + 1), self._answers)
         return table
 
     def table_before(self, turn: int) -> Table:
@@ -124,7 +165,7 @@ class WatchedGame:
         table = table_for(self.job)
         table.turn_limit, table.remembers, table.guesses_colours = turn - 1, True, True
         table.challenges = self.job.rule_set.rules.wild4_restriction == Restriction.CHALLENGE
-        engine(build_of(table))(table, _blank_sheet(table), self.number, self.number + 1, 1)
+        self._answers = _play_with_log(table, range(self.number, self.number + 1), self._answers)
         return table
 
     def events(self) -> Iterator[Event]:

@@ -12,7 +12,7 @@ from contextlib import ExitStack, contextmanager
 from importlib.util import find_spec
 from typing import Any
 
-from unosim.errors import InputError, near_miss, notify, printable, quoted
+from unosim.errors import InputError, is_from_users_code, near_miss, notify, printable, quoted
 from unosim.release import ENGINE, RELEASE
 from unosim.run.chunk import Chunk, Order, play_chunk
 from unosim.run.tally import Tally
@@ -98,17 +98,29 @@ class _Task:
         self._order = order
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return play_task, (VERSION, self._order and pickle.dumps(self._order))
+        import cloudpickle  # it comes with Dask, and sends the code of a function that a worker could not import
+
+        try:
+            return play_task, (VERSION, self._order and cloudpickle.dumps(self._order))
+        except Exception as error:
+            raise InputError(f"A strategy's function cannot be sent to a cluster: {printable(str(error))}.") from None
 
 
 def play_task(version: str, order: bytes | None) -> bytes | str:
     """A worker returns its pickled chunk, or else its own version if that is another. It may have joined just now."""
-    return pickle.dumps(order and play_chunk(pickle.loads(order))) if version == VERSION else VERSION
+    if version != VERSION:
+        return VERSION
+    try:
+        unpacked = order and pickle.loads(order)
+    except (ImportError, AttributeError) as error:
+        raise InputError(f"A worker lacks what a strategy's function needs: {printable(str(error))}.") from None
+    return pickle.dumps(unpacked and play_chunk(unpacked))
 
 
 def _submit(executor: Any, order: Order | None) -> Future[bytes | str]:
+    pickled = pickle.dumps(_Task(order))
     try:
-        task: Future[bytes | str] = executor.submit(pickle.loads, pickle.dumps(_Task(order)))
+        task: Future[bytes | str] = executor.submit(pickle.loads, pickled)
     except Exception as error:
         raise _failed(error) from error
     return task
@@ -117,10 +129,12 @@ def _submit(executor: Any, order: Order | None) -> Future[bytes | str]:
 def _result(task: Future[bytes | str], worker: str) -> Any:
     try:
         answer = task.result()
-    except (ImportError, AttributeError) as error:  # it found no `play_task`
-        answer = f"no unosim, or an earlier release ({error})"
     except BaseException as error:  # as a cancelled task's may be
-        raise _failed(error) from error
+        if isinstance(error, InputError) or is_from_users_code(error):
+            raise
+        if not isinstance(error, ImportError | AttributeError):
+            raise _failed(error) from error
+        answer = f"no unosim, or an earlier release ({error})"  # it found no `play_task`
     if isinstance(answer, str):
         raise InputError(f"{worker} has {printable(answer)}, and this is {VERSION}. Install the same on every worker.")
     return pickle.loads(answer)
@@ -176,7 +190,7 @@ class Cluster:
         self._under_way.discard(task)
         try:
             chunk.set_result(_result(task, "A worker that joined the cluster"))
-        except Exception as error:
+        except BaseException as error:
             if isinstance(error.__cause__, KilledWorker):  # Dask blames a task for its fourth lost worker
                 # With no game played, the whole order is handed out again.
                 chunk.set_result(Chunk(order.start, order.start, 0, Tally(), None))

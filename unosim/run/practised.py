@@ -3,6 +3,7 @@
 import functools
 import hashlib
 import json
+import weakref
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -11,10 +12,11 @@ from pathlib import Path
 import platformdirs
 
 from unosim.errors import InputError, notify, quoted
+from unosim.run.functions import has_functions
 from unosim.run.job import Job
 from unosim.run.practice import BATCH, MAX_BATCHES, Progress, practise
 from unosim.strategy.lineup import Lineup, Seating
-from unosim.strategy.policy import Policy, Practice, deck_mark, policy_content, read_policy
+from unosim.strategy.policy import Policy, deck_mark, policy_content, read_policy
 from unosim.strategy.script import behaviour_mark, deciders_of, practises
 
 PACKAGE = Path(__file__).parents[1]
@@ -29,7 +31,7 @@ def practised(jobs: Sequence[Job], threads: int, progress: Progress | None = Non
     for job in jobs:
         _check_decks(job)
     tables = {job: practice_table(job) for job in jobs if job.practises and not job.policy}
-    keys = {job: _key(table) for job, table in tables.items()}
+    keys = {job: _key(table) + _request_of(job) for job, table in tables.items()}
     policies = {key: _kept(key) for key in keys.values()}
     lacking = {key: tables[job] for job, key in keys.items() if not policies[key]}
     if lacking:
@@ -50,7 +52,7 @@ def practised(jobs: Sequence[Job], threads: int, progress: Progress | None = Non
         before += played
         if not policy.games:
             notify(f"{cannot_practise(table)} It plays without practice.")
-        elif _may_be_cached(table):
+        elif not has_functions(table):
             _save(key, policy)
     return [replace(job, policy=policies[keys[job]]) if job in keys else job for job in jobs]
 
@@ -78,10 +80,12 @@ def _check_decks(job: Job) -> None:
             )
 
 
-def _may_be_cached(table: Job) -> bool:
-    """A function may depend on anything, so what is learned against one is kept only by this process."""
-    deciders = (decider for strategy in table.lineup.strategies for decider in deciders_of(strategy).values())
-    return all(isinstance(decider, Policy | Practice) for decider in deciders)
+def _request_of(job: Job) -> str:
+    """A function may depend on anything, so what is learned against one serves only the request that seated it."""
+    if not has_functions(job):
+        return ""
+    weakref.finalize(job.lineup, _in_memory.pop, _key(practice_table(job)) + (own := f"-{id(job.lineup)}"), None)
+    return own
 
 
 def _key(table: Job) -> str:

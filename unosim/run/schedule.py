@@ -8,6 +8,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from typing import Protocol
 
 from unosim.run.chunk import Chunk, Halt, Order, play_chunk
+from unosim.run.functions import is_interpreted
 from unosim.run.job import Job
 from unosim.run.practice import Progress
 from unosim.run.practised import practised
@@ -18,6 +19,7 @@ USUAL_WORK = 150  # turns and cards in a game, until a job's own are known
 MAX_SHRINKING = 32  # chunks shrink at the end, so that all workers finish together
 LINES_PER_WORK = 16  # script lines and conditions that take as long as a plain turn
 LINES_PER_DECIDER = 64  # that take as long as asking a player that is no script
+LINES_IN_PYTHON = 4000  # likewise, for a function that is not compiled
 MAX_SAVED = 1 << 15  # games in a chunk, when each has a row that waits in memory
 POLL_SECONDS = 0.2  # on Windows, Ctrl-C does not end a wait
 
@@ -47,7 +49,11 @@ class Threads:
         self._halt = Halt()
 
     def submit(self, order: Order) -> Future[Chunk]:
-        return self._pool.submit(play_chunk, order, self._halt)
+        if not is_interpreted(order.job):
+            return self._pool.submit(play_chunk, order, self._halt)
+        played = Future[Chunk]()  # on the caller's thread, Ctrl-C and a debugger reach the function itself
+        played.set_result(play_chunk(order))
+        return played
 
     def close(self) -> None:
         self._pool.shutdown(wait=False, cancel_futures=True)
@@ -61,7 +67,7 @@ class _Stretch:
         self.job, self.due = job, games.start
         self.gaps = [(games.start, games.stop)]
         self.early: dict[int, Chunk] = {}
-        lines = max(LINES_PER_WORK, *map(_script_size, job.lineup.strategies))
+        lines = max(LINES_PER_WORK, *map(_script_size, job.lineup.strategies), LINES_IN_PYTHON * is_interpreted(job))
         self.chunk_work = chunk_work * LINES_PER_WORK // lines
         self.size = max(1, self.chunk_work // (USUAL_WORK * (10 if job.matches else 1)))
 
@@ -112,9 +118,11 @@ def play(
                 break  # one chunk is late, and those behind it must not pile up
             order = stretch.hand_out(not_handed_out // (2 * count - 1), saves_games)
             not_handed_out -= order.end - order.start
-            under_way[workers.submit(order)] = stretch, order
+            under_way[future := workers.submit(order)] = stretch, order
             if not stretch.gaps:
                 waiting.popleft()
+            if future.done():
+                break
         for future in wait(under_way, POLL_SECONDS, FIRST_COMPLETED).done:
             (stretch, order), chunk = under_way.pop(future), future.result()
             not_handed_out += order.end - chunk.end

@@ -1,7 +1,9 @@
 """Reading the keys of a script, from a file or from Python, into its lines and slip rates."""
 
+import inspect
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Protocol
 
@@ -9,6 +11,7 @@ from unosim.errors import InputError, near_miss_or_list, quoted
 from unosim.reading import named_entries, one_or_many, plain_name
 from unosim.reading.numbers import as_typed, fraction_or_percentage
 from unosim.reading.toml import TEXT_OR_COMMENT
+from unosim.strategy.function import Function, as_function
 from unosim.strategy.language import MAX_LINES, Decision, Slip
 from unosim.strategy.lines import Line, needs_a_definition, parse_line
 
@@ -71,7 +74,9 @@ def read_behaviour(keys: Mapping[str, Any], inherited: Behaviour, origin: Origin
     """Check all the keys of a script, and lay them over what it extends."""
     lines, slips, deciders = dict(inherited.lines), dict(inherited.slips), dict(inherited.deciders)
     for key, value in keys.items():
-        if key in DECISIONS:
+        if key in DECISIONS and callable(value):
+            lines[DECISIONS[key]], deciders[DECISIONS[key]] = (), _read_function(key, value, origin)
+        elif key in DECISIONS:
             lines[DECISIONS[key]] = _read_lines(key, value, origin)
             deciders.pop(DECISIONS[key], None)
         elif key == "slips":
@@ -81,6 +86,16 @@ def read_behaviour(keys: Mapping[str, Any], inherited: Behaviour, origin: Origin
         elif not isinstance(value, str):
             raise origin.error(key, f"`{key}` must be text.")
     return Behaviour(lines, slips, deciders)
+
+
+def _read_function(key: str, value: Any, origin: Origin) -> Function:
+    function = as_function(value)
+    try:
+        with suppress(ValueError):  # some built-in functions do not say what they take
+            inspect.signature(function.call).bind(None)
+    except TypeError:
+        raise origin.error(key, f"the function for `{key}` must take one argument, the view.") from None
+    return function
 
 
 def _read_lines(key: str, value: object, origin: Origin) -> tuple[Line, ...]:

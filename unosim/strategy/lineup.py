@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import TypeAlias
@@ -12,6 +12,7 @@ from unosim.reading import named_entries, one_or_many, plain_name
 from unosim.rules.seats import MAX_PLAYERS, MIN_PLAYERS
 from unosim.strategy.script import Strategy, StrategyLike, find_strategy
 
+Finder: TypeAlias = Callable[[StrategyLike], Strategy]
 SeatsLike: TypeAlias = str | Iterable[StrategyLike | tuple[str, StrategyLike]] | Mapping[str, StrategyLike]
 
 
@@ -58,7 +59,7 @@ def read_seating(typed: object) -> Seating:
     return known[name]
 
 
-def read_seats(seats: SeatsLike, seating: Seating) -> Lineup:
+def read_seats(seats: SeatsLike, seating: Seating, find: Finder = find_strategy) -> Lineup:
     """Read the players, each a strategy with or without a name.
 
     >>> read_seats("mia=novice, casual", Seating.FIXED).names
@@ -72,7 +73,7 @@ def read_seats(seats: SeatsLike, seating: Seating) -> Lineup:
             f"A game has {MIN_PLAYERS} to {MAX_PLAYERS} players, and the seats list {len(entries)}. "
             "Write them like `mia=novice,expert,casual`."
         )
-    players = [_player(entry) for entry in entries]
+    players = [_player(entry, find) for entry in entries]
     names = tuple(name or str(place) for place, (name, _) in enumerate(players, 1))
     if twice := [name for name in names if names.count(name) > 1]:
         raise InputError(f"Two players are both known as {quoted(twice[0])}. Give each a name of its own.")
@@ -82,10 +83,10 @@ def read_seats(seats: SeatsLike, seating: Seating) -> Lineup:
     )
 
 
-def _player(entry: StrategyLike | tuple[str, StrategyLike]) -> tuple[str, Strategy]:
+def _player(entry: StrategyLike | tuple[str, StrategyLike], find: Finder) -> tuple[str, Strategy]:
     if isinstance(entry, tuple | list) and len(entry) == 2:
-        return str(entry[0]).strip(), find_strategy(entry[1])
+        return str(entry[0]).strip(), find(entry[1])
     if isinstance(entry, str) and re.search("[=＝]", entry) and not os.path.lexists(entry.strip()):
         name, strategy = re.split("[=＝]", entry, maxsplit=1)
-        return name.strip(), find_strategy(strategy)
-    return "", find_strategy(entry)
+        return name.strip(), find(strategy)
+    return "", find(entry)

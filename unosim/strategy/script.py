@@ -7,7 +7,7 @@ import copy
 import functools
 import json
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -18,7 +18,17 @@ from unosim.reading import bundled, check_extends, plain_name
 from unosim.reading.toml import read_toml, toml_text
 from unosim.rules.card_keys import bundled_cards
 from unosim.rules.keys import Rules
-from unosim.strategy.behaviour import DECISIONS, SLIPS, Behaviour, Decider, Origin, by_plain_name, read_behaviour
+from unosim.strategy.behaviour import (
+    DECISIONS,
+    SCRIPT_KEYS,
+    SLIPS,
+    Behaviour,
+    Decider,
+    Origin,
+    by_plain_name,
+    read_behaviour,
+)
+from unosim.strategy.function import run_file
 from unosim.strategy.language import FOLLOW_PLAY, WORDS, Decision, Options, Slip
 from unosim.strategy.lines import Line, no_such_word
 from unosim.strategy.policy import Practice, read_policy
@@ -28,7 +38,7 @@ LEARNED = Practice.AT_THE_TABLE.value
 
 
 class Strategy:
-    """How one player decides. The arguments are the keys of a script file.
+    """How one player decides. The arguments are the keys of a script file, and a decision may be a function.
 
     >>> Strategy("mine", play=["avoid black", "prefer most_points"]).name
     'mine'
@@ -45,7 +55,7 @@ class Strategy:
         description: str = "",
         extends: "StrategyLike | None" = None,
         slips: Mapping[str, float] | None = None,
-        **decisions: Sequence[str],
+        **decisions: Sequence[str] | Callable[[Any], int],
     ) -> None:
         if not isinstance(name, str) or not name.strip():
             raise InputError(f"A strategy needs a name, not {quoted(repr(name))}.")
@@ -159,8 +169,8 @@ def _refuse_python_decisions(strategy: Strategy) -> None:
             if read_behaviour({key: getattr(strategy, key)}, behaviour, Origin("")) == behaviour:
                 continue  # it only repeats the script
         raise InputError(
-            f"The method or attribute `{type(strategy).__name__}.{key}` would be ignored: a strategy is a script, "
-            'never Python code. Give its keys as arguments, like `Strategy("mine", play=["avoid black"])`.'
+            f"The method or attribute `{type(strategy).__name__}.{key}` would be ignored. Give a decision's lines "
+            'or function as an argument, like `Strategy("mine", play=play)`.'
         )
     if not behaviour.lines:
         raise InputError(f"`{type(strategy).__name__}` has no script, because it never calls `Strategy.__init__`.")
@@ -174,7 +184,7 @@ def built_in_strategies() -> dict[str, Path]:
 def _names_a_script(name: str) -> bool:
     plain = plain_name(name).replace("_", "-")
     return plain != DEFAULT_STRATEGY and (
-        plain in (*built_in_strategies(), LEARNED) or plain.endswith((".toml", ".json"))
+        plain in (*built_in_strategies(), LEARNED) or plain.endswith((".toml", ".json", ".py"))
     )
 
 
@@ -198,6 +208,8 @@ def _locate(typed: object, folder: Path, opened: tuple[Path, ...]) -> tuple[str,
     if not os.path.lexists(path):
         hint = " No such file exists." if path.suffix else near_miss_or_list(text, [*built_in_strategies(), LEARNED])
         raise InputError(f"There is no strategy {quoted(text)}.{hint}")
+    if opened and _is_python(path):
+        raise InputError(f"A file cannot extend {quoted(text)}: only a Python file that you name yourself is run.")
     check_extends(opened, path)
     return text, path
 
@@ -216,10 +228,26 @@ def _built_in(name: str) -> Strategy:
     return _read_script(name, built_in_strategies()[name], ())
 
 
+def _is_python(path: Path) -> bool:
+    return path.suffix.lower() == ".py"
+
+
+def _python_keys(path: Path) -> dict[str, Any]:
+    names = run_file(path)
+    keys = {key: names[key] for key in SCRIPT_KEYS if key in names}
+    if not any(map(callable, keys.values())):
+        raise InputError(f"{quoted(path)} has no function that is named for a decision, like `def play(view):`.")
+    return {"description": (names["__doc__"] or "").strip().partition("\n")[0]} | keys
+
+
 def _read_script(name: str, path: Path, opened: tuple[Path, ...]) -> Strategy:
-    file = read_toml(path)
-    origin = Origin(str(path), file.text)
-    keys, inherited = by_plain_name(file.values, origin), Behaviour()
+    if _is_python(path):
+        origin, keys = Origin(str(path)), _python_keys(path)
+    else:
+        file = read_toml(path)
+        origin = Origin(str(path), file.text)
+        keys = by_plain_name(file.values, origin)
+    inherited = Behaviour()
     if path != built_in_strategies()[DEFAULT_STRATEGY]:
         try:
             parent = _locate(keys.get("extends", DEFAULT_STRATEGY), path.parent, (*opened, path))

@@ -38,13 +38,13 @@ def copy_items(target: Any, source: Any, start: int, items: int) -> None:
 
 def _emit_copy_record(e: Emitter, target: Any, source: Any) -> None:
     memcpy = e.builder.module.declare_intrinsic("llvm.memcpy", [target[0].type, source[0].type, I64])
-    e.builder.call(memcpy, [target[0], source[0], I64(ctypes.sizeof(source[1])), I1(0)])
+    e.builder.call(memcpy, [target[0], source[0], I64(min(map(ctypes.sizeof, (target[1], source[1])))), I1(0)])
 
 
 @instruction(_emit_copy_record)
 def copy_record(target: Any, source: Any) -> None:
-    """Copy a record over one of its own layout, or of a layout that extends it."""
-    ctypes.memmove(ctypes.addressof(target), ctypes.addressof(source), ctypes.sizeof(source))
+    """Copy what two records share. They have one layout, or one extends the other."""
+    ctypes.memmove(ctypes.addressof(target), ctypes.addressof(source), min(map(ctypes.sizeof, (target, source))))
 
 
 def _load_lanes(e: Emitter, array: Any) -> Any:

@@ -1,6 +1,7 @@
 """Keeping the compiled engine between runs. Left alone, Numba's cache would serve stale code without a word."""
 
 import contextlib
+import functools
 import hashlib
 import os
 import shutil
@@ -34,6 +35,10 @@ class Compiled:
 
     def __call__(self, *arguments: Any) -> Any:
         return self._run(*as_words(arguments))
+
+    def given(self, *words: int) -> Callable[..., Any]:
+        """Fix the first arguments, for a call that is so short that finding their addresses would count."""
+        return functools.partial(self._run, *words)
 
     @property
     def address(self) -> int:

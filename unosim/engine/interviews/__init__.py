@@ -1,0 +1,172 @@
+"""Asking functions, and the caller of an environment. Here are the records that this works on."""
+
+import ctypes
+from enum import IntEnum, auto
+from typing import Annotated, Any, TypeAlias, cast
+
+from unosim.engine.compiler.kernels import Emitter, instruction
+from unosim.engine.compiler.records import Array, Build, Byte, Record, struct_of
+from unosim.engine.table.layout import Asker, Game
+from unosim.engine.table.sizes import KINDS, Cards
+from unosim.engine.tallies.counts import SEATS
+from unosim.strategy.language import Decision
+
+Small: TypeAlias = Annotated[int, ctypes.c_int16]
+
+MAX_SMALL = 2**15 - 1
+MAX_ACTIONS = 320
+MAX_SITTINGS = 1 << 16
+RAISED = -(1 << 62)  # in place of a function's answer
+
+
+class Part(IntEnum):
+    """A view, like an observation, is a row of small numbers. These are its parts."""
+
+    # The details, which take the longest to write.
+    DISCARDS = 0
+    TOPS = auto()
+    COLOURS = auto()
+    KNOWN = auto()
+    BACKS = auto()
+    LACKS = auto()
+    COULD_BE = auto()
+    LAST_COLOURS = auto()
+    IN_CHAIN = auto()
+    SUSPECTS = auto()
+    CLEARED = auto()
+    # What a seat sees at a glance.
+    HAND = auto()
+    HAND_SIZES = auto()
+    PARTNERS = auto()
+    PENDING = auto()
+    STOCK = auto()
+    SIDE = auto()
+    # What it is asked.
+    ASKED = auto()
+    JOINS = auto()
+    ENDS_RUN = auto()
+    EFFECT = auto()
+    # Only a view has these.
+    DECISION = auto()
+    OPTIONS = auto()
+    OPTION_COUNT = auto()
+    MAY_PASS = auto()
+    TOP = auto()
+    COLOUR = auto()
+    DREW_ON = auto()
+    SEATED = auto()
+    # These never change.
+    KNOCKOUT = auto()
+    SEVEN_ZERO = auto()
+    COLOUR_OF = auto()
+    SYMBOL_OF = auto()
+    NUMBER_OF = auto()
+    PENALTY_OF = auto()
+    POINTS_OF = auto()
+    COPIES = auto()
+    PLAIN = auto()
+    RESTRICTED = auto()
+    BACK_COLOUR_OF = auto()
+    BACK_PENALTY_OF = auto()
+    # These are no parts, but lengths.
+    CARD_COUNT = auto()
+    BACK_COUNT = auto()
+    COLOUR_COUNT = auto()
+    SIGHT_SIZE = auto()
+
+
+DETAILS = list(Part)[: Part.HAND]
+
+Starts: TypeAlias = Annotated[Array[int], len(Part)]
+ByOption: TypeAlias = Annotated[Array[Small], KINDS]
+
+
+class Numbers(Record):
+    """This lies over a NumPy array, of any length."""
+
+    cells: Annotated[Array[Small], 1 << 40]
+
+
+def _emit_numbers_at(e: Emitter, address: Any) -> Any:
+    return e.builder.inttoptr(address, e.result_type)
+
+
+@instruction(_emit_numbers_at)
+def numbers_at(address: int) -> Numbers:
+    return cast(Numbers, struct_of(Numbers, Build.SMALL).from_address(address))
+
+
+class Stop(IntEnum):
+    """Why a game was stopped at a question."""
+
+    NONE, WAITS, LOG_IS_FULL, FAILED = range(4)
+
+
+class Interview(Record):
+    """All the asking at one table. Where there is a log, a game that is played again takes its answers from there."""
+
+    side: int  # these two belong to the view
+    chance: int
+    view: int  # this, the logs and the observations are addresses
+    logs: int  # of all the games
+    log: int  # of the one in play
+    log_size: int
+    answer_count: int
+    answers_used: int
+    observations: int
+    observation_size: int
+    shows_details: bool  # some function may read them
+
+    stop: int
+    stopped_in: int  # the turn
+    events_before: int  # those that follow come of made-up answers
+    player: int  # the last to be asked
+    decision: int
+    answer: int
+    may_pass: bool
+    options: Cards  # cards, colours, places on, or choices
+    renumbers: bool  # the engine knows colours and seats by other numbers
+    members: ByOption  # which are these
+
+    callers: Annotated[Array[Small], SEATS]  # by player: which observation is its own, counting from 1
+    in_view: Annotated[Array[Starts], 2]  # by side
+    in_observation: Annotated[Array[Starts], 2]
+    functions: Annotated[Array[Annotated[Array[Asker], len(Decision)]], SEATS]  # by player; a caller has none
+
+
+class Sitting(Record):
+    """A game that waits for an action. It is its number and its answers so far, with a snapshot to save time."""
+
+    number: int
+    action: int
+    outcome: int  # PLAYING, until the caller is told of the end
+    forfeited: bool
+    has_acted: bool
+    is_saved: bool
+    winners: int  # a set of players
+    player: int  # whose action is awaited
+    answer_count: int
+    answers_saved: int  # those that came before the snapshot
+    stopped_in: int
+    player_at: Annotated[Array[Byte], SEATS]
+    mask: Annotated[Array[Byte], MAX_ACTIONS]
+    members: Annotated[Array[Byte], MAX_ACTIONS]  # by action
+    saved: Game
+
+
+class Room(Record):
+    """The games of one environment."""
+
+    engine: int  # these two are addresses
+    observations: int
+    game_count: int
+    caller_count: int
+    first_caller: int  # a player
+    action_of: Annotated[Array[Annotated[Array[ByOption], len(Decision)]], 2]  # by side, decision and option
+    failed_game: int
+
+
+class Sittings(Record):
+    """This lies over as many as there are games."""
+
+    games: Annotated[Array[Sitting], MAX_SITTINGS]

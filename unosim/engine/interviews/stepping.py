@@ -1,0 +1,116 @@
+"""Moving on games that wait for a caller. For each step a game is played again, from its deal or a recent snapshot."""
+
+from unosim.engine.compiler.bits import first, has, only, rest
+from unosim.engine.compiler.blocks import clear, copy_record
+from unosim.engine.compiler.calls import call, emit_call
+from unosim.engine.compiler.kernels import instruction, kernel
+from unosim.engine.interviews import Interview, Room, Sitting, Sittings, Stop, numbers_at
+from unosim.engine.interviews.asking import member_for, write_observations
+from unosim.engine.series import GO_ON
+from unosim.engine.table.layout import Table
+from unosim.engine.table.sizes import NO_CARD, NOBODY
+from unosim.engine.tallies.counts import Outcome
+from unosim.engine.tallies.sheet import Sheet
+
+PASS_ACTION = 0
+MAX_SNAPSHOT_AGE = 8  # turns
+ANY_WORK = 1 << 62
+
+
+@instruction(emit_call)
+def _call_engine(address: int, table: Table, sheet: Sheet, start: int, end: int, most_work: int) -> int:
+    return call(address, table, sheet, start, end, most_work)
+
+
+def step_games(table: Table, sheet: Sheet, interview: Interview, room: Room, sittings: Sittings, acts: int) -> int:
+    """Take each game's action if `acts`, and play on to its next question. Returns the Stop that cut this short.
+
+    Playing on changes nothing that is done already, so after a full log it is enough to call this without `acts`.
+    """
+    for game in range(room.game_count if acts else 0):
+        interview.log = interview.logs + 2 * game * interview.log_size
+        _take_action(interview, room, sittings.games[game])
+    for game in range(room.game_count):
+        sitting = sittings.games[game]
+        interview.log = interview.logs + 2 * game * interview.log_size
+        interview.observations = room.observations + 2 * game * room.caller_count * interview.observation_size
+        if sitting.outcome == Outcome.PLAYING:
+            _play_again(table, sheet, interview, room, sitting)
+            if interview.stop > Stop.WAITS:
+                room.failed_game = game
+                return interview.stop
+            _report(table, interview, room, sitting)
+    return Stop.NONE
+
+
+@kernel
+def _take_action(interview: Interview, room: Room, sitting: Sitting) -> None:
+    if sitting.outcome != Outcome.PLAYING:
+        sitting.number += room.game_count
+        sitting.outcome = Outcome.PLAYING
+        sitting.winners = sitting.answer_count = sitting.answers_saved = sitting.stopped_in = 0
+        sitting.forfeited = sitting.has_acted = sitting.is_saved = False
+    elif sitting.mask[sitting.action]:
+        numbers_at(interview.log).cells[sitting.answer_count] = sitting.members[sitting.action]
+        sitting.answer_count += 1
+        sitting.has_acted = True
+    else:
+        sitting.outcome, sitting.forfeited = Outcome.VOID, True
+        _allow_only_passing(sitting)
+
+
+@kernel
+def _allow_only_passing(sitting: Sitting) -> None:
+    clear(sitting.mask)
+    sitting.mask[PASS_ACTION], sitting.members[PASS_ACTION] = 1, NO_CARD
+
+
+@kernel
+def _play_again(table: Table, sheet: Sheet, interview: Interview, room: Room, sitting: Sitting) -> None:
+    interview.stop = Stop.NONE
+    interview.answer_count, interview.answers_used = sitting.answer_count, sitting.answers_saved
+    start, age = sitting.number, sitting.stopped_in
+    if sitting.is_saved:
+        copy_record(table, sitting.saved)
+        _sit_down_again(table, sitting)
+        start, age = GO_ON, age - table.counts.turns
+    if age > MAX_SNAPSHOT_AGE:
+        table.turn_limit = sitting.stopped_in - 1
+        _call_engine(room.engine, table, sheet, start, start + 1, ANY_WORK)
+        table.outcome = Outcome.PLAYING  # the engine gave it up at that limit
+        copy_record(sitting.saved, table)
+        sitting.player_at = table.player_at
+        sitting.is_saved, sitting.answers_saved, start = True, interview.answers_used, GO_ON
+    table.turn_limit = table.rules.limits_turns
+    _call_engine(room.engine, table, sheet, start, start + 1, ANY_WORK)
+    sitting.answer_count = interview.answer_count
+
+
+@kernel
+def _sit_down_again(table: Table, sitting: Sitting) -> None:
+    for seat in range(table.players):
+        player = sitting.player_at[seat]
+        if table.player_at[seat] != player:
+            table.player_at[seat], table.script_at[seat] = player, table.lineup[player]
+
+
+@kernel
+def _report(table: Table, interview: Interview, room: Room, sitting: Sitting) -> None:
+    _allow_only_passing(sitting)
+    if interview.stop == Stop.WAITS:
+        sitting.player, sitting.stopped_in = interview.player, interview.stopped_in
+        sitting.mask[PASS_ACTION] = int(interview.may_pass)
+        options = interview.options
+        while options:
+            action = room.action_of[interview.side][interview.decision][first(options)]
+            sitting.mask[action], sitting.members[action] = 1, member_for(interview, first(options))
+            options = rest(options)
+        return
+    write_observations(table, interview, NOBODY)
+    if not sitting.has_acted:  # to skip such a game would bias the rewards, so it waits for one `pass`
+        sitting.player = room.first_caller
+        return
+    sitting.outcome = table.outcome
+    winners = only(table.winner) | table.partners[table.winner] if table.outcome == Outcome.WON else 0
+    for seat in range(table.players):
+        sitting.winners |= only(table.player_at[seat]) if has(winners, seat) else 0
