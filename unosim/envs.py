@@ -16,7 +16,8 @@ from unosim.engine.tallies.sheet import Sheet
 from unosim.errors import InputError, notify, quoted
 from unosim.reading.numbers import whole_number
 from unosim.reporting.replay import commentary_lines
-from unosim.request.jobs import idle_notices, seat_jobs
+from unosim.request.arguments import read_request
+from unosim.request.jobs import idle_notices
 from unosim.request.options import MAX_GAMES, MAX_SEED, read_seed, read_threads
 from unosim.rules.expression import DEFAULT_BASE, parse_rules
 from unosim.rules.parts import RulesLike
@@ -55,7 +56,8 @@ def _job(rules: RulesLike, seats: SeatsLike, seating: str, handicap: HandicapLik
     lineup = read_seats(seats, read_seating(seating), _seat)
     if YOU not in lineup.strategies:
         raise InputError('`seats` needs a seat for you to play, like `["you", "casual"]`.')
-    [job] = seat_jobs([parse_rules(rules)], [lineup if handicap is None else read_handicap(handicap, lineup)], 0)
+    lineup = lineup if handicap is None else read_handicap(handicap, lineup)
+    [job] = read_request({}, 1).jobs([parse_rules(rules)], [lineup])
     notify(*idle_notices([job]))
     stand_in = find_strategy(LEARNED) if job.practises else YOU
     strategies = tuple(stand_in if strategy is YOU else strategy for strategy in lineup.strategies)

@@ -1,5 +1,6 @@
 """What should I play here, and what are my chances?"""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -15,15 +16,16 @@ from unosim.experiments.replay import watch_game
 from unosim.reading.numbers import whole_number
 from unosim.request.arguments import HandicapLike, Progress, RulesLike, SeatsLike, Setup
 from unosim.request.jobs import idle_notices
-from unosim.request.options import MAX_GAMES, Count, Players, read_games, read_players, read_seed
+from unosim.request.options import MAX_GAMES, Count, Players, read_games, read_players, read_seed, read_threads
 from unosim.request.plan import Plan
 from unosim.results.recommendations import Advice
 from unosim.rules.expression import DEFAULT_BASE, RuleSet, parse_rules
 from unosim.rules.seats import USUAL_PLAYERS, why_not_teamed
 from unosim.run.job import Job
+from unosim.run.practised import practised
 from unosim.run.tally import Tally
 from unosim.strategy.lineup import Lineup
-from unosim.strategy.script import DEFAULT_STRATEGY, Strategy, StrategyLike, find_strategy
+from unosim.strategy.script import DEFAULT_STRATEGY, Strategy, StrategyLike, deciders_of, find_strategy
 from unosim.summaries.commands import stop_rule_of
 from unosim.summaries.record import RunRecord
 from unosim.wording.bias import bias, why_not_won
@@ -69,9 +71,12 @@ def advise(
     scripts = find_strategy(strategy), find_strategy(given.get("field", DEFAULT_STRATEGY))
     if replay:
         job, position, details = _from_replay(given, count, *scripts)
+        [job] = practised([job], read_threads(threads), progress)
     else:
         job = _job_for(typed, parse_rules(rules), players, read_seed(seed), *scripts)
-        position, details = dealable(job, read_position(typed, job)), AdviceDetails()
+        position, details = read_position(typed, job), AdviceDetails(unscripted=_unscripted(scripts[1:]))
+        [job] = practised([job], read_threads(threads), progress)
+        position = dealable(job, position)
     notify(*idle_notices([job], scripts_may_change=True))
     jobs = tuple(playing_on(job, position, move) for move in legal_moves(job, position))
     plan, tallies = Plan("advise", jobs, count, details=details), dict.fromkeys(jobs, Tally())
@@ -118,8 +123,13 @@ def _from_replay(
     played = [game.job.lineup.strategies[player] for player in game.table.player_at[: game.job.players]]
     strategies = [field] * len(played) if "field" in given else played.copy()
     strategies[position.seat] = strategy
-    details = AdviceDetails(game.number, turn, played[position.seat].name, move)
-    return replace(game.job, lineup=_lineup(strategies)), position, details
+    own = played.pop(position.seat)
+    details = AdviceDetails(game.number, turn, own.name, move, _unscripted(played))
+    return replace(game.job, lineup=_lineup(strategies), policy=None), position, details
+
+
+def _unscripted(strategies: Iterable[Strategy]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(strategy.name for strategy in strategies if deciders_of(strategy)))
 
 
 def _lineup(strategies: list[Strategy]) -> Lineup:

@@ -24,6 +24,8 @@ from unosim.engine.tallies.sheet import BATCHES
 from unosim.errors import InputError
 from unosim.run.chunk import deals_within, table_for
 from unosim.run.job import Job
+from unosim.strategy.language import Decision
+from unosim.strategy.script import deciders_of
 
 ANY_MOVE = FirstMove(Choice.ANY)
 MAX_TRIES = 3000  # for a deal, on average
@@ -87,12 +89,19 @@ def _encoded(deck: Deck, position: Position) -> tuple[Game, Setting]:
     return game, setting
 
 
+def follows_lines(job: Job, seat: int) -> bool:
+    """Tell whether a seat lays its cards by a script. Of any other, only what the rules force is inferred."""
+    return not {Decision.PLAY, Decision.ANSWER} & deciders_of(job.lineup.strategies[seat]).keys()
+
+
 def dealable(job: Job, position: Position) -> Position:
     """Return a typed position in a form that can be dealt in good time.
 
     A script may hardly ever lay the restricted card that its seat has laid. The seat is then taken to have been honest.
     """
-    if position.claims:
+    if position.claims and not follows_lines(job, position.claims[0].seat):
+        position = replace(position, claims=(position.claims[0]._replace(follows_script=False),))
+    elif position.claims:
         if deals_within(playing_on(job, position), MAX_TRIES_BY_SCRIPT):
             return position
         [claim] = position.claims

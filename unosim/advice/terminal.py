@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from unosim.advice.position import FirstMove, Position, Seen
-from unosim.advice.start import MoveAt
+from unosim.advice.start import MoveAt, follows_lines
 from unosim.cards.deck import Side
 from unosim.engine.positions.layout import DISCARDS
 from unosim.engine.table.seats import beside
@@ -26,6 +26,8 @@ class AdviceDetails(NamedTuple):
     turn: int = 0
     script: str = ""
     script_move: FirstMove | None = None
+    unscripted: tuple[str, ...] = ()
+    """These strategies played the other seats up to the position, and are no scripts."""
 
 
 def advice_blocks(record: RunRecord) -> Blocks:
@@ -41,7 +43,7 @@ def advice_blocks(record: RunRecord) -> Blocks:
     if details.turn:
         yield Paragraph(_what_the_script_did(details, moves, side))
     yield _table(moves, lacks_winners(record))
-    yield from map(Note, [*_assumptions(job, position), *_bluffs(record, job, position, side)])
+    yield from map(Note, [*_assumptions(job, position, details), *_bluffs(record, job, position, side)])
     if rules.wild_choices and any(side.kinds[card].card.id == "wild" for card in position.hand):
         yield Note(f"A {side.cards['wild'].name} is weighed as naming a colour, and not as a peek or a swap.")
     knocked_out = f", or {rules.score_knockout:,} if you are knocked out" if rules.knockout_cards else ""
@@ -130,7 +132,7 @@ def _table(moves: Sequence[WeighedMove], shows_no_winner: bool) -> DataTable:
     return DataTable("", list(rows[0]), [list(row.values()) for row in rows])
 
 
-def _assumptions(job: Job, position: Position) -> Iterator[str]:
+def _assumptions(job: Job, position: Position, details: AdviceDetails) -> Iterator[str]:
     strategies, seated = job.lineup.strategies, position.game().seated
     others = [seat for seat in range(job.players) if seat != position.seat and (seated >> seat) & 1]
     when = "You sit first after the dealer and play" if position.is_just_dealt else "After this move you play"
@@ -141,6 +143,8 @@ def _assumptions(job: Job, position: Position) -> Iterator[str]:
         known = len(position.held_by(DISCARDS))
         gone = f", apart from the {many(known - 1, 'card')} gone" if known > 1 else ""
         yield f"The cards that you cannot see are dealt at random{gone}."
+    for name in details.unscripted:
+        yield f"Since {name} is no script, only what the rules force is inferred from its play."
 
 
 def _scripts(job: Job, seats: Sequence[int]) -> str:
@@ -156,6 +160,8 @@ def _bluffs(record: RunRecord, job: Job, position: Position, side: Side) -> Iter
     outcome = f"was a bluff in {numbers.share(rate) if rate.estimate else 'none'} of {among}"
     if position.deals:
         yield f"The {card} {outcome}." if len(claims) == 1 else f"A card of the chain {outcome}."
+    elif not follows_lines(job, claims[0].seat):
+        yield f"Any hand may have laid the {card}, so it {outcome}."
     elif claims[0].follows_script:
         yield f"Only hands from which {script} would lay the {card} are dealt, so it {outcome}."
         yield "For a seat that bluffs more or less often, give another --field."

@@ -25,13 +25,13 @@ from unosim.engine.scripts.memory import forget_discards, remember_discard
 from unosim.engine.table.colours import ONE_OF_EACH, without
 from unosim.engine.table.faces import side_in_play
 from unosim.engine.table.layout import Table
+from unosim.engine.table.setup import set_table
 from unosim.engine.table.side import ROULETTE
 from unosim.engine.table.side import Side as SideRecord
 from unosim.errors import InputError, join_words, notify, quoted
 from unosim.reading.numbers import whole_number
 from unosim.request.options import Count
 from unosim.rules.keys import Restriction, Rules
-from unosim.run.chunk import table_for
 from unosim.run.job import Job
 
 SEAT = 0
@@ -76,7 +76,7 @@ class Link(NamedTuple):
 
 def read_position(typed: TypedPosition, job: Job) -> Position:
     """Set the position on the job's table, whose first seat asks."""
-    rules, table = job.rule_set.rules, table_for(job)
+    rules, table = job.rule_set.rules, set_table(job.rule_set.rules, job.lineup, job.seed)
     others = job.hands[1:] if typed.others is None else read_others(typed.others)
     if typed.top is None and (extra := {"colour", "pending", "previous_colour", "gone"} & set(typed.given)):
         raise InputError(f"Without `top` the hand is one just dealt, so `{min(extra)}` cannot be given.")

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import TypeAlias
 
-from unosim.errors import notify, printable, quoted
+from unosim.errors import InputError, notify, printable, quoted
 from unosim.experiments.playing.execution import tell_shortcomings
 from unosim.experiments.playing.racing import Arena, doubling, race
 from unosim.request.arguments import Progress, RulesLike, read_request
@@ -20,7 +20,15 @@ from unosim.run.tally import Tally
 from unosim.stats.intervals import Estimate
 from unosim.store.output_file import OutputFile
 from unosim.strategy.edits import Editor, size_of
-from unosim.strategy.script import DEFAULT_STRATEGY, Strategy, StrategyLike, find_strategy, script_keys
+from unosim.strategy.script import (
+    DEFAULT_STRATEGY,
+    Strategy,
+    StrategyLike,
+    deciders_of,
+    find_strategy,
+    practises,
+    script_keys,
+)
 from unosim.summaries.record import RunRecord
 from unosim.summaries.tournaments import win_ratio
 
@@ -55,7 +63,17 @@ def tune(
     The final test has `games` at each player count, and the search takes about 300 times `games`.
     """
     request, start = read_request(locals(), USUAL_GAMES), find_strategy(strategy)
+    if deciders_of(start):
+        raise InputError(
+            f"`tune` edits a script's lines, and {quoted(start.name)} does not decide by lines alone. "
+            "Give it as the `field`, to tune a script against it."
+        )
     opponents = start if field is None else find_strategy(field)
+    if practises(opponents):
+        raise InputError(
+            f"{quoted(opponents.name)} would practise anew against each script that `tune` tries. "
+            "For a `field`, make a file of weights with `unosim learn`."
+        )
     seated, count = request.jobs([parse_rules(rules)]), request.count
     file = None if out is None else OutputFile(out, overwrite)
     rule_set, counts = seated[0].rule_set, [job.players for job in seated]

@@ -12,8 +12,9 @@ from unosim.rules.expression import RuleSet, parse_rules
 from unosim.rules.parts import PYTHON_LABEL
 from unosim.run.job import Job
 from unosim.stats.figures import Slot
+from unosim.strategy.function import MARK, Function
 from unosim.strategy.lineup import Lineup, read_seats
-from unosim.strategy.script import DEFAULT_STRATEGY, Strategy, find_strategy
+from unosim.strategy.script import DEFAULT_STRATEGY, Strategy, deciders_of, find_strategy
 
 
 def shell_word(word: str) -> str:
@@ -32,7 +33,20 @@ def command_line(words: Iterable[str]) -> str:
     return " ".join(["unosim", *map(shell_word, words)])
 
 
+def deciders_in_words(strategy: Strategy) -> dict[str, str]:
+    """Say what makes each decision that is not made by lines."""
+    return {
+        decision.name.lower(): "a Python function" if decider.mark.startswith(MARK) else "learned weights"
+        for decision, decider in sorted(deciders_of(strategy).items())
+    }
+
+
 def script(strategy: Strategy, whole: bool = False) -> str:
+    """Show a script as a file. Of a strategy that no such file can hold, say what decides."""
+    if deciders := deciders_in_words(strategy):
+        keys = {words: [key for key in deciders if deciders[key] == words] for words in deciders.values()}
+        said = (f"Decided by {words}: {', '.join(its_keys)}." for words, its_keys in keys.items())
+        return "\n".join(map(printable, filter(None, [strategy.description, *said])))
     return "\n".join(map(printable, strategy.to_toml(whole=whole).rstrip().split("\n")))
 
 
@@ -49,11 +63,20 @@ def _means_itself(part: RuleSet | Lineup) -> bool:
     try:
         if isinstance(part, RuleSet):
             return parse_rules(name).rules == part.rules
+        if _names_other_code(part):
+            return False
         if part.names:
             return read_seats(name, part.seating) == replace(part, handicap=())
         return all(find_strategy(strategy.name) == strategy for strategy in set(part.strategies))
     except InputError:  # the rule files may be elsewhere, as they often are for a results folder
         return isinstance(part, RuleSet)
+
+
+def _names_other_code(lineup: Lineup) -> bool:
+    """Looking up a Python file would run it, and a results folder may name any file."""
+    deciders = {strategy.name: deciders_of(strategy).values() for strategy in lineup.strategies}
+    already_run = any(isinstance(it, Function) and it.file_text for found in deciders.values() for it in found)
+    return not already_run and any(".py" in name.lower() for name in (lineup.typed, *deciders))
 
 
 def option(name: str, value: object, usual: object = None) -> list[str]:

@@ -10,7 +10,7 @@ from unosim.cards.effects import MAX_EFFECTS, MAX_NUMBER
 from unosim.errors import join_words, notify
 from unosim.reporting import rulebook
 from unosim.reporting.blocks import Block, Blocks, Command, DataTable, Heading, Note, Paragraph, Point, Points
-from unosim.reporting.commands import script
+from unosim.reporting.commands import deciders_in_words, script
 from unosim.reporting.rulebook.cards import SIDE_NAMES, CardEntry, card_text, deck_entries
 from unosim.reporting.rulebook.terms import Terms
 from unosim.rules.card_keys import bundled_cards
@@ -106,6 +106,7 @@ def explain_strategy(strategy: StrategyLike) -> Contents:
     found = find_strategy(strategy)
     check_without_rules(found)
     entries = [(decision.name.lower(), str(line)) for decision in Decision for line in lines_of(found, decision)]
+    entries += deciders_in_words(found).items()
     entries += [(f"slips.{slip}", str(rate)) for slip, rate in script_keys(found)["slips"].items()]
     rows = [{"strategy": found.name, "key": key, "value": value} for key, value in entries]
     return [Command("", script(found, whole=True))], rows

@@ -47,6 +47,8 @@ class Job:
     """Every game goes on from here, in place of a deal."""
     policy: Policy | None = field(default=None, compare=False, repr=False)
     """Its `learned` seats play by this, once they have practised. It follows from the rules and the line-up."""
+    trial: str = field(default="", compare=False, repr=False)
+    """For a results folder, this sums up what its functions chose in a few fixed games."""
 
     @property
     def players(self) -> int:

@@ -18,6 +18,7 @@ from unosim.engine.learning.practice import play_and_learn
 from unosim.engine.tallies.sheet import Sheet
 from unosim.run.adam import Adam
 from unosim.run.chunk import Order, play_chunk, table_for
+from unosim.run.functions import is_interpreted, raise_failure
 from unosim.run.job import Job
 from unosim.run.learners import EIGHTH
 from unosim.run.machine_code import engine
@@ -64,6 +65,7 @@ class _Pupil:
             self.weights[block][:], self.gradients[block][:] = optimiser.weights, 0
         self.learner.curiosity = round(curiosity * ONE)
         self.won += self._play(self.table, self.sheet, self.learner, self._engine, games.start, games.stop)
+        raise_failure(self.table, "a practice game")
 
 
 def _blocks(weights: Weights) -> list[NDArray[np.int32]]:
@@ -76,6 +78,7 @@ def practise(job: Job, threads: int, games: int | None = None, progress: Progres
     rules = job.rule_set.rules
     policy = Policy(deck_mark(rules.deck), classes_under(rules), bytes(WEIGHTS), _in_words(job))
     batch = BATCH // sum(map(practises, job.lineup.strategies))
+    threads = 1 if is_interpreted(job) else threads
     casual_work, casual_turns = _casual_game(job)
     turn_limit = min(rules.limits_turns, max(MIN_TURN_LIMIT, 10 * casual_turns))
     pupils = [
@@ -114,6 +117,7 @@ def count_habits(job: Job, decider: Decider, work: int) -> tuple[Integers, Integ
     learner: Learner = kept_with(table)[decider]
     learner.counts_habits = True
     engine(build_of(table))(table, blank(Sheet, build_of(table)), 0, work, work)
+    raise_failure(table, "a practice game")
     offered, laid = (as_numpy(counts, np.int32).reshape(-1, CLASSES) for counts in (learner.offered, learner.laid))
     return offered.astype(np.int64), laid.astype(np.int64)
 

@@ -37,7 +37,8 @@ def practised(jobs: Sequence[Job], threads: int, progress: Progress | None = Non
     if lacking:
         where = "its table" if len(lacking) == 1 else f"each of {len(lacking):,} tables"
         most = sum(MAX_BATCHES * (BATCH // sum(map(practises, table.lineup.strategies))) for table in lacking.values())
-        notify(f"`learned` first practises at {where}, for up to {most:,} games in all. What it learns is kept.")
+        kept = "is not kept, as a function takes part" if any(map(has_functions, lacking.values())) else "is kept"
+        notify(f"`learned` first practises at {where}, for up to {most:,} games in all. What it learns {kept}.")
     before = 0
     for number, (key, table) in enumerate(lacking.items()):
         played = 0

@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 
 from unosim.errors import NO_ROOM, InputError, notify, quoted
 from unosim.request.plan import Plan
-from unosim.run.chunk import Chunk
+from unosim.run.chunk import Chunk, trial_of
 from unosim.run.job import Job
 from unosim.run.tally import Tally
 from unosim.store.contents import read_contents, record_in, stamp
@@ -44,7 +44,8 @@ class Destination:
     """Making one changes nothing on disk. It finds the `plan` and `tallies` to go on with, or refuses."""
 
     def __init__(self, out: object, overwrite: bool, plan: Plan) -> None:
-        self._path, self._overwrite, self._asked = read_path("out", out, "a folder"), overwrite, plan
+        self._path, self._overwrite = read_path("out", out, "a folder"), overwrite
+        self._asked = replace(plan, jobs=tuple(replace(job, trial=trial_of(job)) for job in plan.jobs))
         self._saver: Saver | None = None
         self._inspect()
         if (hint := _file_hint(self._path)) and not self._path.exists():
@@ -168,7 +169,8 @@ class Destination:
     def _how_to_go_on(self, saved: int | None) -> str:
         how_many = "" if saved is None else f" ({self.plan.things}: {saved:,})"
         word = str(self._path) if re.fullmatch(r"[\w./:\\-]+", str(self._path)) else f'"{self._path}"'
-        return f"Progress is saved in {quoted(self._path)}{how_many}. To go on: {quoted(f'unosim resume {word}')}."
+        how = "run the same command" if any(job.trial for job in self.plan.jobs) else quoted(f"unosim resume {word}")
+        return f"Progress is saved in {quoted(self._path)}{how_many}. To go on: {how}."
 
     @contextmanager
     def _explaining(self, only: Saver | None = None) -> Iterator[None]:

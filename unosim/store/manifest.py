@@ -22,6 +22,7 @@ from unosim.run.job import Job
 from unosim.stats.metrics import COUNTED_METRICS
 from unosim.store.schema import MANIFEST, Damage, Schema, reading
 from unosim.strategy.behaviour import DECISIONS, SLIPS, Decider
+from unosim.strategy.function import MARK, StoredFunction
 from unosim.strategy.handicap import handicapped, why_not_dealt
 from unosim.strategy.lineup import Lineup, Seating
 from unosim.strategy.policy import Policy, Practice, policy_content, policy_from
@@ -82,6 +83,7 @@ class _Job(BaseModel):
     worth: bool
     pools_numbers: bool
     policy: str | None = None
+    trial: str = ""
 
 
 class _Layout(BaseModel):
@@ -134,7 +136,8 @@ def encode_manifest(plan: Plan, schema: Schema, numbers: Sequence[int], run: str
         {
             "rule_set": rule_sets.setdefault(job.rule_set, len(rule_sets)),
             "lineup": lineups.setdefault(job.lineup, len(lineups)),
-            **{name: getattr(job, name) for name in _Job.model_fields if name not in REFERENCES},
+            **{name: getattr(job, name) for name in _Job.model_fields if name not in {*REFERENCES, "trial"}},
+            **({"trial": job.trial} if job.trial else {}),
             **({"policy": job.policy.mark} if job.policy else {}),
         }
         for job in _by_number(plan, numbers)
@@ -279,7 +282,9 @@ def _plan(layout: _Layout, numbers: Sequence[int]) -> Plan:
 def _script(stored: dict[str, Any], policies: Mapping[str, Policy]) -> Strategy:
     keys = {**stored, "extends": "casual"}
     known: dict[str, Decider] = {LEARNED: Practice.AT_THE_TABLE, **policies}
-    deciders = {DECISIONS[key]: known[mark] for key, mark in keys.pop("deciders", {}).items()}
+    marks = keys.pop("deciders", {})
+    known |= {mark: StoredFunction(mark) for mark in marks.values() if str(mark).startswith(MARK)}
+    deciders = {DECISIONS[key]: known[mark] for key, mark in marks.items()}
     return with_deciders(Strategy(**keys), deciders)
 
 

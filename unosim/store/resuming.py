@@ -19,7 +19,7 @@ from unosim.store.manifest import Manifest, script_in_full
 from unosim.store.schema import TALLY_NAMES, Schema
 from unosim.strategy.language import Decision
 from unosim.strategy.relevance import Given
-from unosim.strategy.script import Strategy, lines_of, with_lines
+from unosim.strategy.script import Strategy, deciders_of, lines_of, with_deciders, with_lines
 
 MAX_NAMED = 3  # differences in a message
 
@@ -68,10 +68,11 @@ class Resumption:
             if (id(strategy), given) not in self._script_texts:
                 self._script_texts[id(strategy), given] = json.dumps(self._as_played(strategy, given))
         scripts = tuple(self._script_texts[id(strategy), given] for strategy in job.lineup.strategies)
-        return *self._options(job).values(), self._unnamed(job.rule_set.rules), scripts
+        return *self._options(job).values(), self._unnamed(job.rule_set.rules), scripts, job.trial
 
     def _as_played(self, strategy: Strategy, given: Given) -> dict[str, object]:
         """Keep only the lines that can apply, so that a script may learn other decks and its folders still resume."""
+        strategy = with_deciders(strategy, deciders_of(strategy))  # or those that follow `play` would be lost
         for decision in Decision:
             strategy = with_lines(strategy, decision, given.lines_that_can_apply(lines_of(strategy, decision)))
         return script_in_full(strategy, self._manifest.schema)
@@ -124,8 +125,11 @@ class Resumption:
         for then, now in zip(held.lineup.strategies, asked.lineup.strategies, strict=False):
             before, after = self._as_played(then, given), self._as_played(now, given)
             if changed := next((key for key in before | after if before.get(key) != after.get(key)), None):
-                how = f"played in place of {quoted(now.name)}" if then.name != now.name else f"had another `{changed}`"
+                other = "function, or other weights" if changed == "deciders" else f"`{changed}`"
+                how = f"played in place of {quoted(now.name)}" if then.name != now.name else f"had another {other}"
                 yield f"the script {quoted(then.name)} {how}"
+        if held.trial != asked.trial and self._identity(held)[:-1] == self._identity(asked)[:-1]:
+            yield "a function made other choices in a few fixed games"
 
 
 def _without_card_names(rules: Rules) -> Rules:
