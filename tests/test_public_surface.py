@@ -24,7 +24,8 @@ FUNCTIONS = {
     "compiled": "function weights=()",
     "describe": "rules=None * strategy=None",
     "load": "folder",
-    "match": f"rules='tang' * players=None matches=None {LINEUP} slot=None precision=None {SETUP}",
+    "match": f"rules='tang' * players=None matches=None {LINEUP} slot=None precision=None save_games=False {SETUP}",
+    "plot": "rows label='' * par=None ax=None",
     "replay": f"rules='tang' * game=0 players=None {LINEUP} hands=False",
     "report": f"*rules out=None title=None players=None games=None {LINEUP} slot=None margin=None threads=None"
     " cluster=None overwrite=False progress=None",
@@ -42,19 +43,20 @@ FUNCTIONS = {
 SEATED = "players strategy seats seating handicap seed"
 KEPT = "format threads cluster out overwrite"
 OPTIONS = {
-    "run": f"{SEATED} {KEPT} games slot drama precision save-games",
-    "match": f"{SEATED} {KEPT} matches slot precision",
-    "replay": f"{SEATED} game hands format",
-    "compare": f"{SEATED} {KEPT} games matches slot drama margin precision save-games",
-    "sweep": f"{SEATED} {KEPT} toggle vary effects metric best games matches slot drama margin precision save-games",
-    "worth": f"{SEATED} {KEPT} without games slot drama margin precision save-games",
+    "run": f"{SEATED} {KEPT} games slot drama precision save-games plot",
+    "match": f"{SEATED} {KEPT} matches slot precision save-games plot",
+    "replay": f"{SEATED} game hands format only out overwrite",
+    "compare": f"{SEATED} {KEPT} plot games matches slot drama margin precision save-games",
+    "sweep": f"{SEATED} {KEPT} toggle vary effects metric best games matches slot drama margin precision save-games"
+    " plot",
+    "worth": f"{SEATED} {KEPT} plot without games slot drama margin precision save-games",
     "advise": f"{SEATED} hand top others colour pending previous-colour gone lacks field game turn games format"
     " threads",
     "balance": f"{SEATED} {KEPT} even target toggle vary games slot",
-    "tournament": f"{KEPT} rules field players games seed",
+    "tournament": f"{KEPT} plot rules field players games seed",
     "tune": "rules out field players games seed format threads overwrite",
     "report": f"{SEATED} out title games slot margin threads cluster overwrite",
-    "resume": "games matches format threads cluster",
+    "resume": "games matches format plot threads cluster",
     "rules": "format",
     "cards": "format",
     "strategies": "format",
@@ -97,7 +99,10 @@ def test_commands_and_their_options():
 
 
 def test_results_and_their_columns():
-    few, shared = {"players": 2, "games": 50}, {"summary", "histogram", "extremes", "games", "complete"}
+    few, shared = (
+        {"players": 2, "games": 50},
+        {"summary", "table", "plot", "histogram", "extremes", "games", "complete"},
+    )
     run, sweep = unosim.simulate(save_games=True, **few), unosim.sweep(toggle="jump-in", **few)
     comparison, tournament = unosim.compare("tang", "+jump-in", **few), unosim.tournament(["casual"], **few)
     assert public(run) == public(comparison) == public(tournament) == shared
@@ -115,7 +120,14 @@ def test_results_and_their_columns():
 
 def test_replays_strategies_and_tunings():
     assert public(unosim.describe()) == {"summary", "cards"}
-    assert public(unosim.replay()) == {"events"}
-    assert columns(unosim.replay().events()) == "turn,event,seat,card,other_seat,count,detail"
+    assert public(unosim.replay()) == {"events", "save"}
+    assert columns(unosim.replay().events()) == (
+        "turn,event,seat,card,other_seat,count,detail,game,player,card_id,colour,hand_size,won"
+    )
     assert public(unosim.Strategy("mine")) == {"name", "description", "to_toml"}
-    assert public(Tuning(record_of(unosim.tournament(["casual"], players=2, games=2)))) == {"strategy", "summary"}
+    assert public(Tuning(record_of(unosim.tournament(["casual"], players=2, games=2)))) == {
+        "strategy",
+        "summary",
+        "table",
+        "plot",
+    }

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from unosim.experiments.tune import tune as tune
     from unosim.experiments.worth import worth as worth
     from unosim.results.description import describe as describe
+    from unosim.results.plots import plot as plot
     from unosim.strategy.function import PASS as PASS
     from unosim.strategy.function import compiled as compiled
     from unosim.strategy.script import Strategy as Strategy
@@ -40,6 +41,7 @@ _HOMES = {name: f"experiments.{name}" for name in _IN_OWN_FILES} | {
     "describe": "results.description",
     "load": "experiments.folders",
     "match": "experiments.simulate",
+    "plot": "results.plots",
     "resume": "experiments.folders",
 }
 __all__ = sorted(_HOMES)

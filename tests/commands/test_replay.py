@@ -14,8 +14,9 @@ from unosim.engine.table.sizes import NO_CARD
 from unosim.experiments.replay import watch_game
 from unosim.reporting.replay import commentary_lines
 from unosim.reporting.replay.commentary import IS_SKIPPED, Act, CardsLeft, Commentator
-from unosim.reporting.replay.open_table import HOLDS, OpenTable, event_rows
+from unosim.reporting.replay.open_table import OpenTable
 from unosim.reporting.replay.spans import BLACK_CARD, COLOUR_STYLES, Span, wrapped
+from unosim.results.replay import Replay, event_rows
 from unosim.rules.expression import parse_rules
 from unosim.run import chunk
 
@@ -24,6 +25,7 @@ BUSY = (
     "+deck.shuffle_hands=2+deck.swap_hands=2+deck.wild4=12+deck.colours=2+fines.advice=20+fines.false_uno=1"
     "+five-seconds+fines.wrong_card_after_draw=1+deal.cards=5+limits.turns=300"
 )
+HOLDS = "holds"
 FUMBLER = unosim.Strategy(
     "fumbler", extends="novice", wild=[], play=["hold any if chance < 10"], slips={"advice": 0.02}
 )
@@ -49,7 +51,7 @@ def follow(game):
     assert (table.turns, table.flips) == (counts.turns, counts.flips)
     lines = [line.plain for line in commentary_lines(game, hands=game.number % 4 == 0)]
     assert max(map(cell_len, lines[lines.index("") :])) <= 80
-    kinds = Counter(row["event"] for row in event_rows(game))
+    kinds = Counter(row["event"] for row in event_rows(Replay(game), None))
     assert (kinds["laid"], kinds["knocked_out"]) == (counts.cards_played, counts.knockouts)
     return kinds
 
@@ -61,8 +63,8 @@ def test_every_kind_of_event_is_told_and_documented():
     box = with_card("roll take 1-2 from chosen or nothing", "skip if hand < 5")
     games += [watch_game(box | {"cards.wild.when_drawn": ["self draws 1"]}, game) for game in range(5)]
     kinds = {kind for game in games for kind in follow(game)}
-    assert kinds == {kind.name.lower() for kind in EventKind} - {"targeted"}  # the rows after it name that seat
-    page = (Path(__file__).parents[2] / "docs/replays.md").read_text()
+    assert kinds == {kind.name.lower() for kind in EventKind} - {"targeted", HOLDS}  # the rows after it name that seat
+    page = (Path(__file__).parents[2] / "docs/replays.md").read_text().partition("| event |")[2]
     assert set(re.findall(r"^\| `(\w+)` \|", page, re.MULTILINE)) == kinds | {HOLDS}
 
 

@@ -33,7 +33,7 @@ def with_random_weights(job):
 
 
 def test_a_file_has_a_byte_for_each_weight():
-    assert 4 * WEIGHTS == len(Subject) * ctypes.sizeof(struct_of(Scoring, Build.SMALL))
+    assert len(Subject) * ctypes.sizeof(struct_of(Scoring, Build.SMALL)) == 4 * WEIGHTS
 
 
 def scores(table, seat):

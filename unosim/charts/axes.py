@@ -14,6 +14,7 @@ from unosim.wording.numbers import tick
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+OWN = "unosim"  # the label of axes that have a figure to themselves, which may be resized
 LINE = 1.35  # the height of a line of text, in font sizes
 PALE, STRONG, UNSURE = ("C0", 0.45), ("C1", 1.0), ("slategrey", 0.4)
 """The colours of bars, each with its opacity. The first two come from the style's colour cycle."""
@@ -26,7 +27,7 @@ def given_or_new(ax: "Axes | None") -> "Axes":
     if ax is None:
         from matplotlib import pyplot
 
-        _, ax = pyplot.subplots(layout="constrained")
+        _, ax = pyplot.subplots(layout="constrained", subplot_kw={"label": OWN})
     return ax
 
 

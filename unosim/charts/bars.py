@@ -90,22 +90,28 @@ def shown_end(values: Integers, counts: Integers) -> int:
 
 
 def histogram(
-    spread: tuple[Integers, Integers], label: str, things: str, long: float, unit: int = 1, ax: "Axes | None" = None
+    spread: tuple[Integers, Integers],
+    label: str,
+    things: str,
+    long: float | None,
+    unit: int = 1,
+    ax: "Axes | None" = None,
 ) -> "Axes":
     """Draw how often each value came up. `unit` values make one step of the axis, and bars past `long` stand out."""
     ax, (values, counts) = axes.given_or_new(ax), spread
     end, total = shown_end(values, counts) / unit, int(counts.sum())
     step = max(1, math.ceil(end / MAX_BINS))
-    edges = np.arange(long % step - step, end + step, step) + 0.5 / unit
+    edges = np.arange((long or 0) % step - step, end + step, step) + 0.5 / unit
     shares = [share(int(count), total).per(0.01) for count in np.histogram(values / unit, edges, weights=counts)[0]]
     heights, _, lows, highs, _ = np.array(shares).T
     middles = edges[:-1] + step / 2
-    parts = {f"Most {things}": (middles <= long, PALE), "The longest tenth": (middles > long, STRONG)}
+    is_long = middles > (long or math.inf)
+    parts = {f"Most {things}": (~is_long, PALE), "The longest tenth": (is_long, STRONG)}
     key = {name: ax.stairs(heights * part, edges, fill=True, color=ink, lw=0) for name, (part, ink) in parts.items()}
     ax.vlines(edges[1:], 0, heights, ax.get_facecolor(), lw=1.2)  # two outlines with gaps draw far quicker than bars
     ax.vlines(middles, lows, highs, ax.title.get_color(), lw=0.8)
-    ax.set(xlim=(0, edges[-1]), ylim=(0, 1.08 * highs.max()))
+    ax.set(xlim=(0 if values[0] else edges[0], edges[-1]), ylim=(0, 1.08 * highs.max()))
     axes.number_axis(ax, "x", whole=True)
     axes.number_axis(ax, "y")
     spans = f" (each bar spans {step:,})" if step > 1 else ""
-    return axes.labelled(ax, label + spans, f"Share of {things}, in %", key)
+    return axes.labelled(ax, label + spans, f"Share of {things}, in %", key if long else None)

@@ -21,9 +21,10 @@ WIDTH, HEIGHT, EDGE, SIZE, TITLE_SIZE = 344, 140, 5, 11, 11.5  # points
 BOLD = 1.1  # times as wide
 INK, GREY = "#1f2933", "#5b6672"
 CHINESE_FONTS = ("Noto Sans CJK SC", "Noto Sans CJK JP", "PingFang SC", "Microsoft YaHei", "WenQuanYi Zen Hei")
+FALLBACK_FONTS = [name for name in CHINESE_FONTS if name in get_font_names()][:1]
 BROWSER_FONTS = "-apple-system, BlinkMacSystemFont, 'Segoe UI', Roboto, 'Helvetica Neue', Arial, sans-serif"
 STYLE: dict[Any, Any] = {
-    "font.family": ["DejaVu Sans", *[name for name in CHINESE_FONTS if name in get_font_names()][:1]],
+    "font.family": ["DejaVu Sans", *FALLBACK_FONTS],
     "font.size": SIZE,
     "text.color": INK,
     "text.parse_math": False,

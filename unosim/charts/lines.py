@@ -25,6 +25,7 @@ def trend(
     mark: tuple[str, float] | None = None,
     joined: bool = True,
     close: bool = False,
+    x_label: str = "Players at the table",
     ax: "Axes | None" = None,
 ) -> "Axes":
     """Draw each series against the player count, or as a bar if there is only one count.
@@ -41,7 +42,7 @@ def trend(
     ax, key = axes.given_or_new(ax), dict[str, Any]()
     for place, (name, line) in enumerate(series.items()):
         values, kind = list(line.values()), place % len(MARKERS)
-        aside = (place - (len(series) - 1) / 2) * (0.2 if close or not joined else 0)
+        aside = (place - (len(series) - 1) / 2) * (min(0.2, 0.8 / len(series)) if close or not joined else 0)
         places, heights = [count + aside for count in line], [value.estimate for value in values]
         look: dict[str, Any] = {"marker": MARKERS[kind], "ls": DASHES[kind if close else 0] if joined else "none"}
         drawn = ax.errorbar(places, heights, axes.reach(values), color=f"C{place}", ms=5, lw=1.4, clip_on=False, **look)
@@ -55,7 +56,7 @@ def trend(
     floor = bottom - spare if least < 0 else max(0, bottom - spare)
     ax.set(xticks=counts, xlim=(counts[0] - 0.5, counts[-1] + 0.5), ylim=(floor, top + spare))
     axes.number_axis(ax, "y")
-    return axes.labelled(ax, "Players at the table", label, key)
+    return axes.labelled(ax, x_label, label, key)
 
 
 def reaching(

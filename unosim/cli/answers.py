@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable
 
 from unosim.advice.terminal import advice_blocks
 from unosim.cli.output import show
+from unosim.cli.progress import tell
+from unosim.errors import printable
 from unosim.reporting.blocks import Block
 from unosim.reporting.topics.balance import balance_blocks
 from unosim.reporting.topics.comparison import comparison_blocks
@@ -12,6 +14,8 @@ from unosim.reporting.topics.sweep import effects_blocks, sweep_blocks
 from unosim.reporting.topics.tournament import tournament_blocks, tune_blocks
 from unosim.reporting.topics.worth import removal_blocks, worth_blocks
 from unosim.results.base import Summarised, record_of
+from unosim.results.plots import save_plot
+from unosim.store.output_file import OutputFile
 from unosim.summaries.commands import summary_rows
 from unosim.summaries.record import RunRecord
 from unosim.summaries.sweeps import effect_rows
@@ -29,9 +33,12 @@ BLOCKS: dict[str, Callable[[RunRecord], Iterable[Block]]] = {
 }
 
 
-def show_results(format: str, results: Summarised, effects: bool) -> None:
+def show_results(format: str, results: Summarised, effects: bool, plot: OutputFile | None) -> None:
     record = record_of(results)
     if effects:
         show(format, effects_blocks(record, record.view), effect_rows(record))
     else:
         show(format, BLOCKS[record.plan.command](record), summary_rows(record))
+    if plot:
+        save_plot(record, plot)
+        tell(f"Wrote {printable(str(plot.path))}")

@@ -25,7 +25,7 @@ from unosim.cli.options import (
     separate_rule_sets,
 )
 from unosim.cli.progress import showing_progress, tell, terminal_width
-from unosim.errors import printable
+from unosim.errors import InputError, printable
 
 OVERWRITE_FILE = "Replace a file that unosim did not write, or that was edited."
 REPORT_GAMES = "Games for each rule set and player count. Matches and other players get a share more.  [default: 500k]"
@@ -40,11 +40,15 @@ def _command(function: Callable[..., None]) -> None:
 def _answer(function: str, *subjects: object, format: str, effects: bool = False, **arguments: Any) -> None:
     """Call a public function with what was typed, and print its results."""
     things = arguments.pop("things", "games" if arguments.get("matches") is None else "matches")
+    if (plot := arguments.pop("plot", None)) is not None:
+        from unosim.results.plots import plot_file
+
+        plot = plot_file(plot, arguments.get("overwrite", False))
     with showing_progress(things) as progress:
         results = getattr(unosim, function)(*subjects, progress=progress, **given(arguments))
     from unosim.cli.answers import show_results
 
-    show_results(format, results, effects)
+    show_results(format, results, effects, plot)
 
 
 @_command
@@ -60,7 +64,7 @@ def run(rules: tuple[str, ...], **arguments: Any) -> None:
 
 @_command
 @click.argument("rules", nargs=-1, shell_complete=complete_rules)
-@options("players", "matches", *LINEUP, "seed", "slot", "precision", "format", *EXECUTION)
+@options("players", "matches", *LINEUP, "seed", "slot", "precision", "format", *EXECUTION, "save-games")
 def match(rules: tuple[str, ...], **arguments: Any) -> None:
     """Who wins a whole match, and how long does it take?
 
@@ -71,24 +75,39 @@ def match(rules: tuple[str, ...], **arguments: Any) -> None:
 
 @_command
 @click.argument("rules", nargs=-1, shell_complete=complete_rules)
-@option("--game", metavar="I", help="The game's number in its run. The first is 0.  [default: 0]")
+@option(
+    "--game",
+    metavar="I",
+    help="The game's number in its run, from 0, or a range like 0-999.  [default: 0]",
+)
+@option("--only", metavar="EVENTS", multiple=True, help="Keep only these rows, like laid,drew.")
 @option("--hands", is_flag=True, help="Show each seat's hand at its turn.")
 @options("players", *LINEUP, "seed", "format", players="The player count.  [default: 4]")
-def replay(rules: tuple[str, ...], format: str, hands: bool, **arguments: Any) -> None:
-    """What happened in one game of a run, move by move?
+@option("--out", metavar="FILE", help="Write the rows to a .parquet file.")
+@options("overwrite", overwrite=OVERWRITE_FILE)
+def replay(
+    rules: tuple[str, ...], format: str, only: tuple[str, ...], out: str | None, overwrite: bool, **arguments: Any
+) -> None:
+    """What happened in the games of a run, move by move?
 
     Give the rules, players, strategies and seed of that run.
     """
     from unosim.cli.output import print_lines, write_rows
-    from unosim.experiments.replay import watch_game
-    from unosim.reporting.replay import WIDTH, commentary_lines
-    from unosim.reporting.replay.open_table import event_rows
+    from unosim.reporting.replay.rows import COLUMNS
+    from unosim.results.replay import commentary, event_rows
 
-    game = watch_game(*as_one(rules), **given(arguments))
-    if format == "table":
-        print_lines(commentary_lines(game, hands, min(WIDTH, terminal_width())))
+    if only and out is None and format == "table":
+        raise InputError("`--only` picks among rows, so it needs `--format csv` or `--out events.parquet`.")
+    games = unosim.replay(*as_one(rules), **given(arguments))
+    if out is not None:
+        with showing_progress() as progress:
+            games.save(out, only or None, overwrite=overwrite, progress=progress)
+        tell(f"Wrote {printable(out)}")
+    elif format == "table":
+        print_lines(commentary(games, terminal_width()))
     else:
-        write_rows(event_rows(game, hands), format)
+        with showing_progress() as progress:  # a bar would get in among rows that go to the terminal
+            write_rows(event_rows(games, only or None, None if sys.stdout.isatty() else progress), format, COLUMNS)
 
 
 @_command
@@ -252,7 +271,7 @@ def tune(**arguments: Any) -> None:
 @_command
 @click.argument("folder", type=click.Path(readable=False))
 @options("games", games="A new total for each rule set and player count.  [default: the folder's]")
-@options("matches", "format", "threads", "cluster", matches="The same, for a folder of whole matches.")
+@options("matches", "format", "plot", "threads", "cluster", matches="The same, for a folder of whole matches.")
 def resume(folder: str, **arguments: Any) -> None:
     """Go on with a results folder, or add games to it.
 

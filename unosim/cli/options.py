@@ -36,8 +36,9 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "threads": {"metavar": "N", "help": "Threads to play on.  [default: every core]"},
     "cluster": {"metavar": "ADDRESS", "help": "Play on a Dask cluster: its scheduler's address, or local."},
     "out": {"metavar": "FOLDER", "help": "Keep the results here. The same command again resumes."},
-    "overwrite": {"is_flag": True, "help": "Start the results folder again."},
-    "save-games": {"is_flag": True, "help": "Also keep a Parquet row for each game in the results folder."},
+    "overwrite": {"is_flag": True, "help": "Start the results folder again, and replace any --plot file."},
+    "save-games": {"is_flag": True, "help": "Also keep a Parquet row for each game or match in the results folder."},
+    "plot": {"metavar": "FILE", "help": "Also draw the results, in a .png, .svg or .pdf file."},
     "format": {
         "type": click.Choice(["table", "csv", "json"], case_sensitive=False),
         "default": ["table"],
@@ -47,7 +48,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
 }
 MATCHES_HELP = "Play this many whole matches in place of single games."
 LINEUP = ("strategy", "seats", "seating", "handicap")
-EXECUTION = ("threads", "cluster", "out", "overwrite")
+EXECUTION = ("plot", "threads", "cluster", "out", "overwrite")
 
 
 def option(*names: str, **settings: Any) -> Callable[[Decorated], Decorated]:
@@ -89,6 +90,7 @@ def _completion(*folders: str) -> Callable[[click.Context, click.Parameter, str]
 
 complete_rules, complete_strategy = _completion("rules", "house-rules"), _completion("strategies")
 _COMPLETIONS = {"--rules": complete_rules, "--toggle": _completion("house-rules"), "--out": _completion()}
+_COMPLETIONS["--plot"] = _completion()
 _COMPLETIONS |= dict.fromkeys(("--strategy", "--field", "--seats"), complete_strategy)
 
 

@@ -3,7 +3,7 @@
 import codecs
 import io
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from rich.cells import cell_len
@@ -45,9 +45,12 @@ def write_in_utf8() -> None:
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
-def write_rows(rows: Iterable[dict[str, Any]], format: str) -> None:
+def write_rows(rows: Iterable[dict[str, Any]], format: str, columns: Sequence[str] = ()) -> None:
     write_in_utf8()
-    (write_json if format == "json" else write_csv)(rows, sys.stdout)
+    if format == "json":
+        write_json(rows, sys.stdout)
+    else:
+        write_csv(rows, sys.stdout, columns)
 
 
 def show(format: str, blocks: Iterable[Block], rows: Iterable[dict[str, Any]]) -> None:

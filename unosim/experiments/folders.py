@@ -47,7 +47,7 @@ def resume(
     if plan.matches and games is not None and matches is None:
         notify(f"{quoted(folder)} holds whole matches, so `games` counts matches.")
         games, matches = None, games
-    plan = replace(plan, count=read_count(games, matches, plan.saves_games, plan.count))
+    plan = replace(plan, count=read_count(games, matches, plan.count))
     try:
         return as_results(execute(plan, Setup(threads, cluster, folder, progress=progress)))
     except UnfitFolder as refusal:

@@ -2,22 +2,23 @@
 
 from typing import Any
 
-from unosim.errors import InputError, notify
-from unosim.reading.numbers import whole_number
+from unosim.errors import InputError, notify, quoted
+from unosim.reading.numbers import RANGE, as_typed, whole_number, whole_numbers
 from unosim.request.arguments import HandicapLike, RulesLike, SeatsLike, read_request
 from unosim.request.jobs import idle_notices
-from unosim.request.options import MAX_GAMES, Count, Players
+from unosim.request.options import MAX_GAMES, Count, Players, read_threads
 from unosim.results.replay import Replay
 from unosim.rules.expression import DEFAULT_BASE, parse_rules
 from unosim.rules.seats import USUAL_PLAYERS
 from unosim.run.chunk import WatchedGame
+from unosim.run.practised import practised
 from unosim.strategy.script import DEFAULT_STRATEGY, StrategyLike
 
 
 def replay(
     rules: RulesLike = DEFAULT_BASE,
     *,
-    game: Count = 0,
+    game: Count | range = 0,
     players: Players | None = None,
     strategy: StrategyLike = DEFAULT_STRATEGY,
     seats: SeatsLike | None = None,
@@ -28,9 +29,16 @@ def replay(
 ) -> Replay:
     """Play game number `game` of the run with these arguments again, at one count of `players` (4).
 
-    With `hands`, each seat's hand is shown at its turn.
+    `game` can be a range of them, like `range(1000)` or `"0-999"`. With `hands`, each seat's hand is shown at its turn.
     """
-    return Replay(watch_game(**locals()), hands)
+    arguments = dict(locals())
+    games = game if isinstance(game, range) else whole_numbers("game", game, 0, MAX_GAMES - 1)
+    if not games:
+        raise InputError(f"`game` is {quoted(game)}, which has no game in it.")
+    whole_number("game", games[-1], 0, MAX_GAMES - 1)
+    arguments["game"] = games[0]
+    is_range = isinstance(game, range) or RANGE.fullmatch(as_typed(game))
+    return Replay(watch_game(**arguments), hands, games if is_range else None)
 
 
 def watch_game(rules: RulesLike = DEFAULT_BASE, game: Count = 0, **arguments: Any) -> WatchedGame:
@@ -41,7 +49,7 @@ def watch_game(rules: RulesLike = DEFAULT_BASE, game: Count = 0, **arguments: An
     request = read_request(arguments, 1)
     if len(request.lineups) > 1:
         fewest = len(request.lineups[0].strategies)
-        raise InputError(f"A replay is of one game, so `players` must be one count, such as {fewest}.")
+        raise InputError(f"A replay is of one table, so `players` must be one count, such as {fewest}.")
     [job] = request.jobs([parse_rules(rules)])
     notify(*idle_notices([job]))
-    return WatchedGame(job, number)
+    return WatchedGame(practised([job], read_threads(None))[0], number)

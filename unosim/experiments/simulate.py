@@ -54,6 +54,7 @@ def match(
     seed: Count = 0,
     slot: SlotLike | None = None,
     precision: PrecisionLike | None = None,
+    save_games: bool = False,
     threads: Count | None = None,
     cluster: ClusterLike = None,
     out: AnyPath | None = None,

@@ -107,7 +107,7 @@ def read_request(arguments: Mapping[str, Any], usual_count: int, *, of_matches: 
     return Request(
         lineups=read_lineups(given("players"), strategy, given("seats"), seating, given("handicap")),
         seed=options.read_seed(given("seed", 0)),
-        count=options.read_count(given("games"), matches, saves_games, USUAL_CAP if precision else usual_count),
+        count=options.read_count(given("games"), matches, USUAL_CAP if precision else usual_count),
         matches=of_matches or matches is not None,
         drama=drama,
         slot=options.read_slot(given("slot")),

@@ -22,7 +22,7 @@ class MetricChoice(NamedTuple):
     def __str__(self) -> str:
         return self.metric if self.group is None else f"{self.metric}:{self.group}"
 
-    def covers(self, figure: Figure) -> bool:
+    def covers(self, figure: "Figure | MetricChoice") -> bool:
         return figure.metric == self.metric and self.group in (None, figure.group)
 
 
@@ -46,13 +46,13 @@ def is_of_cards(typed: str) -> bool:
     return plain_name(re.split("[:：]", typed)[0]) in CARD_METRICS
 
 
-def read_metric(option: str, typed: str, on_offer: Sequence[Figure]) -> MetricChoice:
+def read_metric(option: str, typed: str, on_offer: Sequence[Figure | MetricChoice]) -> MetricChoice:
     name, *group = (piece.strip() for piece in re.split("[:：]", typed, maxsplit=1))
     metric = plain_name(name)
     check_metrics(option, [metric], (figure.metric for figure in on_offer))
     if not group:
         return MetricChoice(metric)
-    groups = list(dict.fromkeys(figure.group for figure in on_offer if figure.metric == metric))
+    groups = list(dict.fromkeys(str(figure.group) for figure in on_offer if figure.metric == metric))
     alike = group if group[0] in groups else [known for known in groups if plain_name(known) == plain_name(group[0])]
     if len(alike) != 1:
         hint = near_miss(group[0], groups) or f" It has {join_words([quoted(known) for known in groups], 'and')}."

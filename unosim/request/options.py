@@ -105,12 +105,10 @@ def read_margin(margin: float | str) -> float:
     return share
 
 
-def read_count(games: Count | None, matches: Count | None, save_games: bool, usual: int) -> int:
+def read_count(games: Count | None, matches: Count | None, usual: int) -> int:
     """Return the number of games, or of matches, for each job."""
     if matches is None:
         return usual if games is None else read_games(games)
     if games is not None:
         raise InputError("Give `games` for single games or `matches` for whole matches, not both.")
-    if save_games:
-        raise InputError("Only single games can be saved, so `save_games` cannot go with `matches`.")
     return whole_number("matches", matches, 1, MAX_MATCHES)

@@ -4,11 +4,15 @@ import html
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
+from unosim.request.options import Players, read_switch
+from unosim.results.plots import plot_record
 from unosim.summaries.commands import summary_rows
 from unosim.summaries.record import Row, RunRecord
+from unosim.summaries.wide import wide_rows
 
 if TYPE_CHECKING:
     import pandas as pd
+    from matplotlib.axes import Axes
 
 
 def frame(rows: Iterable[Row], columns: Sequence[str] | None = None) -> "pd.DataFrame":
@@ -26,6 +30,24 @@ class Summarised:
     def summary(self) -> "pd.DataFrame":
         """Return a row for each figure, with its 95% interval."""
         return frame(summary_rows(self._record))
+
+    def table(self, *metrics: str | Iterable[str], intervals: bool = False) -> "pd.DataFrame":
+        """Return a row for each rule set and player count, and a column for each metric, like `turns` or `win_rate:1`.
+
+        With no metric it has the terminal's figures. `intervals` adds columns like `turns_low` and `turns_high`.
+        """
+        return frame(*wide_rows(self._record, metrics, read_switch("intervals", intervals)))
+
+    def plot(
+        self,
+        metric: str | None = None,
+        ax: "Axes | None" = None,
+        *,
+        players: Players | None = None,
+        kind: str | None = None,
+    ) -> "Axes":
+        """Draw the chart that fits, with its intervals. `players` picks the count, and `kind="hist"` a distribution."""
+        return plot_record(self._record, metric, ax, players, kind)
 
     def __repr__(self) -> str:
         table = self._overview().to_string(max_rows=60, index=False, float_format="{:.4g}".format)

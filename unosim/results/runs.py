@@ -35,9 +35,9 @@ class Results(Summarised):
         return self._labelled(frame(rows, [*JOB_COLUMNS, "metric", "value", thing]))
 
     def games(self) -> "pd.DataFrame":
-        """Return a row for each game, if they were saved."""
-        if self._record.plan.matches or self._record.plan.command == "tournament":
-            raise InputError("Matches and tournaments do not save their games. `simulate` does, with `save_games`.")
+        """Return a row for each game, or each match, if they were saved."""
+        if self._record.plan.command == "tournament":
+            raise InputError("Tournaments do not save their games. `simulate` does, with `seats` and `save_games`.")
         if self._record.read_games is None:
             raise InputError("These games were not saved. Play them with `save_games=True`, or `--save-games`.")
         return self._labelled(self._record.read_games())

@@ -4,17 +4,17 @@ import hashlib
 import threading
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from unosim.engine.compiler.records import as_numpy, blank, build_of
+from unosim.engine.compiler.records import as_numpy, blank, build_of, columns_of, struct_of
 from unosim.engine.interviews import Stop
 from unosim.engine.table.events import Event
-from unosim.engine.table.layout import EVENT_WINDOW, WATCHED, Table
+from unosim.engine.table.layout import EVENT_WINDOW, WATCHED, EventRecord, Table
 from unosim.engine.table.setup import set_table
-from unosim.engine.tallies.sheet import MAX_AT_ONCE, Sheet
+from unosim.engine.tallies.sheet import MAX_AT_ONCE, SavedGame, Sheet
 from unosim.rules.keys import Restriction
 from unosim.run.functions import has_functions, interviewer_at, raise_failure, seat_functions
 from unosim.run.job import Job
@@ -119,14 +119,14 @@ def deals_within(job: Job, tries: int) -> bool:
     return True
 
 
-def _play_with_log(table: Table, games: range, answers: Answers) -> Answers:
+def _play_with_log(table: Table, games: range, answers: Answers, sheet: Sheet | None = None) -> Answers:
     """Take these answers before any function is asked, since it might answer otherwise. Returns all that were given."""
     interviewer, turn_limit = interviewer_at(table), table.turn_limit
     while True:
         if interviewer:
             interviewer.start_from(answers)
         table.turn_limit, table.event_count = turn_limit, 0
-        reached = engine(build_of(table))(table, _blank_sheet(table), games.start, games.stop, 1 << 62)
+        reached = engine(build_of(table))(table, sheet or _blank_sheet(table), games.start, games.stop, 1 << 62)
         if not interviewer:
             return answers
         interviewer.raise_failure(f"game {reached - 1}")
@@ -145,6 +145,15 @@ def trial_of(job: Job) -> str:
     table = set_table(job.rule_set.rules, job.lineup, 0)  # `learned` has yet to practise, and so plays at random
     seat_functions(table, replace(job, seed=0))
     return hashlib.sha256(_play_with_log(table, range(TRIAL_GAMES), NO_ANSWERS).tobytes()).hexdigest()[:16]
+
+
+class Recording(NamedTuple):
+    games: range
+    events: NDArray[np.void]
+    """They have the fields of `EventRecord`."""
+    ends: Integers
+    """Each game's events end at this place."""
+    winning_teams: Integers
 
 
 class WatchedGame:
@@ -167,6 +176,24 @@ class WatchedGame:
         table.challenges = self.job.rule_set.rules.wild4_restriction == Restriction.CHALLENGE
         self._answers = _play_with_log(table, range(self.number, self.number + 1), self._answers)
         return table
+
+    def recordings(self, games: range, hands: bool) -> Iterator[Recording]:
+        """Record these games, of which this is the first, about as many at a time as the table has room for."""
+        table, answers, size, fields = table_for(self.job), self._answers, 1, columns_of(SavedGame)
+        table.extras, table.saves_games, table.records_held = table.extras | WATCHED, True, hands
+        window, sheet = as_numpy(table.events, struct_of(EventRecord, build_of(table))), _blank_sheet(table)
+        while games:
+            some, stretches, table.first_event = range(games[0], games[:size][-1] + 1), list[bytes](), 0
+            while not stretches or table.first_event < table.event_count:
+                answers = _play_with_log(table, some, answers, sheet)
+                stretches.append(window[: table.event_count - table.first_event].tobytes())
+                table.first_event += EVENT_WINDOW
+            saved = as_numpy(sheet.saved).reshape(MAX_AT_ONCE, -1)[: len(some)]
+            ends, winners = (saved[:, fields[name].start].copy() for name in ("events", "winning_teams"))
+            yield Recording(some, np.frombuffer(b"".join(stretches), window.dtype), ends, winners)
+            games, answers = games[size:], NO_ANSWERS
+            if games.step == 1:
+                size = min(8 * size, max(1, size * EVENT_WINDOW // (2 * table.event_count)))
 
     def events(self) -> Iterator[Event]:
         """A game with more events than the table holds is played again for each stretch of them."""

@@ -24,24 +24,34 @@ from unosim.store.schema import GAMES, SCRATCH, Damage, reading, saved_metrics, 
 if TYPE_CHECKING:
     import pandas as pd
 
-GAME_COLUMNS = (*JOB_COLUMNS, "seed", "game", "outcome", "winner_seat", "winner_player")  # and then the metrics
 FIELDS = columns_of(SavedGame)
 MAX_OPEN_FILES = 16
+
+
+def _leading_columns(job: Job) -> tuple[str, ...]:
+    """The metrics follow these."""
+    return (*JOB_COLUMNS, "seed", job.thing, "outcome", "winner_seat", "winner_player")
 
 
 def _games_table(job: Job, first: int, games: Integers, metrics: Sequence[str]) -> Any:
     """Make an Arrow table of the engine's records of games `first` and on."""
     outcome, seat, player = (games[:, FIELDS[name].start] for name in ("outcome", "winner_seat", "winner_player"))
     zeros, no_winner = np.zeros(len(games), np.int64), outcome != Outcome.WON
+    winners, seatless = job.lineup.names or [str(number) for number in range(1, job.players + 1)], no_winner
+    if job.matches:  # a team wins it, and a tie has several winners and no one seat
+        ties, player = np.unique(games[:, FIELDS["winning_teams"].start], return_inverse=True)
+        names = [str(team) for team in range(1, job.teams + 1)] if job.in_teams else winners
+        winners = [", ".join(name for team, name in enumerate(names) if tie >> team & 1) for tie in ties]
+        seatless = no_winner | (ties & (ties - 1) != 0)[player]
     columns = {
         "rules": _text_column([job.rule_set.name], zeros),
         "players": zeros + job.players,
         "lineup": _text_column([job.lineup.label], zeros),
         "seed": zeros + job.seed,
-        "game": np.arange(first, first + len(games), dtype=np.int64),
+        job.thing: np.arange(first, first + len(games), dtype=np.int64),
         "outcome": _text_column([ending.name.lower() for ending in Outcome][Outcome.WON :], outcome - Outcome.WON),
-        "winner_seat": pa.array(seat + 1, mask=no_winner),
-        "winner_player": _text_column(job.lineup.names or range(1, job.players + 1), player, no_winner),
+        "winner_seat": pa.array(seat + 1, mask=seatless),
+        "winner_player": _text_column(winners, player, no_winner),
     }
     for metric in map(COUNTED_METRICS.__getitem__, metrics):
         values = games[:, FIELDS["metrics"].start + COLUMNS[metric.field].start]
@@ -54,11 +64,13 @@ def _text_column(words: Iterable[object], chosen: Integers, null: Any = None) ->
     return pa.DictionaryArray.from_arrays(pa.array(chosen, pa.int32(), mask=null), pa.array(texts, pa.string()))
 
 
-def _up_to_date(table: Any, rules: str, metrics: Sequence[str]) -> Any:
+def _up_to_date(table: Any, job: Job, metrics: Sequence[str]) -> Any:
     """Give saved games their rule set's present name. A metric that they lack is one that they could not have."""
     zeros = np.zeros(len(table), np.int64)
-    columns = {name: table[name] if name in table.schema.names else zeros for name in (*GAME_COLUMNS, *metrics)}
-    return pa.table(columns | {"rules": _text_column([rules], zeros)})
+    columns = {
+        name: table[name] if name in table.schema.names else zeros for name in (*_leading_columns(job), *metrics)
+    }
+    return pa.table(columns | {"rules": _text_column([job.rule_set.name], zeros)})
 
 
 def _games_frame(tables: Iterable[Any], plan: Plan) -> "pd.DataFrame":
@@ -88,8 +100,8 @@ class _OpenFile:
         self.parquet = pq.ParquetWriter(
             self.draft.file,
             schema,
-            use_dictionary=[name for name in schema.names if name != "game"],
-            column_encoding={"game": "DELTA_BINARY_PACKED"},
+            use_dictionary=[name for name in schema.names if name not in ("game", "match")],
+            column_encoding=dict.fromkeys(("game", "match"), "DELTA_BINARY_PACKED"),
             write_page_checksum=True,
             store_schema=False,  # so that text is read as text, and not as categories
         )
@@ -116,13 +128,12 @@ class GameWriter:
     def bring_up_to_date(self, files: Iterable[GameFile], jobs: Sequence[Job]) -> None:
         """When a folder has grown, write again each file that has an outdated name or lacks a column."""
         for path, number, first in files:
-            name = jobs[number].rule_set.name
             with reading(path) as file:
                 [row] = next(pq.ParquetFile(file).iter_batches(1, use_threads=False)).to_pylist()
-            if row["rules"] != name or not row.keys() >= set(self._metrics):
+            if row["rules"] != jobs[number].rule_set.name or not row.keys() >= set(self._metrics):
                 with path.open("rb") as file:
                     for batch in pq.ParquetFile(file).iter_batches(use_threads=False):
-                        self._write(number, first, _up_to_date(batch, name, self._metrics))
+                        self._write(number, first, _up_to_date(batch, jobs[number], self._metrics))
                 self.publish()
 
     def publish(self) -> None:
@@ -157,7 +168,10 @@ def _check_file(path: Path, manifest: Manifest, games: range) -> None:
         if marks.keys() != {b"run"}:
             sound = matches_its_checksum(file)
         else:  # only its pages have checksums, so each is read
-            sound = set(parquet.schema_arrow.names) <= {*GAME_COLUMNS, *manifest.schema.saved_metrics}
+            sound = set(parquet.schema_arrow.names) <= {
+                *_leading_columns(manifest.plan.jobs[0]),
+                *manifest.schema.saved_metrics,
+            }
             sound &= sum(batch.num_rows for batch in parquet.iter_batches(use_threads=False)) == len(games)
         if not sound:
             raise Damage("has been changed")
@@ -192,4 +206,4 @@ def _tables(files: Iterable[GameFile], manifest: Manifest) -> Iterator[Any]:
     for path, number, _ in sorted(files, key=lambda file: places[file.job_number]):
         with reading(path) as file:
             table = pq.ParquetFile(file, page_checksum_verification=True).read()
-        yield _up_to_date(table, manifest.plan.jobs[places[number]].rule_set.name, manifest.schema.saved_metrics)
+        yield _up_to_date(table, manifest.plan.jobs[places[number]], manifest.schema.saved_metrics)

@@ -5,7 +5,7 @@ import functools
 import json
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import IO, TYPE_CHECKING, Any
 
 from unosim.errors import printable
@@ -18,10 +18,12 @@ STEERING = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 """These characters steer a terminal, or turn the text after them around."""
 
 
-def write_csv(rows: Iterable[dict[str, Any]], file: "SupportsWrite[str]") -> None:
+def write_csv(rows: Iterable[dict[str, Any]], file: "SupportsWrite[str]", columns: Sequence[str] = ()) -> None:
+    """The header is the first row's, unless there may be no row and the `columns` are given."""
     writer = csv.writer(file, lineterminator="\n")
+    writer.writerows([columns] if columns else [])
     for number, row in enumerate(rows):
-        if number == 0:
+        if number == 0 and not columns:
             writer.writerow(map(_cell, row))
         writer.writerow(map(_cell, row.values()))
 

@@ -47,12 +47,16 @@ def run_rows(record: RunRecord) -> Iterator[Row]:
         yield from (columns | figure.row() for figure in job_figures(record, job))
 
 
-def histogram_rows(record: RunRecord, metric: str) -> Iterator[Row]:
+def histogram_column(record: RunRecord, metric: str) -> tuple[str, int]:
     known = metric_columns(record.plan.matches, record.plan.features)
     if (name := plain_name(str(metric))) not in known:
         hint = metric_hint(name, known)
         raise InputError(f"There is no histogram of {quoted(metric)}.{hint}")
-    column, unit = known[name]
+    return known[name]
+
+
+def histogram_rows(record: RunRecord, metric: str) -> Iterator[Row]:
+    column, unit = histogram_column(record, metric)
     for job, tally in record.tallies.items():
         won = tally.total("won")
         for value, count in zip(*(array.tolist() for array in tally.histogram(column)), strict=True):

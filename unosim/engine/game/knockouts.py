@@ -24,11 +24,11 @@ def knock_out(table: Table, seat: Seat) -> None:
     counts, hand = table.counts, table.hands[seat]
     counts.place_by_seat[seat] = table.players - counts.knockouts
     counts.knockouts += 1
-    record_event(table, EventKind.KNOCKED_OUT, seat, NO_CARD, counts.place_by_seat[seat])
     if counts_drama(table):
         end_wait(table, seat)
     table.set_aside_size = list_hand(table, hand, table.set_aside, table.set_aside_size)
     clear(hand)
+    record_event(table, EventKind.KNOCKED_OUT, seat, NO_CARD, counts.place_by_seat[seat])
     table.knocked_out |= only(seat)
     sit_down(table, others(table, seat))
     if table.to_play == seat:

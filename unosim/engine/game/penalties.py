@@ -54,8 +54,9 @@ def _can_take(table: Table, seat: Seat, drawn: int) -> bool:
 @kernel
 def _take(table: Table, seat: Seat, cause: int) -> Card:
     piece = take_from_stock(table)
+    card = add_card(table, table.hands[seat], piece)
     record_piece(table, EventKind.TOOK, seat, piece, cause)
-    return add_card(table, table.hands[seat], piece)
+    return card
 
 
 @kernel

@@ -12,7 +12,7 @@ from unosim.engine.game.stock import has_card_for, take_from_stock
 from unosim.engine.positions.layout import Choice
 from unosim.engine.scripts.choices import narrow
 from unosim.engine.scripts.memory import remember_draw
-from unosim.engine.table.events import EventKind, Way, record_event, record_piece
+from unosim.engine.table.events import EventKind, Way, record_piece, record_turn
 from unosim.engine.table.extras import counts_drama, follows_up, slips_made
 from unosim.engine.table.faces import side_in_play
 from unosim.engine.table.hands import add_card
@@ -36,7 +36,7 @@ def take_turn(table: Table, move: int) -> None:
     """`move` is a legal card or a Choice. A seat that is told its move does not slip before making it."""
     seat = table.to_play
     table.counts.turns += 1
-    record_event(table, EventKind.TURN, seat, NO_CARD, 0)
+    record_turn(table, seat)
     if counts_drama(table):
         count_choices(table, playable_cards(table, table.hands[seat]))
     if rarely(slips_made(table) != 0) and move == Choice.ANY and loses_turn_to_slips(table, seat):

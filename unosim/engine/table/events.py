@@ -3,12 +3,13 @@
 from enum import IntEnum, auto
 from typing import NamedTuple
 
+from unosim.engine.compiler.bits import first, rest
 from unosim.engine.compiler.kernels import cold_kernel, kernel
 from unosim.engine.table.extras import is_watched
-from unosim.engine.table.faces import back_of, face_of
+from unosim.engine.table.faces import back_of, face_of, side_in_play
 from unosim.engine.table.hands import list_hand
 from unosim.engine.table.layout import EVENT_WINDOW, Table
-from unosim.engine.table.sizes import NO_CARD, Card, Piece, Seat
+from unosim.engine.table.sizes import NO_CARD, NOBODY, Card, Cards, Piece, Seat
 
 
 class EventKind(IntEnum):
@@ -44,6 +45,7 @@ class EventKind(IntEnum):
     ROLLED = auto()  # seat: the one that a range is rolled for, number: what came up
     ROBBED = auto()  # seat, card, number: the seat that takes it
     REVEALED = auto()  # seat, card: it was just drawn, and acts
+    HOLDS = auto()  # seat, card: as its turn begins. Only with `records_held`.
 
 
 class Way(IntEnum):
@@ -76,6 +78,29 @@ def record_piece(table: Table, kind: int, seat: Seat, piece: Piece, number: int)
 
 
 @kernel
+def record_size(table: Table, size: int) -> None:
+    """Set the hand size of the last event, where the table does not move its cards one event at a time."""
+    if is_watched(table) and 0 < table.event_count - table.first_event <= EVENT_WINDOW:
+        table.events[table.event_count - table.first_event - 1].hand_size = size
+
+
+@kernel
+def record_turn(table: Table, seat: Seat) -> None:
+    record_event(table, EventKind.TURN, seat, NO_CARD, 0)
+    if is_watched(table) and table.records_held:
+        _record_held(table, seat, table.hands[seat].cards & ~side_in_play(table).black)
+        _record_held(table, seat, table.hands[seat].cards & side_in_play(table).black)
+
+
+@cold_kernel
+def _record_held(table: Table, seat: Seat, cards: Cards) -> None:
+    while cards:
+        for _ in range(table.hands[seat].copies[first(cards)]):
+            record_event(table, EventKind.HOLDS, seat, first(cards), 0)
+        cards = rest(cards)
+
+
+@kernel
 def record_next(table: Table) -> None:
     record_event(table, EventKind.NEXT, table.to_play, table.backwards, table.pending)
 
@@ -85,6 +110,7 @@ def record_hands(table: Table) -> None:
     for seat in range(table.players):
         for place in range(list_hand(table, table.hands[seat], table.spare_pile, 0)):
             record_piece(table, EventKind.DEALT, seat, table.spare_pile[place], 0)
+            record_size(table, place + 1)
 
 
 @cold_kernel
@@ -94,3 +120,6 @@ def _write_event(table: Table, kind: int, seat: Seat, card: Card, number: int, b
     if 0 <= place < EVENT_WINDOW:
         event = table.events[place]
         event.kind, event.seat, event.card, event.number, event.back = kind, seat, card, number, back
+        event.turn, event.side = table.counts.turns, table.side_up
+        if seat != NOBODY:
+            event.hand_size, event.player = table.hands[seat].size, table.player_at[seat]

@@ -169,6 +169,10 @@ class EventRecord(Record):
     card: Byte
     back: Byte
     number: Annotated[int, ctypes.c_int32]
+    turn: Index
+    hand_size: Short  # the seat's, after the event
+    player: Byte
+    side: Byte
 
 
 class Game(Record):
@@ -244,6 +248,7 @@ class Table(Game):
     counts_rare_metrics: bool
     counts_drama: bool
     saves_games: bool
+    records_held: bool  # a turn's event is followed by one for each card of its seat
     card_ids: int  # how many `worth` counts, or 0
     knockout_at: int  # NO_HAND for never
     deck_size: int

@@ -3,11 +3,10 @@
 import ctypes
 from typing import Annotated, TypeAlias, cast
 
-from unosim.engine.compiler.bits import rarely
+from unosim.engine.compiler.bits import only, rarely
 from unosim.engine.compiler.kernels import cold_kernel, instruction, kernel
 from unosim.engine.compiler.records import Array, Packed, Record, build_of, struct_of
 from unosim.engine.table.layout import Table
-from unosim.engine.table.sizes import NOBODY
 from unosim.engine.tallies.counts import MEANS, METRICS, USUAL_MEANS, USUAL_METRICS, Counts, CountsByNumber, Outcome
 from unosim.engine.tallies.worth import CardBatch
 
@@ -27,6 +26,8 @@ class SavedGame(Packed):
     outcome: int
     winner_seat: int
     winner_player: int
+    winning_teams: int  # a set, as a match can be tied
+    events: int  # `Table.event_count` after it
     metrics: Annotated[Array[int], METRICS]
 
 
@@ -113,7 +114,19 @@ def _tally_lost(sheet: Sheet, outcome: int, number: int, batch: Counts) -> None:
 
 @cold_kernel
 def save_game(table: Table, saved: SavedGame) -> None:
-    saved.outcome, saved.winner_seat = table.outcome, table.winner
-    saved.winner_player = NOBODY if table.winner == NOBODY else table.player_at[table.winner]
+    saved.events, saved.winning_teams = table.event_count, 0
+    if table.plays_matches:
+        counts = table.match_counts
+        for team in range(table.teams):
+            if counts.wins_by_player[team]:
+                saved.winning_teams |= only(team)
+                saved.winner_seat = table.first_seats[team] % table.teams
+        saved.outcome = Outcome.WON if saved.winning_teams else Outcome.UNFINISHED
+    else:
+        counts = table.counts
+        saved.outcome, saved.winner_seat = table.outcome, table.winner
+        if table.outcome == Outcome.WON:
+            saved.winner_player = table.player_at[table.winner]
+            saved.winning_teams = only(saved.winner_player % table.teams)
     for metric in range(METRICS):
-        saved.metrics[metric] = row(table.counts).columns[metric]
+        saved.metrics[metric] = row(counts).columns[metric]

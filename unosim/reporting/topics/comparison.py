@@ -1,23 +1,34 @@
 """What one rule set changes: what matters in words, then the figures that changed."""
 
 import math
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from unosim.reporting.blocks import Blocks, DataTable, Heading, Note, Paragraph, Point, Points
+from unosim.errors import join_words
+from unosim.reporting.blocks import Blocks, DataTable, Heading, Note, Paragraph
 from unosim.reporting.caveats import what_was_played
 from unosim.reporting.samples import Sample
 from unosim.reporting.tables import change_table
-from unosim.reporting.topics.ranking import LENGTH, how_to_settle, pick, to_settle
+from unosim.reporting.terminal import WIDTH
+from unosim.reporting.topics.ranking import IMBALANCE, LENGTH, Changes, at_count, how_to_settle, pick, ranked, to_settle
 from unosim.stats.differences import MIN_SAME_GAMES, Difference
-from unosim.stats.figures import ALL, SHARES
+from unosim.stats.figures import SHARES
 from unosim.stats.metrics import METRICS_BY_NAME
 from unosim.stats.verdicts import Finding, Verdict
 from unosim.summaries.contrasts import ByPlayers, comparison_findings, with_same_games
 from unosim.summaries.record import RunRecord
-from unosim.wording.differences import amount, before_and_after, change_in_short, change_plus_minus, percent_changed
-from unosim.wording.labels import figure_name, metric_name
-from unosim.wording.numbers import PLUS_MINUS_NOTE, exact_percent
-from unosim.wording.phrases import MAX_NAMED, capital, counts, span
+from unosim.summaries.wide import RANKED_BY
+from unosim.wording.differences import (
+    MARKS,
+    amount,
+    before_and_after,
+    change_in_short,
+    change_plus_minus,
+    percent_changed,
+)
+from unosim.wording.labels import figure_name, metric_name, worth_names
+from unosim.wording.numbers import MISSING, PLUS_MINUS_NOTE, exact_percent, percent_plus_minus, tenths
+from unosim.wording.phrases import MAX_NAMED, capital, counts, nearest_count, span
 
 CLAUSES = {name: metric.clauses for name, metric in METRICS_BY_NAME.items() if metric.clauses}
 
@@ -105,9 +116,19 @@ def _winners(by_players: ByPlayers, tables: int, teams: bool) -> Iterator[str]:
 
 FIRST = ("minutes", "games_per_match", "turns", "within_slot_rate", "void_rate", "unfinished_rate")
 TOO_FINE = "penalty_cards_by_seat"
+ALSO_TOLD = {*CLAUSES, "win_rate_by_player", "match_win_rate", "void_rate", "unfinished_rate"} - {*RANKED_BY, "turns"}
 
 
 def comparison_blocks(run: RunRecord) -> Blocks:
+    yield from _many_variants(run) if len(comparison_findings(run)) > 1 else _one_variant(run)
+    yield Note(
+        f"{PLUS_MINUS_NOTE} pt is a percentage point. "
+        f"Same is within a margin: {exact_percent(run.plan.comparison.margin)} for averages, lengths and wins. "
+        "Typical, long and very long are what half, 90% and 99% end by. --format csv gives every figure."
+    )
+
+
+def _one_variant(run: RunRecord) -> Blocks:
     baseline = run.plan.comparison.baseline
     for name, by_players in comparison_findings(run).items():
         jobs = [job for job in run.tallies if job.rule_set.name in (name, baseline) and job.players in by_players]
@@ -121,11 +142,6 @@ def comparison_blocks(run: RunRecord) -> Blocks:
         if by_players.keys() - with_same_games(by_players) and any(found.verdict != Verdict.SAME for found in findings):
             yield from _one_count(findings, teams) if len(shown) == 1 else _many_counts(shown, teams)
             yield from _same_and_unclear(findings, things)
-    yield Note(
-        f"{PLUS_MINUS_NOTE} pt is a percentage point. "
-        f"Same is within a margin: {exact_percent(run.plan.comparison.margin)} for averages, lengths and wins. "
-        "Typical, long and very long are what half, 90% and 99% end by. --format csv gives every figure."
-    )
 
 
 def _worth_showing(findings: Sequence[Finding]) -> list[Finding]:
@@ -177,21 +193,67 @@ def _many_counts(by_players: ByPlayers, teams: bool) -> Blocks:
 
 
 def _same_and_unclear(findings: Iterable[Finding], things: str) -> Blocks:
-    """Yield a line for all that is the same, and a few for what is unclear."""
+    """Yield a line for all that is the same, and one for what is unclear."""
     by_metric: dict[str, list[Finding]] = {}
     for finding in findings:
         by_metric.setdefault(finding.value.metric, []).append(finding)
-    same, by_games = [], dict[float, list[str]]()
-    for metric, found in by_metric.items():
-        if all(finding.verdict == Verdict.SAME for finding in found):
-            same.append(metric_name(metric))
-        elif unclear := [finding for finding in found if finding.verdict == Verdict.UNCLEAR and finding.value.n]:
-            some = "some " if unclear[0].value.group != ALL and len(unclear) < len(found) else ""
-            by_games.setdefault(to_settle(unclear) or math.inf, []).append(some + metric_name(metric))
+    same = [metric for metric, found in by_metric.items() if all(it.verdict == Verdict.SAME for it in found)]
     if same:
-        yield Paragraph(f"Same: {', '.join(same)}.")
-    if by_games:
-        needs = {games: f"{games:,}" if games < math.inf else "unknown" for games in sorted(by_games)}
-        width = 2 + max(map(len, needs.values()))
-        yield Paragraph(f"Unclear, and about how many {things} should settle it:")
-        yield Points([Point(f"{need:>{width}} ", ", ".join(by_games[games])) for games, need in needs.items()])
+        yield Paragraph(f"Same: {', '.join(map(metric_name, same))}.")
+    if unclear := _unclear(finding for found in by_metric.values() for finding in found):
+        names, needed = list(dict.fromkeys(metric_name(found.value.metric) for found in unclear)), to_settle(unclear)
+        advice = f"Try {needed:,} {things}." if needed else f"Play more {things}."
+        for end in range(len(names), 0, -1):
+            shown = [*names[:end], f"{len(names) - end} more"] if names[end:] else names
+            if len(line := f"Unclear: {join_words(shown, 'and')}. {advice}") <= WIDTH:
+                break
+        yield Paragraph(line)
+
+
+def _unclear(findings: Iterable[Finding]) -> list[Finding]:
+    return [finding for finding in findings if finding.verdict == Verdict.UNCLEAR and finding.value.n]
+
+
+def variants(run: RunRecord) -> dict[str, ByPlayers]:
+    """Return a comparison's findings, by what each rule set adds to the baseline's name, or the card that it lacks."""
+    details, found = run.plan.comparison, comparison_findings(run)
+    if details.without:
+        return {f"without {worth_names(run.plan.jobs[0])[details.without[name]]}": found[name] for name in found}
+    return {re.sub(rf"^{re.escape(details.baseline)}(?=\+)", "", name): found[name] for name in found}
+
+
+def ranked_table(changes: Changes, baseline: Sample) -> DataTable:
+    """Rank the variants by length, under the baseline's own figures and at its player count."""
+    found = {metric: at_count(changes, baseline.players, metric) for metric in RANKED_BY}
+    before = ((percent_plus_minus if metric == IMBALANCE.metric else tenths)(baseline[metric]) for metric in found)
+    rows = [[baseline.job.rule_set.name, *before]]
+    for name in ranked(changes, baseline.players, LENGTH.metric) | found[LENGTH.metric]:
+        rows.append([name, *(_marked_change(of_metric[name]) for of_metric in found.values())])
+    return DataTable(f"With {baseline.players} players", ["Rules", *RANKED_BY.values()], rows)
+
+
+def _marked_change(finding: Finding | None) -> str:
+    return f"{MARKS.get(finding.verdict, '')} {change_plus_minus(finding.value)}".strip() if finding else MISSING
+
+
+def _many_variants(run: RunRecord) -> Blocks:
+    name, changes, samples = run.plan.comparison.baseline, variants(run), [Sample(run, job) for job in run.tallies]
+    baselines = {sample.players: sample for sample in samples if sample.job.rule_set.name == name}
+    players, things, teams = nearest_count(baselines), run.plan.things, any(sample.in_teams for sample in samples)
+    yield Heading(f"{len(changes):,} variants against {name}")
+    yield from what_was_played(samples)
+    yield ranked_table(changes, baselines[players])
+    for metric, header in RANKED_BY.items() if len(baselines) > 1 else ():
+        rows = {name: dict.fromkeys(baselines) | pick(found, metric) for name, found in changes.items()}
+        yield change_table("Players:", rows, change_in_short, header.replace("\n", " "))
+    for name, by_players in changes.items():
+        count = nearest_count(by_players, players)
+        also = [found for found in by_players[count] if found.real and found.value.metric in ALSO_TOLD]
+        if len(with_same_games(by_players)) == len(by_players):
+            yield Paragraph(f"{name}: {_same_games(by_players, things, '')}")
+        elif also:
+            told = ", ".join(f"{figure_name(found.value, teams)} {change_in_short(found)}" for found in also)
+            yield Paragraph(f"{name}{f', with {count} players' if len(baselines) > 1 else ''}: {told}.")
+    shown = (found for metric in RANKED_BY for found in at_count(changes, players, metric).values() if found)
+    advice = f": {how_to_settle(unclear, things)}" if (unclear := _unclear(shown)) else ""
+    yield Note(f"= is the same, and ? unclear{advice}. Compare one variant alone to see all that it changes.")

@@ -5,7 +5,7 @@ from unosim.engine.compiler.blocks import clear
 from unosim.engine.compiler.kernels import cold_kernel, kernel
 from unosim.engine.scripts.choices import narrow, narrow_seats
 from unosim.engine.scripts.memory import forget, show
-from unosim.engine.table.events import EventKind, record_event, record_piece
+from unosim.engine.table.events import EventKind, record_event, record_piece, record_size
 from unosim.engine.table.faces import face_of, side_in_play
 from unosim.engine.table.hands import add_card, list_hand, pull_at_random, remove_card
 from unosim.engine.table.layout import Freedom, Table
@@ -39,17 +39,18 @@ def seven_zero(table: Table, seat: Seat, card: Card) -> None:
 
 @cold_kernel
 def swap_hands(table: Table, seat: Seat, other: Seat) -> None:
-    record_event(table, EventKind.SWAPPED_HANDS, seat, NO_CARD, other)
     _let_go(table, seat)
     _let_go(table, other)
     table.spare_hand = table.hands[seat]
     table.hands[seat] = table.hands[other]
     table.hands[other] = table.spare_hand
+    record_event(table, EventKind.SWAPPED_HANDS, seat, NO_CARD, other)
 
 
 @cold_kernel
 def pass_hands(table: Table, seat: Seat) -> None:
     record_event(table, EventKind.PASSED_HANDS, seat, NO_CARD, table.backwards)
+    record_size(table, table.hands[previous_seat(table, seat)].size)
     _let_go(table, seat)
     table.spare_hand = table.hands[seat]
     for _ in range(count(table.seated) - 1):
@@ -70,11 +71,11 @@ def _let_go(table: Table, seat: Seat) -> None:
 
 @kernel
 def shuffle_hands(table: Table, seat: Seat) -> None:
-    record_event(table, EventKind.SHUFFLED_HANDS, seat, NO_CARD, 0)
     pile, size = table.spare_pile, 0
     for holder in range(table.players):
         size = list_hand(table, table.hands[holder], pile, size)
         clear(table.hands[holder])
+    record_event(table, EventKind.SHUFFLED_HANDS, seat, NO_CARD, 0)
     while size:
         seat, place = next_seat(table, seat), random_below(table, size)
         piece = pile[place]
@@ -127,7 +128,9 @@ def _trade_cards(table: Table, seat: Seat, other: Seat) -> None:
         i_know |= only_card(add_card(table, theirs, pile[number]))
         they_know |= only_card(add_card(table, mine, pile[traded + number]))
         record_piece(table, EventKind.GAVE, seat, pile[number], other)
+        record_size(table, mine.size + traded - number - 2)
         record_piece(table, EventKind.GAVE, other, pile[traded + number], seat)
+        record_size(table, theirs.size + traded - number - 1)
     forget(mine)
     forget(theirs)
     theirs.shown, theirs.shown_to[seat] = True, i_know

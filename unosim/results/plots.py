@@ -1,0 +1,273 @@
+"""Picking the chart that fits some figures, and drawing it in the user's own matplotlib style."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from unosim.charts import axes
+from unosim.charts.bars import Bar, columns, histogram, ranking
+from unosim.charts.lines import reaching, trend
+from unosim.errors import InputError, join_words, near_miss_or_list, quoted
+from unosim.reading import plain_name
+from unosim.reporting.topics.comparison import variants
+from unosim.request.grid import ALONE
+from unosim.request.options import Players, read_players
+from unosim.stats.figures import ALL, metric_of, player_wins
+from unosim.stats.intervals import Estimate
+from unosim.stats.verdicts import Verdict
+from unosim.store.output_file import MARK, MARKUP_MARK, OutputFile
+from unosim.summaries.record import Row, RunRecord
+from unosim.summaries.runs import histogram_column, job_figures
+from unosim.summaries.sweeps import effect_findings
+from unosim.summaries.wide import figure_rows, read_figures
+from unosim.wording.labels import metric_name, short_cause, worth_names
+from unosim.wording.numbers import known, plus_minus, typeset
+from unosim.wording.phrases import capital, nearest_count
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.axes import Axes
+
+MAX_LINES, MAX_BARS = 8, 60
+REAL = (Verdict.HIGHER, Verdict.LOWER)
+KINDS = {"compare": ("figures",), "sweep": ("figures", "pairs")}
+USUAL_METRICS = {"compare": "minutes", "worth": "worth", "tournament": "win_ratio", "tune": "win_ratio"}
+PARS = {"win_ratio": 1, "worth": 0, "worth_practised": 0, "win_rate_gain": 0, "win_rate_gap": 0}
+
+
+class Mark(NamedTuple):
+    """One figure on a chart."""
+
+    name: str
+    value: Estimate
+    is_real: bool | None
+    """Only a change has a verdict."""
+    players: int = 0
+    group: str = ALL
+
+
+def plot(
+    rows: "pd.DataFrame | Mapping[str, pd.DataFrame]",
+    label: str = "",
+    *,
+    par: float | None = None,
+    ax: "Axes | None" = None,
+) -> "Axes":
+    """Draw figures of your own, from the columns `estimate`, `low` and `high`, and return the Axes.
+
+    Each row is a bar, named by the index. With a `par`, bars start there, and are grey unless their `verdict`, or
+    else their interval, sets them apart from it. A dict of DataFrames, indexed by player count, is a line each.
+    """
+    if isinstance(rows, Mapping):
+        series = {str(name): dict(zip(its.index, _estimates(its), strict=True)) for name, its in rows.items()}
+        return _finished(trend(series, label, ax=ax))
+    values = _estimates(rows)
+    verdicts = rows["verdict"].isin(REAL) if "verdict" in rows else [None] * len(rows)
+    marks = list(map(Mark, map(str, rows.index), values, verdicts))
+    return _finished(_bars(marks, label, par, ax))
+
+
+def _estimates(rows: "pd.DataFrame") -> list[Estimate]:
+    if not ({"estimate", "low", "high"} <= set(getattr(rows, "columns", ())) and len(rows)):
+        raise InputError("`plot` draws the rows of a DataFrame that has the columns `estimate`, `low` and `high`.")
+    ends = rows[["estimate", "low", "high"]].to_numpy(float, na_value=math.nan).tolist()
+    return [Estimate(middle, low=low, high=high) for middle, low, high in ends]
+
+
+def plot_record(
+    record: RunRecord, metric: str | None, ax: "Axes | None", players: Players | None, kind: str | None
+) -> "Axes":
+    kinds, played = ("hist", *KINDS.get(record.plan.command, ())), sorted({job.players for job in record.plan.jobs})
+    if kind is not None and kind not in kinds:
+        raise InputError(f"These results have no plot of the kind {quoted(kind)}.{near_miss_or_list(str(kind), kinds)}")
+    counts = () if players is None else read_players(players)
+    if not set(counts) <= set(played):
+        raise InputError(f"`players` must be among those that played: {join_words(list(map(str, played)))}.")
+    if kind == "hist":
+        return _distribution(record, metric or "turns", _one_count(counts, played), ax)
+    rows = figure_rows(record)
+    figures = read_figures([metric or _usual_metric(record, len(counts or played))], rows)
+    if len({figure.metric for figure in figures}) > 1:
+        raise InputError(f"A plot is of one metric, not {quoted(metric)}. `ax` sets several plots side by side.")
+    metric, changes = figures[0].metric, record.plan.command in KINDS and kind != "figures"
+    is_counted, par = "group" in rows[0], 0 if changes else PARS.get(metric)
+    is_share = not metric_of(metric).unit if is_counted else metric.startswith("win_rate")
+    marks = [
+        mark._replace(value=mark.value.per(0.01 if is_share else 1))
+        for mark in (_changes(record, metric, kind) if changes else _figures(record, metric, rows))
+        if (metric, mark.group) in figures and mark.players in (counts or played) and known(mark.value)
+    ]
+    if not marks:
+        what = "pair of changes" if kind == "pairs" else "change" if changes else "figure"
+        raise InputError(f"There is nothing to draw: no {what} has a `{metric}` here. Were any games won?")
+    label = metric_name(metric) if is_counted else metric.replace("_", " ")
+    if len(figures) == 1 and figures[0].group != ALL:
+        label += f" ({_group_name(record, metric, marks[0].group)})"
+    label = f"Change in {label}" if changes else capital(label)
+    label += " beyond the sum of the two" if kind == "pairs" else ""
+    label += (", in %" if par is None else ", in percentage points") if is_share else ""
+    return _fitting_chart(record, marks, metric, label, par, counts, ax)
+
+
+def _usual_metric(record: RunRecord, counts: int) -> str:
+    job, command = record.plan.jobs[0], record.plan.command
+    if command == "sweep":
+        return str(record.view.metrics[0]) if record.view.metrics else "minutes_p50"
+    if command in USUAL_METRICS or job.start:
+        return USUAL_METRICS.get(command, "win_rate")
+    if job.lineup.names:
+        return player_wins(job)
+    if counts > 1 or any(other.rule_set.name != job.rule_set.name for other in record.plan.jobs):
+        return "minutes_p50"
+    return "match_win_rate_by_seat" if job.matches else "win_rate"
+
+
+def _one_count(asked: Sequence[int], played: Sequence[int]) -> int:
+    if len(asked) > 1:
+        raise InputError(f"This chart has room for one player count, such as `players={asked[0]}`.")
+    return nearest_count(asked or played)
+
+
+def _changes(record: RunRecord, metric: str, kind: str | None) -> Iterator[Mark]:
+    """Give what each variant changes, or in a sweep what each change or pair does by itself."""
+    if record.plan.command == "sweep":
+        changes = {
+            " and ".join(effect.changes): found
+            for effect, found in effect_findings(record).items()
+            if effect.context == ALONE and len(effect.changes) == (2 if kind == "pairs" else 1)
+        }
+    else:
+        changes = variants(record)
+    for name, by_players in changes.items():
+        for players, findings in by_players.items():
+            of_metric = (found for found in findings if found.value.metric == metric)
+            yield from (Mark(name, found.value.change, found.real, players, found.value.group) for found in of_metric)
+
+
+def _figures(record: RunRecord, metric: str, rows: list[Row]) -> Iterator[Mark]:
+    """Name each figure by what tells it from the others. A tournament's are those against all of its fields."""
+    keys = [key for key in ("rules", "strategy", "move", "handicap") if len({row.get(key) for row in rows}) > 1]
+    for row in rows:
+        if row["metric"] == metric and (record.plan.command != "tournament" or row["field"] == ALL):
+            name = ", ".join(row[key] for key in keys if row[key]) or str(row.get("strategy", row["rules"]))
+            players = row.get("players", record.plan.jobs[0].players)
+            yield Mark(name, Estimate.from_row(row), None, players, row.get("group", ALL))
+
+
+def _group_name(record: RunRecord, metric: str, group: str) -> str:
+    kind = metric_of(metric).group
+    if kind == "card":
+        return next(names[group] for names in map(worth_names, record.plan.jobs) if group in names)
+    if kind == "player or team":
+        kind = "team" if record.plan.jobs[0].in_teams else "player"
+    return short_cause(group) if kind == "cause" else f"{kind} {group}" if group.isdigit() else group
+
+
+def _fitting_chart(
+    record: RunRecord,
+    marks: list[Mark],
+    metric: str,
+    label: str,
+    par: float | None,
+    counts: Sequence[int],
+    ax: "Axes | None",
+) -> "Axes":
+    """Draw lines against the player count where there is room, and otherwise one count's seats or its ranking."""
+    names, played = list(dict.fromkeys(mark.name for mark in marks)), sorted({mark.players for mark in marks})
+    has_groups = len({mark.group for mark in marks}) > 1
+    subject = names[0] if len(names) == 1 else ""
+    if marks[0].is_real is not None:
+        base = record.plan.sweep.base if record.plan.command == "sweep" else record.plan.comparison.baseline
+        subject = f"{subject} against {base}".strip()
+    is_ranking = par is not None and len(names) > 1 and not counts
+    if len(played) > 1 and len(names) <= MAX_LINES and not (has_groups or is_ranking):
+        series = {name: {mark.players: mark.value for mark in marks if mark.name == name} for name in names}
+        return _finished(trend(series, label, ax=ax), subject)
+    count = _one_count(counts, played)
+    marks, title = [mark for mark in marks if mark.players == count], f"{subject}, {count} players".removeprefix(", ")
+    by_seat, seats = has_groups and metric_of(metric).group == "seat", f"Seat (1 starts, {count} deals)"
+    if by_seat and len(names) == 1 and par is None:
+        values = [mark.value for mark in marks]
+        return _finished(columns(values, [plus_minus(value) for value in values], seats, label, ax), title)
+    if by_seat and 1 < len(names) <= MAX_LINES:
+        series = {name: {int(mark.group): mark.value for mark in marks if mark.name == name} for name in names}
+        return _finished(trend(series, label, close=True, x_label=seats, ax=ax), title)
+    if has_groups:
+        groups = {group: _group_name(record, metric, group) for group in {mark.group for mark in marks}}
+        marks = [mark._replace(name=(f"{mark.name}: " if names[1:] else "") + groups[mark.group]) for mark in marks]
+    if not by_seat:
+        marks.sort(key=lambda mark: -mark.value.estimate)
+    return _finished(_bars(marks, label, par, ax), title)
+
+
+def _bars(marks: Sequence[Mark], label: str, par: float | None, ax: "Axes | None") -> "Axes":
+    if (hidden := len(marks) - MAX_BARS) > 1:
+        marks = [*marks[: MAX_BARS // 2], *marks[-MAX_BARS // 2 :]]
+        label += f" (the {hidden:,} in the middle are left out)"
+    bars = []
+    for name, value, is_real, _, _ in marks:
+        is_clear = par is None or not value.low <= par <= value.high if is_real is None else is_real
+        bars.append(Bar(name, value, typeset(plus_minus(value, signed=par == 0)), is_clear))
+    return ranking(bars, label, par, ax=ax)
+
+
+def _distribution(record: RunRecord, metric: str, players: int, ax: "Axes | None") -> "Axes":
+    """Draw one table's histogram, or for several the share of games that reach each value."""
+    metric, (column, unit) = plain_name(str(metric)), histogram_column(record, metric)
+    jobs = [job for job, tally in record.tallies.items() if job.players == players and tally.total("won")]
+    if not jobs:
+        raise InputError(f"With {players} players no game was won, so there is no `{metric}` to draw.")
+    label, things = f"{capital(metric_name(metric))} in a {jobs[0].thing}", jobs[0].things
+    if len(jobs) == 1:
+        figures = {figure.metric: figure.value.estimate for figure in job_figures(record, jobs[0])}
+        drawn = histogram(
+            record.tallies[jobs[0]].histogram(column), label, things, figures.get(f"{metric}_p90"), unit, ax
+        )
+        return _finished(drawn, f"{jobs[0].rule_set.name}, {players} players")
+    same_rules, series = len({job.rule_set.name for job in jobs}) == 1, {}
+    for job in jobs:
+        values, counts = record.tallies[job].histogram(column)
+        series[job.lineup.label if same_rules else job.rule_set.name] = values // unit, counts
+    drawn = reaching(series, label, f"Share of {things} with at least so many, in %", ax)
+    return _finished(drawn, f"{players} players")
+
+
+def _finished(ax: "Axes", title: str = "") -> "Axes":
+    """Add the title, give a ranking's rows their room, and let users' text be written in a font that has it."""
+    from matplotlib.text import Text
+
+    from unosim.charts.house_style import FALLBACK_FONTS
+
+    room, size = axes.room_and_font_size(ax)
+    if title:
+        ax.set_title("\n".join(axes.wrapped(title, room, 1.2 * size, max_lines=2)), parse_math=False)
+    if ax.yaxis_inverted():  # a ranking counts downwards, in points
+        depth = ax.get_ylim()[0]
+        if ax.get_label() == axes.OWN and (figure := ax.get_figure(root=True)):
+            figure.set_figheight((depth + 8 * size) / 72)
+        else:
+            squeeze = min(1, ax.bbox.height * 72 / ax.figure.dpi / depth)
+            for text in ax.texts:
+                text.set_fontsize(squeeze * float(text.get_fontsize()))
+    for text in ax.findobj(Text):
+        if not text.get_text().isascii():
+            text.set_fontfamily([*text.get_fontfamily(), *FALLBACK_FONTS])
+    return ax
+
+
+def plot_file(name: str, overwrite: bool) -> OutputFile:
+    output = OutputFile(name, overwrite)
+    if output.path.suffix.lower() not in (".png", ".svg", ".pdf"):
+        raise InputError(f"`--plot` writes a .png, .svg or .pdf file, not {quoted(name)}.")
+    return output
+
+
+def save_plot(record: RunRecord, output: OutputFile) -> None:
+    """Draw the usual plot into a file. This needs no display, whatever backend the user has chosen."""
+    from matplotlib.figure import Figure
+
+    figure, format = Figure(layout="constrained"), output.path.suffix[1:].lower()
+    plot_record(record, None, figure.add_subplot(label=axes.OWN), None, None)
+    with output.writing() as file:
+        figure.savefig(file, format=format)
+        file.write((MARKUP_MARK if format == "svg" else f"\n%{MARK}\n").encode())
