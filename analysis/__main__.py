@@ -7,9 +7,11 @@ import sys
 import tempfile
 from pathlib import Path
 
+import matplotlib.style
+
 import unosim
 from analysis import balance, conventions, editions, house_rules, skill
-from analysis.page import bullets
+from analysis.page import STYLE, bullets
 
 STUDIES = (balance, conventions, house_rules, skill, editions)
 REPORTS = Path(__file__).resolve().parents[1] / "reports"
@@ -23,7 +25,7 @@ def rebuild(folder: Path, scale: float) -> None:
         "[analysis/](../analysis), and `make reports` plays them all again. Every finding is made from the figures. "
         "The players are [scripts](../docs/strategies.md), so your own table may differ.",
     ]
-    with tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory() as scratch, matplotlib.style.context(STYLE, after_reset=True):
         fresh = Path(scratch, "reports")
         fresh.mkdir()
         for study in STUDIES:

@@ -6,7 +6,6 @@ from pathlib import Path
 import pandas as pd
 
 import unosim
-from analysis.charts import lines
 from analysis.figures import ENDS, column, edge, listed, moves, not_won, number, pick, ranked, scaled, within
 from analysis.page import Page
 
@@ -22,7 +21,8 @@ def study(folder: Path, scale: float) -> Page:
     games = scaled(1_000_000, scale)
     for book in BOOKS:
         unosim.report(book, players=PLAYERS, games=games, slot=SLOT, out=folder / f"{book}.md")
-    rows = unosim.simulate(BOOKS, players=PLAYERS, games=games, slot=SLOT).summary()
+    results = unosim.simulate(BOOKS, players=PLAYERS, games=games, slot=SLOT)
+    rows = results.summary()
     books = {book: rows[rows["rules"] == book].set_index("players") for book in BOOKS}
     page = Page(
         folder,
@@ -53,7 +53,7 @@ def study(folder: Path, scale: float) -> Page:
         "fair share, as a part of that share.",
     )
     title = f"Playing first is worth up to {number(edges[book]['estimate'].max())}% more wins, under {book} rules"
-    page.chart("first-seat", lines(title, "The first seat's wins, in % above a fair share", edges))
+    page.chart("first-seat", title, unosim.plot(edges, "The first seat's wins, in % above a fair share"))
     page.table(
         {f"first seat's edge, `{book}` (%)": column(edges[book], signed=True) for book in BOOKS}
         | {f"imbalance, `{book}` (%)": column(imbalance[book]) for book in BOOKS},
@@ -77,7 +77,7 @@ def study(folder: Path, scale: float) -> Page:
         f"{moves(pick(change, 'turns').iloc[0], 'its length', ' turns')}.",
     ]
     page.section("Length", not_won(rows))
-    page.chart("length", lines(title, "Minutes that half of all games stay within", minutes))
+    page.chart("length", title, results.plot("minutes_p50"))
     page.table(
         {f"typical minutes, `{book}`": column(minutes[book]) for book in BOOKS}
         | {f"within {SLOT} minutes, `{book}` (%)": column(fits[book], 2) for book in BOOKS},

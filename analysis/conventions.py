@@ -6,7 +6,6 @@ from typing import NamedTuple
 import pandas as pd
 
 import unosim
-from analysis.charts import bars, lines
 from analysis.figures import column, edge, listed, moves, not_won, number, pick, ranked, scaled
 from analysis.page import Page
 
@@ -101,7 +100,7 @@ def the_game(page: Page, games: int) -> pd.DataFrame:
         f"The conventions change a game's length by {number(shortest['estimate'], signed=True)} turns "
         f"({shortest.name}) to {number(longest['estimate'], signed=True)} ({longest.name})"
     )
-    page.chart("length", bars(title, "Change in the turns of an average game", turns))
+    page.chart("length", title, unosim.plot(turns, "Change in the turns of an average game", par=0))
     page.table(
         {
             "table": turns["players"].astype(str) + " × `" + turns["lineup"] + "`",
@@ -138,12 +137,13 @@ def the_player(page: Page, games: int) -> None:
         f"Under {worst['name']}, a player who {HABITS[worst['lone']]} goes from {number(worst['baseline'])} wins in "
         f"100 to {number(worst['after'])}"
     )
-    page.chart("players", bars(title, "Change in that player's wins of 100 games", wins))
+    page.chart("players", title, unosim.plot(wins, "Change in that player's wins of 100 games", par=0))
     page.table({"who": wins["lone"].map(HABITS)} | before_and_after(wins), "player")
 
 
 def reseat(page: Page, matches: int) -> None:
-    rows = unosim.compare("tang", "+reseat", seats=MIXED, matches=matches).summary()
+    comparison = unosim.compare("tang", "+reseat", seats=MIXED, matches=matches)
+    rows = comparison.summary()
     wins = pd.concat(pick(rows, "match_win_rate", name, 100) for name in MIXED).set_index("group")
     casual = wins[wins.index.str.startswith("casual")]
     before, after = (number(casual[side].max() - casual[side].min()) for side in ("baseline", "after"))
@@ -157,7 +157,7 @@ def reseat(page: Page, matches: int) -> None:
         f"points each way, which start with the players in this order: {listed(MIXED)}.",
     )
     title = f"In 100 matches, two equal players end {before} wins apart in fixed seats, and {after} apart with reseat"
-    page.chart("reseat", bars(title, "Change in wins of 100 matches", wins))
+    page.chart("reseat", title, comparison.plot("match_win_rate"))
     page.table(before_and_after(wins), "player")
 
 
@@ -182,7 +182,7 @@ def partners(page: Page, games: int) -> None:
         f"With four players, a team's edge is {number(helping['estimate'], 0, True)}% if they play for each other, "
         f"and {number(counting['estimate'], 0, True)}% if each plays as an expert"
     )
-    page.chart("partners", lines(title, "The team's wins, in % above a fair share", teams))
+    page.chart("partners", title, unosim.plot(teams, "The team's wins, in % above a fair share"))
     page.table({f"{name} (%)": column(team, signed=True) for name, team in teams.items()}, "players")
 
 

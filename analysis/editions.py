@@ -1,11 +1,11 @@
 """The editions side by side, and how No Mercy's endings depend on who plays."""
 
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 import unosim
-from analysis.charts import bars, lines
 from analysis.figures import ENDS, column, not_won, number, pick, ranked, scaled, within
 from analysis.page import Page
 from analysis.skill import wins_among_random
@@ -31,11 +31,11 @@ def study(folder: Path, scale: float) -> Page:
         f"Each [edition](../docs/rules.md#editions) has {games:,} games between four `casual` players, unless other "
         "players are named.",
     )
-    rows = unosim.simulate(EDITIONS, players=PLAYERS, games=games, drama=True).summary()
-    length(page, rows)
+    results = unosim.simulate(EDITIONS, players=PLAYERS, games=games, drama=True)
+    length(page, results)
     luck(page, games)
     endings(page, scaled(100_000, scale))
-    drama(page, rows.set_index("rules"))
+    drama(page, results)
     cards(page, games)
     return page
 
@@ -45,7 +45,8 @@ def ends(rows: pd.DataFrame) -> tuple[pd.Series, pd.Series]:
     return ranked(rows).iloc[0], ranked(rows).iloc[-1]
 
 
-def length(page: Page, rows: pd.DataFrame) -> None:
+def length(page: Page, results: Any) -> None:
+    rows = results.summary()
     editions = rows.set_index("rules")
     typical = ranked(pick(editions, "minutes_p50"))
     slowest, quickest = ends(typical)
@@ -58,7 +59,7 @@ def length(page: Page, rows: pd.DataFrame) -> None:
         f"`{slowest.name}`."
     )
     page.section("Length", f"Half of all games end by the typical length, and nine in ten by the long. {not_won(rows)}")
-    page.chart("length", bars(title, "Minutes that half of all games stay within", typical, signed=False))
+    page.chart("length", title, results.plot("minutes_p50"))
     page.table(
         {
             "typical minutes": column(typical),
@@ -88,7 +89,7 @@ def luck(page: Page, games: int) -> None:
         f"Skill scores from {number(least['estimate'], 0)} of 100 in {least.name} "
         f"to {number(most['estimate'], 0)} in {most.name}"
     )
-    page.chart("luck", bars(title, "Skill score: 0 is pure luck, and 100 pure skill", scores, signed=False))
+    page.chart("luck", title, unosim.plot(scores, "Skill score: 0 is pure luck, and 100 pure skill"))
     page.table({"skill score": column(scores), "the expert's wins (%)": column(wins)}, "edition")
 
 
@@ -116,7 +117,7 @@ def endings(page: Page, games: int) -> None:
         f"With four players, the last one standing wins {number(blind['estimate'], 0)}% of No Mercy games among "
         f"random players, and {number(casual['estimate'], 0)}% among casual ones"
     )
-    page.chart("endings", lines(title, "Of 100 games, those won by the last player at the table", shares))
+    page.chart("endings", title, unosim.plot(shares, "Of 100 games, those won by the last player at the table"))
     page.table(
         {
             "won by the last one standing (%)": column(last_standing),
@@ -127,7 +128,8 @@ def endings(page: Page, games: int) -> None:
     )
 
 
-def drama(page: Page, rows: pd.DataFrame) -> None:
+def drama(page: Page, results: Any) -> None:
+    rows = results.summary().set_index("rules")
     changes = ranked(pick(rows, "lead_changes"))
     (most, least), (furthest, _) = ends(changes), ends(pick(rows, "comeback"))
     page.findings.append(
@@ -143,7 +145,7 @@ def drama(page: Page, rows: pd.DataFrame) -> None:
         f"The lead changes hands from {number(least['estimate'])} times a game in {least.name} "
         f"to {number(most['estimate'])} in {most.name}"
     )
-    page.chart("drama", bars(title, "Lead changes in a game", changes, signed=False))
+    page.chart("drama", title, results.plot("lead_changes"))
     turns = pick(rows, "turns")["estimate"]
     shares = {name: pick(rows, metric, times=100)["estimate"] / turns for metric, name in SHARES_OF_TURNS.items()}
     page.table(
@@ -176,5 +178,7 @@ def cards(page: Page, games: int) -> None:
     )
     points = number(top["estimate"], 0)
     title = f"The strongest card is the {top['card']} in {top.name}, worth {points} points of win chance"
-    page.chart("cards", bars(title, "Points of win chance", best.set_index(best.index + ": " + best["card"])))
+    page.chart(
+        "cards", title, unosim.plot(best.set_index(best.index + ": " + best["card"]), "Points of win chance", par=0)
+    )
     page.table({"strongest card": best["card"], "its worth": column(best, signed=True)}, "edition")

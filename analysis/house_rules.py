@@ -5,7 +5,6 @@ from pathlib import Path
 import pandas as pd
 
 import unosim
-from analysis.charts import bars, lines
 from analysis.figures import column, listed, moves, not_won, number, pick, ranked, scaled, within
 from analysis.page import Page
 
@@ -40,7 +39,8 @@ def study(folder: Path, scale: float) -> Page:
 
 
 def alone(page: Page, games: int) -> None:
-    rows = unosim.compare("official", [f"+{rule}" for rule in ALL], players=4, games=games).summary()
+    comparison = unosim.compare("official", [f"+{rule}" for rule in ALL], players=4, games=games)
+    rows = comparison.summary()
     rows = rows.set_index(rows["rules"].str.removeprefix("official+").rename("rule"))
     long, typical, turns = ranked(pick(rows, "minutes_p90")), pick(rows, "minutes_p50"), pick(rows, "turns")
     worst, best = long.iloc[0], long.iloc[-1]
@@ -62,7 +62,7 @@ def alone(page: Page, games: int) -> None:
         f"One game of UNO in ten outlasts {number(worst['baseline'])} minutes. "
         f"Under {worst.name}, one in ten outlasts {number(worst['after'])}"
     )
-    page.chart("drag", bars(title, "Change in the minutes that one four-player game in ten outlasts", long))
+    page.chart("drag", title, comparison.plot("minutes_p90"))
     page.table(
         {
             "meaning": pd.Series(ALL)[long.index],
@@ -103,7 +103,7 @@ def together(page: Page, games: int) -> None:
         f"Added up, {first} and {second} would give {number(most['baseline'], 0)} turns a game. "
         f"Together they give {number(most['after'], 0)}"
     )
-    page.chart("pairs", bars(title, "Turns a game beyond the sum of the two rules' effects", pairs))
+    page.chart("pairs", title, sweep.plot("turns", kind="pairs"))
     verdicts = {"higher": "longer", "lower": "shorter", "same": "adds up", "unclear": "unclear"}
     page.table(
         {
@@ -120,7 +120,8 @@ def together(page: Page, games: int) -> None:
 
 def by_players(page: Page, games: int) -> None:
     sets = ["official", *(f"official+{rule}" for rule in ("draw-to-match", "seven-zero", "jump-in"))]
-    rows = unosim.simulate(sets, players=range(2, 11), games=games).summary()
+    results = unosim.simulate(sets, players=range(2, 11), games=games)
+    rows = results.summary()
     long = pick(rows, "minutes_p90").set_index("players")
     series = {rules.removeprefix("official+"): long[long["rules"] == rules] for rules in sets}
     plain, jumping = (
@@ -133,5 +134,5 @@ def by_players(page: Page, games: int) -> None:
         f"{games:,} games for each rule and player count. The assumed pace gives a jump no time of its own, which "
         f"flatters `jump-in`. {not_won(rows)}",
     )
-    page.chart("players", lines(title, "Minutes that one game in ten outlasts", series))
+    page.chart("players", title, results.plot("minutes_p90"))
     page.table({f"`{name}`, minutes": column(its) for name, its in series.items()}, "players")

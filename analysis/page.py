@@ -1,18 +1,41 @@
 """A study as Markdown: its findings first, and its charts beside it."""
 
+import textwrap
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
+from matplotlib import pyplot
+from matplotlib.axes import Axes
 
-from analysis.charts import Chart
+from analysis.figures import listed, number
 
 READING = (
     "Each ± and whisker is a 95% interval. It covers the luck of the cards, and not how people differ from "
     "scripts. A grey bar is unclear, or too small to matter. Minutes rest on an [assumed pace](../docs/rules.md#keys). "
     "[Methods](../docs/methods.md) has the rest."
 )
+STYLE: dict[Any, Any] = {
+    "figure.figsize": (5.6, 3.6),
+    "axes.prop_cycle": "cycler(color=['#0072b2', '#e69f00', '#009e73', '#cc79a7'])",
+    **{f"axes.spines.{side}": False for side in ("right", "top")},
+    "legend.frameon": False,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "studies",  # for the same bytes each time
+}
+
+
+def in_words(ax: Axes) -> str:
+    """Give a chart's figures to readers who cannot see it."""
+    if not (legend := ax.get_legend()):
+        return f"{ax.get_xlabel()}: {' '.join(text.get_text() for text in ax.texts)}".replace("\n", " ")
+    lines = [drawn[0].get_xydata() for drawn in ax.containers]
+    told = (
+        f"{name.get_text()}: {listed(map(number, line[:, 1]))}" for name, line in zip(legend.texts, lines, strict=True)
+    )
+    return f"{ax.get_ylabel()}, with {listed(lines[0][:, 0], '{:.0f}')} players. {'; '.join(told)}"
 
 
 def bullets(sentences: Iterable[str]) -> str:
@@ -38,10 +61,13 @@ class Page:
         rows = [[index, *columns], ["---", *sides], *cells.itertuples()]
         self.body.append("\n".join(f"| {' | '.join(map(str, row))} |" for row in rows))
 
-    def chart(self, name: str, chart: Chart) -> None:
-        file = f"{self.name}-{name}.svg"
-        (self.folder / file).write_text(chart.svg, encoding="utf-8", newline="\n")
-        self.images.append(f"![{chart.alternative}]({file})")
+    def chart(self, name: str, title: str, ax: Axes) -> None:
+        file, figure = f"{self.name}-{name}.svg", pyplot.gcf()
+        ax.set_title("")
+        figure.suptitle(textwrap.fill(title, 56), x=0.01, ha="left", size=11, weight="bold")
+        figure.savefig(self.folder / file, metadata={"Title": title, "Date": None, "Creator": None})
+        pyplot.close(figure)
+        self.images.append(f"![{title}. {in_words(ax)}.]({file})")
         self.body.append(self.images[-1])
 
     def save(self) -> None:

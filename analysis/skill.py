@@ -6,7 +6,6 @@ from pathlib import Path
 import pandas as pd
 
 import unosim
-from analysis.charts import bars, lines
 from analysis.figures import ENDS, column, listed, number, pick, ranked, scaled, within
 from analysis.page import Page
 
@@ -76,7 +75,7 @@ def luck(page: Page, games: int, matches: int) -> None:
         f"With four players, skill scores {number(in_game.iloc[four]['estimate'], 0)} of 100 in one game of UNO, "
         f"and {number(in_match.iloc[four]['estimate'], 0)} over a match"
     )
-    page.chart("luck", lines(title, "Skill score: 0 is pure luck, and 100 pure skill", scores))
+    page.chart("luck", title, unosim.plot(scores, "Skill score: 0 is pure luck, and 100 pure skill"))
     page.table(
         {
             "games won (%)": column(game),
@@ -116,7 +115,7 @@ def strategies(page: Page, games: int) -> None:
         f"Among three casual players, strategies win from {number(wins.iloc[-1]['estimate'], 0)} games in 100 "
         f"({wins.index[-1]}) to {number(first['estimate'], 0)} ({first.name})"
     )
-    page.chart("strategies", bars(title, "Wins of 100 games, where 25 is a fair share", wins, par=25))
+    page.chart("strategies", title, unosim.plot(wins, "Wins of 100 games, where 25 is a fair share", par=25))
     page.table({name: column(its) for name, its in tables.items()}, "strategy")
 
 

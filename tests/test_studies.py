@@ -6,12 +6,14 @@ import sys
 from pathlib import Path
 from xml.etree import ElementTree
 
+import matplotlib.style
 import pandas as pd
 import pytest
 
 import unosim
-from analysis import charts, conventions, editions, figures
+from analysis import conventions, editions, figures, wild_for_last
 from analysis.__main__ import REPORTS, rebuild
+from analysis.page import STYLE, Page
 from unosim.reading import bundled
 from unosim.rules.parts import house_rules
 
@@ -168,11 +170,9 @@ def test_every_convention_of_the_rulebook_is_studied_in_its_order():
     assert {it.name: number for number, it in enumerate(conventions.CONVENTIONS, 1)} == numbers
 
 
-@pytest.mark.parametrize(
-    "program", sorted({*(ROOT / "analysis").glob("*.py")} - {Path(charts.__file__)}), ids=lambda path: path.name
-)
+@pytest.mark.parametrize("program", sorted((ROOT / "analysis").glob("*.py")), ids=lambda path: path.name)
 def test_studies_get_their_figures_only_from_the_public_api(program):
-    allowed = {"analysis", "pandas", *sys.stdlib_module_names}
+    allowed = {"analysis", "matplotlib", "pandas", *sys.stdlib_module_names}
     for node in ast.walk(ast.parse(program.read_text(encoding="utf-8"))):
         match node:
             case ast.Import(names):
@@ -216,8 +216,19 @@ def test_games_that_nobody_won_are_owned_up_to():
     assert int(said.replace(",", "")) == pytest.approx(lost * 10_000, abs=1)
 
 
-def test_a_chart_has_the_same_bytes_each_time_and_greys_what_is_unclear():
+def test_a_chart_has_the_same_bytes_each_time_and_greys_what_is_unclear(tmp_path):
     rows = pd.DataFrame({"estimate": [3, 1], "low": [2, -1], "high": [4, 3]}, index=["sure", "unsure"])
-    chart = charts.bars("A finding", "Turns", rows)
-    assert chart == charts.bars("A finding", "Turns", rows)
-    assert re.findall(r"fill: (#e69f00|#0072b2|#708090)", chart.svg) == ["#e69f00", "#708090"]  # orange, then grey
+    page = Page(tmp_path, "study", "", "")
+    for name in "ab":
+        with matplotlib.style.context(STYLE):
+            page.chart(name, "A finding", unosim.plot(rows, "Turns", par=0))
+    first, second = ((tmp_path / f"study-{name}.svg").read_text() for name in "ab")
+    assert first == second
+    assert re.findall(r"fill: (#e69f00|#0072b2|#708090)", first) == ["#e69f00", "#708090"]  # orange, then grey
+
+
+def test_the_worked_example_goes_from_events_to_an_answer_and_a_plot(tmp_path, capsys):
+    rows = wild_for_last.main(3000, tmp_path / "wild.png")
+    assert rows.loc["a Wild", "low"] > rows.loc["a coloured card", "high"]
+    assert f"{rows.loc['a Wild', 'estimate']:.0f}%" in capsys.readouterr().out
+    assert (tmp_path / "wild.png").read_bytes().startswith(b"\x89PNG")
