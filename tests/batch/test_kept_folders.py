@@ -155,3 +155,18 @@ def test_a_later_decision_is_not_compared():
         del script["play"], script["slips"]["missed_uno"]
     (OUT / "manifest.json").write_text(json.dumps(stored | {"checksum": manifest.checksum(stored)}))
     assert_is_as_unbroken(REQUESTS["run"](99, out=OUT), REQUESTS["run"](99))
+
+
+def test_an_older_folder_grows_to_cards_and_a_decision_that_came_later():
+    shutil.copytree(KEPT / "compare", OUT)
+    odd = {"does": ["choose next draws 1-2 or nothing"], "amount": 3, "when_drawn": ["self draws 1 if hand < 4"]}
+    changes = ["+stacking", {"extends": "official", "cards.odd": odd | {"also_matches": ["7"]}, "deck.odd": 2}]
+
+    def compare(games, line, **more):
+        picky = unosim.Strategy("casual", choose=[line])
+        return unosim.compare("official", *changes, strategy=picky, players=2, games=games, **more)
+
+    compare(COUNT, "prefer first", out=OUT)
+    assert_is_as_unbroken(unosim.resume(OUT, games=2 * COUNT), compare(2 * COUNT, "prefer first"))
+    with pytest.raises(unosim.InputError, match="another `choose`"):
+        compare(3 * COUNT, "prefer second", out=OUT)

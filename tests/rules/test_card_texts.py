@@ -128,3 +128,13 @@ def test_a_cards_name_stays_text(save):
     path = save("odd.toml", '[cards.odd]\nname = "[red]{x}"\ndoes = ["penalty 1"]\n[deck]\nodd = 1')
     assert printed(str(path)).count("[red]{x}") == 2
     assert "[red]{x}" in words(str(path))
+
+
+def test_a_text_tells_of_amount_symbols_and_draws():
+    fields = {"does": ["take 1-2 from next"], "amount": 3, "also_matches": ["draw2"], "when_drawn": ["self draws 7"]}
+    [text] = [entry.text for entry in deck_entries(parse_rules(with_card(**fields)).rules) if entry.card.id == "mine"]
+    assert [part for part in ("takes 3 cards", "symbol of +2", "draws 7 cards") if part not in text] == []
+
+
+def test_a_text_says_what_makes_a_bluff():
+    assert len({words(f"official+wild4.guilt={guilt}") for guilt in ("colour", "colour-or-wild", "any-match")}) == 3

@@ -14,7 +14,7 @@ from unosim.rules.keys import Restriction
 def guilty_cards(table: Table) -> Cards:
     """Return the cards that make a restricted card a bluff for a seat that holds one."""
     side = side_in_play(table)
-    return table.colours | side.always_guilty | (table.matches & side.guilty_if_matching)
+    return table.colours | (side.always_guilty | (table.matches & side.guilty_if_matching) if follows_up(table) else 0)
 
 
 @kernel

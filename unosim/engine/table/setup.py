@@ -49,6 +49,7 @@ def _needs_follow_ups(table: Table, rules: Rules) -> bool:
         (
             rules.deck.is_two_sided,
             front.special or front.act_when_drawn or min(front.penalty) < 0,
+            front.always_guilty or front.guilty_if_matching,
             rules.has_jumps or rules.play_same_number or rules.play_seven_zero or rules.wild_choices,
             rules.knockout_cards or rules.draw_limit or rules.stack_rising or rules.stack_limit,
         )
