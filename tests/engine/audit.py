@@ -25,13 +25,14 @@ from unosim.engine.tallies.counts import (
     Feature,
     Outcome,
 )
-from unosim.engine.tallies.sheet import BATCHES, BINS
+from unosim.engine.tallies.sheet import BATCHES, BINS, SavedGame
 from unosim.engine.tallies.worth import CardSums
 from unosim.run.chunk import Order, WatchedGame, play_chunk
 from unosim.stats.metrics import COUNTED_METRICS
 from unosim.strategy.lineup import Seating
 
 ALL_THE_WORK = 2**62
+FIRST_METRIC = columns_of(SavedGame)["metrics"].start
 MOST_STANDARD_ERRORS = 5
 MOST_MATCH_EVENTS = 1500
 DRAMA = [metric.field for metric in COUNTED_METRICS.values() if metric.needs == Feature.DRAMA]
@@ -77,7 +78,7 @@ def audit_games(job, games, start=0, odds=None):
         verdict = _judge(job, game.events(), seating, odds)
         _check_cards(game.table, verdict)
         assert saved[0] == verdict.outcome
-        assert dict(zip(METRIC_NAMES, saved[3:], strict=True)) == verdict.metrics
+        assert dict(zip(METRIC_NAMES, saved[FIRST_METRIC:], strict=True)) == verdict.metrics
         counts = _counts(verdict)
         if verdict.outcome == Outcome.WON:
             assert saved[1:3] == [verdict.winner, seating[verdict.winner]]

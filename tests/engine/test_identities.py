@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.stats import chisquare
 
-from tests.engine.audit import played
+from tests.engine.audit import FIRST_METRIC, played
 from tests.engine.random_jobs import careless, job_of
 from unosim.engine.table.events import EventKind
 from unosim.engine.tallies.counts import COLUMNS, Cause
@@ -47,7 +47,7 @@ def test_teams_and_wild_choices_change_no_game_of_a_baseline(strategy, base, cha
 
 def test_pace_changes_no_game():
     before, after = (played(job_of(rules, "novice", 4), 500).games for rules in ("tang", "tang+pace.turn=9"))
-    assert np.flatnonzero((before != after).any(axis=0)).tolist() == [3 + COLUMNS["seconds"].start]
+    assert np.flatnonzero((before != after).any(axis=0)).tolist() == [FIRST_METRIC + COLUMNS["seconds"].start]
 
 
 @pytest.mark.parametrize("players", [2, 5, 10])

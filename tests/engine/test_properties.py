@@ -6,7 +6,7 @@ from itertools import groupby, product
 import pytest
 
 from tests.engine import extremes
-from tests.engine.audit import DRAMA, audit_games, audit_random_job, audit_random_match, played, unlikely
+from tests.engine.audit import DRAMA, FIRST_METRIC, audit_games, audit_random_job, audit_random_match, played, unlikely
 from tests.engine.random_jobs import EDITIONS, careless, job_of, random_job
 from tests.referee.odds import Odds
 from unosim.engine.table.events import EventKind, Way
@@ -84,7 +84,7 @@ def test_each_edition(edition, house_rules):
 
 
 def test_counting_drama_and_worth_changes_no_game():
-    same = [3 + place for place, name in enumerate(METRIC_NAMES) if name not in DRAMA]
+    same = [FIRST_METRIC + place for place, name in enumerate(METRIC_NAMES) if name not in DRAMA]
     for job in map(random_job, range(40)):
         plain, *studied = (
             played(replace(job, drama=drama, worth=worth), 20).games[:, [0, 1, 2, *same]].tolist()
@@ -154,7 +154,7 @@ def test_sums_of_squares_beyond_64_bits():
 def test_values_on_both_sides_of_a_digit_and_of_the_last_bin():
     job = job_of(f"tang+score.action=10000+{extremes.deck_of_only(skip=480, zero=20)}+deal.cards=110", "casual", 2)
     chunk = played(job, 300)
-    points = [row[3 + METRIC_NAMES.index("points")] for row in chunk.games.tolist() if row[0] == Outcome.WON]
+    points = [row[FIRST_METRIC + METRIC_NAMES.index("points")] for row in chunk.games.tolist() if row[0] == Outcome.WON]
     assert min(points) < 2**20 < max(points)
     assert chunk.tally.squares[COLUMNS["points"].start] == sum(value**2 for value in points)
     audit_games(job, 2)
