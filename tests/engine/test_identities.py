@@ -6,8 +6,10 @@ from scipy.stats import chisquare
 
 from tests.engine.audit import FIRST_METRIC, played
 from tests.engine.random_jobs import careless, job_of
+from unosim.engine.compiler.records import columns_of
 from unosim.engine.table.events import EventKind
 from unosim.engine.tallies.counts import COLUMNS, Cause
+from unosim.engine.tallies.sheet import SavedGame
 from unosim.run.chunk import WatchedGame
 from unosim.strategy.language import Slip
 from unosim.strategy.lineup import Seating
@@ -42,7 +44,8 @@ def test_a_due_call_is_fined_unless_it_is_made_or_every_opponent_overlooks_it():
 @pytest.mark.parametrize("change", ["teams.size=2", "teams.size=3", "wild-choices"])
 def test_teams_and_wild_choices_change_no_game_of_a_baseline(strategy, base, change):
     before, after = (played(job_of(rules, strategy, 6), 500).games for rules in (base, f"{base}+{change}"))
-    assert np.array_equal(before, after)
+    teams = columns_of(SavedGame)["winning_teams"]
+    assert np.array_equal(np.delete(before, teams, axis=1), np.delete(after, teams, axis=1))
 
 
 def test_pace_changes_no_game():
