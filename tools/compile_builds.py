@@ -3,12 +3,15 @@
 from concurrent.futures import ProcessPoolExecutor
 
 from unosim.engine.compiler.records import Build
+from unosim.engine.interviews.asking import answer_question
+from unosim.engine.interviews.stepping import step_games
 from unosim.engine.positions.inference import stir
 from unosim.run.chunk import engine
 
 
 def compile_build(build: Build) -> None:
-    engine(build)
+    for entry in (None, answer_question, step_games):
+        engine(build, entry)
     if build == Build.SMALL:  # `advise` has an entry point of its own, which most of its tests need.
         engine(build, stir)
 

@@ -9,7 +9,8 @@ PYPROJECT = Path(__file__).parent.parent / "pyproject.toml"
 
 def floors() -> list[str]:
     project = tomllib.loads(PYPROJECT.read_text(encoding="utf-8"))["project"]
-    return [at_floor(library) for library in project["dependencies"] + project["optional-dependencies"]["cluster"]]
+    extras = project["optional-dependencies"]
+    return [at_floor(library) for library in project["dependencies"] + extras["cluster"] + extras["rl"]]
 
 
 def at_floor(requirement: str) -> str:

@@ -196,6 +196,7 @@ def _write_seat(table: Table, seat: Seat, other: Seat, place: int, at: Starts, s
             cells[at[Part.COULD_BE] + row + colour] = min(amount(hand.could_be, colour), hand.size)
     if place:
         _mark_cards(sight, at[Part.KNOWN] + place * at[Part.CARD_COUNT], hand.shown_to[seat])
+    if place and is_two_sided(table):
         _count_backs(table, sight, at[Part.BACKS] + place * at[Part.BACK_COUNT], hand)
 
 
