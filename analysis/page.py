@@ -18,10 +18,9 @@ READING = (
     "[Methods](../docs/methods.md) has the rest."
 )
 STYLE: dict[Any, Any] = {
-    "figure.figsize": (5.6, 3.6),
+    "figure.figsize": (5.6, 4.2),
     "axes.prop_cycle": "cycler(color=['#0072b2', '#e69f00', '#009e73', '#cc79a7'])",
     **{f"axes.spines.{side}": False for side in ("right", "top")},
-    "legend.frameon": False,
     "svg.fonttype": "none",
     "svg.hashsalt": "studies",  # for the same bytes each time
 }
@@ -30,7 +29,8 @@ STYLE: dict[Any, Any] = {
 def in_words(ax: Axes) -> str:
     """Give a chart's figures to readers who cannot see it."""
     if not (legend := ax.get_legend()):
-        return f"{ax.get_xlabel()}: {' '.join(text.get_text() for text in ax.texts)}".replace("\n", " ")
+        texts = [text.get_text() for text in ax.texts]  # each bar's name, and then its figure
+        return f"{ax.get_xlabel()}: {'; '.join(map(' '.join, zip(texts[::2], texts[1::2], strict=True)))}"
     lines = [drawn[0].get_xydata() for drawn in ax.containers]
     told = (
         f"{name.get_text()}: {listed(map(number, line[:, 1]))}" for name, line in zip(legend.texts, lines, strict=True)
@@ -67,7 +67,7 @@ class Page:
         figure.suptitle(textwrap.fill(title, 56), x=0.01, ha="left", size=11, weight="bold")
         figure.savefig(self.folder / file, metadata={"Title": title, "Date": None, "Creator": None})
         pyplot.close(figure)
-        self.images.append(f"![{title}. {in_words(ax)}.]({file})")
+        self.images.append(f"![{title}. {' '.join(in_words(ax).split())}.]({file})")
         self.body.append(self.images[-1])
 
     def save(self) -> None:

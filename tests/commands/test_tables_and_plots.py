@@ -90,6 +90,11 @@ def test_each_chart_draws_the_figures_that_fit_it(results):
     assert shares.tolist() == [100]
 
 
+def test_a_distribution_has_a_line_for_each_table(results):
+    for name, lines in {"run": 2, "advise": 3, "tournament": 4}.items():
+        assert len(draw(results[name], kind="hist").get_legend().get_texts()) == lines
+
+
 def test_a_plot_follows_the_users_style_and_leaves_it_alone(results):
     with matplotlib.rc_context({"axes.prop_cycle": "cycler(color=['lime', 'red'])"}):
         before = dict(dict.items(matplotlib.rcParams))
@@ -128,7 +133,7 @@ def test_a_command_draws_into_a_file_and_spares_the_users_own(unosim_cli, tmp_pa
     assert unosim_cli(*run, "a.svg").returncode == 0
     assert ElementTree.parse("a.svg").getroot().tag.endswith("svg")
     Path("mine.png").write_text("mine")
-    for name, cause in {"mine.png": "--overwrite", "a.jpg": ".png"}.items():
+    for name, cause in {"mine.png": "results folder", "a.jpg": ".png"}.items():
         refused = unosim_cli(*run, name)
         assert (refused.returncode, refused.stdout, cause in refused.stderr) == (2, "", True)
     assert unosim_cli(*run, "mine.png", "--overwrite").returncode == 0

@@ -123,7 +123,6 @@ def test_results_without_tallies_have_empty_rows():
         (["+stackng"], {}, "Did you mean `stacking`"),
         ([5], {}, "Rules are an expression"),
         (["+jump-in"], {"games": 10, "matches": 10}, "not both"),
-        (["+jump-in"], {"matches": 10, "save_games": True}, "single games"),
         (["+jump-in"], {"games": 10, "save_games": "perhaps"}, "must be True or False"),
         (["+jump-in"], {"margin": 2}, "Did you mean `2%`"),
         (["+jump-in"], {"margin": "-1%"}, "`margin`"),

@@ -7,7 +7,7 @@ import pytest
 
 import unosim
 from tests.report import pages
-from unosim.reporting.blocks import DataTable, Paragraph, Points
+from unosim.reporting.blocks import DataTable, Paragraph
 from unosim.reporting.terminal import lines
 from unosim.reporting.topics.comparison import comparison_blocks
 from unosim.reporting.topics.effects import Effects
@@ -45,8 +45,9 @@ def test_a_comparison_leads_with_minutes():
     assert name == "minutes"
     assert [float(before), float(after)] == pytest.approx([minutes.baseline, minutes.estimate], abs=0.05)
     assert any(sentence.startswith("Same: ") and "jumps" in sentence for sentence in sentences(results))
-    [unclear] = shown(results, kind=Points)
-    assert min(int(point.label.replace(",", "")) for point in unclear.points) > 3000
+    [unclear] = [sentence for sentence in sentences(results) if sentence.startswith("Unclear: ")]
+    assert len(unclear) <= 80
+    assert int(re.search(r"([\d,]+) games", unclear)[1].replace(",", "")) > 3000
 
 
 def test_player_counts_with_one_verdict_share_a_sentence():

@@ -1,13 +1,14 @@
 """Picking the chart that fits some figures, and drawing it in the user's own matplotlib style."""
 
 import math
+import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from unosim.charts import axes
 from unosim.charts.bars import Bar, columns, histogram, ranking
 from unosim.charts.lines import reaching, trend
-from unosim.errors import InputError, join_words, near_miss_or_list, quoted
+from unosim.errors import InputError, join_words, near_miss_or_list, notify, quoted
 from unosim.reading import plain_name
 from unosim.reporting.topics.comparison import variants
 from unosim.request.grid import ALONE
@@ -22,13 +23,13 @@ from unosim.summaries.sweeps import effect_findings
 from unosim.summaries.wide import figure_rows, read_figures
 from unosim.wording.labels import metric_name, short_cause, worth_names
 from unosim.wording.numbers import known, plus_minus, typeset
-from unosim.wording.phrases import capital, nearest_count
+from unosim.wording.phrases import capital, listed, nearest_count
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
 
-MAX_LINES, MAX_BARS = 8, 60
+MAX_LINES, MAX_BARS = 10, 60  # a style has ten colours
 REAL = (Verdict.HIGHER, Verdict.LOWER)
 KINDS = {"compare": ("figures",), "sweep": ("figures", "pairs")}
 USUAL_METRICS = {"compare": "minutes", "worth": "worth", "tournament": "win_ratio", "tune": "win_ratio"}
@@ -59,6 +60,8 @@ def plot(
     else their interval, sets them apart from it. A dict of DataFrames, indexed by player count, is a line each.
     """
     if isinstance(rows, Mapping):
+        if not (rows and all(_estimates(its) and its.index.dtype.kind in "iuf" for its in rows.values())):
+            raise InputError("To draw lines, `plot` needs a dict of DataFrames that are indexed by player count.")
         series = {str(name): dict(zip(its.index, _estimates(its), strict=True)) for name, its in rows.items()}
         return _finished(trend(series, label, ax=ax))
     values = _estimates(rows)
@@ -178,19 +181,23 @@ def _fitting_chart(
     subject = names[0] if len(names) == 1 else ""
     if marks[0].is_real is not None:
         base = record.plan.sweep.base if record.plan.command == "sweep" else record.plan.comparison.baseline
-        subject = f"{subject} against {base}".strip()
+        subject = f"{subject} against {base}" if subject else f"Against {base}"
     is_ranking = par is not None and len(names) > 1 and not counts
     if len(played) > 1 and len(names) <= MAX_LINES and not (has_groups or is_ranking):
         series = {name: {mark.players: mark.value for mark in marks if mark.name == name} for name in names}
-        return _finished(trend(series, label, ax=ax), subject)
+        return _finished(
+            trend(series, label, ("No change", 0) if marks[0].is_real is not None else None, ax=ax), subject
+        )
     count = _one_count(counts, played)
     marks, title = [mark for mark in marks if mark.players == count], f"{subject}, {count} players".removeprefix(", ")
+    if unseated := sorted(set(names) - {mark.name for mark in marks}):
+        title += f", which leaves out {listed(unseated)}"
     by_seat, seats = has_groups and metric_of(metric).group == "seat", f"Seat (1 starts, {count} deals)"
     if by_seat and len(names) == 1 and par is None:
         values = [mark.value for mark in marks]
         return _finished(columns(values, [plus_minus(value) for value in values], seats, label, ax), title)
     if by_seat and 1 < len(names) <= MAX_LINES:
-        series = {name: {int(mark.group): mark.value for mark in marks if mark.name == name} for name in names}
+        series = {mark.name: {int(it.group): it.value for it in marks if it.name == mark.name} for mark in marks}
         return _finished(trend(series, label, close=True, x_label=seats, ax=ax), title)
     if has_groups:
         groups = {group: _group_name(record, metric, group) for group in {mark.group for mark in marks}}
@@ -219,17 +226,22 @@ def _distribution(record: RunRecord, metric: str, players: int, ax: "Axes | None
         raise InputError(f"With {players} players no game was won, so there is no `{metric}` to draw.")
     label, things = f"{capital(metric_name(metric))} in a {jobs[0].thing}", jobs[0].things
     if len(jobs) == 1:
-        figures = {figure.metric: figure.value.estimate for figure in job_figures(record, jobs[0])}
+        figures = {it.metric: it.value.estimate for it in job_figures(record, jobs[0]) if known(it.value)}
         drawn = histogram(
             record.tallies[jobs[0]].histogram(column), label, things, figures.get(f"{metric}_p90"), unit, ax
         )
         return _finished(drawn, f"{jobs[0].rule_set.name}, {players} players")
-    same_rules, series = len({job.rule_set.name for job in jobs}) == 1, {}
-    for job in jobs:
+    parts = zip(
+        *((job.rule_set.name, job.lineup.label, job.start.text() if job.start else "") for job in jobs), strict=True
+    )
+    series = {}
+    for job, *name in zip(jobs, *(part for part in parts if len(set(part)) > 1), strict=True):
         values, counts = record.tallies[job].histogram(column)
-        series[job.lineup.label if same_rules else job.rule_set.name] = values // unit, counts
+        series[", ".join(name)] = values // unit, counts
     drawn = reaching(series, label, f"Share of {things} with at least so many, in %", ax)
-    return _finished(drawn, f"{players} players")
+    if len(series) > MAX_LINES and (legend := drawn.get_legend()):
+        legend.remove()
+    return _finished(drawn, f"{players} players, a line for each of {len(series):,}")
 
 
 def _finished(ax: "Axes", title: str = "") -> "Axes":
@@ -239,14 +251,17 @@ def _finished(ax: "Axes", title: str = "") -> "Axes":
     from unosim.charts.house_style import FALLBACK_FONTS
 
     room, size = axes.room_and_font_size(ax)
+    height = ax.bbox.height * 72 / ax.figure.dpi
+    ax.set_ylabel("\n".join(axes.wrapped(ax.get_ylabel(), height, size)))
     if title:
         ax.set_title("\n".join(axes.wrapped(title, room, 1.2 * size, max_lines=2)), parse_math=False)
     if ax.yaxis_inverted():  # a ranking counts downwards, in points
         depth = ax.get_ylim()[0]
+        ax.spines[["left", "right", "top"]].set_visible(False)  # its names and figures reach to the edges
         if ax.get_label() == axes.OWN and (figure := ax.get_figure(root=True)):
             figure.set_figheight((depth + 8 * size) / 72)
         else:
-            squeeze = min(1, ax.bbox.height * 72 / ax.figure.dpi / depth)
+            squeeze = min(1, height / depth)
             for text in ax.texts:
                 text.set_fontsize(squeeze * float(text.get_fontsize()))
     for text in ax.findobj(Text):
@@ -256,7 +271,7 @@ def _finished(ax: "Axes", title: str = "") -> "Axes":
 
 
 def plot_file(name: str, overwrite: bool) -> OutputFile:
-    output = OutputFile(name, overwrite)
+    output = OutputFile(name, overwrite, "Remove it, or give `--overwrite`, which also empties any results folder.")
     if output.path.suffix.lower() not in (".png", ".svg", ".pdf"):
         raise InputError(f"`--plot` writes a .png, .svg or .pdf file, not {quoted(name)}.")
     return output
@@ -264,10 +279,14 @@ def plot_file(name: str, overwrite: bool) -> OutputFile:
 
 def save_plot(record: RunRecord, output: OutputFile) -> None:
     """Draw the usual plot into a file. This needs no display, whatever backend the user has chosen."""
+    from matplotlib import rc_context
     from matplotlib.figure import Figure
 
     figure, format = Figure(layout="constrained"), output.path.suffix[1:].lower()
     plot_record(record, None, figure.add_subplot(label=axes.OWN), None, None)
-    with output.writing() as file:
+    with output.writing() as file, rc_context({"svg.fonttype": "none"}), warnings.catch_warnings(record=True) as warned:
+        warnings.simplefilter("always")
         figure.savefig(file, format=format)
         file.write((MARKUP_MARK if format == "svg" else f"\n%{MARK}\n").encode())
+    if format != "svg" and any("missing from font" in str(warning.message) for warning in warned):
+        notify("No installed font has all the letters of this plot. An .svg file leaves them to the viewer's fonts.")

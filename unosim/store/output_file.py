@@ -21,7 +21,8 @@ TOML_MARK, MARKUP_MARK = f"# {MARK}\n", f"\n<!-- {MARK} -->\n"
 class OutputFile:
     """A file that may be written. Making one refuses any other, so that the refusal comes before play."""
 
-    def __init__(self, out: object, overwrite: object) -> None:
+    def __init__(self, out: object, overwrite: object, way_out: str = "Give `--overwrite` to replace it.") -> None:
+        self._way_out = way_out
         self.path, self._overwrite = read_path("out", out, "a file"), read_switch("overwrite", overwrite)
         self._check()
 
@@ -43,7 +44,7 @@ class OutputFile:
             if not os.access(path, os.W_OK):
                 return "it is read-only."
             if not (self._overwrite or _is_ours(path)):
-                return "it was not written by unosim, or has been edited. Give `--overwrite` to replace it."
+                return f"it was not written by unosim, or has been edited. {self._way_out}"
         Draft(next(folder for folder in path.resolve().parents if folder.exists())).close()
         return None
 

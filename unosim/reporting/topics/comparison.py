@@ -229,7 +229,7 @@ def ranked_table(changes: Changes, baseline: Sample) -> DataTable:
     rows = [[baseline.job.rule_set.name, *before]]
     for name in ranked(changes, baseline.players, LENGTH.metric) | found[LENGTH.metric]:
         rows.append([name, *(_marked_change(of_metric[name]) for of_metric in found.values())])
-    return DataTable(f"With {baseline.players} players", ["Rules", *RANKED_BY.values()], rows)
+    return DataTable(f"Each one's change, with {baseline.players} players", ["Rules", *RANKED_BY.values()], rows)
 
 
 def _marked_change(finding: Finding | None) -> str:
