@@ -4,7 +4,7 @@ import ctypes
 import operator
 import warnings
 from dataclasses import replace
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
@@ -44,6 +44,7 @@ except ModuleNotFoundError as error:
 __all__ = ["AECEnv", "Env", "VectorEnv"]
 
 YOU = deciding_by(Caller.YOU, Caller.YOU.value, "Whoever steps the environment.")
+USUAL_SEATS = ("you", "casual")
 PLAYING, WON = int(Outcome.PLAYING), int(Outcome.WON)
 
 
@@ -51,11 +52,13 @@ def _seat(typed: StrategyLike) -> Strategy:
     return YOU if isinstance(typed, str) and typed.strip().lower() == YOU.name else find_strategy(typed)
 
 
-def _job(rules: RulesLike, seats: SeatsLike, seating: str, handicap: HandicapLike | None) -> Job:
+def _job(rules: RulesLike, seats: SeatsLike, seating: str, handicap: HandicapLike | None, takes_several: bool) -> Job:
     """Nobody knows how the caller will play, so `learned` practises with itself in the caller's seats."""
     lineup = read_seats(seats, read_seating(seating), _seat)
     if YOU not in lineup.strategies:
         raise InputError('`seats` needs a seat for you to play, like `["you", "casual"]`.')
+    if (callers := lineup.strategies.count(YOU)) > 1 and not takes_several:
+        raise InputError(f"`seats` has `you` {callers} times. Only `AECEnv` takes more than one.")
     lineup = lineup if handicap is None else read_handicap(handicap, lineup)
     [job] = read_request({}, 1).jobs([parse_rules(rules)], [lineup])
     notify(*idle_notices([job]))
@@ -73,7 +76,7 @@ class _Games:
             raise InputError(f"`render_mode` is `ansi` or None, not {quoted(repr(render_mode))}.")
         self.job, self._table, self._tells = job, table_for(job), bool(render_mode)
         self._is_seeded = self._is_dealt = self._has_warned = False
-        self.callers = [player for player, strategy in enumerate(job.lineup.strategies) if strategy is YOU]
+        self.callers = [player for player, strategy in enumerate(job.lineup.strategies) if strategy == YOU]
         build, interviewer = build_of(self._table), interviewer_at(self._table)
         assert interviewer
         self._interviewer: Interviewer = interviewer
@@ -84,10 +87,11 @@ class _Games:
         memory = np.zeros(count * ctypes.sizeof(sitting), np.uint8).data
         self.sittings: Any = (sitting * count).from_buffer(memory)
         self.first = self.sittings[0]
-        kinds = dict.fromkeys(("number", "action", "outcome", "winners"), "i8") | {"forfeited": "?"}
+        kinds = dict.fromkeys(("number", "action", "outcome", "winners", "answer_count"), "i8") | {"forfeited": "?"}
         kinds["mask"] = f"({len(self.action_names)},)?"
         fields = {"names": list(kinds), "formats": list(kinds.values()), "itemsize": ctypes.sizeof(sitting)}
         self.columns = np.frombuffer(memory, fields | {"offsets": [sitting.FIELDS[name].offset for name in kinds]})  # type: ignore[call-overload]
+        self.mask = self.columns["mask"][0].view(np.int8)
         self._room.engine, self._room.game_count = engine(build).address, count
         records: Any = self._table, self._sheet, interviewer.interview, self._room, self.sittings
         self._step = engine(build, step_games, "the environments").given(*map(ctypes.addressof, records))
@@ -206,71 +210,81 @@ class _Games:
             return -1.0 if player == sitting.player else 0.0, True, False
         return float(sitting.winners >> player & 1), sitting.outcome == WON, sitting.outcome not in (PLAYING, WON)
 
-    def only_caller(self) -> int:
-        if len(self.callers) > 1:
-            raise InputError(f"`seats` has `you` {len(self.callers)} times. Only `AECEnv` takes more than one.")
-        return self.callers[0]
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Its records hold addresses, so a copy is made anew and then given the games as they stand."""
+        state = bytes(self.sittings), self._interviewer.logs, self.observations, self._is_seeded, self._is_dealt
+        return _Games, (self._interviewer.job, len(self.columns), "ansi" if self._tells else None), state
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        sittings, logs, self.observations[:], self._is_seeded, self._is_dealt = state
+        ctypes.memmove(self.sittings, sittings, len(sittings))
+        self._interviewer.keep_logs(logs[:, : self.columns["answer_count"].max()])
 
 
-class Env(gymnasium.Env[Any, Any]):
-    """One game at a time, in which you play one seat."""
+class _Environment:
+    """The three kinds share their arguments and their names."""
 
-    metadata = {"render_modes": ["ansi"], "render_fps": 1}  # noqa: RUF012
+    metadata: dict[str, Any] = {"render_modes": ["ansi"], "render_fps": 1}  # noqa: RUF012
+    num_envs = 1
+    render_mode: str | None
+    action_space: Any
+    observation_space: Any
 
     def __init__(
         self,
         rules: RulesLike = DEFAULT_BASE,
-        seats: SeatsLike = ("you", "casual"),
+        seats: SeatsLike = USUAL_SEATS,
         *,
         seating: str = "shuffle",
         handicap: HandicapLike | None = None,
         render_mode: str | None = None,
     ) -> None:
-        self._games = games = _Games(_job(rules, seats, seating, handicap), 1, render_mode)
-        self._player, self.render_mode = games.only_caller(), render_mode
-        self.action_names, self.observation_names = games.action_names, list(games.observation_names)
+        job = _job(rules, seats, seating, handicap, takes_several=isinstance(self, AECEnv))
+        self._games, self.render_mode = _Games(job, self.num_envs, render_mode), render_mode
+        self.action_names, self.observation_names = self._games.action_names, list(self._games.observation_names)
+        self._make_spaces(self._games)
+
+    def _make_spaces(self, games: _Games) -> None:
         self.action_space, self.observation_space = games.action_space(), games.observation_space()
-        self._mask, self._observation = games.columns["mask"][0], games.observations[0, 0]
-
-    def action_masks(self) -> Any:
-        """Return whether each action is allowed now."""
-        return self._mask.copy()
-
-    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
-        self._games.deal(seed, options)
-        super().reset(seed=None if seed is None else read_seed(seed))
-        return self._observation.copy(), {"action_mask": self._mask.astype(np.int8)}
-
-    def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
-        self._games.step(action)
-        return self._observation.copy(), *self._games.result(self._player), {"action_mask": self._mask.astype(np.int8)}
 
     def render(self) -> Any:
         return self._games.told(0)
 
 
-class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
+class Env(_Environment, gymnasium.Env[Any, Any]):
+    """One game at a time, in which you play one seat."""
+
+    def action_masks(self) -> Any:
+        """Return whether each action is allowed now."""
+        return self._games.mask.astype(bool)
+
+    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
+        self._games.deal(seed, options)
+        super().reset(seed=None if seed is None else read_seed(seed))
+        return self._games.observations[0, 0].copy(), {"action_mask": self._games.mask.copy()}
+
+    def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+        games = self._games
+        games.step(action)
+        return games.observations[0, 0].copy(), *games.result(games.callers[0]), {"action_mask": games.mask.copy()}
+
+
+class VectorEnv(_Environment, gymnasium.vector.VectorEnv[Any, Any, Any]):
     """Many games, in each of which you play one seat. The step after a game's end ignores its action, and deals."""
 
     metadata = {**Env.metadata, "autoreset_mode": gymnasium.vector.AutoresetMode.NEXT_STEP}  # noqa: RUF012
 
     def __init__(
-        self,
-        rules: RulesLike = DEFAULT_BASE,
-        seats: SeatsLike = ("you", "casual"),
-        num_envs: int = 1024,
-        *,
-        seating: str = "shuffle",
-        handicap: HandicapLike | None = None,
-        render_mode: str | None = None,
+        self, rules: RulesLike = DEFAULT_BASE, seats: SeatsLike = USUAL_SEATS, num_envs: int = 1024, **options: Any
     ) -> None:
-        self.num_envs = count = whole_number("num_envs", num_envs, 1, MAX_SITTINGS)
-        self._games = games = _Games(_job(rules, seats, seating, handicap), count, render_mode)
-        self._player, self.render_mode = games.only_caller(), render_mode
-        self.action_names, self.observation_names = games.action_names, list(games.observation_names)
+        """The other arguments are those of `Env`."""
+        self.num_envs = whole_number("num_envs", num_envs, 1, MAX_SITTINGS)
+        super().__init__(rules, seats, **options)
+
+    def _make_spaces(self, games: _Games) -> None:
         self.single_action_space, self.single_observation_space = games.action_space(), games.observation_space()
-        self.action_space = gymnasium.vector.utils.batch_space(self.single_action_space, count)
-        self.observation_space = gymnasium.vector.utils.batch_space(self.single_observation_space, count)
+        self.action_space = gymnasium.vector.utils.batch_space(self.single_action_space, self.num_envs)
+        self.observation_space = gymnasium.vector.utils.batch_space(self.single_observation_space, self.num_envs)
 
     def action_masks(self) -> Any:
         """Return whether each action is allowed now, with a row for each game."""
@@ -285,45 +299,28 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
         return self._games.observations[:, 0].copy(), self._info()
 
     def step(self, actions: Any) -> tuple[Any, Any, Any, Any, dict[str, Any]]:
-        self._games.step_all(actions)
-        outcome, winners, forfeited = (self._games.columns[name].copy() for name in ("outcome", "winners", "forfeited"))
-        rewards, terminated = (winners >> self._player & 1) - forfeited.astype(float), (outcome == WON) | forfeited
-        return (
-            self._games.observations[:, 0].copy(),
-            rewards,
-            terminated,
-            (outcome != PLAYING) ^ terminated,
-            self._info(),
-        )
+        games = self._games
+        games.step_all(actions)
+        outcome, winners, forfeited = (games.columns[name].copy() for name in ("outcome", "winners", "forfeited"))
+        rewards, terminated = (winners >> games.callers[0] & 1) - forfeited.astype(float), (outcome == WON) | forfeited
+        return games.observations[:, 0].copy(), rewards, terminated, (outcome != PLAYING) ^ terminated, self._info()
 
     def render(self) -> Any:
         return tuple(map(self._games.told, range(self.num_envs))) if self.render_mode else None
 
 
-class AECEnv(pettingzoo.AECEnv):  # type: ignore[misc]
+class AECEnv(_Environment, pettingzoo.AECEnv):  # type: ignore[misc]
     """One game at a time, in which you play any of the seats. `player_0` is the first that `seats` lists."""
 
-    metadata: ClassVar[dict[str, Any]] = {**Env.metadata, "name": "unosim_v0", "is_parallelizable": False}
+    metadata = {**Env.metadata, "name": "unosim_v0", "is_parallelizable": False}  # noqa: RUF012
 
-    def __init__(
-        self,
-        rules: RulesLike = DEFAULT_BASE,
-        seats: SeatsLike = ("you", "you"),
-        *,
-        seating: str = "shuffle",
-        handicap: HandicapLike | None = None,
-        render_mode: str | None = None,
-    ) -> None:
-        self._games = games = _Games(_job(rules, seats, seating, handicap), 1, render_mode)
-        self._agents, self.render_mode = {player: f"player_{player}" for player in games.callers}, render_mode
+    def _make_spaces(self, games: _Games) -> None:
+        self._agents = {player: f"player_{player}" for player in games.callers}
         self.possible_agents = agents = list(self._agents.values())
-        self.action_names, self.observation_names = games.action_names, list(games.observation_names)
         self.action_spaces, self.observation_spaces = {agent: games.action_space() for agent in agents}, {}
         for agent in agents:
-            mask = spaces.Box(0, 1, (len(self.action_names),), np.int8)
+            mask = spaces.Box(0, 1, games.mask.shape, np.int8)
             self.observation_spaces[agent] = spaces.Dict(observation=games.observation_space(), action_mask=mask)
-        self._sitting, self._mask = games.first, games.columns["mask"][0].view(np.int8)
-        self._observations = dict(zip(agents, games.observations[0], strict=True))
 
     def observation_space(self, agent: str) -> Any:
         return self.observation_spaces[agent]
@@ -333,30 +330,29 @@ class AECEnv(pettingzoo.AECEnv):  # type: ignore[misc]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         self._games.deal(seed, options)
-        self.agents, self.agent_selection = list(self.possible_agents), self._agents[self._sitting.player]
+        self.agents, self.agent_selection = list(self.possible_agents), self._agents[self._games.first.player]
         self.rewards, self._cumulative_rewards = dict.fromkeys(self.agents, 0.0), dict.fromkeys(self.agents, 0.0)
         self.terminations, self.truncations = dict.fromkeys(self.agents, False), dict.fromkeys(self.agents, False)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
 
     def observe(self, agent: str) -> dict[str, Any]:
         """A seat that waits sees the table as it stands, and has no action."""
-        is_asked = agent == self.agent_selection and self._sitting.outcome == PLAYING
-        mask = self._mask.copy() if is_asked else np.zeros(len(self._mask), np.int8)
-        return {"observation": self._observations[agent].copy(), "action_mask": mask}
+        games = self._games
+        is_asked = agent == self.agent_selection and games.first.outcome == PLAYING
+        mask = games.mask.copy() if is_asked else np.zeros(len(games.mask), np.int8)
+        return {"observation": games.observations[0, self.possible_agents.index(agent)].copy(), "action_mask": mask}
 
     def step(self, action: Any) -> None:
-        if self._sitting.outcome != PLAYING and self.agents:
+        sitting = self._games.first
+        if sitting.outcome != PLAYING and self.agents:
             self._was_dead_step(action)
             return
         self._games.step(action)
-        self.agent_selection = self._agents[self._sitting.player]
-        if self._sitting.outcome != PLAYING:
+        self.agent_selection = self._agents[sitting.player]
+        if sitting.outcome != PLAYING:
             for player, agent in self._agents.items():
                 self.rewards[agent], self.terminations[agent], self.truncations[agent] = self._games.result(player)
             self._accumulate_rewards()
-
-    def render(self) -> str | None:
-        return self._games.told(0)
 
     def close(self) -> None:
         """There is nothing to release."""

@@ -1,5 +1,7 @@
 """The environments."""
 
+import copy
+import pickle
 import subprocess
 import sys
 from contextlib import ExitStack
@@ -46,7 +48,7 @@ FIRST = Strategy("you", **dict.fromkeys(DECISIONS, lambda view: view.options[0])
 @pytest.mark.parametrize("base", bundled("rules"))
 def test_the_libraries_own_checks_pass(base):
     api_test(AECEnv(base, ["you", "you", "casual"]), 100)
-    seed_test(lambda: AECEnv(base), 100)
+    seed_test(lambda: AECEnv(base, "you,you"), 100)
     check_env(Env(base, render_mode="ansi"))
 
 
@@ -156,7 +158,7 @@ def test_a_game_is_told_as_its_replay_and_only_as_far_as_it_has_come():
 
 
 def test_a_turn_or_a_game_may_need_any_number_of_answers():
-    env, steps, over = AECEnv("official+limits.turns=3000"), 0, False
+    env, steps, over = AECEnv("official+limits.turns=3000", "you,you"), 0, False
     env.reset(seed=0)
     while not over:
         mask = env.last()[0]["action_mask"]
@@ -194,6 +196,17 @@ def test_a_masked_action_loses_and_the_first_gets_a_warning():
                 env.step(masked)
                 assert (env.rewards[agent], sum(env.rewards.values()), all(env.terminations.values())) == (-1, -1, True)
     assert len(warned) == 3
+
+
+def test_a_copy_plays_on_by_itself():
+    def played_on(env):
+        return [env.step(first_allowed(env.action_masks()))[0].tolist() for _ in range(40)]
+
+    env = VectorEnv("official", SEATS, 3)
+    env.reset(seed=4)
+    played_on(env)
+    copies = copy.deepcopy(env), pickle.loads(pickle.dumps(env))
+    assert played_on(copies[0]) == played_on(env) == played_on(copies[1])
 
 
 def test_names_are_distinct_and_say_what_is_done():

@@ -11,14 +11,14 @@ from typing import Any
 import numpy as np
 
 from unosim.engine.compiler.records import blank, build_of, kept_with
-from unosim.engine.interviews import DETAILS, RAISED, Interview, Part, Stop
+from unosim.engine.interviews import RAISED, Interview, Part, Stop
 from unosim.engine.interviews.asking import answer_question
 from unosim.engine.table.layout import Table
 from unosim.engine.table.setup import seat_asker
 from unosim.errors import InputError, blame_users_code, quoted
 from unosim.run.job import Job
 from unosim.run.machine_code import engine
-from unosim.run.view import BACKS, CARDS, COLOURS, Glance, Texts, View, layout_of, options_in_words, texts_of
+from unosim.run.view import BACKS, CARDS, COLOURS, GETTERS, Glance, Texts, View, layout_of, options_in_words, texts_of
 from unosim.strategy.function import Caller, Function, StoredFunction
 from unosim.strategy.language import Decision
 from unosim.strategy.script import deciders_of
@@ -236,10 +236,9 @@ def _view_type(kind: type, axes: int, text_type: np.dtype[Any]) -> Any:
     cells, at, text = (types.Array(item, 1, "C", True) for item in (types.int16, types.int64, from_dtype(text_type)))
     weights = types.Array(types.float64, axes, "C", readonly=True)
     view_type = types.NamedTuple([cells, at, text, text, text, text, types.float64, weights], kind)
-    getters = {name: found.fget for name, found in vars(View).items() if isinstance(found, property)}
+    getters = {part.name.lower(): getter for part, getter in GETTERS.items() if kind is View or part >= Part.HAND}
     for name, getter in (getters | {name: _field(place) for place, name in enumerate(View._fields)}).items():
-        if kind is View or Part.__members__.get(name.upper()) not in DETAILS:
-            overload_attribute(view_type, name, jit_options=INLINED, strict=False)(_always(getter))
+        overload_attribute(view_type, name, jit_options=INLINED, strict=False)(_always(getter))
     return view_type
 
 

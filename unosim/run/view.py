@@ -1,6 +1,7 @@
 """What a function is shown, and where each part of that lies in a view or an observation."""
 
 import functools
+import itertools
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeAlias
 
@@ -11,6 +12,7 @@ from unosim.cards.deck import Deck, Kind, Side
 from unosim.cards.effects import MAX_EFFECTS
 from unosim.engine.interviews import MAX_SMALL, Part
 from unosim.rules.keys import Rules
+from unosim.rules.seats import MAX_PLAYERS
 from unosim.strategy.behaviour import DECISIONS
 from unosim.strategy.language import OPTIONS, WORDS, Decision, Options
 
@@ -19,35 +21,45 @@ Texts: TypeAlias = tuple[Names, Names, Names, Names]
 
 DECISION_NAMES = tuple(DECISIONS)
 CARDS, BACKS, COLOURS = int(Part.CARD_COUNT), int(Part.BACK_COUNT), int(Part.COLOUR_COUNT)
-SEATED, DECISION = int(Part.SEATED), int(Part.DECISION)
+PLACES, OFFERS, KINDS_OF_QUESTION = int(Part.SEATED), int(Part.OPTION_COUNT), int(Part.ASKED)
+AXES: dict[Part, tuple[int, ...]] = {
+    **dict.fromkeys([Part.HAND, Part.DISCARDS, Part.TOPS, *list(Part)[Part.COLOUR_OF : Part.BACK_COLOUR_OF]], (CARDS,)),
+    **dict.fromkeys([Part.BACK_COLOUR_OF, Part.BACK_PENALTY_OF], (BACKS,)),
+    **dict.fromkeys([Part.HAND_SIZES, Part.PARTNERS, Part.DREW_ON], (PLACES,)),
+    **dict.fromkeys([Part.IN_CHAIN, Part.SUSPECTS, Part.CLEARED], (PLACES,)),
+    **dict.fromkeys([Part.LACKS, Part.COULD_BE, Part.LAST_COLOURS], (PLACES, COLOURS)),
+    Part.KNOWN: (PLACES, CARDS),
+    Part.BACKS: (PLACES, BACKS),
+    Part.COLOURS: (COLOURS,),
+    Part.OPTIONS: (OFFERS,),
+    Part.ASKED: (KINDS_OF_QUESTION,),
+}
+"""Every other part is one number."""
 COUNTED = (Part.HAND, Part.DISCARDS, Part.BACKS, Part.COULD_BE, Part.HAND_SIZES, Part.STOCK, Part.EFFECT)
+TRUTHS = (Part.MAY_PASS, Part.JOINS, Part.ENDS_RUN, Part.SEVEN_ZERO)
 
 
-def _number(part: int, kind: Callable[[Any], Any] = int) -> property:
-    part = int(part)
-    return property(lambda view: kind(view.cells[view.at[part]]))
-
-
-def _row(part: int, length: int) -> property:
-    part = int(part)
-    return property(lambda view: view.cells[view.at[part] : view.at[part] + view.at[length]])
-
-
-def _list(part: int, length: int = SEATED) -> property:
-    """Its length changes during a game."""
-    part, length = int(part), int(length)
-    return property(lambda view: view.cells[view.at[part] : view.at[part] + view.cells[view.at[length]]])
-
-
-def _rows(part: int, length: int) -> property:
-    """It has a row for each seat."""
-    part = int(part)
+def _getter(part: Part) -> Callable[[Any], Any]:
+    """Numba compiles it just as Python runs it."""
+    own, axes, kind = int(part), AXES.get(part, ()), bool if part in TRUTHS else int
+    if part == Part.DECISION:
+        return lambda view: DECISION_NAMES[view.cells[view.at[own]]]
+    if not axes:
+        return lambda view: kind(view.cells[view.at[own]])
+    length = axes[-1]
+    if length in (PLACES, OFFERS):  # these change during a game
+        return lambda view: view.cells[view.at[own] : view.at[own] + view.cells[view.at[length]]]
+    if len(axes) == 1:
+        return lambda view: view.cells[view.at[own] : view.at[own] + view.at[length]]
 
     def rows(view: Any) -> Any:
-        start, seats, width = view.at[part], np.int64(view.cells[view.at[SEATED]]), view.at[length]
+        start, seats, width = view.at[own], np.int64(view.cells[view.at[PLACES]]), view.at[length]
         return view.cells[start : start + seats * width].reshape((seats, width))
 
-    return property(rows)
+    return rows
+
+
+GETTERS = {part: _getter(part) for part in list(Part)[:CARDS] if part not in (PLACES, OFFERS, KINDS_OF_QUESTION)}
 
 
 class Glance(NamedTuple):
@@ -65,54 +77,11 @@ class Glance(NamedTuple):
 
 
 class View(Glance):
-    """All that a seat may know as it decides. Python and Numba run the same properties."""
+    """All that a seat may know as it decides. Each of GETTERS is a property, with its part's name."""
 
     __slots__ = ()
 
-    decision = property(lambda view: DECISION_NAMES[view.cells[view.at[DECISION]]])
-    options = _list(Part.OPTIONS, Part.OPTION_COUNT)
-    may_pass = _number(Part.MAY_PASS, bool)
-    joins = _number(Part.JOINS, bool)
-    ends_run = _number(Part.ENDS_RUN, bool)
-    effect = _number(Part.EFFECT)
-
-    hand = _row(Part.HAND, CARDS)
-    discards = _row(Part.DISCARDS, CARDS)
-    known = _rows(Part.KNOWN, CARDS)
-    backs = _rows(Part.BACKS, BACKS)
-
-    hand_sizes = _list(Part.HAND_SIZES)
-    drew_on = _list(Part.DREW_ON)
-    partners = _list(Part.PARTNERS)
-    in_chain = _list(Part.IN_CHAIN)
-    suspects = _list(Part.SUSPECTS)
-    cleared = _list(Part.CLEARED)
-    lacks = _rows(Part.LACKS, COLOURS)
-    could_be = _rows(Part.COULD_BE, COLOURS)
-    last_colours = _rows(Part.LAST_COLOURS, COLOURS)
-
-    top = _number(Part.TOP)
-    tops = _row(Part.TOPS, CARDS)
-    colour = _number(Part.COLOUR)
-    colours = _row(Part.COLOURS, COLOURS)
-    pending = _number(Part.PENDING)
-    stock = _number(Part.STOCK)
-    side = _number(Part.SIDE)
-    knockout = _number(Part.KNOCKOUT)
-    seven_zero = _number(Part.SEVEN_ZERO, bool)
-
-    colour_of = _row(Part.COLOUR_OF, CARDS)
-    symbol_of = _row(Part.SYMBOL_OF, CARDS)
-    number_of = _row(Part.NUMBER_OF, CARDS)
-    penalty_of = _row(Part.PENALTY_OF, CARDS)
-    points_of = _row(Part.POINTS_OF, CARDS)
-    copies = _row(Part.COPIES, CARDS)
-    plain = _row(Part.PLAIN, CARDS)
-    restricted = _row(Part.RESTRICTED, CARDS)
-    back_colour_of = _row(Part.BACK_COLOUR_OF, BACKS)
-    back_penalty_of = _row(Part.BACK_PENALTY_OF, BACKS)
-
-    def __repr__(self) -> str:
+    def __repr__(self: Any) -> str:
         hand = [self.names[card] for card in np.repeat(range(len(self.hand)), self.hand)]
         colour = f", and the colour is {self.colour_names[self.colour]}" if self.colour >= 0 else ""
         pending = f" A penalty of {self.pending} is pending." if self.pending else ""
@@ -122,6 +91,10 @@ class View(Glance):
             f"You hold {', '.join(hand) or 'nothing'}.\n"
             f"From the next seat on, the others hold {', '.join(map(str, self.hand_sizes[1:]))}."
         )
+
+
+for _part, _get in GETTERS.items():
+    setattr(View, _part.name.lower(), property(_get))
 
 
 def option_names(decision: Decision, cards: Any, colours: Any, players: int) -> dict[int, str]:
@@ -136,7 +109,7 @@ def option_names(decision: Decision, cards: Any, colours: Any, players: int) -> 
     return {word.mask.bit_length() - 1: f"{verb} {name}" for name, word in WORDS[options].items() if name != "any"}
 
 
-def options_in_words(view: View) -> str:
+def options_in_words(view: Any) -> str:
     names = option_names(DECISIONS[view.decision], view.names, view.colour_names, len(view.hand_sizes))
     return ", ".join([*(f"{option} ({names[option]})" for option in view.options), *["`unosim.PASS`"] * view.may_pass])
 
@@ -186,19 +159,10 @@ def layout_of(rules: Rules, players: int, of_view: bool) -> Layout:
 def _labels(part: Part, texts: Texts, players: int, of_view: bool) -> tuple[list[str], int]:
     """Also count the cells that an observation leaves out at the start: a seat's own row is always 0."""
     cards, _, backs, colours = texts
-    if part in (Part.KNOWN, Part.BACKS):
-        row, first = cards if part == Part.KNOWN else backs, 0 if of_view else 1
-        return [f"{place} {card}" for place in range(first, players) for card in row], first * len(row)
-    if Part.LACKS <= part <= Part.LAST_COLOURS:
-        return [f"{place} {colour}" for place in range(players) for colour in colours], 0
-    if Part.IN_CHAIN <= part <= Part.CLEARED or part in (Part.HAND_SIZES, Part.PARTNERS, Part.DREW_ON):
-        return list(map(str, range(players))), 0
-    if part in (Part.DISCARDS, Part.TOPS, Part.HAND) or Part.COLOUR_OF <= part <= Part.RESTRICTED:
-        return list(cards), 0
-    if part == Part.OPTIONS:
-        return [""] * max(len(cards), 16), 0
-    others = {Part.COLOURS: colours, Part.ASKED: DECISION_NAMES, Part.BACK_COLOUR_OF: backs}
-    return list(backs if part == Part.BACK_PENALTY_OF else others.get(part, [""])), 0
+    axes, first = AXES.get(part, ()), int(part in (Part.KNOWN, Part.BACKS) and not of_view)
+    along = {CARDS: cards, BACKS: backs, COLOURS: colours, KINDS_OF_QUESTION: DECISION_NAMES}
+    along |= {PLACES: tuple(map(str, range(first, players))), OFFERS: ("",) * max(len(cards), MAX_PLAYERS)}
+    return list(map(" ".join, itertools.product(*(along[axis] for axis in axes)))), first and len(along[axes[-1]])
 
 
 def _constants(part: Part, rules: Rules, number: int) -> list[int]:

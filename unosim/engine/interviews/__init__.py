@@ -1,7 +1,7 @@
 """Asking functions, and the caller of an environment. Here are the records that this works on."""
 
 import ctypes
-from enum import IntEnum, auto
+from enum import IntEnum
 from typing import Annotated, Any, TypeAlias, cast
 
 from unosim.engine.compiler.kernels import Emitter, instruction
@@ -23,59 +23,17 @@ class Part(IntEnum):
     """A view, like an observation, is a row of small numbers. These are its parts."""
 
     # The details, which take the longest to write.
-    DISCARDS = 0
-    TOPS = auto()
-    COLOURS = auto()
-    KNOWN = auto()
-    BACKS = auto()
-    LACKS = auto()
-    COULD_BE = auto()
-    LAST_COLOURS = auto()
-    IN_CHAIN = auto()
-    SUSPECTS = auto()
-    CLEARED = auto()
-    # What a seat sees at a glance.
-    HAND = auto()
-    HAND_SIZES = auto()
-    PARTNERS = auto()
-    PENDING = auto()
-    STOCK = auto()
-    SIDE = auto()
-    # What it is asked.
-    ASKED = auto()
-    JOINS = auto()
-    ENDS_RUN = auto()
-    EFFECT = auto()
-    # Only a view has these.
-    DECISION = auto()
-    OPTIONS = auto()
-    OPTION_COUNT = auto()
-    MAY_PASS = auto()
-    TOP = auto()
-    COLOUR = auto()
-    DREW_ON = auto()
-    SEATED = auto()
+    DISCARDS, TOPS, COLOURS, KNOWN, BACKS, LACKS, COULD_BE, LAST_COLOURS, IN_CHAIN, SUSPECTS, CLEARED = range(11)
+    # What a seat sees at a glance, and what it is asked.
+    HAND, HAND_SIZES, PARTNERS, PENDING, STOCK, SIDE, ASKED, JOINS, ENDS_RUN, EFFECT = range(11, 21)
+    # Only a view has those that follow.
+    DECISION, OPTIONS, OPTION_COUNT, MAY_PASS, TOP, COLOUR, DREW_ON, SEATED = range(21, 29)
     # These never change.
-    KNOCKOUT = auto()
-    SEVEN_ZERO = auto()
-    COLOUR_OF = auto()
-    SYMBOL_OF = auto()
-    NUMBER_OF = auto()
-    PENALTY_OF = auto()
-    POINTS_OF = auto()
-    COPIES = auto()
-    PLAIN = auto()
-    RESTRICTED = auto()
-    BACK_COLOUR_OF = auto()
-    BACK_PENALTY_OF = auto()
-    # These are no parts, but lengths.
-    CARD_COUNT = auto()
-    BACK_COUNT = auto()
-    COLOUR_COUNT = auto()
-    SIGHT_SIZE = auto()
+    KNOCKOUT, SEVEN_ZERO, COLOUR_OF, SYMBOL_OF, NUMBER_OF, PENALTY_OF, POINTS_OF = range(29, 36)
+    COPIES, PLAIN, RESTRICTED, BACK_COLOUR_OF, BACK_PENALTY_OF = range(36, 41)
+    # In place of a start, these have a length.
+    CARD_COUNT, BACK_COUNT, COLOUR_COUNT, SIGHT_SIZE = range(41, 45)
 
-
-DETAILS = list(Part)[: Part.HAND]
 
 Starts: TypeAlias = Annotated[Array[int], len(Part)]
 ByOption: TypeAlias = Annotated[Array[Small], KINDS]

@@ -154,7 +154,7 @@ def _write_glance(table: Table, seat: Seat, is_asked: bool, at: Starts, sight: N
 
 @hot_kernel
 def _write_details(table: Table, seat: Seat, at: Starts, sight: Numbers) -> None:
-    """Clear every part, and write those that DETAILS lists."""
+    """Clear every part, and write the details."""
     cells, discarded = sight.cells, at[Part.DISCARDS]
     for cell in range(at[Part.SIGHT_SIZE]):
         cells[cell] = 0
