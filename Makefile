@@ -35,14 +35,14 @@ test: .venv/.installed-dev
 floors: export NUMBA_CACHE_DIR = $(CURDIR)/$(FLOORS)/cache
 floors: $(FLOORS)/.installed
 	for rules in tang flip no-mercy; do $(FLOORS)/bin/unosim replay $$rules > /dev/null & done; wait
-	$(FLOORS)/bin/pytest tests/test_every_command.py tests/test_frames.py tests/test_signature.py
+	$(FLOORS)/bin/pytest tests/test_every_command.py tests/test_frames.py tests/test_signature.py tests/learning/test_learned.py::test_practice_is_the_same_on_any_threads_and_any_machine
 
 reports: .venv/.installed
 	$(BIN)/python -m analysis
 
 benchmarks: .venv/.installed-dev
 	$(INSTALL) rlcard==1.2.0
-	for name in speed events release start report sweep batch expert advise balance; do $(BIN)/python -m benchmarks.$$name || exit; done
+	for name in speed events release start report sweep batch expert learned advise balance; do $(BIN)/python -m benchmarks.$$name || exit; done
 
 .venv/pyvenv.cfg: always
 	@$(VENV) .venv 3.11 "" "$(PYTHON)"

@@ -10,6 +10,7 @@ import pytest
 
 from unosim.cli.group import run_command
 from unosim.rules.notices import forget_told
+from unosim.run import practice, practised
 
 # A shell ignores Ctrl-C in a background job, and the processes that tests interrupt would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -54,3 +55,11 @@ def unosim_process(tmp_path):
 def fresh_notices():
     """A notice that a part changes nothing comes once in a process, and each test stands for a process."""
     forget_told()
+
+
+@pytest.fixture(autouse=True, scope="session")
+def short_practice(tmp_path_factory):
+    """`learned` practises only briefly, and so must not use the user's cache."""
+    cache = tmp_path_factory.mktemp("learned")
+    with patch.object(practice, "MAX_BATCHES", 20), patch.object(practised, "_cache_file", cache.joinpath):
+        yield

@@ -39,7 +39,7 @@ SETUP = ("make ", "pip ", "python3 -m venv")  # what runs the tests cannot be ru
 NOT_RUN = {"formula", "shell-session"}  # the second is for commands on several machines
 
 # All that an example may say on stderr. Anything else is a notice that the reader would get and not expect.
-USUAL_NOTICES = ["Compiling the engine", r"^Wrote ", r"about \S+ left$"]
+USUAL_NOTICES = ["^Compiling ", "^`learned` first practises", r"^Wrote ", r"about \S+ left$"]
 PLAIN_COMMAND = re.compile(r"""unosim (?P<words>(?:[^'"$`*|&;<>]|'[^']*'|"[^"$`]*")*)(?:> (?P<file>[\w.]+))?""")
 BROKEN = re.compile(r"\b(nan|inf|None|Empty DataFrame|Traceback)\b|object at 0x")
 

@@ -21,7 +21,7 @@ from unosim.experiments import tune
 
 SNAPSHOTS = Path(__file__).parent / "snapshots"
 COMMANDS = group.unosim.list_commands(click.Context(group.unosim))
-BY_CHANCE = re.compile(r"^(Compiling the engine.*|.* about \S+ left)\n", re.MULTILINE)
+BY_CHANCE = re.compile(r"^(Compiling .*|`learned` first practises.*|.* about \S+ left)\n", re.MULTILINE)
 
 
 def typed_lines(command):

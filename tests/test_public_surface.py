@@ -23,6 +23,8 @@ FUNCTIONS = {
     "compare": f"base *others {COUNTS} {LINEUP} {DIFFERENCES} {SETUP}",
     "compiled": "function weights=()",
     "describe": "rules=None * strategy=None",
+    "learn": "rules='tang' * players=4 field=None games=None seed=0 threads=None out=None"
+    " overwrite=False progress=None",
     "load": "folder",
     "match": f"rules='tang' * players=None matches=None {LINEUP} slot=None precision=None save_games=False {SETUP}",
     "plot": "rows label='' * par=None ax=None",
@@ -36,7 +38,7 @@ FUNCTIONS = {
     "tournament": f"strategies * rules='tang' field=None players=None games=100000 seed=0 {SETUP}",
     "tune": "strategy='casual' * rules='tang' field=None players=None games=500000 seed=0 threads=None out=None"
     " overwrite=False progress=None",
-    "worth": f"rules='tang' * without=False players=None games=None {LINEUP} slot=None margin=None precision=None"
+    "worth": f"rules='tang' * without=False practised=None players=None games=None {LINEUP} slot=None margin=None precision=None"
     f" save_games=False drama=False {SETUP}",
 }
 
@@ -49,12 +51,13 @@ OPTIONS = {
     "compare": f"{SEATED} {KEPT} plot games matches slot drama margin precision save-games",
     "sweep": f"{SEATED} {KEPT} toggle vary effects metric best games matches slot drama margin precision save-games"
     " plot",
-    "worth": f"{SEATED} {KEPT} plot without games slot drama margin precision save-games",
+    "worth": f"{SEATED} {KEPT} plot without practised games slot drama margin precision save-games",
     "advise": f"{SEATED} hand top others colour pending previous-colour gone lacks field game turn games format"
     " threads",
     "balance": f"{SEATED} {KEPT} even target toggle vary games slot",
     "tournament": f"{KEPT} plot rules field players games seed",
     "tune": "rules out field players games seed format threads overwrite",
+    "learn": "out field players games seed format threads overwrite",
     "report": f"{SEATED} out title games slot margin threads cluster overwrite",
     "resume": "games matches format plot threads cluster",
     "rules": "format",

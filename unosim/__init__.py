@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from unosim.experiments.compare import compare as compare
     from unosim.experiments.folders import load as load
     from unosim.experiments.folders import resume as resume
+    from unosim.experiments.learn import learn as learn
     from unosim.experiments.replay import replay as replay
     from unosim.experiments.report import report as report
     from unosim.experiments.simulate import match as match
@@ -31,7 +32,7 @@ if TYPE_CHECKING:
 
 __version__ = RELEASE
 
-_IN_OWN_FILES = ("balance", "compare", "replay", "report", "simulate", "sweep", "tournament", "tune", "worth")
+_IN_OWN_FILES = ("balance", "compare", "learn", "replay", "report", "simulate", "sweep", "tournament", "tune", "worth")
 _HOMES = {name: f"experiments.{name}" for name in _IN_OWN_FILES} | {
     "InputError": "errors",
     "PASS": "strategy.function",

@@ -9,6 +9,7 @@ from unosim.errors import printable
 from unosim.reporting.blocks import Block
 from unosim.reporting.topics.balance import balance_blocks
 from unosim.reporting.topics.comparison import comparison_blocks
+from unosim.reporting.topics.practice import learn_blocks
 from unosim.reporting.topics.run import run_blocks
 from unosim.reporting.topics.sweep import effects_blocks, sweep_blocks
 from unosim.reporting.topics.tournament import tournament_blocks, tune_blocks
@@ -30,6 +31,7 @@ BLOCKS: dict[str, Callable[[RunRecord], Iterable[Block]]] = {
     "worth": worth_blocks,
     "tournament": tournament_blocks,
     "tune": tune_blocks,
+    "learn": learn_blocks,
 }
 
 

@@ -14,6 +14,7 @@ from unosim.cli.options import (
     EXECUTION,
     LINEUP,
     MATCHES_HELP,
+    PRACTISED,
     as_one,
     complete_rules,
     complete_strategy,
@@ -218,6 +219,7 @@ def balance(rules: tuple[str, ...], **arguments: Any) -> None:
 @_command
 @click.argument("rules", nargs=-1, shell_complete=complete_rules)
 @option("--without", is_flag=True, help="Take each card out of the deck in turn, and show what changes.")
+@PRACTISED
 @options("players", "games", *LINEUP, "seed", players="Player counts, like 4, 2-6 or 2,4,8.  [default: 4]")
 @options("slot", "drama", "margin", margin="With --without, the difference too small to matter.  [default: 2%]")
 @options("precision", precision="Play until intervals are this narrow, like worth=0.001.")
@@ -266,6 +268,27 @@ def tune(**arguments: Any) -> None:
     The search starts from STRATEGY, by default casual, and takes a few minutes.
     """
     _answer("tune", **arguments)
+
+
+@_command
+@click.argument("rules", nargs=-1, shell_complete=complete_rules)
+@option("--out", metavar="FILE", help="The .json file to write, which then serves as a strategy.")
+@option("--field", metavar="STRATEGY", help="The strategy of the other seats.  [default: itself]")
+@options(
+    *("players", "games", "seed", "format", "threads", "overwrite"),
+    players="One player count.  [default: 4]",
+    games="Games of practice.  [default: as many as `learned` plays]",
+    overwrite=OVERWRITE_FILE,
+)
+def learn(rules: tuple[str, ...], **arguments: Any) -> None:
+    """How would somebody play who knows these rules?
+
+    A player practises under RULES, by default tang. It is then tested beside expert, and gives tips.
+
+    \b
+      unosim learn ours.toml --players 4 --field casual --out mine.json
+    """
+    _answer("learn", *as_one(rules), **arguments)
 
 
 @_command

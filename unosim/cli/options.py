@@ -141,3 +141,11 @@ def separate_rule_sets(words: Iterable[str]) -> list[list[str]]:
                 f"To add it to the first, leave out the space: {quoted(typed[0] + later)}."
             )
     return [typed] if typed else []
+
+
+PRACTISED = click.option(
+    "--practised/--no-practised",
+    default=None,
+    callback=lambda _, __, value: None if value is None else str(value),  # as text, or `given` would drop a no
+    help="Also play with `learned`, which practises first.  [default: where the deck rewards it]",
+)

@@ -16,6 +16,7 @@ from unosim.rules.expression import DEFAULT_BASE
 from unosim.rules.seats import USUAL_PLAYERS
 from unosim.stats.worth import WORTH, card_figures, hands_can_differ
 from unosim.strategy.script import DEFAULT_STRATEGY, StrategyLike
+from unosim.summaries.practised import with_practised_tables
 from unosim.summaries.record import RunRecord
 
 
@@ -23,6 +24,7 @@ def worth(
     rules: RulesLike | Iterable[RulesLike] = DEFAULT_BASE,
     *,
     without: bool = False,
+    practised: bool | None = None,
     players: Players | None = None,
     games: Count | None = None,
     strategy: StrategyLike = DEFAULT_STRATEGY,
@@ -44,11 +46,17 @@ def worth(
     """What each card in a dealt hand adds to the chance of winning, from `games` games (a million) of `players` (4).
 
     With `without`, each card is taken out of the deck in turn instead, and the result is that of `compare`, with drama.
+    `practised` adds the worth at a table of `learned`. By default the deck settles that.
     """
     players = USUAL_PLAYERS if players is None and seats is None else players
     request, without = read_request(locals(), USUAL_GAMES), read_switch("without", without)
     if margin is not None and not without:
         raise InputError("`margin` is for the verdicts of `without`, so it cannot be given alone.")
+    asked = None if practised is None else read_switch("practised", practised)
+    if asked and without:
+        raise InputError(
+            "`without` compares whole decks, so it cannot be `practised`. Give `learned` as the `strategy`."
+        )
     request, rule_sets = replace(request, drama=request.drama or without), read_rule_sets(rules)
     if without and len(rule_sets) > 1:
         raise InputError(f"`without` takes cards out of one rule set, and {quoted(rule_sets[1].name)} is a second.")
@@ -57,7 +65,8 @@ def worth(
         removals = without_each_card(jobs)
         cards = {rule_set.name: card for card, rule_set in removals.items()}
         return Comparison(execute(request.comparison(jobs, list(removals.values()), cards), request.setup))
-    record = execute(request.plan("worth", (replace(job, worth=True) for job in jobs)), request.setup)
+    jobs = with_practised_tables([replace(job, worth=True) for job in jobs], request.count, asked)
+    record = execute(request.plan("worth", jobs), request.setup)
     _tell_doubts(record)
     return CardWorth(record)
 

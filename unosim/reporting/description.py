@@ -22,6 +22,7 @@ from unosim.rules.parts import Part, RulesLike, bases, house_rules
 from unosim.rules.values import Value, spelt
 from unosim.strategy.language import Decision
 from unosim.strategy.script import (
+    LEARNED,
     StrategyLike,
     built_in_strategies,
     check_without_rules,
@@ -94,7 +95,7 @@ def _bullets(heading: str, sentences: Iterable[str]) -> list[Block]:
 
 
 def list_strategies() -> Contents:
-    described = {name: find_strategy(name).description for name in built_in_strategies()}
+    described = {name: find_strategy(name).description for name in sorted([*built_in_strategies(), LEARNED])}
     examples = "unosim strategies expert\nunosim tournament expert casual random"
     points = Points([Point(f"{name} ", description) for name, description in described.items()])
     rows = [{"name": name, "description": description} for name, description in described.items()]

@@ -1,9 +1,10 @@
-"""The results that recommend something: rules from `balance`, a script from `tune`, and a move from `advise`."""
+"""The results that recommend something: rules from `balance`, a player from `tune` or `learn`, or a move."""
 
 from typing import TYPE_CHECKING
 
 from unosim.reporting.terminal import as_text
 from unosim.reporting.topics.balance import balance_blocks
+from unosim.reporting.topics.practice import TIP_COLUMNS, learn_blocks, tip_rows
 from unosim.results.base import Summarised, frame
 from unosim.summaries import advice
 from unosim.summaries.record import RunRecord
@@ -41,6 +42,24 @@ class Tuning(Summarised):
 
     def _caption(self) -> str:
         return repr(self.strategy)
+
+
+class Learning(Summarised):
+    """The new player is in `strategy`, and `summary()` is how it and `expert` did on games that practice never saw."""
+
+    def __init__(self, record: RunRecord) -> None:
+        super().__init__(record)
+        self.strategy = record.plan.jobs[0].lineup.strategies[0]
+
+    def tips(self) -> "pd.DataFrame":
+        """Return when it lays each card that has an effect, and how often it draws on purpose, as the card `pass`."""
+        return frame(tip_rows(self._record.plan.details), TIP_COLUMNS)
+
+    def __repr__(self) -> str:
+        return as_text(learn_blocks(self._record))
+
+    def _repr_html_(self) -> None:
+        """A notebook shows the text."""
 
 
 class Advice(Summarised):

@@ -6,7 +6,7 @@ from unosim.errors import InputError
 from unosim.results.base import Summarised, frame
 from unosim.run.job import JOB_COLUMNS
 from unosim.stats.figures import ALL
-from unosim.stats.worth import WORTH
+from unosim.stats.worth import WORTH, WORTH_PRACTISED
 from unosim.summaries import runs, sweeps
 from unosim.summaries.commands import is_complete
 
@@ -97,7 +97,8 @@ class CardWorth(Results):
 
     def _overview(self) -> "pd.DataFrame":
         rows = self.summary()
-        ranked = rows[rows["metric"] == WORTH].sort_values([*JOB_COLUMNS, "estimate"], ascending=[True] * 3 + [False])
+        ranked = rows[rows["metric"].isin((WORTH, WORTH_PRACTISED))]
+        ranked = ranked.sort_values([*JOB_COLUMNS, "metric", "estimate"], ascending=[True] * 4 + [False])
         return ranked.reset_index(drop=True)
 
 

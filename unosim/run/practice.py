@@ -37,7 +37,7 @@ FIRST_PASSING = -2  # the score that passing starts with, or early games would n
 MIN_TURN_LIMIT = 1000
 STALLING_WORK = 500_000  # turns and cards that are watched to see how often it draws on purpose
 ON_A_TURN = Aspect.MOMENT + Moment.TURN
-PATIENCE = 5_000_000  # turns and cards without a won game, after which practice gives up
+HOPELESS = 5_000_000  # turns and cards without a won game, after which practice gives up
 
 # Unless it is given a number of games, practice ends at this many batches, or when it has cost so many casual games.
 MAX_BATCHES = 4000
@@ -53,6 +53,7 @@ class _Pupil:
     def __init__(self, job: Job, turn_limit: int) -> None:
         self.table = table_for(job)
         self.table.seed, self.table.turn_limit = ~job.seed, turn_limit  # no run has a seed below 0
+        self.table.rules.play_to_last_place = False  # the first seat out wins, so the rest would teach nothing
         self.learner: Learner = kept_with(self.table)[Practice.AT_THE_TABLE]
         self.learner.practises = True
         self.sheet, self.won = blank(Sheet, build_of(self.table)), 0
@@ -73,18 +74,23 @@ def _blocks(weights: Weights) -> list[NDArray[np.int32]]:
     return [as_numpy(block, np.int32) for block in (*weights.scorings, weights.critic)]
 
 
+def _batch(job: Job) -> int:
+    return BATCH // sum(map(practises, job.lineup.strategies))
+
+
+def most_games(job: Job) -> int:
+    """Return the games that practice plays, unless they cost too much."""
+    return MAX_BATCHES * _batch(job)
+
+
 def practise(job: Job, threads: int, games: int | None = None, progress: Progress | None = None) -> Policy:
     """Return the policy that the job's `learned` seats come to. Its `games` are 0 if no game could be finished."""
     rules = job.rule_set.rules
     policy = Policy(deck_mark(rules.deck), classes_under(rules), bytes(WEIGHTS), _in_words(job))
-    batch = BATCH // sum(map(practises, job.lineup.strategies))
-    threads = 1 if is_interpreted(job) else threads
+    batch, threads = _batch(job), 1 if is_interpreted(job) else min(threads, os.cpu_count() or 1)
     casual_work, casual_turns = _casual_game(job)
     turn_limit = min(rules.limits_turns, max(MIN_TURN_LIMIT, 10 * casual_turns))
-    pupils = [
-        _Pupil(replace(job, policy=policy), turn_limit)
-        for _ in range(max(1, min(threads, os.cpu_count() or 1, batch // MIN_GAMES_A_THREAD)))
-    ]
+    pupils = [_Pupil(replace(job, policy=policy), turn_limit) for _ in range(min(threads, batch // MIN_GAMES_A_THREAD))]
     optimisers, budget = _first_weights(pupils[0], job.seed), CASUAL_GAMES * min(casual_work, MAX_CASUAL_WORK)
     played, done = 0, 0.0
     with ThreadPoolExecutor(len(pupils), "unosim") as pool:
@@ -94,11 +100,11 @@ def practise(job: Job, threads: int, games: int | None = None, progress: Progres
                 _play_batch(pool, pupils, range(played, played + size), optimisers, 1 - done)
                 played += size
                 work, won = sum(pupil.sheet.work for pupil in pupils), sum(pupil.won for pupil in pupils)
-                if not won and work > PATIENCE:
+                if not won and work > HOPELESS:
                     break
                 cost = COST_OF_WORK * work + COST_OF_DECISION * sum(pupil.learner.decisions for pupil in pupils)
                 by_cost = (cost + COST_OF_BATCH * played / batch) / budget
-                done = played / games if games else max(played / (batch * MAX_BATCHES), by_cost)
+                done = played / games if games else max(played / most_games(job), by_cost)
                 if progress:
                     progress(played, round(played / min(done, 1)))
         finally:

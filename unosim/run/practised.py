@@ -14,10 +14,10 @@ import platformdirs
 from unosim.errors import InputError, notify, quoted
 from unosim.run.functions import has_functions
 from unosim.run.job import Job
-from unosim.run.practice import BATCH, MAX_BATCHES, Progress, practise
+from unosim.run.practice import Progress, most_games, practise
 from unosim.strategy.lineup import Lineup, Seating
 from unosim.strategy.policy import Policy, deck_mark, policy_content, read_policy
-from unosim.strategy.script import behaviour_mark, deciders_of, practises
+from unosim.strategy.script import behaviour_mark, deciders_of
 
 PACKAGE = Path(__file__).parents[1]
 SOURCES = ("engine/**/*.py", "run/adam.py", "run/learners.py", "run/practice.py", "strategy/policy.py")
@@ -29,28 +29,28 @@ _in_memory: dict[str, Policy] = {}
 def practised(jobs: Sequence[Job], threads: int, progress: Progress | None = None) -> list[Job]:
     """Return the jobs ready to play. Weights that were made for another deck are refused first."""
     for job in jobs:
-        _check_decks(job)
+        check_decks(job)
     tables = {job: practice_table(job) for job in jobs if job.practises and not job.policy}
     keys = {job: _key(table) + _request_of(job) for job, table in tables.items()}
     policies = {key: _kept(key) for key in keys.values()}
     lacking = {key: tables[job] for job, key in keys.items() if not policies[key]}
     if lacking:
         where = "its table" if len(lacking) == 1 else f"each of {len(lacking):,} tables"
-        most = sum(MAX_BATCHES * (BATCH // sum(map(practises, table.lineup.strategies))) for table in lacking.values())
+        most = sum(map(most_games, lacking.values()))
         kept = "is not kept, as a function takes part" if any(map(has_functions, lacking.values())) else "is kept"
         notify(f"`learned` first practises at {where}, for up to {most:,} games in all. What it learns {kept}.")
-    before = 0
-    for number, (key, table) in enumerate(lacking.items()):
-        played = 0
+    finished = played = 0
 
-        def tell(done: int, total: int, to_come: int = len(lacking) - number, before: int = before) -> None:
-            nonlocal played
-            played = done
-            if progress:
-                progress(before + done, before + total * to_come)
+    def tell(done: int, total: int) -> None:
+        nonlocal played
+        played = done
+        if progress:
+            progress(finished + done, finished + total * len(lacking))
 
+    for key, table in list(lacking.items()):
         policies[key] = _in_memory[key] = policy = practise(table, threads, progress=tell)
-        before += played
+        finished += played
+        del lacking[key]
         if not policy.games:
             notify(f"{cannot_practise(table)} It plays without practice.")
         elif not has_functions(table):
@@ -71,7 +71,7 @@ def practice_table(job: Job, seed: int = 0) -> Job:
     return Job(job.rule_set, Lineup("", in_order, seating=Seating.SHUFFLE), seed)
 
 
-def _check_decks(job: Job) -> None:
+def check_decks(job: Job) -> None:
     for strategy in {id(strategy): strategy for strategy in job.lineup.strategies}.values():
         policies = (decider for decider in deciders_of(strategy).values() if isinstance(decider, Policy))
         if (policy := next(policies, None)) and policy.deck != deck_mark(job.rule_set.rules.deck):

@@ -13,14 +13,13 @@ from unosim.engine.tallies.counts import COLUMNS
 from unosim.engine.tallies.sheet import BATCHES
 from unosim.run.job import Job, features_of
 from unosim.run.tally import Tally
-from unosim.stats.figures import Figure, FigureKind, FigureSource, Slot, figures, metric_of
+from unosim.stats.figures import RATES, Figure, FigureKind, FigureSource, Slot, figures, metric_of
 from unosim.stats.intervals import TAIL, Estimate, Floats, Z, imbalance_leaving_out, ratios_leaving_out
 
 MIN_BATCHES = 30
 MIN_SAME_GAMES = 100  # fewer games than this can all go the same way by luck
 CLEAR_OF_ZERO = 4  # standard errors; nearer to 0, seat_imbalance bends too sharply for the jackknife
 ROUNDING = 1e-13
-RATES = (FigureKind.RATE, FigureKind.WIN_RATE)
 PLAY_COLUMNS = np.r_[
     tuple(span for name, span in COLUMNS.items() if name not in ("seconds", "points", "points_left_by_player"))
 ]
@@ -50,6 +49,8 @@ class Difference(NamedTuple):
     p: float
     n: int
     played: int
+    practised: bool = False
+    """The luck of practice is part of its error, and more games leave that as it is."""
 
     @property
     def change(self) -> Estimate:
@@ -100,6 +101,7 @@ class _Design:
         self.changed = self.owners @ _marks([block[-1] for block in blocks], len(arms))
         self.unchanged = self.changed - self.owners @ self.signs
         self.members = self.owners @ _matrix(blocks, [[1] * len(block) for block in blocks], len(arms))
+        self.practised = any(job.practises for job, _ in arms)
         self.tallies = [tally for _, tally in arms]
         self.games = [_fingerprint(job, tally) for job, tally in arms]
         self.played = self.least(np.array([tally.played for _, tally in arms]))
@@ -124,7 +126,7 @@ class _Design:
                 uncut = special.stdtrit(counts - 1, 1 - TAIL) * errors
                 below, above = (np.where(np.isclose(side, uncut), side, uncut) for side in (below, above))
             spread = self._combined(signs, difference, below, above, first)
-            if first.batches is not None:
+            if all(figure.batches is not None for figure in by_arm):
                 trusted, paired = self._jackknife(weights, difference, by_arm)
                 spread = np.where(trusted, paired, spread)
         if first.kind in RATES:  # a share moves by 1 at most, and an interaction by 2
@@ -133,7 +135,9 @@ class _Design:
         columns = np.vstack([baseline, estimate, difference, spread]).T.tolist()
         shared = self.least(np.array([number in panel for number in numbers]))
         return [
-            Difference._make((first.metric, first.group, first.kind, first.step, *values, int(n), int(played)))
+            Difference._make(
+                (first.metric, first.group, first.kind, first.step, *values, int(n), int(played), self.practised)
+            )
             if in_all
             else None
             for values, n, played, in_all in zip(columns, self.least(counts), self.played, shared, strict=True)

@@ -14,7 +14,7 @@ from unosim.engine.tallies.counts import COLUMNS, WHOLE_WIN, Cause, Feature
 from unosim.engine.tallies.sheet import BINS
 from unosim.run.job import Job
 from unosim.run.tally import Tally
-from unosim.stats import intervals
+from unosim.stats import intervals, practice
 from unosim.stats.intervals import Estimate, jackknife, ratios_leaving_out
 from unosim.stats.metrics import COUNTED_METRICS, METRICS_BY_NAME, Metric
 
@@ -55,6 +55,7 @@ class FigureKind(Enum):
 
 SHARES = (FigureKind.WIN_RATE, FigureKind.RATE, FigureKind.IMBALANCE, FigureKind.SLOPE)
 """These are shown in percent."""
+RATES = (FigureKind.RATE, FigureKind.WIN_RATE)
 
 
 class Figure(NamedTuple):
@@ -139,11 +140,27 @@ def figures(
         first, last = slot.in_seconds()
         within = int(counts[(first <= seconds) & (seconds <= last)].sum())
         found.append(Figure("within_slot_rate", ALL, FigureKind.RATE, intervals.share(within, tally.played)))
-    limits = _limits(job)
+    found, limits = [with_practice(job, figure) for figure in found] if job.practises else found, _limits(job)
     return [
         figure._replace(value=figure.value.within(*limits[figure.metric])) if figure.metric in limits else figure
         for figure in found
     ]
+
+
+def with_practice(job: Job, figure: Figure) -> Figure:
+    """Widen a figure for the luck of practice. Each rule set has its own, so differences cannot pair that away."""
+    value, least, most = figure.value, 0.0, 1.0 if figure.kind in RATES else math.inf
+    if figure.kind == FigureKind.SLOPE:
+        deviation, least = practice.of_worth(job, value.estimate), -1.0
+    elif figure.kind == FigureKind.WIN_RATE:
+        deviation = practice.of_win_rate(job)
+    elif figure.kind == FigureKind.IMBALANCE:
+        deviation = practice.of_win_rate(job) * job.teams
+    else:
+        deviation = practice.of_count(job, min(value.estimate, most - value.estimate))
+    return (
+        figure._replace(value=value.blurred(deviation).within(least, most), batches=None) if deviation > 0 else figure
+    )
 
 
 def _limits(job: Job) -> dict[str, tuple[float, float]]:

@@ -33,6 +33,13 @@ class Estimate(NamedTuple):
     def per(self, unit: float) -> "Estimate":
         return Estimate(self.estimate / unit, self.se / unit, self.low / unit, self.high / unit, self.n)
 
+    def blurred(self, deviation: float) -> "Estimate":
+        """Allow for a further, independent error with this standard deviation."""
+        below, above = (math.hypot(end - self.estimate, Z * deviation) for end in (self.low, self.high))
+        return Estimate(
+            self.estimate, math.hypot(self.se, deviation), self.estimate - below, self.estimate + above, self.n
+        )
+
     def within(self, least: float, most: float = math.inf) -> "Estimate":
         """Cut the interval to what is possible. The true value lies there, so it is covered just as often."""
         return self._replace(

@@ -231,6 +231,14 @@ ROWS = (
         group_label="worth of {}",
         more_is_better=True,
     ),
+    Metric(
+        "worth_practised",
+        "",
+        "The same at a table of `learned`.",
+        group="card",
+        group_label="practised worth of {}",
+        more_is_better=True,
+    ),
     Metric("played", "card", "Copies laid from hands.", group="card", group_label="copies of {} played"),
     Metric(
         "left",

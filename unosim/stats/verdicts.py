@@ -56,6 +56,8 @@ class Finding(NamedTuple):
     def games_to_settle(self) -> float:
         """Estimate how many games in all would give a verdict four times in five, if the difference is as it seems."""
         value = self.value
+        if value.practised:
+            return math.inf
         if value.kind == FigureKind.RATE and value.baseline == value.estimate and value.estimate in (0, 1):
             return 2 * Z * Z / self.margin  # with no event, an interval narrows with the games, not with their root
         size, z = abs(value.difference), -float(special.ndtri(TAIL / max(1, self.family)))

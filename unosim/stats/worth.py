@@ -12,10 +12,11 @@ from unosim.run.job import Job
 from unosim.run.tally import CARD_COLUMNS, Integers, Tally
 from unosim.stats import intervals
 from unosim.stats.differences import MIN_BATCHES, ROUNDING
-from unosim.stats.figures import Figure, FigureKind, Slot, figures
+from unosim.stats.figures import Figure, FigureKind, Slot, figures, with_practice
 from unosim.stats.intervals import Estimate, Floats, jackknife
 
 CARD_METRICS = PLAYED, LEFT, WORTH = "played", "left", "worth"
+WORTH_PRACTISED = "worth_practised"
 CARD_WIDTH = max(columns.stop for columns in CARD_COLUMNS.values())
 
 
@@ -38,10 +39,10 @@ def card_figures(job: Job, tally: Tally) -> Iterator[Figure]:
     for metric in (PLAYED, LEFT):
         for card, by_batch in by_card.items():
             total, squares = (sum(_column(by_batch, name).tolist()) for name in (metric, f"{metric}_squares"))
-            yield Figure(metric, card, FigureKind.MEAN, intervals.mean(total, squares, won))
+            yield with_practice(job, Figure(metric, card, FigureKind.MEAN, intervals.mean(total, squares, won)))
     for card in filter(dealt.get, groups):
         value = _worth(job, tally, by_card[card], dealt[card] / dealt.total())
-        yield Figure(WORTH, card, FigureKind.SLOPE, value, step=1 / job.teams)
+        yield with_practice(job, Figure(WORTH, card, FigureKind.SLOPE, value, step=1 / job.teams))
 
 
 def figures_with_cards(

@@ -31,7 +31,7 @@ from unosim.strategy.behaviour import (
 from unosim.strategy.function import run_file
 from unosim.strategy.language import FOLLOW_PLAY, WORDS, Decision, Options, Slip
 from unosim.strategy.lines import Line, no_such_word
-from unosim.strategy.policy import Practice, read_policy
+from unosim.strategy.policy import Policy, Practice, read_policy
 
 DEFAULT_STRATEGY = "casual"
 LEARNED = Practice.AT_THE_TABLE.value
@@ -128,6 +128,10 @@ def deciding_by(decider: Decider, name: str, description: str) -> Strategy:
     return with_deciders(script, dict.fromkeys(Decision, decider))
 
 
+def playing_by(policy: Policy, name: str) -> Strategy:
+    return deciding_by(policy, name, f"Has practised under {policy.table}.")
+
+
 def with_lines(strategy: Strategy, decision: Decision, lines: Iterable[Line]) -> Strategy:
     changed = copy.copy(strategy)
     changed._behaviour = replace(strategy._behaviour, lines={**written_lines(strategy), decision: tuple(lines)})
@@ -218,8 +222,7 @@ def _script(name: str, path: Path | None, opened: tuple[Path, ...] = ()) -> Stra
     if path is None:
         return deciding_by(Practice.AT_THE_TABLE, name, "Practises at the table where it is to sit, under any rules.")
     if path.suffix.lower() == ".json":
-        policy = read_policy(path)
-        return deciding_by(policy, name, f"Has practised under {policy.table}.")
+        return playing_by(read_policy(path), name)
     return _built_in(name) if path == built_in_strategies().get(name) else _read_script(name, path, opened)
 
 

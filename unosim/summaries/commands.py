@@ -11,15 +11,18 @@ from unosim.request.plan import Plan
 from unosim.request.precision import Width, look_at_or_after, shortfall
 from unosim.run.job import Job
 from unosim.run.tally import Tally
-from unosim.stats.figures import Figure
-from unosim.stats.worth import WORTH, hands_can_differ
+from unosim.stats.figures import Figure, FigureKind
+from unosim.stats.worth import hands_can_differ
 from unosim.summaries import advice, contrasts, runs, standings, sweeps, tournaments
 from unosim.summaries.contrasts import against_baseline, contrast
+from unosim.summaries.practised import MAX_PRACTISED_GAMES, practised_tables
 from unosim.summaries.record import Row, RunRecord, Tallies
 from unosim.summaries.runs import plan_figures, worth_figures
 
 Group: TypeAlias = tuple[Job, ...]
 """A group's jobs stop together."""
+
+MAX_USEFUL_GAMES = 2_000_000  # with `learned`, after which only the luck of practice is left in an interval
 
 
 class StopRule:
@@ -32,12 +35,16 @@ class StopRule:
     def groups(self) -> list[Group]:
         return [(job,) for job in dict.fromkeys(self.plan.jobs)]
 
+    def cap(self, group: Group) -> int:
+        count = self.plan.count_for(group[0])
+        return min(count, MAX_USEFUL_GAMES) if self.plan.precision and any(job.practises for job in group) else count
+
     def is_complete(self, tallies: Tallies) -> bool:
         return all(self.next_stop(group, tallies) is None for group in self.groups())
 
     def next_stop(self, group: Group, tallies: Tallies) -> int | None:
         """Return the count up to which these jobs are to play next, or None if they are done."""
-        cap, played = self.plan.count_for(group[0]), [tallies[job].played for job in group]
+        cap, played = self.cap(group), [tallies[job].played for job in group]
         if min(played) >= cap:
             return None
         if not self.plan.precision:
@@ -56,7 +63,7 @@ class StopRule:
             return self.plan.count_for(group[0])
         played = min(tallies[job].played for job in group)
         missed = self._worst_shortfall(group, tallies) if played else math.inf
-        return round(min(self.plan.count, played * missed * missed)) if missed < math.inf else played
+        return round(min(self.cap(group), played * missed * missed)) if missed < math.inf else played
 
     def figures(self, job: Job, tally: Tally, only: Container[str] | None = None) -> list[Figure]:
         """Return the figures that a precision can name. With `only`, the others may be left out."""
@@ -71,7 +78,7 @@ class StopRule:
 
     def _can_narrow(self, job: Job, figure: Figure) -> bool:
         """No number of games gives a slope to a card that fills every hand."""
-        return figure.metric != WORTH or hands_can_differ(job)
+        return figure.kind != FigureKind.SLOPE or hands_can_differ(job)
 
     def _worst_shortfall(self, group: Group, tallies: Tallies) -> float:
         """A rule set that is never won does not cut the others short."""
@@ -82,6 +89,10 @@ class StopRule:
 
 class WorthStopRule(StopRule):
     """The precision is of the cards' figures."""
+
+    def cap(self, group: Group) -> int:
+        is_added = group[0].practises and group[0] not in practised_tables(self.plan.jobs)
+        return min(super().cap(group), MAX_PRACTISED_GAMES) if is_added else super().cap(group)
 
     def figures(self, job: Job, tally: Tally, only: Container[str] | None = None) -> list[Figure]:
         return worth_figures(self.plan, job, tally)
@@ -121,6 +132,7 @@ COMMANDS = {
     "worth": Summary(runs.worth_rows, WorthStopRule),
     "balance": Summary(standings.balance_rows),
     "tournament": Summary(tournaments.tournament_rows),
+    "learn": Summary(tournaments.tournament_rows),
     "tune": Summary(tournaments.tuning_rows),
     "advise": Summary(advice.advice_rows),
 }

@@ -12,7 +12,8 @@ from unosim.request.plan import Plan
 from unosim.run.job import Job
 from unosim.run.tally import NONE, Tally
 from unosim.stats.figures import DRAMA_METRICS, Figure, figures, metric_columns
-from unosim.stats.worth import card_figures, figures_with_cards
+from unosim.stats.worth import WORTH, WORTH_PRACTISED, card_figures, figures_with_cards
+from unosim.summaries.practised import practised_tables
 from unosim.summaries.record import Row, RunRecord, once_per_record
 
 MAX_REMEMBERED = 10_000  # jobs whose figures stay in memory
@@ -79,9 +80,17 @@ def _in_units(value: int, unit: int) -> float:
 
 
 def worth_figures(plan: Plan, job: Job, tally: Tally) -> list[Figure]:
+    """A table of `learned` that was added to the plan gives only the worth, as `worth_practised`."""
+    if job.practises and job not in practised_tables(plan.jobs):
+        return [
+            figure._replace(metric=WORTH_PRACTISED) for figure in card_figures(job, tally) if figure.metric == WORTH
+        ]
     return [*card_figures(job, tally), *figures(job, tally, plan.slot, ON_REQUEST)]
 
 
 def worth_rows(record: RunRecord) -> Iterator[Row]:
-    for job, tally in record.tallies.items():
-        yield from (job.columns | figure.row() for figure in worth_figures(record.plan, job, tally))
+    for job, table in practised_tables(record.tallies).items():
+        for played in filter(None, (job, table)):
+            yield from (
+                job.columns | figure.row() for figure in worth_figures(record.plan, played, record.tallies[played])
+            )

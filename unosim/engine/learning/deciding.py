@@ -15,6 +15,8 @@ from unosim.engine.table.side import ROULETTE
 from unosim.engine.table.sizes import NO_CARD, Card
 from unosim.strategy.language import Decision
 
+PATIENCE = 1000  # turns, after which it plays whenever it can: a table that stalls might never finish
+
 
 def decide(table: Table, learner: Learner) -> int:
     step = learner.steps[learner.step_count]
@@ -27,7 +29,7 @@ def decide(table: Table, learner: Learner) -> int:
     if learner.practises:
         explore(table, learner, step)
     elif rarely(learner.counts_habits) and step.subject == Subject.CARD and moment == Moment.TURN:
-        _count_habits(learner, step)
+        _count_habits(table, learner, step)
     return learner.options[step.chosen].member
 
 
@@ -76,7 +78,8 @@ def _list_options(table: Table, learner: Learner, step: Step) -> None:
     while members:
         _add_option(table, learner, step, first(members))
         members = rest(members)
-    if table.question.may_pass:
+    is_draw = table.question.decision <= Decision.PLAY_DRAWN and table.question.freedom != Freedom.TAKES_ALL
+    if table.question.may_pass and not (rarely(table.counts.turns > PATIENCE) and is_draw):
         option = _new_option(learner, step, NO_CARD, PASSING)
         if table.colours and not table.pending:  # the colour stays as it is
             colour = side_in_play(table).colour_number[first(table.colours)]
@@ -120,7 +123,9 @@ def _score_options(learner: Learner, step: Step) -> None:
 
 
 @cold_kernel
-def _count_habits(learner: Learner, step: Step) -> None:
+def _count_habits(table: Table, learner: Learner, step: Step) -> None:
+    if table.hands[step.seat].size == 1 or step.end_option - step.first_option == 1:  # there is nothing to think about
+        return
     clear(learner.by_class)
     for number in range(step.first_option, step.end_option):
         learner.by_class[learner.options[number].of_class] = 1

@@ -95,7 +95,8 @@ def _check(plan: Plan) -> None:
     if plan.precision:
         # Which metrics a job has depends on these alone, and a big sweep has too many jobs to ask each.
         samples = {
-            (bool(job.lineup.names), job.in_teams, job.rule_set.rules.play_to_last_place): job for job in plan.jobs
+            (bool(job.lineup.names), job.in_teams, job.rule_set.rules.play_to_last_place, job.practises): job
+            for job in plan.jobs
         }
         metrics = (figure.metric for job in samples.values() for figure in stop_rule_of(plan).figures(job, Tally()))
         check_metrics("precision", (target.metric for target in plan.precision), metrics)
@@ -112,7 +113,9 @@ def tell_shortcomings(record: RunRecord) -> None:
         for job, missed in stop_rule.shortfalls(group, record.tallies).items():
             if missed > 1:
                 never_won = any(not record.tallies[arm].total("won") for arm in (group[0], job))
-                why = f"no {things} were {won}" if never_won else f"it stopped at the cap of {plan.count:,} {things}"
+                why = f"it stopped at the cap of {plan.count:,} {things}"
+                why = "the luck of practice is wider than that" if stop_rule.cap(group) < plan.count else why
+                why = f"no {things} were {won}" if never_won else why
                 notices.append(
                     f"With {job.players} players, {quoted(job.rule_set.name)} did not reach the precision: {why}."
                 )

@@ -14,7 +14,7 @@ from unosim.reporting.topics.verdict import full_table
 from unosim.request.options import USUAL_MARGIN
 from unosim.request.plan import Plan
 from unosim.rules.values import spelt
-from unosim.strategy.script import built_in_strategies, find_strategy
+from unosim.strategy.script import LEARNED, built_in_strategies, find_strategy
 from unosim.summaries.report import ReportRun
 from unosim.wording.numbers import exact_percent, percent_and_range, plus_minus, tenths
 from unosim.wording.phrases import capital, least_to_most, named, one_line
@@ -125,7 +125,7 @@ def how_to_reproduce(run: ReportRun, title: str | None, complete: bool) -> Block
         yield Command(f"{made_by} With that release, the following {same}.{files}", "\n".join(_commands(run, title)))
     else:
         yield Paragraph(f"{made_by} No command makes it again, as a command line cannot name its rules or players.")
-    built_in = set(map(find_strategy, built_in_strategies()))
+    built_in = set(map(find_strategy, [*built_in_strategies(), LEARNED]))
     seated = dict.fromkeys(strategy for job in jobs for strategy in job.lineup.strategies)
     if others := [strategy for strategy in seated if strategy not in built_in]:
         files = " Each must be in a file of its name." if can_be_typed(jobs) else ""

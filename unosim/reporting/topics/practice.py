@@ -7,9 +7,10 @@ from unosim.reporting.blocks import Blocks, Heading, Note, Point, Points
 from unosim.reporting.topics.tournament import tournament_blocks
 from unosim.summaries.habits import GAPS, Habit, Split
 from unosim.summaries.record import Row, RunRecord
-from unosim.wording.phrases import in_words, listed, many
+from unosim.wording.phrases import in_words, listed, many, with_article
 
-TIPS_NOTE = "Tips count the turns on which the card could be laid and there was another choice."
+TIPS_NOTE = "Tips count the turns on which the card could be laid, was not the last, and there was another choice."
+TIP_COLUMNS = ("card", "rate", "when", "rate_then", "rate_otherwise", "n", "tip")
 HOLDERS = {
     Aspect.OWN_HAND: "it holds",
     Aspect.NEXT_HAND: "the next player holds",
@@ -31,7 +32,7 @@ def tips(habits: Iterable[Habit]) -> Points:
 
 
 def tip(habit: Habit) -> str:
-    names = listed(dict.fromkeys(card.name for card in habit.cards), "or")
+    names = listed(dict.fromkeys(with_article(card.name) for card in habit.cards), "or")
     does = f"It lays {names}" if habit.cards else "When it could play, it draws on purpose"
     if habit.split is None:
         return f"{does} {times_in(habit.rate.estimate)}."
@@ -42,9 +43,9 @@ def tip(habit: Habit) -> str:
 def tip_rows(habits: Iterable[Habit]) -> Iterator[Row]:
     for habit in habits:
         condition, when, otherwise = _more_often(habit.split) if habit.split else ("", *[habit.rate.estimate] * 2)
-        shares = {"rate": habit.rate.estimate, "when": condition, "rate_then": when, "rate_otherwise": otherwise}
         for card in [card.id for card in habit.cards] or ["pass"]:
-            yield {"card": card, **shares, "n": habit.rate.n, "tip": tip(habit)}
+            row = card, habit.rate.estimate, condition, when, otherwise, habit.rate.n, tip(habit)
+            yield dict(zip(TIP_COLUMNS, row, strict=True))
 
 
 def _more_often(split: Split) -> tuple[str, float, float]:
@@ -64,11 +65,13 @@ def _more_often(split: Split) -> tuple[str, float, float]:
 def times_in(share: float) -> str:
     """Say a share as a player would.
 
-    >>> [times_in(share) for share in (0, 0.004, 0.14, 0.52, 0.88, 0.97, 1)]
-    ['never', 'hardly ever', '1 time in 7', '5 times in 10', '9 times in 10', 'nearly always', 'always']
+    >>> [times_in(share) for share in (0, 0.004, 0.14, 0.88, 0.97, 1)]
+    ['never', 'hardly ever', 'one time in seven', 'nine times in ten', 'nearly always', 'always']
     """
     if share < 0.01:
         return "hardly ever" if share else "never"
     if share >= 0.95:
         return "nearly always" if share < 1 else "always"
-    return f"1 time in {round(1 / share)}" if share < 0.28 else f"{round(10 * share)} times in 10"
+    return (
+        f"one time in {in_words(round(1 / share))}" if share < 0.28 else f"{in_words(round(10 * share))} times in ten"
+    )

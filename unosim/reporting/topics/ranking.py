@@ -107,5 +107,8 @@ def to_settle(findings: Iterable[Finding]) -> int | None:
 
 
 def how_to_settle(unclear: Iterable[Finding], things: str) -> str:
+    unclear = list(unclear)
+    if any(finding.value.practised for finding in unclear):
+        return f"more {things} may not settle it, since practice has luck of its own"
     needed = to_settle(unclear)
     return f"about {needed:,} {things} each should settle it" if needed else f"play more {things}"

@@ -1,8 +1,10 @@
 """Which cards are strong, dead weight or seldom played, and what changes when each is taken out."""
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+from unosim.errors import join_words
 from unosim.reporting.blocks import Blocks, DataTable, Heading, Note, Paragraph, Point, Points
 from unosim.reporting.caveats import how_many_played, small_print, what_was_played
 from unosim.reporting.samples import Sample, by_rule_set
@@ -14,6 +16,7 @@ from unosim.stats.intervals import Estimate
 from unosim.stats.verdicts import widened
 from unosim.stats.worth import LEFT, PLAYED, WORTH, card_figures, copies_by_group, hands_can_differ
 from unosim.summaries.contrasts import comparison_findings
+from unosim.summaries.practised import practised_tables
 from unosim.summaries.record import RunRecord
 from unosim.wording.differences import change_in_short, percent_changed
 from unosim.wording.labels import worth_names
@@ -30,6 +33,7 @@ from unosim.wording.numbers import (
 from unosim.wording.phrases import capital, listed, many, nearest_count, with_article
 
 NEGLIGIBLE = 0.02  # of a fair share of the wins, like the usual margin of a comparison
+DEPENDS_ON_PRACTICE = 0.08  # of a fair share
 SELDOM = 0.5  # times as often as the deck's average copy
 
 
@@ -96,13 +100,40 @@ def worth_points(sample: Sample) -> list[Point]:
     return [Point(label, text) for label, sentences in topics.items() if (text := " ".join(sentences))]
 
 
-def worth_table(sample: Sample, caption: str = "") -> DataTable:
-    rows = [
-        [card.name, " / ".join(map(str, card.copies)), card.written, plus_minus(card.played), plus_minus(card.left)]
-        for card in ranked_cards(sample)
-    ]
+def worth_table(sample: Sample, caption: str = "", practised: Sample | None = None) -> DataTable:
     copies = "Copies" + ("\nfront / back" if sample.job.rule_set.rules.deck.is_two_sided else "")
-    return DataTable(caption, ["Card", copies, "Worth\nin points", "Played", "Left"], rows)
+    after = {card.id: card.written for card in ranked_cards(practised)} if practised else {}
+    columns: dict[str, Callable[[CardStanding], str]] = {
+        copies: lambda card: " / ".join(map(str, card.copies)),
+        "Worth\nin points": lambda card: card.written,
+        **({"After\npractice": lambda card: after[card.id]} if after else {}),
+        "Played": lambda card: plus_minus(card.played),
+        "Left": lambda card: plus_minus(card.left),
+    }
+    return tabulate("Card", {card.name: card for card in ranked_cards(sample)}, columns, caption)
+
+
+def practice_points(sample: Sample, practised: Sample) -> list[Point]:
+    """Name the cards whose worth clearly depends on practice, by enough to matter."""
+    if not practised.won:
+        return []
+    before, margin = {card.id: card for card in ranked_cards(sample)}, DEPENDS_ON_PRACTICE / sample.job.teams
+    changed = [
+        (before[card.id], card)
+        for card in ranked_cards(practised)
+        if abs(card.worth.estimate - before[card.id].worth.estimate)
+        > max(margin, math.hypot(give_or_take(card.for_verdict), give_or_take(before[card.id].for_verdict)))
+    ]
+    changes = [
+        f"{with_article(old.name)} goes from {_signed(old)} to {_signed(new)}"
+        for old, new in sorted(changed, key=lambda pair: -abs(pair[1].worth.estimate - pair[0].worth.estimate))
+    ]
+    text = f"Among players who have practised, {join_words(changes, 'and')} points." if changes else ""
+    return [Point("Practice", text or "No card's worth clearly depends on it.")]
+
+
+def _signed(card: CardStanding) -> str:
+    return about(card.points.estimate, give_or_take(card.points), signed=True)
 
 
 def worth_notes(samples: Sequence[Sample]) -> Blocks:
@@ -143,7 +174,9 @@ def _seldom_played(cards: Sequence[CardStanding]) -> Iterator[str]:
 
 
 def worth_blocks(run: RunRecord) -> Blocks:
-    for name, samples in by_rule_set(Sample(run, job) for job in run.tallies).items():
+    tables = practised_tables(run.tallies)
+    practised = {job: Sample(run, table) for job, table in tables.items() if table}
+    for name, samples in by_rule_set(Sample(run, job) for job in tables).items():
         by_players = {sample.players: sample for sample in samples}
         focus = by_players[nearest_count([sample.players for sample in samples if sample.won] or by_players)]
         yield Heading(f"The cards of {name}, played by {focus.job.lineup.label}: {how_many_played(samples)}")
@@ -151,12 +184,17 @@ def worth_blocks(run: RunRecord) -> Blocks:
         yield Paragraph(f"{worth_headline(focus)}.")
         if not focus.won:
             continue
-        yield worth_table(focus)
-        if points := worth_points(focus):
+        after = practised.get(focus.job)
+        yield worth_table(focus, practised=after)
+        if points := [*(practice_points(focus, after) if after else ()), *worth_points(focus)]:
             yield Points(points)
         if len(samples) > 1:
-            yield _by_players(samples, focus)
+            yield _by_players("Worth, by players", samples, focus)
+            if after:
+                yield _by_players("After practice", [practised[sample.job] for sample in samples], focus)
         yield from worth_notes(samples)
+        if after:
+            yield Note("After practice, every seat is `learned`, which has practised under these rules.")
         yield Note(f"With {focus.players} players, a fair share of the wins is {about(100 / focus.job.teams)} points.")
         yield Note(PLUS_MINUS_NOTE)
         if outcomes := outcome_columns(samples):
@@ -164,10 +202,10 @@ def worth_blocks(run: RunRecord) -> Blocks:
         yield from drama_blocks(samples)
 
 
-def _by_players(samples: Sequence[Sample], focus: Sample) -> DataTable:
+def _by_players(heading: str, samples: Sequence[Sample], focus: Sample) -> DataTable:
     cells = [{card.id: card.written for card in ranked_cards(sample)} for sample in samples]
     rows = [[card.name, *(column[card.id] for column in cells)] for card in ranked_cards(focus) if card.copies[0]]
-    return DataTable("", ["Worth, by players", *(str(sample.players) for sample in samples)], rows)
+    return DataTable("", [heading, *(str(sample.players) for sample in samples)], rows)
 
 
 REMOVAL_COLUMNS = {
