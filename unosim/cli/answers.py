@@ -37,10 +37,12 @@ BLOCKS: dict[str, Callable[[RunRecord], Iterable[Block]]] = {
 
 def show_results(format: str, results: Summarised, effects: bool, plot: OutputFile | None) -> None:
     record = record_of(results)
-    if effects:
-        show(format, effects_blocks(record, record.view), effect_rows(record))
-    else:
-        show(format, BLOCKS[record.plan.command](record), summary_rows(record))
-    if plot:
-        save_plot(record, plot)
-        tell(f"Wrote {printable(str(plot.path))}")
+    try:
+        if effects:
+            show(format, effects_blocks(record, record.view), effect_rows(record))
+        else:
+            show(format, BLOCKS[record.plan.command](record), summary_rows(record))
+    finally:  # a pipe that was closed, as by `head`, must not cost the plot
+        if plot:
+            save_plot(record, plot)
+            tell(f"Wrote {printable(str(plot.path))}")
