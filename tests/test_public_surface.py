@@ -38,8 +38,8 @@ FUNCTIONS = {
     "tournament": f"strategies * rules='tang' field=None players=None games=100000 seed=0 {SETUP}",
     "tune": "strategy='casual' * rules='tang' field=None players=None games=500000 seed=0 threads=None out=None"
     " overwrite=False progress=None",
-    "worth": f"rules='tang' * without=False practised=None players=None games=None {LINEUP} slot=None margin=None precision=None"
-    f" save_games=False drama=False {SETUP}",
+    "worth": f"rules='tang' * without=False practised=None players=None games=None {LINEUP} slot=None margin=None"
+    f" precision=None save_games=False drama=False {SETUP}",
 }
 
 SEATED = "players strategy seats seating handicap seed"
