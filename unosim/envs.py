@@ -11,6 +11,7 @@ import numpy as np
 from unosim.engine.compiler.records import blank, build_of, struct_of
 from unosim.engine.interviews import MAX_SITTINGS, Room, Sitting, Stop
 from unosim.engine.interviews.stepping import step_games
+from unosim.engine.table.layout import Game
 from unosim.engine.tallies.counts import Outcome
 from unosim.engine.tallies.sheet import Sheet
 from unosim.errors import InputError, notify, quoted
@@ -83,6 +84,7 @@ class _Games:
         self._room, self._sheet, sitting = blank(Room, build), blank(Sheet, build), struct_of(Sitting, build)
         interviewer.keep_logs(np.zeros((count, 0)))
         self._lay_out_observations(count)
+        self._lay_out_snapshots(count)
         self.action_names = self._name_actions()
         memory = np.zeros(count * ctypes.sizeof(sitting), np.uint8).data
         self.sittings: Any = (sitting * count).from_buffer(memory)
@@ -106,6 +108,19 @@ class _Games:
             interview.callers[player] = row
         for side, at in enumerate(starts):
             interview.in_observation[side][:] = at
+
+    def _lay_out_snapshots(self, count: int) -> None:
+        """Copying them takes much of a step, so they leave out the unused room in the piles and at the table."""
+        game, cards = struct_of(Game, build_of(self._table)), -(-self.job.rule_set.rules.deck.size // 32) * 32
+        cuts = [0, ctypes.sizeof(game)]
+        for name, used in {"stock": cards, "discards": cards, "set_aside": cards, "hands": self.job.players}.items():
+            array, start, _ = game.FIELDS[name]
+            cuts += [start + used * ctypes.sizeof(array._type_), start + ctypes.sizeof(array)]
+        for stretch, (start, end) in zip(self._room.stretches, np.sort(cuts).reshape(-1, 2).tolist(), strict=True):
+            stretch[:] = start, end - start
+            self._room.snapshot_size += end - start
+        self._snapshots = np.zeros((count, self._room.snapshot_size), np.uint8)
+        self._room.table, self._room.snapshots = ctypes.addressof(self._table), self._snapshots.ctypes.data  # type: ignore[arg-type]
 
     def _name_actions(self) -> list[str]:
         """They depend only on the deck and the players, so a policy carries over to other house rules."""
@@ -212,11 +227,18 @@ class _Games:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Its records hold addresses, so a copy is made anew and then given the games as they stand."""
-        state = bytes(self.sittings), self._interviewer.logs, self.observations, self._is_seeded, self._is_dealt
+        state = (
+            bytes(self.sittings),
+            self._interviewer.logs,
+            self.observations,
+            self._snapshots,
+            self._is_seeded,
+            self._is_dealt,
+        )
         return _Games, (self._interviewer.job, len(self.columns), "ansi" if self._tells else None), state
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        sittings, logs, self.observations[:], self._is_seeded, self._is_dealt = state
+        sittings, logs, self.observations[:], self._snapshots[:], self._is_seeded, self._is_dealt = state
         ctypes.memmove(self.sittings, sittings, len(sittings))
         self._interviewer.keep_logs(logs[:, : self.columns["answer_count"].max()])
 

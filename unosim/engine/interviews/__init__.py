@@ -6,7 +6,7 @@ from typing import Annotated, Any, TypeAlias, cast
 
 from unosim.engine.compiler.kernels import Emitter, instruction
 from unosim.engine.compiler.records import Array, Build, Byte, Record, struct_of
-from unosim.engine.table.layout import Asker, Game
+from unosim.engine.table.layout import Asker
 from unosim.engine.table.sizes import KINDS, Cards
 from unosim.engine.tallies.counts import SEATS
 from unosim.strategy.language import Decision
@@ -109,19 +109,24 @@ class Sitting(Record):
     player_at: Annotated[Array[Byte], SEATS]
     mask: Annotated[Array[Byte], MAX_ACTIONS]
     members: Annotated[Array[Byte], MAX_ACTIONS]  # by action
-    saved: Game
 
 
 class Room(Record):
     """The games of one environment."""
 
-    engine: int  # these two are addresses
+    engine: int  # these four are addresses
+    table: int
+    snapshots: int
     observations: int
     game_count: int
     caller_count: int
     first_caller: int  # a player
     action_of: Annotated[Array[Annotated[Array[ByOption], len(Decision)]], 2]  # by side, decision and option
     failed_game: int
+    snapshot_size: int
+    stretches: Annotated[
+        Array[Annotated[Array[int], 2]], 5
+    ]  # the start and size of each that a snapshot has of the table
 
 
 class Sittings(Record):

@@ -1,7 +1,7 @@
 """Moving on games that wait for a caller. For each step a game is played again, from its deal or a recent snapshot."""
 
 from unosim.engine.compiler.bits import first, has, only, rest
-from unosim.engine.compiler.blocks import clear, copy_record
+from unosim.engine.compiler.blocks import clear, copy_items
 from unosim.engine.compiler.calls import call, emit_call
 from unosim.engine.compiler.kernels import instruction, kernel
 from unosim.engine.interviews import Interview, Room, Sitting, Sittings, Stop, numbers_at
@@ -13,7 +13,7 @@ from unosim.engine.tallies.counts import Outcome
 from unosim.engine.tallies.sheet import Sheet
 
 PASS_ACTION = 0
-MAX_SNAPSHOT_AGE = 8  # turns
+MAX_SNAPSHOT_AGE = 5  # turns
 ANY_WORK = 1 << 62
 
 
@@ -35,7 +35,7 @@ def step_games(table: Table, sheet: Sheet, interview: Interview, room: Room, sit
         interview.log = interview.logs + 2 * game * interview.log_size
         interview.observations = room.observations + 2 * game * room.caller_count * interview.observation_size
         if sitting.outcome == Outcome.PLAYING:
-            _play_again(table, sheet, interview, room, sitting)
+            _play_again(table, sheet, interview, room, sitting, room.snapshots + game * room.snapshot_size)
             if interview.stop > Stop.WAITS:
                 room.failed_game = game
                 return interview.stop
@@ -66,24 +66,33 @@ def _allow_only_passing(sitting: Sitting) -> None:
 
 
 @kernel
-def _play_again(table: Table, sheet: Sheet, interview: Interview, room: Room, sitting: Sitting) -> None:
+def _play_again(table: Table, sheet: Sheet, interview: Interview, room: Room, sitting: Sitting, snapshot: int) -> None:
     interview.stop = Stop.NONE
     interview.answer_count, interview.answers_used = sitting.answer_count, sitting.answers_saved
     start, age = sitting.number, sitting.stopped_in
     if sitting.is_saved:
-        copy_record(table, sitting.saved)
+        _copy_game(room, snapshot, False)
         _sit_down_again(table, sitting)
         start, age = GO_ON, age - table.counts.turns
     if age > MAX_SNAPSHOT_AGE:
         table.turn_limit = sitting.stopped_in - 1
         _call_engine(room.engine, table, sheet, start, start + 1, ANY_WORK)
         table.outcome = Outcome.PLAYING  # the engine gave it up at that limit
-        copy_record(sitting.saved, table)
+        _copy_game(room, snapshot, True)
         sitting.player_at = table.player_at
         sitting.is_saved, sitting.answers_saved, start = True, interview.answers_used, GO_ON
     table.turn_limit = table.rules.limits_turns
     _call_engine(room.engine, table, sheet, start, start + 1, ANY_WORK)
     sitting.answer_count = interview.answer_count
+
+
+@kernel
+def _copy_game(room: Room, snapshot: int, saves: bool) -> None:
+    for number in range(len(room.stretches)):
+        start, size = room.stretches[number][0], room.stretches[number][1]
+        target, source = (snapshot, room.table + start) if saves else (room.table + start, snapshot)
+        copy_items(numbers_at(target).cells, numbers_at(source).cells, 0, size >> 1)
+        snapshot += size
 
 
 @kernel
