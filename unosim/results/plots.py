@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 MAX_LINES, MAX_BARS = 10, 60  # a style has ten colours
 REAL = (Verdict.HIGHER, Verdict.LOWER)
 KINDS = {"compare": ("figures",), "sweep": ("figures", "pairs")}
-USUAL_METRICS = {"compare": "minutes", "worth": "worth", "tournament": "win_ratio", "tune": "win_ratio"}
+USUAL_METRICS = {"compare": "minutes", "worth": "worth"} | dict.fromkeys(("tournament", "tune", "learn"), "win_ratio")
 PARS = {"win_ratio": 1, "worth": 0, "worth_practised": 0, "win_rate_gain": 0, "win_rate_gap": 0}
 
 
@@ -150,8 +150,8 @@ def _changes(record: RunRecord, metric: str, kind: str | None) -> Iterator[Mark]
 def _figures(record: RunRecord, metric: str, rows: list[Row]) -> Iterator[Mark]:
     """Name each figure by what tells it from the others. A tournament's are those against all of its fields."""
     keys = [key for key in ("rules", "strategy", "move", "handicap") if len({row.get(key) for row in rows}) > 1]
-    for row in rows:
-        if row["metric"] == metric and (record.plan.command != "tournament" or row["field"] == ALL):
+    for row in [row for row in rows if row.get("field") == ALL] or rows:
+        if row["metric"] == metric:
             name = ", ".join(row[key] for key in keys if row[key]) or str(row.get("strategy", row["rules"]))
             players = row.get("players", record.plan.jobs[0].players)
             yield Mark(name, Estimate.from_row(row), None, players, row.get("group", ALL))
