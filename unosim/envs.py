@@ -133,8 +133,12 @@ class _Games:
                     self._room.action_of[side][decision][option] = actions.setdefault(key, len(actions))
         return [name for name, _ in actions]
 
+    def observed(self, games: int | slice, caller: int) -> Any:
+        """Trainers store even a normalised observation in the space's type, so whole numbers would spoil it."""
+        return self.observations[games, caller].astype(np.float32)
+
     def observation_space(self) -> spaces.Box:
-        return spaces.Box(0, self._highest.copy(), dtype=np.int16)
+        return spaces.Box(0, self._highest.astype(np.float32), dtype=np.float32)
 
     def action_space(self) -> Any:
         return spaces.Discrete(len(self.action_names))
@@ -283,12 +287,12 @@ class Env(_Environment, gymnasium.Env[Any, Any]):
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
         self._games.deal(seed, options)
         super().reset(seed=None if seed is None else read_seed(seed))
-        return self._games.observations[0, 0].copy(), {"action_mask": self._games.mask.copy()}
+        return self._games.observed(0, 0), {"action_mask": self._games.mask.copy()}
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         games = self._games
         games.step(action)
-        return games.observations[0, 0].copy(), *games.result(games.callers[0]), {"action_mask": games.mask.copy()}
+        return games.observed(0, 0), *games.result(games.callers[0]), {"action_mask": games.mask.copy()}
 
 
 class VectorEnv(_Environment, gymnasium.vector.VectorEnv[Any, Any, Any]):
@@ -318,14 +322,14 @@ class VectorEnv(_Environment, gymnasium.vector.VectorEnv[Any, Any, Any]):
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
         self._games.deal(seed, options)
         super().reset(seed=None if seed is None else read_seed(seed))
-        return self._games.observations[:, 0].copy(), self._info()
+        return self._games.observed(slice(None), 0), self._info()
 
     def step(self, actions: Any) -> tuple[Any, Any, Any, Any, dict[str, Any]]:
         games = self._games
         games.step_all(actions)
         outcome, winners, forfeited = (games.columns[name].copy() for name in ("outcome", "winners", "forfeited"))
         rewards, terminated = (winners >> games.callers[0] & 1) - forfeited.astype(float), (outcome == WON) | forfeited
-        return games.observations[:, 0].copy(), rewards, terminated, (outcome != PLAYING) ^ terminated, self._info()
+        return games.observed(slice(None), 0), rewards, terminated, (outcome != PLAYING) ^ terminated, self._info()
 
     def render(self) -> Any:
         return tuple(map(self._games.told, range(self.num_envs))) if self.render_mode else None
@@ -362,7 +366,7 @@ class AECEnv(_Environment, pettingzoo.AECEnv):  # type: ignore[misc]
         games = self._games
         is_asked = agent == self.agent_selection and games.first.outcome == PLAYING
         mask = games.mask.copy() if is_asked else np.zeros(len(games.mask), np.int8)
-        return {"observation": games.observations[0, self.possible_agents.index(agent)].copy(), "action_mask": mask}
+        return {"observation": games.observed(0, self.possible_agents.index(agent)), "action_mask": mask}
 
     def step(self, action: Any) -> None:
         sitting = self._games.first

@@ -114,7 +114,7 @@ def test_stepping_with_a_scripts_own_choices_gives_its_game(seed):
     sitting, space = games.first, games.observation_space()
     for member in choices or [NO_CARD]:
         [action] = [action for action in np.flatnonzero(games.columns["mask"][0]) if sitting.members[action] == member]
-        assert all(observation in space for observation in games.observations[0])
+        assert all(games.observed(0, caller) in space for caller in range(len(players)))
         games.step(action)
         assert seed > 10 or games.told(0)
     assert sitting.outcome == expected.table.outcome
@@ -213,6 +213,7 @@ def test_names_are_distinct_and_say_what_is_done():
     env = Env("flip", SEATS)
     assert env.action_names[0] == "pass"
     assert {"red 5", "teal 5", "Wild", "name teal", "challenge 2", "target 1"} <= set(env.action_names)
+    assert env.reset()[0].dtype == env.observation_space.dtype == np.float32
     assert len(set(env.action_names)) == env.action_space.n
     assert len(set(env.observation_names)) == env.observation_space.shape[0]
 
