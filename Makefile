@@ -42,7 +42,7 @@ reports: .venv/.installed
 
 benchmarks: .venv/.installed-dev
 	$(INSTALL) rlcard==1.2.0
-	for name in speed events release start report sweep batch expert learned advise balance; do $(BIN)/python -m benchmarks.$$name || exit; done
+	for name in speed events release start report sweep batch expert learned players advise balance; do $(BIN)/python -m benchmarks.$$name || exit; done
 
 .venv/pyvenv.cfg: always
 	@$(VENV) .venv 3.11 "" "$(PYTHON)"

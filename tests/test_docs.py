@@ -36,7 +36,7 @@ SETUP = ("make ", "pip ", "python3 -m venv")  # what runs the tests cannot be ru
 #   toml     is saved, if its first line is a comment with a file's name
 #   make     is made, with few games
 #   sql      is put to DuckDB, and must find rows
-NOT_RUN = {"formula", "shell-session"}  # the second is for commands on several machines
+NOT_RUN = {"formula", "shell-session", "py"}  # the last two need several machines, or a trainer
 
 # All that an example may say on stderr. Anything else is a notice that the reader would get and not expect.
 USUAL_NOTICES = ["^Compiling ", "^`learned` first practises", r"^Wrote ", r"about \S+ left$"]

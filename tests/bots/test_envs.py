@@ -198,6 +198,15 @@ def test_a_masked_action_loses_and_the_first_gets_a_warning():
     assert len(warned) == 3
 
 
+def test_learned_practises_with_itself_in_your_seat():
+    env, over = Env("official", ["learned", "you"], render_mode="ansi"), False
+    env.reset(seed=0)
+    while not over:
+        over = any(env.step(first_allowed(env.action_masks()))[2:4])
+    assert env._games.job.policy.table == "official, with learned, learned"
+    assert "(learned)" in env.render()
+
+
 def test_a_copy_plays_on_by_itself():
     def played_on(env):
         return [env.step(first_allowed(env.action_masks()))[0].tolist() for _ in range(40)]

@@ -208,3 +208,10 @@ def test_practice_serves_only_the_request_that_seated_the_function(monkeypatch):
     for function, error in ((breaks, IndexError), (interrupted, KeyboardInterrupt)):
         with pytest.raises(error):
             practises(job_of("official", ["learned", Strategy("rival", play=function)]))
+
+
+@pytest.mark.parametrize("position", [{"turn": 5, "players": 2}, {"hand": "red 5,blue 2", "top": "red 2", "others": 4}])
+def test_advice_takes_learned_on_either_side(position):
+    for strategy, field in (("learned", "casual"), ("casual", "learned")):
+        advice = unosim.advise("official", **position, strategy=strategy, field=field, games=200, threads=1)
+        assert advice.summary().query("metric == 'win_rate'").estimate.between(0.01, 0.99).all()
