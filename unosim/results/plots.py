@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 MAX_LINES, MAX_BARS = 10, 60  # a style has ten colours
 REAL = (Verdict.HIGHER, Verdict.LOWER)
 KINDS = {"compare": ("figures",), "sweep": ("figures", "pairs")}
-USUAL_METRICS = {"compare": "minutes", "worth": "worth"} | dict.fromkeys(("tournament", "tune", "learn"), "win_ratio")
+FIRST_PLOTTED = {"compare": "minutes", "worth": "worth"} | dict.fromkeys(("tournament", "tune", "learn"), "win_ratio")
 PARS = {"win_ratio": 1, "worth": 0, "worth_practised": 0, "win_rate_gain": 0, "win_rate_gap": 0}
 
 
@@ -116,8 +116,8 @@ def _usual_metric(record: RunRecord, counts: int) -> str:
     job, command = record.plan.jobs[0], record.plan.command
     if command == "sweep":
         return str(record.view.metrics[0]) if record.view.metrics else "minutes_p50"
-    if command in USUAL_METRICS or job.start:
-        return USUAL_METRICS.get(command, "win_rate")
+    if command in FIRST_PLOTTED or job.start:
+        return FIRST_PLOTTED.get(command, "win_rate")
     if job.lineup.names:
         return player_wins(job)
     if counts > 1 or any(other.rule_set.name != job.rule_set.name for other in record.plan.jobs):
