@@ -309,6 +309,7 @@ def resume(folder: str, **arguments: Any) -> None:
 @click.argument("rules", nargs=-1, metavar="[RULES... | FOLDER]", shell_complete=complete_rules)
 @option("--out", required=True, metavar="FILE", help="An .html file, or an .md file with its figures beside it.")
 @option("--title", metavar="TEXT", help="The page's title.  [default: the rule file's description, or the rules]")
+@PRACTISED
 @options("players", "games", *LINEUP, "seed", games=REPORT_GAMES)
 @options("slot", "margin", "threads", "cluster", slot="Judge whether a game fits in this time.")
 @options("overwrite", overwrite=OVERWRITE_FILE)

@@ -11,21 +11,20 @@ from unosim.errors import InputError, quoted
 from unosim.experiments.report_games import play_with_side_jobs, with_cards_counted
 from unosim.reading import one_or_many
 from unosim.request.arguments import HandicapLike, Progress, RulesLike, SeatsLike, read_request
-from unosim.request.options import AnyPath, ClusterLike, Count, Players, SlotLike
+from unosim.request.options import AnyPath, ClusterLike, Count, Players, SlotLike, read_switch
 from unosim.results.base import record_of
 from unosim.results.report import Report, page_file
 from unosim.results.runs import Results
 from unosim.rules.expression import DEFAULT_BASE, parse_rules
 from unosim.store.schema import MANIFEST
 from unosim.strategy.script import DEFAULT_STRATEGY, StrategyLike
-from unosim.summaries.record import RunRecord
-from unosim.summaries.report import ReportRun, subject_of
+from unosim.summaries.report import ReportRun
 
 Subject: TypeAlias = RulesLike | Results
 
 USUAL_GAMES = 500_000
 UNSET: dict[str, object] = {"strategy": DEFAULT_STRATEGY, "seating": "fixed", "seed": 0}
-UNSET |= dict.fromkeys(("players", "games", "seats", "handicap"))
+UNSET |= dict.fromkeys(("players", "games", "seats", "handicap", "practised"))
 """These arguments say what to play, and have these values if they are not given."""
 
 
@@ -33,6 +32,7 @@ def report(
     *rules: Subject | Iterable[Subject],
     out: AnyPath | None = None,
     title: str | None = None,
+    practised: bool | None = None,
     players: Players | None = None,
     games: Count | None = None,
     strategy: StrategyLike = DEFAULT_STRATEGY,
@@ -50,7 +50,8 @@ def report(
     """Play `rules` and report on them, or report on a results folder or on results, which plays nothing.
 
     Later rule sets are compared with the first, and one like `+stacking` is applied to it. `out` is a file to save to.
-    The `title` is by default the rule file's description, or else the expression.
+    The `title` is by default the rule file's description, or else the expression. `practised` says whether `learned`
+    plays too, which by default it does from 20,000 `games` on.
     """
     arguments = locals()
     subjects = [subject for given in rules for subject in one_or_many(given)]
@@ -77,13 +78,11 @@ def play_for_report(subjects: Sequence[Any], arguments: Mapping[str, Any]) -> Re
     request, in_full = read_request({**arguments, "drama": True}, USUAL_GAMES), arguments["games"] is not None
     first = parse_rules(subjects[0] if subjects else DEFAULT_BASE)
     rule_sets = {rules.name: rules for rules in (first, *(parse_rules(other, on=first) for other in subjects[1:]))}
-    jobs = request.jobs(list(rule_sets.values()))
-    plan = request.plan("run", with_cards_counted(jobs))
-    subject = subject_of(list(dict.fromkeys(job.rule_set.name for job in jobs)))
-    about = next(job for job in plan.jobs if job.rule_set.name == subject)
-    tallies, evened = play_with_side_jobs(plan, about, in_full, request.setup)
-    record = RunRecord(plan, {job: tallies.pop(job) for job in plan.jobs})
-    return ReportRun(record, request.margin, tallies, plan.count if in_full else None, evened)
+    jobs = list(with_cards_counted(request.jobs(list(rule_sets.values()))))
+    if jobs[0].practises and arguments["players"] is None:  # each count would need a practice of its own
+        jobs = [job for job in jobs if job.worth]
+    practice = None if (asked := arguments.get("practised")) is None else read_switch("practised", asked)
+    return play_with_side_jobs(request.plan("run", jobs), in_full, request.margin, practice, request.setup)
 
 
 def _of_saved(subjects: Sequence[Any], arguments: Mapping[str, Any]) -> ReportRun:

@@ -8,13 +8,23 @@ from unosim.experiments.balancing.search import even_handicap
 from unosim.experiments.playing.execution import play_until
 from unosim.request.arguments import Setup
 from unosim.request.jobs import idle_notices
+from unosim.request.options import read_threads
 from unosim.request.plan import Plan
 from unosim.rules.seats import USUAL_PLAYERS
 from unosim.run.job import Job
+from unosim.run.practised import practised
 from unosim.run.tally import Tally
 from unosim.summaries.commands import Group, StopRule
-from unosim.summaries.record import Tallies
-from unosim.summaries.report import match_job, side_jobs
+from unosim.summaries.habits import Habit, watch_habits
+from unosim.summaries.practised import (
+    MAX_PRACTISED_GAMES,
+    MIN_GAMES_FOR_PRACTICE,
+    drags_by_stalling,
+    with_forced_play,
+    with_practised_tables,
+)
+from unosim.summaries.record import RunRecord, Tallies
+from unosim.summaries.report import ReportRun, learned_duels, match_job, practice_duel, side_jobs, subject_of
 
 GAMES_PER_MATCH = 10
 GAMES_PER_SIDE_GAME = 10
@@ -24,6 +34,7 @@ MIN_IN_A_SEARCH = 50_000
 # Where games or matches average more turns than these, fewer are played, so that a report never takes hours.
 TURNS_PER_GAME = 250
 TURNS_PER_MATCH = 1_200
+PRACTISED_TURNS = 20_000_000  # in all, at a table of `learned`
 FIRST_ROUND = 128
 GROWTH = 64
 
@@ -36,30 +47,49 @@ def with_cards_counted(jobs: Sequence[Job]) -> tuple[Job, ...]:
     return tuple(replace(job, worth=job.players == counted[job.rule_set.name]) for job in jobs)
 
 
-def play_with_side_jobs(plan: Plan, subject: Job, in_full: bool, setup: Setup) -> tuple[dict[Job, Tally], Tallies]:
-    """Return the tallies of every job, and that of the best handicap for `subject` if its players differ.
-
-    With `in_full`, the plan's own jobs are played to its count, however long they take.
-    """
-    budget = _TurnBudget(plan, in_full)
+def play_with_side_jobs(plan: Plan, in_full: bool, margin: float, practice: bool | None, setup: Setup) -> ReportRun:
+    """Play a plan and all that its page sets beside it. With `in_full`, its own jobs are never cut short."""
     # Matches lead, or match rules would be said to change nothing.
     notify(*idle_notices([*map(match_job, plan.jobs), *plan.jobs]))
-    tallies, evened, searched = dict.fromkeys(budget.wanted, Tally()), {}, 0
-    tell = setup.progress or (lambda _done, _total: None)
+    played, threads = 0, read_threads(setup.threads)
 
-    def searching(done: int, total: int) -> None:
-        nonlocal searched
-        searched = done
-        tell(played + done, played + max(done, total))
+    def progress(done: int, total: int) -> None:
+        if setup.progress:
+            setup.progress(played + done, played + max(done, total))
 
-    with setup.workers() as workers:
+    def add_practised(jobs: Sequence[Job]) -> list[Job]:
+        ready = practised(jobs, threads, progress, "The report goes without it.")
+        budget.add_practised(ready)
+        return ready
+
+    def play() -> None:
+        nonlocal played
+        tallies.update({job: Tally() for job in budget.wanted if job not in tallies})
         play_until(budget, tallies, workers, setup.progress)
         played = sum(tally.played for tally in tallies.values())
+
+    plan = replace(plan, jobs=tuple(practised(plan.jobs, threads, progress)))
+    counted = {job.rule_set.name: job for job in plan.jobs if job.worth}
+    subject, budget = counted[subject_of(list(counted))], _TurnBudget(plan, in_full)
+    tallies, evened, habits = dict[Job, Tally](), dict[Job, Tally](), list[Habit]()
+    tables = with_practised_tables([subject], plan.count, practice)[1:]
+    if practice or (practice is None and plan.count >= MIN_GAMES_FOR_PRACTICE):
+        # Of a pair, both practise, so that their skill is measured alike.
+        rivals = [job for job in counted.values() if len(counted) == 2 and job.players == subject.players]
+        ready = add_practised([*tables, *map(practice_duel, rivals or [subject])])
+        tables = [table for table in ready[: len(tables)] if budget.wanted[table]]
+    with setup.workers() as workers:
+        play()
+        for table in tables:
+            habits = watch_habits(table)
+            if drags_by_stalling(table, *(budget.turns_a_game(job, tallies) for job in (table, subject))):
+                add_practised([with_forced_play(table)])
+                play()
         if subject.lineup.is_mixed and tallies[subject].total("won"):
             plain = Job(subject.rule_set, subject.lineup, subject.seed)
-            evened = dict([even_handicap(plain, budget.for_a_search(subject, tallies), workers, searching)])
-    tell(played + searched, played + searched)
-    return tallies, evened
+            evened = dict([even_handicap(plain, budget.for_a_search(subject, tallies), workers, progress)])
+    record = RunRecord(plan, {job: tallies.pop(job) for job in plan.jobs})
+    return ReportRun(record, margin, tallies, plan.count if in_full else None, evened, practice, habits)
 
 
 class _TurnBudget(StopRule):
@@ -72,9 +102,23 @@ class _TurnBudget(StopRule):
         self.allowed_turns = dict.fromkeys(plan.jobs, plan.count * TURNS_PER_GAME)
         self.games_of = {match_job(job): job for job in plan.jobs}
         for side in (side for job in plan.jobs for side in side_jobs(job)):
-            per, turns = (GAMES_PER_MATCH, TURNS_PER_MATCH) if side.matches else (GAMES_PER_SIDE_GAME, TURNS_PER_GAME)
-            self.wanted[side] = max(plan.count // per, MIN_ON_THE_SIDE)
-            self.allowed_turns[side] = self.wanted[side] * turns
+            self._add_side(side)
+
+    def _add_side(self, side: Job) -> None:
+        per, turns = (GAMES_PER_MATCH, TURNS_PER_MATCH) if side.matches else (GAMES_PER_SIDE_GAME, TURNS_PER_GAME)
+        self.wanted[side] = max(self.plan.count // per, MIN_ON_THE_SIDE)
+        self.allowed_turns[side] = self.wanted[side] * turns
+
+    def add_practised(self, jobs: Sequence[Job]) -> None:
+        """Add duels and tables of `learned`. One that could not practise plays no game."""
+        for job in jobs:
+            if not (job.policy and job.policy.games):
+                self.wanted[job] = 0
+            elif job.worth:
+                self.wanted[job], self.allowed_turns[job] = min(self.plan.count, MAX_PRACTISED_GAMES), PRACTISED_TURNS
+            else:
+                for side in learned_duels(job).values():
+                    self._add_side(side)
 
     def groups(self) -> list[Group]:
         return [(job,) for job in self.wanted]
@@ -99,6 +143,9 @@ class _TurnBudget(StopRule):
         played = tallies[job].played
         affordable = MIN_IN_A_SEARCH * TURNS_PER_GAME * played // max(1, self._turns_spent(job, tallies))
         return max(played, min(MIN_IN_A_SEARCH, affordable))
+
+    def turns_a_game(self, job: Job, tallies: Tallies) -> float:
+        return self._turns_spent(job, tallies) / max(1, tallies[job].played)
 
     def _turns_spent(self, job: Job, tallies: Tallies) -> int:
         """Only won games have their turns tallied, so the others are taken at their worst."""

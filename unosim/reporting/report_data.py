@@ -14,8 +14,17 @@ from unosim.rules.parts import is_built_in
 from unosim.run.job import Job
 from unosim.stats.intervals import Estimate
 from unosim.summaries.contrasts import compare_tallies
+from unosim.summaries.practised import among_learned, practised_tables, with_forced_play
 from unosim.summaries.record import RunRecord
-from unosim.summaries.report import ReportRun, duel_jobs, match_job, subject_of, table_jobs
+from unosim.summaries.report import (
+    ReportRun,
+    duel_jobs,
+    learned_duels,
+    match_job,
+    practice_duel,
+    subject_of,
+    table_jobs,
+)
 from unosim.summaries.sweeps import sweep_combinations, sweep_grid
 from unosim.summaries.tournaments import duel_figures
 from unosim.wording.labels import worth_names
@@ -52,19 +61,36 @@ class Variant:
         """These are the same games with every player of another kind."""
         self.duels: dict[tuple[str, str], dict[int, dict[str, Estimate]]] = {}
         """These are the tournament figures of one kind of player among another."""
+        self.practised: Sample | None = None
+        """This is a table of `learned`, at one player count."""
+        self.forced: Sample | None = None
+        """This is the same with `forced-play`, if drawing on purpose makes its games long."""
+        self.unpractised: int | None = None
+        """With so many players, practice could finish no game."""
         if sides:
             self._add_sides(sides)
 
+    def wins(self, pairing: tuple[str, str], players: int) -> Estimate:
+        """Return the share of a duel's games that its lone player won, which is unknown if it was not played."""
+        return self.duels.get(pairing, {}).get(players, {}).get("win_rate", Estimate())
+
     def _add_sides(self, sides: RunRecord) -> None:
+        played = {job: job for job in sides.tallies}  # an equal job may lack the policy
         for job in (sample.job for sample in self.main.values()):
             self.matches[job.players] = PageSample(sides, match_job(job))
             for name, table in table_jobs(job).items():
                 self.tables.setdefault(name, {})[job.players] = PageSample(sides, table)
-            for pair, duel in duel_jobs(job).items():
+            learner = played.get(practice_duel(job))
+            learned = learned_duels(learner) if learner else {}
+            for pair, duel in (duel_jobs(job) | learned).items():
                 self.duels.setdefault(pair, {})[job.players] = {
                     metric: value if value.n >= MIN_SAMPLE else Estimate()
                     for metric, value in duel_figures([(duel, sides.tallies[duel])]).items()
                 }
+            self.unpractised = job.players if learner and not learned else self.unpractised
+            if (own := played.get(among_learned(job))) and sides.tallies[own].played:
+                self.practised, forced = PageSample(sides, own), played.get(with_forced_play(job))
+                self.forced = PageSample(sides, forced) if forced and forced != own else None
 
 
 class ReportData:
@@ -72,7 +98,8 @@ class ReportData:
         self.record = record = run.record
         self.plan, self.slot, self.margin = record.plan, record.plan.slot, run.margin
         self.is_sweep, self.is_saved = self.plan.command == "sweep", not run.sides
-        self.samples = [PageSample(record, job) for job in record.tallies]
+        tables = practised_tables(record.tallies) if self.plan.command == "worth" else dict.fromkeys(record.tallies)
+        self.samples, self.habits = [PageSample(record, job) for job in tables], run.habits
         by_name = by_rule_set(self.samples)
         self.names = list(by_name)
         self.base: str = self.plan.sweep.base if self.plan.command == "sweep" else self.names[0]
@@ -89,10 +116,13 @@ class ReportData:
         self.evened = next((PageSample(replace(record, tallies=run.evened), job) for job in run.evened), None)
         self._name_the_subject(title)
         usable = with_wins(self.subject.main) or self.subject.main
-        seatings = Counter(job.players for job in record.tallies)
+        seatings = Counter(job.players for job in tables)
         most_seated = max(seatings[count] for count in usable)
         self.focus = nearest_count(count for count in usable if seatings[count] == most_seated)
         """This player count is looked at closely."""
+        for variant in self.variants:
+            if (near := self.at_focus(variant.main)) and (table := tables[near.job]):
+                variant.practised = PageSample(record, table)
 
     def _name_the_subject(self, title: str | None) -> None:
         """Sentences call it by a short title too, unless that could as well mean another of the rule sets."""

@@ -26,7 +26,9 @@ SOURCES = ("engine/**/*.py", "run/adam.py", "run/learners.py", "run/practice.py"
 _in_memory: dict[str, Policy] = {}
 
 
-def practised(jobs: Sequence[Job], threads: int, progress: Progress | None = None) -> list[Job]:
+def practised(
+    jobs: Sequence[Job], threads: int, progress: Progress | None = None, or_else: str = "It plays without practice."
+) -> list[Job]:
     """Return the jobs ready to play. Weights that were made for another deck are refused first."""
     for job in jobs:
         check_decks(job)
@@ -52,7 +54,7 @@ def practised(jobs: Sequence[Job], threads: int, progress: Progress | None = Non
         finished += played
         del lacking[key]
         if not policy.games:
-            notify(f"{cannot_practise(table)} It plays without practice.")
+            notify(f"{cannot_practise(table)} {or_else}")
         elif not has_functions(table):
             _save(key, policy)
     return [replace(job, policy=policies[keys[job]]) if job in keys else job for job in jobs]

@@ -1,9 +1,11 @@
 """Where `learned` plays without being asked: beside a job, at a table of its own."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from unosim.cards.effects import MOVES, PENALTIES
 from unosim.rules.deck_contents import DeckContents
+from unosim.rules.expression import parse_rules
 from unosim.rules.keys import Rules
 from unosim.run.job import Job
 from unosim.strategy.lineup import Lineup
@@ -11,6 +13,8 @@ from unosim.strategy.script import LEARNED, find_strategy
 
 MIN_GAMES_FOR_PRACTICE = 20_000  # whoever asks for fewer wants a quick answer
 MAX_PRACTISED_GAMES = 200_000  # at an added table, where more would hardly narrow a worth and games can be long
+MIN_STALLING = 0.05  # of the turns on which it could play
+MIN_DRAG = 1.5  # times the usual length
 
 
 def rewards_practice(rules: Rules) -> bool:
@@ -24,6 +28,11 @@ def among_learned(job: Job) -> Job:
     """Return the job that counts the same cards with every seat `learned`."""
     lineup = Lineup(LEARNED, (find_strategy(LEARNED),) * job.players)
     return Job(job.rule_set, lineup, job.seed, worth=True, pools_numbers=job.pools_numbers)
+
+
+def with_forced_play(job: Job) -> Job:
+    """Return the table of `learned` at which nobody may draw on purpose."""
+    return among_learned(replace(job, rule_set=parse_rules("forced-play", on=job.rule_set)))
 
 
 def with_practised_tables(jobs: Sequence[Job], games: int, asked: bool | None) -> list[Job]:
@@ -42,3 +51,8 @@ def practised_tables(jobs: Iterable[Job]) -> dict[Job, Job | None]:
     added = {job: played.get(among_learned(job)) for job in played if job != among_learned(job)}
     tables = set(added.values())
     return {job: added.get(job) for job in played if job not in tables}
+
+
+def drags_by_stalling(table: Job, turns: float, usual_turns: float) -> bool:
+    """Tell whether games at a table of `learned` are much longer than usual, and its players draw on purpose."""
+    return bool(table.policy and table.policy.stalling >= MIN_STALLING and turns >= MIN_DRAG * usual_turns)

@@ -6,11 +6,13 @@ from dataclasses import dataclass, field
 from unosim.rules.deck_contents import DeckContents
 from unosim.run.job import Job, duel
 from unosim.strategy.lineup import Lineup
-from unosim.strategy.script import DEFAULT_STRATEGY, Strategy, find_strategy
+from unosim.strategy.script import DEFAULT_STRATEGY, LEARNED, Strategy, find_strategy, playing_by
+from unosim.summaries.habits import Habit
 from unosim.summaries.record import RunRecord, Tallies
 
 DUELS = (("novice", DEFAULT_STRATEGY), ("expert", DEFAULT_STRATEGY), ("expert", "random"))
 CHALLENGER = "expert who always challenges", "random"  # random players bluff so often that this can beat `expert`
+LEARNED_DUELS = ((LEARNED, DEFAULT_STRATEGY), (LEARNED, "random"))
 OTHER_TABLES = ("novice", DEFAULT_STRATEGY, "expert")
 
 
@@ -25,6 +27,10 @@ class ReportRun:
     """So many were asked for. Without it, rules whose games are very long are played less often."""
     evened: Tallies = field(default_factory=dict)
     """These are the games of named players with the handicap that a small search found."""
+    practised: bool | None = None
+    """This is what was asked for. None leaves it to the deck and the number of games."""
+    habits: Sequence[Habit] = ()
+    """The players at the subject's table of `learned` have these."""
 
 
 def subject_of(names: Sequence[str]) -> str:
@@ -33,7 +39,7 @@ def subject_of(names: Sequence[str]) -> str:
 
 
 def match_job(job: Job) -> Job:
-    return Job(job.rule_set, job.lineup, job.seed, matches=True)
+    return Job(job.rule_set, job.lineup, job.seed, matches=True, policy=job.policy)
 
 
 def duel_jobs(job: Job) -> dict[tuple[str, str], Job]:
@@ -43,6 +49,18 @@ def duel_jobs(job: Job) -> dict[tuple[str, str], Job]:
         challenger = Strategy(CHALLENGER[0], extends="expert", challenge=["hold partner"])
         jobs[CHALLENGER] = duel(job, challenger, find_strategy(CHALLENGER[1]))
     return jobs
+
+
+def practice_duel(job: Job) -> Job:
+    return duel(job, *map(find_strategy, LEARNED_DUELS[0]))
+
+
+def learned_duels(practised: Job) -> dict[tuple[str, str], Job]:
+    """Return a `practice_duel`, and that same player among random ones, which saves a second practice."""
+    if not (practised.policy and practised.policy.games):
+        return {}
+    among_random = duel(practised, playing_by(practised.policy, LEARNED), find_strategy(LEARNED_DUELS[1][1]))
+    return dict(zip(LEARNED_DUELS, (practised, among_random), strict=True))
 
 
 def table_jobs(job: Job) -> dict[str, Job]:

@@ -15,6 +15,7 @@ from unosim.request.options import USUAL_MARGIN
 from unosim.request.plan import Plan
 from unosim.rules.values import spelt
 from unosim.strategy.script import LEARNED, built_in_strategies, find_strategy
+from unosim.summaries.practised import practised_tables, with_practised_tables
 from unosim.summaries.report import ReportRun
 from unosim.wording.numbers import exact_percent, percent_and_range, plus_minus, tenths
 from unosim.wording.phrases import capital, least_to_most, named, one_line
@@ -97,7 +98,7 @@ def _wins(variant: Variant, name: str) -> Blocks:
         yield DataTable(caption, ["Seat", *map(str, won)], rows, over=[("Players", len(won))])
     if variant.duels:
         rows = [
-            [str(players), *(tenths(duels[players]["win_rate"].per(0.01)) for duels in variant.duels.values())]
+            [str(players), *(tenths(variant.wins(pairing, players).per(0.01)) for pairing in variant.duels)]
             for players in variant.main
         ]
         headers = [f"{one.capitalize()} among {others}" for one, others in variant.duels]
@@ -138,6 +139,7 @@ def _commands(run: ReportRun, title: str | None) -> Iterator[str]:
     plan = run.record.plan
     count = option(plan.things, run.games if run.sides else plan.count)
     played = [*_what(plan), *count, *option("seed", plan.jobs[0].seed, 0), *option("slot", plan.slot)]
+    played += _practice_option(run)
     if not run.sides:
         precision = [word for target in plan.precision for word in option("precision", target)]
         command = ["worth", "--without"] if plan.removals else [plan.command]
@@ -146,6 +148,16 @@ def _commands(run: ReportRun, title: str | None) -> Iterator[str]:
     margin = option("margin", exact_percent(run.margin, digits=12), USUAL_MARGIN)
     titled = option("title", title and one_line(title))
     yield command_line(["report", *(played if run.sides else ["results"]), *margin, *titled, "--out", "report.html"])
+
+
+def _practice_option(run: ReportRun) -> list[str]:
+    """A `worth` folder does not say what was asked for, but shows whether the deck would have settled it otherwise."""
+    asked, plan = run.practised, run.record.plan
+    if plan.command == "worth":
+        tables = practised_tables(plan.jobs)
+        by_default = set(with_practised_tables(list(tables), plan.count, None)) == set(plan.jobs)
+        asked = None if by_default else any(tables.values())
+    return [] if asked is None else ["--practised" if asked else "--no-practised"]
 
 
 def _what(plan: Plan) -> Iterator[str]:

@@ -6,15 +6,23 @@ from unosim.cards.deck import Card
 from unosim.cards.effects import Action
 from unosim.charts.bars import Bar
 from unosim.charts.deck import Fan, deck
-from unosim.reporting.blocks import Blocks, Lead, Paragraph, Picture, Point, Points, folded
+from unosim.reporting.blocks import Blocks, Heading, Lead, Note, Paragraph, Picture, Point, Points, folded
 from unosim.reporting.pictures import bars
 from unosim.reporting.report_data import ReportData
 from unosim.reporting.rulebook.cards import CardEntry, deck_entries
 from unosim.reporting.samples import Sample, Samples
-from unosim.reporting.topics.worth import ranked_cards, worth_headline, worth_notes, worth_points, worth_table
+from unosim.reporting.topics.practice import TIPS_NOTE, tip
+from unosim.reporting.topics.worth import (
+    practice_points,
+    ranked_cards,
+    worth_headline,
+    worth_notes,
+    worth_points,
+    worth_table,
+)
 from unosim.rules.keys import Rules
 from unosim.wording.numbers import fair_share, typeset
-from unosim.wording.phrases import capital, many
+from unosim.wording.phrases import capital, listed, many
 
 SIGNS = {Action.FLIP: "⇅", Action.REVERSE: "⇄", Action.SKIP: "⊘", Action.SKIP_ALL: "⊘"}
 
@@ -34,6 +42,7 @@ def section(data: ReportData, leads: bool = False) -> Blocks:
     entries = deck_entries(rules)
     focus = data.at_focus(_counted(data.subject.games))
     worth, pictures = list(_worth(focus, leads)) if focus else [], list(_sides(rules, entries))
+    worth += _after_practice(data)
     yield from [*worth, *pictures] if leads else [*pictures, *worth]
     if texts := {(entry.card.id, entry.text): Point(entry.card.name, entry.text) for entry in entries if entry.text}:
         yield from folded("What each card does", [Points(list(texts.values()))])
@@ -78,6 +87,17 @@ def _worth(sample: Sample, leads: bool) -> Blocks:
         yield picture
         fair = f"A point is one more game won in 100, where a fair share is {fair_share(sample.job.teams)}."
         yield Paragraph(" ".join([fair, *([] if leads else weak)]))
+
+
+def _after_practice(data: ReportData) -> Blocks:
+    if not (practised := data.subject.practised) or not practised.won:
+        return
+    before = data.subject.games[practised.players]
+    yield Heading("After practice")
+    yield from (Paragraph(point.text) for point in practice_points(before, practised))
+    yield worth_table(before, f"With {practised.players} players, as tested and when all have practised", practised)
+    if tips := [Point(listed(card.name for card in it.cards) or "Drawing", tip(it)) for it in data.habits]:
+        yield from folded("Tips from what a practised player does", [Points(tips), Note(TIPS_NOTE)])
 
 
 def _tables(data: ReportData) -> Blocks:

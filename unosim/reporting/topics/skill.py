@@ -1,45 +1,62 @@
 """Luck and skill: how a novice and an expert fare, and whether the verdict holds with other players."""
 
+from collections.abc import Iterable
+
 from unosim.errors import join_words
 from unosim.reporting import pictures
-from unosim.reporting.blocks import Blocks, DataTable, Note, Paragraph, Picture, Point, folded
+from unosim.reporting.blocks import Blocks, Caution, DataTable, Heading, Note, Paragraph, Picture, Point, folded
 from unosim.reporting.report_data import ReportData, Variant
+from unosim.reporting.samples import Sample
+from unosim.reporting.topics.practice import times_in
 from unosim.reporting.topics.setup import strategies
 from unosim.reporting.topics.verdict import in_brief, judged
 from unosim.stats.intervals import Estimate
 from unosim.stats.verdicts import Answer, skill, widened
 from unosim.strategy.script import find_strategy
-from unosim.summaries.report import CHALLENGER, DUELS, OTHER_TABLES
-from unosim.wording.numbers import PLUS_MINUS_NOTE, fair_share, known, number, of_100, plus_minus
-from unosim.wording.phrases import counts, many
+from unosim.summaries.report import CHALLENGER, DUELS, LEARNED_DUELS, OTHER_TABLES
+from unosim.wording.numbers import (
+    PLUS_MINUS_NOTE,
+    duration,
+    fair_share,
+    known,
+    number,
+    of_100,
+    percent,
+    plus_minus,
+    tenths,
+)
+from unosim.wording.phrases import counts, many, named
 
 NOVICE, EXPERT, EXPERT_AMONG_RANDOM = DUELS
-COLUMNS = ("Novice", "Equal share", "Expert", "Skill score")
+PRACTISED, PRACTISED_AMONG_RANDOM = LEARNED_DUELS
 
 
-def _wins(variant: Variant, pairing: tuple[str, str], players: int) -> Estimate:
-    return variant.duels[pairing][players]["win_rate"]
+def best_wins(variant: Variant, players: int, pairings: Iterable[tuple[str, str]] = (EXPERT, PRACTISED)) -> Estimate:
+    tried = (variant.wins(pairing, players) for pairing in pairings)
+    return max(filter(known, tried), key=lambda wins: wins.estimate, default=Estimate())
 
 
 def _score(variant: Variant, players: int) -> Estimate:
-    """Score the better of the expert as it is and one that always challenges."""
-    tried = [
-        _wins(variant, pairing, players) for pairing in (EXPERT_AMONG_RANDOM, CHALLENGER) if pairing in variant.duels
-    ]
-    best = max(filter(known, tried), key=lambda wins: wins.estimate, default=Estimate())
+    """Score the best of the expert as it is, one that always challenges, and a player that has practised."""
+    best = best_wins(variant, players, (EXPERT_AMONG_RANDOM, CHALLENGER, PRACTISED_AMONG_RANDOM))
+    if best is variant.wins(PRACTISED_AMONG_RANDOM, players):  # it has the luck of its practice among casual players
+        best = best.blurred(variant.wins(PRACTISED, players).se)
     return skill(best, variant.main[players].job.teams)
 
 
 def finding(data: ReportData) -> Point | None:
     subject, players = data.subject, data.focus
-    if not subject.duels or not all(known(_wins(subject, pairing, players)) for pairing in (NOVICE, EXPERT)):
+    novice, expert, best = subject.wins(NOVICE, players), subject.wins(EXPERT, players), best_wins(subject, players)
+    if not (known(novice) and known(expert)):
         return None
-    expert, novice = ("a team of experts", "a team of novices") if subject.in_teams else ("an expert", "a novice")
+    who = {NOVICE: "a novice", EXPERT: "an expert", PRACTISED: "a player who has practised these rules"}
+    if subject.in_teams:
+        who = {NOVICE: "a team of novices", EXPERT: "a team of experts", PRACTISED: "a team that has practised"}
     return Point(
         "Skill",
-        f"At a table of {players} where the others are casual players, "
-        f"{expert} wins about {many(of_100(_wins(subject, EXPERT, players)), 'game')} of 100 and {novice} "
-        f"{of_100(_wins(subject, NOVICE, players))}. An equal share is {fair_share(subject.main[players].job.teams)}.",
+        f"At a table of {players} where the others are casual players, {who[EXPERT if best is expert else PRACTISED]} "
+        f"wins about {many(of_100(best), 'game')} of 100 and {who[NOVICE]} {of_100(novice)}. "
+        f"An equal share is {fair_share(subject.main[players].job.teams)}.",
     )
 
 
@@ -52,13 +69,55 @@ def section(data: ReportData) -> Blocks:
         if (score := _score(subject, players)).low <= score.high:
             scores = f"scores about {of_100(score, 0)}" if score.low > 0 else "is not clearly above 0"
             yield Paragraph(
-                "On a scale from 0 (pure luck) to 100 (an expert always beats players who choose at random), a game "
-                f"with {players} players {scores}. A stronger player than this expert could score higher."
+                "On a scale from 0 (pure luck) to 100 (a good player always beats those who choose at random), a game "
+                f"with {players} players {scores}. A stronger player than those tried here could score higher."
             )
         yield from folded("How that was measured", _details(data))
+    for count in subject.duels.get(PRACTISED, ()):
+        yield Note(
+            f"The practised player is a program that taught itself these rules by playing them, with {count} players "
+            "only. Skill is that of the better of it and the expert, who follows fixed advice for classic UNO."
+        )
+    if subject.unpractised:
+        yield Note(f"No player could practise, since with {subject.unpractised} players no game of practice was won.")
     tables = {"As tested": subject.main} | {f"All {name}": samples for name, samples in subject.tables.items()}
     table = in_brief("The verdict by player count, with other players", "Players", tables, data.slot)
     yield from folded("Does the verdict hold with other players?", [Paragraph(holds(subject)), table])
+    if (practised := subject.practised) and (before := subject.main[practised.players]).count:
+        yield Heading("When everyone has practised")
+        yield Paragraph(_holds_after_practice(before, practised))
+        yield from _stalling(before, practised, subject.forced)
+
+
+def _holds_after_practice(before: Sample, after: Sample) -> str:
+    start, old, new = f"At a table of {after.players} practised players", judged(before), judged(after)
+    clear = [question for question in old if Answer.UNCLEAR not in (old[question].answer, new[question].answer)]
+    if overturned := [question for question in clear if old[question].answer != new[question].answer]:
+        becomes = (f"“{it.lower()}” becomes {new[it].answer} ({new[it].text})" for it in overturned)
+        return f"{start} the verdict changes: {join_words(list(becomes), 'and')}."
+    if unclear := [named(question.lower()) for question in old if question not in clear]:
+        return f"{start} no clear answer of the verdict changes, and {join_words(unclear, 'and')} is left open."
+    return f"{start} the verdict still holds."
+
+
+def _stalling(before: Sample, after: Sample, forced: Sample | None) -> Blocks:
+    def typical(sample: Sample) -> str:
+        length = sample["minutes_p50"]
+        unfinished = f", and only {percent(sample['won_rate'])} of games end" if sample.bias else ""
+        takes = f"about {duration(length)}" if known(length) else "too long to measure"
+        return f"a typical game takes {takes}{unfinished}"
+
+    if not known(before["minutes_p50"]):
+        return
+    lengths = f"Among them {typical(after)}, against {duration(before['minutes_p50'])} as tested."
+    if forced and after.job.policy:
+        yield Caution(
+            "Games grow long, because drawing on purpose pays: practised players draw although they could play, "
+            f"{times_in(after.job.policy.stalling)}. {lengths} With the house rule “forced-play”, by which you must "
+            f"play if you can, {typical(forced)} among players who have practised that."
+        )
+    else:
+        yield Paragraph(lengths)
 
 
 def _details(data: ReportData) -> Blocks:
@@ -69,20 +128,23 @@ def _details(data: ReportData) -> Blocks:
     yield Paragraph(method)
     yield strategies(map(find_strategy, OTHER_TABLES))
     yield _by_players(subject)
-    rows = [[str(count), *_row(subject, count)] for count in subject.main]
-    yield DataTable("Games won of 100 at a casual table, and the skill score", ["Players", *COLUMNS], rows)
+    columns = ["Novice", "Equal share", "Expert", *(["Practised"] if PRACTISED in subject.duels else []), "Skill score"]
+    rows = [[str(count), *_row(subject, count, columns)] for count in subject.main]
+    yield DataTable("Games won of 100 at a casual table, and the skill score", ["Players", *columns], rows)
     if data.others:
         seated = [variant for variant in data.variants if players in variant.main]
-        rows = [[data.short(variant.name), *_row(variant, players)] for variant in seated]
-        yield DataTable(f"Under each rule set, with {players} players", ["Rules", *COLUMNS], rows)
+        rows = [[data.short(variant.name), *_row(variant, players, columns)] for variant in seated]
+        yield DataTable(f"Under each rule set, with {players} players", ["Rules", *columns], rows)
     yield Note(PLUS_MINUS_NOTE)
 
 
-def _row(variant: Variant, players: int) -> list[str]:
+def _row(variant: Variant, players: int, columns: Iterable[str]) -> list[str]:
     """Write the cells with margins, because these figures rest on only a share of the games."""
-    novice, expert = (plus_minus(_wins(variant, pairing, players).per(0.01), 1) for pairing in (NOVICE, EXPERT))
-    score = plus_minus(_score(variant, players).per(0.01), 0)
-    return [novice, fair_share(variant.main[players].job.teams), expert, score]
+    cells = {it[0].capitalize(): tenths(variant.wins(it, players).per(0.01)) for it in (NOVICE, EXPERT)}
+    cells["Practised"] = tenths(variant.wins(PRACTISED, players).per(0.01))
+    cells["Equal share"] = fair_share(variant.main[players].job.teams)
+    cells["Skill score"] = plus_minus(_score(variant, players).per(0.01), 0)
+    return [cells[column] for column in columns]
 
 
 def holds(variant: Variant) -> str:

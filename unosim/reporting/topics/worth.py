@@ -129,7 +129,7 @@ def practice_points(sample: Sample, practised: Sample) -> list[Point]:
         for old, new in sorted(changed, key=lambda pair: -abs(pair[1].worth.estimate - pair[0].worth.estimate))
     ]
     text = f"Among players who have practised, {join_words(changes, 'and')} points." if changes else ""
-    return [Point("Practice", text or "No card's worth clearly depends on it.")]
+    return [Point("Practice", text or "No card's worth clearly depends on practice.")]
 
 
 def _signed(card: CardStanding) -> str:
