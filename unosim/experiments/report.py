@@ -7,24 +7,26 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from unosim.errors import InputError, quoted
+from unosim.errors import InputError, notify, quoted
 from unosim.experiments.report_games import play_with_side_jobs, with_cards_counted
 from unosim.reading import one_or_many
 from unosim.request.arguments import HandicapLike, Progress, RulesLike, SeatsLike, read_request
-from unosim.request.options import AnyPath, ClusterLike, Count, Players, SlotLike, read_switch
+from unosim.request.options import AnyPath, ClusterLike, Count, Players, SlotLike, read_players, read_switch
 from unosim.results.base import record_of
 from unosim.results.report import Report, page_file
 from unosim.results.runs import Results
 from unosim.rules.expression import DEFAULT_BASE, parse_rules
 from unosim.store.schema import MANIFEST
 from unosim.strategy.script import DEFAULT_STRATEGY, StrategyLike
+from unosim.summaries.record import RunRecord
 from unosim.summaries.report import ReportRun
+from unosim.wording.phrases import counts, listed
 
 Subject: TypeAlias = RulesLike | Results
 
 USUAL_GAMES = 500_000
 UNSET: dict[str, object] = {"strategy": DEFAULT_STRATEGY, "seating": "fixed", "seed": 0}
-UNSET |= dict.fromkeys(("players", "games", "seats", "handicap", "practised"))
+UNSET |= dict.fromkeys(("games", "seats", "handicap", "practised"))
 """These arguments say what to play, and have these values if they are not given."""
 
 
@@ -51,7 +53,7 @@ def report(
 
     Later rule sets are compared with the first, and one like `+stacking` is applied to it. `out` is a file to save to.
     The `title` is by default the rule file's description, or else the expression. `practised` says whether `learned`
-    plays too, which by default it does from 20,000 `games` on.
+    plays too, which by default it does from 20,000 `games` on. Of saved results, `players` picks the counts to show.
     """
     arguments = locals()
     subjects = [subject for given in rules for subject in one_or_many(given)]
@@ -94,6 +96,8 @@ def _of_saved(subjects: Sequence[Any], arguments: Mapping[str, Any]) -> ReportRu
     record = record_of(subjects[0] if isinstance(subjects[0], Results) else load(subjects[0]))
     if given := [name for name, unset in UNSET.items() if str(arguments[name]) != str(unset)]:
         raise InputError(f"A report on saved results plays nothing, so `{given[0]}` cannot be given with them.")
+    if arguments["players"] is not None:
+        record = _at_counts(record, read_players(arguments["players"]))
     plan, request = record.plan, read_request(arguments, USUAL_GAMES)
     slot, has_margin = request.slot, plan.command in ("compare", "sweep")
     if plan.command == "tournament" and (slot, arguments["margin"]) != (None, None):
@@ -101,6 +105,20 @@ def _of_saved(subjects: Sequence[Any], arguments: Mapping[str, Any]) -> ReportRu
     margin = plan.details.margin if has_margin and arguments["margin"] is None else request.margin
     details = replace(plan.details, margin=margin) if has_margin else plan.details
     return ReportRun(replace(record, plan=replace(plan, slot=slot or plan.slot, details=details)), margin)
+
+
+def _at_counts(record: RunRecord, players: Sequence[int]) -> RunRecord:
+    """Keep these player counts, as if no others had been played."""
+    held = {job.players for job in record.tallies}
+    tallies = {job: tally for job, tally in record.tallies.items() if job.players in players}
+    if missing := set(players) - held:
+        lack = f"These results have {counts(held, 'and')} players, and nothing with {counts(missing)}."
+        if not tallies:
+            raise InputError(lack)
+        notify(lack)
+    if gone := {job.rule_set.name for job in record.tallies} - {job.rule_set.name for job in tallies}:
+        notify(f"With {counts(players)} players these results have nothing on {listed(map(quoted, sorted(gone)))}.")
+    return RunRecord(replace(record.plan, jobs=tuple(tallies)), tallies)
 
 
 def _is_folder(subject: object) -> bool:

@@ -25,12 +25,13 @@ from unosim.summaries.report import (
     subject_of,
     table_jobs,
 )
-from unosim.summaries.sweeps import sweep_combinations, sweep_grid
+from unosim.summaries.sweeps import sweep_base, sweep_combinations, sweep_grid
 from unosim.summaries.tournaments import duel_figures
 from unosim.wording.labels import worth_names
 from unosim.wording.phrases import named, nearest_count
 
 MIN_SAMPLE = 100  # games or matches; a side figure from fewer is only noise
+MAX_IN_FULL = 10  # rule sets that each get their own tables and replays
 MAX_LABEL = 40  # characters of a title that can stand for its rules in a sentence
 
 
@@ -102,7 +103,9 @@ class ReportData:
         self.samples, self.habits = [PageSample(record, job) for job in tables], run.habits
         by_name = by_rule_set(self.samples)
         self.names = list(by_name)
-        self.base: str = self.plan.sweep.base if self.plan.command == "sweep" else self.names[0]
+        self.has_baseline = not self.is_saved or self.plan.command in ("compare", "sweep")
+        """The rule sets of a plain run stand side by side, and none is measured against the first."""
+        self.base = self.plan.sweep.base if self.is_sweep else self.names[0] if self.has_baseline else ""
         sides = replace(record, tallies=run.sides) if run.sides else None
         shown = [_fewest_changes(record, self.names)] if self.is_sweep else self.names
         self.variants = [Variant(by_name[name], sides) for name in shown]
@@ -110,9 +113,13 @@ class ReportData:
         self.baseline, *self.others = self.variants
         cards = worth_names(self.plan.jobs[0])
         self._labels = {name: f"no {cards[card]}" for name, card in self.plan.removals.items()}
-        self.subject = self.variants[0 if self._labels else shown.index(subject_of(shown))]
+        self.subject = self.variants[shown.index(subject_of(shown)) if self.has_baseline and not self._labels else 0]
         """The page is about this rule set."""
         self.is_pair = self.subject is not self.baseline
+        self.is_many = self.is_sweep or (len(self.names) > 1 and not self.is_pair)
+        self.in_full = self.variants if len(self.variants) <= MAX_IN_FULL else [self.subject]
+        if self.is_sweep and self.baseline.name == sweep_base(record):
+            self.baseline.label = self._labels[self.baseline.name] = self.base
         self.evened = next((PageSample(replace(record, tallies=run.evened), job) for job in run.evened), None)
         self._name_the_subject(title)
         usable = with_wins(self.subject.main) or self.subject.main
@@ -158,7 +165,7 @@ class ReportData:
         """Hold each other rule set against the baseline, in single games or in whole matches."""
         tables = (variant.matches if matches else variant.games for variant in self.variants)
         tallies = {sample.job: sample.tally for samples in tables for sample in samples.values() if sample.count}
-        others = [other.name for other in self.others]
+        others = [other.name for other in self.others if self.has_baseline]
         found = compare_tallies(tallies, self.baseline.name, others, self.slot, self.margin)
         return {self.short(name): by_players for name, by_players in found.items()}
 

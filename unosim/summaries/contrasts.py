@@ -62,10 +62,16 @@ def judge_changes(
 
 
 def compare_tallies(
-    tallies: Tallies, baseline: str, others: Iterable[str], slot: Slot | None, margin: float, among: int = 1
+    tallies: Tallies,
+    baseline: str,
+    others: Iterable[str],
+    slot: Slot | None,
+    margin: float,
+    among: int = 1,
+    metrics: Sequence[str] | None = None,
 ) -> dict[str, ByPlayers]:
     """Return the findings by the name of the rule set that is compared."""
-    return judge_changes(contrast(tallies, against_baseline(baseline, others), slot), margin, among)
+    return judge_changes(contrast(tallies, against_baseline(baseline, others), slot, metrics), margin, among)
 
 
 @once_per_record

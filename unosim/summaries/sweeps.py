@@ -25,6 +25,12 @@ def sweep_grid(record: RunRecord) -> Grid:
     return record.plan.sweep.grid
 
 
+def sweep_base(record: RunRecord) -> str:
+    """Return the name of the combination that changes nothing, which spells out the keys that are varied."""
+    grid = sweep_grid(record)
+    return grid.expression(record.plan.sweep.base, tuple(factor.unchanged for factor in grid.factors))
+
+
 @once_per_record
 def sweep_combinations(record: RunRecord) -> dict[str, Combination]:
     """Return the combinations that were asked for, by the name of their rule set."""

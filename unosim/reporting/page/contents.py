@@ -5,7 +5,19 @@ from itertools import chain
 from typing import TypeAlias
 
 from unosim.errors import join_words
-from unosim.reporting.blocks import Block, Blocks, Caution, Heading, Note, Page, PageSection, Points, folded, is_shown
+from unosim.reporting.blocks import (
+    Block,
+    Blocks,
+    Caution,
+    Heading,
+    Note,
+    Page,
+    PageSection,
+    Paragraph,
+    Points,
+    folded,
+    is_shown,
+)
 from unosim.reporting.caveats import bias_caution, fixed_seats
 from unosim.reporting.report_data import ReportData, Variant, described_file, seats_are_players
 from unosim.reporting.samples import Sample
@@ -38,7 +50,7 @@ Sections: TypeAlias = dict[str, Iterable[Block]]
 """Sections go by their titles. One with nothing to show is left out."""
 
 MAX_FINDINGS = 4
-VERDICT, CHANGES, CARDS = "The verdict", "What each change does", "The cards"
+VERDICT, CHANGED, CHANGES, CARDS = "The verdict", "What it changes", "What each change does", "The cards"
 TOPICS = {
     "Length": length.section,
     "Fairness": fairness.section,
@@ -57,10 +69,10 @@ def page_for(run: ReportRun, title: str | None = None) -> Page:
         heading = title or described_file(plan.jobs[0].rule_set)[1]
     else:
         data = ReportData(run, title)
-        (subject, sections), heading = (_sweep if data.is_sweep else _rule_sets)(data), data.title
+        (subject, sections), heading = (_many if data.is_many else _rule_sets)(data), data.title
         sections[VERDICT] = _with_warning(sections[VERDICT], _seat_caution(data.subject))
-        leads = data.is_sweep or any(sample.bias for sample in data.subject.main.values())
-        home = next(iter(sections)) if leads else _changes_title(data)
+        leads = data.is_many or any(sample.bias for sample in data.subject.main.values())
+        home = next(iter(sections)) if leads else CHANGED
         sections[home] = _with_warning(sections[home], bias_caution(data.samples))
         against = f"compared with {data.baseline.name}" if data.is_pair else ""
     again = folded("Making this report again", appendix.how_to_reproduce(run, title, complete))
@@ -89,10 +101,6 @@ def _seat_caution(variant: Variant) -> list[Block]:
     return [(Note if variant.job.matches else Caution)(warning + alike) for warning in fixed_seats(variant.job, named)]
 
 
-def _changes_title(data: ReportData) -> str:
-    return "What it changes" if data.is_pair else CHANGES
-
-
 def _subtitle(record: RunRecord, subject: str) -> str:
     plan = record.plan
     played = many(record.played, f"simulated {plan.jobs[0].thing}", f"simulated {plan.things}")
@@ -112,28 +120,46 @@ def _rule_sets(data: ReportData) -> tuple[str, Sections]:
     judged = verdict.section(data, [*filter(None, findings)][:MAX_FINDINGS], leads=not chances)
     sections: Sections = {
         VERDICT: chain(chances, [Heading("The game itself")] if chances else [], judged, _left_out(data)),
-        _changes_title(data): changes.section(data, found),
-        **{name: _about_baseline(data, list(section(data))) for name, section in TOPICS.items()},
+        CHANGED: changes.section(data, found),
+        **{name: section(data) for name, section in TOPICS.items()},
         **_ending(data, changes.full_tables(found, data.subject.thing)),
     }
     if is_worth:
         del sections[CARDS]
-        sections = {CARDS: _about_baseline(data, list(cards.section(data, leads=True)))} | sections
-    if data.plan.removals:
-        return f"{data.subject.name} without each of its cards", {CHANGES: sections[CHANGES]} | sections
-    others = f" and {len(data.others):,} other rule sets" if len(data.others) > 1 else ""
-    return data.subject.name + others, sections
+        sections = {CARDS: cards.section(data, leads=True)} | sections
+    return data.subject.name, sections
 
 
-def _sweep(data: ReportData) -> tuple[str, Sections]:
-    judged = verdict.full_table(data.subject, data.slot, f"The verdict on {named(data.subject.name)}")
-    topics = (block for name, section in TOPICS.items() for block in folded(name, section(data)))
-    return f"{many(len(sweep_combinations(data.record)), 'variant')} of {data.base}", {
-        VERDICT: chain(combinations.section(data), _left_out(data)),
-        CHANGES: effects.section(data),
-        "The base in detail": [*fairness.named_players(data), judged, *topics],
-        **_ending(data, ()),
-    }
+def _many(data: ReportData) -> tuple[str, Sections]:
+    """Lead with one table of all the rule sets, and fold what is told of only one."""
+    subject, is_worth = data.subject, data.plan.command == "worth"
+    found = data.compared(data.plan.matches)
+    sections: Sections = {VERDICT: chain(combinations.section(data, found), _left_out(data))}
+    if data.is_sweep:
+        title = f"{many(len(sweep_combinations(data.record)), 'variant')} of {data.base}"
+        sections[CHANGES] = effects.section(data)
+    elif data.plan.removals:
+        title = f"{subject.name} without each of its cards"
+        sections = {CHANGES: changes.section(data, found)} | sections
+    elif data.has_baseline:
+        title = f"{subject.name} and {len(data.others):,} other rule sets"
+        largest = [Paragraph(point.text) for point in filter(None, [changes.finding(data, found)])]
+        sections[CHANGES] = [*largest, *folded("The changes, ranked", changes.section(data, found))]
+    else:
+        title = f"{len(data.names):,} rule sets"
+    about = [Note(f"For {named(subject.label)}, unless other rules are named.")] if data.others else []
+    if is_worth and (worths := list(cards.section(data, leads=True))):
+        sections = {CARDS: [*about, *worths]} | sections
+    topics = {name: section for name, section in TOPICS.items() if not (is_worth and name == CARDS)}
+    sections["The base in detail" if data.has_baseline else "In detail"] = [
+        *about,
+        *fairness.named_players(data),
+        *folded("The verdict at each player count", [verdict.full_table(subject, data.slot)]),
+        *(block for name, section in topics.items() for block in folded(name, section(data))),
+    ]
+    ending = _ending(data, changes.full_tables(found if data.in_full == data.variants else {}, subject.thing))
+    summaries = {"Bad evenings": "The records", "What was tested": "The rules, the players and the pace"}
+    return title, sections | ending | {name: folded(summary, ending[name]) for name, summary in summaries.items()}
 
 
 def _ending(data: ReportData, tables: Iterable[Block]) -> Sections:
@@ -161,12 +187,6 @@ def _tournament(record: RunRecord) -> tuple[str, Sections]:
             *folded("Methods", [Points([appendix.MARGINS, appendix.DUELS])]),
         ],
     }
-
-
-def _about_baseline(data: ReportData, blocks: list[Block]) -> list[Block]:
-    """With many rule sets, say which one a section is about."""
-    about = Note(f"For {named(data.subject.name)}, unless other rules are named.")
-    return [about, *blocks] if blocks and data.others and not data.is_pair else blocks
 
 
 def _incomplete(record: RunRecord) -> Caution:

@@ -61,7 +61,7 @@ def full_tables(data: ReportData) -> Blocks:
         "brackets. “1 in 100” is the length that one in a hundred outlasts. A column of void or unfinished "
         "games is left out if there were none."
     )
-    for variant in data.variants:
+    for variant in data.in_full:
         name = f"{named(data.short(variant.name))}: " if len(data.names) > 1 else ""
         if variant is not data.subject and len(variant.main) > 1:
             yield full_table(variant, data.slot, f"{name}the verdict")

@@ -1,4 +1,4 @@
-"""A sweep's answer: its shortest and longest combinations, and an explorer of them all."""
+"""Many rule sets, such as a sweep's combinations: the shortest and the longest, and an explorer of them all."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -9,14 +9,15 @@ from unosim.reporting.blocks import Blocks, Lead, Note, Paragraph
 from unosim.reporting.commands import can_be_typed, command_line, flag, game_options, shell_word
 from unosim.reporting.explorer import AtCount, Explorer, Shown, ShownCombination
 from unosim.reporting.report_data import ReportData
-from unosim.reporting.samples import PageSample, Sample
+from unosim.reporting.samples import Sample
 from unosim.reporting.topics import fairness, verdict
 from unosim.reporting.topics.changes import what_same_means
-from unosim.reporting.topics.ranking import LONG, PENALTIES, TYPICAL
+from unosim.reporting.topics.ranking import LONG, PENALTIES, TYPICAL, Changes
+from unosim.request.grid import Factor
 from unosim.stats.figures import ALL, is_time, player_wins
 from unosim.stats.verdicts import Answer, Finding, widened
-from unosim.summaries.contrasts import compare_tallies
-from unosim.summaries.sweeps import sweep_combinations, sweep_grid
+from unosim.summaries.contrasts import MAX_JUDGED_APART, compare_tallies
+from unosim.summaries.sweeps import sweep_base, sweep_combinations, sweep_grid
 from unosim.wording.differences import change_in_words
 from unosim.wording.numbers import duration, known, minutes, number, plus_minus
 from unosim.wording.phrases import many, named, one_line, player
@@ -33,8 +34,13 @@ class Explored(NamedTuple):
     per: float = 1
 
 
-def section(data: ReportData) -> Blocks:
-    asked_for = sweep_combinations(data.record)
+def _kind(data: ReportData) -> str:
+    return "combination" if data.is_sweep else "rule set"
+
+
+def section(data: ReportData, compared: Changes) -> Blocks:
+    """A sweep's combinations are too many to have been `compared`."""
+    asked_for = dict.fromkeys(sweep_combinations(data.record) if data.is_sweep else data.names)
     here = [sample for sample in data.samples if sample.players == data.focus and sample.job.rule_set.name in asked_for]
     if named_players := [sample for sample in here if fairness.chances(sample)]:
         closest = min(named_players, key=fairness.unevenness)
@@ -44,14 +50,15 @@ def section(data: ReportData) -> Blocks:
     if here:
         yield Paragraph(_how_many_pass(data, here))
     found: list[Finding] = []
-    explorer = _explorer(data, found)
+    explorer = _explorer(data, list(asked_for), compared, found)
     yield explorer
     unlisted = (
         " Without scripts, the table has only that player count." if explorer.listed_counts != explorer.counts else ""
     )
+    base = f"The base is {named(data.base)}. " if data.has_baseline else ""
     yield Note(
         f"Half of all {data.subject.things} are shorter than the typical one, and one in ten outlasts the long one. "
-        f"The base is {named(data.base)}, and ± is the margin of error.{unlisted}"
+        f"{base}± is the margin of error.{unlisted}"
     )
     yield from what_same_means(found, data.subject.thing)
     yield from verdict.how_judged(data)
@@ -75,12 +82,14 @@ def _shortest_and_longest(data: ReportData, samples: Sequence[Sample]) -> str:
     shortest, longest = (pick(timed, key=lambda sample: sample[TYPICAL.metric].estimate) for pick in (min, max))
     start = f"With {data.focus} players, a typical {data.subject.thing}"
     if meet(shortest, longest):
-        return f"{start} takes about {duration(shortest[TYPICAL.metric])}, and no combination is clearly the shortest."
+        return (
+            f"{start} takes about {duration(shortest[TYPICAL.metric])}, and no {_kind(data)} is clearly the shortest."
+        )
     return f"{start} is shortest at {end(shortest)}, and longest at {end(longest)}."
 
 
 def _how_many_pass(data: ReportData, samples: Sequence[Sample]) -> str:
-    sentences = [f"With {data.focus} players there are {many(len(samples), 'combination')}."]
+    sentences = [f"With {data.focus} players there are {many(len(samples), _kind(data))}."]
     for question in verdict.open_questions(data.subject, data.slot):
         given = Counter(verdict.judged(sample)[question].answer for sample in samples)
         answers = [f"{answer} for {given[answer]:,}" for answer in Answer if given[answer]]
@@ -107,50 +116,71 @@ def _rarer_rows(data: ReportData) -> Iterator[Explored]:
             yield Explored(metric.replace("_", " ").capitalize(), metric)
 
 
-def _explorer(data: ReportData, found: list[Finding]) -> Explorer:
+def _against_the_base(data: ReportData, players: int, rows: Sequence[Explored]) -> Changes:
+    """A few combinations are judged just as by `compare`. Of many, only the figures that are shown are tested."""
+    base, among = sweep_base(data.record), len({job.players for job in data.plan.jobs})
+    played = {sample.job: sample.tally for sample in data.samples if sample.players == players and sample.count}
+    others = [job.rule_set.name for job in played if job.rule_set.name != base]
+    metrics = [row.metric for row in rows] if len(others) > MAX_JUDGED_APART else None
+    found = compare_tallies(played, base, others, data.slot, data.margin, among, metrics)
+    return {data.short(name): by_players for name, by_players in found.items()}
+
+
+def _explorer(data: ReportData, names: Sequence[str], compared: Changes, found: list[Finding]) -> Explorer:
     """Build the explorer, and add each change that it shows to `found`."""
-    grid, listed = sweep_grid(data.record), _rows(data)
-    rows, counts = [*listed, *_rarer_rows(data)], sorted({job.players for job in data.plan.jobs})
-    base = grid.expression(data.base, tuple(factor.unchanged for factor in grid.factors))
+    listed, counts = _rows(data), sorted({job.players for job in data.plan.jobs})
+    rows, columns = [*listed, *_rarer_rows(data)], listed if len(listed) <= MAX_COLUMNS else listed[:3]
+    base = sweep_base(data.record) if data.is_sweep else data.base
     readings: dict[str, dict[int, AtCount]] = {}
     for count in counts:  # one at a time, as the largest sweep's findings would fill the memory
-        played = {job: tally for job, tally in data.record.tallies.items() if job.players == count and tally.played}
-        others = [job.rule_set.name for job in played if job.rule_set.name != base]
-        compared = compare_tallies(played, base, others, data.slot, data.margin, among=len(counts))
-        for job in (job for job in data.plan.jobs if job.players == count):
-            name = job.rule_set.name
-            findings = {finding.value[:2]: finding for finding in compared.get(name, {}).get(count, ())}
+        here = _against_the_base(data, count, rows) if data.is_sweep else compared
+        for sample in (sample for sample in data.samples if sample.players == count):
+            name = sample.job.rule_set.name
+            findings = {finding.value[:2]: finding for finding in here.get(data.short(name), {}).get(count, ())}
             changes = {row: finding for row in rows if (finding := findings.get(row[1:3])) and finding.value.exists}
             found += changes.values()
-            readings.setdefault(name, {})[count] = _reading(PageSample(data.record, job), rows, changes)
-    can_type = can_be_typed([data.subject.job, data.plan.jobs[-1]])
+            readings.setdefault(name, {})[count] = _reading(sample, rows, columns, changes, bool(compared))
+    # In a sweep these two have every part between them.
+    can_type = can_be_typed([data.subject.job, data.plan.jobs[-1]]) if data.is_sweep else can_be_typed(data.plan.jobs)
 
     def combination(name: str) -> ShownCombination:
         command = command_line(["match" if data.plan.matches else "run", name]) if can_type else ""
-        return ShownCombination(data.short(name), command, readings.get(name, {}))
+        label = data.short(name) + (" (the base)" if name == base else "")
+        return ShownCombination(label, command, readings.get(name, {}))
 
+    labels = list(map(data.short, names))
     return Explorer(
-        "Every combination",
-        grid.factors,
-        list(map(combination, sweep_combinations(data.record))),
-        combination(base),
+        _kind(data),
+        data.is_sweep,
+        sweep_grid(data.record).factors if data.is_sweep else [Factor("Rules", False, labels, labels[0])],
+        list(map(combination, names)),
+        combination(base) if data.has_baseline else None,
         [row.header for row in rows],
-        len(listed) if len(listed) <= MAX_COLUMNS else 3,
+        [*(row.header for row in columns), *(["Change in typical"] if compared else [])],
         verdict.questions(data.slot),
         counts,
         data.focus,
     )
 
 
-def _reading(sample: Sample, rows: Sequence[Explored], changes: Mapping[Explored, Finding]) -> AtCount:
-    figures = []
-    for row in rows:
-        value = sample.at(row.metric, row.group).per(row.per)
-        rounded = minutes(value) if is_time(row.metric) else number(value, 1)
-        figures.append(Shown(value.estimate, rounded, plus_minus(value, 1), change_in_words(changes.get(row))))
+def _reading(
+    sample: Sample,
+    rows: Sequence[Explored],
+    columns: Sequence[Explored],
+    changes: Mapping[Explored, Finding],
+    lists_change: bool,
+) -> AtCount:
+    values = {row: sample.at(row.metric, row.group).per(row.per) for row in rows}
+    figures = [Shown(plus_minus(value, 1), change_in_words(changes.get(row))) for row, value in values.items()]
+    cells = [
+        (values[row].estimate, minutes(values[row]) if is_time(row.metric) else number(values[row], 1))
+        for row in columns
+    ]
+    if lists_change:
+        cells.append((changes[rows[0]].value.difference if rows[0] in changes else 0.0, figures[0].change))
     answers = [
         (sample[verdict.METRICS[question]].estimate, judged) for question, judged in verdict.judged(sample).items()
     ]
     caution = f"Here {sample.bias}, and the figures count only the others." if sample.bias else ""
     options = game_options(sample.job, sample.count or None, sample.slot) + flag("drama", sample.job.drama)
-    return AtCount(figures, answers, one_line(caution), " ".join(map(shell_word, options)))
+    return AtCount(figures, cells, answers, one_line(caution), " ".join(map(shell_word, options)))

@@ -136,7 +136,7 @@ class Effects:
             yield f"With {players} players, {change} {does}{self._on_average}{most}."
 
     def sentences(self, players: int) -> Iterator[str]:
-        """Say which changes do most on average at this player count, and which pairs interact."""
+        """Say which changes do most on average at this player count."""
         here = self._at(players)
         for verdict in (Verdict.HIGHER, Verdict.LOWER):
             if real := largest_first(here, verdict):
@@ -158,7 +158,6 @@ class Effects:
         if missing := {count for name in averages for count in averages[name] if count not in self.of_change(name)}:
             cause = "was never won" if self.measure == LENGTH else "lacks this figure"
             yield f"With {counts(missing)} players some combination {cause}, so averages over it are missing."
-        yield from self._pair_sentences()
 
     def _in_company(self, change: str, players: int) -> Iterator[str]:
         alone, last = (self.of_change(change, context).get(players) for context in (ALONE, LAST))
@@ -170,7 +169,7 @@ class Effects:
                 first = many(first, self.unit)
                 yield f"Company matters: {change} gives {first} alone, but {second} after all other toggles."
 
-    def _pair_sentences(self) -> Iterator[str]:
+    def pair_sentences(self) -> Iterator[str]:
         pairs = self.pairs()
         for does_more in (True, False):
             for pair in [pair for pair in pairs if pair.does_more == does_more][: MAX_NAMED if does_more else 1]:
@@ -218,7 +217,12 @@ def section(data: ReportData) -> Blocks:
 
 def _interactions(data: ReportData, effects: Effects, thing: str) -> Blocks:
     if pairs := ranked(effects.of(2, AVERAGE), data.focus, LENGTH.metric):
-        yield Paragraph("Two changes together can do more, or less, than their separate effects added up.")
+        real = [f"{named(pair)} ({change_in_words(pairs[pair])})" for pair in largest_first(pairs)]
+        found = f"these pairs clearly do, by so many minutes: {listed(real)}" if real else "no pair clearly does"
+        yield Paragraph(
+            "Two changes together can do more, or less, than their separate effects added up. "
+            f"With {data.focus} players, and on average over the other changes, {found}."
+        )
         label = f"Minutes in an average {thing}, beyond the two effects added up"
         yield changes.picture("interactions", _pair_headline(pairs, thing), label, pairs)
         yield from changes.what_same_means(pairs.values(), thing)

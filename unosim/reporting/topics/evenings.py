@@ -57,7 +57,7 @@ def section(data: ReportData) -> Blocks:
         rows = [[data.short(variant.name), *_row(variant)] for variant in data.variants]
         headers = ["Rules", "Most turns", "Biggest hand", "Biggest penalty", "No winner"]
         of_all = (
-            block for variant in data.variants if variant.count for block in _records(data, list(variant.main.values()))
+            block for variant in data.in_full if variant.count for block in _records(data, list(variant.main.values()))
         )
         replays_too = [block for block in of_all if block not in worst and isinstance(block, Command)]
         yield from folded(

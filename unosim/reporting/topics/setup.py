@@ -30,7 +30,7 @@ def section(data: ReportData) -> Blocks:
     )
     yield from rules(subject.rule_set, subject.label)
     compared = f"How it differs from {named(data.baseline.name)}" if data.is_pair else "How the other rule sets differ"
-    yield from folded(compared, _each_difference(data))
+    yield from folded(compared, _each_difference(data) if data.has_baseline else ())
     yield from rule_files([subject.rule_set, *rule_sets])
 
 

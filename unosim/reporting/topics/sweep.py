@@ -91,6 +91,7 @@ def _sentences(by_figure: Sequence[Effects]) -> Iterator[str]:
     first, *others = by_figure[:MAX_IN_WORDS]
     if first.changes:
         yield from first.sentences(players := nearest_count(first.counts))
+        yield from first.pair_sentences()
         yield from (sentence for effects in others for sentence in effects.largest(players))
 
 

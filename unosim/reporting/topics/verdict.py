@@ -120,11 +120,10 @@ def section(data: ReportData, findings: list[Point], leads: bool = True) -> Bloc
     if few := [players for players, sample in with_wins(subject.main).items() if sample.won < FEW]:
         yield Caution(f"With {counts(few)} players under {FEW:,} {subject.things} were won, so the figures are rough.")
     yield full_table(subject, data.slot)
-    if others := {_label(data, other): other.main for other in data.variants if other is not subject}:
-        caption = "For comparison" if data.is_pair else "The other rule sets, by player count"
-        yield in_brief(caption, "Rules", others, data.slot)
+    if data.is_pair:
+        yield in_brief("For comparison", "Rules", {_label(data, data.baseline): data.baseline.main}, data.slot)
     if findings:
-        yield Heading(f"Main findings{f' for {named(subject.label)}' if len(data.others) > 1 else ''}")
+        yield Heading("Main findings")
         yield Points(findings)
     yield from how_judged(data)
 
@@ -146,8 +145,8 @@ def how_judged(data: ReportData) -> Blocks:
         unclear += " Among many answers one could be wrong by luck, so each needs more evidence than it would alone."
     if len(data.names) > 1:
         unclear += (
-            " Two rule sets that both lie near a line can get different answers by chance, so look at the changes to"
-            " see where they really differ."
+            " Two rule sets that both lie near a line can get different answers by chance, so look at the figures to"
+            " see how far they differ."
         )
     points = [
         Point(FAIR, f"{imbalance} {exact_percent(MAX_IMBALANCE)}."),
