@@ -73,6 +73,8 @@ def report(
     made = Report(page_for(run, title))
     if out is not None:
         made.save(out, overwrite=overwrite)
+    if run.progress:
+        run.progress(run.record.played, run.record.played)
     return made
 
 
@@ -93,18 +95,23 @@ def _of_saved(subjects: Sequence[Any], arguments: Mapping[str, Any]) -> ReportRu
 
     if len(subjects) > 1:
         raise InputError("A report is on rule sets, or on one set of saved results. Give the results on their own.")
-    record = record_of(subjects[0] if isinstance(subjects[0], Results) else load(subjects[0]))
     if given := [name for name, unset in UNSET.items() if str(arguments[name]) != str(unset)]:
         raise InputError(f"A report on saved results plays nothing, so `{given[0]}` cannot be given with them.")
+    request = read_request(arguments, USUAL_GAMES)
+    if progress := request.setup.progress:
+        progress(0, 1)  # a large folder takes seconds to read
+    record = record_of(subjects[0] if isinstance(subjects[0], Results) else load(subjects[0]))
     if arguments["players"] is not None:
         record = _at_counts(record, read_players(arguments["players"]))
-    plan, request = record.plan, read_request(arguments, USUAL_GAMES)
+    plan = record.plan
     slot, has_margin = request.slot, plan.command in ("compare", "sweep")
     if plan.command == "tournament" and (slot, arguments["margin"]) != (None, None):
         raise InputError("A tournament's report only ranks strategies, so it takes no `slot` or `margin`.")
     margin = plan.details.margin if has_margin and arguments["margin"] is None else request.margin
     details = replace(plan.details, margin=margin) if has_margin else plan.details
-    return ReportRun(replace(record, plan=replace(plan, slot=slot or plan.slot, details=details)), margin)
+    return ReportRun(
+        replace(record, plan=replace(plan, slot=slot or plan.slot, details=details)), margin, progress=progress
+    )
 
 
 def _at_counts(record: RunRecord, players: Sequence[int]) -> RunRecord:

@@ -12,6 +12,7 @@ from unosim.reporting.topics.ranking import Changes
 from unosim.rules.expression import RuleSet
 from unosim.rules.parts import is_built_in
 from unosim.run.job import Job
+from unosim.run.tally import Tally
 from unosim.stats.intervals import Estimate
 from unosim.summaries.contrasts import compare_tallies
 from unosim.summaries.practised import among_learned, practised_tables, with_forced_play
@@ -120,6 +121,7 @@ class ReportData:
         self.in_full = self.variants if len(self.variants) <= MAX_IN_FULL else [self.subject]
         if self.is_sweep and self.baseline.name == sweep_base(record):
             self.baseline.label = self._labels[self.baseline.name] = self.base
+        self._progress, self._gone_through, self._played = run.progress, 0, record.played
         self.evened = next((PageSample(replace(record, tallies=run.evened), job) for job in run.evened), None)
         self._name_the_subject(title)
         usable = with_wins(self.subject.main) or self.subject.main
@@ -140,6 +142,12 @@ class ReportData:
         says_all = len(self.names) == 1 or (self.is_pair and (title or not self.baseline.name.endswith(part)))
         if self.title and says_all and (title or subject.name.endswith(part)) and len(self.title) <= MAX_LABEL:
             subject.label = self._labels[subject.name] = self.title.rstrip(".。")
+
+    def went_through(self, tally: Tally) -> None:
+        """Show progress. A sweep's games are gone through twice, and the rest takes about as long as one such pass."""
+        self._gone_through += tally.played
+        if self._progress:
+            self._progress(self._gone_through // 3, self._played)
 
     def at_focus(self, samples: Samples) -> Sample | None:
         """Of the samples with a winner, return the one whose player count is nearest to the focus."""

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
 from unosim.run.job import Job
-from unosim.stats.figures import ALL, by_metric, player_wins
+from unosim.stats.figures import ALL, by_metric, figures, player_wins
 from unosim.stats.intervals import TAIL, Estimate, imbalance, share
 from unosim.stats.verdicts import widened_share
 from unosim.summaries.record import RunRecord
@@ -13,6 +13,9 @@ from unosim.summaries.runs import job_extremes, job_figures
 from unosim.wording.bias import bias
 
 MIN_WINS_A_SEAT = 2  # with fewer, χ² would prove an edge too often
+AT_A_GLANCE = {"minutes_p50", "minutes_p90", "penalty_cards", "within_slot_rate", "games_per_match", "knockouts"}
+AT_A_GLANCE |= {"flips", "lead_changes", "win_rate", "win_rate_by_player", "match_win_rate", "match_win_rate_by_seat"}
+"""A page shows these of every rule set, so they are worked out without all the others."""
 
 
 class Sample:
@@ -25,7 +28,7 @@ class Sample:
 
     @cached_property
     def _figures(self) -> dict[str, dict[str, Estimate]]:
-        return by_metric(job_figures(self._run, self.job)) | {"won_rate": {ALL: share(self.won, self.count)}}
+        return by_metric(job_figures(self._run, self.job))
 
     def __getitem__(self, metric: str) -> Estimate:
         return self.at(metric, ALL)
@@ -46,7 +49,7 @@ class Sample:
         return self.for_verdict("seat_imbalance").low > 0
 
     def by(self, metric: str) -> dict[str, Estimate]:
-        return self._figures.get(metric, {})
+        return {ALL: share(self.won, self.count)} if metric == "won_rate" else self._figures.get(metric, {})
 
     @property
     def seat_wins(self) -> list[Estimate]:
@@ -70,8 +73,12 @@ class Sample:
 class PageSample(Sample):
     """A page has no ± to show doubt, so it leaves out a figure from too few games to have an interval."""
 
+    @cached_property
+    def _at_a_glance(self) -> dict[str, dict[str, Estimate]]:
+        return by_metric(figures(self.job, self.tally, self.slot, AT_A_GLANCE, self._run.plan.features))
+
     def by(self, metric: str) -> dict[str, Estimate]:
-        found = super().by(metric)
+        found = self._at_a_glance.get(metric, {}) if metric in AT_A_GLANCE else super().by(metric)
         return {group: value if value.low <= value.high else Estimate(n=value.n) for group, value in found.items()}
 
 

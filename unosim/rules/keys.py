@@ -29,6 +29,12 @@ class CardKeys(frozenset[tuple[str, Value]]):
     """The names and values of card keys. A frozen set remembers its hash, which makes finding their deck cheap."""
 
 
+@lru_cache(maxsize=8192)  # a whole sweep
+def _shared(card_keys: CardKeys) -> CardKeys:
+    """Return one object for equal keys, so that thousands of rule sets keep them once and compare them at once."""
+    return card_keys
+
+
 class StartCard(IntEnum):
     DEALER, OFFICIAL, NUMBER, IGNORE = range(4)
 
@@ -350,7 +356,7 @@ class Rules(BaseModel):
         values = OFF_VALUES | dict(values)
         if missing := [name for name in KEYS if name not in values]:
             raise InputError(f"The rules give no value for `{missing[0]}`.")
-        fields: dict[str, Any] = {"card_keys": CardKeys(item for item in values.items() if item[0] not in KEYS)}
+        fields: dict[str, Any] = {"card_keys": _shared(CardKeys(it for it in values.items() if it[0] not in KEYS))}
         for name, key in KEYS.items():
             fields[key.field] = key.choices[value] if isinstance(value := values[name], str) else value
         return cls(**fields).checked()

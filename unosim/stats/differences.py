@@ -201,7 +201,7 @@ def _fingerprint(job: Job, tally: Tally) -> int:
 def _by_batch(figure: Figure) -> tuple[Floats, Floats, Floats]:
     """Return each batch's sum and games, and how far the figure moves without it, or NaN if that would mislead."""
     assert figure.batches is not None
-    (sums, counts), value = figure.batches, figure.value
+    (sums, counts), value = figure.batches(), figure.value
     smooth = figure.kind != FigureKind.IMBALANCE or value.estimate > CLEAR_OF_ZERO * value.se
     if not smooth or np.count_nonzero(counts) < MIN_BATCHES:
         return np.zeros(BATCHES), counts, np.full(BATCHES, math.nan)

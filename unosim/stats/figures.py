@@ -5,7 +5,8 @@ from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 from fractions import Fraction
-from typing import NamedTuple, TypeAlias
+from functools import partial
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -63,8 +64,11 @@ class Figure(NamedTuple):
     group: str
     kind: FigureKind
     value: Estimate
-    batches: tuple[NDArray[np.float64], NDArray[np.float64]] | None = None
-    """A ratio of sums has each batch's part of its numerator and denominator. IMBALANCE has a row for each seat."""
+    batches: Callable[[], tuple[NDArray[np.float64], NDArray[np.float64]]] | None = None
+    """A ratio of sums gives each batch's part of its numerator and denominator. IMBALANCE has a row for each seat.
+
+    They are made when asked for, since those of all figures of a large sweep would fill the memory.
+    """
     step: float = 0.0
     """This is one bin for a quantile, and a fair share for a win rate or a worth."""
 
@@ -197,28 +201,33 @@ def mean_of(tally: Tally, column: str, index: int = 0) -> Estimate:
 def _mean(metric: str, group: str, tally: Tally, column: str, index: int = 0, unit: int = 1) -> Figure:
     if COLUMNS[column].start + index in tally.uncounted:
         return Figure(metric, group, FigureKind.MEAN, Estimate())
-    batches = tally.by_batch(column, index) / unit, tally.by_batch("won") / 1
+    batches = partial(_of_won, tally, tally.stored_batches[:, COLUMNS[column].start + index], unit)
     return Figure(metric, group, FigureKind.MEAN, mean_of(tally, column, index).per(unit), batches)
+
+
+def _of_won(tally: Tally, sums: NDArray[np.integer[Any]], unit: int) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    return sums / unit, tally.by_batch("won") / 1
 
 
 def _rate(tally: Tally, column: str, among: NDArray[np.int64]) -> Figure:
     value = intervals.share(tally.total(column), int(among.sum()))
-    return Figure(f"{column}_rate", ALL, FigureKind.RATE, value, (tally.by_batch(column) / 1, among / 1))
+    return Figure(f"{column}_rate", ALL, FigureKind.RATE, value, lambda: (tally.by_batch(column) / 1, among / 1))
 
 
 def _wins(job: Job, tally: Tally, wanted: Callable[[str], bool]) -> Iterator[Figure]:
     won, unit, teams = tally.total("won"), WHOLE_WIN if job.matches else 1, job.teams
-    won_by_batch = tally.by_batch("won") / 1
     by_seat, by_player = (
-        tally.batches[:, COLUMNS[name]].T[: job.players] for name in ("wins_by_seat", "wins_by_player")
+        tally.stored_batches[:, COLUMNS[name]].T[: job.players] for name in ("wins_by_seat", "wins_by_player")
     )
 
-    def rates(metric: str, wins: NDArray[np.int64], names: tuple[str, ...] = ()) -> Iterator[Figure]:
+    def rates(metric: str, wins: NDArray[np.integer[Any]], names: tuple[str, ...] = ()) -> Iterator[Figure]:
         if not wanted(metric):
             return
         for name, by_batch in zip(names or map(str, range(1, len(wins) + 1)), wins, strict=True):
             value = intervals.share(int(by_batch.sum()) / unit, won)
-            yield Figure(metric, name, FigureKind.WIN_RATE, value, (by_batch / unit, won_by_batch), 1 / len(wins))
+            yield Figure(
+                metric, name, FigureKind.WIN_RATE, value, partial(_of_won, tally, by_batch, unit), 1 / len(wins)
+            )
 
     if job.matches:  # partners all have their team's wins, so the first of each stands for it
         by_seat = by_seat[:teams]
@@ -232,7 +241,7 @@ def _wins(job: Job, tally: Tally, wanted: Callable[[str], bool]) -> Iterator[Fig
             yield from rates("win_rate_by_team", by_player.reshape(-1, teams, by_player.shape[1]).sum(axis=0))
     if wanted("seat_imbalance"):
         value = intervals.imbalance((by_seat.sum(axis=1) / unit).tolist(), won)
-        yield Figure("seat_imbalance", ALL, FigureKind.IMBALANCE, value, (by_seat / unit, won_by_batch))
+        yield Figure("seat_imbalance", ALL, FigureKind.IMBALANCE, value, partial(_of_won, tally, by_seat, unit))
 
 
 def share_reaching(tally: Tally, column: str, least: int) -> Estimate:

@@ -1,6 +1,6 @@
 """What a balance report rests on: the games asked for, whole matches, and the same rules with other players."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from unosim.rules.deck_contents import DeckContents
@@ -31,6 +31,8 @@ class ReportRun:
     """This is what was asked for. None leaves it to the deck and the number of games."""
     habits: Sequence[Habit] = ()
     """The players at the subject's table of `learned` have these."""
+    progress: Callable[[int, int], None] | None = None
+    """Saved results play nothing, so this is told how many of their games the page has taken in."""
 
 
 def subject_of(names: Sequence[str]) -> str:

@@ -9,7 +9,7 @@ from unosim.request.grid import Combination, Grid, SweepEffect
 from unosim.request.metrics import MetricChoice, View, figures_on_offer
 from unosim.rules.values import Value
 from unosim.run.job import Job
-from unosim.stats.figures import metric_of, player_wins
+from unosim.stats.figures import FigureSource, metric_of, player_wins
 from unosim.stats.worth import figures_with_cards
 from unosim.summaries.contrasts import ByPlayers, contrast, finding_rows, judge_changes, judge_together
 from unosim.summaries.record import Row, RunRecord, once_per_record
@@ -94,12 +94,12 @@ def factor_columns(record: RunRecord) -> dict[str, dict[str, Value | None]]:
     return columns
 
 
-def effect_findings(record: RunRecord) -> dict[SweepEffect, ByPlayers]:
+def effect_findings(record: RunRecord, source: FigureSource = figures_with_cards) -> dict[SweepEffect, ByPlayers]:
     """Judge every effect. The changes of a context are judged as in `compare`, and all its pairs together."""
     grid, details = sweep_grid(record), record.plan.sweep
     name_of = cache(partial(grid.expression, details.base))
     contrasts = {effect: [tuple(map(name_of, block)) for block in blocks] for effect, blocks in grid.effects()}
-    found = contrast(record.tallies, contrasts, record.plan.slot, source=figures_with_cards)
+    found = contrast(record.tallies, contrasts, record.plan.slot, source=source)
     families: dict[tuple[str, int], list[SweepEffect]] = {}
     for effect in found:
         families.setdefault((effect.context, len(effect.changes)), []).append(effect)

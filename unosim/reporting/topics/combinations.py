@@ -139,6 +139,7 @@ def _explorer(data: ReportData, names: Sequence[str], compared: Changes, found: 
             findings = {finding.value[:2]: finding for finding in here.get(data.short(name), {}).get(count, ())}
             changes = {row: finding for row in rows if (finding := findings.get(row[1:3])) and finding.value.exists}
             found += changes.values()
+            data.went_through(sample.tally)
             readings.setdefault(name, {})[count] = _reading(sample, rows, columns, changes, bool(compared))
     # In a sweep these two have every part between them.
     can_type = can_be_typed([data.subject.job, data.plan.jobs[-1]]) if data.is_sweep else can_be_typed(data.plan.jobs)

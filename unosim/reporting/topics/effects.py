@@ -3,7 +3,7 @@
 import math
 import statistics
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from unosim.charts.bars import Bar
 from unosim.reporting import pictures
@@ -13,8 +13,11 @@ from unosim.reporting.tables import change_table
 from unosim.reporting.topics import changes
 from unosim.reporting.topics.ranking import LENGTH, Changes, Measure, claim, how_to_settle, largest_first, pick, ranked
 from unosim.request.grid import ALONE, AVERAGE, LAST, SweepEffect
-from unosim.stats.figures import SHARES
+from unosim.run.job import Job
+from unosim.run.tally import Tally
+from unosim.stats.figures import SHARES, Figure
 from unosim.stats.verdicts import Finding, Verdict
+from unosim.stats.worth import figures_with_cards
 from unosim.summaries.contrasts import ByPlayers
 from unosim.summaries.record import RunRecord
 from unosim.summaries.sweeps import effect_findings, sweep_grid
@@ -206,7 +209,11 @@ def _pair_headline(pairs: Mapping[str, Finding], thing: str) -> str:
 
 
 def section(data: ReportData) -> Blocks:
-    effects, thing = Effects(data.record), data.subject.thing
+    def counting(job: Job, tally: Tally, *options: Any) -> list[Figure]:
+        data.went_through(tally)
+        return figures_with_cards(job, tally, *options)
+
+    effects, thing = Effects(data.record, findings=effect_findings(data.record, counting)), data.subject.thing
     yield Paragraph("Each change is shown by what it does on average, over all the combinations of the others.")
     yield from changes.in_figures(data, effects.of(1, AVERAGE), thing)
     if sentences := " ".join(effects.sentences(data.focus)):
