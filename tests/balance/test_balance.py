@@ -173,3 +173,11 @@ def test_players_with_one_strategy_get_one_handicap():
 def test_luck_gives_no_handicap_to_players_who_differ_only_in_name(games, seed):
     seats = {name: unosim.Strategy(name, extends="casual") for name in "abc"}
     assert unosim.balance("official", seats=seats, even=True, games=games, seed=seed).handicap is None
+
+
+def test_a_handicap_for_matches_evens_matches():
+    table = {"seats": "mia=novice,dad=expert", "seating": "shuffle"}
+    found = unosim.balance("official+match.target=150", **table, even=True, matches=600)
+    rows = unosim.match(found.rules, **table, handicap=found.handicap, matches=3000, seed=1).summary()
+    assert "match_win_rate" in set(found.summary().metric)
+    assert list(rows.query("metric == 'match_win_rate'").estimate) == pytest.approx([0.5, 0.5], abs=0.07)

@@ -53,7 +53,8 @@ def test_games_that_drag_by_drawing_on_purpose_are_played_again_with_forced_play
 def test_where_practice_wins_no_game_the_other_figures_still_appear(monkeypatch, recwarn):
     monkeypatch.setattr("unosim.run.practice.HOPELESS", 1000)
     text = text_of(unosim.report("official+limits.turns=1", players=2, games=200, practised=True))
-    assert "No player could practise" in text and "too often ends with no winner" in text
+    assert "No player could practise" in text
+    assert "too often ends with no winner" in text
 
 
 def test_a_page_on_worth_keeps_the_table_of_learned_apart():
@@ -63,4 +64,5 @@ def test_a_page_on_worth_keeps_the_table_of_learned_apart():
     [row] = [row for row in table.rows if row[0] == "Swap Hands"]
     shown = [float(cell.partition("±")[0]) for cell in row[2:4]]
     assert shown == pytest.approx(list(100 * rows.estimate[["worth", "worth_practised"]]), abs=0.5)
-    assert "--practised" in blocks(report, Command)[-1].text and "--strategy" not in blocks(report, Command)[-1].text
+    assert "--practised" in blocks(report, Command)[-1].text
+    assert "--strategy" not in blocks(report, Command)[-1].text

@@ -196,7 +196,8 @@ def sweep(rules: tuple[str, ...], **arguments: Any) -> None:
 @option("--vary", metavar="KEY=A-B", multiple=True, help="A key and the values that it may take.")
 @option("--out", metavar="FILE", help="Write the winner as a rule file, unless it misses a target.")
 @options(
-    *("players", "games", *LINEUP, "seed", "slot", "format", "threads", "cluster", "overwrite"),
+    *("players", "games", "matches", *LINEUP, "seed", "slot", "format", "threads", "cluster", "overwrite"),
+    matches="Search for whole matches in place of single games, and give each finalist this many.",
     players="Player counts, at each of which the targets must hold.  [default: 2-10]",
     games="Games for each finalist and player count. The search plays up to 100 times as many.  [default: 200k]",
     seating="Whether players are seated afresh each time.  [default: fixed; with --even, shuffle]",

@@ -47,6 +47,7 @@ def balance(
     vary: VaryLike | None = None,
     players: Players | None = None,
     games: Count | None = None,
+    matches: Count | None = None,
     strategy: StrategyLike = DEFAULT_STRATEGY,
     seats: SeatsLike | None = None,
     seating: str | None = None,
@@ -63,13 +64,14 @@ def balance(
 
     `toggle` and `vary` say what may change, as in `sweep`, and `even` looks for the handicaps that give the players of
     `seats` equal chances. The finalists play `games` fresh games (200,000). `out` is a rule file for the winner.
+    With `matches`, they play so many whole matches instead, and the search is for those.
     """
     even = read_switch("even", even)
     seating = seating if seating is not None else "shuffle" if even else "fixed"
     request, base = read_request(locals(), USUAL_GAMES), parse_rules(rules)
     grid, targets = read_grid(base, toggle, vary), split_targets(target)
     _check_request(even, bool(targets), grid, request.lineups[0])
-    space = Space(base, grid, request.lineups, request.seed, [metric for metric, _ in targets])
+    space = Space(base, grid, request.lineups, request.seed, request.matches, [metric for metric, _ in targets])
     space = _without_equal_deals(space) if even else space
     sample, skipped = _seated_sample(space)
     goals = Goals(_read_goals(targets, sample, request.slot), even, request.slot)
@@ -149,10 +151,10 @@ def _without_equal_deals(space: Space) -> Space:
         if factor.name == "deal.cards" and isinstance(usual, int):
             kept = [deal for deal in factor.values if deal == usual or cast(int, deal) > MAX_DEALS * usual]
             factors[at] = replace(factor, values=kept)
-    fewer = Space(space.base, Grid(tuple(factors)), space.lineups, space.seed, space.metrics)
+    fewer = Space(space.base, Grid(tuple(factors)), space.lineups, space.seed, space.matches, space.metrics)
     if fewer.size == space.size or not all(fewer.candidate(combination, ()) for combination in fewer.sample()):
         return space  # a smaller deal may be all that a small deck can seat
-    return Space(space.base, fewer.grid, space.lineups, space.seed, space.metrics)
+    return Space(space.base, fewer.grid, space.lineups, space.seed, space.matches, space.metrics)
 
 
 def _read_goals(targets: Sequence[tuple[str, str]], sample: Sequence[Job], slot: Slot | None) -> tuple[Goal, ...]:

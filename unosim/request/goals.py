@@ -13,7 +13,7 @@ from unosim.reading import named_entries, one_or_many
 from unosim.reading.numbers import DECIMAL, RANGE_SIGN, as_typed
 from unosim.request.metrics import MetricChoice, read_metric
 from unosim.run.job import Job
-from unosim.stats.figures import SHARES, Figure, FigureKind
+from unosim.stats.figures import SHARES, Figure, FigureKind, player_wins
 
 TargetLike: TypeAlias = str | Iterable[str] | Mapping[str, str | Sequence[float | str]]
 
@@ -51,7 +51,7 @@ EVEN = "even"
 
 def even_goal(job: Job) -> Goal:
     """Partners win together, so with teams the shares are theirs."""
-    metric, share = "win_rate_by_team" if job.in_teams else "win_rate_by_player", 1 / job.teams
+    metric, share = "win_rate_by_team" if job.in_teams and not job.matches else player_wins(job), 1 / job.teams
     return Goal(EVEN, MetricChoice(metric), share - EVEN_ENOUGH, share + EVEN_ENOUGH)
 
 

@@ -119,14 +119,14 @@ def play_final(
 
 
 def even_handicap(job: Job, budget: int, workers: Workers, progress: Progress | None = None) -> tuple[Job, Tally]:
-    """Search for the handicap that about evens a job's named players, in at most `budget` games (or 100).
+    """Search for the handicap that about evens a job's named players, in at most `budget` games or matches (or 100).
 
     Return the job with that handicap in place of its own and shuffled seats, and its games on the job's seed.
     """
     budget = max(budget, 100)
     games, arena = budget // FINALS_IN_A_SMALL_SEARCH, Arena(workers, job.seed, progress, budget)
     lineup = replace(job.lineup, seating=Seating.SHUFFLE, handicap=())
-    space = Space(job.rule_set, Grid(()), [lineup], arena.search_seed())
+    space = Space(job.rule_set, Grid(()), [lineup], arena.search_seed(), job.matches)
     contest = Contest(Goals((), even=True), arena, games // 2, budget - SMALL_FINAL * games)
     search(contest, space)
     finalists, tallies = play_final(contest.finalists(SMALL_FINAL), contest.goals, arena, job.seed, games)

@@ -24,10 +24,17 @@ FEW_VALUES = 8  # a step may go to any of so few, and to ever more distant ones 
 
 class Space:
     def __init__(
-        self, base: RuleSet, grid: Grid, lineups: Sequence[Lineup], seed: int, metrics: Sequence[str] = ()
+        self,
+        base: RuleSet,
+        grid: Grid,
+        lineups: Sequence[Lineup],
+        seed: int,
+        matches: bool,
+        metrics: Sequence[str] = (),
     ) -> None:
         """The games count what these metrics need."""
         self.base, self.grid, self.lineups, self.seed, self.metrics = base, grid, lineups, seed, metrics
+        self.matches = matches
         self._costs = [
             {value: (_size_of_change(base, factor, value), place) for place, value in enumerate(factor.values)}
             for factor in grid.factors
@@ -60,8 +67,8 @@ class Space:
         return self._rule_sets[combination]
 
     def job(self, rule_set: RuleSet, lineup: Lineup) -> Job:
-        drama, worth = (any(map(test, self.metrics)) for test in (is_drama, is_of_cards))
-        return Job(rule_set, lineup, self.seed, drama=drama, worth=worth)
+        drama, worth = (not self.matches and any(map(test, self.metrics)) for test in (is_drama, is_of_cards))
+        return Job(rule_set, lineup, self.seed, self.matches, drama=drama, worth=worth)
 
     def candidate(self, combination: Combination, handicap: tuple[int, ...]) -> Candidate | None:
         """Return the same candidate each time, or None unless it can be dealt at every player count."""

@@ -41,6 +41,7 @@ def sentences(outcome: SearchOutcome) -> Iterator[str]:
     """Give the answer, and then what stands in its way."""
     winner, goals = outcome.winner, outcome.goals
     to_do, count = advice(outcome, winner), len(goals.targets) + goals.even
+    things = winner.candidate.jobs[0].things
     targets = "the target" if count == 1 else "every target"
     if winner.meets == Answer.NO:
         searched_all = outcome.rule_sets_tried == outcome.rule_sets
@@ -55,9 +56,10 @@ def sentences(outcome: SearchOutcome) -> Iterator[str]:
         yield f"{capital(to_do)}: {', and '.join(results)}."
     for readings in winner.by_goal.values():
         if (answer := worst_answer(readings)) == Answer.NO:
-            yield _miss(max(readings, key=Reading.gap), len(winner.candidate.jobs) > 1)
+            yield _miss(max(readings, key=Reading.gap), winner.candidate.jobs)
         elif answer == Answer.UNCLEAR and winner.meets == Answer.UNCLEAR:
-            yield f"The games cannot yet tell whether {_demand(readings[0])}. More `--games` may settle it."
+            demand = _demand(readings[0], things)
+            yield f"The {things} cannot yet tell whether {demand}. More `--{things}` may settle it."
 
 
 def advice(outcome: SearchOutcome, standing: Standing) -> str:
@@ -90,28 +92,28 @@ def _shares(standing: Standing, when: str = "then") -> str:
     job, wins = standing.candidate.jobs[0], [reading.value.estimate for reading in standing.by_goal[EVEN]]
     least, most = (rounded(100 * share, 0) for share in (min(wins), max(wins)))
     between = least if least == most else f"{least}-{most}"
-    return f"each{' team' if job.in_teams else ''} {when} wins {between}% of games"
+    return f"each{' team' if job.in_teams else ''} {when} wins {between}% of {job.things}"
 
 
-def _demand(reading: Reading) -> str:
+def _demand(reading: Reading, things: str) -> str:
     if reading.goal == HAS_A_WINNER:
-        return f"at most {exact_percent(MAX_WITHOUT_WINNER)} of games have no winner"
+        return f"at most {exact_percent(MAX_WITHOUT_WINNER)} of {things} have no winner"
     if reading.goal.name == EVEN:
         return f"everyone is within {100 * EVEN_ENOUGH:g} points of an equal share"
     return f"{reading.goal.name} is met"
 
 
-def _miss(reading: Reading, says_count: bool) -> str:
-    goal, where = reading.goal, f" with {reading.players} players" if says_count else ""
+def _miss(reading: Reading, jobs: Sequence[Job]) -> str:
+    goal, where = reading.goal, f" with {reading.players} players" if len(jobs) > 1 else ""
     if goal == HAS_A_WINNER:
-        return f"It does not qualify, since {figure([reading])} of its games{where} have no winner."
+        return f"It does not qualify, since {figure([reading])} of its {jobs[0].things}{where} have no winner."
     if not known(reading.value):
         return f"It has no figure for {'even shares' if goal.name == EVEN else goal.name}{where}."
     gap = reading.gap() * (100 if goal.is_share else 1)
     by = "a hair" if gap < 1e-9 else many(about(gap), "point" if goal.is_share else unit_of(goal.choice.metric))
     if goal.name == EVEN:
-        who = player(reading.group, "team" if goal.choice.metric == "win_rate_by_team" else "player")
-        allowed = f"the {100 * EVEN_ENOUGH:g} points that an even game allows"
+        who = player(reading.group, "team" if jobs[0].in_teams else "player")
+        allowed = f"the {100 * EVEN_ENOUGH:g} points that an even {jobs[0].thing} allows"
         return f"It is not even: {who} wins {figure([reading])}, which is {by} beyond {allowed}."
     whose = f" for {reading.group}" if reading.group != ALL and goal.choice.group is None else ""
     return f"It misses {goal.name} by {by}: the figure{whose}{where} is {figure([reading])}."
@@ -148,9 +150,9 @@ def balance_blocks(run: RunRecord) -> Blocks:
     yield from map(Note, fixed_seats(outcome.winner.candidate.jobs[0]))
     if outcome.file:
         yield Note(f"The rules are written to {outcome.file}.")
-    settings = option("games", run.plan.count) + option("seed", run.plan.jobs[0].seed, 0)
+    settings = option(run.plan.things, run.plan.count) + option("seed", run.plan.jobs[0].seed, 0)
     if command := run_command(outcome, settings):
-        yield Command("To play these very games:", command)
+        yield Command(f"To play these very {run.plan.things}:", command)
 
 
 def _as_it_is(outcome: SearchOutcome) -> Standing | None:
@@ -197,10 +199,12 @@ def _notes(outcome: SearchOutcome, games: int) -> Blocks:
     if outcome.goals.even:
         tried = many(outcome.candidates_tried, "handicap") + (f" and {tried}" if outcome.rule_sets > 1 else "")
     table = counts((job.players for job in jobs), "and")
+    thing, things = jobs[0].thing, jobs[0].things
+    fresh = many(games, f"fresh {thing}", f"fresh {things}")
     who = "shuffled seats" if outcome.goals.even else f"{table} players ({jobs[0].lineup.label})"
     yield Note(
-        f"The search looked at {tried} on {outcome.base.name}, in {many(outcome.games_in_search, 'game')}. "
-        f"The figures are from {many(games, 'fresh game')} each{' at each count' if len(jobs) > 1 else ''}, with {who}."
+        f"The search looked at {tried} on {outcome.base.name}, in {many(outcome.games_in_search, thing, things)}."
+        f" The figures are from {fresh} each{' at each count' if len(jobs) > 1 else ''}, with {who}."
     )
     if outcome.goals.even:
         yield Note(
@@ -220,7 +224,7 @@ def run_command(outcome: SearchOutcome, settings: Sequence[str] = ()) -> str | N
     counted = option("slot", slot) + flag("drama", jobs[0].drama)
     return command_line(
         [
-            "worth" if jobs[0].worth else "run",
+            "worth" if jobs[0].worth else "match" if jobs[0].matches else "run",
             f"./{rules}" if rules.startswith("-") else rules,
             *lineup_options(jobs),
             *counted,

@@ -9,7 +9,7 @@ from unosim.stats.verdicts import Finding, Verdict
 from unosim.summaries.contrasts import ByPlayers
 from unosim.wording.differences import amount
 from unosim.wording.labels import TAILS, metric_name, unit_of
-from unosim.wording.phrases import brief, named, nearest_count, plural_of
+from unosim.wording.phrases import brief, counts, named, nearest_count, plural_of
 
 Changes: TypeAlias = Mapping[str, ByPlayers]
 """It has each change's findings, by the change's name."""
@@ -94,7 +94,17 @@ def headline(changes: Changes, players: int, measure: Measure, thing: str) -> st
         does = f"does not move {quantity} enough to matter" if same else f"does not clearly move {quantity}"
     else:
         return f"{opening}no change " + (f"moves {quantity} enough to matter" if same else f"clearly moves {quantity}")
-    return f"{opening if name in changes else ''}{named(brief(name))} {does}"
+    elsewhere = _elsewhere(pick(changes.get(name, {}), measure.metric), found[name])
+    return f"{opening if name in changes else ''}{named(brief(name))} {does}{elsewhere}"
+
+
+def _elsewhere(by_players: Mapping[int, Finding], told: Finding) -> str:
+    """Add the real changes at other player counts that go another way than the one that was told."""
+    clauses = []
+    for verdict, does in {Verdict.HIGHER: "adds {}", Verdict.LOWER: "takes {} off"}.items():
+        if verdict != told.verdict and (found := {at: it for at, it in by_players.items() if it.verdict == verdict}):
+            clauses.append(f"with {counts(found)} it {does.format(amount([it.value for it in found.values()]))}")
+    return f", but {', and '.join(clauses)}" if clauses else ""
 
 
 def to_settle(findings: Iterable[Finding]) -> int | None:

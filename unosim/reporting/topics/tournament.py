@@ -120,8 +120,9 @@ def _headline(standings: Standings) -> tuple[str, str]:
     if len(standings.names) == 1:
         return f"{start}, {named(brief(best))} {wins}", ""
     if standings.leader(focus):
-        return f"{start}, {named(brief(best))} does best", f": it {wins}"
-    return f"{start}, no strategy is clearly ahead of all the others", f". {named(brief(best))} {wins}"
+        return f"{start}, {named(brief(best))} does best", f", by more than luck can explain: it {wins}"
+    unsure = f". {named(brief(best))} {wins}, but its lead could be luck"
+    return f"{start}, no strategy is clearly ahead of all the others", unsure
 
 
 def section(standings: Standings) -> Blocks:
