@@ -3,7 +3,9 @@
 import random
 import signal
 import traceback
+from dataclasses import dataclass
 
+import numba
 import numpy as np
 import pytest
 
@@ -62,6 +64,22 @@ def test_a_compiled_function_follows_a_changed_variable():
 
     for place, twin in ((0, first), (-1, last)):  # noqa: B007
         assert rows(Strategy("mine", play=unosim.compiled(play))) == rows(Strategy("mine", play=twin))
+
+
+def test_defaults_and_callable_objects_serve():
+    @dataclass
+    class Bot:
+        places: np.ndarray
+
+        def __call__(self, view):
+            return view.options[self.places[0]]
+
+    def games(*functions):
+        return rows("casual", seats=[Strategy("mine", play=function) for function in functions], players=None)
+
+    expected = games(first, last)
+    assert games(Bot(np.zeros(2, int)), Bot(np.full(2, -1))) == expected
+    assert games(first, numba.njit(lambda view, place=-1: view.options[place])) == expected
 
 
 def test_a_function_that_does_what_a_line_does_gives_its_games():

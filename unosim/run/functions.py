@@ -190,7 +190,8 @@ def _callback(pickled: bytes, axes: int, text_type: np.dtype[Any]) -> Any:
     from numba.extending import intrinsic
     from numba.np.unsafe.ndarray import to_fixed_tuple
 
-    choose = numba.njit(boundscheck=True, **INLINED)(pickle.loads(pickled))
+    function = numba.njit(boundscheck=True, **INLINED)(pickle.loads(pickled))
+    choose = numba.njit(boundscheck=True, **INLINED)(lambda view: function(view))  # which fills in any defaults
     try:  # if it compiles without the details, they need never be written
         choose.compile((view_type := _view_type(Glance, axes, text_type),))
     except numba.TypingError:

@@ -30,8 +30,15 @@ class Function:
     def __call__(self, view: Any) -> int:
         return self.call(view._replace(weights=self.array))
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Function) and self._identity() == other._identity()
+
     def __hash__(self) -> int:
-        return hash(self.mark)  # a callable object may have no hash
+        return hash(self.mark)
+
+    def _identity(self) -> object:
+        """A callable object may have no hash, and may equal another that it is not."""
+        return self.call if inspect.isroutine(self.call) else id(self.call), self.weights, self.shape
 
     @property
     def is_compiled(self) -> bool:
@@ -116,4 +123,5 @@ def _run(path: Path, text: bytes) -> dict[str, Any]:
 
 
 def as_function(call: Callable[[Any], int]) -> Function:
-    return call if isinstance(call, Function) else Function(call)
+    """One that is marked with `numba.njit` is compiled too."""
+    return call if isinstance(call, Function) else compiled(call) if hasattr(call, "py_func") else Function(call)
