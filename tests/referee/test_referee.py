@@ -89,7 +89,8 @@ NOTHING_TO_CHANGE = {
 }
 
 
-@pytest.mark.parametrize("kind", EventKind, ids=lambda kind: kind.name)
+# HOLDS only lists a hand, and the referee's games are recorded without it.
+@pytest.mark.parametrize("kind", [kind for kind in EventKind if kind != EventKind.HOLDS], ids=lambda kind: kind.name)
 def test_it_objects_to_a_tampered_event(eventful, kind):
     places = [
         (job, events, place) for job, events in eventful for place, event in enumerate(events) if event.kind == kind

@@ -49,7 +49,7 @@ def test_the_rows_are_the_metrics_that_commands_give():
     results = [
         unosim.simulate([rules, "last-place"], games=1, slot=5, drama=True, **how),
         unosim.match(rules, matches=1, **how),
-        unosim.worth(games=1),
+        unosim.worth(games=1, practised=True),
     ]
     assert {metric_of(name) for each in results for name in each.summary()["metric"]} == set(ROWS)
 
