@@ -77,9 +77,12 @@ def check_replay(caption, line):
 
 
 def check_handicap(report, line):
-    [table] = [table for table in blocks(report, DataTable) if "Games won then" in table.headers]
-    wins = [value for (metric, _), value in rows_of(line).items() if metric == "win_rate_by_player"]
-    assert [row[-1] for row in table.rows] == [plus_minus(value.per(0.01), 1) for value in wins]
+    header, name = (
+        ("Matches won then", "match_win_rate") if "--matches" in line else ("Games won then", "win_rate_by_player")
+    )
+    tables = [table for table in blocks(report, DataTable) if header in table.headers]
+    wins = [plus_minus(value.per(0.01), 1) for (metric, _), value in rows_of(line).items() if metric == name]
+    assert wins in [[row[table.headers.index(header)] for row in table.rows] for table in tables]
 
 
 def check_explorer(explorer):
@@ -104,11 +107,12 @@ def test_every_command_gives_what_the_page_says(kind, tmp_path, monkeypatch):
             case "replay":
                 check_replay(caption, text)
             case "balance":
-                assert ("win_rate_by_player", "dad") in rows_of(text, "--games", "500")
-            case "run" if "handicap" in caption:
+                rows = rows_of(text, "--matches" if "--matches" in text else "--games", "200")
+                assert {("win_rate_by_player", "dad"), ("match_win_rate", "dad")} & rows.keys()
+            case "run" | "match" if " && " not in text:
                 check_handicap(report, text)
             case _:
-                for line in text.splitlines():
+                for line in text.split(" && "):
                     run(line)
     for explorer in blocks(report, Explorer):
         check_explorer(explorer)

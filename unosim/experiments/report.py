@@ -8,15 +8,18 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from unosim.errors import InputError, notify, quoted
-from unosim.experiments.report_games import play_with_side_jobs, with_cards_counted
+from unosim.experiments.report_games import closest_look, play_with_side_jobs, with_cards_counted
 from unosim.reading import one_or_many
 from unosim.request.arguments import HandicapLike, Progress, RulesLike, SeatsLike, read_request
 from unosim.request.options import AnyPath, ClusterLike, Count, Players, SlotLike, read_players, read_switch
 from unosim.results.base import record_of
 from unosim.results.report import Report, page_file
 from unosim.results.runs import Results
-from unosim.rules.expression import DEFAULT_BASE, parse_rules
+from unosim.rules.expression import DEFAULT_BASE, extended_by, own_cards, parse_rules
+from unosim.run.job import Job
+from unosim.run.practised import check_decks
 from unosim.store.schema import MANIFEST
+from unosim.strategy.handicap import why_not_dealt
 from unosim.strategy.script import DEFAULT_STRATEGY, StrategyLike
 from unosim.summaries.record import RunRecord
 from unosim.summaries.report import ReportRun
@@ -82,11 +85,27 @@ def play_for_report(subjects: Sequence[Any], arguments: Mapping[str, Any]) -> Re
     request, in_full = read_request({**arguments, "drama": True}, USUAL_GAMES), arguments["games"] is not None
     first = parse_rules(subjects[0] if subjects else DEFAULT_BASE)
     rule_sets = {rules.name: rules for rules in (first, *(parse_rules(other, on=first) for other in subjects[1:]))}
-    jobs = list(with_cards_counted(request.jobs(list(rule_sets.values()))))
+    jobs = request.jobs(list(rule_sets.values()))
+    if len(rule_sets) == 1 and own_cards(first):
+        jobs = [*_at_the_base(jobs), *jobs]
     if jobs[0].practises and arguments["players"] is None:  # each count would need a practice of its own
-        jobs = [job for job in jobs if job.worth]
+        jobs = list(closest_look(jobs).values())
     practice = None if (asked := arguments.get("practised")) is None else read_switch("practised", asked)
-    return play_with_side_jobs(request.plan("run", jobs), in_full, request.margin, practice, request.setup)
+    return play_with_side_jobs(
+        request.plan("run", with_cards_counted(jobs)), in_full, request.margin, practice, request.setup
+    )
+
+
+def _at_the_base(jobs: Sequence[Job]) -> list[Job]:
+    """Return the same jobs under the rules that theirs extend, as far as those can seat these players."""
+    base = extended_by(jobs[0].rule_set)
+    seated = [replace(job, rule_set=base) for job in jobs if not why_not_dealt(base.rules, job.lineup)]
+    try:
+        for job in seated:
+            check_decks(job)
+    except InputError:  # a file of weights knows only its own deck
+        return []
+    return seated
 
 
 def _of_saved(subjects: Sequence[Any], arguments: Mapping[str, Any]) -> ReportRun:
@@ -101,6 +120,7 @@ def _of_saved(subjects: Sequence[Any], arguments: Mapping[str, Any]) -> ReportRu
     if progress := request.setup.progress:
         progress(0, 1)  # a large folder takes seconds to read
     record = record_of(subjects[0] if isinstance(subjects[0], Results) else load(subjects[0]))
+    saved = record.plan
     if arguments["players"] is not None:
         record = _at_counts(record, read_players(arguments["players"]))
     plan = record.plan
@@ -109,9 +129,9 @@ def _of_saved(subjects: Sequence[Any], arguments: Mapping[str, Any]) -> ReportRu
         raise InputError("A tournament's report only ranks strategies, so it takes no `slot` or `margin`.")
     margin = plan.details.margin if has_margin and arguments["margin"] is None else request.margin
     details = replace(plan.details, margin=margin) if has_margin else plan.details
-    return ReportRun(
-        replace(record, plan=replace(plan, slot=slot or plan.slot, details=details)), margin, progress=progress
-    )
+    shown = replace(record, plan=replace(plan, slot=slot or plan.slot, details=details))
+    run = ReportRun(shown, margin, progress=progress, saved=saved)
+    return run if isinstance(subjects[0], Results) else replace(run, folder=os.fsdecode(subjects[0]))
 
 
 def _at_counts(record: RunRecord, players: Sequence[int]) -> RunRecord:

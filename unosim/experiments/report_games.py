@@ -2,14 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import permutations
 
 from unosim.errors import notify
 from unosim.experiments.balancing.search import even_handicap
 from unosim.experiments.playing.execution import play_until
+from unosim.experiments.playing.racing import Arena
 from unosim.request.arguments import Setup
 from unosim.request.jobs import idle_notices
 from unosim.request.options import read_threads
 from unosim.request.plan import Plan
+from unosim.rules.expression import own_cards
 from unosim.rules.seats import USUAL_PLAYERS
 from unosim.run.job import Job
 from unosim.run.practised import practised
@@ -24,12 +27,24 @@ from unosim.summaries.practised import (
     with_practised_tables,
 )
 from unosim.summaries.record import RunRecord, Tallies
-from unosim.summaries.report import ReportRun, learned_duels, match_job, practice_duel, side_jobs, subject_of
+from unosim.summaries.report import (
+    ReportRun,
+    classic_job,
+    learned_duels,
+    match_job,
+    practice_duel,
+    seats_are_players,
+    shuffled_job,
+    side_jobs,
+    subject_of,
+)
 
 GAMES_PER_MATCH = 10
 GAMES_PER_SIDE_GAME = 10
 MIN_ON_THE_SIDE = 200
 MIN_IN_A_SEARCH = 50_000
+MIN_IN_A_CHECK = 5_000  # with a handicap for games in matches, or the other way round
+MATCHES_IN_A_SEARCH = 3  # times those that the page has, which are few
 
 # Where games or matches average more turns than these, fewer are played, so that a report never takes hours.
 TURNS_PER_GAME = 250
@@ -39,12 +54,19 @@ FIRST_ROUND = 128
 GROWTH = 64
 
 
-def with_cards_counted(jobs: Sequence[Job]) -> tuple[Job, ...]:
-    """Each rule set counts its cards at one player count: the most usual of those that most rule sets seat."""
+def closest_look(jobs: Sequence[Job]) -> dict[str, Job]:
+    """Return each rule set's job at one player count: the most usual of those that most rule sets seat."""
     seatings = [job.players for job in jobs]
     best_first = sorted(jobs, key=lambda job: (-seatings.count(job.players), abs(job.players - USUAL_PLAYERS)))
-    counted = {job.rule_set.name: job.players for job in reversed(best_first)}
-    return tuple(replace(job, worth=job.players == counted[job.rule_set.name]) for job in jobs)
+    return {job.rule_set.name: job for job in (*jobs, *reversed(best_first))}
+
+
+def with_cards_counted(jobs: Sequence[Job]) -> tuple[Job, ...]:
+    """Each rule set counts its cards at one player count. A designer's also does at the fewest and the most."""
+    counted = closest_look(jobs)
+    own = [job for job in jobs if job.rule_set.name == subject_of(list(counted)) and own_cards(job.rule_set)]
+    ends = [end(own, key=lambda job: job.players) for end in (min, max) if own]
+    return tuple(replace(job, worth=job in (*counted.values(), *ends)) for job in jobs)
 
 
 def play_with_side_jobs(plan: Plan, in_full: bool, margin: float, practice: bool | None, setup: Setup) -> ReportRun:
@@ -69,9 +91,11 @@ def play_with_side_jobs(plan: Plan, in_full: bool, margin: float, practice: bool
         played = sum(tally.played for tally in tallies.values())
 
     plan = replace(plan, jobs=tuple(practised(plan.jobs, threads, progress)))
-    counted = {job.rule_set.name: job for job in plan.jobs if job.worth}
+    counted = closest_look(plan.jobs)
     subject, budget = counted[subject_of(list(counted))], _TurnBudget(plan, in_full)
     tallies, evened, habits = dict[Job, Tally](), dict[Job, Tally](), list[Habit]()
+    if len(counted) != 2 and subject.rule_set.rules != classic_job(subject).rule_set.rules:
+        budget.add_side(classic_job(subject))
     tables = with_practised_tables([subject], plan.count, practice)[1:]
     if practice or (practice is None and plan.count >= MIN_GAMES_FOR_PRACTICE):
         # Of a pair, both practise, so that their skill is measured alike.
@@ -86,8 +110,15 @@ def play_with_side_jobs(plan: Plan, in_full: bool, margin: float, practice: bool
                 add_practised([with_forced_play(table)])
                 play()
         if subject.lineup.is_mixed and tallies[subject].total("won"):
-            plain = Job(subject.rule_set, subject.lineup, subject.seed)
-            evened = dict([even_handicap(plain, budget.for_a_search(subject, tallies), workers, progress)])
+            plain = Job(subject.rule_set, subject.lineup, subject.seed, policy=subject.policy)
+            for job, other in permutations((subject, match_job(subject))):
+                if tallies[job].total("won"):
+                    search = replace(plain, matches=job.matches), budget.for_a_search(job, tallies)
+                    found, evened[found] = even_handicap(*search, workers, progress)
+                    crossed, count = replace(found, matches=other.matches), tallies[other].played // GAMES_PER_SIDE_GAME
+                    if crossed not in evened:
+                        ranges = {crossed: range(max(count, min(tallies[other].played, MIN_IN_A_CHECK)))}
+                        evened |= Arena(workers, subject.seed, None, 0).play(ranges)
     record = RunRecord(plan, {job: tallies.pop(job) for job in plan.jobs})
     return ReportRun(record, margin, tallies, plan.count if in_full else None, evened, practice, habits)
 
@@ -100,11 +131,13 @@ class _TurnBudget(StopRule):
         self.in_full = set(plan.jobs if in_full else ())
         self.wanted = dict.fromkeys(plan.jobs, plan.count)
         self.allowed_turns = dict.fromkeys(plan.jobs, plan.count * TURNS_PER_GAME)
+        for job in filter(seats_are_players, plan.jobs):
+            self.wanted[shuffled_job(job)], self.allowed_turns[shuffled_job(job)] = plan.count, self.allowed_turns[job]
         self.games_of = {match_job(job): job for job in plan.jobs}
         for side in (side for job in plan.jobs for side in side_jobs(job)):
-            self._add_side(side)
+            self.add_side(side)
 
-    def _add_side(self, side: Job) -> None:
+    def add_side(self, side: Job) -> None:
         per, turns = (GAMES_PER_MATCH, TURNS_PER_MATCH) if side.matches else (GAMES_PER_SIDE_GAME, TURNS_PER_GAME)
         self.wanted[side] = max(self.plan.count // per, MIN_ON_THE_SIDE)
         self.allowed_turns[side] = self.wanted[side] * turns
@@ -118,7 +151,7 @@ class _TurnBudget(StopRule):
                 self.wanted[job], self.allowed_turns[job] = min(self.plan.count, MAX_PRACTISED_GAMES), PRACTISED_TURNS
             else:
                 for side in learned_duels(job).values():
-                    self._add_side(side)
+                    self.add_side(side)
 
     def groups(self) -> list[Group]:
         return [(job,) for job in self.wanted]
@@ -142,7 +175,7 @@ class _TurnBudget(StopRule):
         """Allow as many games as the job has had. Few would find no handicap, so allow more if they are short."""
         played = tallies[job].played
         affordable = MIN_IN_A_SEARCH * TURNS_PER_GAME * played // max(1, self._turns_spent(job, tallies))
-        return max(played, min(MIN_IN_A_SEARCH, affordable))
+        return max(played * (MATCHES_IN_A_SEARCH if job.matches else 1), min(MIN_IN_A_SEARCH, affordable))
 
     def turns_a_game(self, job: Job, tallies: Tallies) -> float:
         return self._turns_spent(job, tallies) / max(1, tallies[job].played)

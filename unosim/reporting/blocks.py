@@ -62,6 +62,17 @@ class Listing(NamedTuple):
     text: str
 
 
+class DrawnCard(NamedTuple):
+    """A card as it might be printed, beside what it does."""
+
+    name: str
+    face: str
+    inks: Sequence[str]
+    """A black card has none."""
+    copies: str
+    does: str
+
+
 class Judged(NamedTuple):
     """A cell with an answer, and the figure behind it."""
 
@@ -140,7 +151,7 @@ class Fold(NamedTuple):
 
 
 Prose: TypeAlias = Heading | Paragraph | Lead | Note | Caution
-Block: TypeAlias = Prose | Points | Command | Listing | DataTable | Picture | Fold | Interactive
+Block: TypeAlias = Prose | Points | Command | Listing | DrawnCard | DataTable | Picture | Fold | Interactive
 Blocks: TypeAlias = Iterator[Block]
 
 
@@ -169,6 +180,12 @@ class Page(NamedTuple):
     title: str
     subtitle: str
     sections: Sequence[PageSection]
+    again: Callable[[str], Block]
+    """This makes its last block, which tells how to make the page again in a file of the given name."""
+
+    def saved_as(self, name: str) -> "Page":
+        *others, (title, blocks) = self.sections
+        return self._replace(sections=[*others, PageSection(title, [*blocks[:-1], self.again(name)])])
 
     @property
     def blocks(self) -> Blocks:

@@ -5,13 +5,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from unosim.errors import join_words
 from unosim.reporting.blocks import Blocks
 from unosim.reporting.samples import PageSample, Sample, Samples, by_rule_set, with_wins
 from unosim.reporting.tables import Column, tabulate
 from unosim.reporting.topics.ranking import Changes
-from unosim.rules.expression import RuleSet
+from unosim.rules.expression import RuleSet, own_cards
+from unosim.rules.keys import known_key
 from unosim.rules.parts import is_built_in
-from unosim.run.job import Job
 from unosim.run.tally import Tally
 from unosim.stats.intervals import Estimate
 from unosim.summaries.contrasts import compare_tallies
@@ -19,26 +20,24 @@ from unosim.summaries.practised import among_learned, practised_tables, with_for
 from unosim.summaries.record import RunRecord
 from unosim.summaries.report import (
     ReportRun,
+    classic_job,
     duel_jobs,
     learned_duels,
     match_job,
     practice_duel,
+    seats_are_players,
+    shuffled_job,
     subject_of,
     table_jobs,
 )
 from unosim.summaries.sweeps import sweep_base, sweep_combinations, sweep_grid
 from unosim.summaries.tournaments import duel_figures
 from unosim.wording.labels import worth_names
-from unosim.wording.phrases import named, nearest_count
+from unosim.wording.phrases import capital, in_words, listed, named, nearest_count
 
 MIN_SAMPLE = 100  # games or matches; a side figure from fewer is only noise
 MAX_IN_FULL = 10  # rule sets that each get their own tables and replays
 MAX_LABEL = 40  # characters of a title that can stand for its rules in a sentence
-
-
-def seats_are_players(job: Job) -> bool:
-    """Tell whether players of different kinds keep their seats, so that neither can be told from the other."""
-    return job.lineup.is_mixed and not job.lineup.seating and not job.matches
 
 
 def described_file(rule_set: RuleSet) -> tuple[str, str]:
@@ -53,6 +52,7 @@ class Variant:
         first = samples[0]
         self.job, self.thing, self.things, self.in_teams = first.job, first.thing, first.things, first.in_teams
         self.rule_set, self.name = self.job.rule_set, self.job.rule_set.name
+        self.own_cards = own_cards(self.rule_set)
         self.label = self.name
         """Sentences call it by this."""
         self.count, self.won = sum(sample.count for sample in samples), sum(sample.won for sample in samples)
@@ -72,6 +72,10 @@ class Variant:
         if sides:
             self._add_sides(sides)
 
+    @property
+    def seated(self) -> dict[int, Sample]:
+        return {players: sample.of_seats for players, sample in self.main.items()}
+
     def wins(self, pairing: tuple[str, str], players: int) -> Estimate:
         """Return the share of a duel's games that its lone player won, which is unknown if it was not played."""
         return self.duels.get(pairing, {}).get(players, {}).get("win_rate", Estimate())
@@ -80,6 +84,8 @@ class Variant:
         played = {job: job for job in sides.tallies}  # an equal job may lack the policy
         for job in (sample.job for sample in self.main.values()):
             self.matches[job.players] = PageSample(sides, match_job(job))
+            if seats_are_players(job):
+                self.main[job.players].shuffled = PageSample(sides, shuffled_job(job))
             for name, table in table_jobs(job).items():
                 self.tables.setdefault(name, {})[job.players] = PageSample(sides, table)
             learner = played.get(practice_duel(job))
@@ -122,13 +128,15 @@ class ReportData:
         if self.is_sweep and self.baseline.name == sweep_base(record):
             self.baseline.label = self._labels[self.baseline.name] = self.base
         self._progress, self._gone_through, self._played = run.progress, 0, record.played
-        self.evened = next((PageSample(replace(record, tallies=run.evened), job) for job in run.evened), None)
+        self.evened = [PageSample(replace(record, tallies=run.evened), job) for job in run.evened]
         self._name_the_subject(title)
         usable = with_wins(self.subject.main) or self.subject.main
         seatings = Counter(job.players for job in tables)
         most_seated = max(seatings[count] for count in usable)
         self.focus = nearest_count(count for count in usable if seatings[count] == most_seated)
         """This player count is looked at closely."""
+        classic = classic_job(self.subject.main[self.focus].job)
+        self.classic = PageSample(sides, classic) if sides and classic in sides.tallies else None
         for variant in self.variants:
             if (near := self.at_focus(variant.main)) and (table := tables[near.job]):
                 variant.practised = PageSample(record, table)
@@ -142,6 +150,22 @@ class ReportData:
         says_all = len(self.names) == 1 or (self.is_pair and (title or not self.baseline.name.endswith(part)))
         if self.title and says_all and (title or subject.name.endswith(part)) and len(self.title) <= MAX_LABEL:
             subject.label = self._labels[subject.name] = self.title.rstrip(".。")
+        if subject.own_cards and not self.is_many:
+            self._name_without_files()
+
+    def _name_without_files(self) -> None:
+        """A designer's page goes to people who never saw its files."""
+        subject, baseline = self.subject, self.baseline
+        names = [card.name for card in subject.own_cards]
+        new = f"{in_words(len(names))} new cards" if len(names) > 1 else "a new card"
+        self.title = self.title or f"{capital(listed(names))}: {new} for the {subject.rule_set.base} rules"
+        for variant in (variant for variant in (subject, baseline) if variant.label == variant.name):
+            parts, own = variant.name.split("+"), variant.own_cards
+            plain = "+".join(part for part in parts if is_built_in(part) or known_key(part.partition("=")[0]))
+            cards = join_words([card.name for card in own], "and") if len(own) <= 2 else "the new cards"
+            label = f"{plain or variant.rule_set.base} with {cards}" if own else plain
+            is_vague = variant is not subject and (label == subject.label or not (own or plain == variant.name))
+            variant.label = self._labels[variant.name] = "the baseline" if is_vague else label
 
     def went_through(self, tally: Tally) -> None:
         """Show progress. A sweep's games are gone through twice, and the rest takes about as long as one such pass."""

@@ -25,6 +25,13 @@ class Sample:
         self._run, self.job, self.tally, self.slot = run, job, run.tallies[job], run.plan.slot
         self.players, self.count, self.won = job.players, self.tally.played, self.tally.total("won")
         self.thing, self.things, self.in_teams = job.thing, job.things, job.in_teams
+        self.shuffled: Sample | None = None
+        """Where players keep their seats, a page has the same games with shuffled seats too."""
+
+    @property
+    def of_seats(self) -> "Sample":
+        """Return the games from which the seats are judged."""
+        return self.shuffled or self
 
     @cached_property
     def _figures(self) -> dict[str, dict[str, Estimate]]:

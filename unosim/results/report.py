@@ -56,10 +56,11 @@ class Report:
         A file that unosim did not write, or that was edited, is replaced only with `overwrite`.
         """
         page = page_file(path, overwrite)
+        content = self._page.saved_as(page.path.name)
         if page.path.suffix.lower() in HTML:
-            texts = {page: as_html(self._page)}
+            texts = {page: as_html(content)}
         else:
-            texts = {page: as_markdown(self._page, page.path.stem)}
+            texts = {page: as_markdown(content, page.path.stem)}
             for picture in (picture for picture in self._page.pictures if picture.on_page):
                 texts[OutputFile(page.path.with_name(image_name(page.path.stem, picture)), overwrite)] = picture.svg
         write_texts(texts, MARKUP_MARK)

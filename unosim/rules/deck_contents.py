@@ -1,7 +1,14 @@
 """Which sorts of card a deck has, and so which parts of the rules can come into play."""
 
+from dataclasses import replace
+
+from unosim.cards.deck import Card
 from unosim.cards.effects import Action, Who
 from unosim.rules.keys import Restriction, Rules
+
+
+def plays_alike(one: Card, other: Card) -> bool:
+    return replace(one, name=other.name, points=other.points) == other
 
 
 class DeckContents:

@@ -5,8 +5,10 @@ from dataclasses import dataclass, field
 from functools import cache, reduce
 from typing import Any
 
+from unosim.cards.deck import Card
 from unosim.errors import InputError, KeyMistake, RulesConflict, UnplayableRules, WrongTotal, join_words, quoted
 from unosim.reading.toml import toml_text
+from unosim.rules.deck_contents import plays_alike
 from unosim.rules.keys import Rules
 from unosim.rules.notices import Change, changes_by, idle_notice, starts_afresh, still_in_force
 from unosim.rules.parts import PYTHON_LABEL, Part, RulesLike, house_rules, merged, read_parts
@@ -105,6 +107,24 @@ def _with_its_file(mistake: KeyMistake, parts: Sequence[Part], already_named: st
 def _base(name: str) -> RuleSet:
     [part] = read_parts(name)
     return RuleSet(name, Rules.from_values(part.keys), ((name, part.description),), base=name)
+
+
+def own_cards(rule_set: RuleSet) -> list[Card]:
+    """Return the cards with an effect that play like no card of that id in the base, or among the bundled ones."""
+    known = _base(rule_set.base).rules.deck_keys.cards
+    return [
+        card
+        for card in rule_set.rules.deck.cards.values()
+        if (not plays_alike(card, known[card.id]) if card.id in known else not card.is_plain or card.when_drawn)
+    ]
+
+
+def extended_by(rule_set: RuleSet) -> RuleSet:
+    """Return the built-in rules that a rule set's files extend."""
+    try:
+        return parse_rules("+".join(merged("", read_parts(rule_set.name)).built_on) or rule_set.base)
+    except InputError:  # they can be played only with the file
+        return _base(rule_set.base)
 
 
 def rule_file(rule_set: RuleSet, description: str) -> str:

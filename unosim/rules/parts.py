@@ -42,6 +42,8 @@ class Part:
     base: str | None = None
     files: Mapping[str, Path] = field(default_factory=dict)
     """Messages name the user's file that set each key."""
+    built_on: tuple[str, ...] = ()
+    """It names the built-in parts and the settings of fixed keys that it is made of, without what any file says."""
 
     @property
     def base_in_words(self) -> str:
@@ -102,7 +104,7 @@ def _built_in_files() -> dict[str, Path]:
 
 @cache
 def _built_in(path: Path) -> Part:
-    part = replace(_Reader().file(str(path), Path()), name=path.stem, files={})
+    part = replace(_Reader().file(str(path), Path()), name=path.stem, files={}, built_on=(path.stem,))
     if path.parent.name != "rules":
         return part
     keys = OFF_VALUES | dict(part.keys)
@@ -190,7 +192,8 @@ class _Reader:
         if isinstance(key, ListKey):
             raise key.refuse_in_expression()
         value = key.read(written.strip(QUOTES) if key.kind is str else written.strip())
-        return Part(_setting(key.name, value), {key.name: value}, frozenset([key.name]))
+        name = _setting(key.name, value)
+        return Part(name, {key.name: value}, frozenset([key.name]), built_on=(name,) if key.name in KEYS else ())
 
     def file(self, typed: str, folder: Path) -> Part:
         path = _locate(typed, folder)
@@ -231,12 +234,13 @@ def merged(name: str, parts: Sequence[Part]) -> Part:
     """Make one part that does what these do in turn. It has the description of the last."""
     keys: dict[str, Value] = {}
     files: dict[str, Path] = {}
-    base, changed = None, frozenset[str]()
+    base, changed, built_on = None, frozenset[str](), tuple[str, ...]()
     for part in parts:
         keys = part.laid_over(keys)
         files = {key: file for key, file in files.items() if key not in part.keys} | dict(part.files)
         base, changed = (part.base, part.changed_keys) if part.base else (base, changed | part.changed_keys)
-    return replace(parts[-1], name=name, keys=keys, changed_keys=changed, base=base, files=files)
+        built_on = part.built_on if part.base else built_on + part.built_on
+    return replace(parts[-1], name=name, keys=keys, changed_keys=changed, base=base, files=files, built_on=built_on)
 
 
 def _setting(name: str, value: Value) -> str:

@@ -9,6 +9,7 @@ from unosim.reporting.blocks import (
     Block,
     Blocks,
     Caution,
+    Fold,
     Heading,
     Note,
     Page,
@@ -19,7 +20,7 @@ from unosim.reporting.blocks import (
     is_shown,
 )
 from unosim.reporting.caveats import bias_caution, fixed_seats
-from unosim.reporting.report_data import ReportData, Variant, described_file, seats_are_players
+from unosim.reporting.report_data import ReportData, Variant, described_file
 from unosim.reporting.samples import Sample
 from unosim.reporting.topics import (
     appendix,
@@ -31,6 +32,7 @@ from unosim.reporting.topics import (
     evenings,
     fairness,
     length,
+    new_cards,
     penalties,
     setup,
     skill,
@@ -38,13 +40,12 @@ from unosim.reporting.topics import (
     verdict,
 )
 from unosim.reporting.topics.tournament import Standings
-from unosim.stats.verdicts import Answer
-from unosim.strategy.script import DEFAULT_STRATEGY
+from unosim.strategy.lineup import Lineup
 from unosim.summaries.commands import is_complete
 from unosim.summaries.record import RunRecord
 from unosim.summaries.report import ReportRun
 from unosim.summaries.sweeps import sweep_combinations
-from unosim.wording.phrases import a_slot, capital, counts, many, named
+from unosim.wording.phrases import a_slot, brief, capital, counts, listed, many, named
 
 Sections: TypeAlias = dict[str, Iterable[Block]]
 """Sections go by their titles. One with nothing to show is left out."""
@@ -74,16 +75,28 @@ def page_for(run: ReportRun, title: str | None = None) -> Page:
         leads = data.is_many or any(sample.bias for sample in data.subject.main.values())
         home = next(iter(sections)) if leads else CHANGED
         sections[home] = _with_warning(sections[home], bias_caution(data.samples))
-        against = f"compared with {data.baseline.name}" if data.is_pair else ""
-    again = folded("Making this report again", appendix.how_to_reproduce(run, title, complete))
-    sections["Appendix"] = chain(sections["Appendix"], again)
+        against = f"compared with {data.baseline.label}" if data.is_pair else ""
+        if data.subject.own_cards and not data.is_many:
+            subject = "" if data.is_pair else f"Based on {data.subject.rule_set.base}"
+        elif not heading and not data.is_many and (lineup := data.subject.job.lineup).names:
+            heading = f"A table of {listed(map(brief, _who(lineup)))}"
+
+    def again(out: str) -> Block:
+        return Fold("Making this report again", list(appendix.how_to_reproduce(run, title, complete, out)))
+
+    sections["Appendix"] = chain(sections["Appendix"], [again("report.html")])
     if not complete:
         first = next(iter(sections))
         sections[first] = [_incomplete(record), *sections[first]]
-    listed = {name: list(blocks) for name, blocks in sections.items()}
-    filled = [PageSection(name, blocks) for name, blocks in listed.items() if any(map(is_shown, blocks))]
-    about = ", ".join(filter(None, [subject, against])) if heading else capital(against)
-    return Page(heading or subject, _subtitle(record, about), filled)
+    shown = {name: list(blocks) for name, blocks in sections.items()}
+    filled = [PageSection(name, blocks) for name, blocks in shown.items() if any(map(is_shown, blocks))]
+    about = f"{subject}, {against}" if heading and subject and against else capital(against) or (heading and subject)
+    return Page(heading or subject, _subtitle(record, about), filled, again)
+
+
+def _who(lineup: Lineup) -> list[str]:
+    """A player who was given no name goes by its strategy."""
+    return [it.name if name.isdigit() else name for name, it in zip(lineup.names, lineup.strategies, strict=True)]
 
 
 def _with_warning(section: Iterable[Block], warning: Iterable[Block]) -> list[Block]:
@@ -93,12 +106,7 @@ def _with_warning(section: Iterable[Block], warning: Iterable[Block]) -> list[Bl
 
 
 def _seat_caution(variant: Variant) -> list[Block]:
-    """Warn if named players keep their seats, and add what the same seats do to players who are all alike."""
-    all_alike = variant.tables.get(DEFAULT_STRATEGY, {}) if seats_are_players(variant.job) else {}
-    answers = verdict.by_answer(all_alike, verdict.FAIR)
-    found = {Answer.YES: "no seat is favoured", Answer.NO: "some seats are favoured"}
-    alike = "".join(f" If all play as {DEFAULT_STRATEGY}, {found[answer]}." for answer in answers if answer in found)
-    return [(Note if variant.job.matches else Caution)(warning + alike) for warning in fixed_seats(variant.job, named)]
+    return [(Note if variant.job.matches else Caution)(warning) for warning in fixed_seats(variant.job, named)]
 
 
 def _subtitle(record: RunRecord, subject: str) -> str:
@@ -127,6 +135,8 @@ def _rule_sets(data: ReportData) -> tuple[str, Sections]:
     if is_worth:
         del sections[CARDS]
         sections = {CARDS: cards.section(data, leads=True)} | sections
+    if own := data.subject.own_cards:
+        sections = {f"The new card{'s' if len(own) > 1 else ''}": new_cards.section(data, found), **sections}
     return data.subject.name, sections
 
 

@@ -44,6 +44,8 @@ def _parts(block: Block, stem: str) -> Iterator[str]:
             yield f"> **Take care.** {escaped(text)}"
         case blocks.Points(points):
             yield "\n".join(f"- **{escaped(label)}**: {escaped(text)}" for label, text in points)
+        case blocks.DrawnCard(name, _, _, copies, does):
+            yield f"> **{escaped(name)}**. {escaped(copies)}.\n>\n> {escaped(does)}"
         case blocks.Command(caption, text) | blocks.Listing(caption, text):
             fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
             yield from (escaped(caption), f"{fence}text\n{text}\n{fence}")

@@ -10,7 +10,7 @@ from unosim.errors import join_words
 from unosim.reporting.rulebook.terms import Terms, plural, reading_order
 from unosim.rules.effects import BRANCHES, NEXT_PLAYER, effect_sentence
 from unosim.rules.keys import Guilt, Restriction, Rules
-from unosim.wording.phrases import in_words
+from unosim.wording.phrases import capital, in_words
 
 SIDE_NAMES = ("front", "back")
 NAMES_A_COLOUR = "The player names a colour."
@@ -94,6 +94,25 @@ def card_text(card: Card, rules: Rules, terms: Terms) -> str:
         sentences.append("A player who draws it for their turn shows it and keeps it, and the turn ends with this:")
         sentences += [effect_sentence(effect, names) for effect in card.when_drawn]
     return " ".join(sentences)
+
+
+def card_sentence(entry: CardEntry, rules: Rules) -> str:
+    """Tell in one sentence what a card does, without the fine print of its `text`."""
+    card, names = entry.card, {known.id: known.name for known in rules.deck_keys.cards.values()}
+    does = _in_order_of_effect(card)
+    laid = [effect_sentence(effect, names, _who_faces(card)) for effect in does]
+    if NAMES_A_COLOUR in entry.text:
+        laid.insert(_when_colour_is_named(card, does, Action.FLIP in card.actions) or 0, NAMES_A_COLOUR)
+    parts = [_in_turn(laid)] if laid else []
+    if card.when_drawn:
+        drawn = _in_turn([effect_sentence(effect, names) for effect in card.when_drawn])
+        parts = [f"when it is drawn for a turn, {drawn}", *(f"when it is laid, {part}" for part in parts)]
+    return f"{capital('; '.join(parts))}." if parts else entry.text
+
+
+def _in_turn(sentences: Sequence[str]) -> str:
+    clauses = [sentence[0].lower() + sentence[1:-1] for sentence in sentences]
+    return f"{';' if any(':' in clause or ',' in clause for clause in clauses) else ','} then ".join(clauses)
 
 
 def _in_order_of_effect(card: Card) -> list[Effect]:

@@ -118,12 +118,14 @@ def methods(data: ReportData) -> Blocks:
     yield Points([*points, *([DUELS] if data.subject.duels else []), *([CHANGES] if len(data.names) > 1 else [])])
 
 
-def how_to_reproduce(run: ReportRun, title: str | None, complete: bool) -> Blocks:
+def how_to_reproduce(run: ReportRun, title: str | None, complete: bool, out: str) -> Blocks:
     jobs, made_by = run.record.plan.jobs, f"This report was made by unosim {RELEASE}."
     if can_be_typed(jobs):
         same = "gives the same figures on any computer" if complete else "plays the run to its end"
         files = " It needs the same rule files." if any(".toml" in job.rule_set.name for job in jobs) else ""
-        yield Command(f"{made_by} With that release, the following {same}.{files}", "\n".join(_commands(run, title)))
+        yield Command(
+            f"{made_by} With that release, the following {same}.{files}", " && ".join(_commands(run, title, out))
+        )
     else:
         yield Paragraph(f"{made_by} No command makes it again, as a command line cannot name its rules or players.")
     built_in = set(map(find_strategy, [*built_in_strategies(), LEARNED]))
@@ -134,25 +136,27 @@ def how_to_reproduce(run: ReportRun, title: str | None, complete: bool) -> Block
         yield from (Listing(named(strategy.name), script(strategy)) for strategy in others)
 
 
-def _commands(run: ReportRun, title: str | None) -> Iterator[str]:
-    """For saved results, the run that fills a folder comes first."""
-    plan = run.record.plan
-    count = option(plan.things, run.games if run.sides else plan.count)
-    played = [*_what(plan), *count, *option("seed", plan.jobs[0].seed, 0), *option("slot", plan.slot)]
-    played += _practice_option(run)
-    if not run.sides:
+def _commands(run: ReportRun, title: str | None, out: str) -> Iterator[str]:
+    """For saved results, the run that fills their folder comes first. It plays only what the folder lacks."""
+    plan, shown = run.saved or run.record.plan, run.record.plan
+    count = option(plan.things, plan.count if run.saved else run.games)
+    asked = [*_what(plan), *count, *option("seed", plan.jobs[0].seed, 0), *option("slot", plan.slot)]
+    asked += _practice_option(run)
+    if run.saved:
         precision = [word for target in plan.precision for word in option("precision", target)]
         command = ["worth", "--without"] if plan.removals else [plan.command]
         drama = flag("drama", plan.jobs[0].drama and not plan.removals)
-        yield command_line([*command, *played, *precision, *drama, "--out", "results"])
+        folder = f"./{run.folder}" if run.folder.startswith("-") else run.folder
+        yield command_line([*command, *asked, *precision, *drama, "--out", folder])
+        asked = [folder, *(players_option(shown.jobs) if shown.jobs != plan.jobs else [])]
+        asked += option("slot", shown.slot, plan.slot)
     margin = option("margin", exact_percent(run.margin, digits=12), USUAL_MARGIN)
-    titled = option("title", title and one_line(title))
-    yield command_line(["report", *(played if run.sides else ["results"]), *margin, *titled, "--out", "report.html"])
+    yield command_line(["report", *asked, *margin, *option("title", title and one_line(title)), "--out", out])
 
 
 def _practice_option(run: ReportRun) -> list[str]:
     """A `worth` folder does not say what was asked for, but shows whether the deck would have settled it otherwise."""
-    asked, plan = run.practised, run.record.plan
+    asked, plan = run.practised, run.saved or run.record.plan
     if plan.command == "worth":
         tables = practised_tables(plan.jobs)
         by_default = set(with_practised_tables(list(tables), plan.count, None)) == set(plan.jobs)

@@ -15,6 +15,7 @@ from unosim.reporting.topics.practice import TIPS_NOTE, tip
 from unosim.reporting.topics.worth import (
     practice_points,
     ranked_cards,
+    unfinished_note,
     worth_headline,
     worth_notes,
     worth_points,
@@ -64,10 +65,10 @@ def _sides(rules: Rules, entries: list[CardEntry]) -> Blocks:
 
 def _fan(entry: CardEntry) -> Fan:
     colours = [name for name, copies in entry.by_colour.items() if copies]
-    return Fan(_face(entry.card), entry.card.name, f"× {entry.copies}", colours)
+    return Fan(face(entry.card), entry.card.name, f"× {entry.copies}", colours)
 
 
-def _face(card: Card) -> str:
+def face(card: Card) -> str:
     """Return the card's name if that is short, or else a sign for what it does, or its first letter."""
     if len(card.name) <= (2 if card.name.isascii() else 1):
         return card.name
@@ -94,7 +95,7 @@ def _after_practice(data: ReportData) -> Blocks:
         return
     before = data.subject.games[practised.players]
     yield Heading("After practice")
-    yield from (Paragraph(point.text) for point in practice_points(before, practised))
+    yield from (Paragraph(point.text + unfinished_note(practised)) for point in practice_points(before, practised))
     yield worth_table(before, f"With {practised.players} players, as tested and when all have practised", practised)
     if tips := [Point(listed(card.name for card in it.cards) or "Drawing", tip(it)) for it in data.habits]:
         yield from folded("Tips from what a practised player does", [Points(tips), Note(TIPS_NOTE)])

@@ -48,7 +48,7 @@ def finding(data: ReportData, changes: Changes) -> Point | None:
     titles = [headline(changes, data.focus, measure, data.subject.thing) for measure in measures]
     if len(titles) > 1 and titles[0].startswith(opening := f"With {data.focus} players, "):
         titles[1] = titles[1].removeprefix(opening)
-    label = f"Against {named(brief(data.baseline.name))}" if data.is_pair else "Changes"
+    label = f"Against {named(brief(data.baseline.label))}" if data.is_pair else "Changes"
     return Point(label, " ".join(f"{capital(title)}." for title in titles)) if titles else None
 
 
@@ -62,7 +62,7 @@ def section(data: ReportData, changes: Changes) -> Blocks:
         yield from [Lead(found.text)] if (found := finding(data, changes)) else []
     one_deck = all(other.rule_set.rules.deck == baseline.rule_set.rules.deck for other in data.others)
     yield Paragraph(
-        f"{measured} is measured against {named(baseline.name)}{', on the same shuffles' if one_deck else ''}."
+        f"{measured} is measured against {named(baseline.label)}{', on the same shuffles' if one_deck else ''}."
     )
     if apart := [named(other.name) for other in data.others if not other.main.keys() & baseline.main.keys()]:
         yield Note(f"Left out, as they share no player count with it: {', '.join(apart)}.")
@@ -119,7 +119,7 @@ def _side_by_side(data: ReportData, changes: Changes, thing: str) -> Blocks:
         rows = [
             [header, *before_and_after(finding.value), change_in_words(finding)] for header, finding in shown.items()
         ]
-        yield DataTable(f"A {thing} with {players} players", ["", data.baseline.name, name, "Change"], rows)
+        yield DataTable(f"A {thing} with {players} players", ["", data.baseline.label, name, "Change"], rows)
         yield from what_same_means(shown.values(), thing, "Each figure is rounded on its own.")
 
 

@@ -5,15 +5,17 @@ from fractions import Fraction
 from functools import partial
 
 from unosim.engine.tallies.counts import Feature
-from unosim.reporting.blocks import Blocks, Heading, Note, Paragraph, Point, Points, folded
+from unosim.errors import join_words
+from unosim.reporting.blocks import Blocks, DataTable, Heading, Note, Paragraph, Point, Points, folded
 from unosim.reporting.commands import with_replay
 from unosim.reporting.report_data import ReportData
 from unosim.reporting.samples import Sample, highest, with_wins
 from unosim.reporting.tables import figure, tabulate
 from unosim.stats.figures import QUANTILES, share_of, share_reaching
 from unosim.stats.intervals import quantile
-from unosim.wording.numbers import about, games_in, give_or_take, percent, percent_plus_minus, share
-from unosim.wording.phrases import in_words, many, nearest_count
+from unosim.stats.verdicts import widened
+from unosim.wording.numbers import about, games_in, give_or_take, number, percent_plus_minus, share
+from unosim.wording.phrases import capital, in_words, many, named, nearest_count
 
 MIN_GAMES = 200  # below it, "one game of eight" could as well be one of four
 RECORDS = {
@@ -30,6 +32,13 @@ AVERAGES = {
 }
 SHARES_OF_TURNS = {"Turns with\na choice": "choice_turns", "Turns with\nno card": "stuck_turns"}
 EVENTS = {"knockouts": Feature.KNOCKOUTS, "flips": Feature.FLIPS}
+SWINGS = {
+    "lead_changes": ("Changes of lead", "the lead changes more often", "the lead changes less often"),
+    "comeback": ("Cards that the winner was behind", "winners come from further behind", "comebacks are smaller"),
+    "near_misses": ("Near misses at one card", "there are more near misses", "there are fewer near misses"),
+}
+"""These make a game dramatic. Each has its label, and the words for more and for less."""
+NOTICEABLE = 1.1  # times as much
 LEGEND = (
     "Figures are means. A player leads who alone holds the fewest cards. The comeback is how far the winner was ever "
     "behind, and a near miss is a hand of one card that grows again."
@@ -85,8 +94,9 @@ def _comebacks(sample: Sample) -> Iterator[str]:
         return
     far = max(1, _quantile(sample, "comeback", QUANTILES["p90"]))
     behind = f"{in_words(far)} or more cards behind" if far > 1 else "behind"
+    never = 1 - _how_often(sample, "comeback")
     yield f"The winner was once {behind} in {games_in(_how_often(sample, 'comeback', far))}" + (
-        f", and never behind in {games_in(1 - _how_often(sample, 'comeback'))}." if far > 1 else "."
+        f", and never behind in {games_in(never)}." if far > 1 and never else "."
     )
 
 
@@ -111,8 +121,9 @@ def _finish(sample: Sample) -> Iterator[str]:
 
 def _choices(sample: Sample) -> Iterator[str]:
     choice, stuck = (share_of(sample.tally, metric, "turns") for metric in SHARES_OF_TURNS.values())
-    if sample.tally.total("turns"):
-        yield f"{percent(choice)} of turns offer a choice of cards, and {percent(stuck)} begin with no card to lay."
+    shares = {"offer a choice of cards": choice, "begin with no card to lay": stuck}
+    if clauses := [f"{share(part)} of turns {what}" for what, part in shares.items() if part.estimate > 0]:
+        yield f"{capital(', and '.join(clauses))}."
 
 
 def _waiting(sample: Sample) -> Iterator[str]:
@@ -128,7 +139,8 @@ def _bluffs(sample: Sample) -> Iterator[str]:
         yield f"Someone bluffs in {games_in(bluffed)}."
     if challenged := _how_often(sample, "challenges"):
         right = share_of(sample.tally, "challenges_won", "challenges")
-        yield f"Someone challenges in {games_in(challenged)}, and {percent(right)} of challenges catch a bluff."
+        caught = f", and {share(right)} of challenges catch a bluff" if right.estimate else ""
+        yield f"Someone challenges in {games_in(challenged)}{caught}."
 
 
 def drama_blocks(samples: Sequence[Sample]) -> Blocks:
@@ -150,7 +162,7 @@ def _points(sample: Sample) -> list[Point]:
 
 def _events(sample: Sample) -> Iterator[Point]:
     by_the_game = not sample.job.matches
-    if Feature.KNOCKOUTS in sample.job.features:
+    if Feature.KNOCKOUTS in sample.job.features and sample["knockouts"].estimate:
         text = f"An average {sample.thing} has {_average(sample, 'knockouts', 'knockout')}."
         text += f" Someone is knocked out in {games_in(_how_often(sample, 'knockouts'))}." if by_the_game else ""
         if (last := sample["last_standing_rate"]).estimate > 0:
@@ -158,20 +170,62 @@ def _events(sample: Sample) -> Iterator[Point]:
         yield Point("Knockouts", text)
     if Feature.FLIPS in sample.job.features:
         text = f"Everything is turned over {_average(sample, 'flips', 'time')} in an average {sample.thing}."
-        text += f" In {games_in(1 - _how_often(sample, 'flips'))} the back never comes up." if by_the_game else ""
+        never = 1 - _how_often(sample, "flips") if by_the_game else 0
+        text += f" In {games_in(never)} the back never comes up." if never else ""
         yield Point("Flips", text)
 
 
+def _yardstick(data: ReportData, focus: Sample) -> tuple[str, Sample] | None:
+    """Return the name and the games of the baseline, or else of classic UNO."""
+    other = data.baseline.main.get(focus.players) if data.is_pair else data.classic
+    if not (other and drama_points(other) and drama_points(focus)):
+        return None
+    return named(data.baseline.label) if data.is_pair else "classic UNO among casual players", other
+
+
+def compared(data: ReportData, focus: Sample) -> str:
+    """Say whether the game swings more than its yardstick. Only a clear change of a tenth or more counts."""
+    if not (yardstick := _yardstick(data, focus)):
+        return ""
+    name, other = yardstick
+    more, less = [], []
+    for metric, (_, if_more, if_less) in SWINGS.items():
+        own, usual = (widened(sample[metric], len(SWINGS)) for sample in (focus, other))
+        more += [if_more] if own.low > usual.high and own.estimate >= NOTICEABLE * usual.estimate else []
+        less += [if_less] if own.high < usual.low and usual.estimate >= NOTICEABLE * own.estimate else []
+    if not (more or less):
+        return f"It is about as dramatic as {name}: the lead, comebacks and near misses show no clear change to notice."
+    how = "dramatic in other ways" if more and less else "more dramatic" if more else "calmer"
+    return f"It is {how} than {name}: {', but '.join(join_words(it, 'and') for it in (more, less) if it)}."
+
+
+def _how_open(sample: Sample) -> str:
+    """Go by the share of all turns for which the winner held the final lead."""
+    settled = share_of(sample.tally, "final_lead", "turns").estimate
+    when = (
+        "stays open until late" if settled < 1 / 3 else "is settled early" if settled > 2 / 3 else "is settled midway"
+    )
+    return f"The race {when}: the winner is ahead for good in the last {settled:.0%} of the turns."
+
+
 def finding(data: ReportData) -> Point | None:
-    focus = data.at_focus(data.subject.main)
-    points = _points(focus) if focus else []
-    return points[0]._replace(label="Excitement") if points else None
+    if not (focus := data.at_focus(data.subject.main)) or not (points := _points(focus)):
+        return None
+    return Point("Excitement", (compared(data, focus) or _how_open(focus)) if focus.job.drama else points[0].text)
 
 
 def section(data: ReportData) -> Blocks:
     focus = data.at_focus(data.subject.main)
     if not focus or not (points := _points(focus)):
         return
+    if focus.job.drama:
+        yield Paragraph(f"{compared(data, focus)} {_how_open(focus)}".strip())
+    if yardstick := _yardstick(data, focus):
+        rows = [
+            [label, *(number(it[metric], 1) for it in (yardstick[1], focus))] for metric, (label, *_) in SWINGS.items()
+        ]
+        headers = ["", data.baseline.label if data.is_pair else "Classic UNO", data.subject.label]
+        yield DataTable(f"In an average game with {focus.players} players", headers, rows)
     leads = " A player leads who alone holds the fewest cards." if focus.job.drama else ""
     yield Paragraph(f"This is how {focus.things} go with {focus.players} players.{leads}")
     yield Points(points)

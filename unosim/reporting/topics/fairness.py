@@ -1,6 +1,6 @@
 """Fairness: wins by seat and by named player, what is left over a match, and a handicap that evens them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 from unosim.charts.bars import Bar
@@ -20,7 +20,7 @@ from unosim.reporting.blocks import (
     folded,
 )
 from unosim.reporting.commands import can_be_typed, command_line, game_options, option
-from unosim.reporting.report_data import MIN_SAMPLE, ReportData, Variant, seats_are_players
+from unosim.reporting.report_data import MIN_SAMPLE, ReportData, Variant
 from unosim.reporting.samples import Sample, Samples, across, with_wins
 from unosim.reporting.tables import group_columns, player_table, tabulate
 from unosim.request.goals import EVEN_ENOUGH
@@ -28,9 +28,21 @@ from unosim.run.job import Job
 from unosim.stats.figures import player_wins
 from unosim.stats.intervals import Estimate
 from unosim.stats.verdicts import MAX_IMBALANCE, Answer, is_under, widened
-from unosim.wording.numbers import exact_percent, known, number, of_100, percent, percent_ends, tenths, told_apart
-from unosim.wording.phrases import brief, counts, many, player, seat
+from unosim.strategy.lineup import Lineup
+from unosim.summaries.report import seats_are_players
+from unosim.wording.numbers import (
+    exact_percent,
+    known,
+    number,
+    of_100,
+    percent,
+    percent_ends,
+    tenths,
+    told_apart,
+)
+from unosim.wording.phrases import brief, counts, many, player, seat, span
 
+MATCHES_IN_A_FINAL = 20_000
 FULL_TINT = 0.15  # of an equal share
 
 
@@ -60,14 +72,28 @@ def seat_wins(sample: Sample) -> str:
     return f"{start} {two_seats(pair, sample.players, verb, ahead, low)}"
 
 
-def _imbalances(variant: Variant, samples: Samples) -> dict[int, Estimate]:
-    found = across(samples, "seat_imbalance")
-    return {count: value for count, value in found.items() if samples is variant.main or value.n >= MIN_SAMPLE}
+def small_edge(samples: Sequence[Sample]) -> str:
+    """Say why a seat can be ahead although none is favoured."""
+    ahead = [sample for sample in samples if sample.seats_differ and clearly_apart(sample.seat_wins)]
+    if not (fair := [it for it in ahead if is_under(it.for_verdict("seat_imbalance"), MAX_IMBALANCE) == Answer.YES]):
+        return ""
+    where = f"With {counts(it.players for it in fair)} that" if len(fair) < len(samples) else "That"
+    off = span(*(of_100(end(it["seat_imbalance"] for it in fair)) for end in (min, max)))
+    return (
+        f" {where} edge is real, but too small to count as favouring a seat: a typical seat’s wins are {off}% off an "
+        f"equal share, and the verdict allows {exact_percent(MAX_IMBALANCE)}."
+    )
+
+
+def _imbalances(variant: Variant, matches: bool) -> dict[int, Estimate]:
+    asked = matches == variant.job.matches
+    found = across(variant.seated if asked else variant.matches if matches else {}, "seat_imbalance")
+    return {count: value for count, value in found.items() if asked or value.n >= MIN_SAMPLE}
 
 
 def over_a_match(variant: Variant) -> str:
-    games, matches = _imbalances(variant, variant.games), _imbalances(variant, variant.matches)
-    uneven = [count for count in games if count in matches and variant.games[count].seats_differ]
+    games, matches = _imbalances(variant, False), _imbalances(variant, True)
+    uneven = [count for count in games if count in matches and variant.seated[count].seats_differ]
     if not uneven or variant.in_teams or seats_are_players(variant.job):  # then a game's seats are not a match's
         return ""
     pairs = {at: [widened(samples[at], len(uneven)) for samples in (games, matches)] for at in uneven}
@@ -84,12 +110,13 @@ def over_a_match(variant: Variant) -> str:
 
 
 def finding(data: ReportData) -> Point | None:
-    focus = data.at_focus(data.subject.main)
+    focus = data.at_focus(data.subject.seated)
     if not focus or seats_are_players(focus.job):
         return None
-    uneven = [sample for sample in data.subject.main.values() if sample.seats_differ]
+    uneven = [sample for sample in data.subject.seated.values() if sample.seats_differ]
     worst = max(uneven, key=lambda sample: sample["seat_imbalance"].estimate, default=focus)
-    return Point("Seats", " ".join(dict.fromkeys(f"{seat_wins(sample)}." for sample in (focus, worst))))
+    told = list(dict.fromkeys((focus, worst)))
+    return Point("Seats", " ".join(f"{seat_wins(sample)}." for sample in told) + small_edge(told))
 
 
 def section(data: ReportData) -> Blocks:
@@ -97,9 +124,9 @@ def section(data: ReportData) -> Blocks:
         return
     if players := _players(focus):
         yield players
-        yield from folded("Wins by seat", [*_seats(focus), *_more_on_seats(data.subject)])
+        yield from folded("Wins by seat", [*_seats(focus.of_seats), *_more_on_seats(data.subject)])
     else:
-        yield from _seats(focus)
+        yield from _seats(focus.of_seats)
         yield from folded("More on the seats", _more_on_seats(data.subject))
 
 
@@ -113,10 +140,12 @@ def _seats(sample: Sample) -> Blocks:
     yield Paragraph(seats)
     label, wins = f"{sample.things.capitalize()} won of 100", [value.per(0.01) for value in sample.seat_wins]
     yield pictures.by_seat("seat_wins", seat_wins(sample), label, wins, 1, sample.players)
+    if not seats_are_players(sample.job) and (why := small_edge([sample])):
+        yield Paragraph(why.strip())
 
 
 def _more_on_seats(subject: Variant) -> Blocks:
-    won = with_wins(subject.main)
+    won = with_wins(subject.seated)
     if len(subject.main) > 1:
         seats = range(max(len(sample.seat_wins) for sample in won.values()))
         caption = f"{subject.things.capitalize()} won of 100, at every table size"
@@ -172,11 +201,11 @@ def _players(sample: Sample) -> Picture | None:
 def _imbalance(variant: Variant) -> Picture:
     series = {
         name: {count: value.per(0.01) for count, value in found.items()}
-        for name, samples in {"In one game": variant.games, "Over a match": variant.matches}.items()
-        if (found := _imbalances(variant, samples))
+        for name, matches in {"In one game": False, "Over a match": True}.items()
+        if (found := _imbalances(variant, matches))
     }
     answers, line = dict[Answer, list[int]](), f"the {exact_percent(MAX_IMBALANCE)} line"
-    for count, sample in variant.main.items():
+    for count, sample in variant.seated.items():
         answers.setdefault(is_under(sample.for_verdict("seat_imbalance"), MAX_IMBALANCE), []).append(count)
     title = f"It is unclear whether the seat imbalance is under {line}"
     if tables := answers.get(Answer.NO) or answers.get(Answer.YES):
@@ -195,10 +224,10 @@ def chances(sample: Sample) -> list[tuple[str, Estimate]]:
     return [(" with ".join(names[team::teams]), wins[team]) for team in range(teams)]
 
 
-def of_100_won(sample: Sample) -> str:
+def of_100_won(sample: Sample, then: str = "") -> str:
     (name, most), *others = sorted(chances(sample), key=lambda chance: -chance[1].estimate)
     rest = (f"{brief(other)} {'wins ' if other[-1].isdigit() else ''}{of_100(wins, 0)}" for other, wins in others)
-    return f"Of 100 {sample.things}, {join_words([f'{brief(name)} wins about {of_100(most, 0)}', *rest], 'and')}."
+    return f"Of 100 {sample.things}, {join_words([f'{brief(name)}{then} wins about {of_100(most, 0)}', *rest], 'and')}."
 
 
 def named_players(data: ReportData) -> Blocks:
@@ -210,17 +239,46 @@ def named_players(data: ReportData) -> Blocks:
         samples += [sample for sample in subject.matches.values() if sample.won >= MIN_SAMPLE]
     yield Lead(" ".join(map(of_100_won, samples)))
     won = "won by the team, of 100" if subject.in_teams else "won of 100"
-    columns: dict[str, Sequence[object]] = {f"{sample.things.capitalize()} {won}": _cells(sample) for sample in samples}
-    if evened := data.evened if data.evened and chances(data.evened) else None:
-        yield Paragraph(_handicap(evened))
-        if evened.job.lineup.handicap:
-            columns |= {"Cards to deal": evened.job.hands, "Games won then": _cells(evened)}
-    yield player_table(subject.job, columns)
-    if evened and evened.job.lineup.handicap and can_be_typed([evened.job]):
-        options = game_options(evened.job, evened.count)
-        yield Command("To try that handicap:", command_line(["run", subject.name, *options]))
-    if subject.job.lineup.is_mixed and not (evened and _is_even(evened)):
-        yield _search(subject.job, "A longer search may do better" if evened else "To find a handicap that evens them")
+    yield player_table(subject.job, {f"{sample.things.capitalize()} {won}": _cells(sample) for sample in samples})
+    handicaps = _best_handicaps(data.evened)
+    for thing, tried in handicaps.items():
+        yield from _handicap(subject.job, thing, tried)
+    for thing, tried in handicaps.items():
+        if not _is_even(tried[thing]):
+            yield _search(tried[thing].job, f"A longer search for a {thing} may do better")
+    if subject.job.lineup.is_mixed and not handicaps:
+        yield _search(subject.job, "To find a handicap that evens them")
+
+
+def _best_handicaps(evened: Sequence[Sample]) -> dict[str, dict[str, Sample]]:
+    """Return the games and matches of the handicap for a game, and of that for a match if it needs another."""
+    tried: dict[Lineup, dict[str, Sample]] = {}
+    for sample in filter(chances, evened):
+        tried.setdefault(sample.job.lineup, {})[sample.thing] = sample
+    first, *others = [samples for samples in tried.values() if "game" in samples] or [{}]
+    best = {"game": first} if first else {}
+    if "match" in first and not _is_even(first["match"]):
+        for other in others:
+            if "match" in other and unevenness(other["match"]) < unevenness(first["match"]):
+                best["match"] = other
+    return best
+
+
+def _handicap(job: Job, thing: str, tried: Mapping[str, Sample]) -> Blocks:
+    own = tried[thing]
+    others = (
+        f"That is about even in a {other} too." if _is_even(sample) and _is_even(own) else of_100_won(sample, " then")
+        for other, sample in tried.items()
+        if other != thing
+    )
+    yield Heading(f"A handicap for {'whole matches' if own.job.matches else 'single games'}")
+    yield Paragraph(" ".join([_dealing(own), *others]))
+    if own.job.lineup.handicap:
+        then = {f"{tried[it].things.capitalize()} won then": _cells(tried[it]) for it in sorted(tried)}
+        yield player_table(job, {"Cards to deal": own.job.hands, **then})
+        if can_be_typed([own.job]):
+            words = ["match" if own.job.matches else "run", job.rule_set.name, *game_options(own.job, own.count)]
+            yield from folded("To try that handicap", [Command("This plays it:", command_line(words))])
 
 
 def unevenness(sample: Sample) -> float:
@@ -232,17 +290,17 @@ def _is_even(sample: Sample) -> bool:
     return unevenness(sample) <= EVEN_ENOUGH
 
 
-def _handicap(sample: Sample) -> str:
+def _dealing(sample: Sample) -> str:
     lineup = sample.job.lineup
     if not lineup.handicap:
         if _is_even(sample):
-            return "They need no handicap: with the seats drawn afresh for each game, their chances are about even."
+            return f"They need no handicap: if they draw for seats each {sample.thing}, their chances are about even."
         return "A small search found no handicap that evens their chances."
     first, *others = zip((brief(player(name, "player")) for name in lineup.names), sample.job.hands, strict=True)
     hands = [f"{many(first[1], 'card')} to {first[0]}", *(f"{cards} to {name}" for name, cards in others)]
     dealing = f"deal {join_words(hands, 'and')}, and draw for seats each time"
     if _is_even(sample):
-        return f"For about even chances in a game, {dealing}."
+        return f"For about even chances in a {sample.thing}, {dealing}."
     return f"A small search found no handicap that evens their chances. The nearest is to {dealing}."
 
 
@@ -254,4 +312,5 @@ def _search(job: Job, caption: str) -> Command | Paragraph:
     if not can_be_typed([job]):
         return Paragraph(f"{caption}: `unosim.balance` in Python, with `even=True`.")
     options = [*option("seats", job.lineup.typed), "--even", *option("seed", job.seed, 0)]
+    options += option("matches", MATCHES_IN_A_FINAL) if job.matches else []
     return Command(f"{caption}:", command_line(["balance", job.rule_set.name, *options]))

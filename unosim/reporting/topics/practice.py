@@ -31,9 +31,9 @@ def tips(habits: Iterable[Habit]) -> Points:
     return Points([Point("-", tip(habit)) for habit in habits])
 
 
-def tip(habit: Habit) -> str:
+def tip(habit: Habit, who: str = "It") -> str:
     names = listed(dict.fromkeys(with_article(card.name) for card in habit.cards), "or")
-    does = f"It lays {names}" if habit.cards else "When it could play, it draws on purpose"
+    does = f"{who} lays {names}" if habit.cards else "When it could play, it draws on purpose"
     if habit.split is None:
         return f"{does} {times_in(habit.rate.estimate)}."
     condition, when, otherwise = _more_often(habit.split)

@@ -1,11 +1,12 @@
 """What was tested: the rules, the players, the pace and the user's own rule files."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 from unosim.errors import InputError, join_words, printable
 from unosim.reporting.blocks import Blocks, Heading, Listing, Note, Paragraph, Point, Points, folded
 from unosim.reporting.report_data import ReportData
 from unosim.reporting.rulebook import describe
+from unosim.reporting.rulebook.differences import changed_cards, changed_rules
 from unosim.rules.expression import RuleSet, parse_rules, rule_file
 from unosim.rules.keys import known_key
 from unosim.rules.parts import is_built_in, read_parts, user_files
@@ -29,7 +30,7 @@ def section(data: ReportData) -> Blocks:
         "minutes, but no more turns."
     )
     yield from rules(subject.rule_set, subject.label)
-    compared = f"How it differs from {named(data.baseline.name)}" if data.is_pair else "How the other rule sets differ"
+    compared = f"How it differs from {named(data.baseline.label)}" if data.is_pair else "How the other rule sets differ"
     yield from folded(compared, _each_difference(data) if data.has_baseline else ())
     yield from rule_files([subject.rule_set, *rule_sets])
 
@@ -55,7 +56,7 @@ def _each_difference(data: ReportData) -> Blocks:
     for other in data.others:
         if not data.is_pair:
             yield Heading(named(data.short(other.name)))
-        found = list(_differences(data.baseline.rule_set, other.rule_set))
+        found = _differences(data.baseline.rule_set, other.rule_set)
         yield Points(found) if found else Paragraph("It is played in just the same way.")
 
 
@@ -85,16 +86,11 @@ def _players(lineup: Lineup) -> str:
     return "The players are simulated, and all play the same way, so that only the cards and the seats set them apart."
 
 
-def _sentences(rule_set: RuleSet) -> list[str]:
-    return [sentence for part in describe(rule_set.rules) for sentence in part.sentences]
-
-
-def _differences(first: RuleSet, other: RuleSet) -> Iterator[Point]:
-    before, after = _sentences(first), _sentences(other)
-    if added := [sentence for sentence in after if sentence not in before]:
-        yield Point("New", " ".join(added))
-    if dropped := [sentence for sentence in before if sentence not in after]:
-        yield Point("No longer holds", " ".join(dropped))
+def _differences(first: RuleSet, other: RuleSet) -> list[Point]:
+    found: dict[str, list[str]] = {}
+    for label, sentence in (*changed_cards(first.rules, other.rules), *changed_rules(first.rules, other.rules)):
+        found.setdefault(label, []).append(sentence)
+    return [Point(label, " ".join(dict.fromkeys(sentences))) for label, sentences in found.items()]
 
 
 def rule_files(rule_sets: Sequence[RuleSet]) -> Blocks:

@@ -21,8 +21,8 @@ from unosim.wording.numbers import (
     known,
     number,
     of_100,
-    percent,
     plus_minus,
+    share,
     tenths,
 )
 from unosim.wording.phrases import counts, many, named
@@ -100,21 +100,22 @@ def _holds_after_practice(before: Sample, after: Sample) -> str:
     return f"{start} the verdict still holds."
 
 
-def _stalling(before: Sample, after: Sample, forced: Sample | None) -> Blocks:
-    def typical(sample: Sample) -> str:
-        length = sample["minutes_p50"]
-        unfinished = f", and only {percent(sample['won_rate'])} of games end" if sample.bias else ""
-        takes = f"about {duration(length)}" if known(length) else "too long to measure"
-        return f"a typical game takes {takes}{unfinished}"
+def typical_game(sample: Sample) -> str:
+    length = sample["minutes_p50"]
+    takes = f"takes about {duration(length)}" if known(length) else "is too long to measure"
+    if sample.bias:
+        return f"only {share(sample['won_rate'])} of games end, and a typical one of those {takes}"
+    return f"a typical game {takes}"
 
-    if not known(before["minutes_p50"]):
-        return
-    lengths = f"Among them {typical(after)}, against {duration(before['minutes_p50'])} as tested."
+
+def _stalling(before: Sample, after: Sample, forced: Sample | None) -> Blocks:
+    usual = f" (as tested, {duration(length)})" if known(length := before["minutes_p50"]) else ""
+    lengths = f"Among them {typical_game(after)}{usual}."
     if forced and after.job.policy:
         yield Caution(
             "Games grow long, because drawing on purpose pays: practised players draw although they could play, "
             f"{times_in(after.job.policy.stalling)}. {lengths} With the house rule “forced-play”, by which you must "
-            f"play if you can, {typical(forced)} among players who have practised that."
+            f"play if you can, and practice under it, {typical_game(forced)}."
         )
     else:
         yield Paragraph(lengths)

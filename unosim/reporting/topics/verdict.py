@@ -4,13 +4,26 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from unosim.errors import join_words
-from unosim.reporting.blocks import Blocks, Caution, DataTable, Heading, Judged, Lead, Paragraph, Point, Points, folded
-from unosim.reporting.report_data import ReportData, Variant, seats_are_players
+from unosim.reporting.blocks import (
+    Blocks,
+    Caution,
+    DataTable,
+    Heading,
+    Judged,
+    Lead,
+    Note,
+    Paragraph,
+    Point,
+    Points,
+    folded,
+)
+from unosim.reporting.report_data import ReportData, Variant
 from unosim.reporting.samples import Sample, Samples, with_wins
 from unosim.reporting.tables import tabulate
 from unosim.stats.figures import Slot
 from unosim.stats.intervals import Estimate
 from unosim.stats.verdicts import MAX_IMBALANCE, MIN_WITHIN_SLOT, MIN_WON, Answer, is_under, reaches
+from unosim.summaries.report import seats_are_players
 from unosim.wording import numbers, phrases
 from unosim.wording.numbers import exact_percent
 from unosim.wording.phrases import counts, named
@@ -25,12 +38,17 @@ def questions(slot: Slot | None) -> list[str]:
 
 
 def open_questions(variant: Variant, slot: Slot | None) -> list[str]:
-    """Leave out the seats where players keep theirs, since no number of games could answer that."""
-    return [question for question in questions(slot) if question != FAIR or not seats_are_players(variant.job)]
+    """Leave out the seats where players kept theirs in every game, since no number of those could answer that."""
+    unknown = any(seats_are_players(sample.job) for sample in variant.seated.values())
+    return [question for question in questions(slot) if question != FAIR or not unknown]
+
+
+def _figure(sample: Sample, question: str) -> Estimate:
+    return (sample.of_seats if question == FAIR else sample).for_verdict(METRICS[question])
 
 
 def judged(sample: Sample) -> dict[str, Judged]:
-    imbalance, within, won = map(sample.for_verdict, METRICS.values())
+    imbalance, within, won = (_figure(sample, question) for question in METRICS)
     if not sample.count:
         return dict.fromkeys(questions(sample.slot), Judged(Answer.UNCLEAR, "not played yet"))
     in_time = "in the slot" if sample.slot and sample.slot.shortest else "in time"
@@ -39,7 +57,7 @@ def judged(sample: Sample) -> dict[str, Judged]:
         FITS: _judged(reaches(within, MIN_WITHIN_SLOT), within, numbers.share, in_time),
         FINISHES: _judged(reaches(won, MIN_WON), won, numbers.share, "have a winner"),
     }
-    if seats_are_players(sample.job):
+    if seats_are_players(sample.of_seats.job):
         found[FAIR] = Judged(Answer.UNCLEAR, "players keep their seats")
     return {question: found[question] for question in questions(sample.slot)}
 
@@ -63,11 +81,19 @@ def by_answer(samples: Samples, question: str) -> dict[Answer, list[int]]:
 
 
 def in_brief(caption: str, header: str, rows: Mapping[str, Samples], slot: Slot | None) -> DataTable:
-    """Make a row of answers for each set of samples."""
+    """Make a row of answers for each set of samples. A no has its worst figure."""
 
     def cell(question: str, samples: Samples) -> Judged | list[Judged]:
-        answers = [Judged(answer, f"with {counts(tables)}") for answer, tables in by_answer(samples, question).items()]
-        return answers if len(answers) > 1 else Judged(answers[0].answer, "")
+        given, answers = by_answer(samples, question), []
+        for answer, tables in given.items():
+            words = [f"with {counts(tables)}"] if len(given) > 1 else []
+            if answer == Answer.NO:
+                worst = (max if question == FAIR else min)(
+                    tables, key=lambda at: _figure(samples[at], question).estimate
+                )
+                words.append(judged(samples[worst])[question].text + (f" with {worst}" if len(tables) > 1 else ""))
+            answers.append(Judged(answer, ": ".join(words)))
+        return answers if len(answers) > 1 else answers[0]
 
     return tabulate(header, rows, {question: partial(cell, question) for question in questions(slot)}, caption, words=4)
 
@@ -120,6 +146,8 @@ def section(data: ReportData, findings: list[Point], leads: bool = True) -> Bloc
     if few := [players for players, sample in with_wins(subject.main).items() if sample.won < FEW]:
         yield Caution(f"With {counts(few)} players under {FEW:,} {subject.things} were won, so the figures are rough.")
     yield full_table(subject, data.slot)
+    if any(sample.shuffled for sample in subject.main.values()):
+        yield Note("The seats are judged from games in which the same players are seated afresh each time.")
     if data.is_pair:
         yield in_brief("For comparison", "Rules", {_label(data, data.baseline): data.baseline.main}, data.slot)
     if findings:

@@ -1,7 +1,7 @@
 """Which cards are strong, dead weight or seldom played, and what changes when each is taken out."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from typing import NamedTuple
 
 from unosim.errors import join_words
@@ -29,6 +29,7 @@ from unosim.wording.numbers import (
     known,
     percent_plus_minus,
     plus_minus,
+    share,
 )
 from unosim.wording.phrases import capital, listed, many, nearest_count, with_article
 
@@ -90,7 +91,7 @@ def worth_headline(sample: Sample) -> str:
         return "Every card that is dealt counts as the same one, so none is worth more than another"
     if not (strong := [card for card in cards if card.for_verdict.low > 0]):
         return f"{table}, these games show no card that clearly helps its holder to win"
-    return f"{table}, {with_article(strong[0].name)} in your hand is worth {_points(strong[0])} of win chance"
+    return f"{table}, {with_article(strong[0].name)} in your hand is worth {in_points(strong[0])} of win chance"
 
 
 def worth_points(sample: Sample) -> list[Point]:
@@ -113,7 +114,7 @@ def worth_table(sample: Sample, caption: str = "", practised: Sample | None = No
     return tabulate("Card", {card.name: card for card in ranked_cards(sample)}, columns, caption)
 
 
-def practice_points(sample: Sample, practised: Sample) -> list[Point]:
+def practice_points(sample: Sample, practised: Sample, among: Container[str] | None = None) -> list[Point]:
     """Name the cards whose worth clearly depends on practice, by enough to matter."""
     if not practised.won:
         return []
@@ -121,7 +122,8 @@ def practice_points(sample: Sample, practised: Sample) -> list[Point]:
     changed = [
         (before[card.id], card)
         for card in ranked_cards(practised)
-        if abs(card.worth.estimate - before[card.id].worth.estimate)
+        if (among is None or card.id in among)
+        and abs(card.worth.estimate - before[card.id].worth.estimate)
         > max(margin, math.hypot(give_or_take(card.for_verdict), give_or_take(before[card.id].for_verdict)))
     ]
     changes = [
@@ -129,7 +131,11 @@ def practice_points(sample: Sample, practised: Sample) -> list[Point]:
         for old, new in sorted(changed, key=lambda pair: -abs(pair[1].worth.estimate - pair[0].worth.estimate))
     ]
     text = f"Among players who have practised, {join_words(changes, 'and')} points." if changes else ""
-    return [Point("Practice", text or "No card's worth clearly depends on practice.")]
+    return [Point("Practice", text or f"No {'new ' if among else ''}card's worth clearly depends on practice.")]
+
+
+def unfinished_note(practised: Sample) -> str:
+    return f" That counts only the {share(practised['won_rate'])} of their games that end." if practised.bias else ""
 
 
 def _signed(card: CardStanding) -> str:
@@ -146,7 +152,7 @@ def worth_notes(samples: Sequence[Sample]) -> Blocks:
         yield Note("Worth goes by the front, which is dealt. Played and left go by the side in play.")
 
 
-def _points(card: CardStanding) -> str:
+def in_points(card: CardStanding) -> str:
     return many(about(abs(card.points.estimate), give_or_take(card.points)), "point")
 
 
@@ -158,7 +164,7 @@ def _dead_weight(cards: Sequence[CardStanding], fair: float) -> Iterator[str]:
     if costly:
         worst, *others = costly
         also = f", and {listed((with_article(card.name) for card in others), 'or')} costs some too" if others else ""
-        yield f"{capital(with_article(worst.name))} in place of a random card costs {_points(worst)}{also}."
+        yield f"{capital(with_article(worst.name))} in place of a random card costs {in_points(worst)}{also}."
     if idle := [with_article(card.name) for card in dead if card not in costly]:
         yield f"{capital(listed(idle, 'or'))} adds nothing that matters."
 

@@ -1,0 +1,69 @@
+"""How two rule sets differ, in words. It goes by their keys and cards, so it tells nothing that they share."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+from unosim.errors import InputError, join_words
+from unosim.reporting.rulebook import describe
+from unosim.reporting.rulebook.cards import CardEntry, deck_entries
+from unosim.rules.deck_contents import plays_alike
+from unosim.rules.keys import KEYS, Rules, makes_the_deck
+from unosim.wording.phrases import capital, listed, many
+
+EACH = "\0"  # it stands where a sentence on several cards says "each"
+
+
+def changed_rules(old: Rules, new: Rules) -> Iterator[tuple[str, str]]:
+    """Yield a label and a sentence for each key that is not about the deck, unless it does nothing."""
+    for name, (before, after) in old.differences(new).items():
+        if makes_the_deck(name) or not new.meets_needs_of(name):
+            continue
+        words = capital(re.sub(r"^With `.*?`, |\.$", "", KEYS[name].description)).replace("seat", "player")
+        if isinstance(after, bool):
+            yield "New" if after else "No longer holds", f"{words}."
+        elif isinstance(after, int):
+            words, _, zero = words.partition("; ")
+            yield "Changed", f"{words}: {after:,}, in place of {before:,}{f' ({zero})' if zero else ''}."
+        else:
+            yield "Changed", _told_by(name, old, new) or f"{words}: “{after}”, in place of “{before}”."
+
+
+def _told_by(name: str, old: Rules, new: Rules) -> str:
+    """The name of a choice tells a reader little, so take what the rulebook says for that choice alone."""
+    with suppress(InputError):
+        without = {it for part in describe(new.with_keys({name: old.value(name)})) for it in part.sentences}
+        return " ".join(it for part in describe(new) for it in part.sentences if it not in without)
+    return ""
+
+
+def changed_cards(old: Rules, new: Rules) -> Iterator[tuple[str, str]]:
+    """Yield a label and a sentence for each change to the deck. Cards that change alike are told together."""
+    before, after = ({(entry.side, entry.card.id): entry for entry in deck_entries(rules)} for rules in (old, new))
+    found: dict[tuple[str, str], list[str]] = {}
+    for place, entry in (before | after).items():
+        for change in _changes(before.get(place), after.get(place)):
+            found.setdefault(change, []).append(entry.card.name + (" on the back" if entry.side == "back" else ""))
+    for (label, text), names in found.items():
+        yield label, f"{listed(names)}: {text.replace(EACH, ' each' if len(names) > 1 else '')}"
+    colours = [join_words(rules.deck.sides[0].colour_names, "and") for rules in (old, new)]
+    if colours[0] != colours[1]:
+        yield "Changed", f"The colours are {colours[1]}, in place of {colours[0]}."
+
+
+def _changes(old: CardEntry | None, new: CardEntry | None) -> Iterator[tuple[str, str]]:
+    if old and new:
+        if old.copies != new.copies:
+            yield "Changed", f"{many(new.copies, 'copy', 'copies')}{EACH}, in place of {old.copies}."
+        elif [*old.by_colour.values()] != [*new.by_colour.values()]:
+            yield "Changed", "spread otherwise over the colours."
+        if old.card.points != new.card.points:
+            yield "Changed", f"{many(new.card.points, 'point')}{EACH}, in place of {old.card.points}."
+        if old.card.name != new.card.name:
+            yield "Changed", f"a new name for {old.card.name}."
+        if not plays_alike(old.card, new.card):
+            yield "Changed", new.text or "no effect."
+    elif new:
+        yield "New", f"{many(new.copies, 'copy', 'copies')}{EACH}. {new.text}".strip()
+    else:
+        yield "Taken out", "no copies are left."
