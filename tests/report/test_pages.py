@@ -75,8 +75,8 @@ def test_the_same_bytes_in_another_process_on_other_threads(tmp_path):
     subprocess.run(
         [sys.executable, "-c", f"{script}; assert 'matplotlib.pyplot' not in sys.modules"], cwd=tmp_path, check=True
     )
-    made("teams").save(tmp_path / "b.html")
-    assert (tmp_path / "a.html").read_bytes() == (tmp_path / "b.html").read_bytes()
+    made("teams").save(tmp_path / "b" / "a.html")
+    assert (tmp_path / "a.html").read_bytes() == (tmp_path / "b" / "a.html").read_bytes()
 
 
 @pytest.mark.parametrize("name", ["names", "tournament"])

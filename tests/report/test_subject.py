@@ -43,8 +43,8 @@ def row(results, metric, group="all"):
         (["official+stacking"], None, "official+stacking", "official+stacking"),
         (["official", "official+stacking"], None, "official+stacking", "official+stacking"),
         (["official", "dragon.toml"], None, "Dragon UNO", "Dragon UNO"),
-        (["dragon.toml", "dragon.toml+jump-in"], None, "Dragon UNO", "tang+dragon.toml+jump-in"),
-        (["dragon.toml"], HOSTILE, HOSTILE, "tang+dragon.toml"),
+        (["dragon.toml", "dragon.toml+jump-in"], None, "Dragon UNO", "tang+jump-in with <b>龙</b>"),
+        (["dragon.toml"], HOSTILE, HOSTILE, "tang with <b>龙</b>"),
     ],
 )
 def test_the_title(rules, given, title, label):
@@ -74,9 +74,9 @@ def test_a_file_that_no_longer_holds_the_rules_is_written_out_from_the_results(s
     assert parse_rules(tomllib.loads(listing.text)).rules == played
 
 
-@pytest.mark.parametrize("rules", ["crazy-eights", "all-wild+deck.wild4=0+deck.wild_draw2=0", "dragon.toml+stacking"])
+@pytest.mark.parametrize("rules", ["crazy-eights", "all-wild+deck.wild4=0+deck.wild_draw2=0", "dragon.toml +stacking"])
 def test_no_card_is_named_that_the_deck_lacks(rules):
-    assert not re.search(r"\+[24](?![\d.±]| \()", text_of(unosim.report(rules, players=3, games=300)))
+    assert not re.search(r"\+[24](?![\d.±]| \()", text_of(unosim.report(rules.split(), players=3, games=300)))
 
 
 def test_the_deck_is_drawn_with_the_users_own_names():

@@ -8,7 +8,7 @@ from unosim.errors import notify
 from unosim.experiments.balancing.search import even_handicap
 from unosim.experiments.playing.execution import play_until
 from unosim.experiments.playing.racing import Arena
-from unosim.request.arguments import Setup
+from unosim.request.arguments import Progress, Setup
 from unosim.request.jobs import idle_notices
 from unosim.request.options import read_threads
 from unosim.request.plan import Plan
@@ -16,6 +16,7 @@ from unosim.rules.expression import own_cards
 from unosim.rules.seats import USUAL_PLAYERS
 from unosim.run.job import Job
 from unosim.run.practised import practised
+from unosim.run.schedule import Workers
 from unosim.run.tally import Tally
 from unosim.summaries.commands import Group, StopRule
 from unosim.summaries.habits import Habit, watch_habits
@@ -43,7 +44,7 @@ GAMES_PER_MATCH = 10
 GAMES_PER_SIDE_GAME = 10
 MIN_ON_THE_SIDE = 200
 MIN_IN_A_SEARCH = 50_000
-MIN_IN_A_CHECK = 5_000  # with a handicap for games in matches, or the other way round
+MAX_IN_A_CHECK = 30_000  # with a handicap for games in matches, or the other way round
 MATCHES_IN_A_SEARCH = 3  # times those that the page has, which are few
 
 # Where games or matches average more turns than these, fewer are played, so that a report never takes hours.
@@ -73,24 +74,18 @@ def play_with_side_jobs(plan: Plan, in_full: bool, margin: float, practice: bool
     """Play a plan and all that its page sets beside it. With `in_full`, its own jobs are never cut short."""
     # Matches lead, or match rules would be said to change nothing.
     notify(*idle_notices([*map(match_job, plan.jobs), *plan.jobs]))
-    played, threads = 0, read_threads(setup.threads)
-
-    def progress(done: int, total: int) -> None:
-        if setup.progress:
-            setup.progress(played + done, played + max(done, total))
+    bar, threads = _OneBar(setup.progress), read_threads(setup.threads)
 
     def add_practised(jobs: Sequence[Job]) -> list[Job]:
-        ready = practised(jobs, threads, progress, "The report goes without it.")
+        ready = practised(jobs, threads, bar.next_stage(), "The report goes without it.")
         budget.add_practised(ready)
         return ready
 
     def play() -> None:
-        nonlocal played
         tallies.update({job: Tally() for job in budget.wanted if job not in tallies})
-        play_until(budget, tallies, workers, setup.progress)
-        played = sum(tally.played for tally in tallies.values())
+        play_until(budget, tallies, workers, bar.next_stage(sum(tally.played for tally in tallies.values())))
 
-    plan = replace(plan, jobs=tuple(practised(plan.jobs, threads, progress)))
+    plan = replace(plan, jobs=tuple(practised(plan.jobs, threads, bar.next_stage())))
     counted = closest_look(plan.jobs)
     subject, budget = counted[subject_of(list(counted))], _TurnBudget(plan, in_full)
     tallies, evened, habits = dict[Job, Tally](), dict[Job, Tally](), list[Habit]()
@@ -110,17 +105,43 @@ def play_with_side_jobs(plan: Plan, in_full: bool, margin: float, practice: bool
                 add_practised([with_forced_play(table)])
                 play()
         if subject.lineup.is_mixed and tallies[subject].total("won"):
-            plain = Job(subject.rule_set, subject.lineup, subject.seed, policy=subject.policy)
-            for job, other in permutations((subject, match_job(subject))):
-                if tallies[job].total("won"):
-                    search = replace(plain, matches=job.matches), budget.for_a_search(job, tallies)
-                    found, evened[found] = even_handicap(*search, workers, progress)
-                    crossed, count = replace(found, matches=other.matches), tallies[other].played // GAMES_PER_SIDE_GAME
-                    if crossed not in evened:
-                        ranges = {crossed: range(max(count, min(tallies[other].played, MIN_IN_A_CHECK)))}
-                        evened |= Arena(workers, subject.seed, None, 0).play(ranges)
+            evened = _handicaps(subject, budget, tallies, workers, bar)
+    bar.next_stage()(0, 0)
     record = RunRecord(plan, {job: tallies.pop(job) for job in plan.jobs})
     return ReportRun(record, margin, tallies, plan.count if in_full else None, evened, practice, habits)
+
+
+def _handicaps(
+    subject: Job, budget: "_TurnBudget", tallies: Tallies, workers: Workers, bar: "_OneBar"
+) -> dict[Job, Tally]:
+    """Search for a handicap that evens games and for one that evens matches, and play each the other way too."""
+    evened: dict[Job, Tally] = {}
+    for job, other in permutations((subject, match_job(subject))):
+        if tallies[job].total("won"):
+            plain = Job(job.rule_set, job.lineup, job.seed, job.matches)
+            found, tally = even_handicap(plain, budget.for_a_search(job, tallies), workers, bar.next_stage())
+            evened[found], crossed = tally, replace(found, matches=other.matches)
+            if crossed not in evened:
+                ranges = {crossed: range(min(tallies[other].played, MAX_IN_A_CHECK))}
+                evened |= Arena(workers, job.seed, None, 0).play(ranges)
+    return evened
+
+
+class _OneBar:
+    """It shows the progress of one stage after another as one."""
+
+    def __init__(self, progress: Progress | None) -> None:
+        self._progress, self._done = progress, 0
+
+    def next_stage(self, starts_at: int = 0) -> Progress:
+        before = self._done - starts_at
+
+        def tell(done: int, total: int) -> None:
+            self._done = before + done
+            if self._progress:
+                self._progress(self._done, before + max(done, total))
+
+        return tell
 
 
 class _TurnBudget(StopRule):

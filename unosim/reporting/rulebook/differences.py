@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 
 from unosim.errors import InputError, join_words
 from unosim.reporting.rulebook import describe
@@ -15,26 +14,34 @@ EACH = "\0"  # it stands where a sentence on several cards says "each"
 
 
 def changed_rules(old: Rules, new: Rules) -> Iterator[tuple[str, str]]:
-    """Yield a label and a sentence for each key that is not about the deck, unless it does nothing."""
+    """Yield a label and a sentence for each key that is not about the deck, unless it does nothing in these rules."""
     for name, (before, after) in old.differences(new).items():
         if makes_the_deck(name) or not new.meets_needs_of(name):
             continue
+        told, untold = _told_by(name, old, new)
+        if told == untold == "":
+            continue
         words = capital(re.sub(r"^With `.*?`, |\.$", "", KEYS[name].description)).replace("seat", "player")
         if isinstance(after, bool):
-            yield "New" if after else "No longer holds", f"{words}."
+            own_words = (told if after else untold) if "+" in words else ""  # the deck may have no +2 or +4
+            yield "New" if after else "No longer holds", own_words or f"{words}."
         elif isinstance(after, int):
             words, _, zero = words.partition("; ")
             yield "Changed", f"{words}: {after:,}, in place of {before:,}{f' ({zero})' if zero else ''}."
+        elif told:  # the name of a choice tells a reader little
+            yield "Changed", told
         else:
-            yield "Changed", _told_by(name, old, new) or f"{words}: “{after}”, in place of “{before}”."
+            yield ("No longer holds", untold) if untold else ("Changed", f"{words}: “{after}”, in place of “{before}”.")
 
 
-def _told_by(name: str, old: Rules, new: Rules) -> str:
-    """The name of a choice tells a reader little, so take what the rulebook says for that choice alone."""
-    with suppress(InputError):
-        without = {it for part in describe(new.with_keys({name: old.value(name)})) for it in part.sentences}
-        return " ".join(it for part in describe(new) for it in part.sentences if it not in without)
-    return ""
+def _told_by(name: str, old: Rules, new: Rules) -> tuple[str | None, str | None]:
+    """Return what the rulebook gains and loses by this key alone, or None if it cannot be changed alone."""
+    try:
+        versions = new, new.with_keys({name: old.value(name)})
+    except InputError:
+        return None, None
+    own, other = ([it for part in describe(rules) for it in part.sentences] for rules in versions)
+    return " ".join(it for it in own if it not in other), " ".join(it for it in other if it not in own)
 
 
 def changed_cards(old: Rules, new: Rules) -> Iterator[tuple[str, str]]:
