@@ -55,7 +55,7 @@ SAVED = {
 @pytest.mark.parametrize(
     ("kind", "figure", "left_out"),
     [
-        ("run", "change_in_game_length", "nothing on whole matches"),
+        ("run", "game_length", "nothing on whole matches"),
         ("match", "match_length", "nothing on single games"),
         ("compare", "change_in_game_length", "luck and skill"),
         ("sweep", "interactions", "nothing on whole matches"),
@@ -100,7 +100,7 @@ def test_one_progress_bar_covers_everything():
     unosim.report(players="2,4", games=4000, progress=lambda *call: calls.append(call))
     assert [done for done, _ in calls] == sorted(done for done, _ in calls)
     assert all(done <= total and total > 8000 for done, total in calls)
-    assert calls[-1] == (2 * 4000 + 2 * 6 * 400,) * 2
+    assert calls[-1] == (2 * 4000 + 2 * 6 * 400 + 400,) * 2
 
 
 def test_the_progress_bar_goes_on_through_the_search_for_a_handicap():
@@ -108,7 +108,7 @@ def test_the_progress_bar_goes_on_through_the_search_for_a_handicap():
     unosim.report(seats="novice,expert", games=2000, progress=lambda *call: calls.append(call))
     assert [done for done, _ in calls] == sorted(done for done, _ in calls)
     assert all(done <= total for done, total in calls)
-    assert 10_000 < calls[-1][0] == calls[-1][1] <= 2000 + 7 * 200 + report_games.MIN_IN_A_SEARCH
+    assert 10_000 < calls[-1][0] == calls[-1][1] <= 2 * 2000 + 7 * 200 + 400 + 2 * report_games.MIN_IN_A_SEARCH
 
 
 def test_very_long_matches_are_played_less_often():

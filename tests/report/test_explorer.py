@@ -49,6 +49,10 @@ def opened(browser, tmp_path, undrawn):
     assert noise == []
 
 
+def label(rules):
+    return "official (the base)" if rules == "official+deal.cards=7" else rules.removeprefix("official")
+
+
 @functools.cache
 def figures(rules, players):
     rows = swept().summary().query("rules == @rules and players == @players").set_index("metric")
@@ -99,9 +103,57 @@ def test_it_works_by_keyboard(opened):
     assert page.inner_text("[aria-sort=descending]") == "Long, in minutes"
     rows = swept().summary().query("players == 3 and metric == 'minutes_p90'").sort_values("estimate", ascending=False)
     listed = page.evaluate(ROWS)
-    assert [f"official{row[0]}" for row in listed[:6]] == list(rows["rules"])
+    assert [row[0] for row in listed[:6]] == list(map(label, rows["rules"]))
     assert [float(row[2]) for row in listed[:6]] == pytest.approx(list(rows["estimate"]), abs=0.5)
     assert [row[1] for row in listed[6:]] == ["cannot be played"] * 6
+
+
+def test_the_address_keeps_the_choices(opened):
+    page = opened(reported())
+    page.get_by_role("switch", name="draw-to-match").check()
+    page.get_by_role("combobox", name="deal.cards").select_option("9")
+    page.get_by_role("combobox", name="Players").select_option("3")
+    page.get_by_role("button", name="Penalty cards").dblclick()
+    chosen = page.url, page.inner_text(".explorer"), page.evaluate(ROWS)
+    assert page.url.endswith("#draw-to-match=on&deal.cards=9&players=3&sort=-3")
+    page.click("nav a >> nth=-1")
+    page.wait_for_url(chosen[0])
+    assert page.evaluate("document.querySelector('#appendix').getBoundingClientRect().top < innerHeight")
+    page.reload()
+    assert (page.url, page.inner_text(".explorer"), page.evaluate(ROWS)) == chosen
+    page.evaluate("location.hash = 'deal.cards=5&players=99&sort=x&partners=<b>'")
+    page.get_by_role("heading", name="+deal.cards=5, with 4 players").wait_for()
+
+
+def test_it_works_in_a_notebooks_frame(opened):
+    page = opened(reported())
+    page.goto("about:blank")
+    page.set_content(reported()._repr_html_())
+    frame = page.frame_locator("iframe")
+    frame.get_by_role("switch", name="draw-to-match").check()
+    assert frame.locator(".explorer h3").inner_text() == "+draw-to-match+deal.cards=7, with 4 players"
+
+
+@pytest.mark.parametrize("width", [360, 1280])
+def test_the_headers_and_the_player_count_stay_in_view(opened, width):
+    page = opened(reported(), viewport={"width": width, "height": 300})
+    page.get_by_role("combobox", name="Players").select_option("3")
+    page.evaluate("document.querySelector('.chosen tr:nth-child(8)').scrollIntoView()")
+    assert page.locator(".combinations thead").bounding_box()["y"] == pytest.approx(0, abs=1)
+    assert page.inner_text(".combinations thead th") == "Combination, with 3 players"
+
+
+def test_a_comparison_of_several_leads_with_a_table_that_sorts_by_keyboard(opened):
+    results = unosim.compare("official", "+draw-to-match", "+deal.cards=3", "+deal.cards=12", players="2,4", games=2000)
+    page = opened(unosim.report(results), viewport={"width": 360, "height": 800})
+    page.locator("nav a").last.focus()
+    for key in ("Tab", "ArrowUp", *["Tab"] * 5, "Enter", "Enter"):
+        page.keyboard.press(key)
+    assert page.inner_text("[aria-sort=descending]") == "Change in typical"
+    rows = results.summary().query("players == 2 and metric == 'minutes_p50'").sort_values("difference")[::-1]
+    listed = [row for row in page.evaluate(ROWS) if row[0] != "official (the base)"]
+    assert [f"official{row[0]}" for row in listed] == list(rows["rules"])
+    assert [float(row[4].replace("−", "-")) for row in listed] == pytest.approx(list(rows["difference"]), abs=0.1)
 
 
 def test_the_lead_names_the_shortest_and_the_longest(opened):
@@ -130,17 +182,17 @@ def test_the_table_stands_without_scripts_in_print_and_in_markdown(opened, tmp_p
 
 @pytest.mark.slow
 def test_a_large_sweep_lists_one_player_count_and_its_script_the_others(opened, monkeypatch):
-    results = unosim.sweep("official", vary={"deal.cards": "1-11", "pace.deal": "0-2"}, players="2,4", games=100)
+    results = unosim.sweep("official", vary={"deal.cards": "1-11", "pace.deal": "0-5"}, players="2,4", games=50)
     report = unosim.report(results)
     whole = opened(report)
-    monkeypatch.setattr("unosim.reporting.explorer.MAX_ROWS", 40)
+    monkeypatch.setattr("unosim.reporting.explorer.MAX_ROWS", 100)
     large = opened(report)
-    assert [page.locator("[data-number]").count() for page in (whole, large)] == [66, 33]
+    assert [page.locator("[data-number]").count() for page in (whole, large)] == [132, 66]
     for page in (whole, large):
         page.get_by_role("combobox", name="Players").select_option("2")
-        assert len(page.evaluate(ROWS)) == 32
-        page.get_by_role("button", name="Show all 33").click()
-    assert len(large.evaluate(ROWS)) == 33
+        assert len(page.evaluate(ROWS)) == 64
+        page.get_by_role("button", name="Show all 66").click()
+    assert len(large.evaluate(ROWS)) == 66
     assert large.evaluate(ROWS) == whole.evaluate(ROWS)
 
 

@@ -47,7 +47,7 @@ RECORDS = {
     "The longest that anyone went without laying a card was": "longest_wait",
 }
 EXPLORED = {"Typical, in minutes": "minutes_p50", "Long, in minutes": "minutes_p90", "Penalty cards": "penalty_cards"}
-EXPLORED |= {"Games in a match": "games_per_match"}
+EXPLORED |= {"Games in a match": "games_per_match", "Flips": "flips", "Lead changes": "lead_changes"}
 
 
 def run(line, *more):

@@ -30,7 +30,8 @@ def dragon(tmp_path, monkeypatch):
 
 
 def saved(*rules, **options):
-    return unosim.report(unosim.simulate(rules, players=4, games=300), **options)
+    play = unosim.compare if len(rules) > 1 else unosim.simulate
+    return unosim.report(play(*rules, players=4, games=300), **options)
 
 
 def row(results, metric, group="all"):
@@ -54,7 +55,7 @@ def test_the_title(rules, given, title, label):
 
 
 def test_with_a_baseline_the_page_is_about_the_other_rule_set():
-    pair, alone = (titles(saved(*rules)) for rules in (["official", "dragon.toml"], ["dragon.toml"]))
+    pair, alone = (titles(saved(*rules)) for rules in (["official", "tang+dragon.toml"], ["dragon.toml"]))
     assert alone.items() <= pair.items()
     assert pair["deck"] == f"The deck has {parse_rules('dragon.toml').rules.total_cards} cards"
 

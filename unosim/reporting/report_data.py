@@ -145,7 +145,7 @@ class ReportData:
         """Sentences call it by a short title too, unless that could as well mean another of the rule sets."""
         subject = self.subject
         part, description = described_file(subject.rule_set)
-        self.title = title or description
+        self.title = title or (description if self.has_baseline or not self.is_many else "")
         """It is empty if there is none but the rules' expression."""
         says_all = len(self.names) == 1 or (self.is_pair and (title or not self.baseline.name.endswith(part)))
         if self.title and says_all and (title or subject.name.endswith(part)) and len(self.title) <= MAX_LABEL:

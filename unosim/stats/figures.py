@@ -5,7 +5,6 @@ from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 from fractions import Fraction
-from functools import partial
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -201,12 +200,21 @@ def mean_of(tally: Tally, column: str, index: int = 0) -> Estimate:
 def _mean(metric: str, group: str, tally: Tally, column: str, index: int = 0, unit: int = 1) -> Figure:
     if COLUMNS[column].start + index in tally.uncounted:
         return Figure(metric, group, FigureKind.MEAN, Estimate())
-    batches = partial(_of_won, tally, tally.stored_batches[:, COLUMNS[column].start + index], unit)
+    batches = _OfWon(tally, COLUMNS[column].start + index, unit)
     return Figure(metric, group, FigureKind.MEAN, mean_of(tally, column, index).per(unit), batches)
 
 
-def _of_won(tally: Tally, sums: NDArray[np.integer[Any]], unit: int) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    return sums / unit, tally.by_batch("won") / 1
+@dataclass(slots=True)
+class _OfWon:
+    """It gives the batches of a figure over won games, from its column of the tally or from sums of its own."""
+
+    tally: Tally
+    sums: int | NDArray[np.integer[Any]]
+    unit: int
+
+    def __call__(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        sums = self.tally.stored_batches[:, self.sums] if isinstance(self.sums, int) else self.sums
+        return sums / self.unit, self.tally.by_batch("won") / 1
 
 
 def _rate(tally: Tally, column: str, among: NDArray[np.int64]) -> Figure:
@@ -225,9 +233,7 @@ def _wins(job: Job, tally: Tally, wanted: Callable[[str], bool]) -> Iterator[Fig
             return
         for name, by_batch in zip(names or map(str, range(1, len(wins) + 1)), wins, strict=True):
             value = intervals.share(int(by_batch.sum()) / unit, won)
-            yield Figure(
-                metric, name, FigureKind.WIN_RATE, value, partial(_of_won, tally, by_batch, unit), 1 / len(wins)
-            )
+            yield Figure(metric, name, FigureKind.WIN_RATE, value, _OfWon(tally, by_batch, unit), 1 / len(wins))
 
     if job.matches:  # partners all have their team's wins, so the first of each stands for it
         by_seat = by_seat[:teams]
@@ -241,7 +247,7 @@ def _wins(job: Job, tally: Tally, wanted: Callable[[str], bool]) -> Iterator[Fig
             yield from rates("win_rate_by_team", by_player.reshape(-1, teams, by_player.shape[1]).sum(axis=0))
     if wanted("seat_imbalance"):
         value = intervals.imbalance((by_seat.sum(axis=1) / unit).tolist(), won)
-        yield Figure("seat_imbalance", ALL, FigureKind.IMBALANCE, value, partial(_of_won, tally, by_seat, unit))
+        yield Figure("seat_imbalance", ALL, FigureKind.IMBALANCE, value, _OfWon(tally, by_seat, unit))
 
 
 def share_reaching(tally: Tally, column: str, least: int) -> Estimate:

@@ -72,8 +72,8 @@ def page_for(run: ReportRun, title: str | None = None) -> Page:
         data = ReportData(run, title)
         (subject, sections), heading = (_many if data.is_many else _rule_sets)(data), data.title
         sections[VERDICT] = _with_warning(sections[VERDICT], _seat_caution(data.subject))
-        leads = data.is_many or any(sample.bias for sample in data.subject.main.values())
-        home = next(iter(sections)) if leads else CHANGED
+        leads = plan.removals or any(sample.bias for sample in data.subject.main.values())
+        home = next(iter(sections)) if leads else VERDICT if data.is_many else CHANGED
         sections[home] = _with_warning(sections[home], bias_caution(data.samples))
         against = f"compared with {data.baseline.label}" if data.is_pair else ""
         if data.subject.own_cards and not data.is_many:
@@ -147,7 +147,7 @@ def _many(data: ReportData) -> tuple[str, Sections]:
     sections: Sections = {VERDICT: chain(combinations.section(data, found), _left_out(data))}
     if data.is_sweep:
         title = f"{many(len(sweep_combinations(data.record)), 'variant')} of {data.base}"
-        sections[CHANGES] = effects.section(data)
+        sections[CHANGES] = list(effects.section(data))  # now, so that its peak of memory is not on top of the table's
     elif data.plan.removals:
         title = f"{subject.name} without each of its cards"
         sections = {CHANGES: changes.section(data, found)} | sections
@@ -161,7 +161,7 @@ def _many(data: ReportData) -> tuple[str, Sections]:
     if is_worth and (worths := list(cards.section(data, leads=True))):
         sections = {CARDS: [*about, *worths]} | sections
     topics = {name: section for name, section in TOPICS.items() if not (is_worth and name == CARDS)}
-    sections["The base in detail" if data.has_baseline else "In detail"] = [
+    sections["The base in detail" if data.has_baseline else "The first in detail"] = [
         *about,
         *fairness.named_players(data),
         *folded("The verdict at each player count", [verdict.full_table(subject, data.slot)]),

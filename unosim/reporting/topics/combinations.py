@@ -52,9 +52,8 @@ def section(data: ReportData, compared: Changes) -> Blocks:
     found: list[Finding] = []
     explorer = _explorer(data, list(asked_for), compared, found)
     yield explorer
-    unlisted = (
-        " Without scripts, the table has only that player count." if explorer.listed_counts != explorer.counts else ""
-    )
+    is_cut = explorer.listed_counts != explorer.counts
+    unlisted = f" On paper and without scripts, the table is only for {data.focus} players." if is_cut else ""
     base = f"The base is {named(data.base)}. " if data.has_baseline else ""
     yield Note(
         f"Half of all {data.subject.things} are shorter than the typical one, and one in ten outlasts the long one. "
