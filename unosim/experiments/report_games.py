@@ -89,8 +89,9 @@ def play_with_side_jobs(plan: Plan, in_full: bool, margin: float, practice: bool
     counted = closest_look(plan.jobs)
     subject, budget = counted[subject_of(list(counted))], _TurnBudget(plan, in_full)
     tallies, evened, habits = dict[Job, Tally](), dict[Job, Tally](), list[Habit]()
-    if len(counted) != 2 and subject.rule_set.rules != classic_job(subject).rule_set.rules:
-        budget.add_side(classic_job(subject))
+    classic = classic_job(subject)
+    if len(counted) != 2 and (subject.rule_set.rules, subject.lineup) != (classic.rule_set.rules, classic.lineup):
+        budget.add_side(classic)
     tables = with_practised_tables([subject], plan.count, practice)[1:]
     if practice or (practice is None and plan.count >= MIN_GAMES_FOR_PRACTICE):
         # Of a pair, both practise, so that their skill is measured alike.

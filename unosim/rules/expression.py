@@ -1,6 +1,7 @@
 """Rules expressions: `BASE+house-rule+file.toml+key=value`, read left to right, the later part winning."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache, reduce
 from typing import Any
@@ -110,8 +111,8 @@ def _base(name: str) -> RuleSet:
 
 
 def own_cards(rule_set: RuleSet) -> list[Card]:
-    """Return the cards with an effect that play like no card of that id in the base, or among the bundled ones."""
-    known = _base(rule_set.base).rules.deck_keys.cards
+    """Return the user's own cards: those that do something new, and the known ones that were given other effects."""
+    known = _known_cards(rule_set.base)
     return [
         card
         for card in rule_set.rules.deck.cards.values()
@@ -119,12 +120,18 @@ def own_cards(rule_set: RuleSet) -> list[Card]:
     ]
 
 
+@cache
+def _known_cards(base: str) -> dict[str, Card]:
+    with_cards = [parse_rules(it.name) for it in house_rules() if any(key.startswith("cards.") for key in it.keys)]
+    return {card.id: card for rules in (*with_cards, _base(base)) for card in rules.rules.deck_keys.cards.values()}
+
+
 def extended_by(rule_set: RuleSet) -> RuleSet:
-    """Return the built-in rules that a rule set's files extend."""
-    try:
-        return parse_rules("+".join(merged("", read_parts(rule_set.name)).built_on) or rule_set.base)
-    except InputError:  # they can be played only with the file
-        return _base(rule_set.base)
+    """Return the built-in rules that a rule set's files extend, or else its base."""
+    with suppress(InputError):  # the files may be gone, or what they extend may not be playable without them
+        if parse_rules(rule_set.name).rules == rule_set.rules:
+            return parse_rules("+".join(merged("", read_parts(rule_set.name)).built_on) or rule_set.base)
+    return _base(rule_set.base)
 
 
 def rule_file(rule_set: RuleSet, description: str) -> str:

@@ -1,7 +1,7 @@
 """A deck in words: how many there are of each card, and each card's text, made from its effects."""
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from unosim.cards.deck import Card, Side
@@ -33,6 +33,10 @@ GUILTY = {
     Guilt.COLOUR: "a card of the current colour",
     Guilt.COLOUR_OR_WILD: "a card of the current colour or a black card that may be played at any time",
     Guilt.ANY_MATCH: "a coloured card that matches the top card",
+}
+PICKS = {
+    Action.CHOOSE: "the player chooses: either ",
+    Action.ROLL: "one thing happens at random, each as likely: either ",
 }
 SEVEN_ZERO = {"7": Effect(Action.SWAP_HANDS), "0": Effect(Action.PASS_HANDS)}
 
@@ -100,19 +104,22 @@ def card_sentence(entry: CardEntry, rules: Rules) -> str:
     """Tell in one sentence what a card does, without the fine print of its `text`."""
     card, names = entry.card, {known.id: known.name for known in rules.deck_keys.cards.values()}
     does = _in_order_of_effect(card)
-    laid = [effect_sentence(effect, names, _who_faces(card)) for effect in does]
+    laid = [_clause(effect, names, _who_faces(card)) for effect in does]
     if NAMES_A_COLOUR in entry.text:
-        laid.insert(_when_colour_is_named(card, does, Action.FLIP in card.actions) or 0, NAMES_A_COLOUR)
-    parts = [_in_turn(laid)] if laid else []
+        laid.insert(_when_colour_is_named(card, does, Action.FLIP in card.actions) or 0, "the player names a colour")
+    then = "; after that, " if any(effect.options for effect in (*does, *card.when_drawn)) else ", then "
+    parts = [then.join(laid)] if laid else []
     if card.when_drawn:
-        drawn = _in_turn([effect_sentence(effect, names) for effect in card.when_drawn])
+        drawn = then.join(_clause(effect, names, NEXT_PLAYER) for effect in card.when_drawn)
         parts = [f"when it is drawn for a turn, {drawn}", *(f"when it is laid, {part}" for part in parts)]
     return f"{capital('; '.join(parts))}." if parts else entry.text
 
 
-def _in_turn(sentences: Sequence[str]) -> str:
-    clauses = [sentence[0].lower() + sentence[1:-1] for sentence in sentences]
-    return f"{';' if any(':' in clause or ',' in clause for clause in clauses) else ','} then ".join(clauses)
+def _clause(effect: Effect, names: Mapping[str, str], facing: str) -> str:
+    if effect.action in PICKS:
+        return PICKS[effect.action] + ", or ".join(_clause(option, names, facing) for option in effect.options)
+    sentence = effect_sentence(effect, names, facing)
+    return sentence[0].lower() + sentence[1:-1]
 
 
 def _in_order_of_effect(card: Card) -> list[Effect]:

@@ -15,33 +15,42 @@ EACH = "\0"  # it stands where a sentence on several cards says "each"
 
 def changed_rules(old: Rules, new: Rules) -> Iterator[tuple[str, str]]:
     """Yield a label and a sentence for each key that is not about the deck, unless it does nothing in these rules."""
+    held = _sentences(old)
+    said = set(held)
     for name, (before, after) in old.differences(new).items():
         if makes_the_deck(name) or not new.meets_needs_of(name):
             continue
-        told, untold = _told_by(name, old, new)
-        if told == untold == "":
+        key, (gained, lost) = KEYS[name], _told_by(name, old, new)
+        if gained == lost == []:
             continue
-        words = capital(re.sub(r"^With `.*?`, |\.$", "", KEYS[name].description)).replace("seat", "player")
-        if isinstance(after, bool):
-            own_words = (told if after else untold) if "+" in words else ""  # the deck may have no +2 or +4
-            yield "New" if after else "No longer holds", own_words or f"{words}."
-        elif isinstance(after, int):
-            words, _, zero = words.partition("; ")
-            yield "Changed", f"{words}: {after:,}, in place of {before:,}{f' ({zero})' if zero else ''}."
-        elif told:  # the name of a choice tells a reader little
-            yield "Changed", told
+        words = re.sub(r"\b([Aa]|each|one|another) seat\b", r"\1 player", key.description)
+        words = capital(re.sub(r"^With `.*?`, |; . is .*|\.$", "", words))
+        if isinstance(after, bool) and not (after and gained and "+" in words):  # the deck may call a +2 otherwise
+            yield "New" if after else "No longer holds", f"{words}."
+        elif gained and (isinstance(after, bool | str) or key.off in (before, after)):
+            if fresh := [sentence for sentence in gained if sentence not in said]:
+                yield "New" if before == key.off else "Changed", " ".join(fresh)
+            said.update(gained)
+        elif gone := [sentence for sentence in lost or () if sentence in held and not gained]:
+            yield "No longer holds", " ".join(gone)
         else:
-            yield ("No longer holds", untold) if untold else ("Changed", f"{words}: “{after}”, in place of “{before}”.")
+            yield "Changed", f"{words}: {after}, in place of {before}."
 
 
-def _told_by(name: str, old: Rules, new: Rules) -> tuple[str | None, str | None]:
+def _told_by(name: str, old: Rules, new: Rules) -> tuple[list[str] | None, list[str] | None]:
     """Return what the rulebook gains and loses by this key alone, or None if it cannot be changed alone."""
     try:
-        versions = new, new.with_keys({name: old.value(name)})
+        own, other = _sentences(new), _sentences(new.with_keys({name: old.value(name)}))
     except InputError:
         return None, None
-    own, other = ([it for part in describe(rules) for it in part.sentences] for rules in versions)
-    return " ".join(it for it in own if it not in other), " ".join(it for it in other if it not in own)
+    return [it for it in own if it not in other], [it for it in other if it not in own]
+
+
+def _sentences(rules: Rules) -> list[str]:
+    """List the rulebook's single sentences. Each of a card's text has the card's name before it."""
+    texts = {f"{entry.card.name}: {entry.text}": f"{entry.card.name}: " for entry in deck_entries(rules)}
+    passages = ((texts.get(passage, ""), passage) for part in describe(rules) for passage in part.sentences)
+    return [name + it for name, passage in passages for it in re.split(r"(?<=\.) ", passage.removeprefix(name))]
 
 
 def changed_cards(old: Rules, new: Rules) -> Iterator[tuple[str, str]]:

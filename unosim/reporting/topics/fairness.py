@@ -267,7 +267,9 @@ def _best_handicaps(evened: Sequence[Sample]) -> dict[str, dict[str, Sample]]:
 def _handicap(job: Job, thing: str, tried: Mapping[str, Sample]) -> Blocks:
     own = tried[thing]
     others = (
-        f"That is about even in a {other} too." if _is_even(sample) and _is_even(own) else of_100_won(sample, " then")
+        f"That is about even in a {other} too."
+        if thing == "game" and _is_even(sample) and _is_even(own)
+        else of_100_won(sample, " then")
         for other, sample in tried.items()
         if other != thing
     )

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from unosim.charts.deck import inks
 from unosim.errors import join_words
-from unosim.reporting.blocks import Blocks, DataTable, DrawnCard, Heading, Lead, Note, Paragraph, Point, Points
+from unosim.reporting.blocks import Blocks, Caution, DataTable, DrawnCard, Heading, Lead, Note, Paragraph, Point, Points
 from unosim.reporting.report_data import ReportData, Variant
 from unosim.reporting.rulebook.cards import card_sentence, deck_entries
 from unosim.reporting.rulebook.differences import changed_rules
@@ -12,11 +12,11 @@ from unosim.reporting.samples import Sample, with_wins
 from unosim.reporting.topics import drama
 from unosim.reporting.topics.cards import face
 from unosim.reporting.topics.practice import tip
-from unosim.reporting.topics.ranking import TYPICAL, Changes, headline, ranked
+from unosim.reporting.topics.ranking import IMBALANCE, TYPICAL, Changes, headline, pick, ranked
 from unosim.reporting.topics.skill import best_wins, typical_game
 from unosim.reporting.topics.verdict import FAIR, by_answer
 from unosim.reporting.topics.worth import CardStanding, in_points, practice_points, ranked_cards, unfinished_note
-from unosim.stats.verdicts import Answer
+from unosim.stats.verdicts import Answer, Verdict
 from unosim.wording.numbers import PLUS_MINUS_NOTE, duration, fair_share, known, of_100, typeset
 from unosim.wording.phrases import MAX_NAMED, capital, counts, in_words, many, named, with_article
 
@@ -38,7 +38,7 @@ def section(data: ReportData, changes: Changes) -> Blocks:
     if counted := {players: sample for players, sample in with_wins(subject.games).items() if sample.job.worth}:
         yield from _worth(data, list(counted.values()), data.at_focus(counted) or counted[min(counted)])
     tips = [
-        Point(capital(card.name), tip(habit._replace(cards=(card,)), "A practised player"))
+        Point(capital(card.name), tip(habit._replace(cards=(card,)), "Practised players lay", "they hold"))
         for habit in data.habits
         for card in habit.cards
         if card in subject.own_cards
@@ -49,12 +49,14 @@ def section(data: ReportData, changes: Changes) -> Blocks:
     if data.is_pair and (effects := list(_effects(data, changes))):
         added = not data.baseline.own_cards
         yield Heading(f"What adding {_them(subject)} does" if added else "What this version does")
+        also = list(
+            dict.fromkeys(f"{label}: {text}" for label, text in changed_rules(data.baseline.rule_set.rules, rules))
+        )
         yield Paragraph(f"The game before is {named(data.baseline.label)}, with the same players.")
+        if also:
+            which = " ".join(also) if len(also) <= MAX_NAMED else "They are listed under “What was tested”."
+            yield Caution(f"Other rules differ too, and have their part in what follows. {which}")
         yield Points(effects)
-        if also := [text for _, text in changed_rules(data.baseline.rule_set.rules, rules)]:
-            yield Note(
-                f"Part of that may come from {many(len(also), 'change')} to the rules, told under “What was tested”."
-            )
 
 
 def _them(variant: Variant) -> str:
@@ -99,7 +101,7 @@ def _worth(data: ReportData, samples: Sequence[Sample], focus: Sample) -> Blocks
 def _beside(card: CardStanding, familiar: Sequence[CardStanding], fair: str, is_first: bool) -> str:
     """Place a card between the nearest ones that are clearly stronger and weaker, or beside one that is neither."""
     name, wide = with_article(card.name), card.for_verdict
-    start = f"being dealt {name}" if is_first else capital(name)
+    start = f"{name} in your hand" if is_first else capital(name)
     if not card.is_clear:
         return f"{start} does not clearly change your chance of winning."
     above = [other for other in familiar if other.for_verdict.low > wide.high]
@@ -121,7 +123,7 @@ def _effects(data: ReportData, changes: Changes) -> Iterator[Point]:
         return
     if ranked(changes, players, TYPICAL.metric):
         yield Point("Length", " ".join(_length(data, changes, old, new)))
-    yield Point("Fairness", f"{capital(_favoured(subject))}. Before, {_favoured(baseline, 'had', 'had')}.")
+    yield Point("Fairness", _fairness(data, changes))
     after, before = best_wins(subject, players), best_wins(baseline, players)
     if known(after) and known(before):
         apart = after.low > before.high or after.high < before.low
@@ -143,6 +145,17 @@ def _length(data: ReportData, changes: Changes, old: Sample, new: Sample) -> Ite
     if (practised := data.subject.practised) and (forced := data.subject.forced):
         yield f"Practised players draw on purpose, so among them {typical_game(practised)}."
         yield f"If they must play whenever they can, {typical_game(forced)}."
+
+
+def _fairness(data: ReportData, changes: Changes) -> str:
+    """Two verdicts near the line can differ by chance, so the earlier one is told only beside a real change."""
+    found = pick(changes[data.short(data.subject.name)], IMBALANCE.metric)
+    ways = {Verdict.LOWER: "more even", Verdict.HIGHER: "less even"}
+    tables = {way: [at for at in found if found[at].verdict == verdict] for verdict, way in ways.items()}
+    if real := [f"{way} with {counts(where)} players" for way, where in tables.items() if where]:
+        before = _favoured(data.baseline, "had", "had")
+        return f"The seats become {', and '.join(real)}. {capital(_favoured(data.subject))}. Before, {before}."
+    return f"The seats are not clearly more or less even than before. {capital(_favoured(data.subject))}."
 
 
 def _favoured(variant: Variant, has: str = "has", have: str = "have") -> str:

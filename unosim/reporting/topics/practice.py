@@ -31,13 +31,13 @@ def tips(habits: Iterable[Habit]) -> Points:
     return Points([Point("-", tip(habit)) for habit in habits])
 
 
-def tip(habit: Habit, who: str = "It") -> str:
+def tip(habit: Habit, who: str = "It lays", holds: str = "it holds") -> str:
     names = listed(dict.fromkeys(with_article(card.name) for card in habit.cards), "or")
-    does = f"{who} lays {names}" if habit.cards else "When it could play, it draws on purpose"
+    does = f"{who} {names}" if habit.cards else "When it could play, it draws on purpose"
     if habit.split is None:
         return f"{does} {times_in(habit.rate.estimate)}."
     condition, when, otherwise = _more_often(habit.split)
-    return f"{does} {times_in(when)} when {condition}, and otherwise {times_in(otherwise)}."
+    return f"{does} {times_in(when)} when {condition.replace('it holds', holds)}, and otherwise {times_in(otherwise)}."
 
 
 def tip_rows(habits: Iterable[Habit]) -> Iterator[Row]:

@@ -87,10 +87,8 @@ def _players(lineup: Lineup) -> str:
 
 
 def _differences(first: RuleSet, other: RuleSet) -> list[Point]:
-    found: dict[str, list[str]] = {}
-    for label, sentence in (*changed_cards(first.rules, other.rules), *changed_rules(first.rules, other.rules)):
-        found.setdefault(label, []).append(sentence)
-    return [Point(label, " ".join(dict.fromkeys(sentences))) for label, sentences in found.items()]
+    found = dict.fromkeys([*changed_cards(first.rules, other.rules), *changed_rules(first.rules, other.rules)])
+    return [Point(*change) for change in sorted(found, key=lambda change: change[0] != "New")]
 
 
 def rule_files(rule_sets: Sequence[RuleSet]) -> Blocks:
