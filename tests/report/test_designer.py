@@ -88,7 +88,7 @@ def test_a_headline_tells_where_the_effect_is_the_opposite():
 
 
 def test_seats_are_judged_from_shuffled_games_and_matches_get_their_own_handicap():
-    family = {"seats": "mia=novice,dad=expert,gran=casual", "games": 10_000}
+    family = {"seats": "mia=novice,dad=expert,gran=casual", "games": 100_000, "practised": False}
     report = unosim.report("official", **family)
     assert all(name in report._page.title for name in ("mia", "dad", "gran"))
     [judged] = [table for table in blocks(report, DataTable) if table.headers[:2] == ["Players", verdict.FAIR]][:1]

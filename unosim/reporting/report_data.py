@@ -5,12 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from unosim.errors import join_words
 from unosim.reporting.blocks import Blocks
 from unosim.reporting.samples import PageSample, Sample, Samples, by_rule_set, with_wins
 from unosim.reporting.tables import Column, tabulate
 from unosim.reporting.topics.ranking import Changes
-from unosim.rules.expression import RuleSet, own_cards
+from unosim.rules.expression import RuleSet, extended_by, own_cards
 from unosim.rules.keys import known_key
 from unosim.rules.parts import is_built_in
 from unosim.run.tally import Tally
@@ -160,12 +159,11 @@ class ReportData:
         new = f"{in_words(len(names))} new cards" if len(names) > 1 else "a new card"
         self.title = self.title or f"{capital(listed(names))}: {new} for the {subject.rule_set.base} rules"
         for variant in (variant for variant in (subject, baseline) if variant.label == variant.name):
-            parts, own = variant.name.split("+"), variant.own_cards
-            plain = "+".join(part for part in parts if is_built_in(part) or known_key(part.partition("=")[0]))
-            cards = join_words([card.name for card in own], "and") if len(own) <= 2 else "the new cards"
-            label = f"{plain or variant.rule_set.base} with {cards}" if own else plain
-            is_vague = variant is not subject and (label == subject.label or not (own or plain == variant.name))
-            variant.label = self._labels[variant.name] = "the baseline" if is_vague else label
+            own, parts = [card.name for card in variant.own_cards], variant.name.split("+")
+            label = f"{extended_by(variant.rule_set).name} with {listed(own) if len(own) <= 2 else 'the new cards'}"
+            if not own and all(is_built_in(part) or known_key(part.partition("=")[0]) for part in parts):
+                continue
+            variant.label = self._labels[variant.name] = label if own and label != subject.label else "the baseline"
 
     def went_through(self, tally: Tally) -> None:
         """Show progress. A sweep's games are gone through twice, and the rest takes about as long as one such pass."""

@@ -42,6 +42,7 @@ def practised(
         kept = "is not kept, as a function takes part" if any(map(has_functions, lacking.values())) else "is kept"
         notify(f"`learned` first practises at {where}, for up to {most:,} games in all. What it learns {kept}.")
     finished = played = 0
+    hopeless: dict[str, None] = {}
 
     def tell(done: int, total: int) -> None:
         nonlocal played
@@ -54,9 +55,10 @@ def practised(
         finished += played
         del lacking[key]
         if not policy.games:
-            notify(f"{cannot_practise(table)} {or_else}")
+            hopeless[f"{cannot_practise(table)} {or_else}"] = None
         elif not has_functions(table):
             _save(key, policy)
+    notify(*hopeless)
     return [replace(job, policy=policies[keys[job]]) if job in keys else job for job in jobs]
 
 

@@ -79,7 +79,7 @@ def page_for(run: ReportRun, title: str | None = None) -> Page:
         if data.subject.own_cards and not data.is_many:
             subject = "" if data.is_pair else f"Based on {data.subject.rule_set.base}"
         elif not heading and not data.is_many and (lineup := data.subject.job.lineup).names:
-            heading = f"A table of {listed(map(brief, _who(lineup)))}"
+            heading, subject = f"A table of {listed(map(brief, _who(lineup)))}", f"Playing {subject}"
 
     def again(out: str) -> Block:
         return Fold("Making this report again", list(appendix.how_to_reproduce(run, title, complete, out)))

@@ -194,7 +194,7 @@ def compared(data: ReportData, focus: Sample) -> str:
         more += [if_more] if own.low > usual.high and own.estimate >= NOTICEABLE * usual.estimate else []
         less += [if_less] if own.high < usual.low and usual.estimate >= NOTICEABLE * own.estimate else []
     if not (more or less):
-        return f"It is about as dramatic as {name}: the lead, comebacks and near misses show no clear change to notice."
+        return f"It is about as dramatic as {name}, as far as these games show."
     how = "dramatic in other ways" if more and less else "more dramatic" if more else "calmer"
     return f"It is {how} than {name}: {', but '.join(join_words(it, 'and') for it in (more, less) if it)}."
 

@@ -7,7 +7,7 @@ from unosim.errors import join_words
 from unosim.reporting.blocks import Blocks, Caution, DataTable, DrawnCard, Heading, Lead, Note, Paragraph, Point, Points
 from unosim.reporting.report_data import ReportData, Variant
 from unosim.reporting.rulebook.cards import card_sentence, deck_entries
-from unosim.reporting.rulebook.differences import changed_rules
+from unosim.reporting.rulebook.differences import changed_cards, changed_rules
 from unosim.reporting.samples import Sample, with_wins
 from unosim.reporting.topics import drama
 from unosim.reporting.topics.cards import face
@@ -22,6 +22,7 @@ from unosim.wording.phrases import MAX_NAMED, capital, counts, in_words, many, n
 
 WELL_KNOWN = ("wild4", "wild", "draw2", "skip", "number")
 MIN_YARDSTICKS = 4
+AS_STRONG = 0.03  # as far apart as two worths may be
 
 
 def section(data: ReportData, changes: Changes) -> Blocks:
@@ -49,14 +50,19 @@ def section(data: ReportData, changes: Changes) -> Blocks:
     if data.is_pair and (effects := list(_effects(data, changes))):
         added = not data.baseline.own_cards
         yield Heading(f"What adding {_them(subject)} does" if added else "What this version does")
-        also = list(
-            dict.fromkeys(f"{label}: {text}" for label, text in changed_rules(data.baseline.rule_set.rules, rules))
-        )
         yield Paragraph(f"The game before is {named(data.baseline.label)}, with the same players.")
-        if also:
-            which = " ".join(also) if len(also) <= MAX_NAMED else "They are listed under “What was tested”."
-            yield Caution(f"Other rules differ too, and have their part in what follows. {which}")
+        yield from _other_changes(data, added)
         yield Points(effects)
+
+
+def _other_changes(data: ReportData, added: bool) -> Blocks:
+    both = data.baseline.rule_set.rules, data.subject.rule_set.rules
+    own = tuple(card.name for card in data.subject.own_cards if added)
+    also = [text for _, text in changed_cards(*both) if not text.startswith(own)]
+    also += [f"{label}: {text}" if label == "No longer holds" else text for label, text in changed_rules(*both)]
+    if also:
+        which = " ".join(also) if len(also) <= MAX_NAMED else "They are listed under “What was tested”."
+        yield Caution(f"Other changes play a part too. {which}") if added else Paragraph(f"Some things differ. {which}")
 
 
 def _them(variant: Variant) -> str:
@@ -110,7 +116,9 @@ def _beside(card: CardStanding, familiar: Sequence[CardStanding], fair: str, is_
     places += [f"{'' if above else 'is '}stronger than {with_article(it.name)}" for it in below[:1]]
     if alike := [other for other in familiar if other not in (*above, *below)]:
         nearest = min(alike, key=lambda other: abs(other.worth.estimate - card.worth.estimate))
-        places = [f"is about as strong as {with_article(nearest.name)}"]
+        is_close = max(card.worth.high - nearest.worth.low, nearest.worth.high - card.worth.low) <= AS_STRONG
+        how = "about as strong as" if is_close else "not clearly stronger or weaker than"
+        places = [f"is {how} {with_article(nearest.name)}"]
     does = f"adds {in_points(card)} to" if card.worth.estimate > 0 else f"takes {in_points(card)} off"
     placed = f", and {join_words(places, 'and')}" if places else ""
     return f"{start} {does} {f'your {fair}% chance of winning' if is_first else 'it'}{placed}."
