@@ -5,8 +5,9 @@ import pytest
 import unosim
 from tests.report.pages import blocks, text_of, titles
 from unosim.errors import InputError
-from unosim.reporting.blocks import Fold, Paragraph, Picture
+from unosim.reporting.blocks import DataTable, Fold, Paragraph, Picture
 from unosim.reporting.explorer import Explorer
+from unosim.wording.numbers import MISSING
 
 FORTY = [f"official+deal.cards={cards}+deck.wild4={wilds}" for cards in range(3, 8) for wilds in range(5, 13)]
 
@@ -75,6 +76,18 @@ def test_the_words_name_the_pairs_that_the_chart_marks():
     assert {pair for pair in pairs if pair in words} == real
     assert {bar.name for bar in chart.chart.args[0] if bar.clear} == real
     assert "Together," not in words
+
+
+def test_a_large_sweep_tests_fewer_metrics_but_shows_the_same_figures(monkeypatch):
+    results = unosim.sweep("no-mercy", toggle="jump-in", seats="a=novice,b=expert", games=300, drama=True, slot=9)
+    whole = unosim.report(results)
+    monkeypatch.setattr("unosim.reporting.report_data.MAX_TESTED_IN_FULL", 1)
+    large = unosim.report(results)
+    assert [table.headers for table in blocks(large, DataTable)] == [it.headers for it in blocks(whole, DataTable)]
+    [explorer] = blocks(large, Explorer)
+    figures = explorer.combinations[1].readings[2].figures
+    assert len(figures) == 7
+    assert MISSING not in [text for figure in figures for text in figure]
 
 
 def test_progress_rises_to_the_end_while_a_sweep_is_put_on_a_page():

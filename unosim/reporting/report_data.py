@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from unosim.reporting.blocks import Blocks
-from unosim.reporting.samples import PageSample, Sample, Samples, by_rule_set, with_wins
+from unosim.reporting.samples import AT_A_GLANCE, PageSample, Sample, Samples, by_rule_set, with_wins
 from unosim.reporting.tables import Column, tabulate
 from unosim.reporting.topics.ranking import Changes
 from unosim.rules.expression import RuleSet, extended_by, own_cards
@@ -36,6 +36,7 @@ from unosim.wording.phrases import capital, in_words, listed, named, nearest_cou
 
 MIN_SAMPLE = 100  # games or matches; a side figure from fewer is only noise
 MAX_IN_FULL = 10  # rule sets that each get their own tables and replays
+MAX_TESTED_IN_FULL = 1000  # jobs of a sweep; every figure of more would fill the memory
 MAX_LABEL = 40  # characters of a title that can stand for its rules in a sentence
 
 
@@ -126,6 +127,8 @@ class ReportData:
         self.in_full = self.variants if len(self.variants) <= MAX_IN_FULL else [self.subject]
         if self.is_sweep and self.baseline.name == sweep_base(record):
             self.baseline.label = self._labels[self.baseline.name] = self.base
+        self.tested = [*AT_A_GLANCE, "minutes", "seat_imbalance"] if len(self.samples) > MAX_TESTED_IN_FULL else None
+        """A large sweep tests only these metrics for changes, which are all that its page shows."""
         self._progress, self._gone_through, self._played = run.progress, 0, record.played
         self.evened = [PageSample(replace(record, tallies=run.evened), job) for job in run.evened]
         self._name_the_subject(title)
@@ -166,10 +169,10 @@ class ReportData:
             variant.label = self._labels[variant.name] = label if own and label != subject.label else "the baseline"
 
     def went_through(self, tally: Tally) -> None:
-        """Show progress. A sweep's games are gone through twice, and the rest takes about as long as one such pass."""
+        """Show progress. Reading a sweep, two passes through its games, and the rest take a quarter each."""
         self._gone_through += tally.played
         if self._progress:
-            self._progress(self._gone_through // 3, self._played)
+            self._progress((self._played + self._gone_through) // 4, self._played)
 
     def at_focus(self, samples: Samples) -> Sample | None:
         """Of the samples with a winner, return the one whose player count is nearest to the focus."""

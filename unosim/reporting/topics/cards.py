@@ -102,7 +102,7 @@ def _after_practice(data: ReportData) -> Blocks:
 
 
 def _tables(data: ReportData) -> Blocks:
-    samples = [sample for variant in data.variants for sample in _counted(variant.games).values() if sample.won]
+    samples = [sample for variant in data.in_full for sample in _counted(variant.games).values() if sample.won]
     for sample in sorted(samples, key=lambda sample: sample.job.rule_set != data.subject.rule_set):
         under = data.under(sample.job.rule_set.name)
         yield worth_table(sample, f"With {sample.players} players{under}")

@@ -16,7 +16,7 @@ from unosim.reporting.topics.ranking import LONG, PENALTIES, TYPICAL, Changes
 from unosim.request.grid import Factor
 from unosim.stats.figures import ALL, is_time, player_wins
 from unosim.stats.verdicts import Answer, Finding, widened
-from unosim.summaries.contrasts import MAX_JUDGED_APART, compare_tallies
+from unosim.summaries.contrasts import compare_tallies
 from unosim.summaries.sweeps import sweep_base, sweep_combinations, sweep_grid
 from unosim.wording.differences import change_in_words
 from unosim.wording.numbers import duration, known, minutes, number, plus_minus
@@ -115,13 +115,11 @@ def _rarer_rows(data: ReportData) -> Iterator[Explored]:
             yield Explored(metric.replace("_", " ").capitalize(), metric)
 
 
-def _against_the_base(data: ReportData, players: int, rows: Sequence[Explored]) -> Changes:
-    """A few combinations are judged just as by `compare`. Of many, only the figures that are shown are tested."""
+def _against_the_base(data: ReportData, players: int) -> Changes:
     base, among = sweep_base(data.record), len({job.players for job in data.plan.jobs})
     played = {sample.job: sample.tally for sample in data.samples if sample.players == players and sample.count}
     others = [job.rule_set.name for job in played if job.rule_set.name != base]
-    metrics = [row.metric for row in rows] if len(others) > MAX_JUDGED_APART else None
-    found = compare_tallies(played, base, others, data.slot, data.margin, among, metrics)
+    found = compare_tallies(played, base, others, data.slot, data.margin, among, data.tested)
     return {data.short(name): by_players for name, by_players in found.items()}
 
 
@@ -132,7 +130,7 @@ def _explorer(data: ReportData, names: Sequence[str], compared: Changes, found: 
     base = sweep_base(data.record) if data.is_sweep else data.base
     readings: dict[str, dict[int, AtCount]] = {}
     for count in counts:  # one at a time, as the largest sweep's findings would fill the memory
-        here = _against_the_base(data, count, rows) if data.is_sweep else compared
+        here = _against_the_base(data, count) if data.is_sweep else compared
         for sample in (sample for sample in data.samples if sample.players == count):
             name = sample.job.rule_set.name
             findings = {finding.value[:2]: finding for finding in here.get(data.short(name), {}).get(count, ())}

@@ -3,9 +3,10 @@
 import math
 import statistics
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from unosim.charts.bars import Bar
+from unosim.engine.tallies.counts import Feature
 from unosim.reporting import pictures
 from unosim.reporting.blocks import Blocks, DataTable, Paragraph, folded
 from unosim.reporting.report_data import ReportData
@@ -15,7 +16,7 @@ from unosim.reporting.topics.ranking import LENGTH, Changes, Measure, claim, how
 from unosim.request.grid import ALONE, AVERAGE, LAST, SweepEffect
 from unosim.run.job import Job
 from unosim.run.tally import Tally
-from unosim.stats.figures import SHARES, Figure
+from unosim.stats.figures import SHARES, Figure, Slot
 from unosim.stats.verdicts import Finding, Verdict
 from unosim.stats.worth import figures_with_cards
 from unosim.summaries.contrasts import ByPlayers
@@ -209,9 +210,9 @@ def _pair_headline(pairs: Mapping[str, Finding], thing: str) -> str:
 
 
 def section(data: ReportData) -> Blocks:
-    def counting(job: Job, tally: Tally, *options: Any) -> list[Figure]:
+    def counting(job: Job, tally: Tally, slot: Slot | None, _: object, features: Feature) -> list[Figure]:
         data.went_through(tally)
-        return figures_with_cards(job, tally, *options)
+        return figures_with_cards(job, tally, slot, data.tested, features)
 
     effects, thing = Effects(data.record, findings=effect_findings(data.record, counting)), data.subject.thing
     yield Paragraph("Each change is shown by what it does on average, over all the combinations of the others.")
