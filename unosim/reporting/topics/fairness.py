@@ -40,7 +40,7 @@ from unosim.wording.numbers import (
     tenths,
     told_apart,
 )
-from unosim.wording.phrases import brief, counts, many, player, seat, span
+from unosim.wording.phrases import brief, counts, many, player, seat
 
 MATCHES_IN_A_FINAL = 20_000
 FULL_TINT = 0.15  # of an equal share
@@ -72,16 +72,14 @@ def seat_wins(sample: Sample) -> str:
     return f"{start} {two_seats(pair, sample.players, verb, ahead, low)}"
 
 
-def small_edge(samples: Sequence[Sample]) -> str:
+def small_edge(sample: Sample) -> str:
     """Say why a seat can be ahead although none is favoured."""
-    ahead = [sample for sample in samples if sample.seats_differ and clearly_apart(sample.seat_wins)]
-    if not (fair := [it for it in ahead if is_under(it.for_verdict("seat_imbalance"), MAX_IMBALANCE) == Answer.YES]):
+    is_fair = is_under(sample.for_verdict("seat_imbalance"), MAX_IMBALANCE) == Answer.YES
+    if not (is_fair and sample.seats_differ and clearly_apart(sample.seat_wins)) or seats_are_players(sample.job):
         return ""
-    where = f"With {counts(it.players for it in fair)} that" if len(fair) < len(samples) else "That"
-    off = span(*(of_100(end(it["seat_imbalance"] for it in fair)) for end in (min, max)))
     return (
-        f" {where} edge is real, but too small to count as favouring a seat: a typical seat’s wins are {off}% off an "
-        f"equal share, and the verdict allows {exact_percent(MAX_IMBALANCE)}."
+        "That edge is real, but too small to count as favouring a seat: a typical seat’s wins are "
+        f"{percent(sample['seat_imbalance'])} off an equal share, and the verdict allows {exact_percent(MAX_IMBALANCE)}."
     )
 
 
@@ -115,8 +113,8 @@ def finding(data: ReportData) -> Point | None:
         return None
     uneven = [sample for sample in data.subject.seated.values() if sample.seats_differ]
     worst = max(uneven, key=lambda sample: sample["seat_imbalance"].estimate, default=focus)
-    told = list(dict.fromkeys((focus, worst)))
-    return Point("Seats", " ".join(f"{seat_wins(sample)}." for sample in told) + small_edge(told))
+    sentences = (f"{seat_wins(focus)}.", small_edge(focus), f"{seat_wins(worst)}.")
+    return Point("Seats", " ".join(filter(None, dict.fromkeys(sentences))))
 
 
 def section(data: ReportData) -> Blocks:
@@ -140,8 +138,8 @@ def _seats(sample: Sample) -> Blocks:
     yield Paragraph(seats)
     label, wins = f"{sample.things.capitalize()} won of 100", [value.per(0.01) for value in sample.seat_wins]
     yield pictures.by_seat("seat_wins", seat_wins(sample), label, wins, 1, sample.players)
-    if not seats_are_players(sample.job) and (why := small_edge([sample])):
-        yield Paragraph(why.strip())
+    if why := small_edge(sample):
+        yield Paragraph(why)
 
 
 def _more_on_seats(subject: Variant) -> Blocks:

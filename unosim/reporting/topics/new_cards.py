@@ -12,7 +12,7 @@ from unosim.reporting.samples import Sample, with_wins
 from unosim.reporting.topics import drama
 from unosim.reporting.topics.cards import face
 from unosim.reporting.topics.practice import tip
-from unosim.reporting.topics.ranking import IMBALANCE, TYPICAL, Changes, headline, pick, ranked
+from unosim.reporting.topics.ranking import IMBALANCE, TYPICAL, Changes, elsewhere, pick
 from unosim.reporting.topics.skill import best_wins, typical_game
 from unosim.reporting.topics.verdict import FAIR, by_answer
 from unosim.reporting.topics.worth import CardStanding, in_points, practice_points, ranked_cards, unfinished_note
@@ -36,8 +36,9 @@ def section(data: ReportData, changes: Changes) -> Blocks:
         yield DrawnCard(
             capital(entry.card.name), face(entry.card), [*colours.values()], about, card_sentence(entry, rules)
         )
-    if counted := {players: sample for players, sample in with_wins(subject.games).items() if sample.job.worth}:
-        yield from _worth(data, list(counted.values()), data.at_focus(counted) or counted[min(counted)])
+    counted = {players: sample for players, sample in with_wins(subject.games).items() if sample.job.worth}
+    if focus := data.at_focus(counted):
+        yield from _worth(data, list(counted.values()), focus)
     tips = [
         Point(capital(card.name), tip(habit._replace(cards=(card,)), "Practised players lay", "they hold"))
         for habit in data.habits
@@ -129,27 +130,30 @@ def _effects(data: ReportData, changes: Changes) -> Iterator[Point]:
     new, old = subject.main[players], baseline.main.get(players)
     if not (old and old.won and new.won):
         return
-    if ranked(changes, players, TYPICAL.metric):
+    if players in pick(changes[data.short(subject.name)], TYPICAL.metric):
         yield Point("Length", " ".join(_length(data, changes, old, new)))
     yield Point("Fairness", _fairness(data, changes))
     after, before = best_wins(subject, players), best_wins(baseline, players)
     if known(after) and known(before):
-        apart = after.low > before.high or after.high < before.low
-        way = (
-            f"counts for {'more' if after.estimate > before.estimate else 'less'}"
-            if apart
-            else "is not clearly changed"
-        )
-        wins = f"the best player tried wins {many(of_100(after, 0), 'game')} of 100, and {of_100(before, 0)} before"
+        wins = f"the best player tried wins {many(of_100(after, 0), 'game')} of 100"
+        if after.low > before.high or after.high < before.low:
+            way, wins = (
+                "counts for " + ("more" if after.low > before.high else "less"),
+                f"{wins}, and {of_100(before, 0)} before",
+            )
+        else:
+            way = "is not clearly changed"
         yield Point("Skill", f"Skill {way}. At a casual table of {players}, {wins}.")
     if conclusion := drama.compared(data, new):
         yield Point("Drama", conclusion)
 
 
 def _length(data: ReportData, changes: Changes, old: Sample, new: Sample) -> Iterator[str]:
-    yield f"{capital(headline(changes, new.players, TYPICAL, new.thing))}."
     before, after = (duration(sample[TYPICAL.metric]) for sample in (old, new))
-    yield f"With {new.players} it takes {after}, and {before} before."
+    yield f"A typical {new.thing} for {new.players} takes {after}, and took {before} before."
+    by_players = pick(changes[data.short(data.subject.name)], TYPICAL.metric)
+    difference = "is real" if by_players[new.players].real else "is too small to matter, or could be chance"
+    yield f"That change {difference}{elsewhere(by_players, by_players[new.players])}."
     if (practised := data.subject.practised) and (forced := data.subject.forced):
         yield f"Practised players draw on purpose, so among them {typical_game(practised)}."
         yield f"If they must play whenever they can, {typical_game(forced)}."

@@ -94,11 +94,11 @@ def headline(changes: Changes, players: int, measure: Measure, thing: str) -> st
         does = f"does not move {quantity} enough to matter" if same else f"does not clearly move {quantity}"
     else:
         return f"{opening}no change " + (f"moves {quantity} enough to matter" if same else f"clearly moves {quantity}")
-    elsewhere = _elsewhere(pick(changes.get(name, {}), measure.metric), found[name])
-    return f"{opening if name in changes else ''}{named(brief(name))} {does}{elsewhere}"
+    other_way = elsewhere(pick(changes.get(name, {}), measure.metric), found[name])
+    return f"{opening if name in changes else ''}{named(brief(name))} {does}{other_way}"
 
 
-def _elsewhere(by_players: Mapping[int, Finding], told: Finding) -> str:
+def elsewhere(by_players: Mapping[int, Finding], told: Finding) -> str:
     """Add the real changes at other player counts that go another way than the one that was told."""
     clauses = []
     for verdict, does in {Verdict.HIGHER: "adds {}", Verdict.LOWER: "takes {} off"}.items():

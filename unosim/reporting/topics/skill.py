@@ -1,12 +1,12 @@
 """Luck and skill: how a novice and an expert fare, and whether the verdict holds with other players."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from unosim.errors import join_words
 from unosim.reporting import pictures
 from unosim.reporting.blocks import Blocks, Caution, DataTable, Heading, Note, Paragraph, Picture, Point, folded
 from unosim.reporting.report_data import ReportData, Variant
-from unosim.reporting.samples import Sample
+from unosim.reporting.samples import Sample, Samples
 from unosim.reporting.topics.practice import times_in
 from unosim.reporting.topics.setup import strategies
 from unosim.reporting.topics.verdict import in_brief, judged
@@ -25,7 +25,7 @@ from unosim.wording.numbers import (
     share,
     tenths,
 )
-from unosim.wording.phrases import counts, many, named
+from unosim.wording.phrases import counts, many
 
 NOVICE, EXPERT, EXPERT_AMONG_RANDOM = DUELS
 PRACTISED, PRACTISED_AMONG_RANDOM = LEARNED_DUELS
@@ -82,22 +82,11 @@ def section(data: ReportData) -> Blocks:
         yield Note(f"No player could practise, since with {subject.unpractised} players no game of practice was won.")
     tables = {"As tested": subject.main} | {f"All {name}": samples for name, samples in subject.tables.items()}
     table = in_brief("The verdict by player count, with other players", "Players", tables, data.slot)
-    yield from folded("Does the verdict hold with other players?", [Paragraph(holds(subject)), table])
+    yield from folded("Does the verdict hold with other players?", [Paragraph(holds(subject, subject.tables)), table])
     if (practised := subject.practised) and (before := subject.main[practised.players]).count:
         yield Heading("When everyone has practised")
-        yield Paragraph(_holds_after_practice(before, practised))
+        yield Paragraph(f"Does the verdict hold then? {holds(subject, {'practised': {before.players: practised}})}")
         yield from _stalling(before, practised, subject.forced)
-
-
-def _holds_after_practice(before: Sample, after: Sample) -> str:
-    start, old, new = f"At a table of {after.players} practised players", judged(before), judged(after)
-    clear = [question for question in old if Answer.UNCLEAR not in (old[question].answer, new[question].answer)]
-    if overturned := [question for question in clear if old[question].answer != new[question].answer]:
-        becomes = (f"“{it.lower()}” becomes {new[it].answer} ({new[it].text})" for it in overturned)
-        return f"{start} the verdict changes: {join_words(list(becomes), 'and')}."
-    if unclear := [named(question.lower()) for question in old if question not in clear]:
-        return f"{start} no clear answer of the verdict changes, and {join_words(unclear, 'and')} is left open."
-    return f"{start} the verdict still holds."
 
 
 def typical_game(sample: Sample) -> str:
@@ -148,11 +137,11 @@ def _row(variant: Variant, players: int, columns: Iterable[str]) -> list[str]:
     return [cells[column] for column in columns]
 
 
-def holds(variant: Variant) -> str:
+def holds(variant: Variant, tables: Mapping[str, Samples]) -> str:
     """An answer is overturned only if it is clear both times."""
     overturned: dict[tuple[str, str, Answer], list[int]] = {}
     unsure = False
-    for name, samples in variant.tables.items():
+    for name, samples in tables.items():
         for players, sample in samples.items():
             before = judged(variant.main[players])
             for question, (answer, _) in judged(sample).items():
@@ -162,10 +151,10 @@ def holds(variant: Variant) -> str:
                     overturned.setdefault((name, question, answer), []).append(players)
     if overturned:
         return "Not everywhere. " + " ".join(
-            f"With {counts(tables)} {name} players, “{question.lower()}” becomes {answer}."
-            for (name, question, answer), tables in overturned.items()
+            f"With {counts(where)} {name} players, “{question.lower()}” becomes {answer}."
+            for (name, question, answer), where in overturned.items()
         )
-    kinds = f"when the players are {join_words([f'all {name}' for name in variant.tables], 'or')}"
+    kinds = f"when the players are {join_words([f'all {name}' for name in tables], 'or')}"
     if unsure:
         return f"No clear answer is overturned {kinds}, though some are unclear."
     return f"Yes. Every answer is the same {kinds}."
