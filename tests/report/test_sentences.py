@@ -125,7 +125,7 @@ def test_what_is_left_over_a_match(match_wins, overall, left):
 def test_whether_the_verdict_holds_with_other_players(wins, start):
     tested = known(played([50_000, 50_000]))
     tested.tables = {"novice": {2: played(wins)}}
-    assert skill.holds(tested).startswith(start)
+    assert skill.holds(tested, tested.tables).startswith(start)
 
 
 def test_skill_runs_from_luck_to_certainty():

@@ -79,7 +79,8 @@ def small_edge(sample: Sample) -> str:
         return ""
     return (
         "That edge is real, but too small to count as favouring a seat: a typical seat’s wins are "
-        f"{percent(sample['seat_imbalance'])} off an equal share, and the verdict allows {exact_percent(MAX_IMBALANCE)}."
+        f"{percent(sample['seat_imbalance'])} off an equal share, and the verdict allows "
+        f"{exact_percent(MAX_IMBALANCE)}."
     )
 
 
