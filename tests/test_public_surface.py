@@ -18,7 +18,7 @@ FUNCTIONS = {
     "advise": "rules='tang' * hand=None top=None others=None colour=None pending=None previous_colour=None gone=None"
     " lacks=None strategy='expert' field=None game=None turn=None players=None seats=None seating=None handicap=None"
     " games=200000 seed=0 threads=None progress=None",
-    "balance": "rules='tang' * even=False target=None toggle=None vary=None players=None games=None strategy='casual'"
+    "balance": f"rules='tang' * even=False target=None toggle=None vary=None {COUNTS} strategy='casual'"
     f" seats=None seating=None handicap=None seed=0 slot=None {SETUP}",
     "compare": f"base *others {COUNTS} {LINEUP} {DIFFERENCES} {SETUP}",
     "compiled": "function weights=()",
@@ -29,8 +29,8 @@ FUNCTIONS = {
     "match": f"rules='tang' * players=None matches=None {LINEUP} slot=None precision=None save_games=False {SETUP}",
     "plot": "rows label='' * par=None ax=None",
     "replay": f"rules='tang' * game=0 players=None {LINEUP} hands=False",
-    "report": f"*rules out=None title=None players=None games=None {LINEUP} slot=None margin=None threads=None"
-    " cluster=None overwrite=False progress=None",
+    "report": f"*rules out=None title=None practised=None players=None games=None {LINEUP} slot=None margin=None"
+    " threads=None cluster=None overwrite=False progress=None",
     "resume": "folder * games=None matches=None threads=None cluster=None progress=None",
     "simulate": f"rules='tang' * players=None games=None {LINEUP} slot=None precision=None save_games=False"
     f" drama=False {SETUP}",
@@ -54,11 +54,11 @@ OPTIONS = {
     "worth": f"{SEATED} {KEPT} plot without practised games slot drama margin precision save-games",
     "advise": f"{SEATED} hand top others colour pending previous-colour gone lacks field game turn games format"
     " threads",
-    "balance": f"{SEATED} {KEPT} even target toggle vary games slot",
+    "balance": f"{SEATED} {KEPT} even target toggle vary games matches slot",
     "tournament": f"{KEPT} plot rules field players games seed",
     "tune": "rules out field players games seed format threads overwrite",
     "learn": "out field players games seed format threads overwrite",
-    "report": f"{SEATED} out title games slot margin threads cluster overwrite",
+    "report": f"{SEATED} out title practised games slot margin threads cluster overwrite",
     "resume": "games matches format plot threads cluster",
     "rules": "format",
     "cards": "format",
