@@ -127,7 +127,7 @@ class ReportData:
         self.in_full = self.variants if len(self.variants) <= MAX_IN_FULL else [self.subject]
         if self.is_sweep and self.baseline.name == sweep_base(record):
             self.baseline.label = self._labels[self.baseline.name] = self.base
-        self.tested = [*AT_A_GLANCE, "minutes", "seat_imbalance"] if len(self.samples) > MAX_TESTED_IN_FULL else None
+        self.tested = list(AT_A_GLANCE) if len(self.samples) > MAX_TESTED_IN_FULL else None
         """A large sweep tests only these metrics for changes, which are all that its page shows."""
         self._progress, self._gone_through, self._played = run.progress, 0, record.played
         self.evened = [PageSample(replace(record, tallies=run.evened), job) for job in run.evened]

@@ -15,6 +15,7 @@ from unosim.wording.bias import bias
 MIN_WINS_A_SEAT = 2  # with fewer, χ² would prove an edge too often
 AT_A_GLANCE = {"minutes_p50", "minutes_p90", "penalty_cards", "within_slot_rate", "games_per_match", "knockouts"}
 AT_A_GLANCE |= {"flips", "lead_changes", "win_rate", "win_rate_by_player", "match_win_rate", "match_win_rate_by_seat"}
+AT_A_GLANCE |= {"minutes", "seat_imbalance"}
 """A page shows these of every rule set, so they are worked out without all the others."""
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 from fractions import Fraction
+from functools import partial
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -15,7 +16,7 @@ from unosim.engine.tallies.sheet import BINS
 from unosim.run.job import Job
 from unosim.run.tally import Tally
 from unosim.stats import intervals, practice
-from unosim.stats.intervals import Estimate, jackknife, ratios_leaving_out
+from unosim.stats.intervals import Estimate, Floats, jackknife, ratios_leaving_out
 from unosim.stats.metrics import COUNTED_METRICS, METRICS_BY_NAME, Metric
 
 ALL = "all"
@@ -63,7 +64,7 @@ class Figure(NamedTuple):
     group: str
     kind: FigureKind
     value: Estimate
-    batches: Callable[[], tuple[NDArray[np.float64], NDArray[np.float64]]] | None = None
+    batches: Callable[[], tuple[Floats, Floats]] | None = None
     """A ratio of sums gives each batch's part of its numerator and denominator. IMBALANCE has a row for each seat.
 
     They are made when asked for, since those of all figures of a large sweep would fill the memory.
@@ -200,21 +201,12 @@ def mean_of(tally: Tally, column: str, index: int = 0) -> Estimate:
 def _mean(metric: str, group: str, tally: Tally, column: str, index: int = 0, unit: int = 1) -> Figure:
     if COLUMNS[column].start + index in tally.uncounted:
         return Figure(metric, group, FigureKind.MEAN, Estimate())
-    batches = _OfWon(tally, COLUMNS[column].start + index, unit)
+    batches = partial(_of_won, tally, tally.stored_batches[:, COLUMNS[column].start + index], unit)
     return Figure(metric, group, FigureKind.MEAN, mean_of(tally, column, index).per(unit), batches)
 
 
-@dataclass(slots=True)
-class _OfWon:
-    """It gives the batches of a figure over won games, from its column of the tally or from sums of its own."""
-
-    tally: Tally
-    sums: int | NDArray[np.integer[Any]]
-    unit: int
-
-    def __call__(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-        sums = self.tally.stored_batches[:, self.sums] if isinstance(self.sums, int) else self.sums
-        return sums / self.unit, self.tally.by_batch("won") / 1
+def _of_won(tally: Tally, sums: NDArray[np.integer[Any]], unit: int) -> tuple[Floats, Floats]:
+    return sums / unit, tally.by_batch("won") / 1
 
 
 def _rate(tally: Tally, column: str, among: NDArray[np.int64]) -> Figure:
@@ -232,8 +224,8 @@ def _wins(job: Job, tally: Tally, wanted: Callable[[str], bool]) -> Iterator[Fig
         if not wanted(metric):
             return
         for name, by_batch in zip(names or map(str, range(1, len(wins) + 1)), wins, strict=True):
-            value = intervals.share(int(by_batch.sum()) / unit, won)
-            yield Figure(metric, name, FigureKind.WIN_RATE, value, _OfWon(tally, by_batch, unit), 1 / len(wins))
+            value, batches = intervals.share(int(by_batch.sum()) / unit, won), partial(_of_won, tally, by_batch, unit)
+            yield Figure(metric, name, FigureKind.WIN_RATE, value, batches, 1 / len(wins))
 
     if job.matches:  # partners all have their team's wins, so the first of each stands for it
         by_seat = by_seat[:teams]
@@ -247,7 +239,7 @@ def _wins(job: Job, tally: Tally, wanted: Callable[[str], bool]) -> Iterator[Fig
             yield from rates("win_rate_by_team", by_player.reshape(-1, teams, by_player.shape[1]).sum(axis=0))
     if wanted("seat_imbalance"):
         value = intervals.imbalance((by_seat.sum(axis=1) / unit).tolist(), won)
-        yield Figure("seat_imbalance", ALL, FigureKind.IMBALANCE, value, _OfWon(tally, by_seat, unit))
+        yield Figure("seat_imbalance", ALL, FigureKind.IMBALANCE, value, partial(_of_won, tally, by_seat, unit))
 
 
 def share_reaching(tally: Tally, column: str, least: int) -> Estimate:

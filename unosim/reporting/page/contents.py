@@ -164,7 +164,7 @@ def _many(data: ReportData) -> tuple[str, Sections]:
     sections["The base in detail" if data.has_baseline else "The first in detail"] = [
         *about,
         *fairness.named_players(data),
-        *folded("The verdict at each player count", [verdict.full_table(subject, data.slot)]),
+        *folded("The verdict at each player count", verdict.section(data, [], leads=False)),
         *(block for name, section in topics.items() for block in folded(name, section(data))),
     ]
     ending = _ending(data, changes.full_tables(found if data.in_full == data.variants else {}, subject.thing))

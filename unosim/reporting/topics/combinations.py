@@ -81,9 +81,8 @@ def _shortest_and_longest(data: ReportData, samples: Sequence[Sample]) -> str:
     shortest, longest = (pick(timed, key=lambda sample: sample[TYPICAL.metric].estimate) for pick in (min, max))
     start = f"With {data.focus} players, a typical {data.subject.thing}"
     if meet(shortest, longest):
-        return (
-            f"{start} takes about {duration(shortest[TYPICAL.metric])}, and no {_kind(data)} is clearly the shortest."
-        )
+        about = duration(shortest[TYPICAL.metric])
+        return f"{start} takes about {about}, and no {_kind(data)} is clearly the shortest."
     return f"{start} is shortest at {end(shortest)}, and longest at {end(longest)}."
 
 

@@ -153,7 +153,7 @@ def section(data: ReportData, findings: list[Point], leads: bool = True) -> Bloc
     if findings:
         yield Heading("Main findings")
         yield Points(findings)
-    yield from how_judged(data)
+    yield from () if data.is_many else how_judged(data)
 
 
 def _label(data: ReportData, variant: Variant) -> str:
