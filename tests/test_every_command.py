@@ -18,6 +18,7 @@ import pytest
 import unosim
 from unosim.cli import group
 from unosim.experiments import tune
+from unosim.results.runs import IN_FOLDERS
 
 SNAPSHOTS = Path(__file__).parent / "snapshots"
 COMMANDS = group.unosim.list_commands(click.Context(group.unosim))
@@ -86,7 +87,7 @@ def test_its_csv_and_json_have_the_same_rows(printed, command):
     assert [list(row) for row in rows] == [list(record) for record in records]
 
 
-@pytest.mark.parametrize("command", [name for name in commands_with("--out") if "--out" not in arguments(name)])
+@pytest.mark.parametrize("command", IN_FOLDERS)
 def test_its_folder_opens_with_the_rows_that_it_printed(printed, command, tmp_path):
     rows = json.loads(printed(*arguments(command, "--out", "results", "--format", "json")))
     stored = unosim.load(tmp_path / "results").summary()

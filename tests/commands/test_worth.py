@@ -63,7 +63,7 @@ def test_a_big_hand_does_not_make_every_card_look_bad():
 
 def test_equal_cards_have_equal_worth_whatever_their_copies():
     rules = {"extends": "official", "cards": {"nine": {"name": "Nine"}}, "deck": {"9": 0, "nine": 2}}
-    rows = unosim.worth(rules, games=100_000).summary().query("metric == 'worth'").set_index("group")
+    rows = unosim.worth(rules, games=100_000, practised=False).summary().query("metric == 'worth'").set_index("group")
     assert rows["estimate"]["number"] == pytest.approx(-0.014, abs=0.001)
     assert rows["low"]["nine"] < rows["estimate"]["number"] < rows["high"]["nine"]
     copies = pd.Series({"number": 68, "nine": 8, "skip": 8, "reverse": 8, "draw2": 8, "wild": 4, "wild4": 4})
@@ -74,7 +74,9 @@ STRONG_7 = {"extends": "official", "cards": {"7": {"does": ["others draw 3", "sk
 
 
 def test_a_number_with_an_effect_has_its_own_rows():
-    assert estimates(unosim.worth(STRONG_7, games=20_000), "worth")["7"] == pytest.approx(0.08, abs=0.01)
+    assert estimates(unosim.worth(STRONG_7, games=20_000, practised=False), "worth")["7"] == pytest.approx(
+        0.08, abs=0.01
+    )
     assert set(estimates(unosim.worth("official+seven-zero", games=1), "played").index) == {"0", "7", *CLASSIC}
 
 
@@ -102,7 +104,7 @@ def test_the_words_name_the_strong_the_dead_and_the_idle(tmp_path):
     script = tmp_path / "shy.toml"
     script.write_text('play = ["avoid dud"]\n')
     said = words(f"worth {rules.as_posix()} --strategy {script.as_posix()} --games 20k")
-    worth = 100 * estimates(unosim.worth(rules, strategy=script, games=20_000), "worth")
+    worth = 100 * estimates(unosim.worth(rules, strategy=script, games=20_000, practised=False), "worth")
     told = [float(re.search(rf"{card} [^.]*? ([\d.]+) points", said)[1]) for card in (r"a \+4", "Dead weight An Ape")]
     assert told == pytest.approx([worth["wild4"], -worth["dud"]], abs=0.5)
     assert "Seldom played" not in words("worth official --games 2000")

@@ -76,7 +76,7 @@ def test_players_that_stall_finish_their_games():
     stalling = unosim.learn("official+seven-zero", games=1240).strategy
     rows = unosim.simulate("official+seven-zero", strategy=stalling, players=4, games=100).summary().set_index("metric")
     assert rows.loc["turns_p50", "estimate"] > 1000
-    assert rows.loc["unfinished_rate", "estimate"] < 0.5
+    assert rows.loc["unfinished_rate", "estimate"] == 0
 
 
 def test_practice_is_the_same_on_any_threads_and_any_machine(monkeypatch):

@@ -10,12 +10,15 @@ from unosim.engine.learning.practice import explore
 from unosim.engine.learning.situation import describe_situation, find_leader
 from unosim.engine.table.faces import side_in_play, side_number
 from unosim.engine.table.layout import Freedom, Table
+from unosim.engine.table.rng import random_below
 from unosim.engine.table.seats import next_seat
 from unosim.engine.table.side import ROULETTE
 from unosim.engine.table.sizes import NO_CARD, Card
 from unosim.strategy.language import Decision
 
-PATIENCE = 1000  # turns, after which it plays whenever it can: a table that stalls might never finish
+# A table that stalls, or whose best moves go round in a circle, might never finish. So after this many turns it plays
+# whenever it can, and makes one choice in so many at random.
+PATIENCE, ONE_AT_RANDOM_IN = 1000, 4
 
 
 def decide(table: Table, learner: Learner) -> int:
@@ -28,6 +31,9 @@ def decide(table: Table, learner: Learner) -> int:
     _score_options(learner, step)
     if learner.practises:
         explore(table, learner, step)
+    elif rarely(table.counts.turns > PATIENCE):
+        if random_below(table, ONE_AT_RANDOM_IN) == 0:
+            step.chosen = step.first_option + random_below(table, step.end_option - step.first_option)
     elif rarely(learner.counts_habits) and step.subject == Subject.CARD and moment == Moment.TURN:
         _count_habits(table, learner, step)
     return learner.options[step.chosen].member
