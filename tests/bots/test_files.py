@@ -32,6 +32,23 @@ def test_a_file_is_a_strategy_and_runs_once(unosim_cli):
     assert "Keeps its black cards.\nDecided by a Python function: play," in unosim_cli("strategies", "bot.py").stdout
 
 
+@pytest.mark.parametrize("module", ["utils", "lib.utils"])
+def test_two_files_each_get_their_own_neighbours(module):
+    for place in (0, -1):
+        helper = Path(f"at{place}", f"{module.replace('.', '/')}.py")
+        helper.parent.mkdir(parents=True)
+        helper.write_text(f"PLACE = {place}")
+        Path(f"at{place}/bot.py").write_text(f"import {module}\ndef play(view): return view.options[{module}.PLACE]")
+        twin = Strategy("twin", play=lambda view, place=place: view.options[place])
+        found, right = (unosim.simulate(strategy=it, games=20, **FEW) for it in (f"at{place}/bot.py", twin))
+        assert found.table("turns").turns.item() == right.table("turns").turns.item()
+
+
+def test_a_decision_may_be_spelt_as_in_a_script_and_a_constant_is_none(unosim_cli):
+    Path("bot.py").write_text("WILD = -1\ndef name_color(view): return view.options[0]")
+    assert "Decided by a Python function: name_colour." in unosim_cli("strategies", "bot.py").stdout
+
+
 @pytest.mark.parametrize(
     ("text", "status", "cause"),
     [

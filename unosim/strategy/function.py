@@ -111,13 +111,18 @@ def run_file(path: Path) -> dict[str, Any]:
 
 @lru_cache(maxsize=64)
 def _run(path: Path, text: bytes) -> dict[str, Any]:
-    sys.path.insert(0, str(path.parent))  # as `python` does, so that it can import its neighbours
+    folder, loaded = path.parent, set(sys.modules)
+    sys.path.insert(0, str(folder))  # as `python` does, so that it can import its neighbours
     try:
         names = runpy.run_path(str(path))
     except (Exception, SystemExit) as error:
         raise blame_users_code(error, f"while {quoted(path.name)} was being read")  # noqa: B904
     finally:
-        sys.path.remove(str(path.parent))
+        sys.path.remove(str(folder))
+        for module in set(sys.modules) - loaded:  # another player's neighbours may have the same names
+            top = module.partition(".")[0]
+            if top not in loaded and ((folder / f"{top}.py").is_file() or any((folder / top).glob("*.py"))):
+                del sys.modules[module]
     functions = {name: as_function(value) for name, value in names.items() if callable(value)}
     return names | {name: Function(it.call, it.weights, it.shape, text) for name, it in functions.items()}
 

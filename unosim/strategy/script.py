@@ -237,7 +237,7 @@ def _is_python(path: Path) -> bool:
 
 def _python_keys(path: Path) -> dict[str, Any]:
     names = run_file(path)
-    keys = {key: names[key] for key in SCRIPT_KEYS if key in names}
+    keys = {key: value for name, value in names.items() if name.islower() and (key := plain_name(name)) in SCRIPT_KEYS}
     if not any(map(callable, keys.values())):
         raise InputError(f"{quoted(path)} has no function that is named for a decision, like `def play(view):`.")
     return {"description": (names["__doc__"] or "").strip().partition("\n")[0]} | keys
