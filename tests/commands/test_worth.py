@@ -129,6 +129,12 @@ def test_few_games_and_games_without_a_winner_are_told(caplog):
         assert not re.search(r"\b(nan|inf)\b", printed(f"worth official --players 2,3 --games {games}"))
 
 
+@pytest.mark.parametrize(("strategy", "tables"), [("casual", [False, True]), ("learned", [False])])
+def test_the_notice_of_bias_tells_the_added_table_from_the_one_asked_for(strategy, tables, caplog):
+    unosim.worth("official+limits.turns=40", strategy=strategy, games=500, practised=True)
+    assert ["added table" in told for told in re.findall(r"were unfinished[^.]*", caplog.text)] == tables
+
+
 def test_precision_is_of_every_card():
     rows = unosim.worth("official", precision="worth=0.005").summary().query("metric == 'worth'")
     assert 0.004 < (rows["high"] - rows["low"]).max() / 2 <= 0.005

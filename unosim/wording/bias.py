@@ -8,6 +8,7 @@ from unosim.run.job import Job
 from unosim.run.tally import Tally
 from unosim.stats.intervals import share
 from unosim.strategy.lineup import Seating
+from unosim.strategy.script import LEARNED
 from unosim.wording import numbers
 from unosim.wording.phrases import MAX_NAMED, counts
 
@@ -25,15 +26,17 @@ def bias(job: Job, tally: Tally) -> str | None:
 
 def bias_warning(tallies: Mapping[Job, Tally], quote: Callable[[str], str] = quoted) -> str | None:
     """Give the one warning for all these jobs. It names each biased rule set, with its worst player count."""
-    biased: dict[str, list[Job]] = {}
+    biased: dict[tuple[str, bool], list[Job]] = {}
+    may_be_added = any(job.worth and job.lineup.label != LEARNED for job in tallies)
     for job in (job for job, tally in tallies.items() if bias(job, tally)):
-        biased.setdefault(job.rule_set.name, []).append(job)
+        biased.setdefault((job.rule_set.name, may_be_added and job.lineup.label == LEARNED), []).append(job)
     if not biased:
         return None
     sentences = []
-    for name, jobs in list(biased.items())[:MAX_NAMED]:
+    for (name, is_added), jobs in list(biased.items())[:MAX_NAMED]:
         worst = min(jobs, key=lambda job: tallies[job].total("won") / tallies[job].played)
         pairing = f" for {quote(worst.lineup.label)}" if worst.lineup.seating == Seating.ROTATE else ""
+        pairing = f" at the added table of {quote(LEARNED)}" if is_added else pairing
         sentences.append(f"In {quote(name)} with {worst.players} players, {bias(worst, tallies[worst])}{pairing}.")
         if others := {job.players for job in jobs} - {worst.players}:
             sentences.append(f"So were too many with {counts(others)} players.")
@@ -42,7 +45,8 @@ def bias_warning(tallies: Mapping[Job, Tally], quote: Callable[[str], str] = quo
     some_won = any(tallies[job].total("won") for jobs in biased.values() for job in jobs)
     counted = "finished matches" if worst.matches else "won games"
     ending = "and so are biased" if some_won else "so there are none"
-    return f"{' '.join(sentences)} The other figures cover {counted} only, {ending}."
+    figures = "figures after practice" if all(is_added for _, is_added in biased) else "other figures"
+    return f"{' '.join(sentences)} The {figures} cover {counted} only, {ending}."
 
 
 def why_not_won(job: Job, tally: Tally) -> str | None:
