@@ -87,6 +87,14 @@ def test_a_headline_tells_where_the_effect_is_the_opposite():
     assert "but with 2 it takes" in ranking.headline(found, 6, ranking.LONG, "game")
 
 
+def test_a_headline_tells_where_the_effect_is_far_larger():
+    found = comparison_findings(
+        record_of(unosim.compare("official+stacking", "ours.toml", players="5,10", games=20_000))
+    )
+    assert "with 10 it adds" in ranking.headline(found, 5, ranking.LONG, "game")
+    assert "with 5" not in ranking.headline(found, 10, ranking.LONG, "game")
+
+
 def test_seats_are_judged_from_shuffled_games_and_matches_get_their_own_handicap():
     family = {"seats": "mia=novice,dad=expert,gran=casual", "games": 100_000, "practised": False}
     report = unosim.report("official", **family)

@@ -94,7 +94,7 @@ def test_the_change_and_the_verdict_are_those_of_compare(opened):
 def test_it_works_by_keyboard(opened):
     page = opened(reported())
     page.locator("nav a").last.focus()
-    for key in ("Tab", "Space", "Tab", "Tab", "ArrowDown", "Tab", "ArrowUp"):
+    for key in ("Tab", "Tab", "Space", "Tab", "Tab", "ArrowDown", "Tab", "ArrowUp"):
         page.keyboard.press(key)
     assert page.inner_text(".explorer h3") == "+draw-to-match+deal.cards=9, with 3 players"
     assert page.inner_text("[aria-current] th") == "+draw-to-match+deal.cards=9"

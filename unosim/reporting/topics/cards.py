@@ -97,6 +97,7 @@ def _after_practice(data: ReportData) -> Blocks:
     yield Heading("After practice")
     yield from (Paragraph(point.text + unfinished_note(practised)) for point in practice_points(before, practised))
     yield worth_table(before, f"With {practised.players} players, as tested and when all have practised", practised)
+    yield Note("Played and left are copies in a game as tested: laid from hands, and in the losers’ hands at the end.")
     if tips := [Point(listed(card.name for card in it.cards) or "Drawing", tip(it)) for it in data.habits]:
         yield from folded("Tips from what a practised player does", [Points(tips), Note(TIPS_NOTE)])
 

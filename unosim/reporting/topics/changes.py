@@ -132,7 +132,7 @@ def what_same_means(findings: Iterable[Finding | None], thing: str, *sentences: 
         widest[key] = max(widest.get(key, finding), finding, key=lambda same: same.margin)
     verdicts = {finding.verdict for finding in given}
     limits = join_words([f"{_limit(finding)} in {name}" for (_, name), finding in widest.items()], "or")
-    same = f"“About the same” means a change of at most {limits}." if widest else ""
+    same = f"Here “about the same” means a change of at most {limits}." if widest else ""
     unclear = "“Unclear” means that it would take more play to tell." if Verdict.UNCLEAR in verdicts else ""
     if note := " ".join(filter(None, [*sentences, same, unclear])):
         yield Note(note)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from unosim.engine.tallies.counts import Feature
-from unosim.reporting.blocks import Blocks, Lead, Note, Paragraph
+from unosim.reporting.blocks import Blocks, Lead, Note, Paragraph, folded
 from unosim.reporting.commands import can_be_typed, command_line, flag, game_options, shell_word
 from unosim.reporting.explorer import AtCount, Explorer, Shown, ShownCombination
 from unosim.reporting.report_data import ReportData
@@ -13,6 +13,7 @@ from unosim.reporting.samples import Sample
 from unosim.reporting.topics import fairness, verdict
 from unosim.reporting.topics.changes import what_same_means
 from unosim.reporting.topics.ranking import LONG, PENALTIES, TYPICAL, Changes
+from unosim.reporting.topics.setup import descriptions
 from unosim.request.grid import Factor
 from unosim.stats.figures import ALL, is_time, player_wins
 from unosim.stats.verdicts import Answer, Finding, widened
@@ -49,6 +50,8 @@ def section(data: ReportData, compared: Changes) -> Blocks:
     yield (Paragraph if named_players else Lead)(_shortest_and_longest(data, here))
     if here:
         yield Paragraph(_how_many_pass(data, here))
+    if data.is_sweep:
+        yield from folded("What the rules mean", descriptions([data.subject.rule_set, data.plan.jobs[-1].rule_set]))
     found: list[Finding] = []
     explorer = _explorer(data, list(asked_for), compared, found)
     yield explorer

@@ -188,15 +188,16 @@ def compared(data: ReportData, focus: Sample) -> str:
     if not (yardstick := _yardstick(data, focus)):
         return ""
     name, other = yardstick
+    game = "These players’ game" if focus.job.lineup.names and not data.is_pair else "It"
     more, less = [], []
     for metric, (_, if_more, if_less) in SWINGS.items():
         own, usual = (widened(sample[metric], len(SWINGS)) for sample in (focus, other))
         more += [if_more] if own.low > usual.high and own.estimate >= NOTICEABLE * usual.estimate else []
         less += [if_less] if own.high < usual.low and usual.estimate >= NOTICEABLE * own.estimate else []
     if not (more or less):
-        return f"It is about as dramatic as {name}, as far as these games show."
+        return f"{game} is about as dramatic as {name}, as far as these games show."
     how = "dramatic in other ways" if more and less else "more dramatic" if more else "calmer"
-    return f"It is {how} than {name}: {', but '.join(join_words(it, 'and') for it in (more, less) if it)}."
+    return f"{game} is {how} than {name}: {', but '.join(join_words(it, 'and') for it in (more, less) if it)}."
 
 
 def _how_open(sample: Sample) -> str:
@@ -224,8 +225,8 @@ def section(data: ReportData) -> Blocks:
         rows = [
             [label, *(number(it[metric], 1) for it in (yardstick[1], focus))] for metric, (label, *_) in SWINGS.items()
         ]
-        headers = ["", data.baseline.label if data.is_pair else "Classic UNO", data.subject.label]
-        yield DataTable(f"In an average game with {focus.players} players", headers, rows)
+        sides = [data.baseline.label, data.subject.label] if data.is_pair else ["Casual classic UNO", "As tested here"]
+        yield DataTable(f"In an average game with {focus.players} players", ["", *sides], rows)
     leads = " A player leads who alone holds the fewest cards." if focus.job.drama else ""
     yield Paragraph(f"This is how {focus.things} go with {focus.players} players.{leads}")
     yield Points(points)

@@ -64,6 +64,7 @@ def two_seats(pair: tuple[int, int], seats: int, verb: str, high: str, low: str)
 
 def seat_wins(sample: Sample) -> str:
     wins, start = sample.seat_wins, f"With {sample.players} players"
+    start += " who draw for seats," if sample.job.lineup.seating else ""
     if not (sample.seats_differ and (pair := clearly_apart(wins))):
         return f"{start} no seat wins clearly more {sample.things} than another"
     high, low = told_apart(*(wins[index].per(0.01) for index in pair))
@@ -239,6 +240,8 @@ def named_players(data: ReportData) -> Blocks:
     yield Lead(" ".join(map(of_100_won, samples)))
     won = "won by the team, of 100" if subject.in_teams else "won of 100"
     yield player_table(subject.job, {f"{sample.things.capitalize()} {won}": _cells(sample) for sample in samples})
+    if any(sample.job.matches for sample in samples):
+        yield Note("A match is a series of games with a running score, so an edge in each game adds up.")
     handicaps = _best_handicaps(data.evened)
     for thing, tried in handicaps.items():
         yield from _handicap(subject.job, thing, tried)
@@ -268,7 +271,7 @@ def _handicap(job: Job, thing: str, tried: Mapping[str, Sample]) -> Blocks:
     others = (
         f"That is about even in a {other} too."
         if thing == "game" and _is_even(sample) and _is_even(own)
-        else of_100_won(sample, " then")
+        else ("" if _is_even(sample) else f"A {other} is another matter. ") + of_100_won(sample, " then")
         for other, sample in tried.items()
         if other != thing
     )

@@ -84,6 +84,10 @@ def _worth(data: ReportData, samples: Sequence[Sample], focus: Sample) -> Blocks
         f"With {focus.players} players, "
         + " ".join(_beside(card, familiar, fair, not at) for at, card in enumerate(told))
     )
+    clear = {card.id: card.worth.estimate for card in told if card.is_clear}
+    for sample in samples:
+        for card in (it for it in ranked_cards(sample) if it.is_clear and it.worth.estimate * clear.get(it.id, 0) < 0):
+            yield Lead(f"But with {sample.players} players, {_beside(card, [], fair_share(sample.job.teams), True)}")
     lineup, practised = focus.job.lineup, data.subject.practised
     over = [("These players" if lineup.names else f"{capital(lineup.label)} players", len(samples))]
     if practised and practised.won:
@@ -137,10 +141,8 @@ def _effects(data: ReportData, changes: Changes) -> Iterator[Point]:
     if known(after) and known(before):
         wins = f"the best player tried wins {many(of_100(after, 0), 'game')} of 100"
         if after.low > before.high or after.high < before.low:
-            way, wins = (
-                "counts for " + ("more" if after.low > before.high else "less"),
-                f"{wins}, and {of_100(before, 0)} before",
-            )
+            way = "counts for more" if after.low > before.high else "counts for less"
+            wins += f", and won {of_100(before, 0)} before"
         else:
             way = "is not clearly changed"
         yield Point("Skill", f"Skill {way}. At a casual table of {players}, {wins}.")

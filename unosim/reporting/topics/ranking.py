@@ -13,6 +13,7 @@ from unosim.wording.phrases import brief, counts, named, nearest_count, plural_o
 
 Changes: TypeAlias = Mapping[str, ByPlayers]
 """It has each change's findings, by the change's name."""
+FAR_BEYOND = 3  # times as large
 
 
 class Measure(NamedTuple):
@@ -99,10 +100,14 @@ def headline(changes: Changes, players: int, measure: Measure, thing: str) -> st
 
 
 def elsewhere(by_players: Mapping[int, Finding], told: Finding) -> str:
-    """Add the real changes at other player counts that go another way than the one that was told."""
+    """Add the real changes at other player counts that go another way than the one that was told, or far beyond it."""
     clauses = []
     for verdict, does in {Verdict.HIGHER: "adds {}", Verdict.LOWER: "takes {} off"}.items():
-        if verdict != told.verdict and (found := {at: it for at, it in by_players.items() if it.verdict == verdict}):
+        found = {at: it for at, it in by_players.items() if it.verdict == verdict}
+        if found and verdict == told.verdict:
+            at, most = max(found.items(), key=lambda item: abs(item[1].value.difference))
+            found = {at: most} if most.value.difference / told.value.difference >= FAR_BEYOND else {}
+        if found:
             clauses.append(f"with {counts(found)} it {does.format(amount([it.value for it in found.values()]))}")
     return f", but {', and '.join(clauses)}" if clauses else ""
 

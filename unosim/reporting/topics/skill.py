@@ -84,8 +84,9 @@ def section(data: ReportData) -> Blocks:
     table = in_brief("The verdict by player count, with other players", "Players", tables, data.slot)
     yield from folded("Does the verdict hold with other players?", [Paragraph(holds(subject, subject.tables)), table])
     if (practised := subject.practised) and (before := subject.main[practised.players]).count:
+        answer = holds(subject, {"practised": {before.players: practised}})
         yield Heading("When everyone has practised")
-        yield Paragraph(f"Does the verdict hold then? {holds(subject, {'practised': {before.players: practised}})}")
+        yield Paragraph(f"Does the verdict for {before.players} players hold then? {answer}")
         yield from _stalling(before, practised, subject.forced)
 
 

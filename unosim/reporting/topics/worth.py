@@ -1,7 +1,7 @@
 """Which cards are strong, dead weight or seldom played, and what changes when each is taken out."""
 
 import math
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from unosim.errors import join_words
@@ -114,7 +114,7 @@ def worth_table(sample: Sample, caption: str = "", practised: Sample | None = No
     return tabulate("Card", {card.name: card for card in ranked_cards(sample)}, columns, caption)
 
 
-def practice_points(sample: Sample, practised: Sample, among: Container[str] | None = None) -> list[Point]:
+def practice_points(sample: Sample, practised: Sample, among: Collection[str] | None = None) -> list[Point]:
     """Name the cards whose worth clearly depends on practice, by enough to matter."""
     if not practised.won:
         return []
@@ -131,7 +131,8 @@ def practice_points(sample: Sample, practised: Sample, among: Container[str] | N
         for old, new in sorted(changed, key=lambda pair: -abs(pair[1].worth.estimate - pair[0].worth.estimate))
     ]
     text = f"Among players who have practised, {join_words(changes, 'and')} points." if changes else ""
-    return [Point("Practice", text or f"No {'new ' if among else ''}card's worth clearly depends on practice.")]
+    whose = "any card’s" if among is None else "the new card’s" if len(among) == 1 else "any new card’s"
+    return [Point("Practice", text or f"Practice does not clearly change {whose} worth.")]
 
 
 def unfinished_note(practised: Sample) -> str:
