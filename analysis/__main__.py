@@ -10,10 +10,10 @@ from pathlib import Path
 import matplotlib.style
 
 import unosim
-from analysis import balance, conventions, editions, house_rules, skill
+from analysis import balance, conventions, editions, house_rules, practice, skill
 from analysis.page import STYLE, bullets
 
-STUDIES = (balance, conventions, house_rules, skill, editions)
+STUDIES = (balance, conventions, house_rules, skill, editions, practice)
 REPORTS = Path(__file__).resolve().parents[1] / "reports"
 
 

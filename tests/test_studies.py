@@ -18,7 +18,7 @@ from unosim.reading import bundled
 from unosim.rules.parts import house_rules
 
 ROOT = Path(__file__).parents[1]
-PAGES = ("balance", "conventions", "editions", "house-rules", "skill")
+PAGES = ("balance", "conventions", "editions", "house-rules", "practice", "skill")
 SCALE = 0.002
 
 
@@ -132,7 +132,24 @@ def check_editions(folder):
     assert f"{best['strongest card']} in `{best.name}`" in said
 
 
-CHECKS = (check_links, check_drag, check_pairs, check_conventions, check_fairness, check_skill, check_editions)
+def check_practice(folder):
+    wins = table(folder, "practice", "practised (%)")
+    most, least = re.search(r"most in `(\S+)`.*least in `(\S+)`", findings(folder, "practice")).groups()
+    figures = estimates(wins["practised (%)"])
+    assert (figures[most], figures[least]) == (figures.max(), figures.min())
+    assert set(wins.index) == set(bundled("rules"))
+
+
+CHECKS = (
+    check_practice,
+    check_links,
+    check_drag,
+    check_pairs,
+    check_conventions,
+    check_fairness,
+    check_skill,
+    check_editions,
+)
 
 
 def test_a_rebuild_holds_its_sentences_to_its_figures(built):
