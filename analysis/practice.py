@@ -26,12 +26,13 @@ def study(folder: Path, scale: float) -> Page:
     wins = pick(rows[rows["field"] == "casual"], "win_rate", times=100)
     practised, expert = ranked(wins[wins["strategy"] != "expert"]), wins[wins["strategy"] == "expert"]
     most, least = practised.iloc[0], practised.iloc[-1]
-    gained = (practised["estimate"] - expert["estimate"]).idxmax()
+    expert = expert.reindex(practised.index)
+    most_gained = int((practised["estimate"] - expert["estimate"]).argmax())
+    after, before = practised.iloc[most_gained], expert.iloc[most_gained]
     page.findings += [
         f"Skill counts most in `{most.name}`, where a practised player wins {within(most)}% of games, and least in "
         f"`{least.name}`, where it wins {within(least)}%. A fair share is {FAIR_SHARE}%.",
-        f"Practice adds most in `{gained}`: {within(practised.loc[gained])}% of games, where `expert` wins "
-        f"{within(expert.loc[gained])}%.",
+        f"Practice adds most in `{after.name}`: {within(after)}% of games, where `expert` wins {within(before)}%.",
     ]
     page.section(
         "Wins",

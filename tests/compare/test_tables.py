@@ -12,7 +12,7 @@ from unosim.reporting.terminal import lines
 from unosim.reporting.topics.comparison import comparison_blocks
 from unosim.reporting.topics.effects import Effects
 from unosim.reporting.topics.sweep import effects_blocks, sweep_blocks
-from unosim.request.metrics import MetricChoice, View
+from unosim.request.metrics import MetricChoice, SweepView
 from unosim.results.base import record_of
 from unosim.summaries.sweeps import effect_findings
 from unosim.wording.numbers import about
@@ -128,7 +128,7 @@ def test_effects_are_ranked_by_minutes_and_pairs_named(cards_and_pace):
 
 
 def test_the_page_tells_what_the_terminal_tells(cards_and_pace):
-    told = sentences(cards_and_pace, partial(sweep_blocks, view=View((MetricChoice("minutes"),))))
+    told = sentences(cards_and_pace, partial(sweep_blocks, view=SweepView((MetricChoice("minutes"),))))
     assert len(told) >= 2
     assert " ".join(told) in pages.text_of(unosim.report(cards_and_pace))
     compared = unosim.compare("official", "+draw-to-match", players=4, games=1000)
@@ -188,7 +188,7 @@ def test_every_metric_can_be_shown(options, monkeypatch):
     results = unosim.sweep("official+last-place", toggle="partners,jump-in", slot=5, **options)
     for metric in results.summary()["metric"].unique():
         for blocks in (sweep_blocks, effects_blocks):
-            assert shown(results, partial(blocks, view=View((MetricChoice(metric),))), DataTable)[0].rows
+            assert shown(results, partial(blocks, view=SweepView((MetricChoice(metric),))), DataTable)[0].rows
 
 
 @pytest.mark.parametrize(

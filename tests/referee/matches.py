@@ -7,7 +7,7 @@ from itertools import pairwise
 from unosim.engine.table.events import EventKind
 from unosim.engine.tallies.counts import Outcome
 
-MOST_GAMES, MOST_SCORELESS = 10_000, 100
+MAX_GAMES_IN_A_MATCH, MOST_SCORELESS = 10_000, 100
 
 
 def split_games(events):
@@ -64,7 +64,7 @@ def referee_match(rules, verdicts, seatings):
         scoreless = 0 if scored else scoreless + 1
         chips = rules["match.format"] == "chips"
         decided = won == rules["match.games"] if chips else max(totals) >= rules["match.target"]
-        is_over = decided or played == MOST_GAMES or scoreless == MOST_SCORELESS
+        is_over = decided or played == MAX_GAMES_IN_A_MATCH or scoreless == MOST_SCORELESS
         assert is_over == (played == len(verdicts)), f"After game {played} of {len(verdicts)}: {totals}"
     if not decided:
         return None

@@ -26,8 +26,7 @@ from unosim.engine.table.colours import ONE_OF_EACH, without
 from unosim.engine.table.faces import side_in_play
 from unosim.engine.table.layout import Table
 from unosim.engine.table.setup import set_table
-from unosim.engine.table.side import ROULETTE
-from unosim.engine.table.side import Side as SideRecord
+from unosim.engine.table.side import ROULETTE, SideRecord
 from unosim.errors import InputError, join_words, notify, quoted
 from unosim.reading.numbers import whole_number
 from unosim.request.options import Count

@@ -204,12 +204,12 @@ class _TurnBudget(StopRule):
 
     def _turns_spent(self, job: Job, tallies: Tallies) -> int:
         """Only won games have their turns tallied, so the others are taken at their worst."""
-        from unosim.engine.game.match import MOST_GAMES  # late, because it imports Numba
+        from unosim.engine.game.match import MAX_GAMES_IN_A_MATCH  # late, because it imports Numba
 
         tally, rules = tallies[job], job.rule_set.rules
         if job.matches:
             game = self.games_of[job]
-            longest = MOST_GAMES * max(1, self._turns_spent(game, tallies) // max(1, tallies[game].played))
+            longest = MAX_GAMES_IN_A_MATCH * max(1, self._turns_spent(game, tallies) // max(1, tallies[game].played))
         else:
             longest = rules.limits_turns
         void = tally.total("void") * min(rules.limits_turns, rules.total_cards)

@@ -18,7 +18,7 @@ from unosim.rules.effects import BRANCHES, CARDS_IN_WORDS, FORMS, NEXT_PLAYER, S
 from unosim.rules.expression import DEFAULT_BASE, RuleSet, parse_rules
 from unosim.rules.keys import find_key
 from unosim.rules.notices import not_yet_told
-from unosim.rules.parts import Part, RulesLike, bases, house_rules
+from unosim.rules.parts import RulePart, RulesLike, bases, house_rules
 from unosim.rules.values import Value, spelt
 from unosim.strategy.language import Decision
 from unosim.strategy.script import (
@@ -56,11 +56,11 @@ def list_rules() -> Contents:
     return [*blocks, Command("Join them with +, and see the result in words:", example)], rows
 
 
-def _with_source(part: Part) -> str:
+def _with_source(part: RulePart) -> str:
     return f"{part.description} ({part.source})" if part.source else part.description
 
 
-def _settings(part: Part) -> str:
+def _settings(part: RulePart) -> str:
     """Write a part's keys as an expression, which cannot hold the lists."""
     return "+".join(f"{key}={spelt(value)}" for key, value in part.keys.items() if not isinstance(value, tuple))
 

@@ -76,7 +76,7 @@ def metric_hint(metric: str, known: Collection[str]) -> str:
     return near_miss(metric, known) or f" They are: {', '.join(known)}."
 
 
-class View(NamedTuple):
+class SweepView(NamedTuple):
     """A view is what a sweep shows to people. It changes no row."""
 
     metrics: tuple[MetricChoice, ...] = ()
@@ -91,7 +91,7 @@ def metrics_named(metric: str | Iterable[str] | None) -> list[str]:
     return names
 
 
-def read_view(names: Sequence[str], best: Count | None, jobs: Sequence[Job], slot: Slot | None) -> View:
+def read_view(names: Sequence[str], best: Count | None, jobs: Sequence[Job], slot: Slot | None) -> SweepView:
     on_offer = figures_on_offer(jobs, slot) if names else []
     chosen = dict.fromkeys(read_metric("metric", name, on_offer) for name in names)
-    return View(tuple(chosen), None if best is None else whole_number("best", best, 1, MAX_GAMES))
+    return SweepView(tuple(chosen), None if best is None else whole_number("best", best, 1, MAX_GAMES))

@@ -7,7 +7,7 @@ from typing import Any
 
 from unosim.engine.tallies.counts import Feature
 from unosim.request.grid import Factor, Grid
-from unosim.request.metrics import View
+from unosim.request.metrics import SweepView
 from unosim.request.precision import Precision
 from unosim.run.job import Job, features_of
 from unosim.stats.figures import Slot
@@ -31,7 +31,7 @@ class SweepDetails:
     base: str
     grid: Grid
     margin: float
-    view: View = field(default_factory=View, compare=False)
+    view: SweepView = field(default_factory=SweepView, compare=False)
     """People are shown these figures and rule sets. It changes no row, so a folder does not keep it."""
 
 

@@ -12,7 +12,7 @@ from unosim.reading.toml import toml_text
 from unosim.rules.deck_contents import plays_alike
 from unosim.rules.keys import Rules
 from unosim.rules.notices import Change, changes_by, idle_notice, starts_afresh, still_in_force
-from unosim.rules.parts import PYTHON_LABEL, Part, RulesLike, house_rules, merged, read_parts
+from unosim.rules.parts import PYTHON_LABEL, RulePart, RulesLike, house_rules, merged, read_parts
 from unosim.rules.surprises import surprises
 
 DEFAULT_BASE = "tang"
@@ -61,7 +61,7 @@ def parse_rules(expression: RulesLike, on: RuleSet | None = None) -> RuleSet:
 
     names = [part.name for part in parts]
     name = "+".join(names if stands_alone and PYTHON_LABEL.fullmatch(first.name) else [on.name, *names])
-    whole = merged(name, [Part(on.name, on.rules.by_key(), on.changed_keys, base=on.base), *parts])
+    whole = merged(name, [RulePart(on.name, on.rules.by_key(), on.changed_keys, base=on.base), *parts])
     descriptions = dict(on.descriptions)
     for part in parts:
         if part.base:
@@ -92,7 +92,7 @@ def parse_rules(expression: RulesLike, on: RuleSet | None = None) -> RuleSet:
     return RuleSet(name, rules, tuple(descriptions.items()), told, base, changes, changed_keys, surprising)
 
 
-def _with_its_file(mistake: KeyMistake, parts: Sequence[Part], already_named: str) -> str:
+def _with_its_file(mistake: KeyMistake, parts: Sequence[RulePart], already_named: str) -> str:
     """Return the message, after the name of the last file that set a key at fault. A wrong total lists its counts."""
     for part in reversed(parts):
         if keys := [key for key in mistake.keys if key in part.changed_keys]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from unosim.errors import KeyMistake, join_words, quoted
 from unosim.rules.keys import KEYS, Rules, makes_the_deck
-from unosim.rules.parts import Part
+from unosim.rules.parts import RulePart
 from unosim.rules.values import Value, spelt
 
 MAX_KEYS_SHOWN = 5
@@ -24,7 +24,7 @@ class Change(NamedTuple):
     """It says that the part changes nothing, whoever plays."""
 
 
-def changes_by(parts: Sequence[Part], start: Mapping[str, Value], rules: Rules) -> Iterator[Change]:
+def changes_by(parts: Sequence[RulePart], start: Mapping[str, Value], rules: Rules) -> Iterator[Change]:
     """Yield a change for each of the parts, which turn the keys `start` into `rules`."""
     values, replaced_by = dict(start), []
     for part in parts:
@@ -88,7 +88,7 @@ def idle_notice(part: str, reason: str) -> str:
     return f"{quoted(part)} changes nothing: {reason}."
 
 
-def _overridden(keys: Mapping[str, object], later: Sequence[Part]) -> str:
+def _overridden(keys: Mapping[str, object], later: Sequence[RulePart]) -> str:
     if later[0].base:
         return starts_afresh(later[0])
     who = join_words([quoted(part.name) for part in later], "and")
@@ -100,5 +100,5 @@ def _listed(names: Iterable[str]) -> str:
     return join_words(shown, "and") if len(shown) <= MAX_KEYS_SHOWN else "all of that"
 
 
-def starts_afresh(part: Part) -> str:
+def starts_afresh(part: RulePart) -> str:
     return f"{quoted(part.name)} {part.base_in_words}, so it sets every key again"

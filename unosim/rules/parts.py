@@ -30,7 +30,7 @@ PYTHON_LABEL = re.compile("python-[0-9a-f]{8}")
 
 
 @dataclass(frozen=True)
-class Part:
+class RulePart:
     """One part of an expression. With a `base` it sets every key, and without one it is a house rule."""
 
     name: str
@@ -54,15 +54,15 @@ class Part:
         return dict(self.keys) if self.base else {**keys, **self.keys}
 
 
-_python_parts: dict[str, Part] = {}
+_python_parts: dict[str, RulePart] = {}
 """It keeps the dicts that no expression can say, by label, so that this process can read such a label again."""
 
 
-def bases() -> list[Part]:
+def bases() -> list[RulePart]:
     return list(map(_built_in, bundled("rules").values()))
 
 
-def house_rules() -> list[Part]:
+def house_rules() -> list[RulePart]:
     return list(map(_built_in, bundled("house-rules").values()))
 
 
@@ -71,7 +71,7 @@ def is_built_in(name: str) -> bool:
     return _name_key(name) in _built_in_files()
 
 
-def read_parts(rules: RulesLike) -> list[Part]:
+def read_parts(rules: RulesLike) -> list[RulePart]:
     """Read the parts of an expression, in order. A path object is one file, whatever its name."""
     reader = _Reader()
     try:
@@ -103,7 +103,7 @@ def _built_in_files() -> dict[str, Path]:
 
 
 @cache
-def _built_in(path: Path) -> Part:
+def _built_in(path: Path) -> RulePart:
     part = replace(_Reader().file(str(path), Path()), name=path.stem, files={}, built_on=(path.stem,))
     if path.parent.name != "rules":
         return part
@@ -137,7 +137,7 @@ class _Reader:
         self.files_read = 0
         self.texts: dict[str, str] = {}
 
-    def expression(self, text: str, folder: Path) -> list[Part]:
+    def expression(self, text: str, folder: Path) -> list[RulePart]:
         pieces = PLUS.split(text.strip())
         if len(pieces) > 1 and not pieces[0] and not lexists(_locate(text.strip(), folder)):
             del pieces[0]
@@ -176,7 +176,7 @@ class _Reader:
             end = start
         return parts[::-1]
 
-    def _part(self, typed: str, folder: Path) -> Part:
+    def _part(self, typed: str, folder: Path) -> RulePart:
         if is_built_in(typed):
             return _built_in(_built_in_files()[_name_key(typed)])
         if typed in _python_parts:
@@ -193,9 +193,9 @@ class _Reader:
             raise key.refuse_in_expression()
         value = key.read(written.strip(QUOTES) if key.kind is str else written.strip())
         name = _setting(key.name, value)
-        return Part(name, {key.name: value}, frozenset([key.name]), built_on=(name,) if key.name in KEYS else ())
+        return RulePart(name, {key.name: value}, frozenset([key.name]), built_on=(name,) if key.name in KEYS else ())
 
-    def file(self, typed: str, folder: Path) -> Part:
+    def file(self, typed: str, folder: Path) -> RulePart:
         path = _locate(typed, folder)
         self.files_read += 1
         if self.files_read > MAX_FILES:
@@ -207,7 +207,7 @@ class _Reader:
         self.open_files.pop()
         return merged(_typeable(typed), [*extended, replace(own, files=dict.fromkeys(own.keys, path))])
 
-    def dictionary(self, table: Mapping[str, Any]) -> list[Part]:
+    def dictionary(self, table: Mapping[str, Any]) -> list[RulePart]:
         """A dict is read as a file is, and is named by the expression that says the same, if one can."""
         *extended, own = self._table(table, Path())
         if not all(_can_be_set_in_expression(name, value) for name, value in own.keys.items()):
@@ -222,15 +222,15 @@ class _Reader:
         names = [*(part.name for part in changes), *(_setting(name, value) for name, value in own.keys.items())]
         return [*base, merged("+".join(names), [*changes, own])] if names else base
 
-    def _table(self, table: Mapping[str, Any], folder: Path) -> list[Part]:
+    def _table(self, table: Mapping[str, Any], folder: Path) -> list[RulePart]:
         """Return the parts that a file or dict extends, and then a part for what it says itself."""
         texts, keys = _contents(table)
         description, source = (" ".join(texts.get(key, "").split()) for key in ("description", "source"))
         extended = self.expression(texts["extends"], folder) if texts.get("extends", "").strip() else []
-        return [*extended, Part("", keys, frozenset(keys), description, source)]
+        return [*extended, RulePart("", keys, frozenset(keys), description, source)]
 
 
-def merged(name: str, parts: Sequence[Part]) -> Part:
+def merged(name: str, parts: Sequence[RulePart]) -> RulePart:
     """Make one part that does what these do in turn. It has the description of the last."""
     keys: dict[str, Value] = {}
     files: dict[str, Path] = {}

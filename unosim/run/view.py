@@ -111,7 +111,8 @@ def option_names(decision: Decision, cards: Any, colours: Any, players: int) -> 
 
 def options_in_words(view: Any) -> str:
     names = option_names(DECISIONS[view.decision], view.names, view.colour_names, len(view.hand_sizes))
-    return ", ".join([*(f"{option} ({names[option]})" for option in view.options), *["`unosim.PASS`"] * view.may_pass])
+    listed = [f"{option} ({names[option]})" for option in view.options]
+    return ", ".join([*listed, "`unosim.PASS`"] if view.may_pass else listed)
 
 
 class Layout(NamedTuple):

@@ -132,7 +132,7 @@ def figures(
         found += [_mean(BY_CAUSE, cause.name.lower(), tally, BY_CAUSE, cause) for cause in causes]
     if not job.matches:
         for metric in filter(
-            wanted, ["penalty_cards_by_seat"] + ["place_by_seat"] * job.rule_set.rules.play_to_last_place
+            wanted, ["penalty_cards_by_seat", *(["place_by_seat"] if job.rule_set.rules.play_to_last_place else [])]
         ):
             found += [_mean(metric, str(seat + 1), tally, metric, seat) for seat in range(job.players)]
     outcomes = ["unfinished"] if job.matches else ["void", "unfinished"]

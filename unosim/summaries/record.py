@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 from weakref import WeakKeyDictionary
 
-from unosim.request.metrics import View
+from unosim.request.metrics import SweepView
 from unosim.request.plan import Plan
 from unosim.run.job import Job
 from unosim.run.tally import Tally
@@ -33,7 +33,7 @@ class RunRecord:
         return cls(plan, dict.fromkeys(plan.jobs, Tally()))
 
     @property
-    def view(self) -> View:
+    def view(self) -> SweepView:
         return self.plan.sweep.view
 
     @property

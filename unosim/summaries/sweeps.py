@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cache, partial
 
 from unosim.request.grid import Combination, Grid, SweepEffect
-from unosim.request.metrics import MetricChoice, View, figures_on_offer
+from unosim.request.metrics import MetricChoice, SweepView, figures_on_offer
 from unosim.rules.values import Value
 from unosim.run.job import Job
 from unosim.stats.figures import FigureSource, metric_of, player_wins
@@ -50,7 +50,7 @@ def sweep_rows(record: RunRecord) -> Iterator[Row]:
         yield from (columns | figure.row() | values for figure in job_figures(record, job))
 
 
-def chosen_figures(record: RunRecord, view: View) -> list[MetricChoice]:
+def chosen_figures(record: RunRecord, view: SweepView) -> list[MetricChoice]:
     """Return the figures to show: by default the lengths, named players' wins, and what an option or a deck adds."""
     plan, job = record.plan, record.plan.jobs[0]
     named = [name for place, name in enumerate(job.lineup.names, 1) if name != str(place)]

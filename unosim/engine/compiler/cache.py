@@ -9,6 +9,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from itertools import compress
 from pathlib import Path
 from typing import Any, cast
 
@@ -122,7 +123,7 @@ def _compile(program: Program, folder: Path | None, why: str) -> Compiled:
         numba.config.CACHE_DIR = users_folder
     is_saved = folder is not None and _is_saved(folder)
     if not is_saved:
-        decks = ["large"] * program.build.is_large + ["two-sided"] * program.build.is_two_sided
+        decks = list(compress(("large", "two-sided"), (program.build.is_large, program.build.is_two_sided)))
         purpose = f" for {', '.join(decks)} decks" if decks else ""
         notify(f"Compiling {program.name}{purpose}. {why}")
     if not (is_saved and _load_quickly(dispatcher, program.signature)):

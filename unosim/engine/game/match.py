@@ -11,7 +11,7 @@ from unosim.engine.tallies.counts import MAXIMA, USUAL_MEANS, WHOLE_WIN, Counts,
 from unosim.engine.tallies.sheet import row
 from unosim.rules.keys import MatchFormat, NextDealer
 
-MOST_GAMES = 10_000
+MAX_GAMES_IN_A_MATCH = 10_000
 MAX_SCORELESS_GAMES = 100
 
 
@@ -25,7 +25,7 @@ def play_match(table: Table, stream: int) -> int:
         table.scores[seat] = 0
         table.first_seats[table.player_at[seat]] = seat
     won_games = scoreless = 0
-    while table.match_counts.games < MOST_GAMES and scoreless < MAX_SCORELESS_GAMES:
+    while table.match_counts.games < MAX_GAMES_IN_A_MATCH and scoreless < MAX_SCORELESS_GAMES:
         start_stream(table, substream(stream, table.match_counts.games))  # so that rule sets share every game's deal
         play_game(table)
         _add_game(table.match_counts, table.counts)

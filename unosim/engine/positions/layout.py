@@ -34,7 +34,7 @@ class CardSlot(Record):
     lot: Short  # the one that it takes from in this deal
 
 
-class Option(Record):
+class SlotOption(Record):
     """A slot takes from the lot of its first option whose `limit` is above a random number."""
 
     limit: int
@@ -89,7 +89,7 @@ class Setting(Record):
     slots: Annotated[Array[CardSlot], PILE]
     components: Annotated[Array[Component], PILE]
     lots: Annotated[Array[Lot], PILE]
-    options: Annotated[Array[Option], 8 * PILE]
+    options: Annotated[Array[SlotOption], 8 * PILE]
     keep_rates: Annotated[Array[int], 4 * PILE]
     claims: Annotated[Array[ClaimRecord], MAX_CLAIMS]
     loose_backs: Pool

@@ -7,7 +7,7 @@ from unosim.engine.scripts.asking import ask
 from unosim.engine.scripts.facts import read_facts
 from unosim.engine.scripts.words import named_by
 from unosim.engine.table.faces import side_number
-from unosim.engine.table.layout import ROUND, Condition, DecisionLines, Freedom, Line, Table
+from unosim.engine.table.layout import ROUND, ConditionRecord, DecisionLines, Freedom, LineRecord, Table
 from unosim.engine.table.sizes import Cards, Seat, Seats
 
 
@@ -64,7 +64,7 @@ def may_decline(table: Table, freedom: int) -> bool:
 
 
 @kernel
-def _applies(table: Table, line: Line) -> bool:
+def _applies(table: Table, line: LineRecord) -> bool:
     """Most lines have one or two conditions, and a blank one is always met."""
     applies = is_met(table, line.conditions[0]) & is_met(table, line.conditions[1])
     number = 2
@@ -74,6 +74,6 @@ def _applies(table: Table, line: Line) -> bool:
 
 
 @kernel
-def is_met(table: Table, condition: Condition) -> bool:
+def is_met(table: Table, condition: ConditionRecord) -> bool:
     above_low = table.facts[condition.left] - table.facts[condition.right] - condition.low
     return (above_low & ROUND) <= condition.span

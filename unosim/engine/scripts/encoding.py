@@ -19,7 +19,7 @@ FAR = 2**31 - 1
 
 class EncodedScript(NamedTuple):
     decisions: list[layout.DecisionLines]
-    lines: list[layout.Line]
+    lines: list[layout.LineRecord]
     remembers: bool
     looks: frozenset[Look]
 
@@ -29,7 +29,7 @@ def encode_script(
     strategy: Strategy, given: Given, deck: Deck, side: int, build: Build, first_line: int
 ) -> EncodedScript:
     """Encode a script for one side of the deck, with its lines to stand from `first_line` on."""
-    decisions, records, used = [], list[layout.Line](), list[Word]()
+    decisions, records, used = [], list[layout.LineRecord](), list[Word]()
     for decision in Decision:
         lines = list(given.lines_that_can_apply(lines_of(strategy, decision)))
         words = [word_for(OPTIONS[decision], line.word, deck) for line in lines]
@@ -45,9 +45,9 @@ def encode_script(
 
 def _encode_decision(
     lines: list[Line], words: list[Word], side: Side, build: Build
-) -> tuple[layout.DecisionLines, list[layout.Line]]:
+) -> tuple[layout.DecisionLines, list[layout.LineRecord]]:
     """Where it can, a line is merged into the record before it, since each record costs time."""
-    summary, records = blank(layout.DecisionLines, build), list[layout.Line]()
+    summary, records = blank(layout.DecisionLines, build), list[layout.LineRecord]()
     summary.opening, takes_mask, takes_tiebreak = EVERYTHING, False, False
     for number, (line, word) in enumerate(zip(lines, words, strict=True)):
         record = _encode_line(line, word, side, build)
@@ -70,8 +70,8 @@ def _encode_decision(
     return summary, records
 
 
-def _encode_line(line: Line, word: Word, side: Side, build: Build) -> layout.Line:
-    record = blank(layout.Line, build)
+def _encode_line(line: Line, word: Word, side: Side, build: Build) -> layout.LineRecord:
+    record = blank(layout.LineRecord, build)
     record.mask, record.look, record.then = word.mask_on(side), word.look, EVERYTHING
     record.inverts, record.holds = (0 if line.verb == Verb.PREFER else EVERYTHING), line.verb == Verb.HOLD
     record.facts = _facts_of(line) & ~CHANCE
@@ -79,7 +79,7 @@ def _encode_line(line: Line, word: Word, side: Side, build: Build) -> layout.Lin
     return record
 
 
-def encode_conditions(record: layout.Line | layout.EffectRecord, conditions: tuple[Condition, ...]) -> None:
+def encode_conditions(record: layout.LineRecord | layout.EffectRecord, conditions: tuple[Condition, ...]) -> None:
     record.condition_count = len(conditions)
     for encoded, condition in zip(record.conditions, conditions, strict=False):
         encoded.left, encoded.right, encoded.low, encoded.span = _as_range(condition)

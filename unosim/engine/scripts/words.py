@@ -8,10 +8,10 @@ from unosim.engine.compiler.kernels import cold_kernel, hot_kernel, kernel
 from unosim.engine.game.legal import would_bluff
 from unosim.engine.table.colours import colours_with_most, reversed_order, whole_colours
 from unosim.engine.table.faces import side_in_play
-from unosim.engine.table.layout import Hand, Line, Table
+from unosim.engine.table.layout import Hand, LineRecord, Table
 from unosim.engine.table.rng import random_bits
 from unosim.engine.table.seats import by_hand_size, next_seat, opponents, previous_seat
-from unosim.engine.table.side import Side
+from unosim.engine.table.side import SideRecord
 from unosim.engine.table.sizes import NO_HAND, ByColour, Card, Cards, Seat, Seats
 from unosim.strategy.language import Look
 
@@ -19,7 +19,7 @@ USUAL_DRAW_FOR_A_COLOUR = 4
 
 
 @kernel
-def named_by(table: Table, seat: Seat, line: Line, options: Cards) -> Cards:
+def named_by(table: Table, seat: Seat, line: LineRecord, options: Cards) -> Cards:
     """Return what a line's word names, which may be more than the options that are left."""
     if line.look == Look.FIXED:
         return line.mask
@@ -33,7 +33,7 @@ def named_by(table: Table, seat: Seat, line: Line, options: Cards) -> Cards:
 
 
 @hot_kernel
-def _best_colours(table: Table, seat: Seat, line: Line, options: Cards) -> Cards:
+def _best_colours(table: Table, seat: Seat, line: LineRecord, options: Cards) -> Cards:
     tiebreak = _colour_ranks(table, seat, line.tiebreak) if line.tiebreak else 0
     return colours_with_most(side_in_play(table), _colour_ranks(table, seat, line.look), tiebreak, options)
 
@@ -96,7 +96,7 @@ def _with_best(best: Cards, most: int, card: Card, score: int) -> Cards:
 
 
 @kernel
-def _top_symbols(table: Table, side: Side) -> Cards:
+def _top_symbols(table: Table, side: SideRecord) -> Cards:
     is_sum = table.sum_ended_at == table.counts.cards_played
     symbols, tops = 0, table.sum_cards if is_sum else only_card(table.top)
     while tops:
@@ -106,7 +106,7 @@ def _top_symbols(table: Table, side: Side) -> Cards:
 
 
 @kernel
-def _best_by_value(side: Side, look: int, cards: Cards) -> Cards:
+def _best_by_value(side: SideRecord, look: int, cards: Cards) -> Cards:
     best, most = 0, -NO_HAND
     while cards:
         card = first(cards)
@@ -132,7 +132,7 @@ def _scarce_symbols(table: Table, hand: Hand, cards: Cards) -> Cards:
 
 
 @kernel
-def _linked(side: Side, hand: Hand, cards: Cards) -> Cards:
+def _linked(side: SideRecord, hand: Hand, cards: Cards) -> Cards:
     linked = 0
     while cards:
         held = hand.cards & side.same_symbol[first(cards)]

@@ -4,7 +4,7 @@ from unosim.cards.deck import MAX_COLOURS
 from unosim.engine.compiler.bits import first, select
 from unosim.engine.compiler.kernels import kernel
 from unosim.engine.compiler.wrapping import times
-from unosim.engine.table.side import Side
+from unosim.engine.table.side import SideRecord
 from unosim.engine.table.sizes import ByColour, Cards
 
 LANE_BITS = 10  # the top one is spare, since a deck has fewer than 512 cards
@@ -36,7 +36,7 @@ def reversed_order(counts: ByColour) -> ByColour:
 
 
 @kernel
-def without(side: Side, counts: ByColour, colours: Cards) -> ByColour:
+def without(side: SideRecord, counts: ByColour, colours: Cards) -> ByColour:
     """Set the counts of these colours to 0."""
     while colours:
         counts &= ~(side.one_of[first(colours)] * LANE)
@@ -45,7 +45,7 @@ def without(side: Side, counts: ByColour, colours: Cards) -> ByColour:
 
 
 @kernel
-def whole_colours(side: Side, cards: Cards) -> Cards:
+def whole_colours(side: SideRecord, cards: Cards) -> Cards:
     """Return every card of each colour that these cards have."""
     found = 0
     for colour in range(len(side.colours)):
@@ -54,7 +54,7 @@ def whole_colours(side: Side, cards: Cards) -> Cards:
 
 
 @kernel
-def colours_with_most(side: Side, counts: ByColour, tiebreak: ByColour, cards: Cards) -> Cards:
+def colours_with_most(side: SideRecord, counts: ByColour, tiebreak: ByColour, cards: Cards) -> Cards:
     """Among the colours of these cards, find those with the highest count, and then the highest `tiebreak`."""
     most = best = 0
     for colour in range(len(side.colours)):

@@ -1,4 +1,4 @@
-"""A deck's definitions become the tables of a `Side`, and a pile of pieces."""
+"""A deck's definitions become the tables of a `SideRecord`, and a pile of pieces."""
 
 import functools
 import itertools
@@ -15,7 +15,7 @@ from unosim.engine.compiler.records import Build, as_numpy, blank
 from unosim.engine.scripts.encoding import encode_conditions
 from unosim.engine.table.colours import LANE_BITS
 from unosim.engine.table.layout import CardEffects, Move
-from unosim.engine.table.side import NUMBERS, ROULETTE, UNTIL_COLOUR, Side
+from unosim.engine.table.side import NUMBERS, ROULETTE, UNTIL_COLOUR, SideRecord
 from unosim.engine.table.sizes import COLOURS, KINDS
 from unosim.rules.keys import Draw2OnWild4, Guilt, Rules, StartCard, StartWild4, SumJump
 
@@ -69,8 +69,8 @@ def _penalty(card: cards.Card) -> int:
 
 
 @functools.lru_cache(maxsize=16)
-def encode_side(rules: Rules, number: int) -> Side:
-    side, tables = rules.deck.sides[number], blank(Side, build_for(rules.deck))
+def encode_side(rules: Rules, number: int) -> SideRecord:
+    side, tables = rules.deck.sides[number], blank(SideRecord, build_for(rules.deck))
     _fill_sets(tables, side, rules)
     _fill_colours(tables, side)
     _fill_cards(tables, side, rules)
@@ -84,7 +84,7 @@ def encode_side(rules: Rules, number: int) -> Side:
     return tables
 
 
-def _fill_sets(tables: Side, side: cards.Side, rules: Rules) -> None:
+def _fill_sets(tables: SideRecord, side: cards.Side, rules: Rules) -> None:
     tables.black, tables.coloured, tables.plain = side.named("black"), side.named("coloured"), side.named("number")
     tables.sevens, tables.zeros = side.named("7") & tables.plain, side.named("0") & tables.plain
     tables.wilds = side.where(lambda card: card.black and not card.does)
@@ -100,7 +100,7 @@ def _fill_sets(tables: Side, side: cards.Side, rules: Rules) -> None:
     tables.finishers = side.where(lambda card: card.may_finish and (card.is_plain or not rules.play_finish_on_number))
 
 
-def _fill_colours(tables: Side, side: cards.Side) -> None:
+def _fill_colours(tables: SideRecord, side: cards.Side) -> None:
     """A colour is the set of its cards, so one without cards gets a place of its own after theirs."""
     colour_at = [*(kind.colour for kind in side.kinds), *_colours_without_cards(side)]
     sizes = [sum(kind.copies for kind in side.kinds if kind.colour == c) for c in range(len(side.colour_names))]
@@ -115,7 +115,7 @@ def _fill_colours(tables: Side, side: cards.Side) -> None:
             tables.one_of[place] = 1 << (LANE_BITS * colour)
 
 
-def _fill_cards(tables: Side, side: cards.Side, rules: Rules) -> None:
+def _fill_cards(tables: SideRecord, side: cards.Side, rules: Rules) -> None:
     no_card, has_shared_symbols = len(tables.move) - 1, any(card.also_matches for card in side.cards.values())
     for symbol, card in enumerate(side.cards.values()):
         kinds = {place: kind for place, kind in enumerate(side.kinds) if kind.card.id == card.id}
@@ -131,7 +131,7 @@ def _fill_cards(tables: Side, side: cards.Side, rules: Rules) -> None:
             tables.in_each_colour[place][:] = [by_colour.get(colour, no_card) for colour in range(len(tables.colours))]
 
 
-def _fill_answers(tables: Side, side: cards.Side, rules: Rules) -> None:
+def _fill_answers(tables: SideRecord, side: cards.Side, rules: Rules) -> None:
     """The classic rules' +2 is any coloured card with `penalty N`, and their +4 any black one."""
     draw2s, wild4s = (side.where(lambda card: card.penalty) & kinds for kinds in (tables.coloured, tables.black))
     deflectors, enders = side.where(lambda card: card.deflects), tables.chain_enders
@@ -152,7 +152,7 @@ def _fill_answers(tables: Side, side: cards.Side, rules: Rules) -> None:
             tables.answers_in_colour[place] = draw2s * (on_wild4 == Draw2OnWild4.NAMED_COLOUR) | enders
 
 
-def _fill_start(tables: Side, side: cards.Side, rules: Rules) -> None:
+def _fill_start(tables: SideRecord, side: cards.Side, rules: Rules) -> None:
     def fate(card: cards.Card) -> StartWild4:
         if rules.start_card == StartCard.NUMBER:
             return StartWild4.PLAY if card.is_plain else StartWild4.DISCARD
@@ -166,7 +166,7 @@ def _fill_start(tables: Side, side: cards.Side, rules: Rules) -> None:
         )
 
 
-def _fill_follow_ups(tables: Side, side: cards.Side, rules: Rules) -> None:
+def _fill_follow_ups(tables: SideRecord, side: cards.Side, rules: Rules) -> None:
     tables.jumpable = tables.coloured * (rules.jump_identical or rules.jump_pairs)
     tables.followed_up = (
         tables.special
@@ -176,7 +176,7 @@ def _fill_follow_ups(tables: Side, side: cards.Side, rules: Rules) -> None:
     )
 
 
-def _fill_sums(tables: Side, side: cards.Side, rules: Rules) -> None:
+def _fill_sums(tables: SideRecord, side: cards.Side, rules: Rules) -> None:
     up_to = [side.where(_is_number_up_to(most)) for most in range(NUMBERS)]
     for place, kind in enumerate(side.kinds):
         if kind.card.number is not None:

@@ -2,7 +2,7 @@
 
 from unosim.engine.compiler.kernels import kernel
 from unosim.engine.table.layout import Table
-from unosim.engine.table.side import Side
+from unosim.engine.table.side import SideRecord
 from unosim.engine.table.sizes import NO_CARD, Card, Piece
 
 
@@ -17,7 +17,7 @@ def side_number(table: Table) -> int:
 
 
 @kernel
-def side_in_play(table: Table) -> Side:
+def side_in_play(table: Table) -> SideRecord:
     return table.sides[side_number(table)]
 
 

@@ -8,7 +8,7 @@ from unosim.cards.conditions import MAX_CONDITIONS, Fact
 from unosim.cards.effects import MAX_EFFECTS, MAX_OPTIONS
 from unosim.engine.compiler.records import Array, BySides, Byte, Record, Shared, Short, Unchanging
 from unosim.engine.positions.layout import MAX_DEAL_BYTES, Setting
-from unosim.engine.table.side import NUMBERS, Side
+from unosim.engine.table.side import NUMBERS, SideRecord
 from unosim.engine.table.sizes import CARD_IDS, KINDS, PILE, SIDES, ByColour, Card, Cards, Index, Piece, Seat, Seats
 from unosim.engine.tallies.counts import SEATS, Counts
 from unosim.rules.keys import Rules
@@ -81,7 +81,7 @@ class CardCounts(Record):
     dealt: Annotated[Array[Short], SEATS]  # by seat
 
 
-class Condition(Record):
+class ConditionRecord(Record):
     """Holds if the left fact less the right one is at most `span` above `low`, counting round in 32 bits."""
 
     left: Byte
@@ -91,8 +91,6 @@ class Condition(Record):
 
 
 class SimpleEffect(Record):
-    """A simple effect."""
-
     cards: Cards
     number: Short
     spread: Byte
@@ -106,7 +104,7 @@ class EffectRecord(Record):
     outcome_count: Byte
     condition_count: Byte
     outcomes: Annotated[Array[SimpleEffect], MAX_OPTIONS]
-    conditions: Annotated[Array[Condition], MAX_CONDITIONS]
+    conditions: Annotated[Array[ConditionRecord], MAX_CONDITIONS]
 
 
 class CardEffects(Record):
@@ -117,7 +115,7 @@ class CardEffects(Record):
     effects: Annotated[Array[EffectRecord], 2 * MAX_EFFECTS]
 
 
-class Line(Record):
+class LineRecord(Record):
     mask: Cards  # the options that its word can name, and for a FIXED word does
     inverts: Cards  # every bit set, where the line keeps the options that its word does not name
     then: Cards  # what a next line keeps that was merged into this one, being only a mask
@@ -127,7 +125,7 @@ class Line(Record):
     holds: bool
     goes_on: Byte  # even with one option left
     condition_count: Byte
-    conditions: Annotated[Array[Condition], MAX_CONDITIONS]
+    conditions: Annotated[Array[ConditionRecord], MAX_CONDITIONS]
 
 
 class DecisionLines(Record):
@@ -278,14 +276,14 @@ class Table(Game):
     scores: Annotated[Array[int], SEATS]  # by team
     first_seats: Annotated[Array[Seat], SEATS]  # by player
 
-    sides: Annotated[Array[Side], SIDES]
+    sides: Annotated[Array[SideRecord], SIDES]
     lineup: Annotated[Array[Player], SEATS]
     askers: Annotated[Array[Annotated[Array[Asker], len(Decision)]], SEATS]  # by player
     question: Question
     card_counts: Annotated[Array[CardCounts], CARD_IDS]
     event_count: int
     first_event: int  # the number of the first event to record
-    lines: Annotated[Array[Line], BySides(LINES, 2 * LINES)]
+    lines: Annotated[Array[LineRecord], BySides(LINES, 2 * LINES)]
     card_effects: Annotated[Array[Annotated[Array[CardEffects], KINDS]], SIDES]  # by symbol
     known_game: Game  # a position without its cards
     setting: Setting

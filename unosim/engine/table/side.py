@@ -22,7 +22,7 @@ class Symbol(Record):
     plays_again: bool
 
 
-class Side(Record):
+class SideRecord(Record):
     # Sets of cards.
     black: Cards
     coloured: Cards

@@ -9,7 +9,7 @@ from unosim.reporting.samples import Sample, by_rule_set
 from unosim.reporting.tables import change_table
 from unosim.reporting.topics.effects import CONTEXT_NOTE, Effects
 from unosim.reporting.topics.ranking import measure_of
-from unosim.request.metrics import MetricChoice, View, figures_on_offer
+from unosim.request.metrics import MetricChoice, SweepView, figures_on_offer
 from unosim.stats.figures import SHARES, FigureKind, is_time, metric_of
 from unosim.stats.intervals import Estimate
 from unosim.stats.verdicts import Finding
@@ -39,7 +39,7 @@ MAX_PAIRS = 15
 MAX_CHANGES = 32  # beyond it there are too many pairs to work out unasked
 MAX_IN_WORDS = 4  # figures that get a sentence
 USUAL_TABLES = 2  # where each figure needs its own, and none was asked for
-USUAL_VIEW = View()
+USUAL_VIEW = SweepView()
 
 
 class _Column(NamedTuple):
@@ -65,7 +65,7 @@ class _Column(NamedTuple):
         return minutes(value) if is_time(self.metric) else number(value, 0 if self.kind == FigureKind.QUANTILE else 2)
 
 
-def _columns(run: RunRecord, view: View) -> list[_Column]:
+def _columns(run: RunRecord, view: SweepView) -> list[_Column]:
     on_offer = {(figure.metric, figure.group): figure for figure in figures_on_offer(run.plan.jobs, run.plan.slot)}
     teams = any(job.in_teams for job in run.plan.jobs)
     chosen = (on_offer[choice.metric, str(choice.group)] for choice in chosen_figures(run, view))
@@ -78,7 +78,7 @@ def _effects(run: RunRecord, columns: Sequence[_Column]) -> list[Effects]:
     return [effects, *(Effects(run, measure, effects.findings) for measure in others)]
 
 
-def sweep_blocks(run: RunRecord, view: View = USUAL_VIEW) -> Blocks:
+def sweep_blocks(run: RunRecord, view: SweepView = USUAL_VIEW) -> Blocks:
     columns = _columns(run, view)
     yield from _opening(run)
     if sum(len(factor.values) - 1 for factor in sweep_grid(run).factors) <= MAX_CHANGES:
@@ -101,7 +101,7 @@ def _opening(run: RunRecord) -> Blocks:
     yield from what_was_played(samples)
 
 
-def _combinations(run: RunRecord, view: View, columns: Sequence[_Column]) -> Blocks:
+def _combinations(run: RunRecord, view: SweepView, columns: Sequence[_Column]) -> Blocks:
     first = columns[0]
     names = best_first(run, MetricChoice(first.metric, first.group))
     shown = names[: view.best]
@@ -151,7 +151,7 @@ def _title(column: _Column) -> str:
     return column.name if column.name.startswith(column.group) else capital(column.name)
 
 
-def effects_blocks(run: RunRecord, view: View = USUAL_VIEW) -> Blocks:
+def effects_blocks(run: RunRecord, view: SweepView = USUAL_VIEW) -> Blocks:
     by_figure = _effects(run, _columns(run, view))
     effects = by_figure[0]
     yield from _opening(run)
