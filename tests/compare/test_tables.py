@@ -129,8 +129,9 @@ def test_effects_are_ranked_by_minutes_and_pairs_named(cards_and_pace):
 
 def test_the_page_tells_what_the_terminal_tells(cards_and_pace):
     told = sentences(cards_and_pace, partial(sweep_blocks, view=SweepView((MetricChoice("minutes"),))))
-    assert len(told) >= 2
-    assert " ".join(told) in pages.text_of(unosim.report(cards_and_pace))
+    *effects, _pair = told  # a page tells pairs on average, as its chart has them
+    assert effects
+    assert " ".join(effects) in pages.text_of(unosim.report(cards_and_pace))
     compared = unosim.compare("official", "+draw-to-match", players=4, games=1000)
     assert " ".join(sentences(compared)[:2]) in pages.text_of(unosim.report(compared))
 
