@@ -36,8 +36,9 @@ def study(folder: Path, scale: float) -> Page:
     ]
     page.section(
         "Wins",
-        "The skill score is 0 for a fair share of the wins, and 100 for all of them. A better player may exist, so "
-        "the true score is at least this. The intervals are those of these very players: another practice would "
+        "The edge is 0 for a fair share of the wins, and 100 for all of them. It is not "
+        "[the skill score](skill.md), which `expert` wins from `random` players. A better player may exist. "
+        "The intervals are those of these very players: another practice would "
         "give [slightly other ones](../docs/learning.md#the-luck-of-practice).",
     )
     title = (
@@ -45,10 +46,8 @@ def study(folder: Path, scale: float) -> Page:
         f"to {number(most['estimate'], 0)}% in {most.name}"
     )
     page.chart("wins", title, unosim.plot(practised, "Games won of 100, where 25 is a fair share", par=FAIR_SHARE))
-    skill = 100 * (practised[ENDS] - FAIR_SHARE) / (100 - FAIR_SHARE)
-    page.table(
-        {"practised (%)": column(practised), "`expert` (%)": column(expert), "skill score": column(skill)}, "edition"
-    )
+    edge = 100 * (practised[ENDS] - FAIR_SHARE) / (100 - FAIR_SHARE)
+    page.table({"practised (%)": column(practised), "`expert` (%)": column(expert), "edge": column(edge)}, "edition")
     for rules in practised.index:
         page.section(f"What it does in `{rules}`", bullets(learnings[rules].tips()["tip"].unique()))
     return page
