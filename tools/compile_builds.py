@@ -6,7 +6,7 @@ from unosim.engine.compiler.records import Build
 from unosim.engine.interviews.asking import answer_question
 from unosim.engine.interviews.stepping import step_games
 from unosim.engine.positions.inference import stir
-from unosim.run.chunk import engine
+from unosim.run.machine_code import engine
 
 
 def compile_build(build: Build) -> None:

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from unosim.run.chunk import engine
+from unosim.run.machine_code import engine
 
 OFTEN = "from unosim.store import saver; saver.SECONDS_BETWEEN_SAVES = 0.02"
 

@@ -15,8 +15,8 @@ import pytest
 import unosim
 from tests.batch.helpers import PATIENCE, assert_same, played, wait_until
 from unosim.run import cluster
-from unosim.run.chunk import engine
 from unosim.run.cluster import ANY_PORT, LOOPBACK
+from unosim.run.machine_code import engine
 
 OUT = Path("out")
 GUARD = Path(__file__).parent / "guard"

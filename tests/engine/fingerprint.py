@@ -15,7 +15,7 @@ from tests.engine.audit import played
 from tests.engine.random_jobs import job_of, random_job
 from unosim.engine.compiler.records import Build
 from unosim.engine.table.deck_setup import build_for
-from unosim.run.chunk import engine
+from unosim.run.machine_code import engine
 
 FLOATS = re.compile(r"(?<![\w.%@\"])(?:half|float|double|x86_fp80|fp128)(?![\w.:\"])")
 

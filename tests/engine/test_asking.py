@@ -11,7 +11,8 @@ from unosim.engine.table.layout import Freedom
 from unosim.engine.table.setup import seat_asker
 from unosim.engine.table.sizes import NO_CARD
 from unosim.engine.tallies.sheet import Sheet
-from unosim.run.chunk import engine, table_for
+from unosim.run.chunk import table_for
+from unosim.run.machine_code import engine
 from unosim.strategy.language import Decision
 
 

@@ -20,7 +20,8 @@ from tests.engine.tabletop import uncompiled
 from unosim.engine.compiler.records import Build
 from unosim.engine.table.events import EventKind
 from unosim.engine.tallies.sheet import MAX_AT_ONCE
-from unosim.run.chunk import Order, WatchedGame, engine, play_chunk
+from unosim.run.chunk import Order, WatchedGame, play_chunk
+from unosim.run.machine_code import engine
 
 MAX_PLAIN_INSTRUCTIONS = 1150  # a tenth above what it has
 ROOT = Path(__file__).parents[2]

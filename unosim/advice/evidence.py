@@ -29,7 +29,8 @@ from unosim.engine.table.layout import ROUND, DecisionLines, Table
 from unosim.engine.table.rng import start_stream, substream
 from unosim.engine.table.sizes import NO_CARD
 from unosim.engine.tallies.sheet import BATCHES
-from unosim.run.chunk import WatchedGame, engine
+from unosim.run.chunk import WatchedGame
+from unosim.run.machine_code import engine
 from unosim.strategy.language import EVERYTHING, Decision, Look
 
 MAX_PER_HAND = 48  # observations, of which the latest tell the most

@@ -12,6 +12,7 @@ from unosim.errors import InputError, quoted
 
 MAX_FILE_BYTES = 1 << 20
 MAX_EXTENDS_DEPTH = 32
+COMMA = re.compile("[,，]")
 QUOTES = "\"'“”‘’„＂＇ "
 INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\x1a"))
 

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import tomli_w
 
 from unosim.errors import STEERING, InputError, printable, quoted
-from unosim.reading import INVISIBLE, MAX_FILE_BYTES, QUOTES
+from unosim.reading import COMMA, INVISIBLE, MAX_FILE_BYTES, QUOTES
 
 # Closing quotes are optional, so that a broken file is still scanned in one pass.
 TEXT_OR_COMMENT = re.compile(
@@ -116,7 +116,7 @@ def _quoted_value(value: str) -> str:
     if value.lower() in ("true", "false"):
         return value.lower()
     if value.startswith("[") and value.endswith("]"):
-        items = (item.strip() for item in re.split("[,，]", value[1:-1].strip("[]")))
+        items = (item.strip() for item in COMMA.split(value[1:-1].strip("[]")))
         return f"[{', '.join(map(_quoted_value, filter(None, items)))}]"
     text = value.strip(QUOTES)
     stays = not value or value.startswith(("[", "{")) or '"' in text or _is_toml(f"a = {value}")

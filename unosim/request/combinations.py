@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import TypeAlias
 
 from unosim.errors import InputError, UnplayableRules, join_words, quoted
-from unosim.reading import QUOTES, one_or_many
+from unosim.reading import COMMA, QUOTES, one_or_many
 from unosim.reading.numbers import RANGE, as_typed, whole_numbers
 from unosim.request.grid import Combination, Factor, Grid
 from unosim.rules.expression import RuleSet, parse_rules
@@ -25,7 +25,6 @@ VaryLike: TypeAlias = str | Iterable[str] | Mapping[str, object]
 
 MAX_RULE_SETS = 4096
 TAKEN_NAMES = (*JOB_COLUMNS, "metric", "group", *Estimate._fields)
-COMMA = re.compile("[,，]")
 THOUSANDS = re.compile(r"(\d+,0\d\d|(?<![\d.])[1-9],\d{3})(?!\d)")  # like 12,000 or 1,500, but not 50,500
 MAX_CAUSES = 4
 

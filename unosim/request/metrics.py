@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from unosim.errors import InputError, join_words, near_miss, quoted
-from unosim.reading import one_or_many, plain_name
+from unosim.reading import COMMA, one_or_many, plain_name
 from unosim.reading.numbers import whole_number
 from unosim.request.options import MAX_GAMES, Count
 from unosim.run.job import Job, features_of
@@ -85,7 +85,7 @@ class SweepView(NamedTuple):
 
 def metrics_named(metric: str | Iterable[str] | None) -> list[str]:
     lists = () if metric is None else one_or_many(metric)
-    names = [name.strip() for typed in lists for name in re.split("[,，]", str(typed)) if name.strip()]
+    names = [name.strip() for typed in lists for name in COMMA.split(str(typed)) if name.strip()]
     if metric is not None and not names:
         raise InputError("`metric` names no metric. Write it like `minutes_p90` or `turns,win_rate_by_player:mia`.")
     return names

@@ -8,7 +8,7 @@ import numpy as np
 from rich.text import Text
 
 from unosim.errors import InputError, near_miss_or_list, quoted
-from unosim.reading import one_or_many, plain_name
+from unosim.reading import COMMA, one_or_many, plain_name
 from unosim.reporting.replay import WIDTH, commentary_lines
 from unosim.reporting.replay.rows import COLUMNS, EMPTY, EVENTS, Columns, EventRows
 from unosim.request.arguments import Progress
@@ -80,7 +80,7 @@ class Replay:
     def _rows(self, only: str | Iterable[str] | None) -> EventRows:
         if only is None:
             return EventRows(self._first.job)
-        typed = (name for listed in one_or_many(only) for name in str(listed).replace("，", ",").split(","))
+        typed = (name for listed in one_or_many(only) for name in COMMA.split(str(listed)))
         if not (names := [plain_name(name.strip()) for name in typed if name.strip()]):
             raise InputError("`only` names no event. Write it like `laid,drew`.")
         for name in names:

@@ -12,7 +12,7 @@ from typing import Any
 from unosim.cards.deck import GROUPS, MAX_CARDS, MAX_COLOURS, MAX_KINDS, Card
 from unosim.cards.effects import MAX_EFFECTS, MAX_NUMBER, SAME_COLOUR, Action, Effect
 from unosim.errors import InputError, KeyMistake, RulesConflict, near_miss, quoted
-from unosim.reading import bundled, plain_name, plain_signs
+from unosim.reading import COMMA, bundled, plain_name, plain_signs
 from unosim.reading.toml import read_toml
 from unosim.rules.effects import BLACK_ONLY, check_together, check_when_drawn, effect_text, read_effect, with_amount
 from unosim.rules.values import MAX_TEXT, Key, ListKey, TextKey, Value
@@ -34,7 +34,7 @@ def as_word(name: str) -> str:
 
 
 def _tidy_effects(check: Callable[[Sequence[Effect]], None], texts: Sequence[str]) -> tuple[str, ...]:
-    effects = [read_effect(effect) for text in texts for effect in re.split("[,，]", text) if effect.strip()]
+    effects = [read_effect(effect) for text in texts for effect in COMMA.split(text) if effect.strip()]
     check(effects)
     return tuple(effect_text(effect, as_written=True) for effect in effects)
 

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TypeAlias
 
 from unosim.errors import InputError, join_words, near_miss, quoted
-from unosim.reading import QUOTES, plain_name
+from unosim.reading import COMMA, QUOTES, plain_name
 from unosim.reading.numbers import whole_number
 
 Value: TypeAlias = bool | int | str | tuple[str, ...]
@@ -135,7 +135,7 @@ class ListKey(Key):
         return "a list of texts"
 
     def read(self, written: object) -> tuple[str, ...]:
-        items = [item for item in re.split("[,，]", written) if item.strip()] if isinstance(written, str) else written
+        items = [item for item in COMMA.split(written) if item.strip()] if isinstance(written, str) else written
         if not isinstance(items, list | tuple):
             raise InputError(f"`{self.name}` must be {self.allowed} in square brackets, not {quoted(_as_text(items))}.")
         if odd := [item for item in items if not isinstance(item, str)]:

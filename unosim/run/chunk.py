@@ -19,7 +19,7 @@ from unosim.rules.keys import Restriction
 from unosim.run.functions import has_functions, interviewer_at, raise_failure, seat_functions
 from unosim.run.job import Job
 from unosim.run.learners import seat_learners
-from unosim.run.machine_code import engine as engine
+from unosim.run.machine_code import engine
 from unosim.run.tally import NONE, Integers, Tally
 
 Answers: TypeAlias = NDArray[np.int16]

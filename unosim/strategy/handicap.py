@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from unosim.cards.deck import MAX_CARDS
 from unosim.errors import InputError, near_miss_or_list, quoted
-from unosim.reading import named_entries, one_or_many, plain_signs
+from unosim.reading import COMMA, named_entries, one_or_many, plain_signs
 from unosim.reading.numbers import whole_number
 from unosim.rules.keys import Rules
 from unosim.rules.seats import why_not_seated
@@ -41,7 +41,7 @@ def _entries(handicap: HandicapLike) -> Iterator[tuple[str, object]]:
     for text in one_or_many(handicap):
         if not isinstance(text, str):
             raise InputError(f"A handicap is text like {EXAMPLE}, or a dict of players, not {quoted(handicap)}.")
-        for entry in filter(str.strip, re.split("[,，]", text)):
+        for entry in filter(str.strip, COMMA.split(text)):
             if not (match := re.fullmatch(r"(.*\S)\s*[=＝](.*)", entry.strip())):
                 raise InputError(f"A handicap gives players cards fewer or more, like {EXAMPLE}, not {quoted(entry)}.")
             yield match[1], match[2]

@@ -8,7 +8,7 @@ from enum import IntEnum
 from typing import TypeAlias
 
 from unosim.errors import InputError, near_miss, quoted
-from unosim.reading import named_entries, one_or_many, plain_name
+from unosim.reading import COMMA, named_entries, one_or_many, plain_name
 from unosim.rules.seats import MAX_PLAYERS, MIN_PLAYERS
 from unosim.strategy.script import Strategy, StrategyLike, find_strategy
 
@@ -67,7 +67,7 @@ def read_seats(seats: SeatsLike, seating: Seating, find: Finder = find_strategy)
     """
     if isinstance(seats, set | frozenset):
         raise InputError("The seats have an order, and a set has none. Give them as a list.")
-    entries = re.split("[,，]", seats) if isinstance(seats, str) else named_entries(seats) or list(one_or_many(seats))
+    entries = COMMA.split(seats) if isinstance(seats, str) else named_entries(seats) or list(one_or_many(seats))
     if not MIN_PLAYERS <= len(entries) <= MAX_PLAYERS:
         raise InputError(
             f"A game has {MIN_PLAYERS} to {MAX_PLAYERS} players, and the seats list {len(entries)}. "

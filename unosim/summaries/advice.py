@@ -80,7 +80,7 @@ def bluff_rate(record: RunRecord) -> Estimate:
 def _wins(job: Job, start: Start, tally: Tally) -> Wins:
     team = range(start.seat % job.teams, job.players, job.teams)
     wins = tally.batches[:, COLUMNS["wins_by_seat"]][:, team].sum(axis=1)
-    games = tally.by_batch("won") + tally.by_batch("void") + tally.by_batch("unfinished")
+    games = tally.played_by_batch
     return Wins(wins, games, _widened(start, share(int(wins.sum()), tally.played), wins, games).within(0, 1))
 
 

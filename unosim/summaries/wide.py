@@ -1,10 +1,9 @@
 """Any command's figures as one wide table, with a column for each metric."""
 
-import re
 from collections.abc import Iterable, Sequence
 
 from unosim.errors import InputError
-from unosim.reading import one_or_many
+from unosim.reading import COMMA, one_or_many
 from unosim.request.metrics import MetricChoice, read_metric
 from unosim.stats.figures import ALL, DRAMA_METRICS
 from unosim.stats.intervals import Estimate
@@ -43,7 +42,7 @@ def naming(row: Row) -> Row:
 
 def read_figures(typed: Iterable[object], rows: Sequence[Row]) -> list[MetricChoice]:
     """Return each figure that is named. A metric without a group stands for all of its groups."""
-    names = [name for item in typed for listed in one_or_many(item) for name in re.split("[,，]", str(listed))]
+    names = [name for item in typed for listed in one_or_many(item) for name in COMMA.split(str(listed))]
     on_offer = list(dict.fromkeys(map(figure_of, rows)))
     choices = [read_metric("metric", name, on_offer) for name in names if name.strip()]
     if not choices:
