@@ -12,16 +12,16 @@ if TYPE_CHECKING:
     from unosim.advice import advise as advise
     from unosim.errors import InputError as InputError
     from unosim.experiments.balance import balance as balance
-    from unosim.experiments.compare import compare as compare
     from unosim.experiments.folders import load as load
     from unosim.experiments.folders import resume as resume
     from unosim.experiments.learn import learn as learn
     from unosim.experiments.replay import replay as replay
     from unosim.experiments.report import report as report
-    from unosim.experiments.simulate import match as match
-    from unosim.experiments.simulate import simulate as simulate
+    from unosim.experiments.runs import compare as compare
+    from unosim.experiments.runs import match as match
+    from unosim.experiments.runs import simulate as simulate
+    from unosim.experiments.runs import tournament as tournament
     from unosim.experiments.sweep import sweep as sweep
-    from unosim.experiments.tournament import tournament as tournament
     from unosim.experiments.tune import tune as tune
     from unosim.experiments.worth import worth as worth
     from unosim.results.description import describe as describe
@@ -32,8 +32,10 @@ if TYPE_CHECKING:
 
 __version__ = RELEASE
 
-_IN_OWN_FILES = ("balance", "compare", "learn", "replay", "report", "simulate", "sweep", "tournament", "tune", "worth")
-_HOMES = {name: f"experiments.{name}" for name in _IN_OWN_FILES} | {
+_IN_OWN_FILES = ("balance", "learn", "replay", "report", "sweep", "tune", "worth")
+_RUNS = ("compare", "match", "simulate", "tournament")
+_HOMES = {name: f"experiments.{name}" for name in _IN_OWN_FILES} | dict.fromkeys(_RUNS, "experiments.runs")
+_HOMES |= {
     "InputError": "errors",
     "PASS": "strategy.function",
     "Strategy": "strategy.script",
@@ -41,7 +43,6 @@ _HOMES = {name: f"experiments.{name}" for name in _IN_OWN_FILES} | {
     "compiled": "strategy.function",
     "describe": "results.description",
     "load": "experiments.folders",
-    "match": "experiments.simulate",
     "plot": "results.plots",
     "resume": "experiments.folders",
 }

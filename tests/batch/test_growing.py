@@ -11,7 +11,7 @@ import pytest
 import unosim
 from tests.batch.helpers import Interruption, assert_same, assert_same_frame, interrupt, snapshot
 from tests.batch.kept import COUNT, GRID
-from unosim.experiments.playing import execution
+from unosim.experiments import playing
 from unosim.store import schema
 
 OUT = Path("out")
@@ -66,13 +66,13 @@ STEPS = {
 @pytest.fixture
 def dealt(monkeypatch):
     """The size of each range of games that is played."""
-    sizes, play = [], execution.play
+    sizes, play = [], playing.play
 
     def counting(ranges, *rest):
         sizes.extend(map(len, ranges.values()))
         return play(ranges, *rest)
 
-    monkeypatch.setattr(execution, "play", counting)
+    monkeypatch.setattr(playing, "play", counting)
     return sizes
 
 

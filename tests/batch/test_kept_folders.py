@@ -13,7 +13,7 @@ import unosim
 from tests.batch.helpers import assert_same_frame
 from tests.batch.kept import COUNT, REQUESTS, TABLES
 from tests.report.pages import text_of
-from unosim.experiments.playing.execution import execute
+from unosim.experiments.playing import execute
 from unosim.request.arguments import Setup
 from unosim.results.base import record_of
 from unosim.stats.metrics import COUNTED_METRICS

@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 import unosim
-from unosim.request.precision import look_at_or_after
+from unosim.summaries.commands import look_at_or_after
 
 NEVER_WON = "limits.turns=1"
 

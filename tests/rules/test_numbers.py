@@ -9,9 +9,16 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from unosim import InputError, Strategy
-from unosim.request.combinations import read_grid
-from unosim.request.options import read_games, read_margin, read_players, read_seed, read_slot, read_threads
-from unosim.request.precision import read_precision
+from unosim.request.grid import read_grid
+from unosim.request.options import (
+    read_games,
+    read_margin,
+    read_players,
+    read_precision,
+    read_seed,
+    read_slot,
+    read_threads,
+)
 from unosim.rules.effects import read_effect
 from unosim.rules.expression import parse_rules
 from unosim.strategy.handicap import read_handicap

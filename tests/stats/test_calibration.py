@@ -7,14 +7,14 @@ import numpy as np
 import pytest
 
 from tests.stats.pools import ARMS, RESAMPLES, SIZE, Pool, job, resampled
+from unosim.request.options import read_precision
 from unosim.request.plan import Plan
-from unosim.request.precision import look_at_or_after, read_precision
 from unosim.run.tally import Tally
 from unosim.stats import intervals
 from unosim.stats.differences import differences
 from unosim.stats.figures import figures
 from unosim.stats.verdicts import Verdict, judge
-from unosim.summaries.commands import StopRule
+from unosim.summaries.commands import StopRule, look_at_or_after
 from unosim.summaries.contrasts import against_baseline, contrast, judge_changes
 
 QUANTILES = ("turns_p50", "turns_p90", "turns_p99")
@@ -29,7 +29,7 @@ def rng():
 
 @pytest.fixture
 def early_looks(monkeypatch):
-    monkeypatch.setattr("unosim.request.precision.FIRST_LOOK", FIRST_LOOK)
+    monkeypatch.setattr("unosim.summaries.commands.FIRST_LOOK", FIRST_LOOK)
 
 
 def contrasted(pools, blocks, games, rng, metrics=None):

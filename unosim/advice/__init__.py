@@ -11,7 +11,7 @@ from unosim.advice.start import dealable, legal_moves, playing_on
 from unosim.advice.terminal import AdviceDetails
 from unosim.advice.typed import TypedPosition, read_position
 from unosim.errors import InputError, notify, quoted
-from unosim.experiments.playing.execution import play_until
+from unosim.experiments.playing import play_until
 from unosim.experiments.replay import watch_game
 from unosim.reading.numbers import whole_number
 from unosim.request.arguments import HandicapLike, Progress, RulesLike, SeatsLike, Setup

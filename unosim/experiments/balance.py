@@ -9,13 +9,11 @@ from unosim.errors import InputError, join_words, notify, quoted
 from unosim.experiments.balancing.contest import Contest
 from unosim.experiments.balancing.search import play_final, search
 from unosim.experiments.balancing.space import MAX_DEALS, Space
-from unosim.experiments.playing.execution import tell_shortcomings
-from unosim.experiments.playing.racing import Arena
+from unosim.experiments.playing import Arena, tell_shortcomings
 from unosim.reporting.topics.balance import rule_file_text, stopped_notice
 from unosim.request.arguments import HandicapLike, Progress, Request, RulesLike, SeatsLike, read_request
-from unosim.request.combinations import ToggleLike, VaryLike, read_grid, seat_combinations
 from unosim.request.goals import Goal, TargetLike, read_goal, split_targets
-from unosim.request.grid import Grid
+from unosim.request.grid import Grid, ToggleLike, VaryLike, read_grid, seat_combinations
 from unosim.request.jobs import idle_notices
 from unosim.request.metrics import figures_on_offer
 from unosim.request.options import AnyPath, ClusterLike, Count, Players, SlotLike, read_switch

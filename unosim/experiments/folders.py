@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from unosim.errors import InputError, notify, quoted
-from unosim.experiments.playing.execution import execute
+from unosim.experiments.playing import execute
 from unosim.request.arguments import Progress, Setup
 from unosim.request.options import AnyPath, ClusterLike, Count, read_count
 from unosim.request.plan import Plan

@@ -5,7 +5,7 @@ import os
 from dataclasses import replace
 
 from unosim.errors import InputError, notify
-from unosim.experiments.playing.execution import execute
+from unosim.experiments.playing import execute
 from unosim.request.arguments import Progress, Setup, read_request
 from unosim.request.jobs import idle_notices
 from unosim.request.options import Count, Players, read_threads
@@ -19,7 +19,7 @@ from unosim.run.practised import cannot_practise, check_decks, practice_table
 from unosim.store.output_file import MARK, OutputFile
 from unosim.strategy.policy import policy_content
 from unosim.strategy.script import DEFAULT_STRATEGY, LEARNED, StrategyLike, find_strategy, playing_by
-from unosim.summaries.habits import watch_habits
+from unosim.summaries.practised import watch_habits
 
 MIN_TEST_GAMES, MAX_TEST_GAMES = 2_000, 200_000
 

@@ -6,8 +6,7 @@ from itertools import permutations
 
 from unosim.errors import notify
 from unosim.experiments.balancing.search import even_handicap
-from unosim.experiments.playing.execution import play_until
-from unosim.experiments.playing.racing import Arena
+from unosim.experiments.playing import Arena, play_until
 from unosim.request.arguments import Progress, Setup
 from unosim.request.jobs import idle_notices
 from unosim.request.options import read_threads
@@ -19,11 +18,12 @@ from unosim.run.practised import practised
 from unosim.run.schedule import Workers
 from unosim.run.tally import Tally
 from unosim.summaries.commands import Group, StopRule
-from unosim.summaries.habits import Habit, watch_habits
 from unosim.summaries.practised import (
     MAX_PRACTISED_GAMES,
     MIN_GAMES_FOR_PRACTICE,
+    Habit,
     drags_by_stalling,
+    watch_habits,
     with_forced_play,
     with_practised_tables,
 )

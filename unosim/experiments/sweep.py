@@ -4,10 +4,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from unosim.errors import InputError, join_words, notify, quoted
-from unosim.experiments.playing.execution import execute
+from unosim.experiments.playing import execute
 from unosim.request.arguments import HandicapLike, Progress, RulesLike, SeatsLike, read_request
-from unosim.request.combinations import MAX_RULE_SETS, ToggleLike, VaryLike, read_grid, seat_combinations
-from unosim.request.grid import Grid
+from unosim.request.grid import MAX_RULE_SETS, Grid, ToggleLike, VaryLike, read_grid, seat_combinations
 from unosim.request.metrics import is_of_cards, metrics_named, read_view
 from unosim.request.options import USUAL_MARGIN, AnyPath, ClusterLike, Count, Players, PrecisionLike, SlotLike
 from unosim.request.plan import SweepDetails

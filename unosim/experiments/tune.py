@@ -8,8 +8,7 @@ from dataclasses import replace
 from typing import TypeAlias
 
 from unosim.errors import InputError, notify, printable, quoted
-from unosim.experiments.playing.execution import tell_shortcomings
-from unosim.experiments.playing.racing import Arena, doubling, race
+from unosim.experiments.playing import Arena, doubling, race, tell_shortcomings
 from unosim.request.arguments import Progress, RulesLike, read_request
 from unosim.request.jobs import idle_notices
 from unosim.request.options import AnyPath, Count, Players

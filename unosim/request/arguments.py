@@ -1,20 +1,20 @@
 """Reading the arguments that the public functions share: who plays, how much, and where. Their types are here too."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass, fields
-from typing import Any, TypeAlias
+from typing import Any
 
 from unosim.errors import InputError, join_words, notify, quoted
 from unosim.request import options
 from unosim.request.jobs import read_lineups
-from unosim.request.options import USUAL_MARGIN, AnyPath, ClusterLike, Count
+from unosim.request.options import USUAL_CAP, USUAL_MARGIN, AnyPath, ClusterLike, Count, Precision, read_precision
 from unosim.request.plan import ComparisonDetails, Plan
-from unosim.request.precision import USUAL_CAP, Precision, read_precision
 from unosim.rules.expression import RuleSet
 from unosim.rules.parts import RulesLike as RulesLike
 from unosim.run.cluster import cluster_workers, read_cluster
 from unosim.run.job import Job
+from unosim.run.practice import Progress as Progress
 from unosim.run.schedule import Threads, Workers
 from unosim.stats.figures import Slot
 from unosim.strategy.handicap import HandicapLike as HandicapLike
@@ -22,8 +22,6 @@ from unosim.strategy.handicap import why_not_dealt
 from unosim.strategy.lineup import Lineup
 from unosim.strategy.lineup import SeatsLike as SeatsLike
 from unosim.strategy.script import DEFAULT_STRATEGY
-
-Progress: TypeAlias = Callable[[int, int], None]
 
 
 @dataclass(frozen=True)

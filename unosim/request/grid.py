@@ -1,12 +1,24 @@
-"""A sweep's grid: what is toggled and varied, its combinations, and which of them show each change's effect."""
+"""The grid that `toggle` and `vary` span: its combinations, which can be played, and which show each effect."""
 
 import itertools
 import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeAlias
 
-from unosim.rules.values import Value, spelt
+from unosim.errors import InputError, UnplayableRules, join_words, quoted
+from unosim.reading import COMMA, QUOTES, one_or_many
+from unosim.reading.numbers import RANGE, as_typed, whole_numbers
+from unosim.rules.expression import RuleSet, parse_rules
+from unosim.rules.keys import find_key
+from unosim.rules.parts import EQUALS, RulesLike, is_built_in, read_parts
+from unosim.rules.values import Key, ListKey, Value, spelt
+from unosim.run.job import JOB_COLUMNS
+from unosim.stats.intervals import Estimate
+from unosim.strategy.handicap import why_not_dealt
+from unosim.strategy.lineup import Lineup
 
 Combination: TypeAlias = tuple[Value | None, ...]
 """A combination has a value for each factor."""
@@ -91,3 +103,149 @@ def _around(factor: Factor, context: str) -> Sequence[Value | None]:
     if context == AVERAGE:
         return factor.values
     return [True] if context == LAST and factor.toggled else [factor.unchanged]
+
+
+ToggleLike: TypeAlias = RulesLike | Iterable[RulesLike]
+VaryLike: TypeAlias = str | Iterable[str] | Mapping[str, object]
+
+MAX_RULE_SETS = 4096
+TAKEN_NAMES = (*JOB_COLUMNS, "metric", "group", *Estimate._fields)
+THOUSANDS = re.compile(r"(\d+,0\d\d|(?<![\d.])[1-9],\d{3})(?!\d)")  # like 12,000 or 1,500, but not 50,500
+MAX_CAUSES = 4
+
+
+def read_grid(base: RuleSet, toggle: ToggleLike | None, vary: VaryLike | None) -> Grid:
+    """Varied keys come after the toggles, so that they always have the value in their column."""
+    toggles = dict(map(_read_toggle, _split(toggle)))
+    factors = [Factor(name, True, (False, True), False) for name in toggles]
+    toggled_keys = set().union(*toggles.values())
+    for name, values in _read_varied(() if vary is None else vary).items():
+        base_value = base.rules.value(name)
+        listed = base_value in values and name not in toggled_keys
+        factors.append(Factor(name, False, values, base_value if listed else None))
+    return Grid(tuple(factors))
+
+
+def _split(toggle: ToggleLike | None) -> Iterator[RulesLike]:
+    for entry in () if toggle is None else one_or_many(toggle):
+        if isinstance(entry, str) and not os.path.lexists(entry):
+            yield from (name for name in COMMA.split(entry) if name.strip())
+        elif isinstance(entry, str | os.PathLike | Mapping):
+            yield entry
+        else:
+            raise InputError(f"`toggle` lists house rules or rule files, like `stacking`, not {quoted(entry)}.")
+
+
+def _read_toggle(typed: RulesLike) -> tuple[str, set[str]]:
+    """Return a toggle's name, and the keys that it sets."""
+    if not (parts := read_parts(typed)):
+        raise InputError("`toggle` has a dict that sets no key.")
+    for part in parts:
+        if part.base:
+            raise InputError(
+                f"{quoted(part.name)} cannot be toggled: it {part.base_in_words}, so it would undo every other toggle."
+            )
+    name = "+".join(part.name for part in parts)
+    return f"./{name}" if name in TAKEN_NAMES else name, {key for part in parts for key in part.keys}
+
+
+def _read_varied(vary: VaryLike) -> dict[str, list[Value]]:
+    entries = vary.items() if isinstance(vary, Mapping) else map(_key_and_values, one_or_many(vary))
+    varied: dict[str, list[Value]] = {}
+    for name, listed in entries:
+        if is_built_in(str(name)):
+            raise InputError(f"{quoted(name)} is not a key, so it has no values to `vary`. Give it to `toggle`.")
+        key = find_key(str(name))
+        if isinstance(key, ListKey):
+            raise key.refuse_in_expression()
+        if key.name in varied:
+            raise InputError(f"`vary` names `{key.name}` twice. List all of its values once, with commas between.")
+        if isinstance(listed, str):
+            listed = _read_list(key.name, listed)
+        expanded = (value for entry in one_or_many(listed) for value in _expanded(key, entry))
+        values = list(itertools.islice(expanded, MAX_RULE_SETS + 1))
+        if len(values) > MAX_RULE_SETS:
+            raise InputError(f"`vary` takes at most {MAX_RULE_SETS:,} values for a key, and `{key.name}` has more.")
+        varied[key.name] = list(dict.fromkeys(map(key.read, values)))
+        if not varied[key.name]:
+            raise InputError(f"`vary` gives `{key.name}` no value: list some, each {key.allowed}.")
+    return varied
+
+
+def _expanded(key: Key, entry: object) -> Iterable[object]:
+    """Return the numbers of a range such as `2-8` or `0-20:5`. Anything else is one value."""
+    if key.kind is int and isinstance(entry, str) and RANGE.fullmatch(text := as_typed(entry).strip(QUOTES)):
+        return whole_numbers(key.name, text, key.low, key.high)
+    return [entry]
+
+
+def _read_list(key: str, text: str) -> list[str]:
+    if thousands := THOUSANDS.search(as_typed(text)):
+        raise InputError(
+            f"`vary` has {quoted(thousands[0])} for `{key}`, which could be one number or two. "
+            "Write one number without its comma, or two with the larger first."
+        )
+    return [value for value in COMMA.split(text) if value.strip()]
+
+
+def _key_and_values(typed: object) -> tuple[str, str]:
+    key, *values = EQUALS.split(str(typed))
+    if len(values) != 1:
+        raise InputError(f"`vary` is written like `deal.cards=5,7`, once for each key, not {quoted(typed)}.")
+    return key, values[0]
+
+
+def seat_combinations(
+    base: RuleSet, grid: Grid, combinations: Sequence[Combination], lineups: Sequence[Lineup]
+) -> tuple[dict[Combination, tuple[RuleSet, list[Lineup]]], list[str]]:
+    """Return each playable combination with the line-ups that it seats, and why the rest are skipped."""
+    rule_sets, seated = {}, {}
+    skipped: dict[str, list[str]] = {}  # the rule sets, by cause
+    for combination in combinations:
+        parts, name = grid.parts(combination), grid.expression(base.name, combination)
+        try:
+            rule_sets[combination] = parse_rules(" + ".join(parts), on=base) if parts else replace(base, notices=())
+        except UnplayableRules as conflict:
+            skipped.setdefault(f" cannot be played. {conflict.cause}", []).append(name)
+    on_parts = (notice for notice in base.notices if notice not in base.surprises)
+    notices = (*on_parts, *_always_idle(grid, rule_sets), *_surprises(rule_sets))
+    for combination, rule_set in rule_sets.items():
+        causes = [why_not_dealt(rule_set.rules, lineup) for lineup in lineups]
+        if fitting := [lineup for lineup, why in zip(lineups, causes, strict=True) if not why]:
+            seated[combination] = replace(rule_set, notices=notices), fitting
+        counts = [str(len(lineup.strategies)) for lineup, why in zip(lineups, causes, strict=True) if why]
+        if counts:
+            why = next(filter(None, causes))
+            skipped.setdefault(f" cannot seat {join_words(counts, 'or')} players: {why}.", []).append(rule_set.name)
+    return seated, _in_short(skipped)
+
+
+def _always_idle(grid: Grid, rule_sets: Mapping[Combination, RuleSet]) -> list[str]:
+    """Return a notice for each change that does nothing in any combination."""
+    notices = []
+    for at, factor in enumerate(grid.factors):
+        for value in (value for value in factor.values if value != factor.unchanged):
+            found = [
+                rule_set.notice_on(factor.part(value))
+                for combination, rule_set in rule_sets.items()
+                if combination[at] == value
+            ]
+            notices += found[:1] if all(found) else []
+    return notices
+
+
+def _surprises(rule_sets: Mapping[Combination, RuleSet]) -> list[str]:
+    """Return the first few surprises among the combinations that were asked for."""
+    asked_for = (rule_set for combination, rule_set in rule_sets.items() if None not in combination)
+    return list(dict.fromkeys(notice for rule_set in asked_for for notice in rule_set.surprises))[:MAX_CAUSES]
+
+
+def _in_short(skipped: Mapping[str, Sequence[str]]) -> list[str]:
+    sentences = [
+        quoted(first) + cause + (f" The same goes for {len(more):,} more." if more else "")
+        for cause, (first, *more) in skipped.items()
+    ]
+    if len(sentences) <= MAX_CAUSES:
+        return sentences
+    rest = sum(map(len, list(skipped.values())[MAX_CAUSES - 1 :]))
+    return [*sentences[: MAX_CAUSES - 1], f"{rest:,} more rule sets, at some or all player counts, for other causes."]

@@ -3,11 +3,12 @@
 import os
 import re
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from unosim.engine.tallies.sheet import LONGEST_SLOT
 from unosim.errors import InputError, quoted
-from unosim.reading import one_or_many
+from unosim.reading import named_entries, one_or_many, plain_name
 from unosim.reading.numbers import (
     DECIMAL,
     RANGE_SIGN,
@@ -34,6 +35,7 @@ MAX_MATCHES = 10**10
 MAX_SAVED_GAMES = 10**9
 MAX_SEED = 2**63 - 1
 MAX_THREADS = 1024
+USUAL_CAP = 10**9  # games, with a `precision`
 USUAL_MARGIN = "2%"
 ALL_PLAYERS = tuple(range(MIN_PLAYERS, MAX_PLAYERS + 1))
 
@@ -112,3 +114,36 @@ def read_count(games: Count | None, matches: Count | None, usual: int) -> int:
     if games is not None:
         raise InputError("Give `games` for single games or `matches` for whole matches, not both.")
     return whole_number("matches", matches, 1, MAX_MATCHES)
+
+
+@dataclass(frozen=True)
+class Precision:
+    metric: str
+    half_width: float
+    relative: bool
+
+    def __str__(self) -> str:
+        return (
+            f"{self.metric}={100 * self.half_width:.12g}%" if self.relative else f"{self.metric}={self.half_width:.12g}"
+        )
+
+
+def read_precision(precision: PrecisionLike | None) -> tuple[Precision, ...]:
+    """
+    >>> [str(target) for target in read_precision("win-rate = 0.0005, turns=0.1%")]
+    ['win_rate=0.0005', 'turns=0.1%']
+    """
+    if precision is None:
+        return ()
+    if (entries := named_entries(precision)) is not None:
+        precision = [f"{metric}={width}" for metric, width in entries]
+    texts = one_or_many(precision)
+    return tuple(_target(piece) for text in texts for piece in re.split(r",(?![0-9])", as_typed(text)))
+
+
+def _target(typed: str) -> Precision:
+    metric, equals, width = (part.strip() for part in typed.partition("="))
+    if not equals:
+        raise InputError(f"`precision` is written like `win_rate=0.0005` or `turns=0.1%`, not {quoted(typed)}.")
+    number = positive_number("precision", width.removesuffix("%"), "`win_rate=0.0005` or `turns=0.1%`")
+    return Precision(plain_name(metric), number / 100 if width.endswith("%") else number, width.endswith("%"))

@@ -6,9 +6,9 @@ from functools import cached_property
 from typing import Any
 
 from unosim.engine.tallies.counts import Feature
-from unosim.request.grid import Factor, Grid
+from unosim.request.grid import Combination, Factor, Grid
 from unosim.request.metrics import SweepView
-from unosim.request.precision import Precision
+from unosim.request.options import Precision
 from unosim.run.job import Job, features_of
 from unosim.stats.figures import Slot
 
@@ -33,6 +33,19 @@ class SweepDetails:
     margin: float
     view: SweepView = field(default_factory=SweepView, compare=False)
     """People are shown these figures and rule sets. It changes no row, so a folder does not keep it."""
+
+    def name_of(self, combination: Combination) -> str:
+        return self.grid.expression(self.base, combination)
+
+    @property
+    def baseline(self) -> str:
+        """The name of the combination that changes nothing, which spells out the keys that are varied."""
+        return self.name_of(tuple(factor.unchanged for factor in self.grid.factors))
+
+    @cached_property
+    def combinations(self) -> dict[str, Combination]:
+        """The combinations that were asked for, by the name of their rule set."""
+        return {self.name_of(combination): combination for combination in self.grid.combinations()}
 
 
 @dataclass(frozen=True)

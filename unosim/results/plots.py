@@ -18,7 +18,6 @@ from unosim.stats.intervals import Estimate
 from unosim.stats.verdicts import Verdict
 from unosim.store.output_file import MARK, MARKUP_MARK, OutputFile
 from unosim.summaries.record import Row, RunRecord
-from unosim.summaries.runs import histogram_column, job_figures
 from unosim.summaries.sweeps import effect_findings
 from unosim.summaries.wide import figure_rows, read_figures
 from unosim.wording.labels import metric_name, short_cause, worth_names
@@ -220,13 +219,13 @@ def _bars(marks: Sequence[Mark], label: str, par: float | None, ax: "Axes | None
 
 def _distribution(record: RunRecord, metric: str, players: int, ax: "Axes | None") -> "Axes":
     """Draw one table's histogram, or for several the share of games that reach each value."""
-    metric, (column, unit) = plain_name(str(metric)), histogram_column(record, metric)
+    metric, (column, unit) = plain_name(str(metric)), record.histogram_column(metric)
     jobs = [job for job, tally in record.tallies.items() if job.players == players and tally.total("won")]
     if not jobs:
         raise InputError(f"With {players} players no game was won, so there is no `{metric}` to draw.")
     label, things = f"{capital(metric_name(metric))} in a {jobs[0].thing}", jobs[0].things
     if len(jobs) == 1:
-        figures = {it.metric: it.value.estimate for it in job_figures(record, jobs[0]) if known(it.value)}
+        figures = {it.metric: it.value.estimate for it in record.figures(jobs[0]) if known(it.value)}
         drawn = histogram(
             record.tallies[jobs[0]].histogram(column), label, things, figures.get(f"{metric}_p90"), unit, ax
         )

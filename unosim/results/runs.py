@@ -7,7 +7,7 @@ from unosim.results.base import Summarised, frame
 from unosim.run.job import JOB_COLUMNS
 from unosim.stats.figures import ALL
 from unosim.stats.worth import WORTH, WORTH_PRACTISED
-from unosim.summaries import runs, sweeps
+from unosim.summaries import sweeps
 from unosim.summaries.commands import is_complete
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ class Results(Summarised):
 
     def histogram(self, metric: str = "turns") -> "pd.DataFrame":
         """Count the won games, or finished matches, at each value. Those past the last bin have the value `inf`."""
-        rows = runs.histogram_rows(self._record, metric)
+        rows = self._record.histogram_rows(metric)
         return self._labelled(frame(rows, [*JOB_COLUMNS, "value", "count", "share"]))
 
     def extremes(self) -> "pd.DataFrame":
@@ -30,7 +30,7 @@ class Results(Summarised):
         rows = (
             {**job.columns, "metric": metric, "value": value, thing: number}
             for job in self._record.tallies
-            for metric, (value, number) in runs.job_extremes(self._record, job).items()
+            for metric, (value, number) in self._record.extremes(job).items()
         )
         return self._labelled(frame(rows, [*JOB_COLUMNS, "metric", "value", thing]))
 
@@ -89,7 +89,7 @@ class Sweep(Results):
             places = {name: place for place, name in enumerate(sweeps.best_first(self._record, chosen[0]))}
             rows = rows[rows["rules"].map(places) < (view.best or len(places))]
             rows = rows.sort_values("rules", key=lambda names: names.map(places), kind="stable")
-        return rows.drop(columns=[factor.name for factor in sweeps.sweep_grid(self._record).factors])
+        return rows.drop(columns=[factor.name for factor in self._record.plan.sweep.grid.factors])
 
 
 class CardWorth(Results):

@@ -13,9 +13,8 @@ from unosim.engine.tallies.counts import Feature
 from unosim.errors import InputError, quoted
 from unosim.reading import bundled
 from unosim.release import ENGINE, RELEASE
-from unosim.request.options import MAX_GAMES, MAX_SEED, read_slot
+from unosim.request.options import MAX_GAMES, MAX_SEED, Precision, read_slot
 from unosim.request.plan import Plan, details_from_json, details_to_json
-from unosim.request.precision import Precision
 from unosim.rules.expression import RuleSet
 from unosim.rules.keys import Rules
 from unosim.run.job import Job

@@ -9,7 +9,6 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from unosim.errors import quoted
 from unosim.release import ENGINE
 from unosim.request.plan import Plan
-from unosim.request.precision import FIRST_LOOK
 from unosim.rules.keys import Rules
 from unosim.rules.values import Value, spelt
 from unosim.run.job import Job
@@ -20,6 +19,7 @@ from unosim.store.schema import TALLY_NAMES, Schema
 from unosim.strategy.language import Decision
 from unosim.strategy.relevance import Given
 from unosim.strategy.script import Strategy, deciders_of, lines_of, with_deciders, with_lines
+from unosim.summaries.commands import FIRST_LOOK
 
 MAX_NAMED = 3  # differences in a message
 

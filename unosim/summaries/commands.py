@@ -4,24 +4,25 @@ A stop rule sees only tallies, so a break in a run never moves its end.
 """
 
 import math
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
+from unosim.engine.tallies.sheet import BATCHES
+from unosim.request.options import Precision
 from unosim.request.plan import Plan
-from unosim.request.precision import Width, look_at_or_after, shortfall
 from unosim.run.job import Job
 from unosim.run.tally import Tally
 from unosim.stats.figures import Figure, FigureKind
 from unosim.stats.worth import hands_can_differ
-from unosim.summaries import advice, contrasts, runs, standings, sweeps, tournaments
+from unosim.summaries import advice, contrasts, standings, sweeps, tournaments
 from unosim.summaries.contrasts import against_baseline, contrast
 from unosim.summaries.practised import MAX_PRACTISED_GAMES, practised_tables
-from unosim.summaries.record import Row, RunRecord, Tallies
-from unosim.summaries.runs import plan_figures, worth_figures
+from unosim.summaries.record import Row, RunRecord, Tallies, plan_figures, run_rows, worth_figures, worth_rows
 
 Group: TypeAlias = tuple[Job, ...]
 """A group's jobs stop together."""
 
+FIRST_LOOK = 16_384
 MAX_USEFUL_GAMES = 2_000_000  # with `learned`, after which only the luck of practice is left in an interval
 
 
@@ -125,11 +126,11 @@ class Summary(NamedTuple):
 
 
 COMMANDS = {
-    "run": Summary(runs.run_rows),
-    "match": Summary(runs.run_rows),
+    "run": Summary(run_rows),
+    "match": Summary(run_rows),
     "compare": Summary(contrasts.comparison_rows, PairedStopRule),
     "sweep": Summary(sweeps.sweep_rows),
-    "worth": Summary(runs.worth_rows, WorthStopRule),
+    "worth": Summary(worth_rows, WorthStopRule),
     "balance": Summary(standings.balance_rows),
     "tournament": Summary(tournaments.tournament_rows),
     "learn": Summary(tournaments.tournament_rows),
@@ -148,3 +149,31 @@ def stop_rule_of(plan: Plan) -> StopRule:
 
 def is_complete(record: RunRecord) -> bool:
     return stop_rule_of(record.plan).is_complete(record.tallies)
+
+
+class Width(NamedTuple):
+    """This is how wide one figure's interval is, and the size that a percentage is taken of."""
+
+    metric: str
+    half_width: float
+    size: float
+
+
+def look_at_or_after(played: int) -> int:
+    """Looks are at fixed counts, each a quarter above the last, so where a run stops depends on its games alone."""
+    look = FIRST_LOOK
+    while look < played:
+        look = math.ceil(look * 5 / (4 * BATCHES)) * BATCHES
+    return look
+
+
+def shortfall(targets: Sequence[Precision], widths: Iterable[Width]) -> float:
+    """Return how many times too wide the worst interval is. 1 or less meets every target."""
+    worst = 0.0
+    for width in widths:
+        for target in targets:
+            if target.metric == width.metric and width.half_width != 0:
+                allowed = target.half_width * (abs(width.size) if target.relative else 1)
+                ratio = width.half_width / allowed if allowed else math.inf
+                worst = max(worst, math.inf if math.isnan(ratio) else ratio)
+    return worst

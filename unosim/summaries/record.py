@@ -1,15 +1,23 @@
 """The record of a run: what was asked for, and what was counted. Every table and finding is a function of it."""
 
 import functools
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+import math
+from collections.abc import Callable, Container, Iterator, Mapping
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 from weakref import WeakKeyDictionary
 
-from unosim.request.metrics import SweepView
+from unosim.engine.tallies.counts import COLUMNS
+from unosim.engine.tallies.sheet import BINS
+from unosim.errors import InputError, quoted
+from unosim.reading import plain_name
+from unosim.request.metrics import SweepView, metric_hint
 from unosim.request.plan import Plan
 from unosim.run.job import Job
-from unosim.run.tally import Tally
+from unosim.run.tally import NONE, Tally
+from unosim.stats.figures import DRAMA_METRICS, Figure, figures, metric_columns
+from unosim.stats.worth import WORTH, WORTH_PRACTISED, card_figures, figures_with_cards
+from unosim.summaries.practised import practised_tables
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -19,6 +27,9 @@ Tallies: TypeAlias = Mapping[Job, Tally]
 GamesReader: TypeAlias = Callable[[], "pd.DataFrame"]
 Analysis = TypeVar("Analysis")
 
+MAX_REMEMBERED = 10_000  # jobs whose figures stay in memory
+ON_REQUEST = ("within_slot_rate", *DRAMA_METRICS)
+
 
 @dataclass(frozen=True, eq=False)
 class RunRecord:
@@ -27,6 +38,7 @@ class RunRecord:
     """There is one for each job, in the order of the plan. They never change once they are in a record."""
     read_games: GamesReader | None = None
     """This gives the saved games, if there are any."""
+    _figures: dict[Job, list[Figure]] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
     def unplayed(cls, plan: Plan) -> "RunRecord":
@@ -41,6 +53,39 @@ class RunRecord:
         """So many games or matches were played, over all jobs."""
         return sum(tally.played for tally in self.tallies.values())
 
+    def figures(self, job: Job) -> list[Figure]:
+        """Return a job's figures without their batches, which only differences need."""
+        if job in self._figures:
+            return self._figures[job]
+        found = [figure._replace(batches=None) for figure in plan_figures(self.plan, job, self.tallies[job])]
+        if len(self._figures) < MAX_REMEMBERED:
+            self._figures[job] = found
+        return found
+
+    def extremes(self, job: Job) -> dict[str, tuple[float, int]]:
+        """Return each metric's highest value and the first game with it. `void` and `unfinished` have only a game."""
+        tally, found = self.tallies[job], {}
+        for metric, (column, unit) in metric_columns(job.matches, job.features).items():
+            value, number = tally.most[COLUMNS[column].start]
+            found[metric] = _in_units(value, unit), number
+        found |= {"void": (math.nan, tally.first_void), "unfinished": (math.nan, tally.first_unfinished)}
+        return {metric: (value, number) for metric, (value, number) in found.items() if number != NONE}
+
+    def histogram_column(self, metric: str) -> tuple[str, int]:
+        known = metric_columns(self.plan.matches, self.plan.features)
+        if (name := plain_name(str(metric))) not in known:
+            hint = metric_hint(name, known)
+            raise InputError(f"There is no histogram of {quoted(metric)}.{hint}")
+        return known[name]
+
+    def histogram_rows(self, metric: str) -> Iterator[Row]:
+        column, unit = self.histogram_column(metric)
+        for job, tally in self.tallies.items():
+            won = tally.total("won")
+            for value, count in zip(*(array.tolist() for array in tally.histogram(column)), strict=True):
+                shown = math.inf if value == BINS - 1 else _in_units(value, unit)
+                yield {**job.columns, "value": shown, "count": count, "share": count / won}
+
 
 def once_per_record(analyse: Callable[[RunRecord], Analysis]) -> Callable[[RunRecord], Analysis]:
     """Keep an answer for as long as its record lives, because a folder's summary and the output both ask for it."""
@@ -53,3 +98,36 @@ def once_per_record(analyse: Callable[[RunRecord], Analysis]) -> Callable[[RunRe
         return answers[record]
 
     return remembering
+
+
+def plan_figures(plan: Plan, job: Job, tally: Tally, only: Container[str] | None = None) -> list[Figure]:
+    """A report counts cards too, but has them in no row."""
+    source = figures_with_cards if plan.command in ("sweep", "balance") else figures
+    return source(job, tally, plan.slot, only, plan.features)
+
+
+def run_rows(record: RunRecord) -> Iterator[Row]:
+    for job in record.tallies:
+        columns = job.columns
+        yield from (columns | figure.row() for figure in record.figures(job))
+
+
+def _in_units(value: int, unit: int) -> float:
+    return value if unit == 1 else value / unit
+
+
+def worth_figures(plan: Plan, job: Job, tally: Tally) -> list[Figure]:
+    """A table of `learned` that was added to the plan gives only the worth, as `worth_practised`."""
+    if job.practises and job not in practised_tables(plan.jobs):
+        return [
+            figure._replace(metric=WORTH_PRACTISED) for figure in card_figures(job, tally) if figure.metric == WORTH
+        ]
+    return [*card_figures(job, tally), *figures(job, tally, plan.slot, ON_REQUEST)]
+
+
+def worth_rows(record: RunRecord) -> Iterator[Row]:
+    for job, table in practised_tables(record.tallies).items():
+        for played in filter(None, (job, table)):
+            yield from (
+                job.columns | figure.row() for figure in worth_figures(record.plan, played, record.tallies[played])
+            )

@@ -9,7 +9,7 @@ from unosim.rules.expression import parse_rules
 from unosim.run.job import Job, duel
 from unosim.strategy.lineup import Lineup, Seating
 from unosim.strategy.script import DEFAULT_STRATEGY, LEARNED, Strategy, find_strategy, playing_by
-from unosim.summaries.habits import Habit
+from unosim.summaries.practised import Habit
 from unosim.summaries.record import RunRecord, Tallies
 
 DUELS = (("novice", DEFAULT_STRATEGY), ("expert", DEFAULT_STRATEGY), ("expert", "random"))

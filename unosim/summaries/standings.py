@@ -19,7 +19,6 @@ from unosim.stats.intervals import Estimate, share
 from unosim.stats.verdicts import Answer
 from unosim.stats.worth import figures_with_cards
 from unosim.summaries.record import Row, RunRecord
-from unosim.summaries.runs import job_figures
 
 AS_EVEN = 0.01  # a handicap this close to the best is as good, and may move fewer cards
 
@@ -243,4 +242,4 @@ def balance_rows(record: RunRecord) -> Iterator[Row]:
     for rank, finalist in enumerate(outcome_of(record).finalists, 1):
         for job in finalist.candidate.jobs:
             place = {"rank": rank, "handicap": job.lineup.typed_handicap, "meets": finalist.meets.value}
-            yield from (job.columns | figure.row() | place for figure in job_figures(record, job))
+            yield from (job.columns | figure.row() | place for figure in record.figures(job))

@@ -12,8 +12,7 @@ from unosim.run.job import Job
 from unosim.stats.figures import FigureSource, metric_of, player_wins
 from unosim.stats.worth import figures_with_cards
 from unosim.summaries.contrasts import ByPlayers, contrast, finding_rows, judge_changes, judge_together
-from unosim.summaries.record import Row, RunRecord, once_per_record
-from unosim.summaries.runs import job_figures
+from unosim.summaries.record import Row, RunRecord
 
 EFFECT_COLUMNS = (
     *("rules", "players", "lineup", "metric", "group", "baseline", "estimate", "difference"),
@@ -21,33 +20,16 @@ EFFECT_COLUMNS = (
 )
 
 
-def sweep_grid(record: RunRecord) -> Grid:
-    return record.plan.sweep.grid
-
-
-def sweep_base(record: RunRecord) -> str:
-    """Return the name of the combination that changes nothing, which spells out the keys that are varied."""
-    grid = sweep_grid(record)
-    return grid.expression(record.plan.sweep.base, tuple(factor.unchanged for factor in grid.factors))
-
-
-@once_per_record
-def sweep_combinations(record: RunRecord) -> dict[str, Combination]:
-    """Return the combinations that were asked for, by the name of their rule set."""
-    grid, base = sweep_grid(record), record.plan.sweep.base
-    return {grid.expression(base, combination): combination for combination in grid.combinations()}
-
-
 def jobs_asked_for(record: RunRecord) -> list[Job]:
     """Leave out the jobs that are played only so that effects can be measured against them."""
-    return [job for job in record.tallies if job.rule_set.name in sweep_combinations(record)]
+    return [job for job in record.tallies if job.rule_set.name in record.plan.sweep.combinations]
 
 
 def sweep_rows(record: RunRecord) -> Iterator[Row]:
-    names = [factor.name for factor in sweep_grid(record).factors]
+    names = [factor.name for factor in record.plan.sweep.grid.factors]
     for job in jobs_asked_for(record):
-        columns, values = job.columns, dict(zip(names, sweep_combinations(record)[job.rule_set.name], strict=True))
-        yield from (columns | figure.row() | values for figure in job_figures(record, job))
+        columns, values = job.columns, dict(zip(names, record.plan.sweep.combinations[job.rule_set.name], strict=True))
+        yield from (columns | figure.row() | values for figure in record.figures(job))
 
 
 def chosen_figures(record: RunRecord, view: SweepView) -> list[MetricChoice]:
@@ -69,7 +51,7 @@ def best_first(record: RunRecord, choice: MetricChoice) -> list[str]:
     """Rank the rule sets. Each player count is measured against its median, as not every combination seats all."""
     values: dict[str, dict[int, float]] = {job.rule_set.name: {} for job in jobs_asked_for(record)}
     for job in jobs_asked_for(record):
-        for figure in job_figures(record, job):
+        for figure in record.figures(job):
             if choice.covers(figure) and not math.isnan(figure.value.estimate):
                 values[job.rule_set.name][job.players] = figure.value.estimate
     counts = {players for known in values.values() for players in known}
@@ -83,10 +65,10 @@ def best_first(record: RunRecord, choice: MetricChoice) -> list[str]:
 
 def factor_columns(record: RunRecord) -> dict[str, dict[str, Value | None]]:
     """Return each key's and toggle's value by the rule set's name. A yardstick has the base's value for some."""
-    grid, base = sweep_grid(record), record.plan.sweep.base
+    grid, base = record.plan.sweep.grid, record.plan.sweep.base
     played = {job.rule_set.name: job.rule_set.rules for job in record.plan.jobs}
     combinations = {grid.expression(base, yardstick): yardstick for yardstick in grid.yardsticks()}
-    combinations |= sweep_combinations(record)
+    combinations |= record.plan.sweep.combinations
     columns: dict[str, dict[str, Value | None]] = {factor.name: {} for factor in grid.factors}
     for name, rules in played.items():
         for factor, value in zip(grid.factors, combinations[name], strict=True):
@@ -96,7 +78,7 @@ def factor_columns(record: RunRecord) -> dict[str, dict[str, Value | None]]:
 
 def effect_findings(record: RunRecord, source: FigureSource = figures_with_cards) -> dict[SweepEffect, ByPlayers]:
     """Judge every effect. The changes of a context are judged as in `compare`, and all its pairs together."""
-    grid, details = sweep_grid(record), record.plan.sweep
+    grid, details = record.plan.sweep.grid, record.plan.sweep
     name_of = cache(partial(grid.expression, details.base))
     contrasts = {effect: [tuple(map(name_of, block)) for block in blocks] for effect, blocks in grid.effects()}
     found = contrast(record.tallies, contrasts, record.plan.slot, source=source)
@@ -115,3 +97,15 @@ def effect_rows(record: RunRecord) -> Iterator[Row]:
     for effect, by_players in effect_findings(record).items():
         which = {"change": effect.change, "context": effect.context}
         yield from (row | which for row in finding_rows(base, lineup, by_players))
+
+
+def sweep_grid(record: RunRecord) -> Grid:
+    return record.plan.sweep.grid
+
+
+def sweep_base(record: RunRecord) -> str:
+    return record.plan.sweep.baseline
+
+
+def sweep_combinations(record: RunRecord) -> dict[str, Combination]:
+    return record.plan.sweep.combinations

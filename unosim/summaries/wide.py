@@ -8,8 +8,7 @@ from unosim.request.metrics import MetricChoice, read_metric
 from unosim.stats.figures import ALL, DRAMA_METRICS
 from unosim.stats.intervals import Estimate
 from unosim.summaries.commands import summary_rows
-from unosim.summaries.record import Row, RunRecord
-from unosim.summaries.runs import run_rows
+from unosim.summaries.record import Row, RunRecord, run_rows
 from unosim.summaries.sweeps import chosen_figures
 
 RANKED_BY = {

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from itertools import chain, zip_longest
 
-from unosim.experiments.playing.racing import Arena, doubling, race
+from unosim.experiments.playing import Arena, doubling, race
 from unosim.request.goals import EVEN_ENOUGH
 from unosim.run.tally import Tally
 from unosim.summaries.standings import (

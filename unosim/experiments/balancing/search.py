@@ -8,7 +8,7 @@ from dataclasses import replace
 from unosim.experiments.balancing.contest import AT_ONCE, Contest
 from unosim.experiments.balancing.handicap_search import fitted, search_handicaps
 from unosim.experiments.balancing.space import Space
-from unosim.experiments.playing.racing import Arena
+from unosim.experiments.playing import Arena
 from unosim.request.arguments import Progress
 from unosim.request.grid import Combination, Grid
 from unosim.run.job import Job
