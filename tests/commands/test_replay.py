@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 from rich.cells import cell_len
+from rich.color import Color
+from rich.text import Text
 
 import unosim
 from tests.engine.random_jobs import random_job
@@ -13,9 +15,9 @@ from unosim.engine.table.events import Event, EventKind, Way
 from unosim.engine.table.sizes import NO_CARD
 from unosim.experiments.replay import watch_game
 from unosim.reporting.replay import commentary_lines
-from unosim.reporting.replay.commentary import IS_SKIPPED, Act, CardsLeft, Commentator
+from unosim.reporting.replay.commentary import Act, CardsLeft, Commentator
 from unosim.reporting.replay.open_table import OpenTable
-from unosim.reporting.replay.spans import BLACK_CARD, COLOUR_STYLES, Span, wrapped
+from unosim.reporting.terminal import COLOUR_STYLES, TIE, painted, painted_lines
 from unosim.results.replay import Replay, event_rows
 from unosim.rules.expression import parse_rules
 from unosim.run import chunk
@@ -32,7 +34,7 @@ FUMBLER = unosim.Strategy(
 
 
 def plain(prose):
-    return "".join(part if isinstance(part, str) else part.text for part in prose)
+    return Text.from_ansi(prose).plain.replace(TIE, " ")
 
 
 def with_card(*does, **keys):
@@ -50,7 +52,7 @@ def follow(game):
     assert [Counter(table.held(seat)) for seat in range(table.players)] == hands_on(game.table)
     assert (table.turns, table.flips) == (counts.turns, counts.flips)
     lines = [line.plain for line in commentary_lines(game, hands=game.number % 4 == 0)]
-    assert max(map(cell_len, lines[lines.index("") :])) <= 80
+    assert max(map(cell_len, lines)) <= 80
     kinds = Counter(row["event"] for row in event_rows(Replay(game), None))
     assert (kinds["laid"], kinds["knocked_out"]) == (counts.cards_played, counts.knockouts)
     return kinds
@@ -131,19 +133,32 @@ def test_cards_are_coloured_by_what_they_are_and_names_stay_text():
     odd = {"extends": "official", "cards": {"wild": {"name": "[b]red 5"}}, "deck": {"wild": 40}}
     lines = list(commentary_lines(watch_game(odd, seats="blue=casual,Wild=casual")))
     styles = {line.plain[span.start : span.end]: span.style for line in lines for span in line.spans}
-    assert styles["[b]red 5"] == BLACK_CARD
-    assert {style for text, style in styles.items() if text.startswith("green ")} == {COLOUR_STYLES["green"]}
+    assert styles["[b]red 5"].reverse
+    greens = {style.color.number for text, style in styles.items() if text.startswith("green ")}
+    assert greens == {Color.parse(COLOUR_STYLES["green"]).number}
     named = [line for line in lines if line.plain.lstrip().startswith("blue is dealt")]
     assert min(span.start for span in named[0].spans) > named[0].plain.index("dealt")
 
 
-def test_a_span_stays_on_one_line_unless_no_line_holds_it():
-    def lines(*prose):
-        return [line.plain for line in wrapped(list(prose), 12, Span(""), "  ")]
+def test_a_name_stays_on_one_line_unless_it_is_very_long():
+    def lines(prose):
+        return [line.plain for line in painted_lines(prose, 14, Text(), 2)]
 
-    assert lines("plays a ", Span("red 5"), ".") == ["plays a", "  red 5."]
-    assert lines(Span("a very long name of a card")) == ["a very long", "  name of a", "  card"]
-    assert lines("红红红红红 ", Span("五\x1b")) == ["红红红红红", "  五\\x1b"]
+    assert lines(f"plays a {painted('red 5')}.") == ["plays a", "  red 5."]
+    assert lines(painted("a very long name of a card that is new")) == [
+        "a very long",
+        "  name of a",
+        "  card that is",
+        "  new",
+    ]
+    assert lines("红红红红红 " + painted("五\x1b")) == ["红红红红红", "  五\\x1b"]
+
+
+def test_control_codes_in_a_cards_name_stay_text():
+    rules = with_card("roll self discards 1 mine or next discards 1 mine") | {"cards.mine.name": "\x1b[31mA\uffff"}
+    text = str(unosim.replay(rules))
+    assert "called \\x1b[31mA\\uffff" in " ".join(text.split())
+    assert "\x1b" not in text
 
 
 @pytest.mark.parametrize(
@@ -171,7 +186,7 @@ def remarks_on(rules, *events):
 
 
 def skipped_in(remarks):
-    return [remark.seat for remark in remarks if isinstance(remark, Act) and remark.words == IS_SKIPPED]
+    return [remark.seat for remark in remarks if isinstance(remark, Act) and remark.words == "is skipped"]
 
 
 SKIP = [(EventKind.LAID, 0, "red Skip", Way.PLAY), (EventKind.NEXT, 2, 0, 0)]
@@ -199,7 +214,7 @@ def test_a_penalty_that_the_stock_cannot_pay_is_not_said_to_be_taken():
 
 def test_only_acts_of_one_seat_are_joined():
     commentator = Commentator(parse_rules("official").rules, ["Ann", "Ann Marie"])
-    acts = [Act(0, ["plays"]), CardsLeft(2), Act(0, ["names"]), Act(1, ["waits"])]
+    acts = [Act(0, "plays"), CardsLeft(2), Act(0, "names"), Act(1, "waits")]
     assert plain(commentator.prose(acts)).strip() == "Ann plays, and names. [2 left] Ann Marie waits."
 
 

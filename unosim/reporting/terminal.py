@@ -1,10 +1,12 @@
-"""Blocks as lines for a terminal. Only words are wrapped: a number or a command is never split."""
+"""Blocks and coloured prose as lines for a terminal. Only words are wrapped: a number or a command is never split."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 
 from rich.cells import cell_len, chop_cells
+from rich.console import Console
+from rich.style import Style
 from rich.text import Text
 
 from unosim.errors import printable
@@ -14,6 +16,19 @@ WIDTH = 80
 MAX_WORD = 32  # no number is longer, so only names are ever cut
 CLOSE_TOGETHER = {(Heading, Note), (Heading, Points), (Paragraph, Paragraph), (Paragraph, Points), (Note, Note)}
 BREAKS = re.compile(r"(?<= )|(?<=\w)(?=\+\w)|(?<=\D,)")
+TIE = "\uffff"  # a space at which no line ends; `printable` keeps it out of users' text
+CONSOLE = Console()  # rich needs one to wrap, and prints nothing to it
+BLACK_CARD = "bold reverse"
+COLOUR_STYLES = {
+    "red": "bright_red",
+    "yellow": "bright_yellow",
+    "green": "bright_green",
+    "blue": "bright_blue",
+    "purple": "medium_purple1",
+    "orange": "dark_orange",
+    "pink": "hot_pink",
+    "teal": "dark_cyan",
+}
 
 
 def lines(blocks: Iterable[Block], width: int = WIDTH) -> Iterator[Text]:
@@ -28,6 +43,31 @@ def lines(blocks: Iterable[Block], width: int = WIDTH) -> Iterator[Text]:
 
 def as_text(blocks: Iterable[Block]) -> str:
     return "\n".join(line.plain for line in lines(blocks))
+
+
+def colour_styles(names: Sequence[str]) -> list[str]:
+    """Pick a style for each colour. One with an unusual name takes a style that none of the others has.
+
+    >>> colour_styles(["Yellow", "hearts", "spades"])
+    ['bright_yellow', 'bright_red', 'bright_green']
+    """
+    words = [name.lower() for name in names]
+    spare = (style for word, style in COLOUR_STYLES.items() if word not in words)
+    return [COLOUR_STYLES.get(word) or next(spare) for word in words]
+
+
+def painted(text: str, style: str = "") -> str:
+    """Give a name or a card its style, and keep it on one line unless it is very long. See `painted_lines`."""
+    text = printable(text)
+    return Style.parse(style).render(text.replace(" ", TIE) if cell_len(text) <= MAX_WORD else text)
+
+
+def painted_lines(prose: str, width: int, label: Text, indent: int) -> Iterator[Text]:
+    """Wrap prose with `painted` parts. It starts with the label, and further lines are indented."""
+    for line in Text.from_ansi(prose).wrap(CONSOLE, width - max(len(label), indent)):
+        line.plain = line.plain.rstrip().replace(TIE, " ")
+        yield label + line
+        label = Text(" " * indent)
 
 
 def _lines(block: Block, width: int) -> Iterator[str]:

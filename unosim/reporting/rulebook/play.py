@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from unosim.cards.deck import Card
-from unosim.cards.effects import DRAWS, MOVES, SKIPS, Action
+from unosim.cards.effects import DRAWS, SKIPS, Action
 from unosim.errors import join_words
 from unosim.reporting.rulebook.cards import describe_deck
-from unosim.reporting.rulebook.terms import Terms, plural
+from unosim.reporting.rulebook.terms import Terms, only_reverses, plural
 from unosim.rules.keys import Restriction, Rules, StartCard, StartWild4, SumJump
 from unosim.rules.seats import MAX_PLAYERS, MIN_PLAYERS, why_not_seated
 from unosim.wording.phrases import many
@@ -50,9 +50,7 @@ def _start_card(rules: Rules, terms: Terms, starters: set[Card]) -> Iterator[str
         yield "The card that starts has no effect."
     elif any(card.does for card in starters):
         yield "The card that starts counts as played by the dealer, with its usual effect."
-    turners = terms.where(
-        lambda card: card in starters and card.actions & MOVES == {Action.REVERSE} and not card.has_penalty
-    )
+    turners = terms.where(lambda card: card in starters and only_reverses(card))
     if turners and rules.start_card == StartCard.OFFICIAL:
         yield f"After {turners.a}, though, the dealer starts, and play goes to the right."
     black = terms.where(

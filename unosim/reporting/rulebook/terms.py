@@ -5,7 +5,7 @@ from collections.abc import Callable, Container
 from dataclasses import dataclass
 
 from unosim.cards.deck import Card, Deck
-from unosim.cards.effects import Action
+from unosim.cards.effects import MOVES, Action
 from unosim.errors import join_words
 from unosim.rules.card_keys import bundled_cards
 from unosim.rules.deck_contents import DeckContents
@@ -28,6 +28,11 @@ def last_card_call(deck: Deck) -> str:
     """Return what a player with one card calls. That is "UNO" only if the deck has one of UNO's own action cards."""
     names = {card.name for card in bundled_cards().values() if card.black or card.does}
     return "UNO" if any(card.name in names for card in deck.cards.values()) else '"last card"'
+
+
+def only_reverses(card: Card) -> bool:
+    """Such a start card lets the dealer start, under `start.card=official`."""
+    return card.actions & MOVES == {Action.REVERSE} and not card.has_penalty
 
 
 def reading_order(card: Card) -> tuple[bool, bool, int, bool, int]:
