@@ -1,5 +1,6 @@
 """What the shell hands over: repeated options, values that it cut at a space, and requests for tab completion."""
 
+import json
 import os
 import shlex
 import subprocess
@@ -84,3 +85,11 @@ def test_bash_completes_with_the_script_that_unosim_prints():
     path = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
     done = subprocess.run(["bash", "-c", script], env=os.environ | path, capture_output=True, text=True)
     assert done.stdout == "tournament\n"
+
+
+@pytest.mark.parametrize("line", ["run --games 3 --format json", "replay --game 0-9 --format json"])
+def test_what_a_bot_prints_spoils_no_rows(typed, tmp_path, line):
+    (tmp_path / "bot.py").write_text('print("loaded")\ndef play(view):\n    print("asked")\n    return view.options[0]')
+    done = typed(f"{line} --seats bot.py,casual")
+    assert json.loads(done.stdout)
+    assert {"loaded", "asked"} <= set(done.stderr.splitlines())

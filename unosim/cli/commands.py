@@ -4,38 +4,37 @@ All else is imported when a command runs, so that `--help` and tab completion ar
 """
 
 import sys
-from collections.abc import Callable
+from contextlib import redirect_stdout
 from typing import Any
 
 import click
 
 import unosim
-from unosim.cli.options import (
-    EXECUTION,
-    LINEUP,
-    MATCHES_HELP,
-    PRACTISED,
-    as_one,
-    complete_rules,
-    complete_strategy,
-    expressions,
-    given,
-    one_base,
-    option,
-    options,
-    separate_rule_sets,
-)
+from unosim.cli.options import EXECUTION, LINEUP, Decorator, complete_rules, complete_strategy, given, option, options
 from unosim.cli.progress import showing_progress, tell, terminal_width
+from unosim.cli.rule_words import as_one, expressions, one_base, separate_rule_sets
 from unosim.errors import InputError, printable
 
 OVERWRITE_FILE = "Replace a file that unosim did not write, or that was edited."
 REPORT_GAMES = "Games for each rule set and player count. Matches and other players get a share more.  [default: 500k]"
+MATCHES_HELP = "Play this many whole matches in place of single games."
+PRACTISED_HELP = "Also play with `learned`, which practises first.  [default: where the deck rewards it]"
 
 COMMANDS: dict[str, click.Command] = {}
 
 
-def _command(function: Callable[..., None]) -> None:
-    COMMANDS[function.__name__] = click.command(function)
+class _Command(click.Command):
+    def invoke(self, ctx: click.Context) -> Any:
+        """What a user's function prints goes to stderr, where it spoils no rows. `output.py` gets the true stdout."""
+        ctx.obj = sys.stdout
+        with redirect_stdout(sys.stderr):
+            return super().invoke(ctx)
+
+
+def command(argument: str = "rules", nargs: int = -1, shell_complete: Any = complete_rules, **more: Any) -> Decorator:
+    """Add a command with its one argument, which is by default any number of words for rule sets."""
+    declare = click.argument(argument, nargs=nargs, shell_complete=shell_complete, **more)
+    return lambda function: COMMANDS.setdefault(function.__name__, click.command(cls=_Command)(declare(function)))
 
 
 def _answer(function: str, *subjects: object, format: str, effects: bool = False, **arguments: Any) -> None:
@@ -52,9 +51,8 @@ def _answer(function: str, *subjects: object, format: str, effects: bool = False
     show_results(format, results, effects, plot)
 
 
-@_command
-@click.argument("rules", nargs=-1, shell_complete=complete_rules)
-@options("players", "games", *LINEUP, "seed", "slot", "drama", "precision", "format", *EXECUTION, "save-games")
+@command()
+@options("players", "games", *LINEUP, "seed", "slot", "drama", "precision", *EXECUTION, "save-games")
 def run(rules: tuple[str, ...], **arguments: Any) -> None:
     """Who wins, how long does it take, how many penalty cards?
 
@@ -63,9 +61,8 @@ def run(rules: tuple[str, ...], **arguments: Any) -> None:
     _answer("simulate", *separate_rule_sets(rules), **arguments)
 
 
-@_command
-@click.argument("rules", nargs=-1, shell_complete=complete_rules)
-@options("players", "matches", *LINEUP, "seed", "slot", "precision", "format", *EXECUTION, "save-games")
+@command()
+@options("players", "matches", *LINEUP, "seed", "slot", "precision", *EXECUTION, "save-games")
 def match(rules: tuple[str, ...], **arguments: Any) -> None:
     """Who wins a whole match, and how long does it take?
 
@@ -74,31 +71,25 @@ def match(rules: tuple[str, ...], **arguments: Any) -> None:
     _answer("match", *separate_rule_sets(rules), things="matches", **arguments)
 
 
-@_command
-@click.argument("rules", nargs=-1, shell_complete=complete_rules)
-@option(
-    "--game",
-    metavar="I",
-    help="The game's number in its run, from 0, or a range like 0-999.  [default: 0]",
-)
-@option("--only", metavar="EVENTS", multiple=True, help="Keep only these rows, like laid,drew.")
-@option("--hands", is_flag=True, help="Show each seat's hand at its turn.")
+@command()
+@option("--game", "I", "The game's number in its run, from 0, or a range like 0-999.  [default: 0]")
+@option("--only", "EVENTS...", "Keep only these rows, like laid,drew.")
+@option("--hands", "", "Show each seat's hand at its turn.")
 @options("players", *LINEUP, "seed", "format", players="The player count.  [default: 4]")
-@option("--out", metavar="FILE", help="Write the rows to a .parquet file.")
+@option("--out", "FILE", "Write the rows to a .parquet file.")
 @options("overwrite", overwrite=OVERWRITE_FILE)
-def replay(
-    rules: tuple[str, ...], format: str, only: tuple[str, ...], out: str | None, overwrite: bool, **arguments: Any
-) -> None:
+def replay(rules: tuple[str, ...], format: str, only: tuple[str, ...], out: str | None, **arguments: Any) -> None:
     """What happened in the games of a run, move by move?
 
     Give the rules, players, strategies and seed of that run.
     """
-    from unosim.cli.output import print_lines, write_rows
+    from unosim.cli.output import print_lines, stdout, write_rows
     from unosim.reporting.replay.rows import COLUMNS
     from unosim.results.replay import commentary, event_rows
 
     if only and out is None and format == "table":
         raise InputError("`--only` picks among rows, so it needs `--format csv` or `--out events.parquet`.")
+    overwrite = arguments.pop("overwrite")
     games = unosim.replay(*as_one(rules), **given(arguments))
     if out is not None:
         with showing_progress() as progress:
@@ -108,25 +99,22 @@ def replay(
         print_lines(commentary(games, terminal_width()))
     else:
         with showing_progress() as progress:  # a bar would get in among rows that go to the terminal
-            write_rows(event_rows(games, only or None, None if sys.stdout.isatty() else progress), format, COLUMNS)
+            write_rows(event_rows(games, only or None, None if stdout().isatty() else progress), format, COLUMNS)
 
 
-@_command
-@click.argument("rules", nargs=-1, shell_complete=complete_rules)
-@option("--hand", metavar="CARDS", multiple=True, help='Your cards, like "red 5, B7, green skip, +4".')
-@option("--top", metavar="CARD", help="The top of the discards. Without it, the hand is one just dealt.")
-@option("--others", metavar="SIZES", help="The other hands' sizes, from the next seat on, like 2,6,4.")
-@option("--colour", "--color", metavar="COLOUR", help="The colour named for a black top card.")
-@option("--pending", metavar="N", help="The penalty that you face, last added to by the previous seat.")
-@option(
-    "--previous-colour", "--previous-color", metavar="COLOUR", help="The colour that +4 was laid on, for a challenge."
-)
-@option("--gone", metavar="CARDS", multiple=True, help="Cards that you know to lie in the discards.")
-@option("--lacks", metavar="N=COLOUR", multiple=True, help="That seat of --others holds none, like 1=blue.")
-@option("--strategy", metavar="NAME", help="How you play after the move.  [default: expert]")
-@option("--field", metavar="NAME", help="How the others play, and who plays a replay.  [default: casual]")
-@option("--game", metavar="I", help="Take the position from this game of a run.  [default: 0]")
-@option("--turn", metavar="N", help="The turn of that game, as `unosim replay` numbers them.")
+@command()
+@option("--hand", "CARDS...", 'Your cards, like "red 5, B7, green skip, +4".')
+@option("--top", "CARD", "The top of the discards. Without it, the hand is one just dealt.")
+@option("--others", "SIZES", "The other hands' sizes, from the next seat on, like 2,6,4.")
+@option("--colour", "COLOUR", "The colour named for a black top card.")
+@option("--pending", "N", "The penalty that you face, last added to by the previous seat.")
+@option("--previous-colour", "COLOUR", "The colour that +4 was laid on, for a challenge.")
+@option("--gone", "CARDS...", "Cards that you know to lie in the discards.")
+@option("--lacks", "N=COLOUR...", "That seat of --others holds none, like 1=blue.")
+@option("--strategy", "NAME", "How you play after the move.  [default: expert]")
+@option("--field", "NAME", "How the others play, and who plays a replay.  [default: casual]")
+@option("--game", "I", "Take the position from this game of a run.  [default: 0]")
+@option("--turn", "N", "The turn of that game, as `unosim replay` numbers them.")
 @options(
     *("players", "seats", "seating", "handicap", "games", "seed", "format", "threads"),
     players="The player count of a replay, or for a hand just dealt.  [default: 4]",
@@ -144,11 +132,10 @@ def advise(rules: tuple[str, ...], **arguments: Any) -> None:
     _answer("advise", *as_one(rules), **arguments)
 
 
-@_command
-@click.argument("rules", nargs=-1, required=True, metavar="BASE OTHER...", shell_complete=complete_rules)
+@command(required=True, metavar="BASE OTHER...")
 @options("players", "games", "matches", *LINEUP, "seed", "slot", "drama", "margin", matches=MATCHES_HELP)
 @options("precision", precision="Play until the differences are this exact, like turns=0.1% of BASE's.")
-@options("format", *EXECUTION, "save-games")
+@options(*EXECUTION, "save-games")
 def compare(rules: tuple[str, ...], **arguments: Any) -> None:
     """What does this rule change, and is the change real?
 
@@ -161,21 +148,19 @@ def compare(rules: tuple[str, ...], **arguments: Any) -> None:
     _answer("compare", *expressions(rules), **arguments)
 
 
-@_command
-@click.argument("rules", nargs=-1, metavar="[RULES]", shell_complete=complete_rules)
-@option("--toggle", metavar="NAME,NAME", multiple=True, help="House rules or files, each played off and on.")
-@option("--vary", metavar="KEY=A,B", multiple=True, help="A key and its values. Give it once for each key.")
-@option("--effects", is_flag=True, help="Show what each change does, and which interact.")
+@command(metavar="[RULES]")
+@option("--toggle", "NAME,NAME...", "House rules or files, each played off and on.")
+@option("--vary", "KEY=A,B...", "A key and its values. Give it once for each key.")
+@option("--effects", "", "Show what each change does, and which interact.")
 @option(
     "--metric",
-    metavar="NAME,NAME",
-    multiple=True,
-    help="The figures to show, ranked by the first, like win_rate_by_player:mia.  [default: minutes_p50,minutes_p90]",
+    "NAME,NAME...",
+    "The figures to show, ranked by the first, like win_rate_by_player:mia.  [default: minutes_p50,minutes_p90]",
 )
-@option("--best", metavar="N", help="Show only the N best combinations, or with --effects the N best changes.")
+@option("--best", "N", "Show only the N best combinations, or with --effects the N best changes.")
 @options("players", "games", games="Games for each rule set and player count, like 1e6 or 500k.  [default: 1e5]")
 @options("matches", *LINEUP, "seed", "slot", "drama", "margin", "precision", matches=MATCHES_HELP)
-@options("format", *EXECUTION, "save-games")
+@options(*EXECUTION, "save-games")
 def sweep(rules: tuple[str, ...], **arguments: Any) -> None:
     """What does every combination do, and which rules interact?
 
@@ -188,13 +173,12 @@ def sweep(rules: tuple[str, ...], **arguments: Any) -> None:
     _answer("sweep", *one_base(rules, [*arguments["toggle"], *arguments["vary"]]), **arguments)
 
 
-@_command
-@click.argument("rules", nargs=-1, metavar="[RULES]", shell_complete=complete_rules)
-@option("--even", is_flag=True, help="Find the handicaps that give the players of --seats equal chances.")
-@option("--target", metavar="METRIC=A-B", multiple=True, help="Like minutes_p50=6-9, or 'seat_imbalance<3%'.")
-@option("--toggle", metavar="NAME,NAME", multiple=True, help="House rules or files that may be added.")
-@option("--vary", metavar="KEY=A-B", multiple=True, help="A key and the values that it may take.")
-@option("--out", metavar="FILE", help="Write the winner as a rule file, unless it misses a target.")
+@command(metavar="[RULES]")
+@option("--even", "", "Find the handicaps that give the players of --seats equal chances.")
+@option("--target", "METRIC=A-B...", "Like minutes_p50=6-9, or 'seat_imbalance<3%'.")
+@option("--toggle", "NAME,NAME...", "House rules or files that may be added.")
+@option("--vary", "KEY=A-B...", "A key and the values that it may take.")
+@option("--out", "FILE", "Write the winner as a rule file, unless it misses a target.")
 @options(
     *("players", "games", "matches", *LINEUP, "seed", "slot", "format", "threads", "cluster", "overwrite"),
     matches="Search for whole matches in place of single games, and give each finalist this many.",
@@ -217,14 +201,12 @@ def balance(rules: tuple[str, ...], **arguments: Any) -> None:
     _answer("balance", *one_base(rules, [*arguments["toggle"], *arguments["vary"]]), **arguments)
 
 
-@_command
-@click.argument("rules", nargs=-1, shell_complete=complete_rules)
-@option("--without", is_flag=True, help="Take each card out of the deck in turn, and show what changes.")
-@PRACTISED
+@command()
+@option("--without", "", "Take each card out of the deck in turn, and show what changes.")
+@option("--practised/--no-practised", "", PRACTISED_HELP)
 @options("players", "games", *LINEUP, "seed", players="Player counts, like 4, 2-6 or 2,4,8.  [default: 4]")
 @options("slot", "drama", "margin", margin="With --without, the difference too small to matter.  [default: 2%]")
-@options("precision", precision="Play until intervals are this narrow, like worth=0.001.")
-@options("format", *EXECUTION, "save-games")
+@options("precision", *EXECUTION, "save-games", precision="Play until intervals are this narrow, like worth=0.001.")
 def worth(rules: tuple[str, ...], **arguments: Any) -> None:
     """Which cards are strong, and which are dead?
 
@@ -238,13 +220,10 @@ def worth(rules: tuple[str, ...], **arguments: Any) -> None:
     _answer("worth", *separate_rule_sets(rules), **arguments)
 
 
-@_command
-@click.argument("strategies", metavar="STRATEGY...", nargs=-1, required=True, shell_complete=complete_strategy)
-@option("--rules", metavar="RULES", help="The rules to play by.  [default: tang]")
-@option("--field", metavar="STRATEGY", multiple=True, help="Play only against a table of this strategy.")
-@options(
-    "players", "games", "seed", "format", *EXECUTION, games="Games for each pairing and player count.  [default: 1e5]"
-)
+@command("strategies", metavar="STRATEGY...", required=True, shell_complete=complete_strategy)
+@options("rules")
+@option("--field", "STRATEGY...", "Play only against a table of this strategy.")
+@options("players", "games", "seed", *EXECUTION, games="Games for each pairing and player count.  [default: 1e5]")
 def tournament(strategies: tuple[str, ...], **arguments: Any) -> None:
     """Which strategy is best?
 
@@ -253,11 +232,10 @@ def tournament(strategies: tuple[str, ...], **arguments: Any) -> None:
     _answer("tournament", strategies, **arguments)
 
 
-@_command
-@click.argument("strategy", required=False, shell_complete=complete_strategy)
-@option("--rules", metavar="RULES", help="The rules to play by.  [default: tang]")
-@option("--out", metavar="FILE", required=True, help="The script to write. It always holds the best so far.")
-@option("--field", metavar="STRATEGY", help="The strategy of the other seats.  [default: STRATEGY]")
+@command("strategy", nargs=1, required=False, shell_complete=complete_strategy)
+@options("rules")
+@option("--out", "FILE", "The script to write. It always holds the best so far.", required=True)
+@option("--field", "STRATEGY", "The strategy of the other seats.  [default: STRATEGY]")
 @options(
     *("players", "games", "seed", "format", "threads", "overwrite"),
     games="Games in the final test at each player count. The search plays about 300 times as many.  [default: 500k]",
@@ -271,10 +249,9 @@ def tune(**arguments: Any) -> None:
     _answer("tune", **arguments)
 
 
-@_command
-@click.argument("rules", nargs=-1, shell_complete=complete_rules)
-@option("--out", metavar="FILE", help="The .json file to write, which then serves as a strategy.")
-@option("--field", metavar="STRATEGY", help="The strategy of the other seats.  [default: itself]")
+@command()
+@option("--out", "FILE", "The .json file to write, which then serves as a strategy.")
+@option("--field", "STRATEGY", "The strategy of the other seats.  [default: itself]")
 @options(
     *("players", "games", "seed", "format", "threads", "overwrite"),
     players="One player count.  [default: 4]",
@@ -292,8 +269,7 @@ def learn(rules: tuple[str, ...], **arguments: Any) -> None:
     _answer("learn", *as_one(rules), **arguments)
 
 
-@_command
-@click.argument("folder", type=click.Path(readable=False))
+@command("folder", nargs=1, type=click.Path(readable=False), shell_complete=None)
 @options("games", games="A new total for each rule set and player count.  [default: the folder's]")
 @options("matches", "format", "plot", "threads", "cluster", matches="The same, for a folder of whole matches.")
 def resume(folder: str, **arguments: Any) -> None:
@@ -306,11 +282,10 @@ def resume(folder: str, **arguments: Any) -> None:
     _answer("resume", folder, things=plan_in(folder).things, **arguments)
 
 
-@_command
-@click.argument("rules", nargs=-1, metavar="[RULES... | FOLDER]", shell_complete=complete_rules)
-@option("--out", required=True, metavar="FILE", help="An .html file, or an .md file with its figures beside it.")
-@option("--title", metavar="TEXT", help="The page's title.  [default: the rule file's description, or the rules]")
-@PRACTISED
+@command(metavar="[RULES... | FOLDER]")
+@option("--out", "FILE", "An .html file, or an .md file with its figures beside it.", required=True)
+@option("--title", "TEXT", "The page's title.  [default: the rule file's description, or the rules]")
+@option("--practised/--no-practised", "", PRACTISED_HELP)
 @options("players", "games", *LINEUP, "seed", games=REPORT_GAMES)
 @options("slot", "margin", "threads", "cluster", slot="Judge whether a game fits in this time.")
 @options("overwrite", overwrite=OVERWRITE_FILE)
@@ -329,10 +304,9 @@ def report(rules: tuple[str, ...], **arguments: Any) -> None:
     tell(f"Wrote {printable(arguments['out'])}")
 
 
-@_command
-@click.argument("words", metavar="[RULES]", nargs=-1, shell_complete=complete_rules)
+@command(metavar="[RULES]")
 @options("format")
-def rules(words: tuple[str, ...], format: str) -> None:
+def rules(rules: tuple[str, ...], format: str) -> None:
     """List the bases and house rules, or explain RULES in words.
 
     RULES is an expression such as official+stacking+deal.cards=5, or a rule file.
@@ -340,13 +314,12 @@ def rules(words: tuple[str, ...], format: str) -> None:
     from unosim.cli.output import show
     from unosim.reporting.description import explain_rules, list_rules, read_rules
 
-    show(format, *(explain_rules(read_rules(" ".join(words))) if words else list_rules()))
+    show(format, *(explain_rules(read_rules(" ".join(rules))) if rules else list_rules()))
 
 
-@_command
-@click.argument("words", metavar="[RULES]", nargs=-1, shell_complete=complete_rules)
+@command(metavar="[RULES]")
 @options("format")
-def cards(words: tuple[str, ...], format: str) -> None:
+def cards(rules: tuple[str, ...], format: str) -> None:
     """List the bundled cards and the effects, or the deck of RULES.
 
     A deck is shown with each card's count, its points and what it does, in words that are made from its effects.
@@ -354,20 +327,19 @@ def cards(words: tuple[str, ...], format: str) -> None:
     from unosim.cli.output import show
     from unosim.reporting.description import all_bundled_cards, deck_cards, read_rules
 
-    show(format, *(deck_cards(read_rules(" ".join(words))) if words else all_bundled_cards()))
+    show(format, *(deck_cards(read_rules(" ".join(rules))) if rules else all_bundled_cards()))
 
 
-@_command
-@click.argument("name", required=False, shell_complete=complete_strategy)
+@command("name", nargs=1, required=False, shell_complete=complete_strategy)
 @options("format")
 def strategies(name: str | None, format: str) -> None:
     """List the built-in strategies, or show what NAME resolves to.
 
     NAME is a strategy or a script file. What is shown can be saved as a script of your own.
     """
-    from unosim.cli.output import show, write_in_utf8
+    from unosim.cli.output import show, stdout, write_in_utf8
     from unosim.reporting.description import explain_strategy, list_strategies
 
-    if name is not None and not sys.stdout.isatty():
+    if name is not None and not stdout().isatty():
         write_in_utf8()
     show(format, *(list_strategies() if name is None else explain_strategy(name)))

@@ -16,10 +16,6 @@ from unosim.release import RELEASE
 PACKAGE = Path(__file__).parents[1]
 
 
-class _UsersFault(Exception):
-    """The user's own code has raised an exception, and this is its traceback."""
-
-
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)  # Click would sort them.
@@ -45,61 +41,60 @@ def unosim() -> None:
     """
 
 
-class _ToStderr(logging.Handler):
-    def emit(self, record: logging.LogRecord) -> None:
-        tell(record.getMessage())
-
-
 def run_command(arguments: list[str] | None = None) -> int:
     """Run a command, print its notices and the cause of any failure, and return the exit status."""
-    NOTICES.addHandler(handler := _ToStderr())
-    NOTICES.propagate = False
+    status, cause = 0, ""
+    NOTICES.addFilter(_tell_notice)
     try:
-        status, cause = _outcome(arguments)
+        unosim.main(arguments, prog_name="unosim", standalone_mode=False)
+        sys.stdout.flush()
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message())
+    except click.Abort as error:  # click's name for Ctrl-C
+        status, cause = _failure(error.__cause__ or error)
+    except BaseException as error:
+        status, cause = _failure(error)
     finally:
-        NOTICES.removeHandler(handler)
-        NOTICES.propagate = True
+        NOTICES.removeFilter(_tell_notice)
     if cause:
         tell(f"Error: {cause}")
     return status
 
 
-def _outcome(arguments: list[str] | None) -> tuple[int, str]:
-    try:
-        _main(arguments)
-        sys.stdout.flush()
-    except click.exceptions.NoArgsIsHelpError as error:
-        click.echo(error.format_message())
-    except click.NoSuchOption as error:
-        return 2, _no_such_option(error)
-    except click.UsageError as error:
-        return 2, printable(error.format_message())
-    except _UsersFault as error:
-        return 1, str(error)
-    except InputError as error:
-        return 2, str(error)
-    except click.Abort as error:
-        raise error.__cause__ or error from None  # click's name for Ctrl-C
-    except BrokenPipeError:
-        return 1, ""
-    except MemoryError:
-        return 1, "There is not enough memory."
-    except OSError as error:
-        return 1, _system_failure(error)
-    return 0, ""
+def _tell_notice(record: logging.LogRecord) -> bool:
+    """Print a notice, and keep it from any logging that a user's function has set up."""
+    tell(record.getMessage())
+    return False
 
 
-def _main(arguments: list[str] | None) -> None:
-    try:
-        unosim.main(arguments, prog_name="unosim", standalone_mode=False)
-    except BaseException as caught:
-        error = caught.__cause__ if isinstance(caught, click.Abort) and caught.__cause__ else caught
-        if not is_from_users_code(error):
-            raise
-        told = traceback.TracebackException.from_exception(error)
-        ours = [place for place, frame in enumerate(told.stack, 1) if Path(frame.filename).is_relative_to(PACKAGE)]
-        told.stack[:] = [frame for frame in told.stack[max(ours) :] if "runpy" not in frame.filename]
-        raise _UsersFault("".join(told.format()).rstrip()) from None
+def _failure(error: BaseException) -> tuple[int, str]:
+    """Return the exit status and the cause. A stop, or a fault of unosim's own, is raised again."""
+    match error:
+        case _ if is_from_users_code(error):
+            return 1, _users_traceback(error)
+        case click.NoSuchOption():
+            return 2, _no_such_option(error)
+        case click.UsageError():
+            return 2, printable(error.format_message())
+        case InputError():
+            return 2, str(error)
+        case BrokenPipeError():
+            return 1, ""
+        case MemoryError():
+            return 1, "There is not enough memory."
+        case OSError(errno=int(number)) if number in NO_ROOM:  # only stdout does not name itself in an error
+            place = quoted(error.filename) if error.filename else "the output"
+            return 1, f"Cannot write {place}: {os.strerror(number).lower()}."
+        case OSError():
+            return 1, printable(str(error))
+    raise error
+
+
+def _users_traceback(error: BaseException) -> str:
+    told = traceback.TracebackException.from_exception(error)
+    ours = [place for place, frame in enumerate(told.stack, 1) if Path(frame.filename).is_relative_to(PACKAGE)]
+    told.stack[:] = [frame for frame in told.stack[max(ours) :] if "runpy" not in frame.filename]
+    return "".join(told.format()).rstrip()
 
 
 def _no_such_option(error: click.NoSuchOption) -> str:
@@ -108,11 +103,3 @@ def _no_such_option(error: click.NoSuchOption) -> str:
     known = [name for option in context.command.get_params(context) for name in option.opts if name.startswith("--")]
     hint = near_miss(error.option_name, known) or f" `{context.command_path} --help` lists them."
     return f"There is no option {quoted(error.option_name)}.{hint}"
-
-
-def _system_failure(error: OSError) -> str:
-    if error.errno not in NO_ROOM:
-        return printable(str(error))
-    # Every file that unosim opens names itself in its errors, which leaves the output.
-    place = quoted(error.filename) if error.filename else "the output"
-    return f"Cannot write {place}: {os.strerror(error.errno or 0).lower()}."

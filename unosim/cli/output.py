@@ -2,10 +2,10 @@
 
 import codecs
 import io
-import sys
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, TextIO, cast
 
+import click
 from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
@@ -18,39 +18,42 @@ from unosim.summaries.rows import write_csv, write_json
 STAND_INS = {"±": "~", "×": "x", "─": "-", "“": '"', "”": '"'}  # of the same width, so that columns stay aligned
 
 
-def _stand_in(error: UnicodeError) -> tuple[str, int]:
+def stdout() -> TextIO:
+    """Return where the answer goes. While a command runs, `sys.stdout` is stderr."""
+    return cast(TextIO, click.get_current_context().obj)
+
+
+def _stand_in(error: Any) -> tuple[str, int]:
     """Not every terminal can show these signs, or Chinese names."""
-    if not isinstance(error, UnicodeEncodeError):
-        raise error
     lost = error.object[error.start : error.end]
     return "".join(STAND_INS.get(sign, "?" * cell_len(sign)) for sign in lost), error.end
 
 
 def print_lines(found: Iterable[Text]) -> None:
     """Print lines as they are, in colour on a terminal. Nothing is wrapped."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
+    if isinstance(file := stdout(), io.TextIOWrapper):
         codecs.register_error("stand-in", _stand_in)
-        sys.stdout.reconfigure(errors="stand-in")
-    console = Console(width=terminal_width())
+        file.reconfigure(errors="stand-in")
+    console = Console(file=file, width=terminal_width())
     for line in found:
         if console.is_terminal:
             console.print(line, soft_wrap=True)
         else:
-            print(line.plain)
+            print(line.plain, file=file)
 
 
 def write_in_utf8() -> None:
     """Output that is meant to be saved is UTF-8, whatever the locale."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    if isinstance(file := stdout(), io.TextIOWrapper):
+        file.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
 def write_rows(rows: Iterable[dict[str, Any]], format: str, columns: Sequence[str] = ()) -> None:
     write_in_utf8()
     if format == "json":
-        write_json(rows, sys.stdout)
+        write_json(rows, stdout())
     else:
-        write_csv(rows, sys.stdout, columns)
+        write_csv(rows, stdout(), columns)
 
 
 def show(format: str, blocks: Iterable[Block], rows: Iterable[dict[str, Any]]) -> None:
