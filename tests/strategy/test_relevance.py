@@ -13,9 +13,9 @@ from unosim.rules.keys import KEYS, makes_the_deck
 from unosim.rules.notices import idle_keys
 from unosim.rules.seats import why_not_seated
 from unosim.run.chunk import Order, play_chunk
-from unosim.strategy.edits import decisions_asked, useful_words, varying_facts
+from unosim.strategy.behaviour import parse_line
+from unosim.strategy.edits import Editor, decisions_asked, useful_words
 from unosim.strategy.language import Decision
-from unosim.strategy.lines import parse_line
 from unosim.strategy.relevance import Given, Relevance
 
 
@@ -77,7 +77,7 @@ def words(rules):
 
 
 def facts(rules, *players):
-    return set(varying_facts(Given.of(parse_rules(rules).rules, players)))
+    return set(Editor(parse_rules(rules).rules, players, random.Random(0)).varying)
 
 
 def test_words_and_facts_need_their_cards_and_teams():
@@ -89,7 +89,7 @@ def test_words_and_facts_need_their_cards_and_teams():
 def test_other_decks_bring_their_words_and_facts():
     assert {"wild10", "discard_all", "biggest_penalty"} <= words("no-mercy")
     assert words("flip") & {"draw5", "wild4"} == {"draw5"}
-    assert facts("no-mercy", 4) - facts("tang", 4) == {Fact.ROOM, Fact.NEXT_ROOM}
+    assert facts("no-mercy", 4) - facts("tang", 4) == {Fact.ROOM, Fact.NEXT_ROOM, Fact.PLAYERS}
     assert facts("flip", 4) - facts("tang", 4) == {Fact.NEXT_BLACK_BACKS, Fact.NEXT_PENALTY_BACKS}
 
 
@@ -100,20 +100,21 @@ def test_knockouts_can_leave_two_players_at_any_table():
 
 
 @pytest.mark.parametrize(
-    ("conditions", "given", "left"),
+    ("conditions", "rules", "players", "left"),
     [
-        ("players == 2 and hand > 1", Given((2,), False), ["hold any if hand > 1"]),
-        ("players == 2 and hand > 1", Given((3, 4), False), []),
-        ("players == 2", Given((2, 3), False), ["hold any if players == 2"]),
-        ("players > 10", Given((), False), ["hold any if players > 10"]),
-        ("players > hand", Given((2,), False), ["hold any if players > hand"]),
-        ("next_is_partner", Given((), False), []),
-        ("knockouts and not two_sided", Given((), False, has_knockouts=True), ["hold any"]),
-        ("next_black_backs > 0", Given((), False), []),
-        ("not next_is_partner", Given((4,), False), ["hold any"]),
-        ("next_is_partner", Given((4,), True), ["hold any if next_is_partner"]),
+        ("players == 2 and hand > 1", "tang", (2,), ["hold any if hand > 1"]),
+        ("players == 2 and hand > 1", "tang", (3, 4), []),
+        ("players == 2", "tang", (2, 3), ["hold any if players == 2"]),
+        ("players > 10", "last-place", (4,), ["hold any if players > 10"]),
+        ("players > hand", "tang", (2,), ["hold any if players > hand"]),
+        ("next_is_partner", "tang", (), []),
+        ("knockouts and not two_sided", "no-mercy", (4,), ["hold any"]),
+        ("next_black_backs > 0", "tang", (), []),
+        ("not next_is_partner", "tang", (4,), ["hold any"]),
+        ("next_is_partner", "partners", (4,), ["hold any if next_is_partner"]),
     ],
 )
-def test_lines_that_can_apply(conditions, given, left):
+def test_lines_that_can_apply(conditions, rules, players, left):
     line = parse_line(f"hold any if {conditions}", Decision.PLAY)
+    given = Given.of(parse_rules(rules).rules, players)
     assert list(map(str, given.lines_that_can_apply([line]))) == left

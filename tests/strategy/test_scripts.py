@@ -12,8 +12,8 @@ from unosim.rules.card_keys import ID
 from unosim.rules.conditions import FACTS, SIGNS
 from unosim.rules.expression import parse_rules
 from unosim.run.job import Job
+from unosim.strategy.behaviour import parse_line
 from unosim.strategy.language import OPTIONS, WORDS, Decision, Options, Slip
-from unosim.strategy.lines import parse_line
 from unosim.strategy.lineup import Lineup, Seating, read_seats
 from unosim.strategy.script import find_strategy, lines_of, rate_of, script_keys
 
@@ -102,6 +102,12 @@ def test_extends_is_relative_to_its_file_and_at_most_32_deep(tmp_path):
     assert rate_of(find_strategy(tmp_path / "32.toml"), Slip.MISPLAY) > 0
     with pytest.raises(InputError, match="more than 32 files deep"):
         find_strategy(tmp_path / "33.toml")
+
+
+def test_extends_takes_a_path_as_windows_writes_it(tmp_path):
+    (tmp_path / "more").mkdir()
+    (tmp_path / "more" / "base.toml").write_text(SCRIPT, encoding="utf-8")
+    assert keys_of(tmp_path, r"extends = 'more\base.toml'")["slips"] == {"missed_uno": 0.1}
 
 
 def test_answer_follows_play_unless_a_script_on_the_way_sets_it():

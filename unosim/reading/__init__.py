@@ -59,6 +59,14 @@ def named_entries(given: Any) -> list[tuple[Any, Any]] | None:
     return None
 
 
+def locate(typed: str, folder: Path) -> Path:
+    """Find a typed path from a folder. It may start with `~`, and have Windows' backslashes."""
+    # Unlike Path.expanduser, this leaves a name such as ~draft.toml alone.
+    home = typed if "\0" in typed else os.path.expanduser(typed)  # noqa: PTH111
+    path, from_windows = folder / home, folder / home.replace("\\", "/")
+    return from_windows if not os.path.lexists(path) and os.path.lexists(from_windows) else path
+
+
 def check_extends(opened: Sequence[Path], path: Path) -> None:
     """Refuse to follow `extends` from the open files to this one, if that goes too deep or round in a cycle."""
     if len(opened) >= MAX_EXTENDS_DEPTH:

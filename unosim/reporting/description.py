@@ -21,15 +21,8 @@ from unosim.rules.notices import not_yet_told
 from unosim.rules.parts import RulePart, RulesLike, bases, house_rules
 from unosim.rules.values import Value, spelt
 from unosim.strategy.language import Decision
-from unosim.strategy.script import (
-    LEARNED,
-    StrategyLike,
-    built_in_strategies,
-    check_without_rules,
-    find_strategy,
-    lines_of,
-    script_keys,
-)
+from unosim.strategy.relevance import check_card_ids
+from unosim.strategy.script import LEARNED, StrategyLike, built_in_strategies, find_strategy, lines_of, script_keys
 from unosim.wording.phrases import span
 
 MAX_LABEL_WIDTH = 28
@@ -105,7 +98,7 @@ def list_strategies() -> Contents:
 def explain_strategy(strategy: StrategyLike) -> Contents:
     """Show a script whole, in a form that can be saved as one."""
     found = find_strategy(strategy)
-    check_without_rules(found)
+    check_card_ids([found])
     entries = [(decision.name.lower(), str(line)) for decision in Decision for line in lines_of(found, decision)]
     entries += deciders_in_words(found).items()
     entries += [(f"slips.{slip}", str(rate)) for slip, rate in script_keys(found)["slips"].items()]

@@ -12,8 +12,8 @@ from unosim.rules.parts import RulesLike
 from unosim.run.job import Job
 from unosim.strategy.handicap import HandicapLike, read_handicap
 from unosim.strategy.lineup import Lineup, SeatsLike, read_seating, read_seats
-from unosim.strategy.relevance import Relevance
-from unosim.strategy.script import DEFAULT_STRATEGY, StrategyLike, check_card_ids, find_strategy
+from unosim.strategy.relevance import Relevance, check_card_ids
+from unosim.strategy.script import DEFAULT_STRATEGY, StrategyLike, find_strategy
 
 
 def read_rule_sets(rules: RulesLike | Iterable[RulesLike]) -> list[RuleSet]:

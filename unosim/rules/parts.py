@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from unosim.errors import InputError, near_miss, quoted
-from unosim.reading import QUOTES, bundled, check_extends, plain_name
+from unosim.reading import QUOTES, bundled, check_extends, locate, plain_name
 from unosim.reading.toml import read_toml
 from unosim.rules.card_keys import bundled_cards, card_key
 from unosim.rules.keys import KEYS, OFF_VALUES, SECTIONS, TEXT_KEYS, find_key, fixed_key, known_key
@@ -115,15 +115,6 @@ def _name_key(typed: str) -> str:
     return re.sub(r"[_\s–—]", "", plain_name(typed).strip(QUOTES))
 
 
-def _locate(typed: str, folder: Path) -> Path:
-    # Unlike Path.expanduser, this leaves a name such as ~draft.toml alone.
-    home = typed if "\0" in typed else os.path.expanduser(typed)  # noqa: PTH111
-    path = folder / home
-    if "\\" in typed and not lexists(path) and lexists(from_windows := folder / home.replace("\\", "/")):
-        return from_windows
-    return path
-
-
 def _is_setting(typed: str) -> bool:
     key, *value = EQUALS.split(typed, maxsplit=1)
     return bool(value) and known_key(key) is not None and not typed.strip().lower().endswith(".toml")
@@ -139,7 +130,7 @@ class _Reader:
 
     def expression(self, text: str, folder: Path) -> list[RulePart]:
         pieces = PLUS.split(text.strip())
-        if len(pieces) > 1 and not pieces[0] and not lexists(_locate(text.strip(), folder)):
+        if len(pieces) > 1 and not pieces[0] and not lexists(locate(text.strip(), folder)):
             del pieces[0]
         if len(pieces) > MAX_PARTS:
             raise InputError(f"A rules expression has at most {MAX_PARTS} parts, and this one has {len(pieces):,}.")
@@ -157,7 +148,7 @@ class _Reader:
             return is_built_in(piece) or _is_setting(piece)
 
         def is_part(piece: str) -> bool:
-            return stands_alone(piece) or (bool(piece.strip()) and lexists(_locate(piece.strip(), folder)))
+            return stands_alone(piece) or (bool(piece.strip()) and lexists(locate(piece.strip(), folder)))
 
         parts: list[str] = []
         end = len(pieces)
@@ -165,7 +156,7 @@ class _Reader:
             start = end - 1
             if not stands_alone(pieces[start]):
                 paths = ((first, "+".join(pieces[first:end]).strip()) for first in range(end - 1)[-MAX_PLUSES:])
-                start = next((first for first, path in paths if lexists(_locate(path, folder))), start)
+                start = next((first for first, path in paths if lexists(locate(path, folder))), start)
             typed = "+".join(pieces[start:end]).strip()
             if start < end - 1 and all(map(is_part, pieces[start:end])):
                 raise InputError(
@@ -183,7 +174,7 @@ class _Reader:
             return _python_parts[typed]
         if not _is_setting(typed):
             for path in (typed, typed.strip(QUOTES)):
-                if path and lexists(_locate(path, folder)):
+                if path and lexists(locate(path, folder)):
                     return self.file(path, folder)
             if not EQUALS.search(typed) or typed.lower().endswith(".toml"):
                 raise InputError(_unknown_part(typed, folder))
@@ -196,7 +187,7 @@ class _Reader:
         return RulePart(name, {key.name: value}, frozenset([key.name]), built_on=(name,) if key.name in KEYS else ())
 
     def file(self, typed: str, folder: Path) -> RulePart:
-        path = _locate(typed, folder)
+        path = locate(typed, folder)
         self.files_read += 1
         if self.files_read > MAX_FILES:
             raise InputError(f"The rules take in more than {MAX_FILES} files, counting those named by `extends`.")
@@ -266,7 +257,7 @@ def _unknown_part(typed: str, folder: Path) -> str:
     if PYTHON_LABEL.fullmatch(typed):
         return f"{quoted(typed)} stands for rules that were given as a dict in Python. Save them as a rule file."
     if Path(typed).suffix.lower() in (".toml", ".txt") or "/" in typed or "\\" in typed:
-        return f"There is no rule file {quoted(_locate(typed, folder))}."
+        return f"There is no rule file {quoted(locate(typed, folder))}."
     hint = near_miss(typed, [path.stem for path in _built_in_files().values()]) or " `unosim rules` lists the names."
     return f"There is no base, house rule or file {quoted(typed)}.{hint}"
 

@@ -25,7 +25,7 @@ from unosim.strategy.function import MARK, StoredFunction
 from unosim.strategy.handicap import handicapped, why_not_dealt
 from unosim.strategy.lineup import Lineup, Seating
 from unosim.strategy.policy import Policy, Practice, policy_content, policy_from
-from unosim.strategy.script import LEARNED, Strategy, deciders_of, lines_of, rate_of, with_deciders
+from unosim.strategy.script import LEARNED, Strategy, deciders_of, lines_of, rate_of, with_decisions
 
 FORMAT = "unosim results"
 FORMAT_VERSION = 1
@@ -284,7 +284,7 @@ def _script(stored: dict[str, Any], policies: Mapping[str, Policy]) -> Strategy:
     marks = keys.pop("deciders", {})
     known |= {mark: StoredFunction(mark) for mark in marks.values() if str(mark).startswith(MARK)}
     deciders = {DECISIONS[key]: known[mark] for key, mark in marks.items()}
-    return with_deciders(Strategy(**keys), deciders)
+    return with_decisions(Strategy(**keys), deciders)
 
 
 def _rule_set(stored: _RuleSet) -> RuleSet:

@@ -18,7 +18,7 @@ from unosim.store.manifest import Manifest, script_in_full
 from unosim.store.schema import TALLY_NAMES, Schema
 from unosim.strategy.language import Decision
 from unosim.strategy.relevance import Given
-from unosim.strategy.script import Strategy, deciders_of, lines_of, with_deciders, with_lines
+from unosim.strategy.script import Strategy, deciders_of, lines_of, with_decisions
 from unosim.summaries.commands import FIRST_LOOK
 
 MAX_NAMED = 3  # differences in a message
@@ -72,10 +72,8 @@ class Resumption:
 
     def _as_played(self, strategy: Strategy, given: Given) -> dict[str, object]:
         """Keep only the lines that can apply, so that a script may learn other decks and its folders still resume."""
-        strategy = with_deciders(strategy, deciders_of(strategy))  # or those that follow `play` would be lost
-        for decision in Decision:
-            strategy = with_lines(strategy, decision, given.lines_that_can_apply(lines_of(strategy, decision)))
-        return script_in_full(strategy, self._manifest.schema)
+        lines = {decision: tuple(given.lines_that_can_apply(lines_of(strategy, decision))) for decision in Decision}
+        return script_in_full(with_decisions(strategy, lines | deciders_of(strategy)), self._manifest.schema)
 
     def obstacles(self) -> Iterator[str]:
         """Yield why the folder cannot serve the request, the main reason first, as clauses to follow its name."""

@@ -2,19 +2,21 @@
 
 import inspect
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from typing import Any, NamedTuple, Protocol
 
 from unosim.errors import InputError, near_miss_or_list, quoted
-from unosim.reading import named_entries, one_or_many, plain_name
+from unosim.reading import named_entries, one_or_many, plain_name, plain_signs
 from unosim.reading.numbers import as_typed, fraction_or_percentage
 from unosim.reading.toml import TEXT_OR_COMMENT
+from unosim.rules.card_keys import ID, SCRIPT_WORDS, bundled_cards
+from unosim.rules.conditions import TOKEN, read_conditions
 from unosim.strategy.function import Function, as_function
-from unosim.strategy.language import MAX_LINES, Decision, Slip
-from unosim.strategy.lines import Line, needs_a_definition, parse_line
+from unosim.strategy.language import MAX_LINES, MAY_DECLINE, OPTIONS, WORDS, Decision, Line, Options, Slip, Verb
 
+VERBS = {verb.name.lower(): verb for verb in Verb}
 DECISIONS = {decision.name.lower(): decision for decision in Decision}
 SLIPS = {slip.name.lower(): slip for slip in Slip}
 SCRIPT_KEYS = (*DECISIONS, "slips", "description", "extends")
@@ -28,14 +30,11 @@ class Decider(Protocol):
         """Deciders with one mark choose alike. A results folder stores it."""
 
 
-@dataclass(frozen=True)
-class Behaviour:
-    """All that decides how a script plays. `lines` leaves out the decisions that follow `play`."""
+class Behaviour(NamedTuple):
+    """All that decides how a script plays. `decisions` leaves out those that follow `play`."""
 
-    lines: Mapping[Decision, tuple[Line, ...]] = field(default_factory=dict)
-    slips: Mapping[Slip, float] = field(default_factory=dict)
-    deciders: Mapping[Decision, Decider] = field(default_factory=dict)
-    """These decisions have no lines."""
+    decisions: Mapping[Decision, tuple[Line, ...] | Decider]
+    slips: Mapping[Slip, float]
 
 
 class Origin(NamedTuple):
@@ -60,32 +59,29 @@ class Origin(NamedTuple):
     def error(self, key: str, cause: str) -> InputError:
         return InputError(self.place(key) + cause)
 
-
-def by_plain_name(keys: Mapping[Any, Any], origin: Origin) -> dict[str, Any]:
-    plain: dict[str, Any] = {}
-    for typed, value in keys.items():
-        if (key := plain_name(str(typed))) in plain:
-            raise origin.error(key, f"{quoted(key)} is set twice, in two spellings.")
-        plain[key] = value
-    return plain
+    def by_plain_name(self, keys: Mapping[Any, Any]) -> dict[str, Any]:
+        plain: dict[str, Any] = {}
+        for typed, value in keys.items():
+            if (key := plain_name(str(typed))) in plain:
+                raise self.error(key, f"{quoted(key)} is set twice, in two spellings.")
+            plain[key] = value
+        return plain
 
 
 def read_behaviour(keys: Mapping[str, Any], inherited: Behaviour, origin: Origin) -> Behaviour:
     """Check all the keys of a script, and lay them over what it extends."""
-    lines, slips, deciders = dict(inherited.lines), dict(inherited.slips), dict(inherited.deciders)
+    decisions, slips = dict(inherited.decisions), dict(inherited.slips)
     for key, value in keys.items():
-        if key in DECISIONS and callable(value):
-            lines[DECISIONS[key]], deciders[DECISIONS[key]] = (), _read_function(key, value, origin)
-        elif key in DECISIONS:
-            lines[DECISIONS[key]] = _read_lines(key, value, origin)
-            deciders.pop(DECISIONS[key], None)
+        if key in DECISIONS:
+            read = _read_function if callable(value) else _read_lines
+            decisions[DECISIONS[key]] = read(key, value, origin)
         elif key == "slips":
             slips |= _read_slips(value, origin)
         elif key not in SCRIPT_KEYS:
             raise origin.error(key, f"A script has no key {quoted(key)}.{near_miss_or_list(key, SCRIPT_KEYS)}")
         elif not isinstance(value, str):
             raise origin.error(key, f"`{key}` must be text.")
-    return Behaviour(lines, slips, deciders)
+    return Behaviour(decisions, slips)
 
 
 def _read_function(key: str, value: Any, origin: Origin) -> Function:
@@ -111,16 +107,46 @@ def _read_lines(key: str, value: object, origin: Origin) -> tuple[Line, ...]:
             line = parse_line(text, DECISIONS[key])
         except InputError as error:
             raise InputError(f"{origin.place(key, item)}{where}{error}") from None
-        is_doubtful = needs_a_definition(line, DECISIONS[key])
+        is_doubtful = line.word not in WORDS[OPTIONS[DECISIONS[key]]] and line.word not in bundled_cards()
         lines.append(replace(line, place=origin.place(key, item) + where) if is_doubtful else line)
     return tuple(lines)
+
+
+def parse_line(text: str, decision: Decision) -> Line:
+    """Read one line of a decision.
+
+    >>> print(parse_line("Prefer longest-color if 3>=hand", Decision.PLAY))
+    prefer longest_colour if hand <= 3
+    """
+    if not (tokens := TOKEN.findall(plain_signs(text))):
+        raise InputError("The line is empty.")
+    if (verb := VERBS.get(plain_name(tokens[0]))) is None:
+        raise InputError(f"A line cannot start with {quoted(tokens[0])}.{near_miss_or_list(tokens[0], VERBS)}")
+    if verb == Verb.HOLD and decision not in MAY_DECLINE:
+        raise InputError(f"`{decision.name.lower()}` must choose something, so it cannot `hold`. Did you mean `avoid`?")
+    if len(tokens) == 1:
+        raise InputError(f"{quoted(tokens[0])} needs a word after it, such as `any`.")
+    options, word = OPTIONS[decision], plain_name(tokens[1])
+    could_be_an_id = options == Options.CARDS and ID.fullmatch(word) and word not in SCRIPT_WORDS
+    if word not in WORDS[options] and not could_be_an_id:
+        raise InputError(no_such_word(tokens[1], options))
+    if len(tokens) == 2:
+        return Line(verb, word)
+    if plain_name(tokens[2]) != "if":
+        raise InputError(f"A line has one word and then `if`, but {quoted(tokens[2])} follows `{word}`.")
+    return Line(verb, word, read_conditions(tokens[3:]))
+
+
+def no_such_word(typed: str, options: Options, ids: Iterable[str] = ()) -> str:
+    known = [*WORDS[options], *([*ids, *bundled_cards()] if options == Options.CARDS else [])]
+    return f"{quoted(typed)} is not a word for {options.value}.{near_miss_or_list(plain_name(typed), known)}"
 
 
 def _read_slips(value: object, origin: Origin) -> dict[Slip, float]:
     if (entries := named_entries(value)) is None:
         raise origin.error("slips", "`slips` must be a section of rates, like `missed_uno = 0.1`.")
     rates = {}
-    for key, typed in by_plain_name(dict(entries), origin).items():
+    for key, typed in origin.by_plain_name(dict(entries)).items():
         if key not in SLIPS:
             hint = " Move it above `[slips]`." if key in SCRIPT_KEYS else near_miss_or_list(key, SLIPS)
             raise origin.error(key, f"There is no slip {quoted(key)}.{hint}")

@@ -1,10 +1,15 @@
-"""The vocabulary of scripts: the decisions, the words that name options, and the slips."""
+"""The vocabulary of scripts: the decisions, the words that name options, the slips, and a line."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from enum import Enum, IntEnum, auto
 
+from unosim.cards.conditions import Condition
 from unosim.cards.deck import BETWEEN_COLOURS, GROUPS, Deck, Side
 from unosim.cards.effects import ORDINALS
+
+MAX_LINES = 256
+EVERYTHING = -1
 
 
 class Verb(IntEnum):
@@ -68,22 +73,30 @@ class Options(Enum):
     EFFECTS = "a card's effects"
 
 
-OPTIONS = {
-    Decision.PLAY: Options.CARDS,
-    Decision.PLAY_DRAWN: Options.CARDS,
-    Decision.ANSWER: Options.CARDS,
-    Decision.JUMP: Options.CARDS,
-    Decision.GIVE: Options.CARDS,
+FOLLOW_PLAY = (Decision.PLAY_DRAWN, Decision.ANSWER, Decision.JUMP)
+MAY_DECLINE = (Decision.PLAY, *FOLLOW_PLAY, Decision.CHALLENGE)
+OPTIONS = dict.fromkeys((Decision.PLAY, *FOLLOW_PLAY, Decision.GIVE), Options.CARDS) | {
     Decision.NAME_COLOUR: Options.COLOURS,
     Decision.CHALLENGE: Options.SEATS,
     Decision.TARGET: Options.SEATS,
     Decision.WILD: Options.WILD_CHOICES,
     Decision.CHOOSE: Options.EFFECTS,
 }
-FOLLOW_PLAY = (Decision.PLAY_DRAWN, Decision.ANSWER, Decision.JUMP)
-MAY_DECLINE = (Decision.PLAY, *FOLLOW_PLAY, Decision.CHALLENGE)
 
-EVERYTHING = -1
+
+@dataclass(frozen=True)
+class Line:
+    """It reads `VERB WORD if CONDITION and CONDITION`."""
+
+    verb: Verb
+    word: str
+    conditions: tuple[Condition, ...] = ()
+    place: str = field(default="", compare=False, repr=False)
+    """If its word must be a card that the rules define, this says where it was written, to start a message."""
+
+    def __str__(self) -> str:
+        start = f"{self.verb.name.lower()} {self.word}"
+        return f"{start} if {' and '.join(map(str, self.conditions))}" if self.conditions else start
 
 
 @dataclass(frozen=True)
@@ -99,50 +112,39 @@ class Word:
         return side.named(self.cards) if self.cards else self.mask
 
 
-_COLOUR_WORDS = {
-    "any": Word(),
-    "same_colour": Word(Look.SAME_COLOUR),
-    "longest_colour": Word(Look.LONGEST_COLOUR),
-    "shortest_colour": Word(Look.SHORTEST_COLOUR),
-    "next_lacks": Word(Look.NEXT_LACKS, remembers=True),
-    "next_holds": Word(Look.NEXT_HOLDS, remembers=True),
-    "next_unlikely": Word(Look.NEXT_UNLIKELY, remembers=True),
-    "scarce_colour": Word(Look.SCARCE_COLOUR, remembers=True),
-    "partner_colour": Word(Look.PARTNER_COLOUR, remembers=True),
-}
+def _looks(names: str, cards: str = "", remembers: bool = False) -> dict[str, Word]:
+    """Make words that are named for their Look."""
+    return {name: Word(Look[name.upper()], cards=cards, remembers=remembers) for name in names.split()}
 
+
+def _in_order(names: Iterable[str]) -> dict[str, Word]:
+    """Make words that name the first option, the second, and so on."""
+    return {name: Word(mask=1 << place) for place, name in enumerate(names)}
+
+
+_ANY = {"any": Word()}
+_COLOUR_WORDS = {
+    **_ANY,
+    **_looks("same_colour longest_colour shortest_colour"),
+    **_looks("next_lacks next_holds next_unlikely scarce_colour partner_colour", remembers=True),
+}
 WORDS: dict[Options, dict[str, Word]] = {
     Options.COLOURS: _COLOUR_WORDS,
     Options.CARDS: {
         **_COLOUR_WORDS,
         **{word: Word(cards=word) for word in (*GROUPS, "skip", "reverse", "draw2", *BETWEEN_COLOURS) if word != "any"},
-        "bluff": Word(Look.BLUFF),
-        "same_symbol": Word(Look.SAME_SYMBOL),
-        "most_points": Word(Look.MOST_POINTS),
-        "biggest_penalty": Word(Look.BIGGEST_PENALTY, cards="penalty"),
-        "smallest_penalty": Word(Look.SMALLEST_PENALTY, cards="penalty"),
-        "linked": Word(Look.LINKED),
-        "pair": Word(Look.PAIR),
-        "scarce_symbol": Word(Look.SCARCE_SYMBOL, remembers=True),
+        **_looks("bluff same_symbol most_points"),
+        **_looks("biggest_penalty smallest_penalty", cards="penalty"),
+        **_looks("linked pair"),
+        **_looks("scarce_symbol", remembers=True),
     },
     Options.SEATS: {
-        "any": Word(),
-        "opponent": Word(Look.OPPONENT),
-        "partner": Word(Look.PARTNER),
-        "next": Word(Look.NEXT),
-        "previous": Word(Look.PREVIOUS),
-        "fewest_cards": Word(Look.FEWEST_CARDS),
-        "most_cards": Word(Look.MOST_CARDS),
-        "coin": Word(Look.COIN),
-        "unseen": Word(Look.UNSEEN, remembers=True),
-        "suspect": Word(Look.SUSPECT, remembers=True),
-        "cleared": Word(Look.CLEARED, remembers=True),
+        **_ANY,
+        **_looks("opponent partner next previous fewest_cards most_cards coin"),
+        **_looks("unseen suspect cleared", remembers=True),
     },
-    Options.WILD_CHOICES: {
-        "any": Word(),
-        **{choice.name.lower(): Word(mask=1 << choice) for choice in WildChoice},
-    },
-    Options.EFFECTS: {"any": Word(), **{word: Word(mask=1 << place) for place, word in enumerate(ORDINALS)}},
+    Options.WILD_CHOICES: _ANY | _in_order(choice.name.lower() for choice in WildChoice),
+    Options.EFFECTS: _ANY | _in_order(ORDINALS),
 }
 
 
@@ -150,6 +152,3 @@ def word_for(options: Options, name: str, deck: Deck) -> Word:
     """Look up a word. An unknown one for cards is an id, and a card of the deck wins over any later word."""
     is_id = options == Options.CARDS and (name in deck.cards or name not in WORDS[options])
     return Word(cards=name) if is_id else WORDS[options][name]
-
-
-MAX_LINES = 256

@@ -1,24 +1,25 @@
 """Which lines of a script can apply under some rules, and which rules the seated scripts never use."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 from unosim.cards.conditions import NEIGHBOUR_FACTS, Condition, Fact
 from unosim.cards.effects import ORDINALS
-from unosim.errors import quoted
+from unosim.errors import InputError, nearest, notify, quoted
+from unosim.rules.card_keys import bundled_cards
 from unosim.rules.conditions import COMPARE
 from unosim.rules.deck_contents import DeckContents
 from unosim.rules.keys import Rules
 from unosim.rules.notices import Change, idle_keys, idle_notice, why_all_idle
 from unosim.rules.values import Value
-from unosim.strategy.language import WORDS, Decision, Slip, Verb
-from unosim.strategy.lines import Line
-from unosim.strategy.script import Strategy, deciders_of, lines_of, rate_of
+from unosim.strategy.behaviour import SLIPS, no_such_word
+from unosim.strategy.language import WORDS, Decision, Line, Options, Verb
+from unosim.strategy.script import Strategy, deciders_of, lines_of, rate_of, written_lines
 
 CLASSIC_WORDS = frozenset(word for words in WORDS.values() for word in words if word not in ORDINALS)
 BACK_FACTS = (Fact.NEXT_BLACK_BACKS, Fact.NEXT_PENALTY_BACKS)
-FINED_SLIPS = {f"fines.{slip.name.lower()}": slip for slip in Slip}
+FINED_SLIPS = {f"fines.{name}": slip for name, slip in SLIPS.items()}
 
 
 class Given(NamedTuple):
@@ -30,46 +31,50 @@ class Given(NamedTuple):
 
     players: tuple[int, ...]
     """These are the values that the fact `players` can take. With none, conditions on it are left open."""
-    has_teams: bool
-    has_knockouts: bool = False
-    is_two_sided: bool = False
-    deck_words: frozenset[str] = frozenset()
-    """These are its ids, and the places that its longest `choose` has."""
-    has_seven_zero: bool = False
+    settled: tuple[tuple[Fact, int], ...]
+    """These other facts never change in a game."""
+    words: frozenset[str]
+    """These can name something. The classic cards are always among them, so that seeds keep their games."""
 
     @classmethod
     def of(cls, rules: Rules, players: tuple[int, ...]) -> Self:
         contents, deck = DeckContents(rules), rules.deck
-        counts = () if rules.seats_can_leave else players
-        has_knockouts, ids = rules.knockout_cards > 0, frozenset([*deck.cards, *ORDINALS[: contents.most_choices]])
-        has_seven_zero = rules.play_seven_zero and (contents.has_seven or contents.has_zero)
-        return cls(counts, rules.has_teams, has_knockouts, deck.is_two_sided, ids, has_seven_zero)
-
-    @property
-    def settled(self) -> dict[Fact, int]:
-        """Return the facts that never change in a game, other than `players`."""
-        absent = (*(() if self.has_teams else NEIGHBOUR_FACTS), *(() if self.is_two_sided else BACK_FACTS))
-        kinds_of_game = {Fact.KNOCKOUTS: int(self.has_knockouts), Fact.TWO_SIDED: int(self.is_two_sided)}
-        return dict.fromkeys((Fact.ZERO, *absent), 0) | kinds_of_game | {Fact.SEVEN_ZERO: int(self.has_seven_zero)}
+        absent = (*(() if rules.has_teams else NEIGHBOUR_FACTS), *(() if deck.is_two_sided else BACK_FACTS))
+        settled = dict.fromkeys((Fact.ZERO, *absent), 0) | {
+            Fact.KNOCKOUTS: rules.knockout_cards > 0,
+            Fact.TWO_SIDED: deck.is_two_sided,
+            Fact.SEVEN_ZERO: rules.play_seven_zero and (contents.has_seven or contents.has_zero),
+        }
+        words = CLASSIC_WORDS.union(deck.cards, ORDINALS[: contents.most_choices])
+        return cls(() if rules.seats_can_leave else players, tuple(settled.items()), words)
 
     def lines_that_can_apply(self, lines: Iterable[Line]) -> Iterator[Line]:
-        """Yield each less the conditions that always hold. A classic card's line stays, so seeds keep their games."""
-        known = self.settled
-        cases = [known | {Fact.PLAYERS: count} for count in self.players] or [known]
+        """Yield each less the conditions that always hold."""
         for line in lines:
-            outcomes = {condition: _outcomes(condition, cases) for condition in line.conditions}
-            if {False} not in outcomes.values() and (line.word in CLASSIC_WORDS or line.word in self.deck_words):
+            outcomes = {condition: self._outcomes(condition) for condition in line.conditions}
+            if {False} not in outcomes.values() and line.word in self.words:
                 still_open = (condition for condition in line.conditions if outcomes[condition] != {True})
                 yield replace(line, conditions=tuple(still_open))
 
+    def _outcomes(self, condition: Condition) -> set[bool]:
+        """Return what the condition comes to at each player count, which is nothing if it depends on the game."""
+        known = dict(self.settled)
+        return {
+            COMPARE[condition.sign](facts[condition.left], facts[condition.right] + condition.number)
+            for facts in [known | {Fact.PLAYERS: count} for count in self.players] or [known]
+            if condition.left in facts and condition.right in facts
+        }
 
-def _outcomes(condition: Condition, cases: Iterable[Mapping[Fact, int]]) -> set[bool]:
-    """Return what the condition comes to in these cases, which is nothing if it depends on the game."""
-    return {
-        COMPARE[condition.sign](facts[condition.left], facts[condition.right] + condition.number)
-        for facts in cases
-        if condition.left in facts and condition.right in facts
-    }
+
+def check_card_ids(strategies: Iterable[Strategy], all_rules: Iterable[Rules] = ()) -> None:
+    """Refuse a card's id that none of the rule sets defines. Without rules, refuse only a slip of the pen."""
+    distinct = {id(strategy): strategy for strategy in strategies}.values()  # comparing scripts is slow
+    with_ids = [line for it in distinct for lines in written_lines(it).values() for line in lines if line.place]
+    defined = {card: None for rules in all_rules for card in rules.deck_keys.cards} if with_ids else {}
+    for line in (line for line in with_ids if line.word not in defined):
+        if defined or nearest(line.word, [*WORDS[Options.CARDS], *bundled_cards()]):
+            raise InputError(line.place + no_such_word(line.word, Options.CARDS, defined))
+        notify(f"{line.place}{quoted(line.word)} is no built-in word, so the rules must define a card with that id.")
 
 
 @dataclass(frozen=True)
@@ -101,9 +106,9 @@ class Relevance:
             return "no seated strategy makes that slip (`novice` does)"
         if key == "play.last_card_flips" and not self.rules.deck.is_two_sided:
             return "the deck has one side"
-        return "" if self.scripts_may_change else self._why_never_chosen(key, {self.rules.value(key), other})
-
-    def _why_never_chosen(self, key: str, values: set[Value | None]) -> str:
+        if self.scripts_may_change:
+            return ""
+        values = {self.rules.value(key), other}
         if key == "draw.voluntary" and self._nobody_holds(Decision.PLAY):
             return "every seated strategy plays whenever it can (`hoarder` does not)"
         if key == "draw.play_drawn" and values == {"may", "must"} and self._nobody_holds(Decision.PLAY_DRAWN):

@@ -7,8 +7,7 @@ from unosim.cards.conditions import Condition, Fact
 from unosim.cards.deck import Deck, Side
 from unosim.engine.compiler.records import Build, blank
 from unosim.engine.table import layout
-from unosim.strategy.language import EVERYTHING, OPTIONS, Decision, Look, Verb, Word, word_for
-from unosim.strategy.lines import Line
+from unosim.strategy.language import EVERYTHING, OPTIONS, Decision, Line, Look, Verb, Word, word_for
 from unosim.strategy.relevance import Given
 from unosim.strategy.script import Strategy, lines_of
 

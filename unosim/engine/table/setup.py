@@ -9,8 +9,7 @@ from unosim.engine.table.deck_setup import build_for, encode_effects, encode_sid
 from unosim.engine.table.layout import CERTAIN, FOLLOW_UPS, STUDIED, Table
 from unosim.engine.table.sizes import NO_HAND
 from unosim.rules.keys import Restriction, Rules
-from unosim.strategy.language import EVERYTHING, Decision, Look, Slip, Verb
-from unosim.strategy.lines import Line
+from unosim.strategy.language import EVERYTHING, Decision, Line, Look, Slip, Verb
 from unosim.strategy.lineup import Lineup, Seating
 from unosim.strategy.relevance import Given
 from unosim.strategy.script import Strategy, lines_of, rate_of
