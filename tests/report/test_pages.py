@@ -13,9 +13,21 @@ from markdown_it import MarkdownIt
 from matplotlib.figure import Figure
 
 import unosim
-from tests.report.pages import HOSTILE, MAKERS, SHARES_REPORTS, Parsed, html_of, made, shown, text_of, titles
-from unosim.charts.axes import width, wrapped
+from tests.report.pages import (
+    HOSTILE,
+    MAKERS,
+    SHARES_REPORTS,
+    Parsed,
+    html_of,
+    made,
+    shown,
+    text_of,
+    titles,
+    without_drawing,
+)
+from unosim.charts import width, wrapped
 from unosim.reporting.page.markdown import escaped
+from unosim.results.report import FIGURE_ENDING
 
 pytestmark = SHARES_REPORTS
 
@@ -117,6 +129,18 @@ def test_markdown_finds_its_images_and_keeps_its_tables(tmp_path):
     assert sorted(images) == sorted(folder.glob("*.svg"))
     assert len(images) == len(shown(report))
     assert page.tags.count("table") == Parsed(html_of(report)).tags.count("table")
+
+
+def test_markdown_draws_a_new_card_as_the_page_does(tmp_path):
+    card = {"name": "<&", "does": ["others draw 1"]}
+    report = unosim.report(unosim.simulate({"cards": {"mine": card}, "deck": {"mine": 1}}, players=2, games=2))
+    with without_drawing():
+        report.save(tmp_path / "ours.md")
+    assert "](ours-card-1.svg)" in (tmp_path / "ours.md").read_text("utf-8")
+    drawn = (tmp_path / "ours-card-1.svg").read_text("utf-8")
+    assert drawn.splitlines()[0] in html_of(report)
+    assert [shape.text for shape in ElementTree.fromstring(drawn)] == [None] * 5 + ["<&"]
+    assert FIGURE_ENDING.fullmatch("-card-1.svg")
 
 
 def test_a_notebook_gets_the_page_in_a_frame():

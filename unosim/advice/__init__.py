@@ -18,7 +18,7 @@ from unosim.request.arguments import HandicapLike, Progress, RulesLike, SeatsLik
 from unosim.request.jobs import idle_notices
 from unosim.request.options import MAX_GAMES, Count, Players, read_games, read_players, read_seed, read_threads
 from unosim.request.plan import Plan
-from unosim.results.recommendations import Advice
+from unosim.results.runs import Advice
 from unosim.rules.expression import DEFAULT_BASE, RuleSet, parse_rules
 from unosim.rules.seats import USUAL_PLAYERS, why_not_teamed
 from unosim.run.job import Job

@@ -9,13 +9,14 @@ from matplotlib.collections import PatchCollection
 from matplotlib.colors import XKCD_COLORS, to_rgb
 from matplotlib.patches import Ellipse, FancyBboxPatch, Patch
 
-from unosim.charts.axes import LINE, given_or_new, labelled, room_and_font_size, width, wrapped
+from unosim.charts import LINE, labelled, room_and_font_size, width, wrapped
 
 BLACK = "#22262b"
 INKS = {"red": "#d7382f", "yellow": "#f2c12e", "green": "#3d9b4f", "blue": "#1c6fc2", "purple": "#7a43b6"}
 INKS |= {"orange": "#f07f1d", "pink": "#ee7fb4", "teal": "#12a5a5", "brown": "#8a5a34", "grey": "#9aa4ae"}
 MIN_APART = 0.25  # as points in the cube of red, green and blue
 ACROSS = 5
+ROUNDED = "round,pad=0,rounding_size=3.5"
 CARD_WIDTH, CARD_HEIGHT, SPREAD, SMALL = 25, 35, 5.5, 9.5  # points
 
 
@@ -52,9 +53,9 @@ def inks(names: Iterable[str]) -> dict[str, str]:
     return {name: found[name] for name in names}
 
 
-def deck(fans: Sequence[Fan], label: str, ax: Axes | None = None) -> Axes:
+def deck(fans: Sequence[Fan], label: str, *, ax: Axes) -> Axes:
     """Draw the fans in rows. The y axis runs downwards, in points."""
-    ax, colours = given_or_new(ax), inks(name for fan in fans for name in fan.colours)
+    colours = inks(name for fan in fans for name in fan.colours)
     room, top, shapes = room_and_font_size(ax)[0], 2.0, list[Patch]()
     for start in range(0, len(fans), ACROSS):
         lines = 0
@@ -81,7 +82,5 @@ def _cards(fan: Fan, colours: Mapping[str, str], front: float, top: float) -> It
     faces = [colours[name] for name in fan.colours] or [BLACK]
     for behind, ink in reversed(list(enumerate(faces))):
         corner = front - CARD_WIDTH / 2 - behind * SPREAD, top
-        yield FancyBboxPatch(
-            corner, CARD_WIDTH, CARD_HEIGHT, "round,pad=0,rounding_size=3.5", fc=ink, ec="white", lw=0.9
-        )
+        yield FancyBboxPatch(corner, CARD_WIDTH, CARD_HEIGHT, ROUNDED, fc=ink, ec="white", lw=0.9)
     yield Ellipse((front, top + CARD_HEIGHT / 2), 19.5, 27, angle=20, fc="white", ec="none")

@@ -4,17 +4,16 @@ import io
 import math
 import re
 import warnings
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from html import escape
 from typing import Any
 
-import matplotlib.style
+from matplotlib import style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import get_font_names
 
-from unosim.charts.axes import LINE, width, wrapped
+from unosim.charts import LINE, width, wrapped
 from unosim.errors import printable
 
 WIDTH, HEIGHT, EDGE, SIZE, TITLE_SIZE = 344, 140, 5, 11, 11.5  # points
@@ -48,16 +47,9 @@ STYLE: dict[Any, Any] = {
 }
 
 
-@contextmanager
-def _house_style(name: str = "") -> Iterator[None]:
-    """Ignore the user's own settings for a while. The `name` keeps an SVG's ids apart from others on its page."""
-    with matplotlib.style.context(STYLE | {"svg.hashsalt": name}, after_reset=True):
-        yield
-
-
 def drawn(chart: Callable[..., Axes], title: str) -> Figure:
     """Draw a chart under its title, in a figure that is as high as its content needs."""
-    with _house_style():
+    with style.context(STYLE, after_reset=True):  # the user's own settings do not count
         figure = Figure(figsize=(WIDTH / 72, 1), dpi=144, layout="constrained")
         ax = chart(ax=figure.add_subplot())
         heading = wrapped(title, WIDTH - 2 * EDGE, BOLD * TITLE_SIZE, max_lines=8)
@@ -89,7 +81,8 @@ def _key_below(figure: Figure, ax: Axes) -> float:
 def as_svg(figure: Figure, name: str, title: str, description: str) -> str:
     """Give the same bytes each time. The title and the description are for readers who cannot see the figure."""
     saved = io.StringIO()
-    with _house_style(name), warnings.catch_warnings():
+    own_ids = {"svg.hashsalt": name}  # apart from those of other figures on its page
+    with style.context([STYLE, own_ids], after_reset=True), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from font")  # the browser has its own fonts
         figure.savefig(saved, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
     start, _, body = saved.getvalue().partition("<svg ")[2].partition(">")

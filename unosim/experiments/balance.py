@@ -17,7 +17,7 @@ from unosim.request.grid import Grid, ToggleLike, VaryLike, read_grid, seat_comb
 from unosim.request.jobs import idle_notices
 from unosim.request.metrics import figures_on_offer
 from unosim.request.options import AnyPath, ClusterLike, Count, Players, SlotLike, read_switch
-from unosim.results.recommendations import Balance
+from unosim.results.runs import Balance
 from unosim.rules.expression import DEFAULT_BASE, parse_rules
 from unosim.run.job import Job
 from unosim.stats.figures import Slot

@@ -9,7 +9,7 @@ from unosim.experiments.playing import execute
 from unosim.request.arguments import Progress, Setup, read_request
 from unosim.request.jobs import idle_notices
 from unosim.request.options import Count, Players, read_threads
-from unosim.results.recommendations import Learning
+from unosim.results.runs import Learning
 from unosim.rules.expression import DEFAULT_BASE, parse_rules
 from unosim.rules.parts import RulesLike
 from unosim.rules.seats import USUAL_PLAYERS

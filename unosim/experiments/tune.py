@@ -12,7 +12,7 @@ from unosim.experiments.playing import Arena, doubling, race, tell_shortcomings
 from unosim.request.arguments import Progress, RulesLike, read_request
 from unosim.request.jobs import idle_notices
 from unosim.request.options import AnyPath, Count, Players
-from unosim.results.recommendations import Tuning
+from unosim.results.runs import Tuning
 from unosim.rules.expression import DEFAULT_BASE, parse_rules
 from unosim.run.job import Job, duel
 from unosim.run.tally import Tally

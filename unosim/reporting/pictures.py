@@ -4,8 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from unosim.charts.bars import Bar, columns, ranking
-from unosim.charts.lines import trend
+from unosim.charts import Bar, columns, ranking, trend
 from unosim.reporting.blocks import Picture
 from unosim.stats.intervals import Estimate
 from unosim.wording.numbers import number

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from unosim.request.options import Players, read_switch
-from unosim.results.plots import plot_record
+from unosim.results.plots import chart_for, draw
 from unosim.summaries.commands import summary_rows
 from unosim.summaries.record import Row, RunRecord
 from unosim.summaries.wide import wide_rows
@@ -47,7 +47,7 @@ class Summarised:
         kind: str | None = None,
     ) -> "Axes":
         """Draw the chart that fits, with its intervals. `players` picks the count, and `kind="hist"` a distribution."""
-        return plot_record(self._record, metric, ax, players, kind)
+        return draw(*chart_for(self._record, metric, players, kind), ax)
 
     def __repr__(self) -> str:
         table = self._overview().to_string(max_rows=60, index=False, float_format="{:.4g}".format)

@@ -2,12 +2,11 @@
 
 import math
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
-from unosim.charts import axes
-from unosim.charts.bars import Bar, columns, histogram, ranking
-from unosim.charts.lines import reaching, trend
+from unosim import charts
 from unosim.errors import InputError, join_words, near_miss_or_list, notify, quoted
 from unosim.reading import plain_name
 from unosim.reporting.topics.comparison import variants
@@ -28,11 +27,14 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
 
-MAX_LINES, MAX_BARS = 10, 60  # a style has ten colours
+OWN = "unosim"  # the label of axes that have a figure to themselves, which may be resized
+MAX_BARS = 60
 REAL = (Verdict.HIGHER, Verdict.LOWER)
 KINDS = {"compare": ("figures",), "sweep": ("figures", "pairs")}
 FIRST_PLOTTED = {"compare": "minutes", "worth": "worth"} | dict.fromkeys(("tournament", "tune", "learn"), "win_ratio")
 PARS = {"win_ratio": 1, "worth": 0, "worth_practised": 0, "win_rate_gain": 0, "win_rate_gap": 0}
+
+Chart: TypeAlias = Callable[..., "Axes"]
 
 
 class Mark(NamedTuple):
@@ -62,11 +64,10 @@ def plot(
         if not (rows and all(_estimates(its) and its.index.dtype.kind in "iuf" for its in rows.values())):
             raise InputError("To draw lines, `plot` needs a dict of DataFrames that are indexed by player count.")
         series = {str(name): dict(zip(its.index, _estimates(its), strict=True)) for name, its in rows.items()}
-        return _finished(trend(series, label, ax=ax))
+        return draw(partial(charts.trend, series, label), "", ax)
     values = _estimates(rows)
     verdicts = rows["verdict"].isin(REAL) if "verdict" in rows else [None] * len(rows)
-    marks = list(map(Mark, map(str, rows.index), values, verdicts))
-    return _finished(_bars(marks, label, par, ax))
+    return draw(_bars(list(map(Mark, map(str, rows.index), values, verdicts)), label, par), "", ax)
 
 
 def _estimates(rows: "pd.DataFrame") -> list[Estimate]:
@@ -76,9 +77,8 @@ def _estimates(rows: "pd.DataFrame") -> list[Estimate]:
     return [Estimate(middle, low=low, high=high) for middle, low, high in ends]
 
 
-def plot_record(
-    record: RunRecord, metric: str | None, ax: "Axes | None", players: Players | None, kind: str | None
-) -> "Axes":
+def chart_for(record: RunRecord, metric: str | None, players: Players | None, kind: str | None) -> tuple[Chart, str]:
+    """Return the chart that was asked for, or else the usual one, and its title."""
     kinds, played = ("hist", *KINDS.get(record.plan.command, ())), sorted({job.players for job in record.plan.jobs})
     if kind is not None and kind not in kinds:
         raise InputError(f"These results have no plot of the kind {quoted(kind)}.{near_miss_or_list(str(kind), kinds)}")
@@ -86,7 +86,7 @@ def plot_record(
     if not set(counts) <= set(played):
         raise InputError(f"`players` must be among those that played: {join_words(list(map(str, played)))}.")
     if kind == "hist":
-        return _distribution(record, metric or "turns", _one_count(counts, played), ax)
+        return _distribution(record, metric or "turns", _one_count(counts, played))
     rows = figure_rows(record)
     figures = read_figures([metric or _usual_metric(record, len(counts or played))], rows)
     if len({figure.metric for figure in figures}) > 1:
@@ -108,7 +108,7 @@ def plot_record(
     label = f"Change in {label}" if changes else capital(label)
     label += " beyond the sum of the two" if kind == "pairs" else ""
     label += (", in %" if par is None else ", in percentage points") if is_share else ""
-    return _fitting_chart(record, marks, metric, label, par, counts, ax)
+    return _fitting_chart(record, marks, metric, label, par, counts)
 
 
 def _usual_metric(record: RunRecord, counts: int) -> str:
@@ -166,27 +166,19 @@ def _group_name(record: RunRecord, metric: str, group: str) -> str:
 
 
 def _fitting_chart(
-    record: RunRecord,
-    marks: list[Mark],
-    metric: str,
-    label: str,
-    par: float | None,
-    counts: Sequence[int],
-    ax: "Axes | None",
-) -> "Axes":
+    record: RunRecord, marks: list[Mark], metric: str, label: str, par: float | None, counts: Sequence[int]
+) -> tuple[Chart, str]:
     """Draw lines against the player count where there is room, and otherwise one count's seats or its ranking."""
     names, played = list(dict.fromkeys(mark.name for mark in marks)), sorted({mark.players for mark in marks})
-    has_groups = len({mark.group for mark in marks}) > 1
+    has_groups, is_change = len({mark.group for mark in marks}) > 1, marks[0].is_real is not None
     subject = names[0] if len(names) == 1 else ""
-    if marks[0].is_real is not None:
+    if is_change:
         base = record.plan.sweep.base if record.plan.command == "sweep" else record.plan.comparison.baseline
         subject = f"{subject} against {base}" if subject else f"Against {base}"
     is_ranking = par is not None and len(names) > 1 and not counts
-    if len(played) > 1 and len(names) <= MAX_LINES and not (has_groups or is_ranking):
+    if len(played) > 1 and len(names) <= charts.MAX_LINES and not (has_groups or is_ranking):
         series = {name: {mark.players: mark.value for mark in marks if mark.name == name} for name in names}
-        return _finished(
-            trend(series, label, ("No change", 0) if marks[0].is_real is not None else None, ax=ax), subject
-        )
+        return partial(charts.trend, series, label, ("No change", 0) if is_change else None), subject
     count = _one_count(counts, played)
     marks, title = [mark for mark in marks if mark.players == count], f"{subject}, {count} players".removeprefix(", ")
     if unseated := sorted(set(names) - {mark.name for mark in marks}):
@@ -194,30 +186,30 @@ def _fitting_chart(
     by_seat, seats = has_groups and metric_of(metric).group == "seat", f"Seat (1 starts, {count} deals)"
     if by_seat and len(names) == 1 and par is None:
         values = [mark.value for mark in marks]
-        return _finished(columns(values, [plus_minus(value) for value in values], seats, label, ax), title)
-    if by_seat and 1 < len(names) <= MAX_LINES:
+        return partial(charts.columns, values, list(map(plus_minus, values)), seats, label), title
+    if by_seat and 1 < len(names) <= charts.MAX_LINES:
         series = {mark.name: {int(it.group): it.value for it in marks if it.name == mark.name} for mark in marks}
-        return _finished(trend(series, label, close=True, x_label=seats, ax=ax), title)
+        return partial(charts.trend, series, label, close=True, x_label=seats), title
     if has_groups:
         groups = {group: _group_name(record, metric, group) for group in {mark.group for mark in marks}}
         marks = [mark._replace(name=(f"{mark.name}: " if names[1:] else "") + groups[mark.group]) for mark in marks]
     if not by_seat:
         marks.sort(key=lambda mark: -mark.value.estimate)
-    return _finished(_bars(marks, label, par, ax), title)
+    return _bars(marks, label, par), title
 
 
-def _bars(marks: Sequence[Mark], label: str, par: float | None, ax: "Axes | None") -> "Axes":
+def _bars(marks: Sequence[Mark], label: str, par: float | None) -> Chart:
     if (hidden := len(marks) - MAX_BARS) > 1:
         marks = [*marks[: MAX_BARS // 2], *marks[-MAX_BARS // 2 :]]
         label += f" (the {hidden:,} in the middle are left out)"
     bars = []
     for name, value, is_real, _, _ in marks:
         is_clear = par is None or not value.low <= par <= value.high if is_real is None else is_real
-        bars.append(Bar(name, value, typeset(plus_minus(value, signed=par == 0)), is_clear))
-    return ranking(bars, label, par, ax=ax)
+        bars.append(charts.Bar(name, value, typeset(plus_minus(value, signed=par == 0)), is_clear))
+    return partial(charts.ranking, bars, label, par)
 
 
-def _distribution(record: RunRecord, metric: str, players: int, ax: "Axes | None") -> "Axes":
+def _distribution(record: RunRecord, metric: str, players: int) -> tuple[Chart, str]:
     """Draw one table's histogram, or for several the share of games that reach each value."""
     metric, (column, unit) = plain_name(str(metric)), record.histogram_column(metric)
     jobs = [job for job, tally in record.tallies.items() if job.players == players and tally.total("won")]
@@ -226,38 +218,40 @@ def _distribution(record: RunRecord, metric: str, players: int, ax: "Axes | None
     label, things = f"{capital(metric_name(metric))} in a {jobs[0].thing}", jobs[0].things
     if len(jobs) == 1:
         figures = {it.metric: it.value.estimate for it in record.figures(jobs[0]) if known(it.value)}
-        drawn = histogram(
-            record.tallies[jobs[0]].histogram(column), label, things, figures.get(f"{metric}_p90"), unit, ax
-        )
-        return _finished(drawn, f"{jobs[0].rule_set.name}, {players} players")
-    parts = zip(
-        *((job.rule_set.name, job.lineup.label, job.start.text() if job.start else "") for job in jobs), strict=True
-    )
+        spread, long = record.tallies[jobs[0]].histogram(column), figures.get(f"{metric}_p90")
+        return partial(
+            charts.histogram, spread, label, things, long, unit
+        ), f"{jobs[0].rule_set.name}, {players} players"
+    names = [(job.rule_set.name, job.lineup.label, job.start.text() if job.start else "") for job in jobs]
+    differing = (part for part in zip(*names, strict=True) if len(set(part)) > 1)
     series = {}
-    for job, *name in zip(jobs, *(part for part in parts if len(set(part)) > 1), strict=True):
+    for job, *name in zip(jobs, *differing, strict=True):
         values, counts = record.tallies[job].histogram(column)
         series[", ".join(name)] = values // unit, counts
-    drawn = reaching(series, label, f"Share of {things} with at least so many, in %", ax)
-    if len(series) > MAX_LINES and (legend := drawn.get_legend()):
-        legend.remove()
-    return _finished(drawn, f"{players} players, a line for each of {len(series):,}")
+    chart = partial(charts.reaching, series, label, f"Share of {things} with at least so many, in %")
+    return chart, f"{players} players, a line for each of {len(series):,}"
 
 
-def _finished(ax: "Axes", title: str = "") -> "Axes":
-    """Add the title, give a ranking's rows their room, and let users' text be written in a font that has it."""
+def draw(chart: Chart, title: str, ax: "Axes | None") -> "Axes":
+    """Draw a chart under its title, give a ranking's rows their room, and write users' text in a font that has it."""
     from matplotlib.text import Text
 
     from unosim.charts.house_style import FALLBACK_FONTS
 
-    room, size = axes.room_and_font_size(ax)
+    if ax is None:
+        from matplotlib import pyplot
+
+        _, ax = pyplot.subplots(layout="constrained", subplot_kw={"label": OWN})
+    ax = chart(ax=ax)
+    room, size = charts.room_and_font_size(ax)
     height = ax.bbox.height * 72 / ax.figure.dpi
-    ax.set_ylabel("\n".join(axes.wrapped(ax.get_ylabel(), height, size)))
+    ax.set_ylabel("\n".join(charts.wrapped(ax.get_ylabel(), height, size)))
     if title:
-        ax.set_title("\n".join(axes.wrapped(title, room, 1.2 * size, max_lines=2)), parse_math=False)
+        ax.set_title("\n".join(charts.wrapped(title, room, 1.2 * size, max_lines=2)), parse_math=False)
     if ax.yaxis_inverted():  # a ranking counts downwards, in points
         depth = ax.get_ylim()[0]
         ax.spines[["left", "right", "top"]].set_visible(False)  # its names and figures reach to the edges
-        if ax.get_label() == axes.OWN and (figure := ax.get_figure(root=True)):
+        if ax.get_label() == OWN and (figure := ax.get_figure(root=True)):
             figure.set_figheight((depth + 8 * size) / 72)
         else:
             squeeze = min(1, height / depth)
@@ -282,7 +276,7 @@ def save_plot(record: RunRecord, output: OutputFile) -> None:
     from matplotlib.figure import Figure
 
     figure, format = Figure(layout="constrained"), output.path.suffix[1:].lower()
-    plot_record(record, None, figure.add_subplot(label=axes.OWN), None, None)
+    draw(*chart_for(record, None, None, None), figure.add_subplot(label=OWN))
     with output.writing() as file, rc_context({"svg.fonttype": "none"}), warnings.catch_warnings(record=True) as warned:
         warnings.simplefilter("always")
         figure.savefig(file, format=format)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from unosim.errors import InputError, quoted
 from unosim.reporting.blocks import Page
 from unosim.reporting.page.html import as_html
-from unosim.reporting.page.markdown import as_markdown, image_name
+from unosim.reporting.page.markdown import as_markdown
 from unosim.store.disk import read_path
 from unosim.store.output_file import MARKUP_MARK, OutputFile, write_texts
 
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 HTML, MARKDOWN = (".html", ".htm"), (".md", ".markdown")
 MAX_STEM_BYTES = 200  # which leaves room for a figure's name
 FIGURE_ENDING = re.compile(
-    r"-(deck(-back)?|card-worth|(seat|player)-wins|seat-imbalance|penalty-(cards|seats)|big-hands|skill|combinations"
+    r"-(deck(-back)?|card-(worth|\d+)|(seat|player)-wins|seat-imbalance|penalty-(cards|seats)|big-hands|skill|combinations"
     r"|(strategies|(game|match)-length)(-by-players)?|change-in-(game|match)-(length|penalties|imbalance))\.svg"
 )
 """A figure's file is named for its Markdown page, and ends in one of these ways."""
@@ -57,13 +57,10 @@ class Report:
         """
         page = page_file(path, overwrite)
         content = self._page.saved_as(page.path.name)
-        if page.path.suffix.lower() in HTML:
-            texts = {page: as_html(content)}
-        else:
-            texts = {page: as_markdown(content, page.path.stem)}
-            for picture in (picture for picture in self._page.pictures if picture.on_page):
-                texts[OutputFile(page.path.with_name(image_name(page.path.stem, picture)), overwrite)] = picture.svg
-        write_texts(texts, MARKUP_MARK)
+        is_html = page.path.suffix.lower() in HTML
+        text, images = (as_html(content), {}) if is_html else as_markdown(content, page.path.stem)
+        beside = {OutputFile(page.path.with_name(name), overwrite): svg for name, svg in images.items()}
+        write_texts({page: text} | beside, MARKUP_MARK)
 
     def __repr__(self) -> str:
         return f"<Report on {quoted(self._page.title)}>"

@@ -1,14 +1,19 @@
-"""The results that a folder can hold: those of runs, comparisons, sweeps, card worths and tournaments."""
+"""The results of each function that plays games."""
 
 from typing import TYPE_CHECKING
 
 from unosim.errors import InputError
+from unosim.reporting.terminal import as_text
+from unosim.reporting.topics.balance import balance_blocks
+from unosim.reporting.topics.practice import TIP_COLUMNS, learn_blocks, tip_rows
 from unosim.results.base import Summarised, frame
 from unosim.run.job import JOB_COLUMNS
 from unosim.stats.figures import ALL
 from unosim.stats.worth import WORTH, WORTH_PRACTISED
-from unosim.summaries import sweeps
+from unosim.summaries import advice, sweeps
 from unosim.summaries.commands import is_complete
+from unosim.summaries.record import RunRecord
+from unosim.summaries.standings import outcome_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -111,6 +116,57 @@ class Tournament(Results):
     def _overview(self) -> "pd.DataFrame":
         rows = self.summary()
         return rows[(rows["field"] == ALL) & (rows["metric"] == "win_ratio")].reset_index(drop=True)
+
+
+class Advice(Summarised):
+    """This has each legal move's chances, the best first."""
+
+    def _overview(self) -> "pd.DataFrame":
+        return frame(advice.overview_rows(self._record))
+
+
+class Balance(Summarised):
+    """This has the winner's `rules` and `handicap`, as `simulate` takes them, and whether it `meets` the targets.
+
+    `summary()` has every finalist's figures, from games that the search never saw.
+    """
+
+    def __init__(self, record: RunRecord) -> None:
+        super().__init__(record)
+        job = record.plan.jobs[0]
+        self.rules, self.meets = job.rule_set.name, outcome_of(record).winner.meets.value
+        self.handicap = job.lineup.typed_handicap or None
+
+    def __repr__(self) -> str:
+        return as_text(balance_blocks(self._record))
+
+    def _repr_html_(self) -> None:
+        """A notebook shows the text."""
+
+
+class Tuning(Summarised):
+    """The best script is in `strategy`, and `summary()` is how it did on games that the search never saw."""
+
+    def __init__(self, record: RunRecord) -> None:
+        super().__init__(record)
+        self.strategy = record.plan.jobs[0].lineup.strategies[0]
+
+    def _caption(self) -> str:
+        return repr(self.strategy)
+
+
+class Learning(Tuning):
+    """The new player is in `strategy`, and `summary()` is how it and `expert` did on games that practice never saw."""
+
+    def tips(self) -> "pd.DataFrame":
+        """Return when it lays each card that has an effect, and how often it draws on purpose, as the card `pass`."""
+        return frame(tip_rows(self._record.plan.details), TIP_COLUMNS)
+
+    def __repr__(self) -> str:
+        return as_text(learn_blocks(self._record))
+
+    def _repr_html_(self) -> None:
+        """A notebook shows the text."""
 
 
 IN_FOLDERS: dict[str, type[Results]] = {

@@ -10,7 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from markupsafe import Markup, escape
 from rich.cells import cell_len
 
-from unosim.reporting.blocks import Cell, DataTable, Interactive, Judged, Page, Tinted
+from unosim.reporting.blocks import Cell, DataTable, DrawnCard, Interactive, Judged, Page, Tinted
 from unosim.rules.values import spelt
 from unosim.wording.phrases import one_line
 
@@ -25,11 +25,15 @@ def as_html(page: Page, contents: bool = True) -> str:
     if any(isinstance(block, Interactive) for block in page.blocks):
         script = files(__package__).joinpath("templates/explorer.js").read_text("utf-8")
         digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
-    return _template().render(page=page, contents=contents, script=Markup(script), digest=digest) + "\n"
+    return _template("report.html").render(page=page, contents=contents, script=Markup(script), digest=digest) + "\n"
+
+
+def card_svg(card: DrawnCard) -> str:
+    return _template("card.svg").render(block=card) + "\n"
 
 
 @functools.cache
-def _template() -> Template:
+def _template(name: str) -> Template:
     environment = Environment(
         loader=PackageLoader("unosim.reporting.page"),
         autoescape=True,
@@ -42,7 +46,7 @@ def _template() -> Template:
     environment.filters |= {"kind": lambda block: type(block).__name__, "slug": _slug, "verbatim": escape}
     environment.filters |= {"breakable": _breakable, "whole_words": _whole_words, "longest_line": _longest_line}
     environment.filters |= {"on_a_phone": _on_a_phone, "labels": DataTable.full_headers, "spelt": spelt}
-    return environment.get_template("report.html")
+    return environment.get_template(name)
 
 
 def _shown(value: object) -> object:

@@ -6,6 +6,7 @@ from urllib.parse import quote
 
 from unosim.reporting import blocks
 from unosim.reporting.blocks import Block, Cell, DataTable, Page, Picture, unfolded
+from unosim.reporting.page.html import card_svg
 from unosim.wording.phrases import one_line
 
 # Markup anywhere; what starts a list; and what a code host would turn into a link or an emoji.
@@ -21,18 +22,20 @@ def escaped(text: str) -> str:
     return NUMBERED.sub(r"\1\\", SPECIAL.sub(r"\\\g<0>", one_line(text).strip()))
 
 
-def image_name(stem: str, picture: Picture) -> str:
-    return f"{stem}-{picture.name.replace('_', '-')}.svg"
+def as_markdown(page: Page, stem: str) -> tuple[str, dict[str, str]]:
+    """Return the text, and its SVG images by the names of their files."""
+    parts, images = [f"# Balance report: {escaped(page.title)}", f"{escaped(page.subtitle)}."], dict[str, str]()
+    for title, inside in page.sections:
+        parts += [f"## {title}", *(part for block in unfolded(inside) for part in _parts(block, stem, images))]
+    return "\n\n".join(filter(None, parts)) + "\n", images
 
 
-def as_markdown(page: Page, stem: str) -> str:
-    parts = [f"# Balance report: {escaped(page.title)}", f"{escaped(page.subtitle)}."]
-    for section in page.sections:
-        parts += [f"## {section.title}", *(part for block in unfolded(section.blocks) for part in _parts(block, stem))]
-    return "\n\n".join(filter(None, parts)) + "\n"
+def _parts(block: Block, stem: str, images: dict[str, str]) -> Iterator[str]:
+    def image(name: str, svg: str, description: str) -> str:
+        file = f"{stem}-{name.replace('_', '-')}.svg"
+        images[file] = svg
+        return f"![{escaped(description)}]({quote(file, errors='surrogateescape')})"
 
-
-def _parts(block: Block, stem: str) -> Iterator[str]:
     match block:
         case blocks.Heading(text):
             yield f"### {escaped(text)}"
@@ -45,18 +48,18 @@ def _parts(block: Block, stem: str) -> Iterator[str]:
         case blocks.Points(points):
             yield "\n".join(f"- **{escaped(label)}**: {escaped(text)}" for label, text in points)
         case blocks.DrawnCard(name, _, _, copies, does):
+            yield image(f"card-{len(images) + 1}", card_svg(block), f"The card {name}")
             yield f"> **{escaped(name)}**. {escaped(copies)}.\n>\n> {escaped(does)}"
         case blocks.Command(caption, text) | blocks.Listing(caption, text):
             fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
             yield from (escaped(caption), f"{fence}text\n{text}\n{fence}")
         case Picture(on_page=True):
-            address = quote(image_name(stem, block), errors="surrogateescape")
-            yield f"![{escaped(f'{block.title}. {block.description}')}]({address})"
+            yield image(block.name, block.svg, f"{block.title}. {block.description}")
             yield escaped(block.caption)
         case DataTable():
             yield from (block.caption and f"*{escaped(block.caption)}*", _table(block))
         case blocks.Interactive():
-            yield from _parts(block.as_table(), stem)
+            yield from _parts(block.as_table(), stem, images)
 
 
 def _table(table: DataTable) -> str:
