@@ -8,7 +8,7 @@ from click.testing import CliRunner
 import unosim
 from unosim.cli.commands import COMMANDS
 from unosim.reporting.rulebook import describe
-from unosim.reporting.rulebook.cards import FINAL_DIRECTION, NAMES_A_COLOUR, deck_entries
+from unosim.reporting.rulebook.cards import FINAL_DIRECTION, NAMES_A_COLOUR, card_sentence, deck_entries
 from unosim.rules.card_keys import bundled_cards
 from unosim.rules.effects import FORMS, effect_sentence, read_effect
 from unosim.rules.expression import parse_rules
@@ -138,3 +138,19 @@ def test_a_text_tells_of_amount_symbols_and_draws():
 
 def test_a_text_says_what_makes_a_bluff():
     assert len({words(f"official+wild4.guilt={guilt}") for guilt in ("colour", "colour-or-wild", "any-match")}) == 3
+
+
+@pytest.mark.parametrize(
+    ("card", "sentence"),
+    [
+        ({"does": ["skip", "flip"]}, "The next player is skipped, then nothing is turned over, because the deck has"),
+        ({"black": True, "does": ["choose skip or reverse"]}, "The player chooses: either the next player is skipped"),
+        ({"black": True, "when_drawn": ["self draws 1"]}, "When it is drawn for a turn, the player draws 1 card"),
+    ],
+)
+def test_a_cards_one_sentence_agrees_with_its_text(card, sentence):
+    rules = parse_rules({"extends": "official", "cards": {"mine": card}, "deck": {"mine": 1}}).rules
+    [entry] = [entry for entry in deck_entries(rules) if entry.card.id == "mine"]
+    told = card_sentence(entry, rules)
+    assert told.startswith(sentence)
+    assert (told.count("."), "names a colour" in told) == (1, NAMES_A_COLOUR in entry.text)

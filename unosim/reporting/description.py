@@ -18,7 +18,7 @@ from unosim.rules.effects import BRANCHES, CARDS_IN_WORDS, FORMS, NEXT_PLAYER, S
 from unosim.rules.expression import DEFAULT_BASE, RuleSet, parse_rules
 from unosim.rules.keys import find_key
 from unosim.rules.notices import not_yet_told
-from unosim.rules.parts import RulePart, RulesLike, bases, house_rules
+from unosim.rules.parts import RulesLike, bases, house_rules
 from unosim.rules.values import Value, spelt
 from unosim.strategy.language import Decision
 from unosim.strategy.relevance import check_card_ids
@@ -31,31 +31,20 @@ Contents: TypeAlias = tuple[list[Block], list[dict[str, Any]]]
 
 
 def list_rules() -> Contents:
-    rows = [
-        {
-            "name": part.name,
-            "kind": "base" if part.base else "house rule",
-            "description": part.description,
-            "source": part.source,
-            "sets": _settings(part),
-        }
-        for part in bases() + house_rules()
-    ]
-    blocks: list[Block] = []
+    blocks, rows = list[Block](), []
     width = max(len(part.name) for part in bases() + house_rules())
     for heading, parts in {f"Bases (the default is {DEFAULT_BASE})": bases(), "House rules": house_rules()}.items():
-        blocks += Heading(heading), Points([Point(part.name.ljust(width), _with_source(part)) for part in parts])
+        points = []
+        for part in parts:
+            source = f" ({part.source})" if part.source else ""
+            points.append(Point(part.name.ljust(width), part.description + source))
+            # An expression cannot hold lists.
+            sets = "+".join(f"{key}={spelt(value)}" for key, value in part.keys.items() if not isinstance(value, tuple))
+            about = {"name": part.name, "kind": "base" if part.base else "house rule", "description": part.description}
+            rows.append({**about, "source": part.source, "sets": sets})
+        blocks += Heading(heading), Points(points)
     example = "unosim rules official+stacking+deal.cards=5"
     return [*blocks, Command("Join them with +, and see the result in words:", example)], rows
-
-
-def _with_source(part: RulePart) -> str:
-    return f"{part.description} ({part.source})" if part.source else part.description
-
-
-def _settings(part: RulePart) -> str:
-    """Write a part's keys as an expression, which cannot hold the lists."""
-    return "+".join(f"{key}={spelt(value)}" for key, value in part.keys.items() if not isinstance(value, tuple))
 
 
 def _cell(value: Value | None) -> Value | None:
@@ -90,8 +79,8 @@ def _bullets(heading: str, sentences: Iterable[str]) -> list[Block]:
 def list_strategies() -> Contents:
     described = {name: find_strategy(name).description for name in sorted([*built_in_strategies(), LEARNED])}
     examples = "unosim strategies expert\nunosim tournament expert casual random"
-    points = Points([Point(f"{name} ", description) for name, description in described.items()])
     rows = [{"name": name, "description": description} for name, description in described.items()]
+    points = Points([Point(f"{name} ", description) for name, description in described.items()])
     return [points, Command("To read one, and to see which is best:", examples)], rows
 
 
@@ -107,12 +96,10 @@ def explain_strategy(strategy: StrategyLike) -> Contents:
 
 
 def deck_cards(rule_set: RuleSet) -> Contents:
-    entries = deck_entries(rule_set.rules)
-    rows = [
-        {"rules": rule_set.name, "side": entry.side}
-        | _row(entry.card, entry.text, count=entry.copies, colours=_colours(entry))
-        for entry in entries
-    ]
+    entries, rows = deck_entries(rule_set.rules), []
+    for entry in entries:
+        where = {"rules": rule_set.name, "side": entry.side}
+        rows.append(where | _row(entry.card, entry.text, count=entry.copies, colours=_colours(entry)))
     return list(_deck_blocks(rule_set, entries)), rows
 
 

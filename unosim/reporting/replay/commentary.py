@@ -13,7 +13,7 @@ from unosim.engine.tallies.counts import Cause
 from unosim.errors import join_words, printable
 from unosim.reporting.replay.open_table import OpenTable
 from unosim.reporting.rulebook.cards import SIDE_NAMES
-from unosim.reporting.rulebook.terms import last_card_call, only_reverses
+from unosim.reporting.rulebook.terms import Terms, only_reverses
 from unosim.reporting.terminal import BLACK_CARD, colour_styles, painted
 from unosim.rules.effects import condition_in_words, effect_clause
 from unosim.rules.keys import Rules, StartCard
@@ -87,7 +87,7 @@ class Commentator:
 
     def __init__(self, rules: Rules, names: Sequence[str], shows_hands: bool = False) -> None:
         self.rules, self.names, self.shows_hands = rules, list(map(painted, names)), shows_hands
-        self.table = OpenTable(rules, len(names))
+        self.table, self._terms = OpenTable(rules, len(names)), Terms(rules)
         self._styles = [colour_styles(side.colour_names) for side in rules.deck.sides]
         self._backwards = False  # as last told
         self._foretold: list[Remark] = []  # what the last card does, unless it is jumped on
@@ -227,7 +227,7 @@ class Commentator:
                 yield Act(seat, f"discards {self._cards_of(run)}")
             case EventKind.SLIPPED:
                 on_a_pair = number == Slip.MISSED_UNO and len(table.hands[seat]) == 2
-                slip = SLIPS[Slip(number)].format(call=last_card_call(self.rules.deck))
+                slip = SLIPS[Slip(number)].format(call=self._terms.call)
                 yield Act(seat, f"{slip} on a pair, and cannot lay it as one" if on_a_pair else slip)
             case EventKind.WENT_OUT:
                 yield Act(seat, f"is out{self._in_place(number)}", "!")
@@ -235,7 +235,7 @@ class Commentator:
             yield CardsLeft(len(table.hands[seat]))
 
     def _branched(self, event: Event) -> Remark:
-        effect, names = self.table.branch(event), {card.id: card.name for card in self.rules.deck_keys.cards.values()}
+        effect, names = self.table.branch(event), self._terms.names
         if effect.action == Action.IF:
             return f"The condition that {condition_in_words(effect)} {'fails' if event.number else 'is met'}."
         verb = "chooses" if effect.action == Action.CHOOSE else "rolls"

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from unosim.reporting.rulebook import cards, penalties, play, scoring
+from unosim.reporting.rulebook import cards, penalties, play
 from unosim.reporting.rulebook.terms import Terms
 from unosim.rules.keys import KEYS, Rules
 from unosim.rules.values import Topic
@@ -23,10 +23,10 @@ PROSE: dict[Topic, Callable[[Rules, Terms], Iterator[str]]] = {
     Topic.PENALTIES: penalties.penalties,
     Topic.JUMPS: play.jumps,
     Topic.FINES: play.calls,
-    Topic.KNOCKOUTS: scoring.knockouts,
-    Topic.GOING_OUT: scoring.going_out,
-    Topic.MATCH: scoring.match,
-    Topic.SIMULATION: scoring.simulation,
+    Topic.KNOCKOUTS: play.knockouts,
+    Topic.GOING_OUT: play.going_out,
+    Topic.MATCH: play.match,
+    Topic.SIMULATION: play.simulation,
 }
 """These write what depends on the deck or on several keys. A single key's sentence is in its row, and comes after."""
 

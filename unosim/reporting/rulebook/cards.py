@@ -1,14 +1,14 @@
 """A deck in words: how many there are of each card, and each card's text, made from its effects."""
 
 import itertools
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from unosim.cards.deck import Card, Side
 from unosim.cards.effects import DRAWS, MOVES, PENALTIES, SAME_COLOUR, SKIPS, Action, Effect, Who
 from unosim.errors import join_words
 from unosim.reporting.rulebook.terms import Terms, plural, reading_order
-from unosim.rules.effects import BRANCHES, NEXT_PLAYER, effect_sentence
+from unosim.rules.effects import BRANCHES, NEXT_PLAYER, effect_clause, effect_sentence
 from unosim.rules.keys import Guilt, Restriction, Rules
 from unosim.wording.phrases import capital, in_words
 
@@ -34,10 +34,7 @@ GUILTY = {
     Guilt.COLOUR_OR_WILD: "a card of the current colour or a black card that may be played at any time",
     Guilt.ANY_MATCH: "a coloured card that matches the top card",
 }
-PICKS = {
-    Action.CHOOSE: "the player chooses: either ",
-    Action.ROLL: "one thing happens at random, each as likely: either ",
-}
+PICKS = {Action.CHOOSE: "The player chooses", Action.ROLL: "One thing happens at random, each as likely"}
 SEVEN_ZERO = {"7": Effect(Action.SWAP_HANDS), "0": Effect(Action.PASS_HANDS)}
 
 
@@ -66,16 +63,7 @@ def deck_entries(rules: Rules) -> list[CardEntry]:
 
 
 def card_text(card: Card, rules: Rules, terms: Terms) -> str:
-    names = {known.id: known.name for known in rules.deck_keys.cards.values()}
-    does = _in_order_of_effect(card)
-    sentences = [effect_sentence(effect, names, _who_faces(card)) for effect in does]
-    flips = Action.FLIP in card.actions
-    if flips and card in terms.cards and not rules.deck.is_two_sided:
-        sentences[-1], flips = "Nothing is turned over, because the deck has one side.", False
-    if card.black and not card.does and rules.wild_choices:
-        sentences = [WILD_CHOICES if terms.deck.has_coloured else COLOURLESS_WILD_CHOICES]
-    elif terms.deck.has_coloured and (place := _when_colour_is_named(card, does, flips)) is not None:
-        sentences.insert(place, NAMES_A_COLOUR)
+    does, sentences = _in_order_of_effect(card), _when_laid(card, rules, terms, effect_sentence)
     if card.black and any(it.cards == SAME_COLOUR for effect in does for it in effect.options):
         sentences.append("A colour is named earlier if an effect that happens needs it.")
     if _reverses_afterwards(does):
@@ -90,36 +78,46 @@ def card_text(card: Card, rules: Rules, terms: Terms) -> str:
         sentences.append(RESTRICTIONS[rules.wild4_restriction].format(guilty=GUILTY[rules.wild4_guilt]))
     if not card.may_finish:
         sentences.append("It cannot be played as a last card.")
-    if card.also_matches:
-        sentences.append(
-            f"It also has the symbol of {join_words([names[other] for other in card.also_matches], 'and')}."
-        )
+    if others := [terms.names[other] for other in card.also_matches]:
+        sentences.append(f"It also has the symbol of {join_words(others, 'and')}.")
     if card.when_drawn:
         sentences.append("A player who draws it for their turn shows it and keeps it, and the turn ends with this:")
-        sentences += [effect_sentence(effect, names) for effect in card.when_drawn]
+        sentences += [effect_sentence(effect, terms.names) for effect in card.when_drawn]
     return " ".join(sentences)
 
 
 def card_sentence(entry: CardEntry, rules: Rules) -> str:
     """Tell in one sentence what a card does, without the fine print of its `text`."""
-    card, names = entry.card, {known.id: known.name for known in rules.deck_keys.cards.values()}
-    does = _in_order_of_effect(card)
-    laid = [_clause(effect, names, _who_faces(card)) for effect in does]
-    if NAMES_A_COLOUR in entry.text:
-        laid.insert(_when_colour_is_named(card, does, Action.FLIP in card.actions) or 0, "the player names a colour")
-    then = "; after that, " if any(effect.options for effect in (*does, *card.when_drawn)) else ", then "
-    parts = [then.join(laid)] if laid else []
-    if card.when_drawn:
-        drawn = then.join(_clause(effect, names, NEXT_PLAYER) for effect in card.when_drawn)
-        parts = [f"when it is drawn for a turn, {drawn}", *(f"when it is laid, {part}" for part in parts)]
-    return f"{capital('; '.join(parts))}." if parts else entry.text
+    card, terms = entry.card, Terms(rules)
+    then = "; after that, " if any(effect.options for effect in (*card.does, *card.when_drawn)) else ", then "
+    laid = then.join(map(_as_clause, _when_laid(card, rules, terms, _either_or)))
+    if drawn := then.join(effect_clause(effect, terms.names) for effect in card.when_drawn):
+        return f"When it is drawn for a turn, {drawn}" + (f"; when it is laid, {laid}." if laid else ".")
+    return f"{capital(laid)}." if laid else entry.text
 
 
-def _clause(effect: Effect, names: Mapping[str, str], facing: str) -> str:
+def _either_or(effect: Effect, names: Mapping[str, str], facing: str) -> str:
+    """Tell an effect without numbering its options."""
     if effect.action in PICKS:
-        return PICKS[effect.action] + ", or ".join(_clause(option, names, facing) for option in effect.options)
-    sentence = effect_sentence(effect, names, facing)
+        return f"{PICKS[effect.action]}: either {', or '.join(effect_clause(it, names) for it in effect.options)}."
+    return effect_sentence(effect, names, facing)
+
+
+def _as_clause(sentence: str) -> str:
     return sentence[0].lower() + sentence[1:-1]
+
+
+def _when_laid(card: Card, rules: Rules, terms: Terms, tell: Callable[..., str]) -> list[str]:
+    """Write a sentence for each of the card's effects, and one for the naming of a colour in its place among them."""
+    does, flips = _in_order_of_effect(card), Action.FLIP in card.actions
+    sentences = [tell(effect, terms.names, _who_faces(card)) for effect in does]
+    if flips and card in terms.cards and not rules.deck.is_two_sided:
+        sentences[-1], flips = "Nothing is turned over, because the deck has one side.", False
+    if card.black and not card.does and rules.wild_choices:
+        return [WILD_CHOICES if terms.deck.has_coloured else COLOURLESS_WILD_CHOICES]
+    if terms.deck.has_coloured and (place := _when_colour_is_named(card, does, flips)) is not None:
+        sentences.insert(place, NAMES_A_COLOUR)
+    return sentences
 
 
 def _in_order_of_effect(card: Card) -> list[Effect]:
@@ -163,7 +161,8 @@ def effects(rules: Rules, terms: Terms) -> Iterator[str]:
     yield from (f"{card.name}: {text}" for card in terms.cards if (text := card_text(card, rules, terms)))
     if terms.can_have_two_players and (reverses := terms.doing([Action.REVERSE], "card that changes the direction")):
         if rules.play_two_player_reverse_skips:
-            backfires = terms.where(_backfires)
+            # An odd number of skips brings a penalty back to its player.
+            backfires = terms.where(lambda it: it.has_penalty and it.reverses and (it.skips + it.reverses) % 2)
             own = f" So whoever lays {backfires.a} faces its penalty." if backfires else ""
             yield f"With two players, {reverses.a} also skips the other.{own}"
         else:
@@ -177,11 +176,6 @@ def effects(rules: Rules, terms: Terms) -> Iterator[str]:
     if terms.doing([Action.FLIP]) and rules.deck.is_two_sided:
         names = " If it is black, whoever flipped names a colour." if terms.black and terms.deck.has_coloured else ""
         yield f"After a flip, the bottom card of the discard pile is on top, and has no effect.{names}"
-
-
-def _backfires(card: Card) -> bool:
-    """Tell whether the card's penalty comes back to its player, where there are two and each reverse skips."""
-    return card.has_penalty and card.reverses > 0 and (card.skips + card.reverses) % 2 == 1
 
 
 def describe_deck(rules: Rules) -> list[str]:

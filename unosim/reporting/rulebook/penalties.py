@@ -12,14 +12,17 @@ from unosim.wording.phrases import capital, many, with_article
 def penalties(rules: Rules, terms: Terms) -> Iterator[str]:
     if not terms.deck.penalty_sizes:
         return
-    answers = [*_answers_to_coloured(rules, terms), *_answers_to_black(rules, terms), *_chain_enders(terms)]
+    answers = [*_answers_to_coloured(rules, terms), *_other_answers(rules, terms)]
     if answers:
         adders = terms.where(lambda card: card.penalty and not card.ends_chains, "penalty card")
         adds = f" {adders.opening} adds to it and passes it on." if terms.deck.has_stacking and adders else ""
         yield f"When you face a penalty, you may answer it instead of drawing.{adds}"
         yield from answers
         yield "No other card is an answer."
-        yield from _bounds(rules, terms)
+        if rules.stack_rising and terms.deck.has_stacking:
+            yield "A card may add to a penalty only if it adds at least as much as the last one did."
+        if rules.stack_limit and terms.deck.has_stacking:
+            yield f"No answer may bring a penalty above {many(rules.stack_limit, 'card')}."
         if endless := terms.where(lambda card: card.has_penalty and not card.penalty):
             yield f"Nothing answers {endless.a}."
     else:
@@ -67,7 +70,7 @@ def _deflection(card: Card) -> str:
     return "moves the penalty to the player after next" if skips == 1 else f"moves the penalty on{past}"
 
 
-def _answers_to_black(rules: Rules, terms: Terms) -> Iterator[str]:
+def _other_answers(rules: Rules, terms: Terms) -> Iterator[str]:
     coloured, black = terms.coloured_penalty, terms.black_penalty
     if black and rules.stack_wild4:
         yield f"{black.opening} answers {black.a}."
@@ -75,20 +78,10 @@ def _answers_to_black(rules: Rules, terms: Terms) -> Iterator[str]:
         yield f"Any {coloured} answers {black.a}."
     if black and coloured and rules.stack_draw2_on_wild4 == Draw2OnWild4.NAMED_COLOUR:
         yield f"{coloured.opening} of the colour named answers {black.a}."
-
-
-def _chain_enders(terms: Terms) -> Iterator[str]:
     for card in terms.where(lambda card: card.ends_chains and terms.deck.has_chain_enders).cards:
         if_it_fits = "" if card.black else ", if it has the current colour or the top card's symbol"
         anew = " Its own penalty then starts afresh." if card.has_penalty else ""
         yield f"{capital(with_article(card.name))} answers a penalty of any size and ends it{if_it_fits}.{anew}"
-
-
-def _bounds(rules: Rules, terms: Terms) -> Iterator[str]:
-    if rules.stack_rising and terms.deck.has_stacking:
-        yield "A card may add to a penalty only if it adds at least as much as the last one did."
-    if rules.stack_limit and terms.deck.has_stacking:
-        yield f"No answer may bring a penalty above {many(rules.stack_limit, 'card')}."
 
 
 def _challenges(rules: Rules, terms: Terms) -> Iterator[str]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Container
 from dataclasses import dataclass
 
-from unosim.cards.deck import Card, Deck
+from unosim.cards.deck import Card
 from unosim.cards.effects import MOVES, Action
 from unosim.errors import join_words
 from unosim.rules.card_keys import bundled_cards
@@ -22,12 +22,6 @@ def plural(name: str) -> str:
     ['+2s', 'Skips', 'Tax cards', 'Swap Hands cards', '税 cards']
     """
     return f"{name}s" if re.fullmatch(r"\+?\d+|[A-Za-z]*[a-gi-nprtw]", name) else f"{name} cards"
-
-
-def last_card_call(deck: Deck) -> str:
-    """Return what a player with one card calls. That is "UNO" only if the deck has one of UNO's own action cards."""
-    names = {card.name for card in bundled_cards().values() if card.black or card.does}
-    return "UNO" if any(card.name in names for card in deck.cards.values()) else '"last card"'
 
 
 def only_reverses(card: Card) -> bool:
@@ -70,17 +64,18 @@ class Terms:
     """The groups of cards that rules speak of, on either side of the deck."""
 
     def __init__(self, rules: Rules) -> None:
-        self.deck = DeckContents(rules)
+        self.deck, self.names = DeckContents(rules), {card.id: card.name for card in rules.deck_keys.cards.values()}
         self.can_have_two_players = not rules.has_teams or rules.seats_can_leave
-        self.call = last_card_call(rules.deck)
+        of_uno = {card.name for card in bundled_cards().values() if card.black or card.does}
+        self.call = "UNO" if any(card.name in of_uno for card in rules.deck.cards.values()) else '"last card"'
+        """A player with one card calls this. It is "UNO" only if the deck has one of UNO's own action cards."""
         self.cards = tuple(sorted(rules.deck.cards.values(), key=reading_order))
         self.black = self.where(lambda card: card.black, "black card")
         self.coloured_penalty = self.where(lambda card: card.penalty and not card.black, "coloured penalty card")
         self.black_penalty = self.where(lambda card: card.penalty and card.black, "black penalty card")
         self.restricted = self.where(lambda card: card.restricted)
-        self.seven_zero = Term(
-            tuple(card for number in (7, 0) for card in self.cards if card.number == number and rules.play_seven_zero)
-        )
+        swaps = (7, 0) if rules.play_seven_zero else ()
+        self.seven_zero = Term(tuple(card for number in swaps for card in self.cards if card.number == number))
         """These are the cards that move hands under `play.seven_zero`."""
         numbers_are_plain = all(card.is_plain == card.id.isdigit() == card.name.isdigit() for card in self.cards)
         self.plain = "number" if numbers_are_plain else "plain card"
