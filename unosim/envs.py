@@ -17,7 +17,7 @@ from unosim.engine.tallies.sheet import Sheet
 from unosim.errors import InputError, notify, quoted
 from unosim.reading.numbers import whole_number
 from unosim.reporting.replay import commentary_lines
-from unosim.request.arguments import read_request
+from unosim.request.arguments import Request
 from unosim.request.jobs import idle_notices
 from unosim.request.options import MAX_GAMES, MAX_SEED, read_seed, read_threads
 from unosim.rules.expression import DEFAULT_BASE, parse_rules
@@ -61,7 +61,7 @@ def _job(rules: RulesLike, seats: SeatsLike, seating: str, handicap: HandicapLik
     if (callers := lineup.strategies.count(YOU)) > 1 and not takes_several:
         raise InputError(f"`seats` has `you` {callers} times. Only `AECEnv` takes more than one.")
     lineup = lineup if handicap is None else read_handicap(handicap, lineup)
-    [job] = read_request({}, 1).jobs([parse_rules(rules)], [lineup])
+    [job] = Request({}, 1).jobs([parse_rules(rules)], [lineup])
     notify(*idle_notices([job]))
     stand_in = find_strategy(LEARNED) if job.practises else YOU
     strategies = tuple(stand_in if strategy is YOU else strategy for strategy in lineup.strategies)

@@ -8,7 +8,7 @@ import pytest
 import unosim
 from unosim.experiments.balancing import search
 from unosim.experiments.balancing.search import even_handicap
-from unosim.request.arguments import read_request
+from unosim.request.arguments import Request
 from unosim.results.base import record_of
 from unosim.rules.expression import parse_rules
 from unosim.run.schedule import Threads
@@ -122,7 +122,7 @@ def test_a_space_far_larger_than_a_sweep():
 
 @pytest.mark.parametrize("budget", [100, 60_000])
 def test_the_small_search_keeps_to_its_budget(budget):
-    [job], played = read_request({"seats": FAMILY}, 1).jobs([parse_rules("official")]), []
+    [job], played = Request({"seats": FAMILY}, 1).jobs([parse_rules("official")]), []
     with closing(Threads(1)) as workers:
         evened, tally = even_handicap(job, budget, workers, lambda games, _: played.append(games))
     assert (played[-1] <= budget, tally.played) == (True, budget // 16)

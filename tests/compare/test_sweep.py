@@ -6,6 +6,7 @@ import pytest
 import unosim
 from unosim.results.base import record_of
 from unosim.results.runs import Sweep
+from unosim.run.tally import Tally
 from unosim.summaries import runs
 from unosim.summaries.record import RunRecord
 
@@ -106,7 +107,8 @@ def test_a_big_sweep_says_its_size_before_it_plays(caplog):
 
 
 def test_results_without_tallies_have_empty_effects(swept):
-    assert Sweep(RunRecord.unplayed(record_of(swept).plan)).effects()["difference"].isna().all()
+    plan = record_of(swept).plan
+    assert Sweep(RunRecord(plan, dict.fromkeys(plan.jobs, Tally()))).effects()["difference"].isna().all()
 
 
 def test_matches():

@@ -15,7 +15,7 @@ from unosim.stats.differences import differences
 from unosim.stats.figures import figures
 from unosim.stats.verdicts import Verdict, judge
 from unosim.summaries.commands import StopRule, look_at_or_after
-from unosim.summaries.contrasts import against_baseline, contrast, judge_changes
+from unosim.summaries.contrasts import compare_tallies
 
 QUANTILES = ("turns_p50", "turns_p90", "turns_p99")
 AT_ONCE = 100
@@ -121,8 +121,8 @@ def test_among_many_rule_sets_that_change_nothing_hardly_any_is_called_real(rng)
     baseline, *others = (job.rule_set.name for job in jobs)
     for picks in rng.integers(SIZE, size=(100, 1024)):
         tallies = {job: pool.tally(picks) for job, pool in zip(jobs, pools, strict=True)}
-        found = contrast(tallies, against_baseline(baseline, others), None, ["turns"])
-        alarms.append(any(judged[4][0].real for judged in judge_changes(found, margin=0).values()))
+        found = compare_tallies(tallies, baseline, others, None, margin=0, metrics=["turns"])
+        alarms.append(any(judged[4][0].real for judged in found.values()))
     assert np.mean(alarms) <= 0.1  # judged one by one, about a third would be
 
 

@@ -6,7 +6,7 @@ import pytest
 
 import unosim
 from unosim.experiments import tune
-from unosim.request.arguments import read_request
+from unosim.request.arguments import Request
 from unosim.rules.expression import parse_rules
 from unosim.run.chunk import Order, play_chunk
 from unosim.run.job import duel
@@ -46,7 +46,7 @@ def test_points_left_are_those_of_the_strategys_own_hand():
 
 
 def test_intervals_of_a_win_rate_cover_95_percent():
-    [table] = read_request({"players": 2}, 1).jobs([parse_rules("tang")])
+    [table] = Request({"players": 2}, 1).jobs([parse_rules("tang")])
     job = duel(table, find_strategy("casual"), find_strategy("random"))
     tallies = [play_chunk(Order(job, start, start + 512, 10**9)).tally for start in range(0, 1000 * 512, 512)]
     rates = [duel_figures([(job, tally)])["win_rate"] for tally in tallies]

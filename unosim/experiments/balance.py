@@ -11,7 +11,7 @@ from unosim.experiments.balancing.search import play_final, search
 from unosim.experiments.balancing.space import MAX_DEALS, Space
 from unosim.experiments.playing import Arena, tell_shortcomings
 from unosim.reporting.topics.balance import rule_file_text, stopped_notice
-from unosim.request.arguments import HandicapLike, Progress, Request, RulesLike, SeatsLike, read_request
+from unosim.request.arguments import HandicapLike, Progress, Request, RulesLike, SeatsLike
 from unosim.request.goals import Goal, TargetLike, read_goal, split_targets
 from unosim.request.grid import Grid, ToggleLike, VaryLike, read_grid, seat_combinations
 from unosim.request.jobs import idle_notices
@@ -66,7 +66,7 @@ def balance(
     """
     even = read_switch("even", even)
     seating = seating if seating is not None else "shuffle" if even else "fixed"
-    request, base = read_request(locals(), USUAL_GAMES), parse_rules(rules)
+    request, base = Request(locals(), USUAL_GAMES), parse_rules(rules)
     grid, targets = read_grid(base, toggle, vary), split_targets(target)
     _check_request(even, bool(targets), grid, request.lineups[0])
     space = Space(base, grid, request.lineups, request.seed, request.matches, [metric for metric, _ in targets])

@@ -1,17 +1,14 @@
 """How would somebody play who knows these rules?"""
 
 import json
-import os
-from dataclasses import replace
 
 from unosim.errors import InputError, notify
 from unosim.experiments.playing import execute
-from unosim.request.arguments import Progress, Setup, read_request
+from unosim.request.arguments import Progress, Request, RulesLike, Setup
 from unosim.request.jobs import idle_notices
-from unosim.request.options import Count, Players, read_threads
+from unosim.request.options import AnyPath, Count, Players, read_threads
 from unosim.results.runs import Learning
-from unosim.rules.expression import DEFAULT_BASE, parse_rules
-from unosim.rules.parts import RulesLike
+from unosim.rules.expression import DEFAULT_BASE
 from unosim.rules.seats import USUAL_PLAYERS
 from unosim.run.job import duel
 from unosim.run.practice import practise
@@ -32,7 +29,7 @@ def learn(
     games: Count | None = None,
     seed: Count = 0,
     threads: Count | None = None,
-    out: str | os.PathLike[str] | None = None,
+    out: AnyPath | None = None,
     overwrite: bool = False,
     progress: Progress | None = None,
 ) -> Learning:
@@ -40,11 +37,9 @@ def learn(
 
     Without `games` it practises as long as `learned` does. `out` is a `.json` file that then serves as a strategy.
     """
-    request, pupil = read_request(locals(), MAX_TEST_GAMES), find_strategy(LEARNED)
+    request, pupil = Request(locals(), MAX_TEST_GAMES), find_strategy(LEARNED)
     opponents = pupil if field is None else find_strategy(field)
-    if len(request.lineups) > 1:
-        raise InputError(f"Practice is at one table, so `players` must be one count, such as {USUAL_PLAYERS}.")
-    [table], file = request.jobs([parse_rules(rules)]), None if out is None else OutputFile(out, overwrite)
+    table, file = request.one_table(rules, "Practice"), None if out is None else OutputFile(out, overwrite)
     if file and file.path.suffix.lower() != ".json":
         raise InputError("`out` must end in `.json`, by which a file of weights is told from a script.")
     seated = practice_table(duel(table, pupil, opponents), request.seed)
@@ -60,6 +55,5 @@ def learn(
     # One that has met only itself may do badly among others, so that is shown too.
     fields = [player, find_strategy(DEFAULT_STRATEGY)] if opponents == pupil else [opponents]
     jobs = [duel(table, entrant, others) for entrant in (player, find_strategy("expert")) for others in fields]
-    plan = request.plan("learn", jobs, watch_habits(jobs[0]))
-    count = min(max(request.count, MIN_TEST_GAMES), MAX_TEST_GAMES)
-    return Learning(execute(replace(plan, count=count), Setup(threads, progress=progress)))
+    request.count = min(max(request.count, MIN_TEST_GAMES), MAX_TEST_GAMES)
+    return Learning(execute(request.plan("learn", jobs, watch_habits(jobs[0])), Setup(threads, progress=progress)))

@@ -2,15 +2,13 @@
 
 import functools
 import random
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing
 from dataclasses import replace
-from typing import TypeVar
 
 from unosim.errors import InputError, notify, quoted
 from unosim.request.arguments import Progress, Setup
 from unosim.request.jobs import idle_notices
-from unosim.request.metrics import check_metrics
 from unosim.request.options import MAX_SAVED_GAMES, MAX_SEED, read_switch, read_threads
 from unosim.request.plan import Plan
 from unosim.run.chunk import Chunk
@@ -19,14 +17,17 @@ from unosim.run.practised import practised
 from unosim.run.schedule import Workers, play
 from unosim.run.tally import Integers, Tally
 from unosim.summaries.commands import StopRule, stop_rule_of
-from unosim.summaries.record import RunRecord
+from unosim.summaries.record import RunRecord, Tallies
 from unosim.wording.bias import bias_warning, why_not_won
 from unosim.wording.phrases import MAX_NAMED
 
 
 def execute(plan: Plan, setup: Setup) -> RunRecord:
     """Play a plan, or what its folder lacks of it. All input is checked before anything is started or written."""
-    _check(plan)
+    if plan.saves_games and (games := plan.count * len(set(plan.jobs))) > MAX_SAVED_GAMES:
+        raise InputError(f"This would save up to {games:,} games, and the limit is {MAX_SAVED_GAMES:,}. Lower `games`.")
+    if plan.precision:
+        stop_rule_of(plan).check_precision()
     record = _in_memory(plan, setup) if setup.out is None else _in_folder(plan, setup)
     tell_shortcomings(record)
     return record
@@ -91,44 +92,26 @@ def _in_folder(plan: Plan, setup: Setup) -> RunRecord:
         return destination.finish()
 
 
-def _check(plan: Plan) -> None:
-    if plan.saves_games and (games := plan.count * len(set(plan.jobs))) > MAX_SAVED_GAMES:
-        raise InputError(f"This would save up to {games:,} games, and the limit is {MAX_SAVED_GAMES:,}. Lower `games`.")
-    if plan.precision:
-        # Which metrics a job has depends on these alone, and a big sweep has too many jobs to ask each.
-        samples = {
-            (bool(job.lineup.names), job.in_teams, job.rule_set.rules.play_to_last_place, job.practises): job
-            for job in plan.jobs
-        }
-        metrics = (figure.metric for job in samples.values() for figure in stop_rule_of(plan).figures(job, Tally()))
-        check_metrics("precision", (target.metric for target in plan.precision), metrics)
-
-
 def tell_shortcomings(record: RunRecord) -> None:
     """Say at the end of a run which figures are biased, and which fall short of the precision."""
-    plan = record.plan
-    things, won = ("matches", "finished") if plan.matches else ("games", "won")
     causes = dict.fromkeys(why_not_won(job, tally) for job, tally in record.tallies.items())
     notify(*list(filter(None, [bias_warning(record.tallies), *causes]))[:MAX_NAMED])
-    stop_rule, notices = stop_rule_of(plan), []
+    notices = list(dict.fromkeys(_imprecise(record.plan, record.tallies)))
+    if len(notices) > MAX_NAMED + 1:
+        notices[MAX_NAMED:] = [f"The same goes for {len(notices) - MAX_NAMED:,} more rule sets or player counts."]
+    notify(*notices)
+
+
+def _imprecise(plan: Plan, tallies: Tallies) -> Iterator[str]:
+    stop_rule = stop_rule_of(plan)
     for group in stop_rule.groups() if plan.precision else ():
-        for job, missed in stop_rule.shortfalls(group, record.tallies).items():
-            if missed > 1:
-                never_won = any(not record.tallies[arm].total("won") for arm in (group[0], job))
-                why = f"it stopped at the cap of {plan.count:,} {things}"
-                why = "the luck of practice is wider than that" if stop_rule.cap(group) < plan.count else why
-                why = f"no {things} were {won}" if never_won else why
-                notices.append(
-                    f"With {job.players} players, {quoted(job.rule_set.name)} did not reach the precision: {why}."
-                )
-    notices = list(dict.fromkeys(notices))
-    shown = notices if len(notices) <= MAX_NAMED + 1 else notices[:MAX_NAMED]
-    notify(*shown)
-    if len(shown) < len(notices):
-        notify(f"The same goes for {len(notices) - len(shown):,} more rule sets or player counts.")
-
-
-Rival = TypeVar("Rival")
+        for job in (job for job, missed in stop_rule.shortfalls(group, tallies).items() if missed > 1):
+            why = f"it stopped at the cap of {plan.count:,} {plan.things}"
+            if not all(tallies[arm].total("won") for arm in (group[0], job)):
+                why = "no matches were finished" if plan.matches else "no games were won"
+            elif stop_rule.cap(group) < plan.count:
+                why = "the luck of practice is wider than that"
+            yield f"With {job.players} players, {quoted(job.rule_set.name)} did not reach the precision: {why}."
 
 
 class Arena:
@@ -160,17 +143,3 @@ def doubling(last_round: int, rounds: int) -> list[int]:
     [125, 250, 500, 1000]
     """
     return [max(1, last_round >> before) for before in reversed(range(rounds))]
-
-
-def race(
-    rivals: list[Rival],
-    heat: Callable[[list[Rival], int], list[Rival]],
-    rounds: Sequence[int],
-    places: int,
-    fewest_places: int = 1,
-) -> list[Rival]:
-    """Halve the rivals round by round. `heat` plays so many games, and gives those still in it, the best first."""
-    for games in rounds:
-        places = max(fewest_places, places // 2)
-        rivals = heat(rivals, games)[:places]
-    return rivals

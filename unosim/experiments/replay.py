@@ -4,11 +4,11 @@ from typing import Any
 
 from unosim.errors import InputError, notify, quoted
 from unosim.reading.numbers import RANGE, as_typed, whole_number, whole_numbers
-from unosim.request.arguments import HandicapLike, RulesLike, SeatsLike, read_request
+from unosim.request.arguments import HandicapLike, Request, RulesLike, SeatsLike
 from unosim.request.jobs import idle_notices
 from unosim.request.options import MAX_GAMES, Count, Players, read_threads
 from unosim.results.replay import Replay
-from unosim.rules.expression import DEFAULT_BASE, parse_rules
+from unosim.rules.expression import DEFAULT_BASE
 from unosim.rules.seats import USUAL_PLAYERS
 from unosim.run.chunk import WatchedGame
 from unosim.run.practised import practised
@@ -46,10 +46,6 @@ def watch_game(rules: RulesLike = DEFAULT_BASE, game: Count = 0, **arguments: An
     number = whole_number("game", game, 0, MAX_GAMES - 1)
     if arguments.get("players") is None and arguments.get("seats") is None:
         arguments["players"] = USUAL_PLAYERS
-    request = read_request(arguments, 1)
-    if len(request.lineups) > 1:
-        fewest = len(request.lineups[0].strategies)
-        raise InputError(f"A replay is of one table, so `players` must be one count, such as {fewest}.")
-    [job] = request.jobs([parse_rules(rules)])
+    job = Request(arguments, 1).one_table(rules, "A replay")
     notify(*idle_notices([job]))
     return WatchedGame(practised([job], read_threads(None))[0], number)

@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 from unosim.errors import InputError, notify, quoted
 from unosim.experiments.report_games import closest_look, play_with_side_jobs, with_cards_counted
 from unosim.reading import one_or_many
-from unosim.request.arguments import HandicapLike, Progress, RulesLike, SeatsLike, read_request
+from unosim.request.arguments import HandicapLike, Progress, Request, RulesLike, SeatsLike
 from unosim.request.options import AnyPath, ClusterLike, Count, Players, SlotLike, read_players, read_switch
 from unosim.results.base import record_of
 from unosim.results.report import Report, page_file
@@ -82,7 +82,7 @@ def report(
 
 
 def play_for_report(subjects: Sequence[Any], arguments: Mapping[str, Any]) -> ReportRun:
-    request, in_full = read_request({**arguments, "drama": True}, USUAL_GAMES), arguments["games"] is not None
+    request, in_full = Request({**arguments, "drama": True}, USUAL_GAMES), arguments["games"] is not None
     first = parse_rules(subjects[0] if subjects else DEFAULT_BASE)
     rule_sets = {rules.name: rules for rules in (first, *(parse_rules(other, on=first) for other in subjects[1:]))}
     jobs = request.jobs(list(rule_sets.values()))
@@ -116,7 +116,7 @@ def _of_saved(subjects: Sequence[Any], arguments: Mapping[str, Any]) -> ReportRu
         raise InputError("A report is on rule sets, or on one set of saved results. Give the results on their own.")
     if given := [name for name, unset in UNSET.items() if str(arguments[name]) != str(unset)]:
         raise InputError(f"A report on saved results plays nothing, so `{given[0]}` cannot be given with them.")
-    request = read_request(arguments, USUAL_GAMES)
+    request = Request(arguments, USUAL_GAMES)
     if progress := request.setup.progress:
         progress(0, 1)  # a large folder takes seconds to read
     record = record_of(subjects[0] if isinstance(subjects[0], Results) else load(subjects[0]))

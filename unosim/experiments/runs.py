@@ -5,17 +5,14 @@ from collections.abc import Iterable, Sequence
 from unosim.errors import InputError, quoted
 from unosim.experiments.playing import execute
 from unosim.reading import one_or_many
-from unosim.request.arguments import HandicapLike, Progress, RulesLike, SeatsLike, read_request
+from unosim.request.arguments import HandicapLike, Progress, Request, RulesLike, SeatsLike
 from unosim.request.jobs import read_rule_sets
-from unosim.request.metrics import check_metrics
 from unosim.request.options import USUAL_MARGIN, AnyPath, ClusterLike, Count, Players, PrecisionLike, SlotLike
 from unosim.results.runs import Comparison, Results, Tournament
 from unosim.rules.expression import DEFAULT_BASE, parse_rules
 from unosim.run.job import duel
 from unosim.stats.figures import ALL
 from unosim.strategy.script import DEFAULT_STRATEGY, Strategy, StrategyLike, find_strategy
-from unosim.summaries.contrasts import comparison_rows
-from unosim.summaries.record import RunRecord
 
 USUAL_GAMES = 1_000_000
 USUAL_MATCHES = 100_000
@@ -47,7 +44,7 @@ def simulate(
 
     `drama` also counts lead changes, comebacks, choices and waits. It changes no game.
     """
-    request = read_request(locals(), USUAL_GAMES)
+    request = Request(locals(), USUAL_GAMES)
     return Results(execute(request.plan("run", request.jobs(read_rule_sets(rules))), request.setup))
 
 
@@ -71,7 +68,7 @@ def match(
     progress: Progress | None = None,
 ) -> Results:
     """Play `matches` whole matches (100,000) of each rule set at each count of `players` (2-10)."""
-    request = read_request(locals(), USUAL_MATCHES, of_matches=True)
+    request = Request(locals(), USUAL_MATCHES, of_matches=True)
     return Results(execute(request.plan("match", request.jobs(read_rule_sets(rules))), request.setup))
 
 
@@ -101,7 +98,7 @@ def compare(
 
     One of `others` with no base of its own, like `+stacking`, is applied to `base`.
     """
-    request = read_request(locals(), USUAL_GAMES)
+    request = Request(locals(), USUAL_GAMES)
     baseline = parse_rules(base)
     listed = [rules for argument in others for rules in one_or_many(argument)]
     variants = {rule_set.name: rule_set for rule_set in (parse_rules(other, on=baseline) for other in listed)}
@@ -110,9 +107,6 @@ def compare(
     if baseline.name in variants:
         variants[baseline.name] = baseline
     plan = request.comparison(request.jobs([baseline]), list(variants.values()), {})
-    if plan.precision:  # A figure that only one side has is no difference.
-        compared = (row["metric"] for row in comparison_rows(RunRecord.unplayed(plan)))
-        check_metrics("precision", (target.metric for target in plan.precision), compared)
     return Comparison(execute(plan, request.setup))
 
 
@@ -134,7 +128,7 @@ def tournament(
 
     The lone player takes every seat on the same deals.
     """
-    request = read_request(locals(), USUAL_DUELS)
+    request = Request(locals(), USUAL_DUELS)
     entrants = _read_strategies(strategies)
     fields = entrants if field is None else _read_strategies(field)
     _check_names([*entrants, *fields])

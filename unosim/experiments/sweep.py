@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from unosim.errors import InputError, join_words, notify, quoted
 from unosim.experiments.playing import execute
-from unosim.request.arguments import HandicapLike, Progress, RulesLike, SeatsLike, read_request
+from unosim.request.arguments import HandicapLike, Progress, Request, RulesLike, SeatsLike
 from unosim.request.grid import MAX_RULE_SETS, Grid, ToggleLike, VaryLike, read_grid, seat_combinations
 from unosim.request.metrics import is_of_cards, metrics_named, read_view
 from unosim.request.options import USUAL_MARGIN, AnyPath, ClusterLike, Count, Players, PrecisionLike, SlotLike
@@ -51,7 +51,7 @@ def sweep(
     `metric` and `best` choose the figures and the number of combinations that are shown. A metric of cards, such as
     `worth:wild4`, also adds the cards' rows.
     """
-    request = read_request(locals(), USUAL_GAMES)
+    request = Request(locals(), USUAL_GAMES)
     base = parse_rules(rules)
     grid = read_grid(base, toggle, vary)
     if not grid.factors:

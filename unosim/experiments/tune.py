@@ -8,8 +8,8 @@ from dataclasses import replace
 from typing import TypeAlias
 
 from unosim.errors import InputError, notify, printable, quoted
-from unosim.experiments.playing import Arena, doubling, race, tell_shortcomings
-from unosim.request.arguments import Progress, RulesLike, read_request
+from unosim.experiments.playing import Arena, doubling, tell_shortcomings
+from unosim.request.arguments import Progress, Request, RulesLike
 from unosim.request.jobs import idle_notices
 from unosim.request.options import AnyPath, Count, Players
 from unosim.results.runs import Tuning
@@ -61,7 +61,7 @@ def tune(
 
     The final test has `games` at each player count, and the search takes about 300 times `games`.
     """
-    request, start = read_request(locals(), USUAL_GAMES), find_strategy(strategy)
+    request, start = Request(locals(), USUAL_GAMES), find_strategy(strategy)
     if deciders_of(start):
         raise InputError(
             f"`tune` edits a script's lines, and {quoted(start.name)} does not decide by lines alone. "
@@ -144,19 +144,14 @@ def _sift(holder: Strategy, rivals: list[Strategy], trial: Trial, last_round: in
     if not rivals:
         return holder
     costs = {rival: LINE_COST * (size_of(rival) - size_of(holder)) for rival in rivals}
-    sums, rounds, gains = dict.fromkeys(rivals, 0.0), doubling(last_round, ROUNDS), dict[Strategy, Estimate]()
-    played = 0
-
-    def heat(still_in: list[Strategy], games: int) -> list[Strategy]:
-        nonlocal played
+    sums, played = dict.fromkeys(rivals, 0.0), 0
+    for number, games in enumerate(doubling(last_round, ROUNDS), 1):
         played += games
-        for rival, gain in zip(still_in, trial(holder, still_in, games), strict=True):
+        gains = dict(zip(rivals, trial(holder, rivals, games), strict=True))
+        for rival, gain in gains.items():
             idle = gain.se == 0 and gain.estimate == 0 and costs[rival] >= 0  # it changed no game
             sums[rival] += -math.inf if idle or math.isnan(gain.estimate) else gain.estimate * games
-            gains[rival] = gain
-        return sorted(still_in, key=lambda rival: sums[rival] / played - costs[rival], reverse=True)
-
-    best = race(rivals, heat, rounds, RIVALS)[0]
-    gain, cost = gains[best], costs[best]
-    doubt = 0 if cost < 0 else SURE_ENOUGH * gain.se
-    return best if gain.estimate > cost and sums[best] / played - doubt > cost else holder
+        rivals = sorted(rivals, key=lambda rival: sums[rival] / played - costs[rival], reverse=True)[: RIVALS >> number]
+    best = rivals[0]
+    doubt = 0 if costs[best] < 0 else SURE_ENOUGH * gains[best].se
+    return best if gains[best].estimate > costs[best] and sums[best] / played - doubt > costs[best] else holder

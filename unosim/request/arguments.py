@@ -8,15 +8,15 @@ from typing import Any
 from unosim.errors import InputError, join_words, notify, quoted
 from unosim.request import options
 from unosim.request.jobs import read_lineups
-from unosim.request.options import USUAL_CAP, USUAL_MARGIN, AnyPath, ClusterLike, Count, Precision, read_precision
+from unosim.request.options import USUAL_CAP, USUAL_MARGIN, AnyPath, ClusterLike, Count, read_switch
 from unosim.request.plan import ComparisonDetails, Plan
-from unosim.rules.expression import RuleSet
+from unosim.rules.expression import RuleSet, parse_rules
 from unosim.rules.parts import RulesLike as RulesLike
+from unosim.rules.seats import USUAL_PLAYERS
 from unosim.run.cluster import cluster_workers, read_cluster
 from unosim.run.job import Job
 from unosim.run.practice import Progress as Progress
 from unosim.run.schedule import Threads, Workers
-from unosim.stats.figures import Slot
 from unosim.strategy.handicap import HandicapLike as HandicapLike
 from unosim.strategy.handicap import why_not_dealt
 from unosim.strategy.lineup import Lineup
@@ -49,20 +49,24 @@ class Setup:
         return cluster_workers(read_cluster(self.cluster), threads)
 
 
-@dataclass(frozen=True)
 class Request:
     """The shared arguments, checked. With a command's rule sets they make its jobs and its plan."""
 
-    lineups: list[Lineup]
-    seed: int
-    count: int
-    matches: bool
-    drama: bool
-    slot: Slot | None
-    margin: float
-    precision: tuple[Precision, ...]
-    saves_games: bool
-    setup: Setup
+    def __init__(self, arguments: Mapping[str, Any], usual_count: int, *, of_matches: bool = False) -> None:
+        """Read a public function's `locals()`. An argument that it lacks has its usual value."""
+        given = arguments.get
+        self.precision = options.read_precision(given("precision"))
+        self.saves_games = read_switch("save_games", given("save_games"))
+        self.drama, self.matches = read_switch("drama", given("drama")), of_matches or given("matches") is not None
+        if self.drama and self.matches:
+            raise InputError("Drama is counted in single games, so `drama` cannot go with `matches`.")
+        strategy, seating = given("strategy", DEFAULT_STRATEGY), given("seating", "fixed")
+        self.lineups = read_lineups(given("players"), strategy, given("seats"), seating, given("handicap"))
+        self.seed, self.slot = options.read_seed(given("seed", 0)), options.read_slot(given("slot"))
+        self.count = options.read_count(given("games"), given("matches"), USUAL_CAP if self.precision else usual_count)
+        self.margin = options.read_margin(USUAL_MARGIN if given("margin") is None else arguments["margin"])
+        self.practised = None if given("practised") is None else read_switch("practised", given("practised"))
+        self.setup = Setup(**{field.name: arguments[field.name] for field in fields(Setup) if field.name in arguments})
 
     def jobs(self, rule_sets: Sequence[RuleSet], lineups: Sequence[Lineup] | None = None) -> list[Job]:
         """Make a job for each rule set and each line-up that it can seat. The rest are skipped, unless none is left."""
@@ -82,6 +86,11 @@ class Request:
         notify(*notices)
         return jobs
 
+    def one_table(self, rules: RulesLike, what: str) -> Job:
+        if len(self.lineups) > 1:
+            raise InputError(f"{what} is at one table, so `players` must be one count, such as {USUAL_PLAYERS}.")
+        return self.jobs([parse_rules(rules)])[0]
+
     def plan(self, command: str, jobs: Iterable[Job], details: object = None) -> Plan:
         return Plan(command, tuple(jobs), self.count, self.slot, self.precision, self.saves_games, details)
 
@@ -92,25 +101,3 @@ class Request:
         jobs = dict.fromkeys([*(job for job in base_jobs if job.players in counts), *other_jobs])
         names = tuple(rule_set.name for rule_set in others)
         return self.plan("compare", jobs, ComparisonDetails(base_jobs[0].rule_set.name, names, self.margin, without))
-
-
-def read_request(arguments: Mapping[str, Any], usual_count: int, *, of_matches: bool = False) -> Request:
-    """Check the shared arguments among a public function's `locals()`. One that it lacks has its usual value."""
-    given = arguments.get
-    precision, saves_games = read_precision(given("precision")), options.read_switch("save_games", given("save_games"))
-    matches, drama = given("matches"), options.read_switch("drama", given("drama"))
-    if drama and matches is not None:
-        raise InputError("Drama is counted in single games, so `drama` cannot go with `matches`.")
-    strategy, seating = given("strategy", DEFAULT_STRATEGY), given("seating", "fixed")
-    return Request(
-        lineups=read_lineups(given("players"), strategy, given("seats"), seating, given("handicap")),
-        seed=options.read_seed(given("seed", 0)),
-        count=options.read_count(given("games"), matches, USUAL_CAP if precision else usual_count),
-        matches=of_matches or matches is not None,
-        drama=drama,
-        slot=options.read_slot(given("slot")),
-        margin=options.read_margin(USUAL_MARGIN if given("margin") is None else arguments["margin"]),
-        precision=precision,
-        saves_games=saves_games,
-        setup=Setup(**{field.name: arguments[field.name] for field in fields(Setup) if field.name in arguments}),
-    )

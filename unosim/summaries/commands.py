@@ -4,26 +4,35 @@ A stop rule sees only tallies, so a break in a run never moves its end.
 """
 
 import math
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
-from typing import NamedTuple, TypeAlias
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeAlias
 
 from unosim.engine.tallies.sheet import BATCHES
-from unosim.request.options import Precision
+from unosim.request.metrics import check_metrics
 from unosim.request.plan import Plan
 from unosim.run.job import Job
 from unosim.run.tally import Tally
-from unosim.stats.figures import Figure, FigureKind
-from unosim.stats.worth import hands_can_differ
+from unosim.stats.intervals import Estimate
+from unosim.stats.worth import WORTH, WORTH_PRACTISED, hands_can_differ
 from unosim.summaries import advice, contrasts, standings, sweeps, tournaments
-from unosim.summaries.contrasts import against_baseline, contrast
-from unosim.summaries.practised import MAX_PRACTISED_GAMES, practised_tables
+from unosim.summaries.practised import MAX_PRACTISED_GAMES, is_added
 from unosim.summaries.record import Row, RunRecord, Tallies, plan_figures, run_rows, worth_figures, worth_rows
 
 Group: TypeAlias = tuple[Job, ...]
 """A group's jobs stop together."""
+Intervals: TypeAlias = Iterator[tuple[Job, str, Estimate]]
+"""Each is of a job and a metric. A precision in percent is taken of its `estimate`."""
 
 FIRST_LOOK = 16_384
 MAX_USEFUL_GAMES = 2_000_000  # with `learned`, after which only the luck of practice is left in an interval
+
+
+def look_at_or_after(played: int) -> int:
+    """Looks are at fixed counts, each a quarter above the last, so where a run stops depends on its games alone."""
+    look = FIRST_LOOK
+    while look < played:
+        look = math.ceil(look * 5 / (4 * BATCHES)) * BATCHES
+    return look
 
 
 class StopRule:
@@ -35,6 +44,21 @@ class StopRule:
 
     def groups(self) -> list[Group]:
         return [(job,) for job in dict.fromkeys(self.plan.jobs)]
+
+    def intervals(self, group: Group, tallies: Tallies, only: Sequence[str] | None) -> Intervals:
+        """Yield all that a precision can name. With `only`, the other metrics may be left out."""
+        [job] = group
+        return ((job, figure.metric, figure.value) for figure in plan_figures(self.plan, job, tallies[job], only))
+
+    def check_precision(self) -> None:
+        def kind(job: Job) -> object:
+            """A job's metrics depend on these alone, and a big sweep has too many jobs to ask each."""
+            return bool(job.lineup.names), job.in_teams, job.rule_set.rules.play_to_last_place, job.practises
+
+        samples = {tuple(map(kind, group)): group for group in self.groups()}.values()
+        unplayed = dict.fromkeys(self.plan.jobs, Tally())
+        known = (metric for group in samples for _, metric, _ in self.intervals(group, unplayed, None))
+        check_metrics("precision", self.metrics, known)
 
     def cap(self, group: Group) -> int:
         count = self.plan.count_for(group[0])
@@ -61,42 +85,40 @@ class StopRule:
     def likely_end(self, group: Group, tallies: Tallies) -> int:
         """Estimate where these jobs will stop for good. An interval narrows with the square root of the games."""
         if not self.plan.precision:
-            return self.plan.count_for(group[0])
+            return self.cap(group)
         played = min(tallies[job].played for job in group)
         missed = self._worst_shortfall(group, tallies) if played else math.inf
         return round(min(self.cap(group), played * missed * missed)) if missed < math.inf else played
 
-    def figures(self, job: Job, tally: Tally, only: Container[str] | None = None) -> list[Figure]:
-        """Return the figures that a precision can name. With `only`, the others may be left out."""
-        return plan_figures(self.plan, job, tally, only)
-
     def shortfalls(self, group: Group, tallies: Tallies) -> dict[Job, float]:
-        """Return how many times too wide each job's widest interval is."""
-        [job] = group
-        found = [figure for figure in self.figures(job, tallies[job], self.metrics) if self._can_narrow(job, figure)]
-        widths = [Width(row.metric, (row.value.high - row.value.low) / 2, row.value.estimate) for row in found]
-        return {job: shortfall(self.plan.precision, widths)}
-
-    def _can_narrow(self, job: Job, figure: Figure) -> bool:
-        """No number of games gives a slope to a card that fills every hand."""
-        return figure.kind != FigureKind.SLOPE or hands_can_differ(job)
+        """Return how many times too wide each job's widest interval is. 1 or less meets every target."""
+        worst = dict.fromkeys(group, 0.0)
+        for job, metric, value in self.intervals(group, tallies, self.metrics):
+            # No number of games gives a slope to a card that fills every hand.
+            if value.low == value.high or (metric in (WORTH, WORTH_PRACTISED) and not hands_can_differ(job)):
+                continue
+            for target in (target for target in self.plan.precision if target.metric == metric):
+                allowed = target.half_width * (abs(value.estimate) if target.relative else 1)
+                ratio = (value.high - value.low) / 2 / allowed if allowed else math.inf
+                worst[job] = max(worst[job], math.inf if math.isnan(ratio) else ratio)
+        return worst
 
     def _worst_shortfall(self, group: Group, tallies: Tallies) -> float:
         """A rule set that is never won does not cut the others short."""
-        missed = list(self.shortfalls(group, tallies).values())
-        within_reach = [ratio for ratio in missed if 1 < ratio < math.inf]
-        return max(within_reach or missed, default=0.0)
+        missed = self.shortfalls(group, tallies).values()
+        return max([ratio for ratio in missed if 1 < ratio < math.inf] or missed)
 
 
 class WorthStopRule(StopRule):
     """The precision is of the cards' figures."""
 
     def cap(self, group: Group) -> int:
-        is_added = group[0].practises and group[0] not in practised_tables(self.plan.jobs)
-        return min(super().cap(group), MAX_PRACTISED_GAMES) if is_added else super().cap(group)
+        cap = super().cap(group)
+        return min(cap, MAX_PRACTISED_GAMES) if is_added(group[0], self.plan.jobs) else cap
 
-    def figures(self, job: Job, tally: Tally, only: Container[str] | None = None) -> list[Figure]:
-        return worth_figures(self.plan, job, tally)
+    def intervals(self, group: Group, tallies: Tallies, only: Sequence[str] | None) -> Intervals:
+        [job] = group
+        return ((job, figure.metric, figure.value) for figure in worth_figures(self.plan, job, tallies[job]))
 
 
 class PairedStopRule(StopRule):
@@ -106,74 +128,37 @@ class PairedStopRule(StopRule):
         counts = sorted({job.players for job in self.plan.jobs})
         return [tuple(job for job in self.plan.jobs if job.players == players) for players in counts]
 
-    def shortfalls(self, group: Group, tallies: Tallies) -> dict[Job, float]:
-        contrasts = against_baseline(self.plan.comparison.baseline, self.plan.comparison.others)
-        found = contrast({job: tallies[job] for job in group}, contrasts, self.plan.slot, self.metrics)
-        missed = {}
-        for job in group:
-            if job.rule_set.name in found:
-                rows = found[job.rule_set.name][job.players]
+    def intervals(self, group: Group, tallies: Tallies, only: Sequence[str] | None) -> Intervals:
+        details, arms = self.plan.comparison, {job: tallies[job] for job in group}
+        found = contrasts.compare_tallies(arms, details.baseline, details.others, self.plan.slot, 0.0, metrics=only)
+        for job in (job for job in group if job.rule_set.name in found):
+            for row in (finding.value for finding in found[job.rule_set.name][job.players]):
                 # No interval is ever a percentage of 0 wide, so the other rule set's figure then stands in.
-                widths = [Width(row.metric, (row.high - row.low) / 2, row.baseline or row.estimate) for row in rows]
-                missed[job] = shortfall(self.plan.precision, widths)
-        return missed
-
-
-class Summary(NamedTuple):
-    rows: Callable[[RunRecord], Iterator[Row]]
-    """These are the rows of `summary()`, of `--format csv` and of a folder's `summary.csv`."""
-    stop_rule: type[StopRule] = StopRule
-
-
-COMMANDS = {
-    "run": Summary(run_rows),
-    "match": Summary(run_rows),
-    "compare": Summary(contrasts.comparison_rows, PairedStopRule),
-    "sweep": Summary(sweeps.sweep_rows),
-    "worth": Summary(worth_rows, WorthStopRule),
-    "balance": Summary(standings.balance_rows),
-    "tournament": Summary(tournaments.tournament_rows),
-    "learn": Summary(tournaments.tournament_rows),
-    "tune": Summary(tournaments.tuning_rows),
-    "advise": Summary(advice.advice_rows),
-}
-
-
-def summary_rows(record: RunRecord) -> Iterator[Row]:
-    return COMMANDS[record.plan.command].rows(record)
+                yield job, row.metric, row.change._replace(estimate=row.baseline or row.estimate)
 
 
 def stop_rule_of(plan: Plan) -> StopRule:
-    return COMMANDS[plan.command].stop_rule(plan)
+    return {"compare": PairedStopRule, "worth": WorthStopRule}.get(plan.command, StopRule)(plan)
 
 
 def is_complete(record: RunRecord) -> bool:
     return stop_rule_of(record.plan).is_complete(record.tallies)
 
 
-class Width(NamedTuple):
-    """This is how wide one figure's interval is, and the size that a percentage is taken of."""
-
-    metric: str
-    half_width: float
-    size: float
-
-
-def look_at_or_after(played: int) -> int:
-    """Looks are at fixed counts, each a quarter above the last, so where a run stops depends on its games alone."""
-    look = FIRST_LOOK
-    while look < played:
-        look = math.ceil(look * 5 / (4 * BATCHES)) * BATCHES
-    return look
+ROWS: dict[str, Callable[[RunRecord], Iterator[Row]]] = {
+    "run": run_rows,
+    "match": run_rows,
+    "compare": contrasts.comparison_rows,
+    "sweep": sweeps.sweep_rows,
+    "worth": worth_rows,
+    "balance": standings.balance_rows,
+    "tournament": tournaments.tournament_rows,
+    "learn": tournaments.tournament_rows,
+    "tune": tournaments.tuning_rows,
+    "advise": advice.advice_rows,
+}
 
 
-def shortfall(targets: Sequence[Precision], widths: Iterable[Width]) -> float:
-    """Return how many times too wide the worst interval is. 1 or less meets every target."""
-    worst = 0.0
-    for width in widths:
-        for target in targets:
-            if target.metric == width.metric and width.half_width != 0:
-                allowed = target.half_width * (abs(width.size) if target.relative else 1)
-                ratio = width.half_width / allowed if allowed else math.inf
-                worst = max(worst, math.inf if math.isnan(ratio) else ratio)
-    return worst
+def summary_rows(record: RunRecord) -> Iterator[Row]:
+    """Yield the rows of `summary()`, of `--format csv` and of a folder's `summary.csv`."""
+    return ROWS[record.plan.command](record)

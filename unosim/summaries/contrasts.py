@@ -36,11 +36,6 @@ def contrast(
     return {key: by_players for key, by_players in found.items() if by_players}
 
 
-def against_baseline(baseline: str, others: Iterable[str]) -> dict[str, list[tuple[str, str]]]:
-    """Return the contrasts of a comparison."""
-    return {name: [(baseline, name)] for name in others}
-
-
 def judge_together(
     family: Mapping[Label, Mapping[int, Sequence[Difference]]], margin: float, among: int = 1
 ) -> dict[Label, ByPlayers]:
@@ -71,7 +66,8 @@ def compare_tallies(
     metrics: Sequence[str] | None = None,
 ) -> dict[str, ByPlayers]:
     """Return the findings by the name of the rule set that is compared."""
-    return judge_changes(contrast(tallies, against_baseline(baseline, others), slot, metrics), margin, among)
+    contrasts = {name: [(baseline, name)] for name in others}
+    return judge_changes(contrast(tallies, contrasts, slot, metrics), margin, among)
 
 
 @once_per_record

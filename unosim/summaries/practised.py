@@ -47,10 +47,8 @@ def with_practised_tables(jobs: Sequence[Job], games: int, asked: bool | None) -
     """Add a table of `learned` for each job, as asked, or else where it may change what a card is worth."""
     by_default = [job for job in jobs if games >= MIN_GAMES_FOR_PRACTICE and rewards_practice(job.rule_set.rules)]
     wanted = jobs if asked else by_default if asked is None else []
-    return [
-        *jobs,
-        *(among_learned(job) for job in wanted if job.lineup.strategies != among_learned(job).lineup.strategies),
-    ]
+    added = [among_learned(job) for job in wanted if set(job.lineup.strategies) != {find_strategy(LEARNED)}]
+    return [*jobs, *added]
 
 
 def practised_tables(jobs: Iterable[Job]) -> dict[Job, Job | None]:
@@ -59,6 +57,10 @@ def practised_tables(jobs: Iterable[Job]) -> dict[Job, Job | None]:
     added = {job: played.get(among_learned(job)) for job in played if job != among_learned(job)}
     tables = set(added.values())
     return {job: added.get(job) for job in played if job not in tables}
+
+
+def is_added(job: Job, jobs: Iterable[Job]) -> bool:
+    return job.practises and job not in practised_tables(jobs)
 
 
 def drags_by_stalling(table: Job, turns: float, usual_turns: float) -> bool:

@@ -17,7 +17,7 @@ from unosim.run.job import Job
 from unosim.run.tally import NONE, Tally
 from unosim.stats.figures import DRAMA_METRICS, Figure, figures, metric_columns
 from unosim.stats.worth import WORTH, WORTH_PRACTISED, card_figures, figures_with_cards
-from unosim.summaries.practised import practised_tables
+from unosim.summaries.practised import is_added, practised_tables
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -39,10 +39,6 @@ class RunRecord:
     read_games: GamesReader | None = None
     """This gives the saved games, if there are any."""
     _figures: dict[Job, list[Figure]] = field(default_factory=dict, init=False, repr=False)
-
-    @classmethod
-    def unplayed(cls, plan: Plan) -> "RunRecord":
-        return cls(plan, dict.fromkeys(plan.jobs, Tally()))
 
     @property
     def view(self) -> SweepView:
@@ -74,8 +70,7 @@ class RunRecord:
     def histogram_column(self, metric: str) -> tuple[str, int]:
         known = metric_columns(self.plan.matches, self.plan.features)
         if (name := plain_name(str(metric))) not in known:
-            hint = metric_hint(name, known)
-            raise InputError(f"There is no histogram of {quoted(metric)}.{hint}")
+            raise InputError(f"There is no histogram of {quoted(metric)}.{metric_hint(name, known)}")
         return known[name]
 
     def histogram_rows(self, metric: str) -> Iterator[Row]:
@@ -118,16 +113,14 @@ def _in_units(value: int, unit: int) -> float:
 
 def worth_figures(plan: Plan, job: Job, tally: Tally) -> list[Figure]:
     """A table of `learned` that was added to the plan gives only the worth, as `worth_practised`."""
-    if job.practises and job not in practised_tables(plan.jobs):
-        return [
-            figure._replace(metric=WORTH_PRACTISED) for figure in card_figures(job, tally) if figure.metric == WORTH
-        ]
-    return [*card_figures(job, tally), *figures(job, tally, plan.slot, ON_REQUEST)]
+    of_cards = card_figures(job, tally)
+    if is_added(job, plan.jobs):
+        return [figure._replace(metric=WORTH_PRACTISED) for figure in of_cards if figure.metric == WORTH]
+    return [*of_cards, *figures(job, tally, plan.slot, ON_REQUEST)]
 
 
 def worth_rows(record: RunRecord) -> Iterator[Row]:
     for job, table in practised_tables(record.tallies).items():
         for played in filter(None, (job, table)):
-            yield from (
-                job.columns | figure.row() for figure in worth_figures(record.plan, played, record.tallies[played])
-            )
+            for figure in worth_figures(record.plan, played, record.tallies[played]):
+                yield job.columns | figure.row()

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from itertools import chain, zip_longest
 
-from unosim.experiments.playing import Arena, doubling, race
+from unosim.experiments.playing import Arena, doubling
 from unosim.request.goals import EVEN_ENOUGH
 from unosim.run.tally import Tally
 from unosim.summaries.standings import (
@@ -49,16 +49,13 @@ class Contest:
         return len(new)
 
     def race(self, rounds_left_out: int = 0) -> None:
-        """Play on with those that can still win, but for so many of the longest rounds."""
-        rounds = self.rounds[1 : len(self.rounds) - rounds_left_out]
-        if rounds:
-            unsettled = [rival for rival in self.contenders() if self.standings[rival].games < rounds[-1]]
-            race(unsettled[:MAX_PLACES], self._heat, rounds, MAX_PLACES, MIN_PLACES)
-
-    def _heat(self, rivals: list[Candidate], games: int) -> list[Candidate]:
-        self._play([rival for rival in rivals if self._needs_games(self.standings[rival])], games)
-        still_in = set(rivals)
-        return [rival for rival in self.contenders() if rival in still_in]
+        """Play on with those that can still win, but for so many of the longest rounds. Each round halves them."""
+        if not (rounds := self.rounds[1 : len(self.rounds) - rounds_left_out]):
+            return
+        rivals = [rival for rival in self.contenders() if self.standings[rival].games < rounds[-1]][:MAX_PLACES]
+        for number, games in enumerate(rounds, 1):
+            self._play([rival for rival in rivals if self._needs_games(self.standings[rival])], games)
+            rivals = [rival for rival in self.contenders() if rival in rivals][: max(MIN_PLACES, MAX_PLACES >> number)]
 
     def _needs_games(self, standing: Standing) -> bool:
         """A candidate needs none if it surely meets its goals and is not ranked by evenness, or if it lacks winners."""
