@@ -8,17 +8,18 @@ from unosim.advice.card_names import CardsLike, LacksLike, SizesLike, read_other
 from unosim.advice.position import Position
 from unosim.advice.replayed import replayed_turn
 from unosim.advice.start import dealable, legal_moves, playing_on
-from unosim.advice.terminal import AdviceDetails
+from unosim.advice.terminal import AdviceDetails, advice_blocks
 from unosim.advice.typed import TypedPosition, read_position
 from unosim.errors import InputError, notify, quoted
 from unosim.experiments.playing import play_until
 from unosim.experiments.replay import watch_game
 from unosim.reading.numbers import whole_number
+from unosim.reporting.blocks import Blocks
 from unosim.request.arguments import HandicapLike, Progress, RulesLike, SeatsLike, Setup
 from unosim.request.jobs import idle_notices
 from unosim.request.options import MAX_GAMES, Count, Players, read_games, read_players, read_seed, read_threads
 from unosim.request.plan import Plan
-from unosim.results.runs import Advice
+from unosim.results.base import Summarised
 from unosim.rules.expression import DEFAULT_BASE, RuleSet, parse_rules
 from unosim.rules.seats import USUAL_PLAYERS, why_not_teamed
 from unosim.run.job import Job
@@ -33,6 +34,13 @@ from unosim.wording.bias import bias, why_not_won
 USUAL_GAMES = 200_000
 USUAL_STRATEGY = "expert"
 REPLAY_OPTIONS = ("game", "turn", "seats", "seating", "handicap")
+
+
+class Advice(Summarised):
+    """This has each legal move's chances, the best first."""
+
+    def _blocks(self) -> Blocks:
+        return advice_blocks(self._record)
 
 
 def advise(

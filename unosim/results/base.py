@@ -1,9 +1,18 @@
-"""What all results share: a record behind them, its summary as a DataFrame, and how a notebook shows them."""
+"""What all results share: a record behind them, its summary as a DataFrame, and the terminal's text when printed."""
 
 import html
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING
 
+from unosim.reporting.blocks import Block, DataTable
+from unosim.reporting.terminal import as_text
+from unosim.reporting.topics.balance import balance_blocks
+from unosim.reporting.topics.comparison import comparison_blocks
+from unosim.reporting.topics.practice import learn_blocks
+from unosim.reporting.topics.run import run_blocks
+from unosim.reporting.topics.sweep import sweep_blocks
+from unosim.reporting.topics.tournament import tournament_blocks, tune_blocks
+from unosim.reporting.topics.worth import removal_blocks, worth_blocks
 from unosim.request.options import Players, read_switch
 from unosim.results.plots import chart_for, draw
 from unosim.summaries.commands import summary_rows
@@ -14,8 +23,20 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
 
+BLOCKS: dict[str, Callable[[RunRecord], Iterable[Block]]] = {
+    "run": run_blocks,
+    "match": run_blocks,
+    "compare": lambda record: removal_blocks(record) if record.plan.removals else comparison_blocks(record),
+    "sweep": lambda record: sweep_blocks(record, record.view),
+    "balance": balance_blocks,
+    "worth": worth_blocks,
+    "tournament": tournament_blocks,
+    "tune": tune_blocks,
+    "learn": learn_blocks,
+}
 
-def frame(rows: Iterable[Row], columns: Sequence[str] | None = None) -> "pd.DataFrame":
+
+def frame(rows: Iterable[Row | Sequence[object]], columns: Sequence[str] | None = None) -> "pd.DataFrame":
     import pandas as pd  # late, because the commands print rows without it
 
     return pd.DataFrame(list(rows), columns=None if columns is None else list(columns))
@@ -50,20 +71,25 @@ class Summarised:
         return draw(*chart_for(self._record, metric, players, kind), ax)
 
     def __repr__(self) -> str:
-        table = self._overview().to_string(max_rows=60, index=False, float_format="{:.4g}".format)
-        return f"{caption}\n{table}" if (caption := self._caption()) else table
+        return as_text(self._blocks())
 
-    def _repr_html_(self) -> str | None:
-        table = self._overview().to_html(max_rows=60, index=False, float_format="{:.4g}".format)
-        return f"<pre>{html.escape(caption)}</pre>\n{table}" if (caption := self._caption()) else table
+    def _repr_html_(self) -> str:
+        return "\n".join(map(_in_a_notebook, self._blocks()))
 
-    def _caption(self) -> str:
-        return ""
+    def _blocks(self) -> Iterable[Block]:
+        return BLOCKS[self._record.plan.command](self._record)
 
-    def _overview(self) -> "pd.DataFrame":
-        """Return the rows that are shown when the results are printed."""
-        return self.summary()
+
+def _in_a_notebook(block: Block) -> str:
+    if isinstance(block, DataTable):
+        table = frame(block.rows, [header.replace("\n", " ") for header in block.headers])
+        return f"<p>{html.escape(block.caption)}</p>{table.to_html(index=False)}"
+    return f"<pre>{html.escape(as_text([block]))}</pre>"
 
 
 def record_of(results: Summarised) -> RunRecord:
     return results._record  # noqa: SLF001 (a public attribute would have to be kept for ever)
+
+
+def blocks_of(results: Summarised) -> Iterable[Block]:
+    return results._blocks()  # noqa: SLF001

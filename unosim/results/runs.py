@@ -1,24 +1,20 @@
 """The results of each function that plays games."""
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from unosim.errors import InputError
-from unosim.reporting.terminal import as_text
-from unosim.reporting.topics.balance import balance_blocks
-from unosim.reporting.topics.practice import TIP_COLUMNS, learn_blocks, tip_rows
+from unosim.reporting.blocks import Block, Note
+from unosim.reporting.topics.practice import TIP_COLUMNS, tip_rows
 from unosim.results.base import Summarised, frame
 from unosim.run.job import JOB_COLUMNS
-from unosim.stats.figures import ALL
-from unosim.stats.worth import WORTH, WORTH_PRACTISED
-from unosim.summaries import advice, sweeps
+from unosim.summaries import sweeps
 from unosim.summaries.commands import is_complete
 from unosim.summaries.record import RunRecord
 from unosim.summaries.standings import outcome_of
 
 if TYPE_CHECKING:
     import pandas as pd
-
-HEADLINES = ("games_per_match", "turns", "minutes", "penalty_cards", "seat_imbalance", "within_slot_rate")
 
 
 class Results(Summarised):
@@ -52,24 +48,20 @@ class Results(Summarised):
         """This is true if all that was asked for has been played."""
         return is_complete(self._record)
 
-    def _caption(self) -> str:
-        return "" if self.complete else "This run is not complete: the figures are of what has been played so far."
+    def _blocks(self) -> Iterable[Block]:
+        if not self.complete:
+            yield Note(
+                f"This run is not complete. So far it has {self._record.played:,} of its {self._record.plan.things}."
+            )
+        yield from super()._blocks()
 
     def _labelled(self, table: "pd.DataFrame") -> "pd.DataFrame":
         """A sweep adds a column for each key and toggle."""
         return table
 
-    def _overview(self) -> "pd.DataFrame":
-        rows = self.summary()
-        headlines = rows[rows["metric"].isin(HEADLINES) & (rows["group"] == ALL)]
-        return headlines.drop(columns="group").reset_index(drop=True)
-
 
 class Comparison(Results):
     """Rule sets are held against a baseline. `summary()` has each figure's difference, interval and verdict."""
-
-    def _overview(self) -> "pd.DataFrame":
-        return super()._overview().drop(columns=["lineup", "difference_se", "p", "n"])
 
 
 class Sweep(Results):
@@ -84,27 +76,9 @@ class Sweep(Results):
             table[f"./{name}" if name in table else name] = table["rules"].map(values)  # a rule file named `count`
         return table
 
-    def _overview(self) -> "pd.DataFrame":
-        view = self._record.view
-        rows = self.summary() if view.metrics else super()._overview()
-        chosen = sweeps.chosen_figures(self._record, view)
-        if view.metrics:
-            rows = rows[[figure in chosen for figure in zip(rows["metric"], rows["group"], strict=True)]]
-        if any(view):
-            places = {name: place for place, name in enumerate(sweeps.best_first(self._record, chosen[0]))}
-            rows = rows[rows["rules"].map(places) < (view.best or len(places))]
-            rows = rows.sort_values("rules", key=lambda names: names.map(places), kind="stable")
-        return rows.drop(columns=[factor.name for factor in self._record.plan.sweep.grid.factors])
-
 
 class CardWorth(Results):
     """The `summary()` has each card's `played`, `left` and `worth`, with its id as the `group`."""
-
-    def _overview(self) -> "pd.DataFrame":
-        rows = self.summary()
-        ranked = rows[rows["metric"].isin((WORTH, WORTH_PRACTISED))]
-        ranked = ranked.sort_values([*JOB_COLUMNS, "metric", "estimate"], ascending=[True] * 4 + [False])
-        return ranked.reset_index(drop=True)
 
 
 class Tournament(Results):
@@ -112,17 +86,6 @@ class Tournament(Results):
 
     def extremes(self) -> "pd.DataFrame":
         raise InputError("A tournament's games cannot be replayed by number. Use `simulate` with `seats` for that.")
-
-    def _overview(self) -> "pd.DataFrame":
-        rows = self.summary()
-        return rows[(rows["field"] == ALL) & (rows["metric"] == "win_ratio")].reset_index(drop=True)
-
-
-class Advice(Summarised):
-    """This has each legal move's chances, the best first."""
-
-    def _overview(self) -> "pd.DataFrame":
-        return frame(advice.overview_rows(self._record))
 
 
 class Balance(Summarised):
@@ -137,12 +100,6 @@ class Balance(Summarised):
         self.rules, self.meets = job.rule_set.name, outcome_of(record).winner.meets.value
         self.handicap = job.lineup.typed_handicap or None
 
-    def __repr__(self) -> str:
-        return as_text(balance_blocks(self._record))
-
-    def _repr_html_(self) -> None:
-        """A notebook shows the text."""
-
 
 class Tuning(Summarised):
     """The best script is in `strategy`, and `summary()` is how it did on games that the search never saw."""
@@ -151,9 +108,6 @@ class Tuning(Summarised):
         super().__init__(record)
         self.strategy = record.plan.jobs[0].lineup.strategies[0]
 
-    def _caption(self) -> str:
-        return repr(self.strategy)
-
 
 class Learning(Tuning):
     """The new player is in `strategy`, and `summary()` is how it and `expert` did on games that practice never saw."""
@@ -161,12 +115,6 @@ class Learning(Tuning):
     def tips(self) -> "pd.DataFrame":
         """Return when it lays each card that has an effect, and how often it draws on purpose, as the card `pass`."""
         return frame(tip_rows(self._record.plan.details), TIP_COLUMNS)
-
-    def __repr__(self) -> str:
-        return as_text(learn_blocks(self._record))
-
-    def _repr_html_(self) -> None:
-        """A notebook shows the text."""
 
 
 IN_FOLDERS: dict[str, type[Results]] = {

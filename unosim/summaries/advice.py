@@ -64,13 +64,6 @@ def advice_rows(record: RunRecord) -> Iterator[Row]:
         yield from ({"rules": rules, "move": name, "metric": key, **getattr(move, key)._asdict()} for key in METRICS)
 
 
-def overview_rows(record: RunRecord) -> Iterator[Row]:
-    metrics = (*METRICS, "no_winner") if lacks_winners(record) else METRICS
-    for move in weighed_moves(record):
-        estimates = {metric: getattr(move, metric).estimate for metric in metrics}
-        yield {"move": move.start.text(), **estimates, "could_be_best": move.could_be_best}
-
-
 def bluff_rate(record: RunRecord) -> Estimate:
     """Find the share of the deals in which another seat's restricted card of the pending chain was a bluff."""
     tally = max(record.tallies.values(), key=lambda tally: tally.total("won"))
