@@ -103,7 +103,7 @@ def test_chances_are_shares_of_all_games_also_where_most_are_void(caplog):
     best = advice.summary().iloc[0]
     assert (best["estimate"], best["n"]) == (pytest.approx(0.39, abs=0.025), 4000)
     assert weighed_moves(record_of(advice))[0].no_winner.estimate == pytest.approx(0.575, abs=0.025)
-    assert "no_winner" in repr(advice)
+    assert "winner" in repr(advice).partition("──")[0]
     assert "void" in caplog.text
 
 

@@ -36,7 +36,8 @@ def test_the_rows_are_of_the_games_that_run_plays():
     ]
     assert estimates(results, "played").sum() == pytest.approx(estimates(run, "cards_played")["all"])
     assert estimates(results, "worth").idxmax() == "wild4"
-    assert repr(results).splitlines()[1].split()[4] == "wild4"
+    assert repr(results).partition("─\n")[2].startswith("+4 ")
+    assert results._repr_html_().partition("<td>")[2].startswith("+4<")
 
 
 def test_options_add_the_rows_that_they_ask_for():

@@ -174,7 +174,7 @@ def test_metric_and_best_choose_what_is_shown_and_change_no_row():
     said = as_asked(results, kind=Paragraph)[0].text
     assert re.search(f"deal.cards=2 adds .*{100 * gain['difference'].item():.0f} points.*mia", said)
     assert next(iter(as_asked(results, effects_blocks)[0].rows))[0] == "deal.cards=2"
-    assert repr(results).count("official+") == 4
+    assert all(name in repr(results) for name, *_ in table.rows)
 
 
 @pytest.mark.parametrize(("vary", "several"), [("pace.turn=5,10", False), (["pace.turn=5,10", "pace.deal=60,0"], True)])
