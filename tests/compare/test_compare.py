@@ -6,7 +6,7 @@ import pytest
 import unosim
 from tests.compare.test_tables import sentences
 from unosim.results.base import record_of
-from unosim.results.runs import Comparison
+from unosim.results.runs import Results
 from unosim.run.tally import Tally
 from unosim.summaries.record import RunRecord
 
@@ -113,7 +113,7 @@ def test_matches():
 
 def test_results_without_tallies_have_empty_rows():
     plan = record_of(unosim.compare("tang", "+jump-in", players=2, games=10)).plan
-    results = Comparison(RunRecord(plan, dict.fromkeys(plan.jobs, Tally())))
+    results = Results(RunRecord(plan, dict.fromkeys(plan.jobs, Tally())))
     assert not results.complete
     assert results.summary()["difference"].isna().all()
 

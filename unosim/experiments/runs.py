@@ -8,7 +8,7 @@ from unosim.reading import one_or_many
 from unosim.request.arguments import HandicapLike, Progress, Request, RulesLike, SeatsLike
 from unosim.request.jobs import read_rule_sets
 from unosim.request.options import USUAL_MARGIN, AnyPath, ClusterLike, Count, Players, PrecisionLike, SlotLike
-from unosim.results.runs import Comparison, Results, Tournament
+from unosim.results.runs import Results
 from unosim.rules.expression import DEFAULT_BASE, parse_rules
 from unosim.run.job import duel
 from unosim.stats.figures import ALL
@@ -93,7 +93,7 @@ def compare(
     out: AnyPath | None = None,
     overwrite: bool = False,
     progress: Progress | None = None,
-) -> Comparison:
+) -> Results:
     """Play `base` and each of `others` on the same seeds: `games` games (a million), or `matches` whole matches.
 
     One of `others` with no base of its own, like `+stacking`, is applied to `base`.
@@ -107,7 +107,7 @@ def compare(
     if baseline.name in variants:
         variants[baseline.name] = baseline
     plan = request.comparison(request.jobs([baseline]), list(variants.values()), {})
-    return Comparison(execute(plan, request.setup))
+    return Results(execute(plan, request.setup))
 
 
 def tournament(
@@ -123,7 +123,7 @@ def tournament(
     out: AnyPath | None = None,
     overwrite: bool = False,
     progress: Progress | None = None,
-) -> Tournament:
+) -> Results:
     """Play each strategy against a table of each, or of `field`: `games` for each pairing and player count.
 
     The lone player takes every seat on the same deals.
@@ -134,7 +134,7 @@ def tournament(
     _check_names([*entrants, *fields])
     tables = request.jobs([parse_rules(rules)])
     jobs = (duel(table, entrant, opponents) for table in tables for entrant in entrants for opponents in fields)
-    return Tournament(execute(request.plan("tournament", jobs), request.setup))
+    return Results(execute(request.plan("tournament", jobs), request.setup))
 
 
 def _read_strategies(typed: Iterable[StrategyLike] | StrategyLike) -> list[Strategy]:

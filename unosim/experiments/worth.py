@@ -12,7 +12,7 @@ from unosim.experiments.runs import USUAL_GAMES
 from unosim.request.arguments import HandicapLike, Progress, Request, RulesLike, SeatsLike
 from unosim.request.jobs import read_rule_sets
 from unosim.request.options import AnyPath, ClusterLike, Count, Players, PrecisionLike, SlotLike, read_switch
-from unosim.results.runs import CardWorth, Comparison, Results
+from unosim.results.runs import Results
 from unosim.rules.card_keys import SIDES, as_word
 from unosim.rules.expression import DEFAULT_BASE, RuleSet, parse_rules
 from unosim.rules.keys import Rules
@@ -63,7 +63,7 @@ def worth(
     jobs = with_practised_tables(jobs, request.count, request.practised)
     record = execute(request.plan("worth", jobs), request.setup)
     _tell_doubts(record)
-    return CardWorth(record)
+    return Results(record)
 
 
 def _tell_doubts(record: RunRecord) -> None:
@@ -82,7 +82,7 @@ def _tell_doubts(record: RunRecord) -> None:
         notify(f"Too few won games dealt {join_words(list(unsure), 'or')} for a `worth` with an interval. Play more.")
 
 
-def _without_each_card(request: Request, rule_sets: Sequence[RuleSet]) -> Comparison:
+def _without_each_card(request: Request, rule_sets: Sequence[RuleSet]) -> Results:
     """Compare a rule set with itself less each group of `worth`. Skip a removal that leaves no game to play."""
     if request.practised:
         raise InputError("`without` compares whole decks, so it is not `practised`. Give `learned` as the `strategy`.")
@@ -107,7 +107,7 @@ def _without_each_card(request: Request, rule_sets: Sequence[RuleSet]) -> Compar
         raise InputError(f"{quoted(base.name)} can spare no card: {notices[0]}")
     notify(*(f"Skipped: {notice}" for notice in notices))
     lacks = {rest.name: card for card, rest in removals.items()}
-    return Comparison(execute(request.comparison(jobs, list(removals.values()), lacks), request.setup))
+    return Results(execute(request.comparison(jobs, list(removals.values()), lacks), request.setup))
 
 
 def _removal(rules: Rules, group: str, gone: Container[str]) -> str:

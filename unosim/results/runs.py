@@ -27,6 +27,8 @@ class Results(Summarised):
 
     def extremes(self) -> "pd.DataFrame":
         """Return the won game with each metric's highest value, and the first void and unfinished game."""
+        if self._record.plan.command == "tournament":
+            raise InputError("A tournament's games cannot be replayed by number. Use `simulate` with `seats` for that.")
         thing = self._record.plan.jobs[0].thing
         rows = (
             {**job.columns, "metric": metric, "value": value, thing: number}
@@ -50,18 +52,13 @@ class Results(Summarised):
 
     def _blocks(self) -> Iterable[Block]:
         if not self.complete:
-            yield Note(
-                f"This run is not complete. So far it has {self._record.played:,} of its {self._record.plan.things}."
-            )
+            played = f"{self._record.played:,} of its {self._record.plan.things}"
+            yield Note(f"This run is not complete. The figures are of what has been played so far: {played}.")
         yield from super()._blocks()
 
     def _labelled(self, table: "pd.DataFrame") -> "pd.DataFrame":
         """A sweep adds a column for each key and toggle."""
         return table
-
-
-class Comparison(Results):
-    """Rule sets are held against a baseline. `summary()` has each figure's difference, interval and verdict."""
 
 
 class Sweep(Results):
@@ -75,17 +72,6 @@ class Sweep(Results):
         for name, values in sweeps.factor_columns(self._record).items():
             table[f"./{name}" if name in table else name] = table["rules"].map(values)  # a rule file named `count`
         return table
-
-
-class CardWorth(Results):
-    """The `summary()` has each card's `played`, `left` and `worth`, with its id as the `group`."""
-
-
-class Tournament(Results):
-    """Each strategy meets each field, and the field `all`, which gives them equal weight."""
-
-    def extremes(self) -> "pd.DataFrame":
-        raise InputError("A tournament's games cannot be replayed by number. Use `simulate` with `seats` for that.")
 
 
 class Balance(Summarised):
@@ -117,12 +103,5 @@ class Learning(Tuning):
         return frame(tip_rows(self._record.plan.details), TIP_COLUMNS)
 
 
-IN_FOLDERS: dict[str, type[Results]] = {
-    "run": Results,
-    "match": Results,
-    "compare": Comparison,
-    "sweep": Sweep,
-    "worth": CardWorth,
-    "tournament": Tournament,
-}
+IN_FOLDERS = dict.fromkeys(("run", "match", "compare", "worth", "tournament"), Results) | {"sweep": Sweep}
 """These commands have a results folder, which opens as this class."""

@@ -99,7 +99,7 @@ def tune_blocks(run: RunRecord) -> Blocks:
         verdict = "same" if gain.low == gain.high == 0 else verdict
         rows.append([str(players), percent_plus_minus(wins), plus_minus(gain, 1, signed=True), verdict])
     found = run.plan.jobs[0].lineup.strategies[0]
-    yield from (Heading(f"Written to {found.name}"), Command("", script(found)))
+    yield from (Heading(f"The best script is {found.name}"), Command("", script(found)))
     yield DataTable("", ["Players", "Wins", "Gain, in\npercentage points", ""], rows, words=0)
     yield Note("The gain is over the starting script, on games that the search never saw.")
     yield Note(PLUS_MINUS_NOTE)
