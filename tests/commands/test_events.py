@@ -1,4 +1,3 @@
-import csv
 import io
 import json
 from types import SimpleNamespace
@@ -11,8 +10,9 @@ from tests.engine.random_jobs import random_job
 from unosim.engine.table.events import EventKind
 from unosim.engine.table.sizes import NOBODY
 from unosim.reporting.replay.open_table import OpenTable
-from unosim.results.replay import Replay, event_rows
+from unosim.results.replay import Replay
 from unosim.run.chunk import EVENT_WINDOW, Order, WatchedGame, play_chunk
+from unosim.summaries.rows import write_csv
 
 
 def plain(frame):
@@ -96,16 +96,17 @@ def test_games_with_more_events_than_the_table_holds():
 
 def test_every_format_has_the_same_rows(unosim_cli, monkeypatch, tmp_path):
     monkeypatch.setattr("unosim.results.replay.ROW_GROUP", 50)
+    monkeypatch.setattr("unosim.reporting.replay.rows.MAX_SPELT", 100)
     asked = ("replay", "--game", "0-19", "--only", "laid,turned-up", "--seats", "米娅=novice,casual")
     events = unosim.replay(game=range(20), seats="米娅=novice,casual").events(["laid", "turned_up"])
     assert json.loads(unosim_cli(*asked, "--format", "json").stdout) == plain(events)
-    header, *rows = csv.reader(io.StringIO(unosim_cli(*asked, "--format", "csv").stdout))
-    assert (header, len(rows)) == (list(events.columns), len(events))
+    write_csv(plain(events), expected := io.StringIO())
+    assert unosim_cli(*asked, "--format", "csv").stdout == expected.getvalue()
     for _ in range(2):  # it replaces its own file
         assert unosim_cli(*asked, "--out", "events.parquet").returncode == 0
     pd.testing.assert_frame_equal(pd.read_parquet(tmp_path / "events.parquet"), events, check_categorical=False)
-    assert unosim_cli("replay", "--only", "flipped", "--format", "csv").stdout == ",".join(header) + "\n"
-    assert list(event_rows(unosim.replay(), "flipped")) == []
+    assert unosim_cli("replay", "--only", "flipped", "--format", "csv").stdout == ",".join(events.columns) + "\n"
+    assert json.loads(unosim_cli("replay", "--only", "flipped", "--format", "json").stdout) == []
 
 
 def test_a_frame_that_cannot_fit_is_refused_at_once(monkeypatch):

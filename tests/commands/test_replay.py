@@ -18,7 +18,7 @@ from unosim.reporting.replay import commentary_lines
 from unosim.reporting.replay.commentary import Act, CardsLeft, Commentator
 from unosim.reporting.replay.open_table import OpenTable
 from unosim.reporting.terminal import COLOUR_STYLES, TIE, painted, painted_lines
-from unosim.results.replay import Replay, event_rows
+from unosim.results.replay import Replay
 from unosim.rules.expression import parse_rules
 from unosim.run import chunk
 
@@ -53,7 +53,7 @@ def follow(game):
     assert (table.turns, table.flips) == (counts.turns, counts.flips)
     lines = [line.plain for line in commentary_lines(game, hands=game.number % 4 == 0)]
     assert max(map(cell_len, lines)) <= 80
-    kinds = Counter(row["event"] for row in event_rows(Replay(game), None))
+    kinds = Counter(Replay(game).events()["event"].tolist())
     assert (kinds["laid"], kinds["knocked_out"]) == (counts.cards_played, counts.knockouts)
     return kinds
 

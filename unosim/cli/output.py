@@ -2,7 +2,7 @@
 
 import codecs
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any, TextIO, cast
 
 import click
@@ -48,17 +48,10 @@ def write_in_utf8() -> None:
         file.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
-def write_rows(rows: Iterable[dict[str, Any]], format: str, columns: Sequence[str] = ()) -> None:
-    write_in_utf8()
-    if format == "json":
-        write_json(rows, stdout())
-    else:
-        write_csv(rows, stdout(), columns)
-
-
 def show(format: str, blocks: Iterable[Block], rows: Iterable[dict[str, Any]]) -> None:
     """Print an answer in the format asked for. Both forms may be generators, of which only one is run."""
     if format == "table":
         print_lines(lines(blocks, min(WIDTH, terminal_width())))
     else:
-        write_rows(rows, format)
+        write_in_utf8()
+        (write_json if format == "json" else write_csv)(rows, stdout())

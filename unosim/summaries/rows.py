@@ -2,10 +2,11 @@
 
 import csv
 import functools
+import io
 import json
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator
 from typing import IO, TYPE_CHECKING, Any
 
 from unosim.errors import printable
@@ -18,23 +19,34 @@ STEERING = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 """These characters steer a terminal, or turn the text after them around."""
 
 
-def write_csv(rows: Iterable[dict[str, Any]], file: "SupportsWrite[str]", columns: Sequence[str] = ()) -> None:
-    """The header is the first row's, unless there may be no row and the `columns` are given."""
+def write_csv(rows: Iterable[dict[str, Any]], file: "SupportsWrite[str]") -> None:
     writer = csv.writer(file, lineterminator="\n")
-    writer.writerows([columns] if columns else [])
     for number, row in enumerate(rows):
-        if number == 0 and not columns:
+        if number == 0:
             writer.writerow(map(_cell, row))
         writer.writerow(map(_cell, row.values()))
 
 
 def write_json(rows: Iterable[dict[str, Any]], file: IO[str]) -> None:
-    file.write("[")
-    for number, row in enumerate(rows):
-        text = json.dumps({column: _known(value) for column, value in row.items()}, ensure_ascii=False)
-        text = STEERING.sub(lambda found: f"\\u{ord(found[0]):04x}", text)  # it reads back the same
-        file.write(f"{',' if number else ''}\n  {text}")
-    file.write("\n]\n")
+    file.writelines(json_list(f",\n  {json_object(row)}" for row in rows))
+
+
+def json_list(items: Iterator[str]) -> Iterator[str]:
+    """Put brackets around items that each start with a comma."""
+    yield "[" + next(items, "").removeprefix(",")
+    yield from items
+    yield "\n]\n"
+
+
+def json_object(row: dict[str, Any]) -> str:
+    text = json.dumps({column: _known(value) for column, value in row.items()}, ensure_ascii=False)
+    return STEERING.sub(lambda found: f"\\u{ord(found[0]):04x}", text)  # it reads back the same
+
+
+def csv_cell(value: Any) -> str:
+    """Spell one value as `write_csv` does."""
+    csv.writer(text := io.StringIO(), lineterminator="").writerow([_cell(value), None])  # alone, None would be quoted
+    return text.getvalue()[:-1]
 
 
 def _known(value: Any) -> Any:
