@@ -7,15 +7,15 @@ from typing import cast
 
 from unosim.errors import InputError, join_words, notify, quoted
 from unosim.experiments.balancing.contest import Contest
-from unosim.experiments.balancing.search import play_final, search
+from unosim.experiments.balancing.search import search
 from unosim.experiments.balancing.space import MAX_DEALS, Space
-from unosim.experiments.playing import Arena, tell_shortcomings
+from unosim.experiments.playing import Arena, search_seeds, tell_shortcomings
 from unosim.reporting.topics.balance import rule_file_text, stopped_notice
 from unosim.request.arguments import HandicapLike, Progress, Request, RulesLike, SeatsLike
 from unosim.request.goals import Goal, TargetLike, read_goal, split_targets
 from unosim.request.grid import Grid, ToggleLike, VaryLike, read_grid, seat_combinations
 from unosim.request.jobs import idle_notices
-from unosim.request.metrics import figures_on_offer
+from unosim.request.metrics import figures_on_offer, is_drama, is_of_cards
 from unosim.request.options import AnyPath, ClusterLike, Count, Players, SlotLike, read_switch
 from unosim.results.runs import Balance
 from unosim.rules.expression import DEFAULT_BASE, parse_rules
@@ -26,7 +26,7 @@ from unosim.store.output_file import OutputFile
 from unosim.strategy.lineup import Lineup, Seating
 from unosim.strategy.script import DEFAULT_STRATEGY, StrategyLike
 from unosim.summaries.record import RunRecord
-from unosim.summaries.standings import Candidate, Goals, SearchOutcome, Standing, outcome_of
+from unosim.summaries.standings import Candidate, Goals, SearchOutcome, Standing
 
 USUAL_GAMES = 200_000
 MAX_RULE_SETS = 10**12
@@ -69,46 +69,43 @@ def balance(
     request, base = Request(locals(), USUAL_GAMES), parse_rules(rules)
     grid, targets = read_grid(base, toggle, vary), split_targets(target)
     _check_request(even, bool(targets), grid, request.lineups[0])
-    space = Space(base, grid, request.lineups, request.seed, request.matches, [metric for metric, _ in targets])
+    drama, worth = (not request.matches and any(of(metric) for metric, _ in targets) for of in (is_drama, is_of_cards))
+    table = Job(base, request.lineups[0], next(search_seeds(request.seed)), request.matches, drama, worth)
+    space = Space(table, grid, request.lineups)
     space = _without_equal_deals(space) if even else space
     sample, skipped = _seated_sample(space)
     goals = Goals(_read_goals(targets, sample, request.slot), even, request.slot)
     file = None if out is None else OutputFile(out, overwrite)
     notify(*idle_notices(sample), *(f"Skipped: {cause}" for cause in skipped))
-    record = _search(request, space, goals, file)
-    if file and outcome_of(record).file:
-        file.write_toml(rule_file_text(outcome_of(record), is_final=True))
-    elif file:
-        notify(f"{quoted(file.path)} is not written, since nothing meets the target.")
-    return Balance(record)
+    return Balance(_search(request, space, goals, file))
 
 
 def _search(request: Request, space: Space, goals: Goals, file: OutputFile | None) -> RunRecord:
     """Search, and play the final. A search that is stopped keeps its leader, whose figures flatter it."""
 
-    def outcome(finalists: Sequence[Standing], games: int) -> SearchOutcome:
+    def keep(finalists: Sequence[Standing], games: int, is_final: bool) -> SearchOutcome:
         path, tried = file.path if file and finalists[0].meets != Answer.NO else None, len(contest.standings)
-        return SearchOutcome(space.base, goals, tuple(finalists), space.size, space.looked_at, tried, games, path)
+        outcome = SearchOutcome(space.base, goals, tuple(finalists), space.size, space.looked_at, tried, games, path)
+        if file and path:
+            file.write_toml(rule_file_text(outcome, is_final=is_final))
+        elif file and is_final:
+            notify(f"{quoted(file.path)} is not written, since nothing meets the target.")
+        return outcome
 
     games, one_finalist = request.count, request.count * len(space.lineups)
     with request.setup.workers() as workers:
-        progress = request.setup.progress
-        arena = Arena(workers, request.seed, progress, USUAL_SEARCH * one_finalist, FINALISTS * one_finalist)
-        space.seed = arena.search_seed()
+        arena = Arena(workers, request.setup.progress, USUAL_SEARCH * one_finalist, FINALISTS * one_finalist)
         contest = Contest(goals, arena, games // 2, LONGEST_SEARCH * one_finalist)
         try:
             search(contest, space)
             games_in_search = arena.played
-            finalists, tallies = play_final(_finalists(contest, space), goals, arena, request.seed, games)
+            finalists, tallies = contest.play_final(_finalists(contest, space), request.seed, games)
         except KeyboardInterrupt:
             if contest.standings:
-                best = outcome([contest.standings[contest.finalists(1)[0]]], arena.played)
-                if file and best.file:
-                    file.write_toml(rule_file_text(best, is_final=False))
-                notify(stopped_notice(best))
+                notify(stopped_notice(keep([contest.standings[contest.finalists(1)[0]]], arena.played, is_final=False)))
             raise
     jobs = [job for finalist in finalists for job in finalist.candidate.jobs]
-    plan = request.plan("balance", jobs, outcome(finalists, games_in_search))
+    plan = request.plan("balance", jobs, keep(finalists, games_in_search, is_final=True))
     tell_shortcomings(RunRecord(plan, {job: tallies[job] for job in finalists[0].candidate.jobs}))
     return RunRecord(plan, {job: tallies[job] for job in jobs})
 
@@ -118,7 +115,7 @@ def _finalists(contest: Contest, space: Space) -> list[Candidate]:
     if not contest.standings:
         counts = join_words([str(len(lineup.strategies)) for lineup in space.lineups], "and")
         raise InputError(f"No rule set that was tried can seat {counts} players. Give fewer `players`.")
-    as_it_is, finalists = space.candidate(space.cheapest, space.lineups[0].handicap), contest.finalists(FINALISTS)
+    as_it_is, finalists = space.candidate(space.cheapest), contest.finalists(FINALISTS)
     if as_it_is is None or as_it_is.cost.changes or as_it_is in finalists:
         return finalists
     return [*finalists[: FINALISTS - 1], as_it_is]
@@ -149,10 +146,10 @@ def _without_equal_deals(space: Space) -> Space:
         if factor.name == "deal.cards" and isinstance(usual, int):
             kept = [deal for deal in factor.values if deal == usual or cast(int, deal) > MAX_DEALS * usual]
             factors[at] = replace(factor, values=kept)
-    fewer = Space(space.base, Grid(tuple(factors)), space.lineups, space.seed, space.matches, space.metrics)
-    if fewer.size == space.size or not all(fewer.candidate(combination, ()) for combination in fewer.sample()):
+    fewer = Space(space.table, Grid(tuple(factors)), space.lineups)
+    if fewer.size == space.size or not all(map(fewer.candidate, fewer.sample())):
         return space  # a smaller deal may be all that a small deck can seat
-    return Space(space.base, fewer.grid, space.lineups, space.seed, space.matches, space.metrics)
+    return Space(space.table, fewer.grid, space.lineups)  # anew, so that its sample does not count as tried
 
 
 def _read_goals(targets: Sequence[tuple[str, str]], sample: Sequence[Job], slot: Slot | None) -> tuple[Goal, ...]:
@@ -177,7 +174,7 @@ def _seated_sample(space: Space) -> tuple[list[Job], list[str]]:
     seated, skipped = seat_combinations(space.base, space.grid, sample, space.lineups)
     if not seated:
         raise InputError(f"No combination can be played. {skipped[0]}" if space.grid.factors else skipped[0])
-    jobs = [space.job(rules, lineup) for rules, fit in seated.values() for lineup in fit]
+    jobs = [replace(space.table, rule_set=rules, lineup=lineup) for rules, fit in seated.values() for lineup in fit]
     in_use = {job.lineup for job in jobs}
     if len(sample) < space.size:  # then only the player counts that are skipped are worth a notice
         left_out = [lineup for lineup in space.lineups if lineup not in in_use]

@@ -115,17 +115,11 @@ def _imprecise(plan: Plan, tallies: Tallies) -> Iterator[str]:
 
 
 class Arena:
-    """An arena plays a search's games, and counts them. The seed that was asked for is kept for the final test."""
+    """An arena plays a search's games and counts them. They will be about `expected`, and `final` more follow."""
 
-    def __init__(self, workers: Workers, seed: int, progress: Progress | None, expected: int, final: int = 0) -> None:
-        self.played, self.expected, self.final = 0, expected, final
-        """For the progress bar: the search takes about `expected` games, and `final` more follow it."""
+    def __init__(self, workers: Workers, progress: Progress | None = None, expected: int = 0, final: int = 0) -> None:
         self._workers, self._progress = workers, progress
-        self._final_seed, self._seeds = seed, random.Random(f"seeds {seed}")
-
-    def search_seed(self) -> int:
-        """Return another seed each time, and never that of the final test."""
-        return (self._final_seed + self._seeds.randint(1, MAX_SEED)) % (MAX_SEED + 1)
+        self.played, self.expected, self.final = 0, expected, final
 
     def play(self, ranges: Mapping[Job, range]) -> dict[Job, Tally]:
         tallies: dict[Job, Tally] = {}
@@ -135,6 +129,13 @@ class Arena:
             if self._progress:
                 self._progress(self.played, max(self.played, self.expected) + self.final)
         return tallies
+
+
+def search_seeds(final_seed: int) -> Iterator[int]:
+    """Yield seeds for a search, and never the one that was asked for, which is kept for its final test."""
+    chance = random.Random(f"seeds {final_seed}")
+    while True:
+        yield (final_seed + chance.randint(1, MAX_SEED)) % (MAX_SEED + 1)
 
 
 def doubling(last_round: int, rounds: int) -> list[int]:

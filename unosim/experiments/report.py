@@ -11,7 +11,7 @@ from unosim.errors import InputError, notify, quoted
 from unosim.experiments.report_games import closest_look, play_with_side_jobs, with_cards_counted
 from unosim.reading import one_or_many
 from unosim.request.arguments import HandicapLike, Progress, Request, RulesLike, SeatsLike
-from unosim.request.options import AnyPath, ClusterLike, Count, Players, SlotLike, read_players, read_switch
+from unosim.request.options import AnyPath, ClusterLike, Count, Players, SlotLike, read_players
 from unosim.results.base import record_of
 from unosim.results.report import Report, page_file
 from unosim.results.runs import Results
@@ -82,7 +82,7 @@ def report(
 
 
 def play_for_report(subjects: Sequence[Any], arguments: Mapping[str, Any]) -> ReportRun:
-    request, in_full = Request({**arguments, "drama": True}, USUAL_GAMES), arguments["games"] is not None
+    request = Request({**arguments, "drama": True}, USUAL_GAMES)
     first = parse_rules(subjects[0] if subjects else DEFAULT_BASE)
     rule_sets = {rules.name: rules for rules in (first, *(parse_rules(other, on=first) for other in subjects[1:]))}
     jobs = request.jobs(list(rule_sets.values()))
@@ -90,10 +90,7 @@ def play_for_report(subjects: Sequence[Any], arguments: Mapping[str, Any]) -> Re
         jobs = [*_at_the_base(jobs), *jobs]
     if jobs[0].practises and arguments["players"] is None:  # each count would need a practice of its own
         jobs = list(closest_look(jobs).values())
-    practice = None if (asked := arguments.get("practised")) is None else read_switch("practised", asked)
-    return play_with_side_jobs(
-        request.plan("run", with_cards_counted(jobs)), in_full, request.margin, practice, request.setup
-    )
+    return play_with_side_jobs(with_cards_counted(jobs), request, in_full=arguments["games"] is not None)
 
 
 def _at_the_base(jobs: Sequence[Job]) -> list[Job]:
@@ -110,7 +107,7 @@ def _at_the_base(jobs: Sequence[Job]) -> list[Job]:
 
 def _of_saved(subjects: Sequence[Any], arguments: Mapping[str, Any]) -> ReportRun:
     """The tallies do not depend on the slot or the margin, so either can be given anew."""
-    from unosim.experiments.folders import load  # late, so that a refusal does not wait for pandas
+    from unosim.experiments.folders import load  # late, like all that needs pyarrow
 
     if len(subjects) > 1:
         raise InputError("A report is on rule sets, or on one set of saved results. Give the results on their own.")

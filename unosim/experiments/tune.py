@@ -3,12 +3,11 @@
 import itertools
 import math
 import random
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import TypeAlias
 
 from unosim.errors import InputError, notify, printable, quoted
-from unosim.experiments.playing import Arena, doubling, tell_shortcomings
+from unosim.experiments.playing import Arena, doubling, search_seeds, tell_shortcomings
 from unosim.request.arguments import Progress, Request, RulesLike
 from unosim.request.jobs import idle_notices
 from unosim.request.options import AnyPath, Count, Players
@@ -32,11 +31,6 @@ from unosim.summaries.record import RunRecord
 from unosim.summaries.tournaments import win_ratio
 
 USUAL_GAMES = 500_000
-
-Duels = list[tuple[Job, Tally]]
-# Plays the rivals and the holder on one seed never used before, and gives each rival's gain in `win_ratio`.
-Trial: TypeAlias = Callable[[Strategy, Sequence[Strategy], int], list[Estimate]]
-
 RIVALS = 64
 ROUNDS = 6  # of halving, each with twice the games of the last
 GENERATIONS = 24
@@ -83,63 +77,59 @@ def tune(
     editor = Editor(rule_set.rules, counts, random.Random(request.seed))
     in_search = GENERATIONS * sum(((RIVALS >> n) + 1) * games for n, games in enumerate(doubling(count, ROUNDS)))
     with request.setup.workers() as workers:
-        arena = Arena(workers, request.seed, progress, in_search + 2 * count * len(seated))
-        duelling = _Duelling(seated, opponents, arena)
+        duels = _Duels(seated, opponents, Arena(workers, progress, in_search + 2 * count * len(seated)))
         try:
-            scripts = itertools.chain([best], search(best, editor, duelling.trial, count))
+            scripts = itertools.chain([best], search(best, editor, duels, count))
             for best in scripts:
                 if file:
                     file.write_toml(best.to_toml())
-            tuned, untuned = duelling.play([best, start], count, request.seed)
+            tuned, untuned = duels.play([best, start], count, request.seed)
         except KeyboardInterrupt:
             kept = f"It is in {quoted(file.path)}." if file else f"Its keys are {script_keys(best)}."
             notify(f"The best script so far has had no final test. {kept}")
             raise
-    duels = [*tuned, *untuned]
-    record = RunRecord(request.plan("tune", (job for job, _ in duels)), dict(duels))
+    record = RunRecord(request.plan("tune", (job for job, _ in tuned + untuned)), dict(tuned + untuned))
     tell_shortcomings(record)
     return Tuning(record)
 
 
-class _Duelling:
+class _Duels:
     """This plays scripts against the field at every table, all on the same deals."""
 
     def __init__(self, tables: list[Job], field: Strategy, arena: Arena) -> None:
-        self.tables, self.field, self.arena = tables, field, arena
+        self.tables, self.field, self.arena, self._seeds = tables, field, arena, search_seeds(tables[0].seed)
 
-    def play(self, scripts: Sequence[Strategy], games: int, seed: int) -> list[Duels]:
+    def play(self, scripts: Sequence[Strategy], games: int, seed: int) -> list[list[tuple[Job, Tally]]]:
         jobs = [[duel(replace(table, seed=seed), script, self.field) for table in self.tables] for script in scripts]
         tallies = self.arena.play({job: range(job.in_whole_deals(games)) for duels in jobs for job in duels})
         return [[(job, tallies[job]) for job in duels] for duels in jobs]
 
-    def trial(self, holder: Strategy, rivals: Sequence[Strategy], games: int) -> list[Estimate]:
-        """The games are shared among the tables, and the seed is never the one that was asked for."""
-        seed = self.arena.search_seed()
-        held, *others = self.play([holder, *rivals], max(1, games // len(self.tables)), seed)
+    def gains(self, holder: Strategy, rivals: Sequence[Strategy], games: int) -> list[Estimate]:
+        """Return each rival's gain in `win_ratio`, on a seed never used before. The tables share the games."""
+        held, *others = self.play([holder, *rivals], max(1, games // len(self.tables)), next(self._seeds))
         weights = [sign / len(self.tables) for _ in self.tables for sign in (1, -1)]
         return [win_ratio([arm for pair in zip(duels, held, strict=True) for arm in pair], weights) for duels in others]
 
 
-def search(start: Strategy, editor: Editor, trial: Trial, last_round: int) -> Iterator[Strategy]:
+def search(start: Strategy, editor: Editor, duels: _Duels, last_round: int) -> Iterator[Strategy]:
     """Yield each script that takes over as the best so far."""
     best = start
     for generation in range(GENERATIONS):
+        rivals = []
         if generation == 0:
             rivals = editor.borrowings(best)
         elif generation % 4 == 3 or generation >= GENERATIONS - 3:
             rivals = editor.shortenings(best)
-        else:
-            rivals = []
         rivals = [rival for rival in dict.fromkeys(rivals) if rival != best]
         rivals = editor.chance.sample(rivals, min(len(rivals), RIVALS))
         rivals += [editor.edit(best) for _ in range(RIVALS - len(rivals))]
-        winner = _sift(best, [rival for rival in dict.fromkeys(rivals) if rival != best], trial, last_round)
+        winner = _sift(best, [rival for rival in dict.fromkeys(rivals) if rival != best], duels, last_round)
         if winner != best:
             best = winner
             yield best
 
 
-def _sift(holder: Strategy, rivals: list[Strategy], trial: Trial, last_round: int) -> Strategy:
+def _sift(holder: Strategy, rivals: list[Strategy], duels: _Duels, last_round: int) -> Strategy:
     """Halve the rivals round by round. The last must beat the holder in the last round, or be shorter and as good."""
     if not rivals:
         return holder
@@ -147,7 +137,7 @@ def _sift(holder: Strategy, rivals: list[Strategy], trial: Trial, last_round: in
     sums, played = dict.fromkeys(rivals, 0.0), 0
     for number, games in enumerate(doubling(last_round, ROUNDS), 1):
         played += games
-        gains = dict(zip(rivals, trial(holder, rivals, games), strict=True))
+        gains = dict(zip(rivals, duels.gains(holder, rivals, games), strict=True))
         for rival, gain in gains.items():
             idle = gain.se == 0 and gain.estimate == 0 and costs[rival] >= 0  # it changed no game
             sums[rival] += -math.inf if idle or math.isnan(gain.estimate) else gain.estimate * games

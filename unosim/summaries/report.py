@@ -1,6 +1,6 @@
 """What a balance report rests on: the games asked for, whole matches, and the same rules with other players."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from unosim.request.plan import Plan
@@ -92,9 +92,3 @@ def table_jobs(job: Job) -> dict[str, Job]:
     lineups = [Lineup(name, (find_strategy(name),) * job.players) for name in OTHER_TABLES]
     others = [lineup for lineup in lineups if lineup.strategies != job.lineup.strategies or job.lineup.handicap]
     return {lineup.typed: Job(job.rule_set, lineup, job.seed) for lineup in others}
-
-
-def side_jobs(job: Job) -> Iterator[Job]:
-    yield match_job(job)
-    yield from duel_jobs(job).values()
-    yield from table_jobs(job).values()

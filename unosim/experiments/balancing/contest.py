@@ -2,10 +2,12 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import chain, zip_longest
 
 from unosim.experiments.playing import Arena, doubling
 from unosim.request.goals import EVEN_ENOUGH
+from unosim.run.job import Job
 from unosim.run.tally import Tally
 from unosim.summaries.standings import (
     AS_EVEN,
@@ -121,3 +123,11 @@ class Contest:
         others = (rival for rival in chain(hopeful, self.leaders()) if not rival.surely_lacks_winners)
         chosen = chain([winner, most_even, *sure[:1]], others)
         return list(dict.fromkeys(rival.candidate for rival in chosen))[:count]
+
+    def play_final(self, finalists: list[Candidate], seed: int, games: int) -> tuple[list[Standing], dict[Job, Tally]]:
+        """Rank the finalists on games that the search never saw."""
+        fresh = [replace(rival, jobs=tuple(replace(job, seed=seed) for job in rival.jobs)) for rival in finalists]
+        ranges = {job: range(games) for finalist in fresh for job in finalist.jobs}
+        self.arena.expected, self.arena.final = self.arena.played + games * len(ranges), 0
+        tallies = self.arena.play(ranges)
+        return ranked([self.goals.judge(rival, [tallies[job] for job in rival.jobs]) for rival in fresh]), tallies

@@ -1,7 +1,7 @@
 """Which handicaps of a rule set are tried. Ten players have 21¹⁰, so a model of the results so far picks them."""
 
 import random
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from unosim.rules.keys import Rules
 from unosim.run.job import Job
 from unosim.run.tally import Integers
 from unosim.stats.intervals import Floats
-from unosim.summaries.standings import AS_EVEN, Reading, Standing
+from unosim.summaries.standings import AS_EVEN, Standing
 
 MAX_KNOTS = 24
 BEND = 0.6  # how much a curve's slope is expected to drift, against the logarithm of the hand
@@ -43,10 +43,10 @@ class HandicapModel:
         rules, self._teams, self._players = job.rule_set.rules, job.teams, np.arange(job.players)
         self._basis, bends = _smooth_curves(largest_hand(rules, job.players))
         self._penalty = np.kron(np.eye(job.players), bends.T @ bends + 1e-4 * np.eye(bends.shape[1]))
-        hands = np.array([standing.candidate.jobs[0].hands for standing in standings])
-        by_player = self._basis[hands]
+        by_player = self._basis[_hands(standings)]
 
-        wins = np.array([[_wins(reading) for reading in standing.by_goal[EVEN]] for standing in standings])
+        shares = [[reading.value for reading in standing.by_goal[EVEN]] for standing in standings]
+        wins = np.array([[share.estimate * share.n for share in table] for table in shares]) + 0.5  # 0 has no logarithm
         spread = np.log(wins).std(axis=1)
         misfit = MISFIT + MISFIT_BY_UNEVENNESS * (spread - spread.min())
         self._strengths = self._fit_strengths(by_player, np.log(wins), 1 / (1 / wins + misfit[:, None] ** 2))
@@ -57,7 +57,7 @@ class HandicapModel:
             if goal.name != EVEN and any(reading.gap() for reading in readings):
                 values, errors = np.array([reading.value[:2] for reading in readings]).T / goal.scale
                 weights = np.nan_to_num(1 / (errors**2 + misfit**2))
-                curves = self._fit(by_player.reshape(len(hands), -1), np.nan_to_num(values), weights)
+                curves = self._fit(by_player.reshape(len(standings), -1), np.nan_to_num(values), weights)
                 self._targets.append((goal, curves * goal.scale))
 
     def _fit_strengths(self, by_player: Floats, log_wins: Floats, weights: Floats) -> Floats:
@@ -73,15 +73,13 @@ class HandicapModel:
         """Fit by penalised least squares. The result has a row for each player, and a column for each size of hand."""
         weighted = design.T * weights
         at_knots = np.linalg.solve(weighted @ design + self._penalty, weighted @ values)
-        curves: Floats = at_knots.reshape(len(self._players), -1) @ self._basis.T
-        return curves
+        return np.asarray(at_knots.reshape(len(self._players), -1) @ self._basis.T)
 
     def distances(self, hands: Integers) -> Floats:
         """Predict how far each player or team is from an equal share."""
         strengths = self._strengths[self._players, hands].reshape(len(hands), -1, self._teams).sum(axis=1)
         odds = np.exp(strengths - strengths.max(axis=1, keepdims=True))
-        distances: Floats = np.abs(odds / odds.sum(axis=1, keepdims=True) - 1 / self._teams)
-        return distances
+        return np.asarray(np.abs(odds / odds.sum(axis=1, keepdims=True) - 1 / self._teams))
 
     def misses(self, hands: Integers) -> Floats:
         """Predict by how much the targets are missed, each as a part of its bound, added up."""
@@ -90,10 +88,6 @@ class HandicapModel:
             values = curves[self._players, hands].sum(axis=1)
             total += np.maximum(0, SAFETY + np.maximum(goal.least - values, values - goal.most) / goal.scale)
         return total
-
-
-def _wins(reading: Reading) -> float:
-    return reading.value.estimate * reading.value.n + 0.5  # so that a player without a win has a logarithm
 
 
 def _smooth_curves(largest: int) -> tuple[Floats, Floats]:
@@ -107,30 +101,29 @@ def _smooth_curves(largest: int) -> tuple[Floats, Floats]:
 
 
 def search_handicaps(contest: Contest, space: Space, combination: Combination) -> None:
-    if (plain := space.candidate(combination, ())) is None:
+    if (plain := space.candidate(combination)) is None:
         return
-    job = plain.jobs[0]
+    tables, deal = _Tables(plain.jobs[0]), plain.jobs[0].rule_set.rules.deal_cards
 
-    def enter(tables: Iterable[Iterable[int]]) -> int:
-        handicaps = (tuple(int(hand) - job.rule_set.rules.deal_cards for hand in hands) for hands in tables)
-        return contest.enter(space.candidate(combination, handicap) for handicap in handicaps)
+    def enter(chosen: Integers) -> int:
+        return contest.enter(space.candidate(combination, tuple(cards)) for cards in (chosen - deal).tolist())
 
     def with_winners() -> list[Standing]:
         with_these_rules = (standing for standing in contest.leaders() if standing.candidate.combination == combination)
         return [standing for standing in with_these_rules if standing.unevenness() <= 1]
 
     contest.enter([plain])
-    if len(_alike(job)) == 1 and not contest.goals.targets:
+    if len(tables.alike) == 1 and not contest.goals.targets:
         return  # equal players in shuffled seats have equal chances
-    enter(_at_random(job, random.Random(space.seed)))
+    enter(tables.at_random(random.Random(space.table.seed)))
     for _ in range(MAX_GUESSES):
         if contest.has_spent(0.7) or not (standings := with_winners()):
             break
-        if not enter(_promising(HandicapModel(standings), _hands(standings), job)):
+        if not enter(tables.promising(HandicapModel(standings), _hands(standings))):
             break
         contest.race(rounds_left_out=2)
     if (standings := with_winners()) and not contest.has_spent(0.7):  # in case the model is wrong just there
-        enter(_steps_from(_hands(standings[:1]), job, (-1, 1)))
+        enter(tables.steps_from(_hands(standings[:1]), (-1, 1)))
         contest.race(rounds_left_out=2)
 
 
@@ -147,55 +140,48 @@ def _hands(standings: Iterable[Standing]) -> Integers:
     return np.array([standing.candidate.jobs[0].hands for standing in standings])
 
 
-def _cards_moved(tables: Integers, job: Job) -> Integers:
-    return np.asarray(np.abs(tables - job.rule_set.rules.deal_cards).sum(axis=1))
+class _Tables:
+    """The tables of hands that a job's rules can deal. All the players of one strategy get the same hand."""
 
+    def __init__(self, job: Job) -> None:
+        self.rules, strategies = job.rule_set.rules, job.lineup.strategies
+        self.largest = largest_hand(self.rules, job.players)
+        self.alike = np.array([[own == kind for own in strategies] for kind in dict.fromkeys(strategies)], np.int64)
+        """This has a row for each strategy, with a 1 for each of its players."""
 
-def _alike(job: Job) -> Integers:
-    """Return a row for each strategy, with a 1 for each of its players. They all get the same handicap."""
-    strategies = job.lineup.strategies
-    return np.array([[own == kind for own in strategies] for kind in dict.fromkeys(strategies)], np.int64)
+    def at_random(self, chance: random.Random) -> Integers:
+        """Give each strategy hands from the smallest to the largest. One card matters most in a small hand."""
+        sizes, deal = np.geomspace(1, self.largest, AT_RANDOM).round().astype(int).tolist(), self.rules.deal_cards
+        tables = np.array([chance.sample(sizes, len(sizes)) for _ in self.alike]).T @ self.alike
+        return np.add(deal, [fitted(tuple(hands - deal), self.rules) for hands in tables])
 
+    def steps_from(self, tables: Integers, strides: Iterable[int]) -> Integers:
+        """Return those in which the hands of one strategy are changed."""
+        moves = np.concatenate([stride * self.alike for stride in strides])
+        reached: Integers = (tables[:, None] + moves).reshape(-1, tables.shape[1])
+        in_range = ((reached >= 1) & (reached <= self.largest)).all(axis=1)
+        return reached.compress(in_range & (reached.sum(axis=1) < self.rules.total_cards), axis=0)
 
-def _at_random(job: Job, chance: random.Random) -> Iterator[list[int]]:
-    """Give each strategy hands from the smallest to the largest. One card matters most in a small hand."""
-    rules, alike = job.rule_set.rules, _alike(job)
-    sizes = np.geomspace(1, largest_hand(rules, job.players), AT_RANDOM).round().astype(int).tolist()
-    for hands in np.array([chance.sample(sizes, len(sizes)) for _ in alike]).T @ alike:
-        yield [rules.deal_cards + cards for cards in fitted(tuple(hands - rules.deal_cards), rules)]
+    def promising(self, model: HandicapModel, start: Integers) -> Integers:
+        """Return the most even tables, and those that move the fewest cards among the ones that are nearly as even."""
+        tables = self._best_of_each_size(model, start)
+        scores = model.distances(tables).max(axis=1) + MISS_WEIGHT * model.misses(tables)
+        by_size = np.lexsort((scores, np.abs(tables - self.rules.deal_cards).sum(axis=1)))
+        smallest = (by_size[scores[by_size] <= scores.min() + slack][:SMALLEST] for slack in SLACKS)
+        return tables.take(np.concatenate([*smallest, np.argsort(scores, kind="stable")[:EVENEST]]), axis=0)
 
-
-def _steps_from(tables: Integers, job: Job, strides: Iterable[int]) -> Integers:
-    """Return the tables that the rules can deal in which the hands of one strategy are changed."""
-    rules, players = job.rule_set.rules, job.players
-    moves = np.concatenate([stride * _alike(job) for stride in strides])
-    reached: Integers = (tables[:, None] + moves).reshape(-1, players)
-    in_range = ((reached >= 1) & (reached <= largest_hand(rules, players))).all(axis=1)
-    return reached.compress(in_range & (reached.sum(axis=1) < rules.total_cards), axis=0)
-
-
-def _promising(model: HandicapModel, start: Integers, job: Job) -> Integers:
-    """Return the most even tables, and the ones that move the fewest cards among those that are nearly as even."""
-    tables = _best_of_each_size(model, start, job)
-    scores = model.distances(tables).max(axis=1) + MISS_WEIGHT * model.misses(tables)
-    by_size = np.lexsort((scores, _cards_moved(tables, job)))
-    smallest = (by_size[scores[by_size] <= scores.min() + slack][:SMALLEST] for slack in SLACKS)
-    chosen: Integers = tables[np.concatenate([*smallest, np.argsort(scores, kind="stable")[:EVENEST]])]
-    return chosen
-
-
-def _best_of_each_size(model: HandicapModel, start: Integers, job: Job) -> Integers:
-    """Search the model with a beam, which keeps a few tables for each number of cards moved."""
-    beam = new = start
-    for _ in range(MAX_STEPS):
-        tables = np.concatenate([beam, _steps_from(new, job, STRIDES)])
-        distances, moved = model.distances(tables), _cards_moved(tables, job)
-        # The largest distance alone would not reward a step that helps any other player.
-        scores = distances.max(axis=1) + np.linalg.norm(distances, axis=1) / 2 + MISS_WEIGHT * model.misses(tables)
-        order = np.lexsort((scores, moved))
-        order = order[np.diff(tables[order], axis=0, prepend=0).any(axis=1)]  # equal tables are side by side
-        kept = order[np.arange(len(order)) - np.searchsorted(moved[order], moved[order]) < KEPT_BY_SIZE]
-        beam, new = tables[kept], tables[kept[kept >= len(beam)]]
-        if not len(new):
-            break
-    return beam
+    def _best_of_each_size(self, model: HandicapModel, start: Integers) -> Integers:
+        """Search the model with a beam, which keeps a few tables for each number of cards moved."""
+        beam = new = start
+        for _ in range(MAX_STEPS):
+            tables = np.concatenate([beam, self.steps_from(new, STRIDES)])
+            distances, moved = model.distances(tables), np.abs(tables - self.rules.deal_cards).sum(axis=1)
+            # The largest distance alone would not reward a step that helps any other player.
+            scores = distances.max(axis=1) + np.linalg.norm(distances, axis=1) / 2 + MISS_WEIGHT * model.misses(tables)
+            order = np.lexsort((scores, moved))
+            order = order[np.diff(tables[order], axis=0, prepend=0).any(axis=1)]  # equal tables are side by side
+            kept = order[np.arange(len(order)) - np.searchsorted(moved[order], moved[order]) < KEPT_BY_SIZE]
+            beam, new = tables[kept], tables[kept[kept >= len(beam)]]
+            if not len(new):
+                break
+        return beam

@@ -8,14 +8,14 @@ from dataclasses import replace
 from unosim.experiments.balancing.contest import AT_ONCE, Contest
 from unosim.experiments.balancing.handicap_search import fitted, search_handicaps
 from unosim.experiments.balancing.space import Space
-from unosim.experiments.playing import Arena
+from unosim.experiments.playing import Arena, search_seeds
 from unosim.request.arguments import Progress
 from unosim.request.grid import Combination, Grid
 from unosim.run.job import Job
 from unosim.run.schedule import Workers
 from unosim.run.tally import Tally
 from unosim.strategy.lineup import Seating
-from unosim.summaries.standings import Candidate, Goals, Standing, ranked
+from unosim.summaries.standings import Candidate, Goals
 
 SMALL_SPACE = 1_024  # a space of so many rule sets is searched in full
 OPENING = 192  # of a larger one, so many of the cheapest are tried
@@ -36,7 +36,7 @@ def search(contest: Contest, space: Space) -> None:
     if contest.goals.even:
         _search_both(contest, space)
     else:
-        search_rules(contest, space, lambda combination: space.candidate(combination, space.lineups[0].handicap))
+        search_rules(contest, space, space.candidate)
     for _ in range(LAST_RACES):  # one race has too few places if many are close
         contest.race()
 
@@ -64,7 +64,7 @@ def search_rules(contest: Contest, space: Space, candidate: Callable[[Combinatio
         size = AT_ONCE
     if space.size <= SMALL_SPACE:
         return
-    chance = random.Random(space.seed)
+    chance = random.Random(space.table.seed)
     enter((space.at_random(chance) for _ in range(AT_RANDOM)), AT_RANDOM)
     while not contest.has_spent(0.9):
         leaders = [standing.candidate.combination for standing in contest.leaders()[:LEADERS]]
@@ -108,27 +108,17 @@ def _promising_rule_sets(contest: Contest, space: Space) -> list[Combination]:
     return [standing.candidate.combination for standing in trial.leaders()]
 
 
-def play_final(
-    finalists: Sequence[Candidate], goals: Goals, arena: Arena, seed: int, games: int
-) -> tuple[list[Standing], dict[Job, Tally]]:
-    """Rank the finalists on games that the search never saw."""
-    fresh = [replace(rival, jobs=tuple(replace(job, seed=seed) for job in rival.jobs)) for rival in finalists]
-    arena.expected, arena.final = arena.played + games * sum(len(finalist.jobs) for finalist in fresh), 0
-    tallies = arena.play({job: range(games) for finalist in fresh for job in finalist.jobs})
-    return ranked([goals.judge(finalist, [tallies[job] for job in finalist.jobs]) for finalist in fresh]), tallies
-
-
 def even_handicap(job: Job, budget: int, workers: Workers, progress: Progress | None = None) -> tuple[Job, Tally]:
     """Search for the handicap that about evens a job's named players, in at most `budget` games or matches (or 100).
 
     Return the job with that handicap in place of its own and shuffled seats, and its games on the job's seed.
     """
     budget = max(budget, 100)
-    games, arena = budget // FINALS_IN_A_SMALL_SEARCH, Arena(workers, job.seed, progress, budget)
+    games, arena = budget // FINALS_IN_A_SMALL_SEARCH, Arena(workers, progress, budget)
     lineup = replace(job.lineup, seating=Seating.SHUFFLE, handicap=())
-    space = Space(job.rule_set, Grid(()), [lineup], arena.search_seed(), job.matches)
+    space = Space(Job(job.rule_set, lineup, next(search_seeds(job.seed)), job.matches), Grid(()), [lineup])
     contest = Contest(Goals((), even=True), arena, games // 2, budget - SMALL_FINAL * games)
     search(contest, space)
-    finalists, tallies = play_final(contest.finalists(SMALL_FINAL), contest.goals, arena, job.seed, games)
+    finalists, tallies = contest.play_final(contest.finalists(SMALL_FINAL), job.seed, games)
     [winner] = finalists[0].candidate.jobs
     return winner, tallies[winner]

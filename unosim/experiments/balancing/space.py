@@ -5,10 +5,10 @@ import itertools
 import math
 import random
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from unosim.errors import RulesConflict
 from unosim.request.grid import Combination, Factor, Grid
-from unosim.request.metrics import is_drama, is_of_cards
 from unosim.rules.expression import RuleSet, parse_rules
 from unosim.rules.keys import Rules
 from unosim.rules.values import Value
@@ -23,20 +23,11 @@ FEW_VALUES = 8  # a step may go to any of so few, and to ever more distant ones 
 
 
 class Space:
-    def __init__(
-        self,
-        base: RuleSet,
-        grid: Grid,
-        lineups: Sequence[Lineup],
-        seed: int,
-        matches: bool,
-        metrics: Sequence[str] = (),
-    ) -> None:
-        """The games count what these metrics need."""
-        self.base, self.grid, self.lineups, self.seed, self.metrics = base, grid, lineups, seed, metrics
-        self.matches = matches
+    def __init__(self, table: Job, grid: Grid, lineups: Sequence[Lineup]) -> None:
+        """The `table` has the base's rules. Every candidate plays on its seed, and counts what it counts."""
+        self.table, self.base, self.grid, self.lineups = table, table.rule_set, grid, lineups
         self._costs = [
-            {value: (_size_of_change(base, factor, value), place) for place, value in enumerate(factor.values)}
+            {value: (_size_of_change(self.base, factor, value), place) for place, value in enumerate(factor.values)}
             for factor in grid.factors
         ]
         self._rule_sets: dict[Combination, RuleSet | None] = {}
@@ -66,18 +57,15 @@ class Space:
                 self._rule_sets[combination] = None
         return self._rule_sets[combination]
 
-    def job(self, rule_set: RuleSet, lineup: Lineup) -> Job:
-        drama, worth = (not self.matches and any(map(test, self.metrics)) for test in (is_drama, is_of_cards))
-        return Job(rule_set, lineup, self.seed, self.matches, drama=drama, worth=worth)
-
-    def candidate(self, combination: Combination, handicap: tuple[int, ...]) -> Candidate | None:
+    def candidate(self, combination: Combination, handicap: tuple[int, ...] = ()) -> Candidate | None:
         """Return the same candidate each time, or None unless it can be dealt at every player count."""
-        key = combination, handicap if any(handicap) else ()
+        handicap = handicap if any(handicap) else self.lineups[0].handicap
+        key = combination, handicap
         if key not in self._candidates:
             rule_set, lineups = self.rule_set(combination), [handicapped(lineup, handicap) for lineup in self.lineups]
             if rule_set is None or any(why_not_dealt(rule_set.rules, lineup) for lineup in lineups):
                 return None
-            jobs = tuple(self.job(rule_set, lineup) for lineup in lineups)
+            jobs = tuple(replace(self.table, rule_set=rule_set, lineup=lineup) for lineup in lineups)
             self._candidates[key] = Candidate(combination, self.parts(combination), self.cost(combination), jobs)
         return self._candidates[key]
 
