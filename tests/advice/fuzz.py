@@ -3,6 +3,7 @@
 import contextlib
 import random
 import sys
+from dataclasses import replace
 from unittest import mock
 
 import numpy as np
@@ -15,7 +16,7 @@ from unosim import advice
 from unosim.advice import evidence
 from unosim.advice.card_names import id_of
 from unosim.advice.replayed import replayed_turn
-from unosim.advice.start import legal_moves, playing_on
+from unosim.advice.start import legal_moves
 from unosim.engine.positions.layout import DISCARDS, SET_ASIDE
 from unosim.engine.table.sizes import NOBODY
 from unosim.results.base import record_of
@@ -37,10 +38,10 @@ def check_turn(game, turn):
         position, move = replayed_turn(game, turn, 1)
     for history in {id(call.args[0]): call.args[0] for call in add_hand.call_args_list}.values():
         assert all(seen.cost < history.fault for seen in history.observations[: history.observation_count])
-    assert position.hand == sorted(face for face, _ in faces_in(table, position.seat))
+    assert sorted(position.hand) == sorted(face for face, _ in faces_in(table, position.seat))
     job = Job(game.job.rule_set, job_of("official", list(game.job.lineup.strategies)).lineup, 0)
     moves = list(legal_moves(job, position))
-    for table_now in (table, *dealt_tables(playing_on(job, position, moves[0]), 1)):
+    for table_now in (table, *dealt_tables(replace(job, start=moves[0]), 1)):
         assert holds_the_whole_deck(table_now, deck)
         for holder in (DISCARDS, SET_ASIDE, *range(table.players)):
             assert agrees(position.held_by(holder), faces_in(table_now, holder))
@@ -48,7 +49,7 @@ def check_turn(game, turn):
         assert any(legal.choice == move.choice and move.colour in (None, legal.colour) for legal in moves)
     assert {claim.seat for claim in position.claims} == {seat for seat in range(10) if (table.in_chain >> seat) & 1}
     for first_move in moves[:: max(1, len(moves) // 2)]:
-        assert play_chunk(Order(playing_on(job, position, first_move), 0, 3, 10**9)).tally.played == 3
+        assert play_chunk(Order(replace(job, start=first_move), 0, 3, 10**9)).tally.played == 3
 
 
 def check_random_replay(seed):

@@ -35,7 +35,7 @@ def dealt_tables(job, count):
 
 def dealt_faces(job, position, seat):
     """Give a row for each of a replay's deals, with the faces of one hand."""
-    unseen = Unseen(job.rule_set.rules.deck, position.game().side_up, position.cards)
+    unseen = Unseen(position)
     deals = np.frombuffer(position.deals, np.uint8).reshape(-1, len(unseen.pool) * len(job.rule_set.rules.deck.sides))
     hidden = deals[:, [place for place, card in enumerate(unseen.unknown) if position.cards[card].holder == seat]]
     known = [card.face for card in position.held_by(seat) if unseen.is_known(card)]

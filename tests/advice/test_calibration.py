@@ -2,6 +2,7 @@
 
 import random
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -10,7 +11,6 @@ import unosim
 from tests.advice.positions import dealt_faces
 from tests.engine.random_jobs import job_of
 from unosim.advice.replayed import replayed_turn
-from unosim.advice.start import playing_on
 from unosim.engine.table.events import EventKind
 from unosim.run.chunk import Order, WatchedGame, play_chunk
 
@@ -35,7 +35,7 @@ def forecasts(job, games):
     for game, turn, drew in positions(job, games):
         position, move = replayed_turn(game, turn, 1)
         if move is not None:
-            tally = play_chunk(Order(playing_on(job, position, move), 0, 128, 10**9)).tally
+            tally = play_chunk(Order(replace(job, start=move), 0, 128, 10**9)).tally
             rows.append(
                 (
                     tally.total("wins_by_seat", position.seat) / 128,
@@ -71,7 +71,7 @@ def test_the_forecast_for_the_move_made_matches_how_the_games_ended():
 def test_hidden_hands_hold_each_colour_as_often_as_they_are_dealt_it(rules, seats):
     job, rows = job_of(rules, seats), []
     for game, turn, _ in positions(job, 30):
-        position, table = replayed_turn(game, turn, 1).position, game.table_before(turn)
+        position, table = replayed_turn(game, turn, 1)[0], game.table_before(turn)
         side, seat = job.rule_set.rules.deck.sides[table.side_up], (position.seat + 1) % len(seats)
         hands, colours = dealt_faces(job, position, seat), np.array([kind.colour for kind in side.kinds])
         for colour in set(colours):

@@ -12,7 +12,7 @@ from tests.engine.random_jobs import job_of
 from unosim.advice.evidence import sample_deals
 from unosim.advice.knowledge import Knowledge
 from unosim.advice.position import Position, Seen
-from unosim.advice.start import playing_on
+from unosim.advice.start import Move
 from unosim.engine.game.start import clear_table
 from unosim.engine.positions.layout import DISCARDS, SET_ASIDE
 from unosim.engine.table.deck_setup import pieces_of
@@ -80,9 +80,9 @@ def test_faces_known_on_either_side(printed, side):
     table = table_for(job)
     clear_table(table)
     table.side_up = side
-    position, game = Position.at(table, cards), WatchedGame(job, 0)
+    position, game = Position.at(job.rule_set.rules.deck, table, cards), WatchedGame(job, 0)
     deals = sample_deals(game, position, Knowledge(0, OpenTable(job.rule_set.rules, 2)), 200_000)
-    job = playing_on(job, replace(position, deals=deals))
+    job = replace(job, start=Move(replace(position, deals=deals)))
     assert_dealt_as_often_as(job, every_deal(job.rule_set.rules.deck, side, cards))
 
 

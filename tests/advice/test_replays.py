@@ -70,7 +70,7 @@ def test_the_position_does_not_change_when_the_hidden_cards_do(rules):
         game = WatchedGame(job, number)
         for turn in range(1, 12, 2):
             other, (position, _) = OtherHiddenCards(job, number, turn), replayed_turn(game, turn, 1)
-            assert replayed_turn(other, turn, 1).position == position
+            assert replayed_turn(other, turn, 1)[0] == position
             assert other.changes > 0
             claims += len(position.claims)
     assert claims > 0
@@ -88,7 +88,7 @@ def known_faces(position, seat):
 def test_a_hand_that_was_given_away_is_still_known():
     game = WatchedGame(job_of("official+seven-zero+deck.7=8", "casual", 2), 0)
     turn = first_turn_after(EventKind.SWAPPED_HANDS, game)
-    position, table = replayed_turn(game, turn, 1).position, game.table_before(turn)
+    position, table = replayed_turn(game, turn, 1)[0], game.table_before(turn)
     assert known_faces(position, 1 - position.seat) == sorted(face for face, _ in faces_in(table, 1 - position.seat))
 
 
@@ -98,14 +98,14 @@ SMALL_DECK = "official+deck.highest_number=3"
 
 def test_an_empty_stock_shows_a_lone_opponents_hand():
     game = WatchedGame(job_of(f"{SMALL_DECK}+deal.cards=25", "casual", 2), 0)
-    position = replayed_turn(game, first_turn_after(EventKind.RESHUFFLED, game), 1).position
+    position = replayed_turn(game, first_turn_after(EventKind.RESHUFFLED, game), 1)[0]
     assert len(known_faces(position, 1 - position.seat)) >= len(position.held_by(1 - position.seat)) - 4 > 0
 
 
 def test_an_empty_stock_rules_out_kinds_in_several_hands():
     game = WatchedGame(job_of(f"{SMALL_DECK}+deal.cards=9", "casual", 6), 0)
     turn = first_turn_after(EventKind.RESHUFFLED, game)
-    assert any(card.is_not for card in replayed_turn(game, turn, 1).position.cards)
+    assert any(card.is_not for card in replayed_turn(game, turn, 1)[0].cards)
     for later in range(turn, game.table.counts.turns, 9):
         check_turn(game, later)
 
@@ -124,7 +124,7 @@ def next_hand_after(job, *kinds):
         if [EventKind.TURN, *kinds] in turns[1:6]:
             turn = turns.index([EventKind.TURN, *kinds])
             table = game.table_before(turn)
-            return table, dealt_faces(job, replayed_turn(game, turn + 1, 4000).position, table.to_play)
+            return table, dealt_faces(job, replayed_turn(game, turn + 1, 4000)[0], table.to_play)
     raise AssertionError
 
 
@@ -147,7 +147,7 @@ def test_a_draw_that_may_be_on_purpose_is_weighed_by_its_chance():
     job = job_of("official+deal.cards=1+draw.play_drawn=never", [idler, idler])
     games = (WatchedGame(job, number) for number in range(50))
     game = next(game for game in games if [event.kind for event in game.events()][3:6] == FIRST_DRAW)
-    table, position = game.table_before(1), replayed_turn(game, 2, 40_000).position
+    table, position = game.table_before(1), replayed_turn(game, 2, 40_000)[0]
     unseen = [*table.stock[: table.stock_size], *(face for face, _ in faces_in(table, table.to_play))]
     legal = np.mean([(table.matches >> card) & 1 for card in unseen])
     counts = [
@@ -174,17 +174,17 @@ def test_the_interval_allows_for_games_that_share_their_deals(monkeypatch):
 def test_shuffled_cards_that_do_not_come_back_are_with_a_lone_opponent():
     game = WatchedGame(job_of("official+deck.shuffle_hands=30", "random", 2), 0)
     turn = first_turn_after(EventKind.SHUFFLED_HANDS, game)
-    position = replayed_turn(game, turn, 1).position
+    position = replayed_turn(game, turn, 1)[0]
     assert known_faces(position, 1 - position.seat)
     check_turn(game, turn)
 
 
 def test_backs_are_seen_in_other_hands_only_until_a_flip_shows_both_sides():
     game = WatchedGame(job_of("flip", "casual", 3), 0)
-    position = replayed_turn(game, 1, 1).position
+    position = replayed_turn(game, 1, 1)[0]
     for card in (card for card in position.cards if card.holder < DISCARDS):
         assert (card.face is None) == (card.back is not None) == (card.holder != position.seat)
-    position = replayed_turn(game, first_turn_after(EventKind.FLIPPED, game), 1).position
+    position = replayed_turn(game, first_turn_after(EventKind.FLIPPED, game), 1)[0]
     assert all(None not in (card.face, card.back) for card in position.cards if card.holder < DISCARDS)
 
 
@@ -220,7 +220,7 @@ def test_a_card_that_acts_when_drawn_is_known_if_shown_and_is_not_one_that_was_d
         turns = [place for place, kind in enumerate(kinds) if kind == EventKind.TURN]
         first = kinds[turns[0] : turns[1]] if len(turns) > 1 else []
         if EventKind.DREW in first and EventKind.LAID not in first:
-            position = replayed_turn(game, 2, 400).position
+            position = replayed_turn(game, 2, 400)[0]
             copies = (dealt_faces(job, position, 1 - position.seat) == odd).sum(axis=1)
             assert set(copies) == {first.count(EventKind.REVEALED)}
             seen |= set(copies)

@@ -7,9 +7,9 @@ from typing import Any
 from unosim.advice.card_names import CardsLike, LacksLike, SizesLike, read_others
 from unosim.advice.position import Position
 from unosim.advice.replayed import replayed_turn
-from unosim.advice.start import dealable, legal_moves, playing_on
+from unosim.advice.start import dealable, legal_moves
 from unosim.advice.terminal import AdviceDetails, advice_blocks
-from unosim.advice.typed import TypedPosition, read_position
+from unosim.advice.typed import read_position
 from unosim.errors import InputError, notify, quoted
 from unosim.experiments.playing import play_until
 from unosim.experiments.replay import watch_game
@@ -33,6 +33,7 @@ from unosim.wording.bias import bias, why_not_won
 
 USUAL_GAMES = 200_000
 USUAL_STRATEGY = "expert"
+TYPED_OPTIONS = ("hand", "top", "others", "colour", "pending", "previous_colour", "gone", "lacks")
 REPLAY_OPTIONS = ("game", "turn", "seats", "seating", "handicap")
 
 
@@ -72,23 +73,21 @@ def advise(
     The seat then plays as `strategy`, and the others as `field` (casual).
     """
     given = {name: value for name, value in locals().items() if value is not None}
-    typed = TypedPosition(hand, top, others, colour, pending, previous_colour, gone, lacks)
-    count, replay = read_games(games), [name for name in REPLAY_OPTIONS if name in given]
-    if typed.given and replay:
-        raise InputError(f"`{replay[0]}` is for a position from a replay, so `{typed.given[0]}` cannot be given too.")
+    typed, replay = ([name for name in names if name in given] for names in (TYPED_OPTIONS, REPLAY_OPTIONS))
+    if typed and replay:
+        raise InputError(f"`{replay[0]}` is for a position from a replay, so `{typed[0]}` cannot be given too.")
+    count, setup = read_games(games), Setup(threads, progress=progress)
     scripts = find_strategy(strategy), find_strategy(given.get("field", DEFAULT_STRATEGY))
     if replay:
         job, position, details = _from_replay(given, count, *scripts)
-        [job] = practised([job], read_threads(threads), progress)
     else:
-        job = _job_for(typed, parse_rules(rules), players, read_seed(seed), *scripts)
-        position, details = read_position(typed, job), AdviceDetails(unscripted=_unscripted(scripts[1:]))
-        [job] = practised([job], read_threads(threads), progress)
-        position = dealable(job, position)
+        job = _job_for(given, parse_rules(rules), read_seed(seed), *scripts)
+        position, details = read_position(given, job), AdviceDetails(unscripted=_unscripted(scripts[1:]))
+    [job] = practised([job], read_threads(threads), progress)
     notify(*idle_notices([job], scripts_may_change=True))
-    jobs = tuple(playing_on(job, position, move) for move in legal_moves(job, position))
+    moves = legal_moves(job, position if replay else dealable(job, position))
+    jobs = tuple(replace(job, start=move) for move in moves)
     plan, tallies = Plan("advise", jobs, count, details=details), dict.fromkeys(jobs, Tally())
-    setup = Setup(threads, progress=progress)
     with setup.workers() as workers:
         play_until(stop_rule_of(plan), tallies, workers, setup.progress)
     least_won = min(jobs, key=lambda job: tallies[job].total("won"))  # one notice stands for all the moves
@@ -98,18 +97,16 @@ def advise(
     return Advice(RunRecord(plan, tallies))
 
 
-def _job_for(
-    typed: TypedPosition, rule_set: RuleSet, players: Players | None, seed: int, strategy: Strategy, field: Strategy
-) -> Job:
-    if typed.hand is None:
+def _job_for(given: dict[str, Any], rule_set: RuleSet, seed: int, strategy: Strategy, field: Strategy) -> Job:
+    if "hand" not in given:
         raise InputError("Give a position: `hand`, `top` and `others`, or the `game` and `turn` of a replay.")
-    if typed.others is None and typed.top is not None:
+    if "top" in given and "others" not in given:
         raise InputError("Give `others`: how many cards each other seat holds, from the next one on, like `2,6,4`.")
-    usual = USUAL_PLAYERS if typed.others is None else len(read_others(typed.others)) + 1
-    count, *more = [usual] if players is None else read_players(players)
+    usual = len(read_others(given["others"])) + 1 if "others" in given else USUAL_PLAYERS
+    count, *more = read_players(given.get("players", usual))
     if more:
         raise InputError(f"A position is at one table, so `players` must be one count, such as {count}.")
-    if typed.others is not None and count != usual:
+    if "others" in given and count != usual:
         raise InputError(f"`others` makes a table of {usual}, but `players` is {count}.")
     if why := why_not_teamed(rule_set.rules, count):
         raise InputError(f"{quoted(rule_set.name)} cannot seat {count} players: {why}.")
@@ -123,9 +120,7 @@ def _from_replay(
     if "turn" not in given:
         raise InputError("Give the `turn` of the replay to ask about. `unosim replay --hands` shows each turn's hand.")
     turn = whole_number("turn", given["turn"], 1, MAX_GAMES)
-    run = {
-        name: given[name] for name in ("rules", "players", "seed", *REPLAY_OPTIONS) if name in given.keys() - {"turn"}
-    }
+    run = {name: given[name] for name in ("rules", "players", "seed", *REPLAY_OPTIONS) if name in given}
     game = watch_game(**run, strategy=DEFAULT_STRATEGY if "seats" in given else field)
     position, move = replayed_turn(game, turn, games)
     played = [game.job.lineup.strategies[player] for player in game.table.player_at[: game.job.players]]

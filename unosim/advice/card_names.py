@@ -77,6 +77,46 @@ class CardNames:
             raise InputError(f"`{option}` names {quoted(typed)}, and the colour must be {known}.")
         return names.index(wanted) if wanted in names else begun[0]
 
+    def knows(self, text: str) -> bool:
+        try:
+            return bool(self.cards("", text))
+        except InputError:
+            return False
+
+    def top(self, typed: str, colour: int | None) -> tuple[int, int | None]:
+        """A black card may come with its colour, as in `wild blue` or `blue wild`."""
+        words, colour_names = typed.split(), list(map(plain_name, self.side.colour_names))
+        ways = [(words[-1], words[:-1]), (words[0], words[1:])] if words and not self.knows(typed) else []
+        for word, rest in ways:
+            if plain_name(word) in colour_names and self.knows(card := " ".join(rest)):
+                named = colour_names.index(plain_name(word))
+                if colour is not None and colour != named:
+                    raise InputError(f"`top` is {quoted(typed)}, but `colour` is {self.side.colour_names[colour]}.")
+                typed, colour = card, named
+                break
+        cards = self.cards("top", typed)
+        if len(cards) != 1:
+            raise InputError(f"`top` must be one card, like `red 7`, not {quoted(typed)}.")
+        return cards[0], colour
+
+    def lacks(self, typed: LacksLike, opponents: int) -> dict[int, set[int]]:
+        """Read `1=blue,2=red`, `1=blue,red`, a list of such texts, or a dict. The keys are seats."""
+        texts = one_or_many(typed)
+        if (entries := named_entries(typed)) is not None:
+            texts = [f"{who}={','.join(pieces_of_list(lacked))}" for who, lacked in entries]
+        lacks: dict[int, set[int]] = {}
+        for text in texts:
+            before, *parts = re.split(r"(\d+)\s*[=:]", ",".join(pieces_of_list(text)))
+            for who, colours in zip(parts[::2], parts[1::2], strict=True):
+                seat = whole_number("lacks", who, 0, MAX_CARDS)
+                if not 1 <= seat <= opponents:
+                    raise InputError(f"`lacks` names opponent {seat}, and `others` count from 1 to {opponents}.")
+                found = [self.colour("lacks", colour) for colour in pieces_of_list(colours.split("+")) or [""]]
+                lacks.setdefault(seat, set()).update(found)
+            if before:
+                raise InputError(f"`lacks` gives an opponent's number and a colour, like `1=blue`, not {quoted(text)}.")
+        return lacks
+
     def _cards_in(self, option: str, text: str) -> list[int]:
         words = text.split()
         readings = [[text]] if _squashed(text) in self._places else self._readings(option, words)
@@ -138,48 +178,3 @@ def read_others(others: SizesLike) -> list[int]:
     if not 1 <= len(sizes) < MAX_PLAYERS:
         raise InputError(f"`others` must give the sizes of 1 to {MAX_PLAYERS - 1} other hands, like `2,6,4`.")
     return sizes
-
-
-def is_on_side(text: str, names: CardNames) -> bool:
-    try:
-        return bool(names.cards("", text))
-    except InputError:
-        return False
-
-
-def read_top(typed: str, colour: int | None, names: CardNames) -> tuple[int, int | None]:
-    """A black card may come with its colour, as in `wild blue` or `blue wild`."""
-    words, colour_names = typed.split(), list(map(plain_name, names.side.colour_names))
-    ways = [(words[-1], words[:-1]), (words[0], words[1:])] if words and not is_on_side(typed, names) else []
-    for word, rest in ways:
-        if plain_name(word) in colour_names and is_on_side(card := " ".join(rest), names):
-            named = colour_names.index(plain_name(word))
-            if colour is not None and colour != named:
-                raise InputError(f"`top` is {quoted(typed)}, but `colour` is {names.side.colour_names[colour]}.")
-            typed, colour = card, named
-            break
-    cards = names.cards("top", typed)
-    if len(cards) != 1:
-        raise InputError(f"`top` must be one card, like `red 7`, not {quoted(typed)}.")
-    return cards[0], colour
-
-
-def read_lacks(typed: LacksLike, names: CardNames, opponents: int) -> dict[int, set[int]]:
-    """Read `1=blue,2=red`, `1=blue,red`, a list of such texts, or a dict. The keys are seats."""
-    texts = one_or_many(typed)
-    if (entries := named_entries(typed)) is not None:
-        texts = [f"{who}={','.join(pieces_of_list(lacked))}" for who, lacked in entries]
-    lacks: dict[int, set[int]] = {}
-    for text in texts:
-        before, *parts = re.split(r"(\d+)\s*[=:]", ",".join(pieces_of_list(text)))
-        for who, colours in zip(parts[::2], parts[1::2], strict=True):
-            seat = whole_number("lacks", who, 0, MAX_CARDS)
-            if not 1 <= seat <= opponents:
-                raise InputError(
-                    f"`lacks` names opponent {seat}, and they count from 1 to {opponents}, as in `others`."
-                )
-            found = [names.colour("lacks", colour) for colour in pieces_of_list(colours.split("+")) or [""]]
-            lacks.setdefault(seat, set()).update(found)
-        if before:
-            raise InputError(f"`lacks` gives an opponent's number and a colour, like `1=blue`, not {quoted(text)}.")
-    return lacks

@@ -54,7 +54,7 @@ class HeldCard(NamedTuple):
 
 def sample_deals(game: WatchedGame, position: Position, knowledge: Knowledge, games: int) -> bytes:
     """Prepare the deals for so many games. Each batch gets a stretch of its own, so that batches show their error."""
-    deck, table = knowledge.deck, game.table_before(1)
+    deck, table = position.deck, game.table_before(1)
     history = _history(game, position, knowledge)
     piles = [as_numpy(pile, np.uint8)[: history.dealt] for pile in (history.faces, history.backs)[: len(deck.sides)]]
     work = 1 + sum(place.until - place.since for place in history.places[: history.dealt + history.held_count])
@@ -75,7 +75,7 @@ def sample_deals(game: WatchedGame, position: Position, knowledge: Knowledge, ga
 
 def _history(game: WatchedGame, position: Position, knowledge: Knowledge) -> History:
     """The places are those of the unknown cards, then those of the stock, and then those of cards that are known."""
-    history, unseen = blank(History, position.build), Unseen(knowledge.deck, position.game().side_up, position.cards)
+    history, unseen = blank(History, position.build), Unseen(position)
     as_numpy(history.costs, np.uint16)[1:] = np.rint(BIT * np.log2(SURE / np.arange(1, SURE + 1)))
     _lay_out(history, unseen)
     stock, known = iter(range(len(unseen.unknown), history.dealt)), itertools.count(history.dealt)

@@ -14,8 +14,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from unosim.advice.position import Seen
-from unosim.cards.deck import Deck
+from unosim.advice.position import Position, Seen
 from unosim.engine.positions.layout import Setting
 from unosim.engine.table.deck_setup import pieces_of
 from unosim.engine.table.layout import CERTAIN
@@ -29,7 +28,8 @@ LotNumbers: TypeAlias = tuple[int, ...]
 class Unseen:
     """A deck, sorted by what a seat knows. Cards go by their place in `cards`, and pieces by theirs in the deck."""
 
-    def __init__(self, deck: Deck, side: int, cards: Sequence[Seen]) -> None:
+    def __init__(self, position: Position) -> None:
+        deck, side, cards = position.deck, position.game().side_up, position.cards
         self.cards, self.is_two_sided, printed, sides = cards, deck.is_two_sided, len(deck.pairs), pieces_of(deck)
         self.faces = list(sides[side])
         self.backs = [*sides[1 - side][:printed], *[NO_CARD] * (deck.size - printed)]
@@ -66,51 +66,39 @@ class Unseen:
         return self.in_engine(piece)
 
 
-class Lots:
-    """The pool of a typed position, in lots. `choices` has those that each partly known card can come from."""
+def encode_lots(unseen: Unseen, setting: Setting) -> list[int]:
+    """Write a typed position's lots and their odds. Returns the partly known cards, in the order of their slots."""
+    members, choices = _lots(unseen)
+    cards, order, pool = list[int](), list[int](), list[int]()
+    for component, lots in zip(setting.components, connected_components(choices.values()), strict=False):
+        cards += [number for number in choices if choices[number][0] in lots]
+        order += sorted(lots)
+        component.slots_end, component.lots_end = len(cards), len(order)
+        setting.component_count += 1
+    order += sorted(set(range(len(members))) - set(order))
+    kinds, most = Counter(choices.values()), Counter(itertools.chain(*choices.values()))
+    weights = _weights(kinds, list(map(len, members)))
+    for limits, number in zip(setting.limits, cards, strict=False):
+        sums = list(itertools.accumulate(weights[lot] if lot in choices[number] else 0 for lot in order))
+        limits[: len(sums)] = [round(CERTAIN * (so_far / sums[-1])) for so_far in sums]
+    for record, lot in zip(setting.lots, order, strict=False):
+        record.start, record.size = len(pool), len(members[lot])
+        record.keep_rates[: record.size + 1] = _keep_rates(record.size, weights[lot], kinds[lot,], most[lot])
+        pool += members[lot]
+    setting.pool[: len(pool)], setting.lot_count, setting.free_slots = pool, len(order), len(cards)
+    return cards
 
-    def __init__(self, unseen: Unseen) -> None:
-        cards = {number: unseen.cards[number] for number in unseen.unknown}
-        hints = {number: Seen(0, card.face, is_not=card.is_not) for number, card in cards.items()}
-        hints = {number: hint for number, hint in hints.items() if hint != Seen(0)}
-        wanted, by_takers = dict.fromkeys(hints.values()), dict[tuple[Seen, ...], list[int]]()
-        for piece in unseen.pool:
-            takers = tuple(hint for hint in wanted if hint.may_be(unseen.faces[piece]))
-            by_takers.setdefault(takers, []).append(unseen.in_engine(piece))
-        self.members = list(by_takers.values())
-        self.choices = {
-            number: tuple(lot for lot, takers in enumerate(by_takers) if hint in takers)
-            for number, hint in hints.items()
-        }
 
-    def encode(self, setting: Setting) -> list[int]:
-        """Write the lots and their odds. Returns the partly known cards, in the order of their slots."""
-        cards, order = list[int](), list[int]()
-        for record, lots in zip(setting.components, connected_components(self.choices.values()), strict=False):
-            cards += [number for number, choices in self.choices.items() if choices[0] in lots]
-            order += sorted(lots)
-            record.slots_end, record.lots_end = len(cards), len(order)
-            setting.component_count += 1
-        order += sorted(set(range(len(self.members))) - set(order))
-        kinds = Counter(self.choices.values())
-        weights, options = _weights(kinds, list(map(len, self.members))), itertools.count()
-        first_option: dict[LotNumbers, int] = {}
-        for choices in kinds:
-            sums = list(itertools.accumulate(weights[lot] for lot in choices))
-            for lot, so_far, number in zip(choices, sums, options, strict=False):
-                first_option.setdefault(choices, number)
-                option = setting.options[number]
-                option.lot, option.limit = order.index(lot), round(CERTAIN * (so_far / sums[-1]))
-        for slot, number in zip(setting.slots, cards, strict=False):
-            slot.first_option = first_option[self.choices[number]]
-        pool, rates, most = list[int](), list[int](), Counter(itertools.chain(*self.choices.values()))
-        for stretch, lot in zip(setting.lots, order, strict=False):
-            stretch.start, stretch.size, stretch.first_rate = len(pool), len(self.members[lot]), len(rates)
-            pool += self.members[lot]
-            rates += _keep_rates(stretch.size, weights[lot], kinds[lot,], most[lot])
-        setting.pool[: len(pool)], setting.keep_rates[: len(rates)] = pool, rates
-        setting.lot_count, setting.free_slots = len(order), len(cards)
-        return cards
+def _lots(unseen: Unseen) -> tuple[list[list[int]], dict[int, LotNumbers]]:
+    """Return the pieces of each lot, and the lots that each partly known card can come from."""
+    cards = unseen.cards
+    partly_known = [number for number in unseen.unknown if cards[number].face is not None or cards[number].is_not]
+    lots: dict[tuple[int, ...], list[int]] = {}
+    for piece in unseen.pool:
+        takers = tuple(number for number in partly_known if cards[number].may_be(unseen.faces[piece]))
+        lots.setdefault(takers, []).append(unseen.in_engine(piece))
+    choices = {number: tuple(lot for lot, takers in enumerate(lots) if number in takers) for number in partly_known}
+    return list(lots.values()), choices
 
 
 def _weights(kinds: Counter[LotNumbers], sizes: Sequence[int]) -> list[float]:

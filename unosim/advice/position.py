@@ -1,13 +1,13 @@
 """A position: a moment of a game, as the seat whose turn it is knows it. It holds nothing more."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple, cast
 
-from unosim.advice.card_names import id_of
-from unosim.cards.deck import Side
+from unosim.cards.deck import Deck, Side
 from unosim.engine.compiler.records import Build, blank, build_of, struct_of
-from unosim.engine.positions.layout import DISCARDS, Choice
+from unosim.engine.positions.layout import DISCARDS
 from unosim.engine.table.layout import Game, Table
 from unosim.engine.table.sizes import NOBODY
 
@@ -17,8 +17,6 @@ PUBLIC_FIELDS = (
     *("pending", "last_penalty", "last_adder", "in_chain", "chain", "doubted"),
     *("discarded", "discarded_symbols", "last_colour", "stock_size", "discard_size", "set_aside_size"),
 )
-PUBLIC_COUNTS = ("turns", "cards_played", "knockouts")
-PUBLIC_IN_A_HAND = ("drew_on", "could_be")
 
 
 class Seen(NamedTuple):
@@ -55,21 +53,9 @@ class Claim(NamedTuple):
     follows_script: bool = True
 
 
-class FirstMove(NamedTuple):
-    choice: int
-    """A card, or a `Choice`."""
-    colour: int | None = None
-
-    def text(self, side: Side, by_id: bool = False) -> str:
-        """Spell the move with the card's name, as people read it, or with its id, as rows have it."""
-        if self.choice >= Choice.ANY:
-            return Choice(self.choice).name.lower()
-        card = id_of(side, self.choice) if by_id else side.name_of(self.choice)
-        return card if self.colour is None else f"{card} {side.colour_names[self.colour]}"
-
-
 @dataclass(frozen=True)
 class Position:
+    deck: Deck = field(repr=False)
     build: Build
     public: bytes
     """A `Game` with only what everyone at the table knows, and no cards."""
@@ -80,8 +66,8 @@ class Position:
     """For a replay, the deals of the hidden cards that games start from. Without them, each game deals its own."""
 
     @classmethod
-    def at(cls, table: Table, cards: tuple[Seen, ...], claims: tuple[Claim, ...] = ()) -> "Position":
-        return cls(build_of(table), bytes(cast(bytes, public_game(table))), cards, claims)
+    def at(cls, deck: Deck, table: Table, cards: Iterable[Seen], claims: Iterable[Claim] = ()) -> "Position":
+        return cls(deck, build_of(table), bytes(cast(bytes, public_game(table))), tuple(cards), tuple(claims))
 
     def game(self) -> Game:
         """Return a new copy, which the caller may change."""
@@ -90,6 +76,10 @@ class Position:
     @cached_property
     def seat(self) -> int:
         return self.game().to_play
+
+    @cached_property
+    def side(self) -> Side:
+        return self.deck.sides[self.game().side_up]
 
     @property
     def is_just_dealt(self) -> bool:
@@ -101,20 +91,19 @@ class Position:
 
     @property
     def hand(self) -> list[int]:
-        return sorted(card.face for card in self.held_by(self.seat) if card.face is not None)
+        """The seat's own cards are listed with the black ones last."""
+        faces = (card.face for card in self.held_by(self.seat) if card.face is not None)
+        return sorted(faces, key=lambda face: (self.side.kinds[face].card.black, face))
 
 
 def public_game(table: Table) -> Game:
     """Copy what everyone at the table knows. Only the fields listed as public are read, so a new one cannot leak."""
     game = blank(Game, build_of(table))
     game.winner = game.barred = NOBODY
-    _copy_fields(game, table, PUBLIC_FIELDS)
-    _copy_fields(game.counts, table.counts, PUBLIC_COUNTS)
-    for seat in range(table.players):
-        _copy_fields(game.hands[seat], table.hands[seat], PUBLIC_IN_A_HAND)
+    for name in PUBLIC_FIELDS:
+        setattr(game, name, getattr(table, name))
+    for name in ("turns", "cards_played", "knockouts"):
+        setattr(game.counts, name, getattr(table.counts, name))
+    for hand, held in zip(game.hands, table.hands[: table.players], strict=False):
+        hand.drew_on, hand.could_be = held.drew_on, held.could_be
     return game
-
-
-def _copy_fields(target: object, source: object, names: tuple[str, ...]) -> None:
-    for name in names:
-        setattr(target, name, getattr(source, name))

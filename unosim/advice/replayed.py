@@ -3,11 +3,11 @@
 import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 from unosim.advice.evidence import sample_deals
 from unosim.advice.knowledge import Knowledge, Observation
-from unosim.advice.position import Claim, FirstMove, Position
+from unosim.advice.position import Claim, Position
+from unosim.advice.start import Move
 from unosim.cards.deck import Side
 from unosim.cards.effects import Action
 from unosim.engine.positions.inference import DRAWS_AGAIN
@@ -23,14 +23,8 @@ from unosim.strategy.language import Decision, Slip
 DRAWING = (EventKind.DREW, EventKind.RESHUFFLED, EventKind.NOTHING_TO_DRAW)
 
 
-class ReplayedTurn(NamedTuple):
-    position: Position
-    move: FirstMove | None
-    """What the seat's script did, or None if a slip took the turn."""
-
-
-def replayed_turn(game: WatchedGame, turn: int, games: int) -> ReplayedTurn:
-    """Find the position, with deals of its hidden cards for so many games."""
+def replayed_turn(game: WatchedGame, turn: int, games: int) -> tuple[Position, Move | None]:
+    """Find the position, with deals of its hidden cards for so many games, and the move that was made there."""
     if turn > (turns := game.table.counts.turns):
         ending = f"ends with turn {turns:,}" if turns else "ends before its first turn"
         raise InputError(f"Game {game.number} {ending}, so `turn` cannot be {turn:,}.")
@@ -53,9 +47,9 @@ def replayed_turn(game: WatchedGame, turn: int, games: int) -> ReplayedTurn:
             knowledge.see(event)
         if len(events) in decisions:
             knowledge.observe(decisions[len(events)])
-    position = Position.at(table, knowledge.cards(), tuple(claims))
-    deals = sample_deals(game, position, knowledge, games)
-    return ReplayedTurn(replace(position, deals=deals), _move_made(during, side))
+    position = Position.at(rules.deck, table, knowledge.cards(), claims)
+    position = replace(position, deals=sample_deals(game, position, knowledge, games))
+    return position, _move_made(during, position)
 
 
 def _turns(game: WatchedGame) -> Iterator[list[Event]]:
@@ -119,12 +113,14 @@ def _claims_in_chain(events: Sequence[Event], side: Side, in_chain: int) -> list
     return sorted(places[:MAX_CLAIMS])
 
 
-def _move_made(events: list[Event], side: Side) -> FirstMove | None:
+def _move_made(events: list[Event], position: Position) -> Move | None:
+    """Return None if a slip took the turn."""
+    side, kinds = position.side, [event.kind for event in events]
     decisions = [decision for _, decision in _decisions(events, side) if decision.decision != Decision.NAME_COLOUR]
     if not decisions:
-        return FirstMove(Choice.DRAW) if events[-1].kind == EventKind.NOTHING_TO_DRAW else None
+        return Move(position, Choice.DRAW) if kinds[-1] == EventKind.NOTHING_TO_DRAW else None
     if decisions[0].chosen is None:
-        return FirstMove(Choice.CHALLENGE if any(e.kind == EventKind.CHALLENGED for e in events) else Choice.DRAW)
+        return Move(position, Choice.CHALLENGE if EventKind.CHALLENGED in kinds else Choice.DRAW)
     play = itertools.takewhile(lambda event: event.kind not in (EventKind.NEXT, EventKind.FLIPPED), events)
     named = (event.number for event in play if event.kind == EventKind.NAMED and side.named("coloured"))
-    return FirstMove(decisions[0].chosen, next(named, None))
+    return Move(position, decisions[0].chosen, next(named, None))

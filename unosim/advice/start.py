@@ -2,15 +2,16 @@
 
 import functools
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from unosim.advice.lots import Lots, Unseen
-from unosim.advice.position import FirstMove, Position
-from unosim.cards.deck import Card, Deck, Side
+from unosim.advice.card_names import id_of
+from unosim.advice.lots import Unseen, encode_lots
+from unosim.advice.position import Position
+from unosim.cards.deck import Card
 from unosim.cards.effects import SAME_COLOUR, Action
 from unosim.engine.compiler.blocks import copy_record
 from unosim.engine.compiler.records import as_numpy, blank
@@ -27,17 +28,17 @@ from unosim.run.job import Job
 from unosim.strategy.language import Decision
 from unosim.strategy.script import deciders_of
 
-ANY_MOVE = FirstMove(Choice.ANY)
 MAX_TRIES = 3000  # for a deal, on average
 MAX_TRIES_BY_SCRIPT = 300  # where a simpler assumption can take the script's place
 
 
-class MoveAt(NamedTuple):
+class Move(NamedTuple):
     """A move in a position, as the start of a job's games."""
 
-    deck: Deck
     position: Position
-    move: FirstMove
+    choice: int = Choice.ANY
+    """A card, or a `Choice`."""
+    colour: int | None = None
 
     @property
     def seat(self) -> int:
@@ -48,25 +49,26 @@ class MoveAt(NamedTuple):
         return bool(self.position.deals)
 
     def text(self, by_id: bool = False) -> str:
-        return self.move.text(self.deck.sides[self.position.game().side_up], by_id)
+        """Spell the move with the card's name, as people read it, or with its id, as rows have it."""
+        if self.choice >= Choice.ANY:
+            return Choice(self.choice).name.lower()
+        side = self.position.side
+        card = id_of(side, self.choice) if by_id else side.name_of(self.choice)
+        return card if self.colour is None else f"{card} {side.colour_names[self.colour]}"
 
     def set_on(self, table: Table) -> None:
-        table.known_game, table.setting = _encoded(self.deck, self.position)
+        table.known_game, table.setting = _encoded(self.position)
         as_numpy(table.deals, np.uint8)[: len(self.position.deals)] = np.frombuffer(self.position.deals, np.uint8)
         table.has_position = table.breaks_down = True
-        table.setting.move = self.move.choice
-        if self.move.colour is not None:
-            table.setting.move_colour = table.sides[table.known_game.side_up].colours[self.move.colour]
-
-
-def playing_on(job: Job, position: Position, move: FirstMove = ANY_MOVE) -> Job:
-    return replace(job, start=MoveAt(job.rule_set.rules.deck, position, move))
+        table.setting.move = self.choice
+        if self.colour is not None:
+            table.setting.move_colour = table.sides[table.known_game.side_up].colours[self.colour]
 
 
 @functools.lru_cache(maxsize=2)
-def _encoded(deck: Deck, position: Position) -> tuple[Game, Setting]:
-    game, setting, cards = position.game(), blank(Setting, position.build), position.cards
-    unseen, sizes = Unseen(deck, game.side_up, cards), Counter(card.holder for card in cards)
+def _encoded(position: Position) -> tuple[Game, Setting]:
+    game, setting, deck, cards = position.game(), blank(Setting, position.build), position.deck, position.cards
+    unseen, sizes = Unseen(position), Counter(card.holder for card in cards)
     game.discard_size, game.set_aside_size = sizes[DISCARDS], sizes[SET_ASIDE]
     for seat, hand in enumerate(game.hands):
         hand.size = sizes[seat]
@@ -77,7 +79,7 @@ def _encoded(deck: Deck, position: Position) -> tuple[Game, Setting]:
     setting.pool[: setting.pool_size] = unseen.pool
     setting.loose_backs[: setting.loose_count] = list(unseen.loose_backs.elements())
     setting.deals_per_batch = len(position.deals) // (BATCHES * len(deck.sides) * max(1, setting.pool_size))
-    order = dict.fromkeys([*([] if position.deals else Lots(unseen).encode(setting)), *unseen.unknown, *unseen.pieces])
+    order = dict.fromkeys([*([] if position.deals else encode_lots(unseen, setting)), *unseen.unknown, *unseen.pieces])
     setting.known_slots, setting.slot_count, setting.claim_count = len(unseen.unknown), len(cards), len(position.claims)
     for slot, number in zip(setting.slots, order, strict=False):
         card, slot.piece = cards[number], unseen.pieces.get(number, 0)
@@ -99,51 +101,45 @@ def dealable(job: Job, position: Position) -> Position:
 
     A script may hardly ever lay the restricted card that its seat has laid. The seat is then taken to have been honest.
     """
-    if position.claims and not follows_lines(job, position.claims[0].seat):
-        position = replace(position, claims=(position.claims[0]._replace(follows_script=False),))
-    elif position.claims:
-        if deals_within(playing_on(job, position), MAX_TRIES_BY_SCRIPT):
+    for claim in position.claims:
+        by_script = follows_lines(job, claim.seat)
+        if by_script and deals_within(replace(job, start=Move(position)), MAX_TRIES_BY_SCRIPT):
             return position
-        [claim] = position.claims
         position = replace(position, claims=(claim._replace(follows_script=False),))
         guilty = claim.colours | encode_side(job.rule_set.rules, position.game().side_up).always_guilty
         cards = tuple(
             card._replace(is_not=card.is_not | guilty) if card.claims and card.face is None else card
             for card in position.cards
         )
-        honest, unseen = replace(position, cards=cards), Unseen(job.rule_set.rules.deck, position.game().side_up, cards)
-        if unseen.one_deal() and deals_within(playing_on(job, honest), MAX_TRIES):
+        honest = replace(position, cards=cards)
+        if by_script and Unseen(honest).one_deal() and deals_within(replace(job, start=Move(honest)), MAX_TRIES):
             return honest
-    if not deals_within(playing_on(job, position), MAX_TRIES):
-        raise InputError(
-            "So few deals fit all that is known of the other hands that they cannot be found in good time."
-        )
+    if not deals_within(replace(job, start=Move(position)), MAX_TRIES):
+        raise InputError("So few deals fit all that is known of the other hands that none is found in good time.")
     return position
 
 
-def legal_moves(job: Job, position: Position) -> Iterator[FirstMove]:
+def legal_moves(job: Job, position: Position) -> Iterator[Move]:
     """List the moves that the engine's own kernels allow."""
     if position.is_just_dealt:
-        yield ANY_MOVE
+        yield Move(position)
         return
-    rules, table = job.rule_set.rules, table_for(playing_on(job, position))
+    table, kinds = table_for(replace(job, start=Move(position))), position.side.kinds
     copy_record(table, table.known_game)
-    side, hand = rules.deck.sides[table.side_up], table.hands[position.seat]
-    hand.cards = sum({1 << card for card in position.hand})
-    playable = playable_cards(table, hand)
-    for card in sorted(set(position.hand), key=lambda card: side.kinds[card].card.black):
+    table.hands[position.seat].cards = sum({1 << card for card in position.hand})
+    playable = playable_cards(table, table.hands[position.seat])
+    for card in dict.fromkeys(position.hand):
         if (playable >> card) & 1:
-            colours = _colours_to_name(side.kinds[card].card, side, rules.deck)
-            yield from [FirstMove(card, colour) for colour in colours] or [FirstMove(card)]
-    if table.pending or not playable or (rules.draw_voluntary and can_draw(table)):
-        yield FirstMove(Choice.DRAW)
-    if table.pending and side.kinds[table.top].card.restricted and table.in_chain & others(table, position.seat):
-        yield FirstMove(Choice.CHALLENGE)
+            yield from (Move(position, card, colour) for colour in _colours_to_name(kinds[card].card, position))
+    if table.pending or not playable or (job.rule_set.rules.draw_voluntary and can_draw(table)):
+        yield Move(position, Choice.DRAW)
+    if table.pending and kinds[table.top].card.restricted and table.in_chain & others(table, position.seat):
+        yield Move(position, Choice.CHALLENGE)
 
 
-def _colours_to_name(card: Card, side: Side, deck: Deck) -> range:
-    """Return the colours that the card's player may name. Where every card is black, a colour means nothing."""
-    flips = deck.is_two_sided and Action.FLIP in card.actions
+def _colours_to_name(card: Card, position: Position) -> Sequence[int | None]:
+    """Return the colours that its player may name, or None. Where every card is black, a colour means nothing."""
+    flips = position.deck.is_two_sided and Action.FLIP in card.actions
     flips_first = flips and all(it.cards != SAME_COLOUR for effect in card.does for it in effect.outcomes)
-    names_one = card.black and Action.ROULETTE not in card.actions and not flips_first and side.named("coloured")
-    return range(len(side.colour_names) if names_one else 0)
+    names_one = card.black and Action.ROULETTE not in card.actions and not flips_first
+    return range(len(position.side.colour_names)) if names_one and position.side.named("coloured") else [None]

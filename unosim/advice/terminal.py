@@ -5,8 +5,8 @@ import operator
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from unosim.advice.position import FirstMove, Position, Seen
-from unosim.advice.start import MoveAt, follows_lines
+from unosim.advice.position import Position
+from unosim.advice.start import Move, follows_lines
 from unosim.cards.deck import Side
 from unosim.engine.positions.layout import DISCARDS
 from unosim.engine.table.seats import beside
@@ -25,25 +25,24 @@ class AdviceDetails(NamedTuple):
     game: int = 0
     turn: int = 0
     script: str = ""
-    script_move: FirstMove | None = None
+    script_move: Move | None = None
     unscripted: tuple[str, ...] = ()
     """These strategies played the other seats up to the position, and are no scripts."""
 
 
 def advice_blocks(record: RunRecord) -> Blocks:
     job, details, moves = record.plan.jobs[0], record.plan.details, weighed_moves(record)
-    assert isinstance(job.start, MoveAt)
+    assert isinstance(job.start, Move)
     assert isinstance(details, AdviceDetails)
-    position, rules = job.start.position, job.rule_set.rules
-    side = rules.deck.sides[position.game().side_up]
+    position, side, rules = job.start.position, job.start.position.side, job.rule_set.rules
     where = f", game {details.game}, turn {details.turn:,}, seat {position.seat + 1}" if details.turn else ""
     yield Heading(f"{job.rule_set.name}{where}: {many(record.plan.count, 'game')} for each move, seed {job.seed}")
-    yield Points(list(_position(job, position, side)))
+    yield Points(list(_position(job, position)))
     yield Lead(_verdict(moves, "your team wins" if job.in_teams else "you win", position.is_just_dealt))
     if details.turn:
-        yield Paragraph(_what_the_script_did(details, moves, side))
+        yield Paragraph(_what_the_script_did(details, moves))
     yield _table(moves, lacks_winners(record))
-    yield from map(Note, [*_assumptions(job, position, details), *_bluffs(record, job, position, side)])
+    yield from map(Note, [*_assumptions(job, position, details), *_bluffs(record, job, position)])
     if rules.wild_choices and any(side.kinds[card].card.id == "wild" for card in position.hand):
         yield Note(f"A {side.cards['wild'].name} is weighed as naming a colour, and not as a peek or a swap.")
     knocked_out = f", or {rules.score_knockout:,} if you are knocked out" if rules.knockout_cards else ""
@@ -51,20 +50,19 @@ def advice_blocks(record: RunRecord) -> Blocks:
     yield Note(numbers.PLUS_MINUS_NOTE)
 
 
-def _position(job: Job, position: Position, side: Side) -> Iterator[Point]:
-    game, black_last = position.game(), sorted(position.hand, key=lambda card: side.kinds[card].card.black)
-    yield Point("Hand:", ", ".join(map(side.name_of, black_last)))
+def _position(job: Job, position: Position) -> Iterator[Point]:
+    yield Point("Hand:", ", ".join(map(position.side.name_of, position.hand)))
     if not position.is_just_dealt:
-        yield Point("Top:", _top(side, position))
-    hands, seat = [], position.seat
+        yield Point("Top:", _top(position))
+    game, hands, seat = position.game(), [], position.seat
     while (seat := beside(game.seated, seat, game.backwards)) != position.seat:
         is_partner = (seat - position.seat) % job.teams == 0
-        hands.append(_other_hand(side, position, seat) + (" (your partner)" if is_partner else ""))
+        hands.append(_other_hand(position, seat) + (" (your partner)" if is_partner else ""))
     yield Point("Others:", "; then ".join(hands))
 
 
-def _top(side: Side, position: Position) -> str:
-    game = position.game()
+def _top(position: Position) -> str:
+    game, side = position.game(), position.side
     kind, text = side.kinds[game.top], side.name_of(game.top)
     if kind.colour is None and (named := _colours_in(side, game.colours)) and game.pending >= -1:
         text += f", with {named[0]} named"
@@ -78,19 +76,13 @@ def _colours_in(side: Side, cards: int) -> list[str]:
     return [name for colour, name in enumerate(side.colour_names) if colour in colours]
 
 
-def _colours_lacked(side: Side, cards: Sequence[Seen]) -> list[str]:
-    lacked = functools.reduce(operator.and_, (card.is_not for card in cards))
-    return [name for name in _colours_in(side, lacked) if name not in _colours_in(side, ~lacked)]
-
-
-def _other_hand(side: Side, position: Position, seat: int) -> str:
-    cards = position.held_by(seat)
-    text = many(len(cards), "card")
+def _other_hand(position: Position, seat: int) -> str:
+    cards, side = position.held_by(seat), position.side
+    text, ruled_out = many(len(cards), "card"), functools.reduce(operator.and_, (card.is_not for card in cards))
     if known := sorted(card.face for card in cards if card.face is not None):
-        text += f" ({'' if len(known) == len(cards) else 'among them '}{', '.join(map(side.name_of, known))})"
-    elif lacked := _colours_lacked(side, cards):
-        text += f" with no {join_words(lacked)}"
-    return text
+        return f"{text} ({'' if len(known) == len(cards) else 'among them '}{', '.join(map(side.name_of, known))})"
+    lacked = [name for name in _colours_in(side, ruled_out) if name not in _colours_in(side, ~ruled_out)]
+    return f"{text} with no {join_words(lacked)}" if lacked else text
 
 
 def _verdict(moves: Sequence[WeighedMove], subject: str, is_just_dealt: bool) -> str:
@@ -110,12 +102,13 @@ def _verdict(moves: Sequence[WeighedMove], subject: str, is_just_dealt: bool) ->
     )
 
 
-def _what_the_script_did(details: AdviceDetails, moves: Sequence[WeighedMove], side: Side) -> str:
+def _what_the_script_did(details: AdviceDetails, moves: Sequence[WeighedMove]) -> str:
     if details.script_move is None:
         return f"In the replay, {details.script} lost the turn to a slip."
-    worse = [move.start.text(by_id=True) for move in moves if not move.could_be_best]
-    verdict = ", which is worse" if details.script_move.text(side, by_id=True) in worse else ""
-    return f"In the replay, {details.script} chose {details.script_move.text(side)}{verdict}."
+    is_worse = any(move.start == details.script_move and not move.could_be_best for move in moves)
+    return (
+        f"In the replay, {details.script} chose {details.script_move.text()}{', which is worse' if is_worse else ''}."
+    )
 
 
 def _table(moves: Sequence[WeighedMove], shows_no_winner: bool) -> DataTable:
@@ -151,11 +144,11 @@ def _scripts(job: Job, seats: Sequence[int]) -> str:
     return join_words(list(dict.fromkeys(job.lineup.strategies[seat].name for seat in seats)), "and")
 
 
-def _bluffs(record: RunRecord, job: Job, position: Position, side: Side) -> Iterator[str]:
+def _bluffs(record: RunRecord, job: Job, position: Position) -> Iterator[str]:
     claims = [claim for claim in position.claims if claim.seat != position.seat]
     if not claims or not (rate := bluff_rate(record)).n:
         return
-    card, script = side.name_of(claims[0].card), _scripts(job, [claims[0].seat])
+    card, script = position.side.name_of(claims[0].card), _scripts(job, [claims[0].seat])
     among = "the games that somebody won" if lacks_winners(record) else "the deals"
     outcome = f"was a bluff in {numbers.share(rate) if rate.estimate else 'none'} of {among}"
     if position.deals:

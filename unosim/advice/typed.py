@@ -1,19 +1,10 @@
 """A position as it is typed. Kernels check no bounds, so all of it is checked here."""
 
 from collections import Counter
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
-from unosim.advice.card_names import (
-    CardNames,
-    CardsLike,
-    LacksLike,
-    SizesLike,
-    is_on_side,
-    pieces_of_list,
-    read_lacks,
-    read_others,
-    read_top,
-)
+from unosim.advice.card_names import CardNames, pieces_of_list, read_others
 from unosim.advice.lots import Unseen
 from unosim.advice.position import Claim, Position, Seen
 from unosim.cards.deck import MAX_CARDS, Side
@@ -29,7 +20,6 @@ from unosim.engine.table.setup import set_table
 from unosim.engine.table.side import ROULETTE, SideRecord
 from unosim.errors import InputError, join_words, notify, quoted
 from unosim.reading.numbers import whole_number
-from unosim.request.options import Count
 from unosim.rules.keys import Restriction, Rules
 from unosim.run.job import Job
 
@@ -38,31 +28,21 @@ MAX_PENDING = 100 * MAX_CARDS
 CHALLENGE_LEFT_OUT = "`challenge` is left out. To weigh it, give `--previous-colour`: the colour that card was laid on."
 
 
-class TypedPosition(NamedTuple):
-    hand: CardsLike | None
-    top: str | None
-    others: SizesLike | None
-    colour: str | None
-    pending: Count | None
-    previous_colour: str | None
-    gone: CardsLike | None
-    lacks: LacksLike | None
+class _Cards:
+    """The typed cards and colours, read as those of one side."""
 
-    @property
-    def given(self) -> list[str]:
-        return [name for name, value in self._asdict().items() if value is not None]
-
-
-class _Cards(NamedTuple):
-    """The typed cards and colours, on the side that they are of."""
-
-    side: int
-    hand: list[int]
-    top: int | None
-    gone: list[int]
-    colour: int | None
-    previous_colour: int | None
-    lacks: dict[int, set[int]]
+    def __init__(self, typed: Mapping[str, Any], names: CardNames, opponents: int) -> None:
+        self.hand = names.cards("hand", typed["hand"])
+        if not self.hand:
+            raise InputError("`hand` names no card. Write it like `red 5, blue skip, wild4`.")
+        self.colour, self.previous_colour = (
+            names.colour(option, typed[option]) if option in typed else None for option in ("colour", "previous_colour")
+        )
+        self.top: int | None = None
+        if "top" in typed:
+            self.top, self.colour = names.top(str(typed["top"]), self.colour)
+        self.gone = names.cards("gone", typed.get("gone", ()))
+        self.lacks = names.lacks(typed.get("lacks", ()), opponents)
 
 
 class Link(NamedTuple):
@@ -73,22 +53,22 @@ class Link(NamedTuple):
     last_penalty: int
 
 
-def read_position(typed: TypedPosition, job: Job) -> Position:
-    """Set the position on the job's table, whose first seat asks."""
+def read_position(typed: Mapping[str, Any], job: Job) -> Position:
+    """Set the position that these arguments of `advise` give on the job's table, whose first seat asks."""
     rules, table = job.rule_set.rules, set_table(job.rule_set.rules, job.lineup, job.seed)
-    others = job.hands[1:] if typed.others is None else read_others(typed.others)
-    if typed.top is None and (extra := {"colour", "pending", "previous_colour", "gone"} & set(typed.given)):
+    others = read_others(typed["others"]) if "others" in typed else job.hands[1:]
+    if "top" not in typed and (extra := {"colour", "pending", "previous_colour", "gone"} & typed.keys()):
         raise InputError(f"Without `top` the hand is one just dealt, so `{min(extra)}` cannot be given.")
-    cards = _read_cards(typed, rules, len(others))
-    side, sizes = rules.deck.sides[cards.side], [len(cards.hand), *others]
+    side_up, cards = _read_cards(typed, rules, len(others))
+    side, sizes = rules.deck.sides[side_up], [len(cards.hand), *others]
     discards = [] if cards.top is None else [*cards.gone, cards.top]
     _check_counts(side, rules, [*cards.hand, *discards], sizes, len(discards))
     clear_table(table)
-    table.side_up, table.to_play = cards.side, SEAT
+    table.side_up, table.to_play = side_up, SEAT
     forget_discards(table)
     claims: tuple[Claim, ...] = ()
     if cards.top is not None:
-        pending = None if typed.pending is None else whole_number("pending", typed.pending, 0, MAX_PENDING)
+        pending = whole_number("pending", typed["pending"], 0, MAX_PENDING) if "pending" in typed else None
         # A previous colour says that the top card's penalty is still to be faced.
         is_pending = cards.previous_colour is not None if pending is None else pending > 0
         _lay_top(table, side, cards, cards.top, is_pending)
@@ -98,41 +78,25 @@ def read_position(typed: TypedPosition, job: Job) -> Position:
             end_chain(table)
     for card in discards:
         remember_discard(table, card)
-    seen = _seen_cards(table, cards, sizes, len(claims))
-    if Unseen(rules.deck, cards.side, seen).one_deal() is None:
+    position = Position.at(rules.deck, table, _seen_cards(table, cards, sizes, len(claims)), claims)
+    if Unseen(position).one_deal() is None:
         raise InputError("Too few of the cards that are left have other colours to fill the hands that lack a colour.")
-    return Position.at(table, tuple(seen), claims)
+    return position
 
 
-def _read_cards(typed: TypedPosition, rules: Rules, opponents: int) -> _Cards:
+def _read_cards(typed: Mapping[str, Any], rules: Rules, opponents: int) -> tuple[int, _Cards]:
     """Read the cards on the first side that has them all, or else complain about the side that has most of them."""
     called = ("the front", "the back") if rules.deck.is_two_sided else ("this deck",)
-    sides = list(map(CardNames, rules.deck.sides, called))[: 1 if typed.top is None else None]
-    refusals = []
+    sides, refusals = list(map(CardNames, rules.deck.sides, called))[: None if "top" in typed else 1], []
     for number, names in enumerate(sides):
         try:
-            return _read_on_side(typed, names, number, opponents)
+            return number, _Cards(typed, names, opponents)
         except InputError as refusal:
             refusals.append(refusal)
-    listed = (given for given in (typed.hand, typed.top, typed.gone) if given is not None)
-    pieces = [piece for given in listed for piece in pieces_of_list(given)]
-    known = [sum(is_on_side(piece, names) for piece in pieces) for names in sides]
+    pieces = [piece for option in ("hand", "top", "gone") for piece in pieces_of_list(typed.get(option, ()))]
+    known = [sum(map(names.knows, pieces)) for names in sides]
     hint = "All the cards must be of one side" if len(sides) > 1 else "A game starts on the front"
     raise InputError(f"{refusals[known.index(max(known))]}{f' {hint}.' if rules.deck.is_two_sided else ''}")
-
-
-def _read_on_side(typed: TypedPosition, names: CardNames, side: int, opponents: int) -> _Cards:
-    hand = names.cards("hand", typed.hand)
-    if not hand:
-        raise InputError("`hand` names no card. Write it like `red 5, blue skip, wild4`.")
-    colour, previous = (
-        None if (given := getattr(typed, option)) is None else names.colour(option, given)
-        for option in ("colour", "previous_colour")
-    )
-    top, colour = (None, colour) if typed.top is None else read_top(str(typed.top), colour, names)
-    gone = [] if typed.gone is None else names.cards("gone", typed.gone)
-    lacks = {} if typed.lacks is None else read_lacks(typed.lacks, names, opponents)
-    return _Cards(side, hand, top, gone, colour, previous, lacks)
 
 
 def _check_counts(side: Side, rules: Rules, named: list[int], sizes: list[int], discards: int) -> None:

@@ -91,15 +91,14 @@ def _try_picks(table: Table, first_slot: int, slots_end: int, first_lot: int, lo
     for number in range(first_lot, lots_end):
         setting.lots[number].taken = 0
     for number in range(first_slot, slots_end):
-        slot = setting.slots[number]
-        roll, option = random_below(table, CERTAIN), slot.first_option
-        while roll >= setting.options[option].limit:
-            option += 1
-        slot.lot = setting.options[option].lot
-        setting.lots[slot.lot].taken += 1
+        roll, picked = random_below(table, CERTAIN), first_lot
+        while roll >= setting.limits[number][picked]:
+            picked += 1
+        setting.slots[number].lot = picked
+        setting.lots[picked].taken += 1
     for number in range(first_lot, lots_end):
         lot = setting.lots[number]
-        if lot.taken > lot.size or not happens(table, setting.keep_rates[lot.first_rate + lot.taken]):
+        if lot.taken > lot.size or not happens(table, lot.keep_rates[lot.taken]):
             return False
     return True
 

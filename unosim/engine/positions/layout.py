@@ -3,8 +3,9 @@
 from enum import IntEnum
 from typing import Annotated, TypeAlias
 
+from unosim.cards.deck import MAX_KINDS
 from unosim.engine.compiler.records import Array, Byte, Record, Short
-from unosim.engine.table.sizes import NO_CARD, PILE, Card, Cards, Index, Seat
+from unosim.engine.table.sizes import NO_CARD, PILE, Card, Cards, Seat
 from unosim.engine.tallies.counts import SEATS
 
 DISCARDS, SET_ASIDE = SEATS, SEATS + 1  # in place of a seat, as the holder of a card
@@ -12,6 +13,7 @@ MAX_CLAIMS = 16
 MAX_DEAL_BYTES = 1 << 23
 
 Pool: TypeAlias = Annotated[Array[Short], PILE]
+Limits: TypeAlias = Annotated[Array[int], MAX_KINDS]
 
 
 class Choice(IntEnum):
@@ -30,15 +32,7 @@ class CardSlot(Record):
     place: Short  # in a pile
     viewers: Short  # the seats that were shown it
     claims: Short  # the set of those that were made while it was in the claimant's hand
-    first_option: Index
     lot: Short  # the one that it takes from in this deal
-
-
-class SlotOption(Record):
-    """A slot takes from the lot of its first option whose `limit` is above a random number."""
-
-    limit: int
-    lot: Short
 
 
 class Lot(Record):
@@ -47,7 +41,7 @@ class Lot(Record):
     start: Short
     size: Short
     taken: Short
-    first_rate: Index  # from there on, `Setting.keep_rates` has an entry for each number taken
+    keep_rates: Annotated[Array[int], PILE + 1]  # for each number taken
 
 
 class Component(Record):
@@ -87,10 +81,9 @@ class Setting(Record):
     batch: int  # of the game in play
     failed_tries: int  # over all the games played
     slots: Annotated[Array[CardSlot], PILE]
-    components: Annotated[Array[Component], PILE]
-    lots: Annotated[Array[Lot], PILE]
-    options: Annotated[Array[SlotOption], 8 * PILE]
-    keep_rates: Annotated[Array[int], 4 * PILE]
+    components: Annotated[Array[Component], MAX_KINDS]
+    lots: Annotated[Array[Lot], MAX_KINDS]
+    limits: Annotated[Array[Limits], PILE]  # each slot takes from the first lot whose limit is above a random number
     claims: Annotated[Array[ClaimRecord], MAX_CLAIMS]
     loose_backs: Pool
     pool: Pool
