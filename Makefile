@@ -2,7 +2,8 @@
 PYTHON ?=
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
-PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup
+# The tests keep every core busy, and OpenBLAS's idle threads would spin on them.
+PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup --no-loadscope-reorder
 VENV := GOAL="$(MAKECMDGOALS)" sh tools/venv.sh
 FLOORS := .venv-floors
 SINCE ?= HEAD

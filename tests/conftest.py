@@ -1,3 +1,4 @@
+import gc
 import io
 import os
 import signal
@@ -12,17 +13,28 @@ from unosim.cli.group import run_command
 from unosim.rules.notices import forget_told
 from unosim.run import practice, practised
 
+# Left to the end, one of these would keep one process busy and the others idle.
+LONGEST = {"test_same_games.py", "test_docs.py", "test_studies.py", "test_signature.py", "test_every_command.py"}
+
 # A shell ignores Ctrl-C in a background job, and the processes that tests interrupt would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+# As in the command. Imports and collection make many objects that last, and each search would visit them.
+gc.set_threshold(100_000)
 
 
 def pytest_addoption(parser):
     parser.addoption("--renew", action="store_true", help="Rewrite the snapshots with what the commands print.")
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """These compile for minutes. Left to the end, they would keep one process busy and the others idle."""
-    items.sort(key=lambda item: item.path.name != "test_same_games.py")
+    """A file's tests run in one process, so that what they share is made once."""
+    items.sort(key=lambda item: item.path.name not in LONGEST)
+    for item in items:
+        if not item.get_closest_marker("xdist_group"):
+            item.add_marker(pytest.mark.xdist_group(f"{item.path.parent.name}.{item.path.stem}"))
+    gc.freeze()
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@
 import sys
 from collections import Counter
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, pairwise
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from tests.referee.game import referee
 from tests.referee.matches import referee_match, split_games
 from tests.referee.odds import Odds
 from unosim.engine.compiler.records import columns_of
+from unosim.engine.table.events import Event
 from unosim.engine.tallies.counts import (
     COLUMNS,
     MEANS,
@@ -41,6 +42,13 @@ MAXIMA = ("biggest_hand", "biggest_penalty", "comeback", "final_lead", "longest_
 
 def played(job, games, start=0):
     return play_chunk(Order(job, start, start + games, ALL_THE_WORK, saves_games=not job.matches))
+
+
+def watched(job, games):
+    """Yields each game's events as tuples. They share one table, as setting it takes far longer than a game."""
+    for recording in WatchedGame(job, 0).recordings(range(games), hands=False):
+        events = recording.events[list(Event._fields)].tolist()
+        yield from (events[start:end] for start, end in pairwise([0, *recording.ends.tolist()]))
 
 
 def _judge(job, events, seating, odds):

@@ -45,7 +45,7 @@ LONGEST_SCRIPTS = job_of(
         Strategy(
             f"long {player}",
             **{
-                decision: [f"prefer any if {' and '.join([f'hand > {player}'] * 16)}"] * 256
+                decision: [f"prefer any if {' and '.join([f'hand > {player}'] * size)}" for size in [1] * 255 + [16]]
                 for decision in ("play", "give", "name_colour", "challenge", "target", "wild")
             },
         )

@@ -1,6 +1,8 @@
 """Seeded random jobs: any legal rule set, with any line-up of scripts and slips."""
 
 import random
+from dataclasses import replace
+from functools import cache
 
 from tests.engine.random_decks import random_deck
 from unosim.cards.conditions import YES_OR_NO_FACTS
@@ -14,7 +16,7 @@ from unosim.strategy.language import MAY_DECLINE, OPTIONS, WORDS, Decision, Opti
 from unosim.strategy.lineup import Lineup, Seating
 from unosim.strategy.script import Strategy, find_strategy
 
-# Sizes that keep games short enough for the referee. A key with no entry takes its row's `tries`, or any value.
+# Sizes that keep games short enough for the referee. A key with no entry takes any value.
 USUAL = {
     "deck.colours": [1, 2, 3, 4, 4, 4, 5, 6],
     "deck.highest_number": [1, 2, 3, 7, 9, 9],
@@ -56,7 +58,7 @@ def _random_value(chance, name, key):
     if key.kind is bool:
         return chance.random() < 0.5
     usual = [value for value in USUAL_BY_SECTION.get(name.partition(".")[0], []) if key.low <= value <= key.high]
-    return chance.choice(usual or key.tries) if usual or key.tries else chance.randint(key.low, key.high)
+    return chance.choice(usual) if usual else chance.randint(key.low, key.high)
 
 
 def random_rules(chance):
@@ -115,6 +117,11 @@ def _random_handicap(chance, rules, players):
 
 
 def random_job(seed, matches=False):
+    return replace(_random_job(seed), matches=True, worth=False) if matches else _random_job(seed)
+
+
+@cache  # most random rules are refused, so finding some takes longer than playing them
+def _random_job(seed):
     chance = random.Random(seed)
     rule_set = random_rules(chance)
     rules = rule_set.rules
@@ -124,5 +131,5 @@ def random_job(seed, matches=False):
     kinds = [random_strategy(chance, slips, chance.random() < scripted, ids) for _ in range(chance.choice([1, 2, 4]))]
     handicap = _random_handicap(chance, rules, players) if chance.random() < 0.3 else ()
     lineup = Lineup("test", tuple(chance.choices(kinds, k=players)), (), chance.choice(list(Seating)), handicap)
-    drama, worth = chance.random() < 0.5, chance.random() < 0.3 and not matches
-    return Job(rule_set, lineup, chance.choice([0, seed, 2**63 - 1]), matches, drama, worth)
+    drama, worth = chance.random() < 0.5, chance.random() < 0.3
+    return Job(rule_set, lineup, chance.choice([0, seed, 2**63 - 1]), False, drama, worth)

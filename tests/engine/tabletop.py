@@ -6,6 +6,7 @@ other is its id, after the first letter of its colour and a dot if it has one: `
 """
 
 from collections import Counter
+from functools import cache
 from typing import NamedTuple
 from unittest import mock
 
@@ -41,6 +42,7 @@ SHORT = {
 }
 
 
+@cache
 def names_on(side):
     """Of its kinds, in order."""
 
@@ -66,7 +68,7 @@ def with_card(rules, *does, black=False, **fields):
 
 def _set(rules, players, strategies, seed, matches=False):
     listed = strategies if isinstance(strategies, list) else [strategies] * players
-    table = set_table(parse_rules(rules).rules, Lineup("test", tuple(map(find_strategy, listed))), seed, matches)
+    table = set_table(rules, Lineup("test", tuple(map(find_strategy, listed))), seed, matches)
     table.rng_state = substream(1, seed)
     return table
 
@@ -77,7 +79,8 @@ class Tabletop:
     def __init__(self, rules, hands, top=None, *, stock="y9*40", under="", play="casual", seed=0):
         if {"SH", "SW"} & set(pile(f"{hands} {stock} {under}")):
             rules += "+deck.shuffle_hands=1+deck.swap_hands=1"  # a table knows only the cards of its deck
-        hands, self._sides, self._pieces = hands.split("|"), parse_rules(rules).rules.deck.sides, 0
+        rules = parse_rules(rules).rules
+        hands, self._sides, self._pieces = hands.split("|"), rules.deck.sides, 0
         table = self._table = _set(rules, len(hands), play, seed)
         table.extras |= WATCHED
         start_stream(table, substream(0, seed))
@@ -94,13 +97,13 @@ class Tabletop:
 
     def _make(self, text):
         """Pieces for these cards. A back that is not given is the first kind of that side."""
-        pieces = []
+        pieces, names = [], [names_on(side) for side in self._sides]
         for name in pile(text).elements():
             front, _, back = name.partition("/")
-            pieces.append(names_on(self._sides[0]).index(front))
+            pieces.append(names[0].index(front))
             if len(self._sides) > 1:
                 self._table.faces[0][self._pieces] = pieces[-1]
-                self._table.faces[1][self._pieces] = names_on(self._sides[1]).index(back) if back else 0
+                self._table.faces[1][self._pieces] = names[1].index(back) if back else 0
                 pieces[-1], self._pieces = self._pieces, self._pieces + 1
         return pieces
 
@@ -299,7 +302,7 @@ def staged_match(rules, players, games, seed=0):
 
     Each is an Outcome other than WON, or the points left to each player, with None for the one who went out.
     """
-    table, seatings, games = _set(rules, players, "casual", seed, matches=True), [], iter(games)
+    table, seatings, games = _set(parse_rules(rules).rules, players, "casual", seed, matches=True), [], iter(games)
 
     def stage(table):
         game = next(games)

@@ -4,13 +4,12 @@ import numpy as np
 import pytest
 from scipy.stats import chisquare
 
-from tests.engine.audit import FIRST_METRIC, played
+from tests.engine.audit import FIRST_METRIC, played, watched
 from tests.engine.random_jobs import careless, job_of
 from unosim.engine.compiler.records import columns_of
 from unosim.engine.table.events import EventKind
 from unosim.engine.tallies.counts import COLUMNS, Cause
 from unosim.engine.tallies.sheet import SavedGame
-from unosim.run.chunk import WatchedGame
 from unosim.strategy.language import Slip
 from unosim.strategy.lineup import Seating
 from unosim.strategy.script import Strategy
@@ -28,11 +27,12 @@ def test_a_due_call_is_fined_unless_it_is_made_or_every_opponent_overlooks_it():
     watchers = [careless(rate, "overlook_uno") for rate in (0.5, 0.9, 0.6)]
     job = job_of("official+deal.cards=2+partners", [careless(0.8, "missed_uno"), *watchers])
     due = fined = 0
-    for number in range(1500):
+    gains = {EventKind.DEALT: 1, EventKind.DREW: 1, EventKind.TOOK: 1, EventKind.LAID: -1}
+    for game in watched(job, 1500):
         held = 0
-        for kind, seat, card, *_ in WatchedGame(job, number).events():
+        for kind, seat, card, _, _ in game:
             if seat == 0:
-                held += (kind in (EventKind.DEALT, EventKind.DREW, EventKind.TOOK)) - (kind == EventKind.LAID)
+                held += gains.get(kind, 0)
                 due += kind == EventKind.LAID and held == 1
                 fined += kind == EventKind.OWES and card == Cause.MISSED_UNO
     chance = 0.8 * (1 - 0.5 * 0.6)

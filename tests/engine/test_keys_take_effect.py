@@ -2,21 +2,21 @@
 
 from collections import Counter
 from collections.abc import Callable
+from functools import cache
 from itertools import groupby, pairwise, takewhile
 from operator import attrgetter
 from typing import NamedTuple
 
 import pytest
 
-from tests.engine.audit import audit_games, audit_matches, played
+from tests.engine.audit import audit_games, audit_matches, played, watched
 from tests.engine.random_jobs import careless, job_of
 from tests.engine.tabletop import seatings_in_match
 from tests.referee.matches import split_games
 from tests.referee.stream import WITH_A_CARD
-from unosim.engine.table.events import EventKind, Way
+from unosim.engine.table.events import Event, EventKind, Way
 from unosim.engine.tallies.counts import Cause
 from unosim.rules.keys import KEYS
-from unosim.run.chunk import WatchedGame
 from unosim.strategy.script import Strategy
 
 GAMES = 40
@@ -42,23 +42,28 @@ class Play(NamedTuple):
     follows_penalty: bool
 
 
+@cache
 def symbol(card):
     return card.split()[-1] if colour(card) else card
 
 
+@cache
 def colour(card):
     return next((name for name in COLOUR_NAMES if card.startswith(f"{name} ")), None)
 
 
-def told(job, number):
-    """A game's events, with the name of each card in place of its code."""
-    name_of = job.rule_set.rules.deck.sides[0].name_of
-    played = WatchedGame(job, number).events()
-    return [event._replace(card=name_of(event.card)) if event.kind in WITH_A_CARD else event for event in played]
-
-
 def games(job):
-    return [told(job, number) for number in range(GAMES)]
+    """The events of each, with the name of each card in place of its code."""
+    name_of = cache(job.rule_set.rules.deck.sides[0].name_of)
+    for game in watched(job, GAMES):
+        yield [
+            Event(kind, seat, name_of(card) if kind in WITH_A_CARD else card, number, back)
+            for kind, seat, card, number, back in game
+        ]
+
+
+def first_game(job):
+    return next(games(job))
 
 
 def events(job, *kinds):
@@ -103,7 +108,7 @@ def deck_case(observe, expected):
     """Players who never play draw the whole stock, and so show every card once."""
 
     def whole_deck(job):
-        shown = takewhile(lambda event: event.kind != EventKind.LAID, told(job, 0))
+        shown = takewhile(lambda event: event.kind != EventKind.LAID, first_game(job))
         kinds = (EventKind.DEALT, EventKind.TURNED_UP, EventKind.DREW, EventKind.TOOK)
         return observe(Counter(event.card for event in shown if event.kind in kinds))
 
@@ -115,7 +120,7 @@ def copies(card):
 
 
 def cards_dealt(job):
-    return {sum(event.kind == EventKind.DEALT and event.seat == seat for event in games(job)[0]) for seat in range(4)}
+    return {sum(event.kind == EventKind.DEALT and event.seat == seat for event in first_game(job)) for seat in range(4)}
 
 
 def first_seats_after_a_reverse(job):
@@ -273,7 +278,7 @@ def next_dealers(job):
     """The ways of picking the next dealer that fit a whole match."""
     fits = {"winner", "seat 1"}
     seatings = pairwise(seatings_in_match(job, 0))
-    for game, (seating, following) in zip(split_games(games(job)[0])[:-1], seatings, strict=True):
+    for game, (seating, following) in zip(split_games(first_game(job))[:-1], seatings, strict=True):
         [winner] = [event.seat for event in game if event.kind == EventKind.WENT_OUT]
         fits &= {way for way, seat in {"winner": winner, "seat 1": 0}.items() if seating[seat] == following[-1]}
     return fits

@@ -7,10 +7,13 @@ import pytest
 from scipy.stats import chisquare
 
 import unosim
-from tests.engine.audit import audit_matches
+from tests.engine.audit import audit_matches, played
+from tests.engine.extremes import deck_of_only
 from tests.engine.random_jobs import job_of
 from tests.engine.tabletop import staged_match
+from unosim.engine.table.events import EventKind
 from unosim.engine.tallies.counts import Outcome
+from unosim.run.chunk import WatchedGame
 from unosim.strategy.lineup import Seating
 
 OUT = None
@@ -105,11 +108,19 @@ def test_a_match_is_given_up_after_100_games_in_a_row_without_a_point(scoreless)
     assert (match.outcome, len(match.seatings), match.wins) == (Outcome.UNFINISHED, 200, [0, 0])
 
 
-@pytest.mark.parametrize(("target", "outcome"), [(10_000, Outcome.WON), (10_001, Outcome.UNFINISHED)])
-def test_a_match_is_given_up_after_10000_games(target, outcome):
-    games = [[OUT, 100] if game % 100 == 99 else Outcome.VOID for game in range(10_100)]
+@pytest.mark.parametrize(("target", "outcome"), [(300, Outcome.WON), (301, Outcome.UNFINISHED)])
+def test_a_match_may_be_won_in_the_last_game_allowed(target, outcome, monkeypatch):
+    monkeypatch.setattr("unosim.engine.game.match.MAX_GAMES_IN_A_MATCH", 300)
+    games = [[OUT, 100] if game % 100 == 99 else Outcome.VOID for game in range(400)]
     match = staged_match(f"match.target={target}", 2, games)
-    assert (match.outcome, len(match.seatings)) == (outcome, 10_000)
+    assert (match.outcome, len(match.seatings)) == (outcome, 300)
+
+
+def test_a_match_is_given_up_after_10000_games():
+    rules = f"{deck_of_only(wild=9)}+deal.cards=1+score.black=1+match.target=100000"
+    job = job_of(rules, "casual", 2, matches=True)
+    assert played(job, 1).tally.total("unfinished") == 1
+    assert sum(event.kind == EventKind.WENT_OUT for event in WatchedGame(job, 0).events()) == 10_000
 
 
 @pytest.mark.parametrize("form", FORMATS)

@@ -1,11 +1,11 @@
 """Game i of a job is the same game however it is played, and no other job's."""
 
-import json
+import multiprocessing
 import os
-import subprocess
-import sys
 from collections import Counter
-from pathlib import Path
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
+from unittest.mock import patch
 
 import numba
 import numpy as np
@@ -14,7 +14,18 @@ from numba.core import event
 
 import unosim
 from tests.engine.audit import played
-from tests.engine.fingerprint import digest, fingerprint, lines_with_floats
+from tests.engine.extremes import EXTREME_DECKS
+from tests.engine.fingerprint import (
+    advise,
+    build_of_job,
+    digest,
+    fingerprint,
+    floats_in,
+    lines_with_floats,
+    plain_turn,
+    play_two_sided_decks_in_the_large_build,
+    trials_of,
+)
 from tests.engine.random_jobs import job_of, random_job
 from tests.engine.tabletop import uncompiled
 from unosim.engine.compiler.records import Build
@@ -24,32 +35,37 @@ from unosim.run.chunk import Order, WatchedGame, play_chunk
 from unosim.run.machine_code import engine
 
 MAX_PLAIN_INSTRUCTIONS = 1150  # a tenth above what it has
-ROOT = Path(__file__).parents[2]
 
 
-def run_module(module, *arguments, **settings):
-    command = [sys.executable, "-m", f"tests.{module}", *arguments]
-    done = subprocess.run(command, cwd=ROOT, env=os.environ | settings, capture_output=True, text=True, timeout=900)
-    assert done.returncode == 0, done.stderr
-    return done.stdout
+@contextmanager
+def process_with(**settings):
+    """Yields a way to call a function in a new process that has these settings."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        with patch.dict(os.environ, settings):
+            pool.submit(int).result()  # this starts it
+        yield lambda function, *arguments: pool.submit(function, *arguments).result()
 
 
 @pytest.mark.slow
 def test_no_index_is_out_of_bounds_and_no_float_is_compiled():
-    settings = {"NUMBA_BOUNDSCHECK": "1", "NUMBA_OPT": "1"}
-    printed = run_module("engine.fingerprint", *Build.__members__, **settings)
-    assert json.loads(printed) == {"tallies": fingerprint(list(Build)), "floats": []}
-    run_module("engine.audit", "1000", "1040", **settings)
-    assert int(run_module("advice.fuzz", "1000", "1040", **settings)) > 5
+    """Two builds have every kernel, and each size of every array. The other two are checked uncompiled."""
+    builds = Build.SMALL, Build.TWO_SIDED, Build.LARGE_TWO_SIDED
+    trials, seeds = trials_of(*builds), [seed for seed in range(100, 150) if build_of_job(random_job(seed)) in builds]
+    with process_with(NUMBA_BOUNDSCHECK="1", NUMBA_OPT="0") as call:
+        call(play_two_sided_decks_in_the_large_build)
+        assert call(fingerprint, trials) == fingerprint(trials)
+        assert call(floats_in, Build.SMALL) == call(floats_in, Build.LARGE_TWO_SIDED) == []
+        assert call(advise, seeds) > 5
 
 
 @pytest.mark.slow
 def test_a_generic_processor_plays_the_same_games_and_the_plain_turn_stays_lean():
     """One compile serves both. Speed is guarded by the code, since a clock would be too noisy."""
-    printed = run_module("engine.fingerprint", "SMALL", NUMBA_CPU_NAME="generic")
-    found = json.loads(printed)
-    plain = found.pop("plain")
-    assert found == {"tallies": fingerprint([Build.SMALL]), "floats": []}
+    trials = trials_of(Build.SMALL)
+    with process_with(NUMBA_CPU_NAME="generic") as call:
+        assert call(fingerprint, trials) == fingerprint(trials)
+        assert call(floats_in, Build.SMALL) == []
+        plain = call(plain_turn)
     assert plain["calls"] == ["_follow_lines", "_note_restricted", "_reshuffle", "challenge", "go_out"]
     assert plain["slow"] == []
     assert plain["instructions"] <= MAX_PLAIN_INSTRUCTIONS
@@ -75,6 +91,14 @@ def test_the_uncompiled_kernels_play_the_same_games(first):
         with uncompiled():
             assert list(WatchedGame(game.job, game.number).events()) == events
             assert digest(played(game.job, 1, game.number).tally) == tally
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("name", EXTREME_DECKS)
+def test_no_index_of_the_uncompiled_kernels_is_too_large_for_an_extreme_deck(name):
+    tally = digest(played(EXTREME_DECKS[name], 1).tally)
+    with uncompiled():
+        assert digest(played(EXTREME_DECKS[name], 1).tally) == tally
 
 
 @pytest.mark.parametrize("matches", [False, True])

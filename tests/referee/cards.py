@@ -102,11 +102,15 @@ class Card:
     def has_penalty(self):
         return not self.verbs.isdisjoint(PENALTIES)
 
+    @cached_property
+    def name(self):
+        return f"{self.colour} {self.id}"
+
     def __lt__(self, other):
-        return (self.colour, self.id) < (other.colour, other.id)
+        return self.name < other.name
 
     def __repr__(self):
-        return self.id if self.is_black else f"{self.colour} {self.id}"
+        return self.id if self.is_black else self.name
 
 
 # The words, besides ids, that always name the same cards.

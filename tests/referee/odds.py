@@ -1,6 +1,7 @@
 """What the rules leave to chance. One game proves nothing, so the odds are added up over many."""
 
 from collections import defaultdict
+from operator import attrgetter
 
 
 class Odds:
@@ -26,9 +27,10 @@ class Odds:
 
     def blind(self, topic, pile, taken):
         """Each card of a pile is as likely as another, copies counted."""
+        total = pile.total()
         for end in (min, max):
-            card = end(pile)
-            self.bet(f"{topic}: {end.__name__}", pile[card] / pile.total(), taken == card)
+            card = end(pile, key=attrgetter("name"))
+            self.bet(f"{topic}: {end.__name__}", pile[card] / total, taken == card)
 
     def standard_errors_off(self):
         """For each topic with enough bets to tell."""
