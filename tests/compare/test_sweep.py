@@ -199,3 +199,8 @@ def test_a_no_in_text_saves_no_games():
     for results in (unosim.sweep(toggle="jump-in", **options), unosim.compare("tang", "+jump-in", **options)):
         with pytest.raises(unosim.InputError, match="not saved"):
             results.games()
+
+
+def test_a_cause_of_skipping_is_not_claimed_for_counts_that_have_another(caplog):
+    unosim.sweep("official+deal.cards=15", toggle="partners", players="3,4,8", games=1)
+    assert "cannot seat 3 or 8 players: with 3, they do not make two or more teams" in caplog.text

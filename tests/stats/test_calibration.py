@@ -13,9 +13,8 @@ from unosim.run.tally import Tally
 from unosim.stats import intervals
 from unosim.stats.differences import differences
 from unosim.stats.figures import figures
-from unosim.stats.verdicts import Verdict, judge
+from unosim.stats.verdicts import Verdict, compare_tallies, judge
 from unosim.summaries.commands import StopRule, look_at_or_after
-from unosim.summaries.contrasts import compare_tallies
 
 QUANTILES = ("turns_p50", "turns_p90", "turns_p99")
 AT_ONCE = 100

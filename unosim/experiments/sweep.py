@@ -5,9 +5,11 @@ from dataclasses import replace
 
 from unosim.errors import InputError, join_words, notify, quoted
 from unosim.experiments.playing import execute
+from unosim.reading.numbers import whole_number
+from unosim.request import options
 from unosim.request.arguments import HandicapLike, Progress, Request, RulesLike, SeatsLike
 from unosim.request.grid import MAX_RULE_SETS, Grid, ToggleLike, VaryLike, read_grid, seat_combinations
-from unosim.request.metrics import is_of_cards, metrics_named, read_view
+from unosim.request.metrics import SweepView, figures_on_offer, is_of_cards, metrics_named, read_metric
 from unosim.request.options import USUAL_MARGIN, AnyPath, ClusterLike, Count, Players, PrecisionLike, SlotLike
 from unosim.request.plan import SweepDetails
 from unosim.results.runs import Sweep
@@ -66,12 +68,14 @@ def sweep(
     if not any(combination in seated for combination in asked_for):
         raise InputError(f"No combination can be played. {skipped[0]}")
     jobs = [job for rule_set, lineups in seated.values() for job in request.jobs([rule_set], lineups)]
-    named = metrics_named(metric)
+    named = [] if metric is None else metrics_named(metric)
     if any(map(is_of_cards, [*named, *(target.metric for target in request.precision)])):
         if request.matches:
             raise InputError("`worth`, `played` and `left` are counted in single games, so not with `matches`.")
         jobs = [replace(job, worth=True) for job in jobs]
-    view = read_view(named, best, jobs, request.slot)
+    on_offer = figures_on_offer(jobs, request.slot) if named else []
+    shown = tuple(dict.fromkeys(read_metric("metric", name, on_offer) for name in named))
+    view = SweepView(shown, None if best is None else whole_number("best", best, 1, options.MAX_GAMES))
     plan = request.plan("sweep", jobs, SweepDetails(base.name, grid, request.margin, view))
     notify(*(f"Skipped: {cause}" for cause in skipped))
     if extra := sum(combination in seated for combination in yardsticks):

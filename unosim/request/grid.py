@@ -16,14 +16,19 @@ from unosim.rules.keys import find_key
 from unosim.rules.parts import EQUALS, RulesLike, is_built_in, read_parts
 from unosim.rules.values import Key, ListKey, Value, spelt
 from unosim.run.job import JOB_COLUMNS
-from unosim.stats.intervals import Estimate
+from unosim.stats.figures import FIGURE_COLUMNS
 from unosim.strategy.handicap import why_not_dealt
 from unosim.strategy.lineup import Lineup
 
+ToggleLike: TypeAlias = RulesLike | Iterable[RulesLike]
+VaryLike: TypeAlias = str | Iterable[str] | Mapping[str, object]
 Combination: TypeAlias = tuple[Value | None, ...]
 """A combination has a value for each factor."""
 
 CONTEXTS = ALONE, LAST, AVERAGE = "alone", "last", "average"
+MAX_RULE_SETS = 4096
+THOUSANDS = re.compile(r"(\d+,0\d\d|(?<![\d.])[1-9],\d{3})(?!\d)")  # like 12,000 or 1,500, but not 50,500
+MAX_CAUSES = 4
 
 
 @dataclass(frozen=True)
@@ -48,10 +53,6 @@ class SweepEffect(NamedTuple):
     """This is one change, or the pair that interacts."""
     context: str
 
-    @property
-    def change(self) -> str:
-        return "*".join(self.changes)
-
 
 @dataclass(frozen=True)
 class Grid:
@@ -70,6 +71,11 @@ class Grid:
     def expression(self, base: str, combination: Combination) -> str:
         return "+".join([base, *self.parts(combination)])
 
+    def changes(self) -> list[tuple[int, Value]]:
+        """Return each value that changes the base, with the place of its factor."""
+        factors = enumerate(self.factors)
+        return [(at, value) for at, factor in factors for value in factor.values if value != factor.unchanged]
+
     def yardsticks(self) -> list[Combination]:
         """Return the combinations beyond the grid that effects need: those that leave a key at an unlisted value."""
         if all(factor.unchanged is not None for factor in self.factors):
@@ -79,12 +85,7 @@ class Grid:
 
     def effects(self) -> Iterator[tuple[SweepEffect, list[tuple[Combination, ...]]]]:
         """Yield each change and pair in each context, with its blocks of combinations: from without it to with it."""
-        changes = [
-            (at, value)
-            for at, factor in enumerate(self.factors)
-            for value in factor.values
-            if value != factor.unchanged
-        ]
+        changes = self.changes()
         pairs = (pair for pair in itertools.combinations(changes, 2) if pair[0][0] != pair[1][0])
         for chosen in itertools.chain(((change,) for change in changes), pairs):
             names = tuple(self.factors[at].part(value) for at, value in chosen)
@@ -103,15 +104,6 @@ def _around(factor: Factor, context: str) -> Sequence[Value | None]:
     if context == AVERAGE:
         return factor.values
     return [True] if context == LAST and factor.toggled else [factor.unchanged]
-
-
-ToggleLike: TypeAlias = RulesLike | Iterable[RulesLike]
-VaryLike: TypeAlias = str | Iterable[str] | Mapping[str, object]
-
-MAX_RULE_SETS = 4096
-TAKEN_NAMES = (*JOB_COLUMNS, "metric", "group", *Estimate._fields)
-THOUSANDS = re.compile(r"(\d+,0\d\d|(?<![\d.])[1-9],\d{3})(?!\d)")  # like 12,000 or 1,500, but not 50,500
-MAX_CAUSES = 4
 
 
 def read_grid(base: RuleSet, toggle: ToggleLike | None, vary: VaryLike | None) -> Grid:
@@ -146,13 +138,12 @@ def _read_toggle(typed: RulesLike) -> tuple[str, set[str]]:
                 f"{quoted(part.name)} cannot be toggled: it {part.base_in_words}, so it would undo every other toggle."
             )
     name = "+".join(part.name for part in parts)
-    return f"./{name}" if name in TAKEN_NAMES else name, {key for part in parts for key in part.keys}
+    return f"./{name}" if name in JOB_COLUMNS + FIGURE_COLUMNS else name, {key for part in parts for key in part.keys}
 
 
 def _read_varied(vary: VaryLike) -> dict[str, list[Value]]:
-    entries = vary.items() if isinstance(vary, Mapping) else map(_key_and_values, one_or_many(vary))
     varied: dict[str, list[Value]] = {}
-    for name, listed in entries:
+    for name, listed in vary.items() if isinstance(vary, Mapping) else map(_key_and_values, one_or_many(vary)):
         if is_built_in(str(name)):
             raise InputError(f"{quoted(name)} is not a key, so it has no values to `vary`. Give it to `toggle`.")
         key = find_key(str(name))
@@ -160,32 +151,27 @@ def _read_varied(vary: VaryLike) -> dict[str, list[Value]]:
             raise key.refuse_in_expression()
         if key.name in varied:
             raise InputError(f"`vary` names `{key.name}` twice. List all of its values once, with commas between.")
-        if isinstance(listed, str):
-            listed = _read_list(key.name, listed)
-        expanded = (value for entry in one_or_many(listed) for value in _expanded(key, entry))
-        values = list(itertools.islice(expanded, MAX_RULE_SETS + 1))
+        values = list(itertools.islice(_values(key, listed), MAX_RULE_SETS + 1))
         if len(values) > MAX_RULE_SETS:
             raise InputError(f"`vary` takes at most {MAX_RULE_SETS:,} values for a key, and `{key.name}` has more.")
-        varied[key.name] = list(dict.fromkeys(map(key.read, values)))
-        if not varied[key.name]:
+        if not values:
             raise InputError(f"`vary` gives `{key.name}` no value: list some, each {key.allowed}.")
+        varied[key.name] = list(dict.fromkeys(map(key.read, values)))
     return varied
 
 
-def _expanded(key: Key, entry: object) -> Iterable[object]:
-    """Return the numbers of a range such as `2-8` or `0-20:5`. Anything else is one value."""
-    if key.kind is int and isinstance(entry, str) and RANGE.fullmatch(text := as_typed(entry).strip(QUOTES)):
-        return whole_numbers(key.name, text, key.low, key.high)
-    return [entry]
-
-
-def _read_list(key: str, text: str) -> list[str]:
-    if thousands := THOUSANDS.search(as_typed(text)):
+def _values(key: Key, listed: object) -> Iterator[object]:
+    """Yield the values that are listed, and the numbers of each range such as `2-8` or `0-20:5`."""
+    if isinstance(listed, str) and (thousands := THOUSANDS.search(as_typed(listed))):
         raise InputError(
-            f"`vary` has {quoted(thousands[0])} for `{key}`, which could be one number or two. "
+            f"`vary` has {quoted(thousands[0])} for `{key.name}`, which could be one number or two. "
             "Write one number without its comma, or two with the larger first."
         )
-    return [value for value in COMMA.split(text) if value.strip()]
+    for entry in filter(str.strip, COMMA.split(listed)) if isinstance(listed, str) else one_or_many(listed):
+        if key.kind is int and isinstance(entry, str) and RANGE.fullmatch(text := as_typed(entry).strip(QUOTES)):
+            yield from whole_numbers(key.name, text, key.low, key.high)
+        else:
+            yield entry
 
 
 def _key_and_values(typed: object) -> tuple[str, str]:
@@ -207,37 +193,28 @@ def seat_combinations(
             rule_sets[combination] = parse_rules(" + ".join(parts), on=base) if parts else replace(base, notices=())
         except UnplayableRules as conflict:
             skipped.setdefault(f" cannot be played. {conflict.cause}", []).append(name)
+    asked_for = (rule_set for combination, rule_set in rule_sets.items() if None not in combination)
+    surprises = list(dict.fromkeys(notice for rule_set in asked_for for notice in rule_set.surprises))
     on_parts = (notice for notice in base.notices if notice not in base.surprises)
-    notices = (*on_parts, *_always_idle(grid, rule_sets), *_surprises(rule_sets))
+    notices = (*on_parts, *_always_idle(grid, rule_sets), *surprises[:MAX_CAUSES])
     for combination, rule_set in rule_sets.items():
-        causes = [why_not_dealt(rule_set.rules, lineup) for lineup in lineups]
-        if fitting := [lineup for lineup, why in zip(lineups, causes, strict=True) if not why]:
+        causes = {str(len(lineup.strategies)): why_not_dealt(rule_set.rules, lineup) for lineup in lineups}
+        if fitting := [lineup for lineup, why in zip(lineups, causes.values(), strict=True) if not why]:
             seated[combination] = replace(rule_set, notices=notices), fitting
-        counts = [str(len(lineup.strategies)) for lineup, why in zip(lineups, causes, strict=True) if why]
-        if counts:
-            why = next(filter(None, causes))
-            skipped.setdefault(f" cannot seat {join_words(counts, 'or')} players: {why}.", []).append(rule_set.name)
+        if counts := [count for count, why in causes.items() if why]:
+            which = f"with {counts[0]}, " if len({causes[count] for count in counts}) > 1 else ""
+            cause = f" cannot seat {join_words(counts, 'or')} players: {which}{causes[counts[0]]}."
+            skipped.setdefault(cause, []).append(rule_set.name)
     return seated, _in_short(skipped)
 
 
-def _always_idle(grid: Grid, rule_sets: Mapping[Combination, RuleSet]) -> list[str]:
-    """Return a notice for each change that does nothing in any combination."""
-    notices = []
-    for at, factor in enumerate(grid.factors):
-        for value in (value for value in factor.values if value != factor.unchanged):
-            found = [
-                rule_set.notice_on(factor.part(value))
-                for combination, rule_set in rule_sets.items()
-                if combination[at] == value
-            ]
-            notices += found[:1] if all(found) else []
-    return notices
-
-
-def _surprises(rule_sets: Mapping[Combination, RuleSet]) -> list[str]:
-    """Return the first few surprises among the combinations that were asked for."""
-    asked_for = (rule_set for combination, rule_set in rule_sets.items() if None not in combination)
-    return list(dict.fromkeys(notice for rule_set in asked_for for notice in rule_set.surprises))[:MAX_CAUSES]
+def _always_idle(grid: Grid, rule_sets: Mapping[Combination, RuleSet]) -> Iterator[str]:
+    """Yield a notice for each change that does nothing in any combination."""
+    for at, value in grid.changes():
+        part = grid.factors[at].part(value)
+        found = [rule_set.notice_on(part) for combination, rule_set in rule_sets.items() if combination[at] == value]
+        if found and all(found):
+            yield found[0]
 
 
 def _in_short(skipped: Mapping[str, Sequence[str]]) -> list[str]:

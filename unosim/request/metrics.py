@@ -6,8 +6,6 @@ from typing import NamedTuple
 
 from unosim.errors import InputError, join_words, near_miss, quoted
 from unosim.reading import COMMA, one_or_many, plain_name
-from unosim.reading.numbers import whole_number
-from unosim.request.options import MAX_GAMES, Count
 from unosim.run.job import Job, features_of
 from unosim.run.tally import Tally
 from unosim.stats.figures import DRAMA_METRICS, Figure, Slot
@@ -60,6 +58,12 @@ def read_metric(option: str, typed: str, on_offer: Sequence[Figure | MetricChoic
     return MetricChoice(metric, alike[0])
 
 
+def each_covered(choices: Iterable[MetricChoice], on_offer: Sequence[Figure | MetricChoice]) -> list[MetricChoice]:
+    """Return the figures that are chosen, each with its group."""
+    found = (figure for choice in choices for figure in on_offer if choice.covers(figure))
+    return list(dict.fromkeys(MetricChoice(figure.metric, figure.group) for figure in found))
+
+
 def check_metrics(option: str, named: Iterable[str], metrics: Iterable[str]) -> None:
     known = list(dict.fromkeys(metrics))
     for metric in named:
@@ -83,15 +87,8 @@ class SweepView(NamedTuple):
     best: int | None = None
 
 
-def metrics_named(metric: str | Iterable[str] | None) -> list[str]:
-    lists = () if metric is None else one_or_many(metric)
-    names = [name.strip() for typed in lists for name in COMMA.split(str(typed)) if name.strip()]
-    if metric is not None and not names:
-        raise InputError("`metric` names no metric. Write it like `minutes_p90` or `turns,win_rate_by_player:mia`.")
+def metrics_named(*lists: object) -> list[str]:
+    texts = (str(text) for listed in lists for text in one_or_many(listed))
+    if not (names := [name.strip() for text in texts for name in COMMA.split(text) if name.strip()]):
+        raise InputError("`metric` names no metric. Write it like `minutes_p90` or `turns,win_rate:1`.")
     return names
-
-
-def read_view(names: Sequence[str], best: Count | None, jobs: Sequence[Job], slot: Slot | None) -> SweepView:
-    on_offer = figures_on_offer(jobs, slot) if names else []
-    chosen = dict.fromkeys(read_metric("metric", name, on_offer) for name in names)
-    return SweepView(tuple(chosen), None if best is None else whole_number("best", best, 1, MAX_GAMES))

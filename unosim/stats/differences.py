@@ -1,8 +1,8 @@
 """Differences between jobs that played the same seeds, and differences of such differences."""
 
 import math
-from collections.abc import Collection, Hashable, Sequence
-from typing import NamedTuple, TypeAlias
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 import scipy  # its `sparse` loads on first use, which spares a plain run the wait
@@ -26,6 +26,7 @@ PLAY_COLUMNS = np.r_[
 """These tell how the games went. The pace and the cards' points can change the others and leave the games alone."""
 SIGNS = {2: (-1, 1), 4: (1, -1, -1, 1)}
 
+Label = TypeVar("Label")
 Arm: TypeAlias = tuple[Job, Tally]
 Block: TypeAlias = tuple[int, ...]
 """A block lists arms by number: (without, with) for a change, and (neither, first, second, both) for an interaction."""
@@ -66,6 +67,28 @@ class Difference(NamedTuple):
         return self.difference / abs(self.baseline) if self.baseline else math.nan
 
 
+def contrast(
+    tallies: Mapping[Job, Tally],
+    contrasts: Mapping[Label, Iterable[Sequence[str]]],
+    slot: Slot | None,
+    metrics: Sequence[str] | None = None,
+    source: FigureSource = figures,
+) -> dict[Label, dict[int, list[Difference]]]:
+    """Work out each contrast at each player count. A block names rule sets, and counts where all were seated."""
+    found: dict[Label, dict[int, list[Difference]]] = {key: {} for key in contrasts}
+    for players in sorted({job.players for job in tallies}):
+        arms = [(job, tally) for job, tally in tallies.items() if job.players == players]
+        numbers = {job.rule_set.name: number for number, (job, _) in enumerate(arms)}
+        seated = {
+            key: [tuple(numbers[name] for name in block) for block in blocks if all(name in numbers for name in block)]
+            for key, blocks in contrasts.items()
+        }
+        seated = {key: blocks for key, blocks in seated.items() if blocks}
+        for key, values in zip(seated, differences(arms, list(seated.values()), slot, metrics, source), strict=True):
+            found[key][players] = values
+    return {key: by_players for key, by_players in found.items() if by_players}
+
+
 def differences(
     arms: Sequence[Arm],
     contrasts: Sequence[Contrast],
@@ -74,19 +97,18 @@ def differences(
     source: FigureSource = figures,
 ) -> list[list[Difference]]:
     """Return for each contrast the difference in each figure (of `metrics`) that all of its arms have."""
-    found: list[list[Difference]] = [[] for _ in contrasts]
     if not contrasts:
-        return found
+        return []
     panels: dict[Hashable, dict[int, Figure]] = {}
     features = features_of(job for job, _ in arms)
     for number, (job, tally) in enumerate(arms):
         for figure in source(job, tally, slot, metrics, features):
             # The step tells a team's share from that of the player with the same number.
             panels.setdefault((figure.metric, figure.group, figure.step), {})[number] = figure
-    design = _Design(arms, contrasts)
+    design, found = _Design(arms, contrasts), [list[Difference]() for _ in contrasts]
     for panel in panels.values():
-        for rows, difference in zip(found, design.differences(panel), strict=True):
-            rows += [difference] if difference else []
+        for at, difference in design.differences(panel):
+            found[at].append(difference)
     return found
 
 
@@ -111,7 +133,8 @@ class _Design:
         """Return for each contrast the least of its arms' values."""
         return np.minimum.reduceat(values[self.members.indices], self.members.indptr[:-1])
 
-    def differences(self, panel: dict[int, Figure]) -> list[Difference | None]:
+    def differences(self, panel: dict[int, Figure]) -> Iterator[tuple[int, Difference]]:
+        """Yield one figure's difference for each contrast, by its number, of which all arms have that figure."""
         first = next(iter(panel.values()))
         numbers = range(len(self.tallies))
         by_arm = [panel.get(number, first) for number in numbers]
@@ -134,14 +157,10 @@ class _Design:
             spread[1:3] = np.clip(spread[1:3], -farthest, farthest)
         columns = np.vstack([baseline, estimate, difference, spread]).T.tolist()
         shared = self.least(np.array([number in panel for number in numbers]))
-        return [
-            Difference._make(
-                (first.metric, first.group, first.kind, first.step, *values, int(n), int(played), self.practised)
-            )
-            if in_all
-            else None
-            for values, n, played, in_all in zip(columns, self.least(counts), self.played, shared, strict=True)
-        ]
+        naming = first.metric, first.group, first.kind, first.step
+        for at, (values, n, played) in enumerate(zip(columns, self.least(counts), self.played, strict=True)):
+            if shared[at]:
+                yield at, Difference._make((*naming, *values, int(n), int(played), self.practised))
 
     def _cancelled(self, by_arm: Sequence[Figure]) -> "scipy.sparse.csr_array":
         """Return the blocks' signs. Arms with the same games and the same figure count as one, and cancel exactly."""

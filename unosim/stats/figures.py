@@ -20,6 +20,7 @@ from unosim.stats.intervals import Estimate, Floats, jackknife, ratios_leaving_o
 from unosim.stats.metrics import COUNTED_METRICS, METRICS_BY_NAME, Metric
 
 ALL = "all"
+FIGURE_COLUMNS = ("metric", "group", *Estimate._fields)
 BY_CAUSE = "penalty_cards_by_cause"
 QUANTILES = {"p50": Fraction(1, 2), "p90": Fraction(9, 10), "p99": Fraction(99, 100)}
 DRAMA_METRICS = tuple(name for name, metric in COUNTED_METRICS.items() if metric.needs == Feature.DRAMA)

@@ -1,15 +1,17 @@
 """Verdicts: whether a difference is real, too small to matter or in doubt, and whether a figure is within a limit."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum, auto
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from scipy import special
 
-from unosim.stats.differences import Difference
-from unosim.stats.figures import FigureKind
+from unosim.run.job import Job
+from unosim.run.tally import Tally
+from unosim.stats.differences import Difference, Label, contrast
+from unosim.stats.figures import FigureKind, Slot
 from unosim.stats.intervals import TAIL, Estimate, Floats, Z, z_value
 
 LEVEL = 2 * TAIL
@@ -19,6 +21,7 @@ Z_POWER = float(special.ndtri(0.8))
 MAX_IMBALANCE = 0.05
 MIN_WITHIN_SLOT = 0.9
 MIN_WON = 0.99
+MAX_JUDGED_APART = 10  # rule sets or changes; more are too many to be read one by one
 
 
 class Verdict(StrEnum):
@@ -66,6 +69,9 @@ class Finding(NamedTuple):
         return value.played * (value.se * min(to_be_real, to_be_same)) ** 2
 
 
+ByPlayers: TypeAlias = dict[int, list[Finding]]
+
+
 def judge(family: Sequence[Difference], margin: float, among: int = 1) -> list[Finding]:
     """Give verdicts of which any false `higher` or `lower` has a chance of 5% at most, in `among` such families."""
     p = np.array([value.p for value in family])
@@ -107,10 +113,48 @@ def holm(p: Floats) -> Floats:
     return adjusted
 
 
+def judge_changes(
+    changes: Mapping[Label, Mapping[int, Sequence[Difference]]], margin: float, among: int = 1, together: bool = False
+) -> dict[Label, ByPlayers]:
+    """Give verdicts that allow for every row of a change, at every player count.
+
+    A few changes are judged each by itself, so that its verdicts do not depend on its company, and many `together`.
+    """
+    judged = {}
+    for family in [list(changes)] if together or len(changes) > MAX_JUDGED_APART else [[key] for key in changes]:
+        rows = [value for key in family for values in changes[key].values() for value in values]
+        findings = iter(judge(rows, margin, among))
+        for key in family:
+            judged[key] = {players: [next(findings) for _ in values] for players, values in changes[key].items()}
+    return judged
+
+
+def compare_tallies(
+    tallies: Mapping[Job, Tally],
+    baseline: str,
+    others: Iterable[str],
+    slot: Slot | None,
+    margin: float,
+    among: int = 1,
+    metrics: Sequence[str] | None = None,
+) -> dict[str, ByPlayers]:
+    """Return the findings by the name of the rule set that is compared."""
+    contrasts = {name: [(baseline, name)] for name in others}
+    return judge_changes(contrast(tallies, contrasts, slot, metrics), margin, among)
+
+
+def with_same_games(by_players: ByPlayers) -> ByPlayers:
+    """Return the findings at the player counts where games were won, and no figure moved at all."""
+    unchanged = {}
+    for players, findings in by_players.items():
+        values = [finding.value for finding in findings if finding.value.exists]
+        if any(value.metric == "turns" for value in values) and not any(value.difference for value in values):
+            unchanged[players] = findings
+    return unchanged
+
+
 class Answer(StrEnum):
-    YES = "yes"
-    NO = "no"
-    UNCLEAR = "unclear"
+    YES, NO, UNCLEAR = auto(), auto(), auto()
 
 
 def is_under(value: Estimate, limit: float) -> Answer:

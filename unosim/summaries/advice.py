@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,7 @@ from unosim.run.tally import Integers, Tally
 from unosim.stats.differences import MIN_BATCHES
 from unosim.stats.figures import mean_of
 from unosim.stats.intervals import TAIL, Estimate, jackknife, ratios_leaving_out, share
-from unosim.summaries.record import Row, RunRecord, once_per_record
+from unosim.summaries.record import Row, RunRecord
 
 POINTS_LEFT = "points_left_by_player"
 METRICS = ("win_rate", "win_rate_gap", "points_left")
@@ -41,7 +42,7 @@ class WeighedMove(NamedTuple):
         return self.win_rate_gap.high == 0
 
 
-@once_per_record
+@lru_cache(maxsize=1)  # the rows and several sentences ask for it
 def weighed_moves(record: RunRecord) -> list[WeighedMove]:
     """List the moves, the best first."""
     played = [(job, job.start, tally) for job, tally in record.tallies.items() if job.start]

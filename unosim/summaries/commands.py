@@ -13,16 +13,21 @@ from unosim.request.plan import Plan
 from unosim.run.job import Job
 from unosim.run.tally import Tally
 from unosim.stats.intervals import Estimate
+from unosim.stats.verdicts import compare_tallies
 from unosim.stats.worth import WORTH, WORTH_PRACTISED, hands_can_differ
-from unosim.summaries import advice, contrasts, standings, sweeps, tournaments
+from unosim.summaries import advice, standings, sweeps, tournaments
 from unosim.summaries.practised import MAX_PRACTISED_GAMES, is_added
-from unosim.summaries.record import Row, RunRecord, Tallies, plan_figures, run_rows, worth_figures, worth_rows
+from unosim.summaries.record import Row, RunRecord, Tallies, finding_rows, plan_figures
+from unosim.summaries.practised import practised_tables
+from unosim.stats.worth import card_figures
+from unosim.stats.figures import DRAMA_METRICS, Figure, figures
 
 Group: TypeAlias = tuple[Job, ...]
 """A group's jobs stop together."""
 Intervals: TypeAlias = Iterator[tuple[Job, str, Estimate]]
 """Each is of a job and a metric. A precision in percent is taken of its `estimate`."""
 
+ON_REQUEST = ("within_slot_rate", *DRAMA_METRICS)
 FIRST_LOOK = 16_384
 MAX_USEFUL_GAMES = 2_000_000  # with `learned`, after which only the luck of practice is left in an interval
 
@@ -130,7 +135,7 @@ class PairedStopRule(StopRule):
 
     def intervals(self, group: Group, tallies: Tallies, only: Sequence[str] | None) -> Intervals:
         details, arms = self.plan.comparison, {job: tallies[job] for job in group}
-        found = contrasts.compare_tallies(arms, details.baseline, details.others, self.plan.slot, 0.0, metrics=only)
+        found = compare_tallies(arms, details.baseline, details.others, self.plan.slot, 0.0, metrics=only)
         for job in (job for job in group if job.rule_set.name in found):
             for row in (finding.value for finding in found[job.rule_set.name][job.players]):
                 # No interval is ever a percentage of 0 wide, so the other rule set's figure then stands in.
@@ -145,10 +150,36 @@ def is_complete(record: RunRecord) -> bool:
     return stop_rule_of(record.plan).is_complete(record.tallies)
 
 
+def run_rows(record: RunRecord) -> Iterator[Row]:
+    for job in record.tallies:
+        columns = job.columns
+        yield from (columns | figure.row() for figure in record.figures(job))
+
+
+def worth_figures(plan: Plan, job: Job, tally: Tally) -> list[Figure]:
+    """A table of `learned` that was added to the plan gives only the worth, as `worth_practised`."""
+    of_cards = card_figures(job, tally)
+    if is_added(job, plan.jobs):
+        return [figure._replace(metric=WORTH_PRACTISED) for figure in of_cards if figure.metric == WORTH]
+    return [*of_cards, *figures(job, tally, plan.slot, ON_REQUEST)]
+
+
+def worth_rows(record: RunRecord) -> Iterator[Row]:
+    for job, table in practised_tables(record.tallies).items():
+        for played in filter(None, (job, table)):
+            for figure in worth_figures(record.plan, played, record.tallies[played]):
+                yield job.columns | figure.row()
+
+
+def comparison_rows(record: RunRecord) -> Iterator[Row]:
+    for name, by_players in record.findings.items():
+        yield from finding_rows(name, record.plan.jobs[0].lineup.label, by_players)
+
+
 ROWS: dict[str, Callable[[RunRecord], Iterator[Row]]] = {
     "run": run_rows,
     "match": run_rows,
-    "compare": contrasts.comparison_rows,
+    "compare": comparison_rows,
     "sweep": sweeps.sweep_rows,
     "worth": worth_rows,
     "balance": standings.balance_rows,

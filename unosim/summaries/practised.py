@@ -84,6 +84,11 @@ class Split(NamedTuple):
     """This is the share of turns on which the card is laid where the aspect is `at_most` so much."""
     above: Estimate
 
+    def explained(self) -> float:
+        """Return how much of the variance of laying the card this accounts for."""
+        up_to, above = self.up_to, self.above
+        return (up_to.estimate - above.estimate) ** 2 * up_to.n * above.n / (up_to.n + above.n)
+
 
 class Habit(NamedTuple):
     cards: tuple[Card, ...]
@@ -103,13 +108,12 @@ def watch_habits(job: Job) -> list[Habit]:
         if not found.is_plain or (rules.play_seven_zero and found.number in (0, 7)):
             by_class.setdefault(of_class, {})[found] = None
     by_class[PASSING] = {}
-    habits = (_habit(tuple(cards), offered[:, at], laid[:, at]) for at, cards in by_class.items())
-    return [habit for habit in habits if habit.rate.n]
-
-
-def _habit(cards: tuple[Card, ...], offered: Integers, laid: Integers) -> Habit:
-    best = max(_splits(offered, laid), key=_explained, default=None)
-    return Habit(cards, share(int(laid[ON_A_TURN]), int(offered[ON_A_TURN])), best)
+    habits = []
+    for at, cards in by_class.items():
+        if turns := int(offered[ON_A_TURN, at]):
+            best = max(_splits(offered[:, at], laid[:, at]), key=Split.explained, default=None)
+            habits.append(Habit(tuple(cards), share(int(laid[ON_A_TURN, at]), turns), best))
+    return habits
 
 
 def _splits(offered: Integers, laid: Integers) -> Iterator[Split]:
@@ -119,9 +123,3 @@ def _splits(offered: Integers, laid: Integers) -> Iterator[Split]:
             up_to, above = (share(int(laid[rows].sum()), int(offered[rows].sum())) for rows in parts)
             if min(up_to.n, above.n) >= MIN_TURNS and abs(up_to.estimate - above.estimate) >= MIN_DIFFERENCE:
                 yield Split(aspect, at_most, up_to, above)
-
-
-def _explained(split: Split) -> float:
-    """Return how much of the variance of laying the card the split accounts for."""
-    up_to, above = split.up_to, split.above
-    return (up_to.estimate - above.estimate) ** 2 * up_to.n * above.n / (up_to.n + above.n)

@@ -4,8 +4,7 @@ import functools
 import math
 from collections.abc import Callable, Container, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
-from weakref import WeakKeyDictionary
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from unosim.engine.tallies.counts import COLUMNS
 from unosim.engine.tallies.sheet import BINS
@@ -16,6 +15,7 @@ from unosim.request.plan import Plan
 from unosim.run.job import Job
 from unosim.run.tally import NONE, Tally
 from unosim.stats.figures import DRAMA_METRICS, Figure, figures, metric_columns
+from unosim.stats.verdicts import ByPlayers, compare_tallies
 from unosim.stats.worth import WORTH, WORTH_PRACTISED, card_figures, figures_with_cards
 from unosim.summaries.practised import is_added, practised_tables
 
@@ -25,10 +25,8 @@ if TYPE_CHECKING:
 Row: TypeAlias = dict[str, Any]
 Tallies: TypeAlias = Mapping[Job, Tally]
 GamesReader: TypeAlias = Callable[[], "pd.DataFrame"]
-Analysis = TypeVar("Analysis")
 
 MAX_REMEMBERED = 10_000  # jobs whose figures stay in memory
-ON_REQUEST = ("within_slot_rate", *DRAMA_METRICS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +46,12 @@ class RunRecord:
     def played(self) -> int:
         """So many games or matches were played, over all jobs."""
         return sum(tally.played for tally in self.tallies.values())
+
+    @functools.cached_property
+    def findings(self) -> dict[str, ByPlayers]:
+        """A comparison has these, by the name of the rule set that is compared."""
+        details = self.plan.comparison
+        return compare_tallies(self.tallies, details.baseline, details.others, self.plan.slot, details.margin)
 
     def figures(self, job: Job) -> list[Figure]:
         """Return a job's figures without their batches, which only differences need."""
@@ -82,45 +86,28 @@ class RunRecord:
                 yield {**job.columns, "value": shown, "count": count, "share": count / won}
 
 
-def once_per_record(analyse: Callable[[RunRecord], Analysis]) -> Callable[[RunRecord], Analysis]:
-    """Keep an answer for as long as its record lives, because a folder's summary and the output both ask for it."""
-    answers = WeakKeyDictionary[RunRecord, Analysis]()
-
-    @functools.wraps(analyse)
-    def remembering(record: RunRecord) -> Analysis:
-        if record not in answers:
-            answers[record] = analyse(record)
-        return answers[record]
-
-    return remembering
-
-
 def plan_figures(plan: Plan, job: Job, tally: Tally, only: Container[str] | None = None) -> list[Figure]:
     """A report counts cards too, but has them in no row."""
     source = figures_with_cards if plan.command in ("sweep", "balance") else figures
     return source(job, tally, plan.slot, only, plan.features)
 
 
-def run_rows(record: RunRecord) -> Iterator[Row]:
-    for job in record.tallies:
-        columns = job.columns
-        yield from (columns | figure.row() for figure in record.figures(job))
+
 
 
 def _in_units(value: int, unit: int) -> float:
     return value if unit == 1 else value / unit
 
 
-def worth_figures(plan: Plan, job: Job, tally: Tally) -> list[Figure]:
-    """A table of `learned` that was added to the plan gives only the worth, as `worth_practised`."""
-    of_cards = card_figures(job, tally)
-    if is_added(job, plan.jobs):
-        return [figure._replace(metric=WORTH_PRACTISED) for figure in of_cards if figure.metric == WORTH]
-    return [*of_cards, *figures(job, tally, plan.slot, ON_REQUEST)]
 
 
-def worth_rows(record: RunRecord) -> Iterator[Row]:
-    for job, table in practised_tables(record.tallies).items():
-        for played in filter(None, (job, table)):
-            for figure in worth_figures(record.plan, played, record.tallies[played]):
-                yield job.columns | figure.row()
+
+
+
+
+
+
+
+def finding_rows(rules: str, lineup: str, by_players: ByPlayers) -> Iterator[Row]:
+    for players, findings in by_players.items():
+        yield from ({"rules": rules, "players": players, "lineup": lineup, **finding.row()} for finding in findings)

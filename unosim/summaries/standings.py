@@ -1,6 +1,5 @@
-"""How the candidates of `balance` stand against its goals, and which of them wins."""
+"""How the candidates of `balance` stand against its goals."""
 
-import itertools
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -20,13 +19,10 @@ from unosim.stats.verdicts import Answer
 from unosim.stats.worth import figures_with_cards
 from unosim.summaries.record import Row, RunRecord
 
-AS_EVEN = 0.01  # a handicap this close to the best is as good, and may move fewer cards
-
 # How a figure is read: at its estimate, or so many times its interval's reach towards the worse or the better end.
 AS_MEASURED = 0.0
 AT_WORST, AT_BEST = 1.5, -1.5  # about three standard errors
 WORSE_END, BETTER_END = 1.0, -1.0
-WARILY, HOPEFULLY = 0.5, -0.5
 
 BEST_FIRST = (Answer.YES, Answer.UNCLEAR, Answer.NO)
 
@@ -173,44 +169,6 @@ class Goals:
             without_winner = share(tally.played - tally.total("won"), tally.played)
             readings.append(Reading(HAS_A_WINNER, job.players, ALL, without_winner))
         return Standing(candidate, tallies[0].played, tuple(readings))
-
-
-def ranked(standings: Sequence[Standing]) -> list[Standing]:
-    """Rank by `meets`, and then the simplest first. Luck in evenness gets nobody past a plainer rival."""
-    waiting, order = [], []
-    for answer, lacks_winners in itertools.product(BEST_FIRST, (False, True)):
-        alike = [rival for rival in standings if (rival.meets, rival.lacks_winners()) == (answer, lacks_winners)]
-        waiting += simplest_first(alike, AS_MEASURED if answer == Answer.NO else BETTER_END)
-    while waiting:
-        leader = waiting[0]
-        unbeaten = (
-            rival
-            for rival in waiting
-            if rival.rank_by_targets <= leader.rank_by_targets and not leader.is_shown_more_even(rival)
-        )
-        order.append(min(unbeaten, key=lambda rival: (rival.candidate.cost, rival.candidate.cards_moved)))
-        waiting.remove(order[-1])
-    return order
-
-
-def simplest_first(
-    standings: Sequence[Standing], doubt: float = AS_MEASURED, doubt_of_evenness: float = AS_MEASURED
-) -> list[Standing]:
-    """Sort by the miss, and then the cost. Of the handicaps that are as even as the best, the smallest leads."""
-    even_enough = max(EVEN_ENOUGH, AS_EVEN + min((standing.unevenness() for standing in standings), default=0))
-    even_enough = even_enough if even_enough < math.inf else EVEN_ENOUGH
-    levels = {standing: (standing.miss(doubt, even_enough), standing.candidate.cost) for standing in standings}
-    best: dict[tuple[float, Cost], float] = {}
-    for standing, level in levels.items():
-        best[level] = min(best.get(level, math.inf), standing.unevenness())
-
-    def place(standing: Standing) -> tuple[object, ...]:
-        # With few games the most even is so by luck, and a point is less than the games can tell.
-        beyond = min(standing.unevenness(doubt_of_evenness) - AS_EVEN, standing.unevenness(BETTER_END))
-        is_as_even = beyond <= best[levels[standing]]
-        return levels[standing], standing.candidate.cards_moved if is_as_even else math.inf, standing.unevenness()
-
-    return sorted(standings, key=place)
 
 
 @dataclass(frozen=True)

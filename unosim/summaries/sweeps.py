@@ -1,18 +1,20 @@
 """What a sweep's record gives: each combination's figures, and each change's effect."""
 
+import itertools
 import math
 import statistics
 from collections.abc import Iterator
-from functools import cache, partial
+from functools import cache
 
-from unosim.request.grid import Combination, Grid, SweepEffect
-from unosim.request.metrics import MetricChoice, SweepView, figures_on_offer
+from unosim.request.grid import CONTEXTS, Combination, Grid, SweepEffect
+from unosim.request.metrics import MetricChoice, SweepView, each_covered, figures_on_offer
 from unosim.rules.values import Value
 from unosim.run.job import Job
+from unosim.stats.differences import contrast
 from unosim.stats.figures import FigureSource, metric_of, player_wins
+from unosim.stats.verdicts import ByPlayers, judge_changes
 from unosim.stats.worth import figures_with_cards
-from unosim.summaries.contrasts import ByPlayers, contrast, finding_rows, judge_changes, judge_together
-from unosim.summaries.record import Row, RunRecord
+from unosim.summaries.record import Row, RunRecord, finding_rows
 
 EFFECT_COLUMNS = (
     *("rules", "players", "lineup", "metric", "group", "baseline", "estimate", "difference"),
@@ -42,9 +44,7 @@ def chosen_figures(record: RunRecord, view: SweepView) -> list[MetricChoice]:
         *(MetricChoice(player_wins(job), name) for name in named),
         *map(MetricChoice, added),
     )
-    on_offer = figures_on_offer(plan.jobs, plan.slot)
-    found = (figure for choice in asked for figure in on_offer if choice.covers(figure))
-    return list(dict.fromkeys(MetricChoice(figure.metric, figure.group) for figure in found))
+    return each_covered(asked, figures_on_offer(plan.jobs, plan.slot))
 
 
 def best_first(record: RunRecord, choice: MetricChoice) -> list[str]:
@@ -65,37 +65,31 @@ def best_first(record: RunRecord, choice: MetricChoice) -> list[str]:
 
 def factor_columns(record: RunRecord) -> dict[str, dict[str, Value | None]]:
     """Return each key's and toggle's value by the rule set's name. A yardstick has the base's value for some."""
-    grid, base = record.plan.sweep.grid, record.plan.sweep.base
-    played = {job.rule_set.name: job.rule_set.rules for job in record.plan.jobs}
-    combinations = {grid.expression(base, yardstick): yardstick for yardstick in grid.yardsticks()}
-    combinations |= record.plan.sweep.combinations
-    columns: dict[str, dict[str, Value | None]] = {factor.name: {} for factor in grid.factors}
+    sweep, played = record.plan.sweep, {job.rule_set.name: job.rule_set.rules for job in record.plan.jobs}
+    combinations = {sweep.name_of(yardstick): yardstick for yardstick in sweep.grid.yardsticks()} | sweep.combinations
+    columns: dict[str, dict[str, Value | None]] = {factor.name: {} for factor in sweep.grid.factors}
     for name, rules in played.items():
-        for factor, value in zip(grid.factors, combinations[name], strict=True):
-            columns[factor.name][name] = rules.value(factor.name) if value is None else value
+        for key, value in zip(columns, combinations[name], strict=True):
+            columns[key][name] = rules.value(key) if value is None else value
     return columns
 
 
 def effect_findings(record: RunRecord, source: FigureSource = figures_with_cards) -> dict[SweepEffect, ByPlayers]:
     """Judge every effect. The changes of a context are judged as in `compare`, and all its pairs together."""
-    grid, details = record.plan.sweep.grid, record.plan.sweep
-    name_of = cache(partial(grid.expression, details.base))
-    contrasts = {effect: [tuple(map(name_of, block)) for block in blocks] for effect, blocks in grid.effects()}
+    sweep, name_of = record.plan.sweep, cache(record.plan.sweep.name_of)
+    contrasts = {effect: [tuple(map(name_of, block)) for block in blocks] for effect, blocks in sweep.grid.effects()}
     found = contrast(record.tallies, contrasts, record.plan.slot, source=source)
-    families: dict[tuple[str, int], list[SweepEffect]] = {}
-    for effect in found:
-        families.setdefault((effect.context, len(effect.changes)), []).append(effect)
     judged: dict[SweepEffect, ByPlayers] = {}
-    for (_, changes), family in families.items():
-        judge = judge_changes if changes == 1 else judge_together
-        judged |= judge({effect: found[effect] for effect in family}, details.margin)
+    for context, size in itertools.product(CONTEXTS, (1, 2)):
+        family = {effect: found[effect] for effect in found if (effect.context, len(effect.changes)) == (context, size)}
+        judged |= judge_changes(family, sweep.margin, together=size == 2)
     return {effect: judged[effect] for effect in found}
 
 
 def effect_rows(record: RunRecord) -> Iterator[Row]:
     base, lineup = record.plan.sweep.base, record.plan.jobs[0].lineup.label
     for effect, by_players in effect_findings(record).items():
-        which = {"change": effect.change, "context": effect.context}
+        which = {"change": "*".join(effect.changes), "context": effect.context}
         yield from (row | which for row in finding_rows(base, lineup, by_players))
 
 

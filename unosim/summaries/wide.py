@@ -2,13 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 
-from unosim.errors import InputError
-from unosim.reading import COMMA, one_or_many
-from unosim.request.metrics import MetricChoice, read_metric
-from unosim.stats.figures import ALL, DRAMA_METRICS
-from unosim.stats.intervals import Estimate
-from unosim.summaries.commands import summary_rows
-from unosim.summaries.record import Row, RunRecord, run_rows
+from unosim.request.metrics import MetricChoice, each_covered, metrics_named, read_metric
+from unosim.stats.figures import ALL, DRAMA_METRICS, FIGURE_COLUMNS
+from unosim.summaries.commands import run_rows, summary_rows
+from unosim.summaries.record import Row, RunRecord
 from unosim.summaries.sweeps import chosen_figures
 
 RANKED_BY = {
@@ -34,19 +31,10 @@ def figure_of(row: Row) -> MetricChoice:
     return MetricChoice(row["metric"], row.get("group", ALL))
 
 
-def naming(row: Row) -> Row:
-    """Return the columns that say whose figure this is."""
-    return {name: value for name, value in row.items() if name not in ("metric", "group", *Estimate._fields)}
-
-
 def read_figures(typed: Iterable[object], rows: Sequence[Row]) -> list[MetricChoice]:
     """Return each figure that is named. A metric without a group stands for all of its groups."""
-    names = [name for item in typed for listed in one_or_many(item) for name in COMMA.split(str(listed))]
     on_offer = list(dict.fromkeys(map(figure_of, rows)))
-    choices = [read_metric("metric", name, on_offer) for name in names if name.strip()]
-    if not choices:
-        raise InputError("`metric` names no metric. Write it like `turns` or `win_rate:1`.")
-    return list(dict.fromkeys(figure for choice in choices for figure in on_offer if choice.covers(figure)))
+    return each_covered([read_metric("metric", name, on_offer) for name in metrics_named(*typed)], on_offer)
 
 
 def usual_figures(record: RunRecord, rows: Sequence[Row]) -> list[MetricChoice]:
@@ -69,7 +57,7 @@ def wide_rows(record: RunRecord, metrics: Sequence[object], intervals: bool) -> 
     grouped = {row["metric"] for row in rows if row.get("group", ALL) != ALL}
     headers = {figure: str(figure) if figure.metric in grouped else figure.metric for figure in figures}
     own = {"": "estimate", "_low": "low", "_high": "high"} if intervals else {"": "estimate"}
-    sources, keys = [(rows, own)], list(naming(rows[0]))
+    sources, keys = [(rows, own)], [key for key in rows[0] if key not in FIGURE_COLUMNS]
     if record.plan.command == "compare":
         changes = {f"_change{ending}": f"difference{ending}" for ending in own}
         sources.append((list(summary_rows(record)), changes))

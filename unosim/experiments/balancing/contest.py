@@ -3,31 +3,22 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import chain, zip_longest
+from itertools import chain, product, zip_longest
 
 from unosim.experiments.playing import Arena, doubling
 from unosim.request.goals import EVEN_ENOUGH
 from unosim.run.job import Job
 from unosim.run.tally import Tally
-from unosim.summaries.standings import (
-    AS_EVEN,
-    AT_BEST,
-    AT_WORST,
-    HOPEFULLY,
-    WARILY,
-    Candidate,
-    Cost,
-    Goals,
-    Standing,
-    ranked,
-    simplest_first,
-)
+from unosim.stats.verdicts import Answer
+from unosim.summaries.standings import AS_MEASURED, AT_BEST, AT_WORST, BETTER_END, Candidate, Cost, Goals, Standing
 
 FIRST_ROUND = 1_000  # at least, where the last round leaves room: fewer take no less time
 MIN_ROUNDS = 4
 MAX_PLACES = 128
 MIN_PLACES = 6
 AT_ONCE = 64
+AS_EVEN = 0.01  # a handicap this close to the best is as good, and may move fewer cards
+WARILY, HOPEFULLY = 0.5, -0.5  # doubts, halfway to each end of an interval
 
 
 class Contest:
@@ -131,3 +122,41 @@ class Contest:
         self.arena.expected, self.arena.final = self.arena.played + games * len(ranges), 0
         tallies = self.arena.play(ranges)
         return ranked([self.goals.judge(rival, [tallies[job] for job in rival.jobs]) for rival in fresh]), tallies
+
+
+def ranked(standings: Sequence[Standing]) -> list[Standing]:
+    """Rank by `meets`, and then the simplest first. Luck in evenness gets nobody past a plainer rival."""
+    waiting, order = [], []
+    for answer, lacks_winners in product((Answer.YES, Answer.UNCLEAR, Answer.NO), (False, True)):
+        alike = [rival for rival in standings if (rival.meets, rival.lacks_winners()) == (answer, lacks_winners)]
+        waiting += simplest_first(alike, AS_MEASURED if answer == Answer.NO else BETTER_END)
+    while waiting:
+        leader = waiting[0]
+        unbeaten = (
+            rival
+            for rival in waiting
+            if rival.rank_by_targets <= leader.rank_by_targets and not leader.is_shown_more_even(rival)
+        )
+        order.append(min(unbeaten, key=lambda rival: (rival.candidate.cost, rival.candidate.cards_moved)))
+        waiting.remove(order[-1])
+    return order
+
+
+def simplest_first(
+    standings: Sequence[Standing], doubt: float = AS_MEASURED, doubt_of_evenness: float = AS_MEASURED
+) -> list[Standing]:
+    """Sort by the miss, and then the cost. Of the handicaps that are as even as the best, the smallest leads."""
+    even_enough = max(EVEN_ENOUGH, AS_EVEN + min((standing.unevenness() for standing in standings), default=0))
+    even_enough = even_enough if even_enough < math.inf else EVEN_ENOUGH
+    levels = {standing: (standing.miss(doubt, even_enough), standing.candidate.cost) for standing in standings}
+    best: dict[tuple[float, Cost], float] = {}
+    for standing, level in levels.items():
+        best[level] = min(best.get(level, math.inf), standing.unevenness())
+
+    def place(standing: Standing) -> tuple[object, ...]:
+        # With few games the most even is so by luck, and a point is less than the games can tell.
+        beyond = min(standing.unevenness(doubt_of_evenness) - AS_EVEN, standing.unevenness(BETTER_END))
+        is_as_even = beyond <= best[levels[standing]]
+        return levels[standing], standing.candidate.cards_moved if is_as_even else math.inf, standing.unevenness()
+
+    return sorted(standings, key=place)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from unosim.experiments.balancing.contest import Contest
+from unosim.experiments.balancing.contest import AS_EVEN, Contest
 from unosim.experiments.balancing.space import Space, largest_hand
 from unosim.request.goals import EVEN, Goal
 from unosim.request.grid import Combination
@@ -13,7 +13,7 @@ from unosim.rules.keys import Rules
 from unosim.run.job import Job
 from unosim.run.tally import Integers
 from unosim.stats.intervals import Floats
-from unosim.summaries.standings import AS_EVEN, Standing
+from unosim.summaries.standings import Standing
 
 MAX_KNOTS = 24
 BEND = 0.6  # how much a curve's slope is expected to drift, against the logarithm of the hand
