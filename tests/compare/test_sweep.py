@@ -7,7 +7,7 @@ import unosim
 from unosim.results.base import record_of
 from unosim.results.runs import Sweep
 from unosim.run.tally import Tally
-from unosim.summaries import runs
+from unosim.summaries import record
 from unosim.summaries.record import RunRecord
 
 SMALL = {"players": 4, "games": 1000}
@@ -174,8 +174,8 @@ def test_a_space_in_a_list_does_not_turn_a_toggle_into_the_base(unosim_cli):
 
 
 def test_figures_are_worked_out_once_for_a_folder_and_the_output(tmp_path, monkeypatch):
-    asked, figures = [], runs.plan_figures
-    monkeypatch.setattr(runs, "plan_figures", lambda plan, job, tally: asked.append(job) or figures(plan, job, tally))
+    asked, figures = [], record.plan_figures
+    monkeypatch.setattr(record, "plan_figures", lambda plan, job, tally: asked.append(job) or figures(plan, job, tally))
     results = unosim.sweep("official", toggle="stacking", players=4, games=200, out=tmp_path)
     summary = results.summary()
     assert len(asked) == 2

@@ -12,15 +12,13 @@ from unosim.request.metrics import check_metrics
 from unosim.request.plan import Plan
 from unosim.run.job import Job
 from unosim.run.tally import Tally
+from unosim.stats.figures import DRAMA_METRICS, Figure, figures
 from unosim.stats.intervals import Estimate
 from unosim.stats.verdicts import compare_tallies
-from unosim.stats.worth import WORTH, WORTH_PRACTISED, hands_can_differ
+from unosim.stats.worth import WORTH, WORTH_PRACTISED, card_figures, hands_can_differ
 from unosim.summaries import advice, standings, sweeps, tournaments
-from unosim.summaries.practised import MAX_PRACTISED_GAMES, is_added
+from unosim.summaries.practised import MAX_PRACTISED_GAMES, is_added, practised_tables
 from unosim.summaries.record import Row, RunRecord, Tallies, finding_rows, plan_figures
-from unosim.summaries.practised import practised_tables
-from unosim.stats.worth import card_figures
-from unosim.stats.figures import DRAMA_METRICS, Figure, figures
 
 Group: TypeAlias = tuple[Job, ...]
 """A group's jobs stop together."""

@@ -14,10 +14,9 @@ from unosim.request.metrics import SweepView, metric_hint
 from unosim.request.plan import Plan
 from unosim.run.job import Job
 from unosim.run.tally import NONE, Tally
-from unosim.stats.figures import DRAMA_METRICS, Figure, figures, metric_columns
+from unosim.stats.figures import Figure, figures, metric_columns
 from unosim.stats.verdicts import ByPlayers, compare_tallies
-from unosim.stats.worth import WORTH, WORTH_PRACTISED, card_figures, figures_with_cards
-from unosim.summaries.practised import is_added, practised_tables
+from unosim.stats.worth import figures_with_cards
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -92,20 +91,8 @@ def plan_figures(plan: Plan, job: Job, tally: Tally, only: Container[str] | None
     return source(job, tally, plan.slot, only, plan.features)
 
 
-
-
-
 def _in_units(value: int, unit: int) -> float:
     return value if unit == 1 else value / unit
-
-
-
-
-
-
-
-
-
 
 
 def finding_rows(rules: str, lineup: str, by_players: ByPlayers) -> Iterator[Row]:
