@@ -10,7 +10,7 @@ from unittest.mock import patch
 import pytest
 
 from unosim.cli.group import run_command
-from unosim.rules.notices import forget_told
+from unosim.rules.notices import told
 from unosim.run import practice, practised
 
 # Left to the end, one of these would keep one process busy and the others idle.
@@ -43,7 +43,7 @@ def unosim_cli(tmp_path):
 
     def run(*arguments, env=()):
         typed, out, err = [*map(str, arguments)], io.StringIO(newline=None), io.StringIO(newline=None)
-        forget_told()
+        told.clear()
         settings = patch.dict(os.environ, {"COLUMNS": "80"} | dict(env))
         with chdir(tmp_path), settings, redirect_stdout(out), redirect_stderr(err):
             status = run_command(typed)
@@ -66,7 +66,7 @@ def unosim_process(tmp_path):
 @pytest.fixture(autouse=True)
 def fresh_notices():
     """A notice that a part changes nothing comes once in a process, and each test stands for a process."""
-    forget_told()
+    told.clear()
 
 
 @pytest.fixture(autouse=True, scope="session")

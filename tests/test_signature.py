@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 import unosim
+from tests.key_values import TRIED_WITH, values_to_try
 from unosim.release import ENGINE
 from unosim.results.base import record_of
 from unosim.rules.card_keys import bundled_cards
@@ -95,8 +96,8 @@ def test_the_signature_stands_for_the_games_that_the_engine_deals():
 def cases():
     yield from (f"base {base.name}" for base in bases())
     yield from (f"seating {seating.name.lower()}" for seating in Seating)
-    for name, key in KEYS.items():
-        yield from (f"key {name}={spelt(value)}" for value in key.values_to_try)
+    for name in KEYS:
+        yield from (f"key {name}={spelt(value)}" for value in values_to_try(name))
     yield from (f"card {card}" for card in bundled_cards() if f"deck.{card}" not in KEYS and not card.isdigit())
     yield from (f"script {name}" for name in built_in_strategies())
 
@@ -127,7 +128,7 @@ def jobs_of(case):
             *seated(name, mixed, (2, 5)),
             *seated(name, plain, [3], matches=True),
         ]
-    parts = [f"deck.{name}=3"] if kind == "card" else [KEYS[name.partition("=")[0]].tried_with, name]
+    parts = [f"deck.{name}=3"] if kind == "card" else [TRIED_WITH.get(name.partition("=")[0]), name]
     change = "".join(f"+{part}" for part in parts if part)
     counts = (2, 6, 8, 10)
     return [
@@ -167,7 +168,7 @@ def test_every_case_is_recorded():
 
 
 def test_the_digests_tell_the_values_of_a_key_apart():
-    """If not, the key never came into play, and its digests guard nothing. Give its row `tried_with`."""
+    """If not, the key never came into play, and its digests guard nothing. Give it an entry in `TRIED_WITH`."""
     seen = {}
     for case, digest in recorded().items():
         assert seen.setdefault((case.partition("=")[0], digest), case) == case

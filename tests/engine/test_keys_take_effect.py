@@ -12,6 +12,7 @@ import pytest
 from tests.engine.audit import audit_games, audit_matches, played, watched
 from tests.engine.random_jobs import careless, job_of
 from tests.engine.tabletop import seatings_in_match
+from tests.key_values import TRIED_WITH, values_to_try
 from tests.referee.matches import split_games
 from tests.referee.stream import WITH_A_CARD
 from unosim.engine.table.events import Event, EventKind, Way
@@ -427,8 +428,8 @@ CASES = {
 def test_the_referee_accepts_the_keys_that_have_no_case():
     """Their digests show that they take effect, and the referee that the effect is the right one."""
     for name in [name for name in KEYS if name not in CASES] or ["draw.limit"]:
-        for value in KEYS[name].values_to_try:
-            rules = "+".join(filter(None, ["tang+limits.turns=150", KEYS[name].tried_with, f"{name}={value}"]))
+        for value in values_to_try(name):
+            rules = "+".join(filter(None, ["tang+limits.turns=150", TRIED_WITH.get(name), f"{name}={value}"]))
             audit_games(job_of(rules, "random", 4), 10)
 
 

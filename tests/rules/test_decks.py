@@ -8,7 +8,7 @@ from dataclasses import replace
 import pytest
 
 from unosim.cards.effects import Action, Effect, Who
-from unosim.rules import card_keys, keys
+from unosim.rules import card_keys, deck_keys, keys
 from unosim.rules.expression import parse_rules
 from unosim.rules.keys import Rules
 from unosim.rules.parts import bases
@@ -142,9 +142,9 @@ def test_keys_make_a_round_trip(rules):
 def test_stored_definitions_outlast_a_change_to_the_bundled_cards(monkeypatch):
     rules = rules_of("flip")
     deck, stored = rules.deck, rules.by_key() | rules.definitions_by_key()
-    edited = {card.id: replace(card, name="other", may_finish=False) for card in card_keys.bundled_cards().values()}
-    monkeypatch.setattr(card_keys, "bundled_cards", lambda: edited)
-    monkeypatch.setattr(keys, "_deck_keys", keys._deck_keys.__wrapped__)
+    edited = {card: it | {"name": "other", "may_finish": False} for card, it in card_keys.bundled_cards().items()}
+    monkeypatch.setattr(deck_keys, "bundled_cards", lambda: edited)
+    monkeypatch.setattr(keys, "shared_deck_keys", keys.shared_deck_keys.__wrapped__)
     assert Rules.from_keys(stored).deck == deck
     assert Rules.from_keys(rules.by_key()).deck != deck
 

@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from tests.key_values import values_to_try
 from unosim.errors import InputError, RulesConflict
 from unosim.rules.expression import parse_rules
 from unosim.rules.keys import KEYS, OFF_VALUES, Rules, SumJump
@@ -40,7 +41,7 @@ def test_invalid_rules_cannot_be_built(cards: int) -> None:
 
 def test_each_row_holds_together() -> None:
     for name, key in KEYS.items():
-        assert [key.read(value) for value in key.values_to_try] == list(key.values_to_try)
+        assert [key.read(value) for value in values_to_try(name)] == list(values_to_try(name))
         assert name not in OFF_VALUES or key.read(key.off) == key.off
         assert bool(key.topic) >= bool(key.says)
         assert isinstance(key.says, str) or key.says.keys() <= key.choices.keys()

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.key_values import TRIED_WITH, values_to_try
 from unosim.reporting.rulebook import describe
 from unosim.reporting.rulebook.cards import describe_deck
 from unosim.rules.expression import parse_rules
@@ -10,7 +11,7 @@ EVERYTHING_MATTERS = "tang+deck-112+sum-jump"
 
 
 def turned_on(need):
-    return need if "=" in need else f"{need}={KEYS[need].values_to_try[1]}"
+    return need if "=" in need else f"{need}={values_to_try(need)[1]}"
 
 
 def words(expression: str) -> str:
@@ -19,8 +20,9 @@ def words(expression: str) -> str:
 
 @pytest.mark.parametrize("key", KEYS.values(), ids=KEYS)
 def test_each_value_of_each_key_reads_differently(key: Key) -> None:
-    rules = "+".join(filter(None, [EVERYTHING_MATTERS, key.tried_with, *map(turned_on, key.needs[:1])]))
-    assert len({words(f"{rules}+{key.name}={value}") for value in key.values_to_try}) == len(key.values_to_try)
+    rules = "+".join(filter(None, [EVERYTHING_MATTERS, TRIED_WITH.get(key.name), *map(turned_on, key.needs[:1])]))
+    values = values_to_try(key.name)
+    assert len({words(f"{rules}+{key.name}={value}") for value in values}) == len(values)
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from tests.engine.random_jobs import job_of, random_job
+from tests.key_values import values_to_try
 from unosim.cards.conditions import Fact
 from unosim.errors import KeyMistake
 from unosim.rules.expression import RuleSet, parse_rules
@@ -43,7 +44,7 @@ def test_keys_that_are_called_idle_deal_the_same_games():
         chance, job = random.Random(seed), random_job(seed, matches=seed % 4 == 0)
         rules, relevance = job.rule_set.rules, relevance_of(job)
         others = {
-            name: chance.choice([value for value in key.values_to_try if value != rules.value(name)])
+            name: chance.choice([value for value in values_to_try(name) if value != rules.value(name)])
             for name, key in KEYS.items()
             if not makes_the_deck(name)
         }

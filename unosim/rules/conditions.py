@@ -24,15 +24,10 @@ OTHER_SIGNS = {"=": "==", "≤": "<=", "≥": ">=", "≠": "!="}
 TOKEN = re.compile(r"[<>=!≤≥≠]+|[^\s<>=!≤≥≠]+")
 
 
-def read_conditions(tokens: Iterable[str], readable: Iterable[Fact] = FACTS.values()) -> tuple[Condition, ...]:
-    clauses: list[list[str]] = [[]]
-    for token in tokens:
-        if plain_name(token) == "or":
-            raise InputError("Conditions join only with `and`. For `or`, write it once for each.")
-        if plain_name(token) == "and":
-            clauses.append([])
-        else:
-            clauses[-1].append(token)
+def read_conditions(text: str, readable: Iterable[Fact] = FACTS.values()) -> tuple[Condition, ...]:
+    if "or" in TOKEN.findall(text.lower()):
+        raise InputError("Conditions join only with `and`. For `or`, write it once for each.")
+    clauses = [TOKEN.findall(clause) for clause in re.split(r"(?i)(?<!\S)and(?!\S)", text)]
     if len(clauses) > MAX_CONDITIONS:
         raise InputError(f"There are {len(clauses)} conditions, and the limit is {MAX_CONDITIONS}.")
     facts = {fact.name.lower(): fact for fact in readable}
@@ -40,10 +35,9 @@ def read_conditions(tokens: Iterable[str], readable: Iterable[Fact] = FACTS.valu
 
 
 def _condition(tokens: list[str], facts: Mapping[str, Fact]) -> Condition:
-    names = [plain_name(token) for token in tokens]
     if not tokens:
         raise InputError("A condition is missing after `if` or `and`.")
-    if len(tokens) == 1 or (len(tokens) == 2 and names[0] == "not"):
+    if len(tokens) == 1 or (len(tokens) == 2 and tokens[0].lower() == "not"):
         fact = _side(tokens[-1], facts)
         if isinstance(fact, Fact) and fact in YES_OR_NO_FACTS:
             return Condition(fact, "!=" if len(tokens) == 1 else "==")

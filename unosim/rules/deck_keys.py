@@ -1,35 +1,41 @@
 """The `deck.*`, `back.*` and `cards.*` keys are checked here, and made into a deck."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping
-from functools import cached_property
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property, lru_cache
 from typing import Any
 
-from unosim.cards.deck import MAX_CARDS, MAX_KINDS, NUMBER_IDS, Card, Deck, Kind, Side
+from unosim.cards.deck import GROUPS, MAX_CARDS, MAX_KINDS, NUMBER_IDS, Card, Deck, Kind, Side
+from unosim.cards.effects import SAME_COLOUR, Action, Effect
 from unosim.errors import KeyMistake, RulesConflict, WrongTotal, near_miss, near_miss_or_list, quoted
-from unosim.rules.card_keys import (
-    BACK,
-    DECK_WORDS,
-    FRONT,
-    SCORES,
-    SIDES,
-    as_word,
-    bundled_cards,
-    define_cards,
-    field_keys,
-)
+from unosim.rules.card_keys import BACK, DECK_WORDS, FIELDS, FRONT, SCRIPT_WORDS, SIDES, as_word, bundled_cards
+from unosim.rules.effects import effect_text, read_effect
 from unosim.rules.values import Value
+
+DEFAULTS = {field: key.off for field, key in FIELDS.items()}
+
+
+@lru_cache(maxsize=8192)  # a whole sweep
+def shared_deck_keys(*items: tuple[str, Value]) -> "DeckKeys":
+    """Return one object for equal keys, so that thousands of rule sets make their deck once."""
+    return DeckKeys(dict(items))
 
 
 class DeckKeys:
-    """The keys that make a deck, checked and resolved. Rule sets with the same ones share this."""
+    """The keys that make a deck, checked and resolved."""
 
     def __init__(self, keys: Mapping[str, Any]) -> None:
-        self._keys = keys
-        self.definitions = define_cards(keys)
-        """It has the bundled cards and the defined ones, with or without copies."""
-        scores = {score: keys[f"score.{score}"] for score in SCORES}
-        self.cards: dict[str, Card] = {card.id: card.card(scores) for card in self.definitions.values()}
+        self.keys = keys
+        written = {card: dict(fields) for card, fields in bundled_cards().items()}
+        for name in self._keys_of("cards"):
+            _, card, field = name.split(".")
+            written.setdefault(card, {})[field] = keys[name]
+        self.definitions = {card: _with_defaults(card, fields) for card, fields in written.items()}
+        """It has every field of the bundled cards and the defined ones, with or without copies."""
+        self.cards = {card: self._card(card, **fields) for card, fields in self.definitions.items()}
+        for card, fields in written.items():
+            if fields != bundled_cards().get(card):
+                self._check_card(self.cards[card])
         self.sides = SIDES if self._keys_of(BACK) else SIDES[:1]
         self.colours = {side: self._colours(side) for side in self.sides}
         """It has the place of each named colour, by its word. Only the first `deck.colours` are in the deck."""
@@ -42,6 +48,9 @@ class DeckKeys:
         self.deck = Deck(sides, pairs)
         self._check_colour_names()
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return shared_deck_keys, tuple(self.keys.items())
+
     @cached_property
     def deck_hash(self) -> int:
         return hash(self.deck)
@@ -49,23 +58,30 @@ class DeckKeys:
     @cached_property
     def scored_by(self) -> dict[str, str]:
         """Name the `score.*` key of each card in the deck that takes its points from one."""
-        worths = {card: self.definitions[card].worth for card in self.deck.cards}
+        worths = {card: self.definitions[card]["points"] for card in self.deck.cards}
         return {card: f"score.{worth}" for card, worth in worths.items() if isinstance(worth, str)}
 
     def value(self, name: str) -> Value | None:
         """Return what a key is, or amounts to if it is not set. None means that any value would change the deck."""
         match name.split("."):
-            case ["cards", card, field] if card in self.cards:
-                return self.cards[card].points if field == "points" else self.definitions[card].value(field)
+            case ["cards", card, "points"] if card in self.cards:
+                return self.cards[card].points
+            case ["cards", card, "amount"] if card in self.cards:
+                first = _first_numbered(self.cards[card])
+                return first.number if first and not first.spread else None
+            case ["cards", card, "does"] if card in self.cards:
+                return tuple(effect_text(read_effect(text)) for text in self.definitions[card]["does"])
+            case ["cards", card, field]:
+                return self.definitions.get(card, {}).get(field)
             case [side, *_] if side not in self.sides:
                 return None
             case [side, "colour_names"]:
                 return self._colour_names(side)
             case [_, "pairs"]:
-                return tuple(self._keys.get(name, ()))
+                return tuple(self.keys.get(name, ()))
             case [side, card]:
                 return self._count(side, card)
-            case [side, colour, "number"] if name not in self._keys:
+            case [side, colour, "number"] if name not in self.keys:
                 counts = {self._count(side, card) for card in self._numbers_above_zero}
                 return counts.pop() if len(counts) == 1 else None
             case [side, colour, card]:
@@ -74,16 +90,51 @@ class DeckKeys:
 
     @property
     def _numbers_above_zero(self) -> tuple[str, ...]:
-        return NUMBER_IDS[1 : self._keys["deck.highest_number"] + 1]
+        return NUMBER_IDS[1 : self.keys["deck.highest_number"] + 1]
 
-    def _keys_of(self, side: str) -> list[str]:
-        return [name for name in self._keys if name.startswith(f"{side}.")]
+    def _keys_of(self, section: str) -> list[str]:
+        return [name for name in self.keys if name.startswith(f"{section}.")]
+
+    def _card(self, card: str, does: Any, when_drawn: Any, amount: int | None, points: Any, **as_written: Any) -> Card:
+        """Make a card from its fields. Its `points` may name a `score.*` key."""
+        laid, drawn = tuple(map(read_effect, does)), tuple(map(read_effect, when_drawn))
+        laid = _with_amount(laid, amount) if amount else laid
+        return Card(card, does=laid, when_drawn=drawn, points=self.keys.get(f"score.{points}", points), **as_written)
+
+    def _check_card(self, card: Card) -> None:
+        subject, words = f"The card {quoted(card.id)}", [SAME_COLOUR, *GROUPS, *self.cards]
+        if card.id in DECK_WORDS | SCRIPT_WORDS:
+            use = "a key of `[deck]` or `[back]`" if card.id in DECK_WORDS else "a word in strategy scripts"
+            raise KeyMistake(f"{subject} needs another id, because that is {use}.", *_field_keys(card.id))
+        for effect in card.outcomes:
+            does = f"{subject} does {quoted(effect_text(effect))}"
+            keys = _field_keys(card.id, "does" if any(effect in it.outcomes for it in card.does) else "when_drawn")
+            if effect.cards and effect.cards not in words:
+                hint = near_miss(effect.cards, words) or " Write `same_colour`, `any`, `number`, `black` or an id."
+                raise KeyMistake(f"{does}, but {quoted(effect.cards)} names no cards.{hint}", *keys)
+            if effect.action in (Action.PENALTY_UNTIL_COLOUR, Action.ROULETTE) and not card.black:
+                raise RulesConflict(f"{does}, which needs `black = true`.", *keys)
+        if self.definitions[card.id]["amount"] and not _first_numbered(card):
+            message = f"{subject} has an `amount`, but its `does` has no number for that to replace."
+            raise RulesConflict(message, *_field_keys(card.id, "amount", "does"))
+        for other in card.also_matches:
+            has, keys = f"{subject} has {quoted(other)} under `also_matches`", _field_keys(card.id, "also_matches")
+            if other not in self.cards:
+                raise KeyMistake(f"{has}, but no such card is defined.{near_miss(other, self.cards)}", *keys)
+            if black := [quoted(it.id) for it in (card, self.cards[other]) if it.black]:
+                raise RulesConflict(f"{has}, but {black[0]} is black, and has no symbol.", *keys, *_field_keys(other))
+        if card.restricted and not (card.black and card.actions & {Action.PENALTY, Action.PENALTY_UNTIL_COLOUR}):
+            raise RulesConflict(
+                f"{subject} is `restricted`, which is only for a black card with `penalty N` or "
+                "`penalty until colour`. Set `restricted = false`.",
+                *_field_keys(card.id, "restricted", "does", "black"),
+            )
 
     def _colour_names(self, side: str) -> tuple[str, ...]:
-        return tuple(self._keys.get(f"{side}.colour_names", self._keys["deck.colour_names"]))
+        return tuple(self.keys.get(f"{side}.colour_names", self.keys["deck.colour_names"]))
 
     def _colours(self, side: str) -> dict[str, int]:
-        names, needed = self._colour_names(side), self._keys["deck.colours"]
+        names, needed = self._colour_names(side), self.keys["deck.colours"]
         if len(names) < needed:
             key = f"{side}.colour_names"
             raise RulesConflict(f"`{key}` names {len(names)} of the {needed} colours in `deck.colours`.", key)
@@ -94,11 +145,8 @@ class DeckKeys:
             for word in colours:
                 # A bundled card without copies does not count, so that bundling another never spoils a file.
                 if word in self.deck.cards or (word in self.cards and word not in bundled_cards()):
-                    raise KeyMistake(
-                        f"The card {quoted(word)} and a colour have the same name. Give one of them another.",
-                        *field_keys(word),
-                        f"{side}.colour_names",
-                    )
+                    message = f"The card {quoted(word)} and a colour have the same name. Give one of them another."
+                    raise KeyMistake(message, *_field_keys(word), f"{side}.colour_names")
                 if word in DECK_WORDS:
                     message = f"A colour cannot be called {quoted(word)}, which is a key of `[deck]` or `[back]`."
                     raise KeyMistake(message, f"{side}.colour_names")
@@ -121,10 +169,10 @@ class DeckKeys:
         names = [f"{side}.{card}", f"{side}.{group}"]
         if colour is not None:
             names = [f"{side}.{colour}.{card}", f"{side}.{colour}.{group}", *names]
-        return next((int(self._keys[name]) for name in names if name in self._keys), 0)
+        return next((int(self.keys[name]) for name in names if name in self.keys), 0)
 
     def _side(self, side: str) -> Side:
-        packs, names = self._keys["deck.copies"], self._colour_names(side)[: self._keys["deck.colours"]]
+        packs, names = self.keys["deck.copies"], self._colour_names(side)[: self.keys["deck.colours"]]
         counted = {*NUMBER_IDS, *(name.rpartition(".")[2] for name in self._keys_of(side))}
         words, kinds = list(map(as_word, names)), []
         for card in (card for card in self.cards.values() if card.id in counted):
@@ -134,34 +182,24 @@ class DeckKeys:
 
     def _check_sizes(self, sides: tuple[Side, ...]) -> None:
         for name, side in zip(self.sides, sides, strict=True):
+            subject, keys = f"The `{name}.*` keys make", self._keys_of(name)
             if side.size > MAX_CARDS:
-                message = f"The `{name}.*` keys make {side.size:,} cards, and a deck holds at most {MAX_CARDS}."
-                raise WrongTotal(message, *self._keys_of(name))
+                raise WrongTotal(f"{subject} {side.size:,} cards, and a deck holds at most {MAX_CARDS}.", *keys)
             if len(side.kinds) > MAX_KINDS:
-                raise WrongTotal(
-                    f"The `{name}.*` keys make {len(side.kinds)} kinds of card, and a side holds at most {MAX_KINDS}. "
-                    "A coloured card is one kind in each colour.",
-                    *self._keys_of(name),
-                )
-        if sides[0].size != sides[-1].size:
-            raise WrongTotal(
-                f"The `deck.*` keys make {sides[0].size} cards and the `back.*` keys {sides[-1].size}, "
-                "but both sides must hold equally many.",
-                *self._keys_of(BACK),
-                *self._keys_of(FRONT),
-            )
+                message = f"{subject} {len(side.kinds)} kinds of card, and a side holds at most {MAX_KINDS}."
+                raise WrongTotal(f"{message} A coloured card is one kind in each colour.", *keys)
+            if side.size != sides[0].size:
+                message = f"The `deck.*` keys make {sides[0].size} cards and the `back.*` keys {side.size}"
+                raise WrongTotal(f"{message}, but both sides must hold equally many.", *keys, *self._keys_of(FRONT))
 
     def _pairs(self, sides: tuple[Side, ...]) -> tuple[tuple[tuple[int, int], ...], tuple[str, ...]]:
         """Return the printed cards, and the pairs that are dropped because a face has run out."""
-        listed = [(pair, self._face(FRONT, pair), self._face(BACK, pair)) for pair in self._keys.get("back.pairs", ())]
-        places = [{(kind.colour, kind.card.id): place for place, kind in enumerate(side.kinds)} for side in sides]
-        left = [Counter({(kind.colour, kind.card.id): kind.copies for kind in side.kinds}) for side in sides]
+        listed = [(pair, self._face(FRONT, pair), self._face(BACK, pair)) for pair in self.keys.get("back.pairs", ())]
+        left = [{(it.colour, it.card.id): [at] * it.copies for at, it in enumerate(side.kinds)} for side in sides]
         pairs, dropped = [], []
-        for pair, front, back in listed * self._keys["deck.copies"]:
-            if left[0][front] and left[1][back]:
-                left[0][front] -= 1
-                left[1][back] -= 1
-                pairs.append((places[0][front], places[1][back]))
+        for pair, front, back in listed * self.keys["deck.copies"]:
+            if left[0].get(front) and left[1].get(back):
+                pairs.append((left[0][front].pop(), left[1][back].pop()))
             else:
                 dropped.append(pair)
         return tuple(pairs), tuple(dropped)
@@ -172,5 +210,28 @@ class DeckKeys:
         colour, subject = "_".join(colour_words), f"Under `back.pairs`, {quoted(pair)}"
         self._check_face(side, colour, card, "back.pairs", subject)
         if not (colour or self.cards[card].black):
-            raise KeyMistake(f"{subject} gives no colour to the card {quoted(card)}.", "back.pairs", *field_keys(card))
+            raise KeyMistake(f"{subject} gives no colour to the card {quoted(card)}.", "back.pairs", *_field_keys(card))
         return self.colours[side].get(colour), card
+
+
+def _with_defaults(card: str, fields: Mapping[str, Value]) -> dict[str, Any]:
+    return {**DEFAULTS, "name": card, "points": "black" if fields.get("black") else "action", **fields}
+
+
+def _field_keys(card: str, *first: str) -> list[str]:
+    return [f"cards.{card}.{field}" for field in (*first, *FIELDS)]
+
+
+def _first_numbered(card: Card) -> Effect | None:
+    """Return the effect whose number `amount` replaces."""
+    return next((it for effect in card.does for it in effect.outcomes if it.shows_number), None)
+
+
+def _with_amount(effects: Sequence[Effect], amount: int) -> tuple[Effect, ...]:
+    """Put this number in place of the first one that is written, if there is one."""
+    for place, effect in enumerate(effects):
+        if any(outcome.shows_number for outcome in effect.outcomes):
+            options = _with_amount(effect.options, amount)
+            changed = replace(effect, options=options) if options else replace(effect, number=amount, spread=0)
+            return (*effects[:place], changed, *effects[place + 1 :])
+    return tuple(effects)

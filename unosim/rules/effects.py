@@ -1,27 +1,16 @@
-"""How each effect is written, what it means in plain words, and which effects can share a card."""
+"""How each effect is written, and what it means in plain words."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import lru_cache
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 from unosim.cards.conditions import CARD_FACTS, Fact
-from unosim.cards.effects import (
-    ALL_OF_THEM,
-    DRAWS,
-    MAX_EFFECTS,
-    MAX_NUMBER,
-    MAX_OPTIONS,
-    PENALTIES,
-    SAME_COLOUR,
-    Action,
-    Effect,
-    Who,
-)
+from unosim.cards.effects import ALL_OF_THEM, MAX_NUMBER, MAX_OPTIONS, PENALTIES, SAME_COLOUR, Action, Effect, Who
 from unosim.errors import InputError, join_words, near_miss_or_list, nearest, quoted
 from unosim.reading import plain_name
 from unosim.reading.numbers import RANGE_SIGN, as_typed, whole_number, whole_numbers
-from unosim.rules.conditions import TOKEN, read_conditions
+from unosim.rules.conditions import read_conditions
 
 
 @dataclass(frozen=True)
@@ -41,6 +30,12 @@ class Form:
     @property
     def shown(self) -> str:
         return self.pattern.replace("(s)", "s")
+
+    @cached_property
+    def regex(self) -> re.Pattern[str]:
+        """It has a group for each blank, and lets any other word end in `s`."""
+        words = self.pattern.replace("(s)", "").replace("colour", "colou?r").split()
+        return re.compile(" ".join(rf"(?P<{word}>\S*)" if word.isupper() else f"{word}(e?s)?" for word in words))
 
 
 NEXT_PLAYER = "The next player"
@@ -121,12 +116,10 @@ CARDS_IN_WORDS = {
     "penalty": "penalty card{plural}",
 }
 SEATS = {who.name.lower(): who for who in Who}
-BLANKS = ("N", "WHO", "CARDS")
 TWO_WORD_NAMES = re.compile(r"\b(fewest|most|same) (cards|colou?r)\b")
 SPACED_RANGE = re.compile(rf"(?<=\d) ?{RANGE_SIGN} ?(?=\d)")
 JOINT = re.compile(r"(?<!\d)[-‐–—_]|[-‐–—_](?!\d)")  # as in `skip_all`, and never inside a number or a range
 SPARE_WORDS = ("card", "cards", "player", "players", "seat", "seats")
-BLACK_ONLY = (Action.PENALTY_UNTIL_COLOUR, Action.ROULETTE)
 WITH_RANGES = (Action.DRAW, Action.DISCARD, Action.GIVE, Action.TAKE)
 AT_OTHERS = (Action.GIVE, Action.TAKE, Action.PEEK)
 NEVER_IN_A_BRANCH = {*PENALTIES, Action.BLOCK, Action.REFLECT, Action.FLIP}
@@ -154,8 +147,8 @@ def read_effect(typed: str) -> Effect:
 def _simple_effect(words: Sequence[str]) -> Effect | None:
     for kept in ([word for word in words if word not in SPARE_WORDS], words):
         for form in FORMS:
-            if (blanks := _blanks(form, kept)) is not None:
-                return _filled_in(form, blanks)
+            if found := form.regex.fullmatch(" ".join(kept)):
+                return _filled_in(form, found.groupdict())
     return None
 
 
@@ -169,7 +162,7 @@ def _branch(words: Sequence[str]) -> Effect | None:
     if (verb and "if" in words) or any(re.match(r" ?(choose|roll)s? ", option) for option in texts):
         raise InputError("`choose`, `roll` and `if` cannot hold each other.")
     if not verb:
-        conditions = read_conditions(TOKEN.findall(clause), CARD_FACTS)
+        conditions = read_conditions(clause, CARD_FACTS)
         return Effect(Action.IF, options=(_option(text), Effect(Action.NOTHING)), conditions=conditions)
     if not 1 < len(texts) <= MAX_OPTIONS:
         raise InputError(f"`{verb[1]}` takes 2 to {MAX_OPTIONS} effects, with `or` between them.")
@@ -182,7 +175,7 @@ def _option(text: str) -> Effect:
         cause = f"{quoted(text.strip())} in it cannot be read" if text.strip() else "an effect in it is missing"
         raise InputError(f"{cause}. {_how_to_write(words)}")
     if effect.action in NEVER_IN_A_BRANCH:
-        raise InputError(f"`choose`, `roll` and `if` cannot hold {_listed([effect])}.")
+        raise InputError(f"`choose`, `roll` and `if` cannot hold `{effect_text(effect)}`.")
     return effect
 
 
@@ -255,81 +248,25 @@ def condition_in_words(effect: Effect) -> str:
     return " and ".join(clauses)
 
 
-def with_amount(effects: Sequence[Effect], amount: int) -> tuple[Effect, ...]:
-    """Put this number in place of the first one that is written, if there is one."""
-    for place, effect in enumerate(effects):
-        if any(outcome.shows_number for outcome in effect.outcomes):
-            options = with_amount(effect.options, amount)
-            changed = replace(effect, options=options) if options else replace(effect, number=amount, spread=0)
-            return (*effects[:place], changed, *effects[place + 1 :])
-    return tuple(effects)
-
-
-def check_when_drawn(effects: Sequence[Effect]) -> None:
-    for effect in effects:
-        if effect.action in (Action.CHOOSE, Action.ROLL) or effect.outcomes[0].action not in DRAWS:
-            raise InputError(f"{_listed([effect])} cannot happen on a draw. Only `draws` can, with or without `if`.")
-    check_together(effects)
-
-
-def check_together(effects: Sequence[Effect]) -> None:
-    """Refuse effects that cannot share a card, or not in this order."""
-    if len(effects) > MAX_EFFECTS:
-        raise InputError(f"a card has at most {MAX_EFFECTS} effects, not {len(effects):,}.")
-    rivals = [effect for effect in effects if effect.action in {*PENALTIES, Action.FLIP}]
-    if len(rivals) > 1:
-        raise InputError(
-            f"{_listed(rivals[:2])} cannot share a card, which has at most one of `penalty N`, "
-            "`penalty until colour`, `roulette` and `flip`."
-        )
-    answers = [effect for effect in effects if effect.action in (Action.BLOCK, Action.REFLECT)]
-    if len(answers) > 1:
-        raise InputError(f"{_listed(answers[:2])} cannot share a card, because each must come first.")
-    if answers and effects[0] != answers[0]:
-        raise InputError(f"{_listed(answers)} must come first.")
-    actions = [effect.action for effect in effects]
-    if Action.FLIP in actions[:-1]:
-        raise InputError("`flip` must come last.")
-    if Action.ROULETTE in actions and any(it.cards == SAME_COLOUR for effect in effects for it in effect.outcomes):
-        raise InputError("`roulette` and `same_colour` cannot share a card, because its player names no colour.")
-
-
-def _listed(effects: Iterable[Effect]) -> str:
-    return join_words([f"`{effect_text(effect)}`" for effect in effects], "and")
-
-
 def _form_of(effect: Effect, as_written: bool = False) -> Form:
     forms = [form for form in FORMS if form.action == effect.action]
     needs_number = effect.spread or (as_written and effect.shows_number)
     return next(form for form in forms if form.has_number or (form.number == effect.number and not needs_number))
 
 
-def _blanks(form: Form, words: Sequence[str]) -> dict[str, str] | None:
-    """Find what stands in each blank, if the other words are the form's."""
-    expected = form.pattern.replace("(s)", "").split()
-    if len(expected) != len(words):
-        return None
-    pairs = [(slot, word if slot == "N" else plain_name(word)) for slot, word in zip(expected, words, strict=True)]
-    fits = all(slot in BLANKS or word in (slot, f"{slot}s", f"{slot}es") for slot, word in pairs)
-    return {slot: word for slot, word in pairs if slot in BLANKS} if fits else None
-
-
 def _filled_in(form: Form, blanks: Mapping[str, str]) -> Effect:
-    effect = Effect(form.action, form.number, cards=blanks.get("CARDS", ""), shows_number=form.has_number)
-    if "WHO" in blanks:
-        if (who := blanks["WHO"]) not in SEATS:
-            raise InputError(f"{quoted(who)} is no word for WHO in `{form.shown}`.{near_miss_or_list(who, SEATS)}")
-        effect = replace(effect, who=SEATS[who])
+    who, cards = plain_name(blanks.get("WHO", "self")), plain_name(blanks.get("CARDS", ""))
+    if who not in SEATS:
+        raise InputError(f"{quoted(who)} is no word for WHO in `{form.shown}`.{near_miss_or_list(who, SEATS)}")
     if form.action in WITH_RANGES and "-" in blanks.get("N", "")[1:] and ":" not in blanks["N"]:
-        numbers = whole_numbers("N", blanks["N"], 0, MAX_NUMBER)
+        numbers = list(whole_numbers("N", blanks["N"], 0, MAX_NUMBER))
         if not numbers[-1]:
             raise InputError("a range must reach 1 or more.")
-        effect = replace(effect, number=numbers[0], spread=len(numbers) - 1)
-    elif "N" in blanks:
-        effect = replace(effect, number=whole_number("N", blanks["N"], 1, MAX_NUMBER))
-    if effect.action in AT_OTHERS and effect.who == Who.SELF:
+    else:
+        numbers = [whole_number("N", blanks["N"], 1, MAX_NUMBER) if form.has_number else form.number]
+    if form.action in AT_OTHERS and who == "self":
         raise InputError(f"WHO in `{form.shown}` must be other players.")
-    return effect
+    return Effect(form.action, numbers[0], SEATS[who], cards, spread=len(numbers) - 1, shows_number=form.has_number)
 
 
 def _how_to_write(words: Sequence[str]) -> str:

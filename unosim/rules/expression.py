@@ -11,9 +11,8 @@ from unosim.errors import InputError, KeyMistake, RulesConflict, UnplayableRules
 from unosim.reading.toml import toml_text
 from unosim.rules.deck_contents import plays_alike
 from unosim.rules.keys import Rules
-from unosim.rules.notices import Change, changes_by, idle_notice, starts_afresh, still_in_force
+from unosim.rules.notices import Change, changes_by, idle_notice, starts_afresh, surprises
 from unosim.rules.parts import PYTHON_LABEL, RulePart, RulesLike, house_rules, merged, read_parts
-from unosim.rules.surprises import surprises
 
 DEFAULT_BASE = "tang"
 MAX_COUNTS_TOLD = 6
@@ -58,35 +57,33 @@ def parse_rules(expression: RulesLike, on: RuleSet | None = None) -> RuleSet:
     if first.base or on is None:
         on = _base(first.base or DEFAULT_BASE)
     parts = typed[1:] if first.name == first.base else typed
-
     names = [part.name for part in parts]
     name = "+".join(names if stands_alone and PYTHON_LABEL.fullmatch(first.name) else [on.name, *names])
-    whole = merged(name, [RulePart(on.name, on.rules.by_key(), on.changed_keys, base=on.base), *parts])
-    descriptions = dict(on.descriptions)
-    for part in parts:
-        if part.base:
-            descriptions = dict(_base(part.base).descriptions)
-        if part.description:
-            descriptions[part.name] = part.description
-
+    start = RulePart(on.name, on.rules.by_key(), dict.fromkeys(on.changed_keys), base=on.base)
+    whole = merged(name, [start, *parts])
     try:
         rules = Rules.from_values(whole.keys)
     except RulesConflict as conflict:
         raise UnplayableRules(name, _with_its_file(conflict, parts, name)) from None
     except KeyMistake as mistake:
         raise InputError(_with_its_file(mistake, parts, "")) from None
-    # A file that brings its own base is where the user started, not a change to something else.
-    if first.base:
-        start, usual = first.keys, on.rules.by_key()
-        earlier = [Change(first.name, {key: usual.get(key) for key in start if usual.get(key) != start[key]})]
-    else:
-        start, earlier = on.rules.by_key(), list(on.changes)
-    later = list(changes_by(typed[1:] if first.base else typed, start, rules))
+
+    base, descriptions = on.base, dict(on.descriptions)
+    for part in parts:
+        if part.base:
+            base, descriptions = part.base, dict(_base(part.base).descriptions)
+        if part.description:
+            descriptions[part.name] = part.description
+
+    later = list(changes_by(parts, start.keys, rules))
+    if first.base and first.name != first.base:  # such a file is where the user started, and no change to its base
+        later[0] = later[0]._replace(notice="")
+    gone = {key for change in later for key in change.replaced}
+    changes = (*(change.without(gone) for change in on.changes), *later)
     notices = [change.notice for change in later if change.notice]
-    changes = (*still_in_force(earlier, later), *later)
-    base, changed_keys = whole.base or on.base, whole.changed_keys
     if first.base and first.base != base:
         notices.insert(0, idle_notice(first.name, starts_afresh([part for part in parts if part.base][-1])))
+    changed_keys = frozenset(whole.changed_in)
     surprising = tuple(dict.fromkeys(surprises(rules, changed_keys)))
     told = (*dict.fromkeys(notices), *surprising)
     return RuleSet(name, rules, tuple(descriptions.items()), told, base, changes, changed_keys, surprising)
@@ -95,8 +92,8 @@ def parse_rules(expression: RulesLike, on: RuleSet | None = None) -> RuleSet:
 def _with_its_file(mistake: KeyMistake, parts: Sequence[RulePart], already_named: str) -> str:
     """Return the message, after the name of the last file that set a key at fault. A wrong total lists its counts."""
     for part in reversed(parts):
-        if keys := [key for key in mistake.keys if key in part.changed_keys]:
-            file, message = next((part.files[key] for key in keys if key in part.files), None), str(mistake)
+        if keys := [key for key in mistake.keys if key in part.changed_in]:
+            file, message = next(filter(None, map(part.changed_in.get, keys)), None), str(mistake)
             counts = [quoted(f"{key}={part.keys[key]}") for key in keys if isinstance(part.keys[key], int)]
             if file and isinstance(mistake, WrongTotal) and 0 < len(counts) <= MAX_COUNTS_TOLD:
                 message += f" The file sets {join_words(counts, 'and')}."

@@ -1,4 +1,4 @@
-"""Every rule key is one row here. Checks, notices, the engine's record, the docs and the tests follow from the rows."""
+"""Every rule key is one row here. Checks, notices, the engine's record and the docs follow from the rows."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -14,25 +14,14 @@ from unosim.cards.deck import MAX_CARDS, MAX_COLOURS, Deck
 from unosim.errors import InputError, RulesConflict, near_miss, near_miss_or_list, quoted
 from unosim.reading import plain_name
 from unosim.rules.card_keys import FIELDS, ID, MAX_POINTS, as_word, card_key
-from unosim.rules.deck_keys import DeckKeys
+from unosim.rules.deck_keys import DeckKeys, shared_deck_keys
 from unosim.rules.values import Key, Topic, Value, choice_name
 
 MAX_FINE = 100
 MAX_SECONDS = 600
 TEXT_KEYS = ("description", "source", "extends")
-POINTS = (0, 35, MAX_POINTS)
 STACKING = ("stack.draw2", "stack.wild4", "stack.wild4_on_draw2", "stack.draw2_on_wild4")
 JUMPS = ("jump.identical", "jump.pairs", "jump.sum")
-
-
-class CardKeys(frozenset[tuple[str, Value]]):
-    """The names and values of card keys. A frozen set remembers its hash, which makes finding their deck cheap."""
-
-
-@lru_cache(maxsize=8192)  # a whole sweep
-def _shared(card_keys: CardKeys) -> CardKeys:
-    """Return one object for equal keys, so that thousands of rule sets keep them once and compare them at once."""
-    return card_keys
 
 
 class StartCard(IntEnum):
@@ -85,10 +74,10 @@ class Rules(BaseModel):
 
     model_config = ConfigDict(frozen=True, strict=True, extra="forbid", arbitrary_types_allowed=True)
 
-    deck_colours: int = row("Colours in the deck.", 1, MAX_COLOURS, tries=range(1, 7))
-    deck_highest_number: int = row("The highest number card.", 1, 9, tries=(1, 6, 7, 9))
+    deck_colours: int = row("Colours in the deck.", 1, MAX_COLOURS)
+    deck_highest_number: int = row("The highest number card.", 1, 9)
     deck_zero: int = row("Copies of 0 in each colour.", 0, MAX_CARDS)
-    deck_number: int = row("Copies of each other number in each colour.", 0, MAX_CARDS, tried_with="deck.zero=5")
+    deck_number: int = row("Copies of each other number in each colour.", 0, MAX_CARDS)
     deck_skip: int = row("Skips in each colour.", 0, MAX_CARDS)
     deck_reverse: int = row("Reverses in each colour.", 0, MAX_CARDS)
     deck_draw2: int = row("+2s in each colour.", 0, MAX_CARDS)
@@ -98,15 +87,11 @@ class Rules(BaseModel):
     deck_swap_hands: int = row("Swap Hands cards.", 0, MAX_CARDS, off=0)
     deck_copies: int = row("Whole decks shuffled together.", 1, 4, off=1)
 
-    deal_cards: int = row("Cards dealt to each seat.", 1, (MAX_CARDS - 1) // 2, tries=(1, 5, 9))
+    deal_cards: int = row("Cards dealt to each seat.", 1, (MAX_CARDS - 1) // 2)
 
     start_card: StartCard = row("How the card that is turned up first takes effect.")
-    start_wild4: StartWild4 = row(
-        "What becomes of a +4 that is turned up first.", off="play", tried_with="deck.wild4=20"
-    )
-    start_wild: StartWild4 = row(
-        "What becomes of another black card that is turned up first.", off="play", tried_with="deck.wild=20"
-    )
+    start_wild4: StartWild4 = row("What becomes of a +4 that is turned up first.", off="play")
+    start_wild: StartWild4 = row("What becomes of another black card that is turned up first.", off="play")
 
     draw_voluntary: bool = row("A seat may draw although it could play.")
     draw_until_playable: bool = row("A seat that draws goes on until it draws a legal card.", off=False)
@@ -116,7 +101,6 @@ class Rules(BaseModel):
         MAX_CARDS,
         off=0,
         needs=["draw.until_playable"],
-        tried_with="draw-to-match",
     )
     draw_play_drawn: PlayDrawn = row(
         "Whether a legal card just drawn is played at once.",
@@ -146,20 +130,17 @@ class Rules(BaseModel):
         "With `stack.draw2`, a coloured penalty card answers another without matching it.",
         off=False,
         needs=["stack.draw2"],
-        tried_with="deck.draw1=2",
     )
     stack_rising: bool = row("A penalty card answers only one that is no larger.", off=False, needs=STACKING)
     stack_limit: int = row(
-        "The largest penalty that answers may build; 0 is no limit.", 0, 1_000, off=0, needs=STACKING, tries=(0, 4, 8)
+        "The largest penalty that answers may build; 0 is no limit.", 0, 1_000, off=0, needs=STACKING
     )
 
     penalty_ends_turn: bool = row("Drawing a penalty costs the seat its turn.")
     penalty_then_colour_only: bool = row("After a penalty is drawn, the next card cannot match by symbol.", off=False)
 
     wild4_restriction: Restriction = row("What stops a +4 from a seat that holds the current colour.", off="none")
-    wild4_guilt: Guilt = row(
-        "Which held cards make a +4 a bluff.", off="colour", is_late=True, tried_with="no-bluffing"
-    )
+    wild4_guilt: Guilt = row("Which held cards make a +4 a bluff.", off="colour", is_late=True)
     wild_choices: bool = row("A Wild may peek at a hand or swap three cards instead of naming a colour.", off=False)
 
     play_two_player_reverse_skips: bool = row("With two players, a Reverse also skips.", off=False)
@@ -169,7 +150,7 @@ class Rules(BaseModel):
     play_to_last_place: bool = row("Play goes on until one seat is left.", off=False)
     play_black_on_black: bool = row("A black card may be laid on a black card outside a chain.", off=True)
     play_last_card_flips: bool = row(
-        "A last card's `flip` happens, so the other side is scored.", off=False, is_late=True, tried_with="flip"
+        "A last card's `flip` happens, so the other side is scored.", off=False, is_late=True
     )
 
     jump_identical: bool = row("A seat may jump in with a card identical to the top card.", off=False)
@@ -177,23 +158,15 @@ class Rules(BaseModel):
     jump_sum: SumJump = row("Which numbers may jump in by adding up to the number just played.", off="off")
     jump_sum_only_to_win: bool = row("A sum must be the seat's whole hand.", off=False, needs=["jump.sum"])
 
-    knockout_cards: int = row(
-        "A seat that comes to hold so many cards is out; 0 is never.", 0, MAX_CARDS, off=0, tries=(0, 10, 25)
-    )
+    knockout_cards: int = row("A seat that comes to hold so many cards is out; 0 is never.", 0, MAX_CARDS, off=0)
 
-    teams_size: int = row("Players in a team; 1 is no teams.", 1, 5, off=1, tries=range(1, 6))
+    teams_size: int = row("Players in a team; 1 is no teams.", 1, 5, off=1)
 
-    score_action: int = row("Points for a Skip, Reverse or +2.", 0, MAX_POINTS, tries=POINTS)
-    score_black: int = row("Points for a Wild or +4.", 0, MAX_POINTS, tries=POINTS)
-    score_special: int = row("Points for Shuffle Hands or Swap Hands.", 0, MAX_POINTS, tries=POINTS)
+    score_action: int = row("Points for a Skip, Reverse or +2.", 0, MAX_POINTS)
+    score_black: int = row("Points for a Wild or +4.", 0, MAX_POINTS)
+    score_special: int = row("Points for Shuffle Hands or Swap Hands.", 0, MAX_POINTS)
     score_knockout: int = row(
-        "Points for the hand of a seat that was knocked out.",
-        0,
-        MAX_POINTS,
-        off=0,
-        needs=["knockout.cards"],
-        tries=POINTS,
-        tried_with="knockout.cards=12",
+        "Points for the hand of a seat that was knocked out.", 0, MAX_POINTS, off=0, needs=["knockout.cards"]
     )
     score_partner_hands: bool = row(
         "In a match, the winner's partners are scored as losers.", off=False, needs=["teams.size"]
@@ -205,11 +178,8 @@ class Rules(BaseModel):
         1,
         100_000,
         needs=["match.format=points", "match.format=penalty"],
-        tries=(1, 500, 2000),
     )
-    match_games: int = row(
-        "Won games in a chips match.", 1, 1_000, needs=["match.format=chips"], tried_with="match.format=chips"
-    )
+    match_games: int = row("Won games in a chips match.", 1, 1_000, needs=["match.format=chips"])
     match_dealer: NextDealer = row("Who deals the next game of a match.")
     match_reseat_every: int = row("Won games after which seats are drawn afresh; 0 is never.", 0, 10_000, off=0)
 
@@ -239,19 +209,15 @@ class Rules(BaseModel):
         needs=JUMPS,
     )
 
-    limits_turns: int = row("Turns after which a game is given up.", 1, 1_000_000, tries=(1, 30, 200))
+    limits_turns: int = row("Turns after which a game is given up.", 1, 1_000_000)
 
     pace_deal: int = row("Seconds to shuffle and deal.", 0, MAX_SECONDS)
     pace_turn: int = row("Seconds for a turn.", 0, MAX_SECONDS)
     pace_draw: int = row("Seconds to draw one card.", 0, MAX_SECONDS)
     pace_reshuffle: int = row("Seconds to make a new stock.", 0, MAX_SECONDS, needs=["draw.empty_stock=reshuffle"])
 
-    card_keys: CardKeys
-    """These are the keys that are set and that are named after a card, a colour or a side."""
-
-    @property
-    def deck_keys(self) -> DeckKeys:
-        return _deck_keys(_DECK_FIELDS(self), self.card_keys)
+    deck_keys: DeckKeys
+    """It has the keys that are named after a card, a colour or a side, and the deck that they make."""
 
     @property
     def deck(self) -> Deck:
@@ -283,9 +249,6 @@ class Rules(BaseModel):
 
     def checked(self) -> Self:
         """Return these rules, unless their keys cannot be played together."""
-        for key in _NUMBERS:  # kernels check no bounds
-            if not key.low <= (value := getattr(self, key.field)) <= key.high:
-                raise InputError(f"`{key.name}` must be {key.allowed}, not {quoted(value)}.")
         cards, fewest_players = self.total_cards, 2 * self.teams_size
         if cards <= fewest_players * self.deal_cards:
             table = f"two teams of `teams.size={self.teams_size}`" if self.has_teams else "two players"
@@ -299,10 +262,8 @@ class Rules(BaseModel):
             key = "play.finish_on_number" if cannot_finish else "start.card=number"
             raise RulesConflict(f"`{key}` needs number cards, but the deck has no coloured card without an effect.")
         if 0 < self.knockout_cards <= self.deal_cards:
-            raise RulesConflict(
-                f"`knockout.cards={self.knockout_cards}` must be above `deal.cards={self.deal_cards}`, or else 0.",
-                "knockout.cards",
-            )
+            message = f"`knockout.cards={self.knockout_cards}` must be above `deal.cards={self.deal_cards}`, or else 0."
+            raise RulesConflict(message, "knockout.cards")
         return self
 
     def __eq__(self, other: object) -> bool:
@@ -330,14 +291,15 @@ class Rules(BaseModel):
 
     def by_key(self) -> dict[str, Value]:
         """Return every key that is set, with its value as a rule file has it, ready for JSON."""
-        values = {name: getattr(self, key.field) for name, key in KEYS.items()} | dict(sorted(self.card_keys))
+        values = {name: getattr(self, key.field) for name, key in KEYS.items()} | dict(self.deck_keys.keys)
         return {name: choice_name(value) if isinstance(value, IntEnum) else value for name, value in values.items()}
 
     def definitions_by_key(self) -> dict[str, Value]:
         """Return every field of each card that the keys speak of, so that `by_key` does not need the bundled cards."""
-        spoken_of = {*self.deck.cards, *(word for name, _ in self.card_keys for word in name.split(".")[1:])}
-        cards = (card for card in self.deck_keys.definitions.values() if card.id in spoken_of)
-        return {name: value for card in cards for name, value in card.by_key().items()}
+        named = (word for name in self.deck_keys.keys if name not in KEYS for word in name.split(".")[1:])
+        spoken_of = {*self.deck.cards, *named}
+        cards = ((card, fields) for card, fields in self.deck_keys.definitions.items() if card in spoken_of)
+        return {f"cards.{card}.{field}": it for card, fields in cards for field, it in fields.items() if it is not None}
 
     def with_keys(self, changes: Mapping[str, Value | None]) -> Self:
         """Return these rules with some keys changed. A card key that is given None is no longer set."""
@@ -351,21 +313,24 @@ class Rules(BaseModel):
         return cls.from_values({key.name: key.read(mapping[typed]) for typed, key in keys.items()})
 
     @classmethod
-    def from_values(cls, values: Mapping[str, Value]) -> Self:
+    def from_values(cls, values: Mapping[str, Any]) -> Self:
         """Make rules from values that have been read already. A key that is left out is off."""
         values = OFF_VALUES | dict(values)
-        if missing := [name for name in KEYS if name not in values]:
-            raise InputError(f"The rules give no value for `{missing[0]}`.")
-        fields: dict[str, Any] = {"card_keys": _shared(CardKeys(it for it in values.items() if it[0] not in KEYS))}
+        fields: dict[str, Any] = {}
         for name, key in KEYS.items():
-            fields[key.field] = key.choices[value] if isinstance(value := values[name], str) else value
-        return cls(**fields).checked()
+            if name not in values:
+                raise InputError(f"The rules give no value for `{name}`.")
+            if key.kind is int and not key.low <= values[name] <= key.high:  # kernels check no bounds
+                raise InputError(f"`{name}` must be {key.allowed}, not {quoted(values[name])}.")
+            fields[key.field] = key.choices[values[name]] if key.choices else values[name]
+        of_the_deck = ((name, values[name]) for name in (*DECK_KEYS, *sorted(values.keys() - KEYS.keys())))
+        return cls(**fields, deck_keys=shared_deck_keys(*of_the_deck)).checked()
 
 
 _BY_FIELD = {
     field: replace(info.default, name=field.replace("_", ".", 1), kind=info.annotation)
     for field, info in Rules.model_fields.items()
-    if field != "card_keys"
+    if field != "deck_keys"
 }
 KEYS = {key.name: key for key in _BY_FIELD.values()}
 """Every rule set has these keys, each with one number, truth or choice."""
@@ -374,14 +339,7 @@ OFF_VALUES["deck.colour_names"] = ("red", "yellow", "green", "blue", "purple", "
 SECTIONS = (*dict.fromkeys(name.partition(".")[0] for name in KEYS), "cards", "back")
 DECK_KEYS = (*(name for name in KEYS if name.startswith("deck.")), "score.action", "score.black", "score.special")
 """These keys go into the deck."""
-_NUMBERS = [key for key in KEYS.values() if key.kind is int]
 _FIELDS = attrgetter(*_BY_FIELD)
-_DECK_FIELDS = attrgetter(*(KEYS[name].field for name in DECK_KEYS))
-
-
-@lru_cache(maxsize=8192)  # a whole sweep
-def _deck_keys(values: tuple[int, ...], card_keys: CardKeys) -> DeckKeys:
-    return DeckKeys(dict(zip(DECK_KEYS, values, strict=True)) | dict(sorted(card_keys)))
 
 
 def makes_the_deck(name: str) -> bool:
@@ -389,14 +347,10 @@ def makes_the_deck(name: str) -> bool:
     return name in DECK_KEYS or name not in KEYS
 
 
-def known_key(typed: str) -> Key | None:
-    return fixed_key(typed) or card_key(typed)
-
-
 @lru_cache(maxsize=4096)
-def fixed_key(typed: str) -> Key | None:
-    """Find the one of KEYS that `typed` spells, in any case and with `.`, `-`, `_` or a space between its words."""
-    return KEYS.get(typed) or _BY_FIELD.get(re.sub(r"[.\s_]+", "_", plain_name(typed)))
+def known_key(typed: str) -> Key | None:
+    """Find the key that `typed` spells. One of KEYS may have `.`, `-`, `_` or a space between its words."""
+    return _BY_FIELD.get(re.sub(r"[.\s_]+", "_", plain_name(typed))) or card_key(typed)
 
 
 def find_key(typed: str) -> Key:

@@ -1,17 +1,20 @@
-"""Which parts of an expression change nothing, and the notices that say so. In doubt there is no notice."""
+"""Notices on parts that change nothing, and on decks that were probably not meant. In doubt there is no notice."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from unosim.errors import KeyMistake, join_words, quoted
+from unosim.cards.deck import Card, Side
+from unosim.cards.effects import PENALTIES, SAME_COLOUR, SKIPS, Action, Who
+from unosim.errors import KeyMistake, join_words, near_miss, quoted
+from unosim.rules.card_keys import bundled_cards, listed_effects
 from unosim.rules.keys import KEYS, Rules, makes_the_deck
 from unosim.rules.parts import RulePart
 from unosim.rules.values import Value, spelt
 
 MAX_KEYS_SHOWN = 5
 
-_told: set[str] = set()
+told: set[str] = set()  # the notices that this process has had
 
 
 class Change(NamedTuple):
@@ -23,12 +26,15 @@ class Change(NamedTuple):
     notice: str = ""
     """It says that the part changes nothing, whoever plays."""
 
+    def without(self, keys: Collection[str]) -> "Change":
+        return self._replace(replaced={key: value for key, value in self.replaced.items() if key not in keys})
+
 
 def changes_by(parts: Sequence[RulePart], start: Mapping[str, Value], rules: Rules) -> Iterator[Change]:
     """Yield a change for each of the parts, which turn the keys `start` into `rules`."""
     values, replaced_by = dict(start), []
     for part in parts:
-        before, values = values, part.laid_over(values)
+        before, values = values, dict(part.keys) if part.base else {**values, **part.keys}
         replaced_by.append({key: before.get(key) for key in before | values if before.get(key) != values.get(key)})
     # Of two parts that say the same, only the second is idle.
     last_word = {key: at for at, part in enumerate(parts) if replaced_by[at] for key in (*part.keys, *replaced_by[at])}
@@ -66,22 +72,11 @@ def why_all_idle(keys: Mapping[str, object], reasons: Mapping[str, str]) -> str:
     return ", and ".join(dict.fromkeys(reasons.values())) if keys.keys() <= reasons.keys() else ""
 
 
-def still_in_force(earlier: Iterable[Change], later: Iterable[Change]) -> Iterator[Change]:
-    """Yield the earlier changes, less the keys that the later ones replace."""
-    gone = {key for change in later for key in change.replaced}
-    for change in earlier:
-        yield change._replace(replaced={key: value for key, value in change.replaced.items() if key not in gone})
-
-
 def not_yet_told(notices: Iterable[str]) -> list[str]:
     """Keep the notices that this process has not had before, so that a loop in a notebook does not repeat them."""
-    new = [notice for notice in dict.fromkeys(notices) if notice not in _told]
-    _told.update(new)
+    new = [notice for notice in dict.fromkeys(notices) if notice not in told]
+    told.update(new)
     return new
-
-
-def forget_told() -> None:
-    _told.clear()
 
 
 def idle_notice(part: str, reason: str) -> str:
@@ -102,3 +97,69 @@ def _listed(names: Iterable[str]) -> str:
 
 def starts_afresh(part: RulePart) -> str:
     return f"{quoted(part.name)} {part.base_in_words}, so it sets every key again"
+
+
+def surprises(rules: Rules, changed_keys: Collection[str]) -> Iterator[str]:
+    """Yield each notice on the deck. `changed_keys` are those that the user set, rather than took from a base."""
+    deck, dropped = rules.deck, rules.deck_keys.dropped_pairs
+    yield from _keys_that_add_no_card(rules, changed_keys)
+    flips = [card.id for card in deck.sides[0].cards.values() if Action.FLIP in card.actions]
+    if flips and not deck.is_two_sided:
+        yield f"The card {quoted(flips[0])} turns nothing over, because the rules have no `[back]`."
+    if deck.is_two_sided and not flips:
+        yield "No card on the front does `flip`, so `[back]` never comes into play."
+    if dropped:
+        yield (
+            f"{len(dropped)} of `back.pairs` {'is' if len(dropped) == 1 else 'are'} dropped because a face has run "
+            f"out, starting with {quoted(dropped[0])}. Any faces left over are paired at random for each game."
+        )
+    for side in deck.sides:
+        for card in side.cards.values():
+            yield from _surprises_on(card, side, rules)
+    if not any(card.may_finish for card in deck.cards.values()):
+        yield "Every card has `may_finish = false`, so nobody can go out by laying one."
+
+
+def _keys_that_add_no_card(rules: Rules, changed_keys: Collection[str]) -> Iterator[str]:
+    """Tell of cards that are defined but never counted, and of colours left out. A count of 0 is taken as meant."""
+    defined = dict.fromkeys(name.split(".")[1] for name in sorted(changed_keys) if name.startswith("cards."))
+    counted = {name.rpartition(".")[2] for name in changed_keys if name.startswith(("deck.", "back."))}
+    for card in defined:
+        if card not in rules.deck.cards and card not in counted:
+            hint = "" if card in bundled_cards() else near_miss(card, rules.deck.cards)
+            yield f"The deck has no copies of the card {quoted(card)}, since {quoted(f'deck.{card}')} is 0.{hint}"
+    in_use = f"`deck.colours` is {rules.deck_colours}"
+    for side, colours in rules.deck_keys.colours.items():
+        unused = tuple(f"{side}.{colour}." for colour in list(colours)[rules.deck_colours :])
+        for name, copies in rules.deck_keys.keys.items():
+            if copies and name.startswith(unused):
+                yield f"{quoted(name)} adds no card: {in_use}, which leaves that colour out."
+        if unused and f"{side}.colour_names" in changed_keys and "deck.colours" not in changed_keys:
+            yield f"`{side}.colour_names` lists {len(colours)} colours, but {in_use}, so the rest are not in the deck."
+
+
+def _surprises_on(card: Card, side: Side, rules: Rules) -> Iterator[str]:
+    if rules.play_seven_zero and card.id in ("7", "0") and not card.is_plain:
+        why, usual = "has an effect" if card.does else "is black", "swap" if card.id == "7" else "pass"
+        yield (
+            f"`play.seven_zero` takes only plain numbers, and the {card.id} {why}. "
+            f"It will {usual} hands only if its `does` lists `{usual} hands`."
+        )
+    if card.has_penalty and card.actions & SKIPS:  # it reads like "draw two and miss a turn", which it is not
+        both = listed_effects([effect for effect in card.does if effect.action in PENALTIES | SKIPS])
+        who = "its own player" if Action.SKIP_ALL in card.actions else "whoever plays after the skip"
+        yield (
+            f"The card {quoted(card.id)} does {both}, so {who} faces the penalty. "
+            "To make a skipped player draw, write `next draws N`."
+        )
+    namesakes = [quoted(it.id) for it in side.cards.values() if it.name == card.name and it.black == card.black]
+    if len(namesakes) > 1:
+        ids = join_words(namesakes, "and")
+        yield f"The cards {ids} are each named {quoted(card.name)}, but their ids keep them apart."
+    for effect in card.outcomes:
+        if effect.cards not in ("", SAME_COLOUR) and not side.named(effect.cards):
+            outcome = "that seat draws the whole stock" if effect.action == Action.DRAW_UNTIL else "nothing happens"
+            does = listed_effects([effect])
+            yield f"The card {quoted(card.id)} does {does}, but there are no such cards, so {outcome}."
+        if effect.who == Who.PARTNER and not rules.has_teams:
+            yield f"On the card {quoted(card.id)}, `partner` is nobody, because there are no teams."

@@ -4,7 +4,7 @@ import hashlib
 import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cache
 from os.path import lexists  # Path.exists raises on a name that is too long
 from pathlib import Path
@@ -14,7 +14,7 @@ from unosim.errors import InputError, near_miss, quoted
 from unosim.reading import QUOTES, bundled, check_extends, locate, plain_name
 from unosim.reading.toml import read_toml
 from unosim.rules.card_keys import bundled_cards, card_key
-from unosim.rules.keys import KEYS, OFF_VALUES, SECTIONS, TEXT_KEYS, find_key, fixed_key, known_key
+from unosim.rules.keys import KEYS, OFF_VALUES, SECTIONS, TEXT_KEYS, find_key, known_key
 from unosim.rules.values import Key, ListKey, Value, spelt
 
 RulesLike: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
@@ -31,27 +31,21 @@ PYTHON_LABEL = re.compile("python-[0-9a-f]{8}")
 
 @dataclass(frozen=True)
 class RulePart:
-    """One part of an expression. With a `base` it sets every key, and without one it is a house rule."""
+    """One part of an expression. With a `base` it sets every key and drops earlier cards. Any other is a house rule."""
 
     name: str
     keys: Mapping[str, Value]
-    changed_keys: frozenset[str]
-    """It sets these keys itself or through house rules, and takes the others from its base."""
+    changed_in: Mapping[str, Path | None]
+    """It has the keys that are not simply taken from the base, each with the user's file that set it, if one did."""
     description: str = ""
     source: str = ""
     base: str | None = None
-    files: Mapping[str, Path] = field(default_factory=dict)
-    """Messages name the user's file that set each key."""
     built_on: tuple[str, ...] = ()
     """It names the built-in parts and the settings of fixed keys that it is made of, without what any file says."""
 
     @property
     def base_in_words(self) -> str:
         return "is a base" if self.name == self.base else f"extends the base `{self.base}`"
-
-    def laid_over(self, keys: Mapping[str, Value]) -> dict[str, Value]:
-        """Return the keys after this part. A base also clears the keys of earlier cards, which it cannot know."""
-        return dict(self.keys) if self.base else {**keys, **self.keys}
 
 
 _python_parts: dict[str, RulePart] = {}
@@ -104,11 +98,11 @@ def _built_in_files() -> dict[str, Path]:
 
 @cache
 def _built_in(path: Path) -> RulePart:
-    part = replace(_Reader().file(str(path), Path()), name=path.stem, files={}, built_on=(path.stem,))
+    part = replace(_Reader().file(str(path), Path()), name=path.stem, built_on=(path.stem,))
     if path.parent.name != "rules":
-        return part
+        return replace(part, changed_in=dict.fromkeys(part.changed_in))
     keys = OFF_VALUES | dict(part.keys)
-    return replace(part, keys={name: keys[name] for name in KEYS} | keys, changed_keys=frozenset(), base=path.stem)
+    return replace(part, keys={name: keys[name] for name in KEYS} | keys, changed_in={}, base=path.stem)
 
 
 def _name_key(typed: str) -> str:
@@ -118,6 +112,31 @@ def _name_key(typed: str) -> str:
 def _is_setting(typed: str) -> bool:
     key, *value = EQUALS.split(typed, maxsplit=1)
     return bool(value) and known_key(key) is not None and not typed.strip().lower().endswith(".toml")
+
+
+def _stands_alone(typed: str) -> bool:
+    """Tell whether this is a built-in name or a setting, which wins over a file."""
+    return is_built_in(typed) or _is_setting(typed)
+
+
+def _exists(typed: str, folder: Path) -> bool:
+    return bool(typed.strip()) and lexists(locate(typed.strip(), folder))
+
+
+def _rejoined(pieces: Sequence[str], folder: Path) -> list[str]:
+    """Put together again the pieces of a path that has a `+` in it, working from the end."""
+    parts: list[str] = []
+    while pieces:
+        lengths = () if _stands_alone(pieces[-1]) else range(min(len(pieces), MAX_PLUSES + 1), 1, -1)
+        length = next((length for length in lengths if _exists("+".join(pieces[-length:]), folder)), 1)
+        pieces, last = pieces[:-length], pieces[-length:]
+        parts.insert(0, "+".join(last).strip())
+        if length > 1 and all(_stands_alone(piece) or _exists(piece, folder) for piece in last):
+            raise InputError(
+                f"{quoted(parts[0])} is both one file and several parts: write {quoted('./' + parts[0])} for the "
+                "file, or put spaces around the `+`."
+            )
+    return parts
 
 
 class _Reader:
@@ -130,42 +149,16 @@ class _Reader:
 
     def expression(self, text: str, folder: Path) -> list[RulePart]:
         pieces = PLUS.split(text.strip())
-        if len(pieces) > 1 and not pieces[0] and not lexists(locate(text.strip(), folder)):
+        if len(pieces) > 1 and not pieces[0] and not _exists(text, folder):
             del pieces[0]
         if len(pieces) > MAX_PARTS:
             raise InputError(f"A rules expression has at most {MAX_PARTS} parts, and this one has {len(pieces):,}.")
         if not text.strip():
             raise InputError("The rules expression is empty: name a base such as `tang`, a house rule or a file.")
-        typed_parts = self._rejoin_files(pieces, folder)
+        typed_parts = _rejoined(pieces, folder)
         if not all(typed_parts):
             raise InputError(f"{quoted(text)} has a `+` with nothing after it.")
         return [self._part(typed, folder) for typed in typed_parts]
-
-    def _rejoin_files(self, pieces: Sequence[str], folder: Path) -> list[str]:
-        """Put together again the pieces of a path that has a `+` in it."""
-
-        def stands_alone(piece: str) -> bool:
-            return is_built_in(piece) or _is_setting(piece)
-
-        def is_part(piece: str) -> bool:
-            return stands_alone(piece) or (bool(piece.strip()) and lexists(locate(piece.strip(), folder)))
-
-        parts: list[str] = []
-        end = len(pieces)
-        while end:
-            start = end - 1
-            if not stands_alone(pieces[start]):
-                paths = ((first, "+".join(pieces[first:end]).strip()) for first in range(end - 1)[-MAX_PLUSES:])
-                start = next((first for first, path in paths if lexists(locate(path, folder))), start)
-            typed = "+".join(pieces[start:end]).strip()
-            if start < end - 1 and all(map(is_part, pieces[start:end])):
-                raise InputError(
-                    f"{quoted(typed)} is both one file and several parts: write {quoted('./' + typed)} for the file, "
-                    "or put spaces around the `+`."
-                )
-            parts.append(typed)
-            end = start
-        return parts[::-1]
 
     def _part(self, typed: str, folder: Path) -> RulePart:
         if is_built_in(typed):
@@ -174,7 +167,7 @@ class _Reader:
             return _python_parts[typed]
         if not _is_setting(typed):
             for path in (typed, typed.strip(QUOTES)):
-                if path and lexists(locate(path, folder)):
+                if _exists(path, folder):
                     return self.file(path, folder)
             if not EQUALS.search(typed) or typed.lower().endswith(".toml"):
                 raise InputError(_unknown_part(typed, folder))
@@ -184,7 +177,7 @@ class _Reader:
             raise key.refuse_in_expression()
         value = key.read(written.strip(QUOTES) if key.kind is str else written.strip())
         name = _setting(key.name, value)
-        return RulePart(name, {key.name: value}, frozenset([key.name]), built_on=(name,) if key.name in KEYS else ())
+        return RulePart(name, {key.name: value}, {key.name: None}, built_on=(name,) if key.name in KEYS else ())
 
     def file(self, typed: str, folder: Path) -> RulePart:
         path = locate(typed, folder)
@@ -194,13 +187,13 @@ class _Reader:
         check_extends(self.open_files, path)
         self.texts[str(folder / typed)], table = read_toml(path, parse_float=str)
         self.open_files.append(path)
-        *extended, own = self._table(table, path.parent)
+        part = merged(_typeable(typed), self._table(table, path))
         self.open_files.pop()
-        return merged(_typeable(typed), [*extended, replace(own, files=dict.fromkeys(own.keys, path))])
+        return part
 
     def dictionary(self, table: Mapping[str, Any]) -> list[RulePart]:
         """A dict is read as a file is, and is named by the expression that says the same, if one can."""
-        *extended, own = self._table(table, Path())
+        *extended, own = self._table(table, None)
         if not all(_can_be_set_in_expression(name, value) for name, value in own.keys.items()):
             part = merged("", [*extended, own])
             unused = {(name, key.off) for name, key in KEYS.items() if key.is_late}
@@ -213,25 +206,38 @@ class _Reader:
         names = [*(part.name for part in changes), *(_setting(name, value) for name, value in own.keys.items())]
         return [*base, merged("+".join(names), [*changes, own])] if names else base
 
-    def _table(self, table: Mapping[str, Any], folder: Path) -> list[RulePart]:
+    def _table(self, table: Mapping[str, Any], file: Path | None) -> list[RulePart]:
         """Return the parts that a file or dict extends, and then a part for what it says itself."""
-        texts, keys = _contents(table)
-        description, source = (" ".join(texts.get(key, "").split()) for key in ("description", "source"))
-        extended = self.expression(texts["extends"], folder) if texts.get("extends", "").strip() else []
-        return [*extended, RulePart("", keys, frozenset(keys), description, source)]
+        texts = dict.fromkeys(TEXT_KEYS, "")
+        keys: dict[str, Value] = {}
+        spellings: dict[str, str] = {}
+        for typed, written in _entries(table):
+            name = plain_name(typed)
+            if name in TEXT_KEYS:
+                texts[name] = _text(name, written)
+            elif (last := name.rpartition(".")[2]) in TEXT_KEYS and not name.startswith("cards."):
+                raise InputError(f"`{last}` must come before the first [section].")
+            else:
+                key = _key_to_set(typed)
+                name = key.name
+                keys[name] = key.read(written)
+            if name in spellings:
+                raise InputError(f"`{name}` is set twice, as {quoted(spellings[name])} and as {quoted(typed)}.")
+            spellings[name] = typed
+        extended = self.expression(texts["extends"], file.parent if file else Path()) if texts["extends"] else []
+        return [*extended, RulePart("", keys, dict.fromkeys(keys, file), texts["description"], texts["source"])]
 
 
 def merged(name: str, parts: Sequence[RulePart]) -> RulePart:
     """Make one part that does what these do in turn. It has the description of the last."""
-    keys: dict[str, Value] = {}
-    files: dict[str, Path] = {}
-    base, changed, built_on = None, frozenset[str](), tuple[str, ...]()
+    whole = RulePart(name, {}, {})
     for part in parts:
-        keys = part.laid_over(keys)
-        files = {key: file for key, file in files.items() if key not in part.keys} | dict(part.files)
-        base, changed = (part.base, part.changed_keys) if part.base else (base, changed | part.changed_keys)
-        built_on = part.built_on if part.base else built_on + part.built_on
-    return replace(parts[-1], name=name, keys=keys, changed_keys=changed, base=base, files=files, built_on=built_on)
+        if part.base:
+            whole = part
+        else:
+            keys, changed_in = {**whole.keys, **part.keys}, {**whole.changed_in, **part.changed_in}
+            whole = replace(whole, keys=keys, changed_in=changed_in, built_on=whole.built_on + part.built_on)
+    return replace(whole, name=name, description=parts[-1].description, source=parts[-1].source)
 
 
 def _setting(name: str, value: Value) -> str:
@@ -247,7 +253,7 @@ def _can_be_set_in_expression(name: str, value: Value) -> bool:
 
 def _typeable(path: str) -> str:
     """Write a file's name so that an expression reads it as that file again."""
-    mistakable = "+" in path or is_built_in(path) or _is_setting(path) or PYTHON_LABEL.fullmatch(path)
+    mistakable = "+" in path or _stands_alone(path) or PYTHON_LABEL.fullmatch(path)
     return f"./{path}" if mistakable and not (Path(path).anchor or path.startswith(("./", "../", "~"))) else path
 
 
@@ -268,33 +274,13 @@ def _key_to_set(typed: str) -> Key:
     return find_key(typed)
 
 
-def _contents(table: Mapping[str, Any]) -> tuple[dict[str, str], dict[str, Value]]:
-    """Return a rule file's texts (`description`, `source` and `extends`), and the keys that it sets."""
-    texts: dict[str, str] = {}
-    keys: dict[str, Value] = {}
-    spellings: dict[str, str] = {}
-    for typed, written in _entries(table):
-        name = plain_name(typed)
-        if name in TEXT_KEYS:
-            texts[name] = _text(name, written)
-        elif (last := name.rpartition(".")[2]) in TEXT_KEYS and not name.startswith("cards."):
-            raise InputError(f"`{last}` must come before the first [section].")
-        else:
-            key = _key_to_set(typed)
-            name = key.name
-            keys[name] = key.read(written)
-        if name in spellings:
-            raise InputError(f"`{name}` is set twice, as {quoted(spellings[name])} and as {quoted(typed)}.")
-        spellings[name] = typed
-    return texts, keys
-
-
 def _entries(table: Mapping[Any, Any], outer: tuple[str, ...] = ()) -> Iterator[tuple[str, object]]:
     """Yield each value with its dotted key, through sections of any depth."""
     for inner, value in table.items():
         path = (*outer, str(inner))
         name = ".".join(path)
-        takes_a_value = fixed_key(name) or (card_key(name) and name.count(".") > 1)  # `[deck.red]` is a section
+        key = known_key(name)
+        takes_a_value = key and (key.name in KEYS or name.count(".") > 1)  # `[deck.red]` is a section
         is_section = isinstance(value, Mapping) and (value or plain_name(name) in SECTIONS) and not takes_a_value
         if isinstance(value, Mapping) and not value and (name_key := card_key(f"{name}.may_finish")):
             # A section without fields still defines its card.
@@ -310,7 +296,7 @@ def _text(name: str, written: object) -> str:
     if name == "extends":
         parts: Sequence[Any] = written if isinstance(written, list | tuple) else [written]
         if all(isinstance(part, str | os.PathLike) for part in parts):
-            return " + ".join(part if isinstance(part, str) else _typeable(os.fsdecode(part)) for part in parts)
+            return " + ".join(part if isinstance(part, str) else _typeable(os.fsdecode(part)) for part in parts).strip()
     if not isinstance(written, str):
         raise InputError(f"`{name}` must be text in quotes.")
-    return written
+    return " ".join(written.split())

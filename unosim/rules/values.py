@@ -63,10 +63,6 @@ class Key:
     says: str | Mapping[str, str] = ""
     """This is the key's sentence under `topic` in the rules in words, or a sentence for each choice. A lone sentence is
     left out while the key is off. It may hold `{cards}` or `{points}` for the value, and `{call}` for "UNO"."""
-    tries: Sequence[int] = ()
-    """Tests play these numbers, or else the lowest three."""
-    tried_with: str = ""
-    """Tests put these parts before the key, so that it comes into play."""
     words: Sequence[str] = ()
     """These may stand in place of a number."""
     name: str = ""
@@ -79,12 +75,6 @@ class Key:
     @cached_property
     def choices(self) -> dict[str, IntEnum]:
         return {choice_name(choice): choice for choice in self.kind} if issubclass(self.kind, IntEnum) else {}
-
-    @property
-    def values_to_try(self) -> Sequence[Value]:
-        if self.kind is int:
-            return self.tries or range(self.low, self.low + 3)
-        return list(self.choices) or (False, True)
 
     @property
     def allowed(self) -> str:
@@ -129,6 +119,8 @@ class ListKey(Key):
 
     tidy: Callable[[Sequence[str]], Iterable[str]]
     """It checks the items, and gives each its one spelling."""
+    off: Value | None = ()
+    kind: type = tuple
 
     @property
     def allowed(self) -> str:

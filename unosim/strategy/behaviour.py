@@ -134,7 +134,7 @@ def parse_line(text: str, decision: Decision) -> Line:
         return Line(verb, word)
     if plain_name(tokens[2]) != "if":
         raise InputError(f"A line has one word and then `if`, but {quoted(tokens[2])} follows `{word}`.")
-    return Line(verb, word, read_conditions(tokens[3:]))
+    return Line(verb, word, read_conditions(" ".join(tokens[3:])))
 
 
 def no_such_word(typed: str, options: Options, ids: Iterable[str] = ()) -> str:

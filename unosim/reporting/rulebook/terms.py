@@ -66,7 +66,7 @@ class Terms:
     def __init__(self, rules: Rules) -> None:
         self.deck, self.names = DeckContents(rules), {card.id: card.name for card in rules.deck_keys.cards.values()}
         self.can_have_two_players = not rules.has_teams or rules.seats_can_leave
-        of_uno = {card.name for card in bundled_cards().values() if card.black or card.does}
+        of_uno = {card.get("name") for card in bundled_cards().values() if card.get("black") or card.get("does")}
         self.call = "UNO" if any(card.name in of_uno for card in rules.deck.cards.values()) else '"last card"'
         """A player with one card calls this. It is "UNO" only if the deck has one of UNO's own action cards."""
         self.cards = tuple(sorted(rules.deck.cards.values(), key=reading_order))
