@@ -6,7 +6,7 @@
 import sys
 from collections import Counter
 from dataclasses import replace
-from itertools import islice, pairwise
+from itertools import pairwise
 
 import numpy as np
 
@@ -34,8 +34,8 @@ from unosim.strategy.lineup import Seating
 
 ALL_THE_WORK = 2**62
 FIRST_METRIC = columns_of(SavedGame)["metrics"].start
-MOST_STANDARD_ERRORS = 5
-MOST_MATCH_EVENTS = 1500
+MAX_STANDARD_ERRORS = 5
+MAX_EVENTS = 1500
 DRAMA = [metric.field for metric in COUNTED_METRICS.values() if metric.needs == Feature.DRAMA]
 MAXIMA = ("biggest_hand", "biggest_penalty", "comeback", "final_lead", "longest_wait")
 
@@ -181,9 +181,11 @@ def _check_tally(job, tally, rows):
 
 
 def audit_random_job(seed, odds=None):
-    job = random_job(seed)
+    """Under rules whose games go round in circles, one is as good as three."""
+    job, start = random_job(seed), seed * 1_000_003
+    games = 3 if WatchedGame(job, start).table.event_count < MAX_EVENTS else 1
     try:
-        return audit_games(job, 3, start=seed * 1_000_003, odds=odds)
+        return audit_games(job, games, start, odds)
     except AssertionError as error:
         error.add_note(f"Random job {seed}: {job.rule_set.name}, {job.lineup}")
         raise
@@ -192,14 +194,14 @@ def audit_random_job(seed, odds=None):
 def audit_random_match(seed):
     """Short ones, as their seatings come from the uncompiled kernels."""
     job = random_job(seed, matches=True)
-    events = sum(1 for number in (0, 1) for _ in islice(WatchedGame(job, number).events(), MOST_MATCH_EVENTS))
-    if events < MOST_MATCH_EVENTS:
+    events = sum(WatchedGame(job, number).table.event_count for number in (0, 1))
+    if events < MAX_EVENTS:
         audit_matches(job, 2)
-    return events < MOST_MATCH_EVENTS
+    return events < MAX_EVENTS
 
 
 def unlikely(odds):
-    return {topic: off for topic, off in odds.standard_errors_off().items() if abs(off) > MOST_STANDARD_ERRORS}
+    return {topic: off for topic, off in odds.standard_errors_off().items() if abs(off) > MAX_STANDARD_ERRORS}
 
 
 if __name__ == "__main__":

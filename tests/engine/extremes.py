@@ -26,7 +26,7 @@ ONE_CARD_BY_THE_HUNDRED = job_of(
 LONGEST_SUMS = job_of(f"tang+sum-jump+{deck_of_only(zero=485, number=15)}+deal.cards=249", "casual", 2)
 LONGEST_RUNS = job_of(f"tang+same-number+{deck_of_only(colours=4, zero=124, wild=4)}+deal.cards=249", "casual", 2)
 HUGE_PENALTY = job_of(
-    f"tang+challenge+five-seconds+{deck_of_only(wild4=30)}+limits.turns=16500",
+    f"tang+challenge+five-seconds+{deck_of_only(wild4=30)}+cards.wild4.amount=100+limits.turns=700",
     careless(1, "slow_play", answer=["hold any if pending > 65600"], challenge=[]),
     3,
 )

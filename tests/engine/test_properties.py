@@ -129,10 +129,8 @@ def test_236_cards_laid_at_once(job, way):
     assert max(len(list(cards)) for (_, how), cards in laid if how == way) >= 236
 
 
-@pytest.mark.slow
 def test_a_pending_penalty_beyond_16_bits():
-    assert max(event.number for event in events_of(audit_games(extremes.HUGE_PENALTY, 1), EventKind.OWES)) > 2**14
-    assert max(event.number for event in WatchedGame(extremes.HUGE_PENALTY, 0).events()) > 2**16
+    assert max(event.number for event in events_of(audit_games(extremes.HUGE_PENALTY, 1), EventKind.OWES)) > 2**16
 
 
 def test_fines_and_jumps_that_feed_each_other():
@@ -140,7 +138,6 @@ def test_fines_and_jumps_that_feed_each_other():
     assert (verdict.outcome, verdict.metrics["turns"], verdict.metrics["cards_played"]) == (Outcome.UNFINISHED, 0, 1000)
 
 
-@pytest.mark.slow
 def test_the_longest_scripts():
     audit_games(extremes.LONGEST_SCRIPTS, 1)
 
