@@ -158,6 +158,14 @@ class Deck:
     pairs: tuple[tuple[int, int], ...] = ()
     """Each printed card is its front's and its back's place in `kinds`. The other faces are paired at random."""
 
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        """It is kept, because every chunk of games looks up its tables by the deck."""
+        return hash((self.sides, self.pairs))
+
     @property
     def size(self) -> int:
         return self.sides[0].size

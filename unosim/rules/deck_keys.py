@@ -52,10 +52,6 @@ class DeckKeys:
         return shared_deck_keys, tuple(self.keys.items())
 
     @cached_property
-    def deck_hash(self) -> int:
-        return hash(self.deck)
-
-    @cached_property
     def scored_by(self) -> dict[str, str]:
         """Name the `score.*` key of each card in the deck that takes its points from one."""
         worths = {card: self.definitions[card]["points"] for card in self.deck.cards}

@@ -271,7 +271,7 @@ class Rules(BaseModel):
         return isinstance(other, Rules) and self._resolved() == other._resolved()
 
     def __hash__(self) -> int:
-        return hash((_FIELDS(self), self.deck_keys.deck_hash))
+        return hash((_FIELDS(self), self.deck))
 
     def _resolved(self) -> object:
         return _FIELDS(self), self.deck, self.deck_keys.scored_by

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import NamedTuple, Self
 
 from unosim.cards.conditions import NEIGHBOUR_FACTS, Condition, Fact
@@ -37,6 +38,7 @@ class Given(NamedTuple):
     """These can name something. The classic cards are always among them, so that seeds keep their games."""
 
     @classmethod
+    @lru_cache(maxsize=256)
     def of(cls, rules: Rules, players: tuple[int, ...]) -> Self:
         contents, deck = DeckContents(rules), rules.deck
         absent = (*(() if rules.has_teams else NEIGHBOUR_FACTS), *(() if deck.is_two_sided else BACK_FACTS))

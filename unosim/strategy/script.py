@@ -75,7 +75,7 @@ class Strategy:
         return self is other or (isinstance(other, Strategy) and _identity(self) == _identity(other))
 
     def __hash__(self) -> int:
-        return hash((self.name, *(lines_of(self, decision) for decision in Decision)))
+        return hash((self.name, lines_of(self, Decision.PLAY)))
 
 
 StrategyLike: TypeAlias = Strategy | str | os.PathLike[str]
