@@ -42,7 +42,7 @@ def test_a_signal_saves_what_was_played_since_the_last_save(start_unosim, number
 import os, unosim.cli.progress as progress
 {SMALL_CHUNKS}
 saver.SECONDS_BETWEEN_SAVES = 1e6
-progress._LogLines.__call__ = lambda self, done, total: print(done, flush=True) or os.kill(os.getpid(), {number:d})
+progress._LogLines.__call__ = lambda self, done, total: os.write(1, b"%d" % done) and os.kill(os.getpid(), {number:d})
 """
     process = start_unosim(*ENDLESS, setup=setup)
     stdout, stderr = process.communicate(timeout=PATIENCE)
@@ -182,8 +182,8 @@ def test_on_a_file_system_without_flock_the_lock_is_named(monkeypatch, number):
 
 def test_ctrl_c_does_not_wait_for_the_compiler(start_unosim):
     never = """
-import threading, unosim.run.chunk as chunk
-chunk.engine = lambda *_: print(flush=True) or threading.Event().wait()
+import os, threading, unosim.run.chunk as chunk
+chunk.engine = lambda *_: os.write(1, b"\\n") and threading.Event().wait()
 """
     process = start_unosim(*ENDLESS, setup=never)
     process.stdout.readline()

@@ -117,12 +117,14 @@ def test_a_folder_keeps_to_what_it_first_counted(monkeypatch):
 
     later = ("reshuffles", "penalty_cards_by_cause.advice")
     with monkeypatch.context() as earlier_release:
-        fewer = schema.Schema(
-            tuple(name for name in schema.TALLY_NAMES if name not in later),
-            tuple(name for name in schema.saved_metrics(record_of(run(1)).plan) if name not in later),
-            frozenset(["play", "missed_uno"]),
+        fewer = {
+            "counted": tuple(name for name in schema.TALLY_NAMES if name not in later),
+            "saved_metrics": tuple(name for name in schema.saved_metrics(record_of(run(1)).plan) if name not in later),
+            "script_keys": frozenset(["play", "missed_uno"]),
+        }
+        earlier_release.setattr(
+            manifest.Manifest, "for_new_folder", lambda plan: manifest.Manifest(plan, (0,), **fewer)
         )
-        earlier_release.setattr(schema.Schema, "for_new_folder", lambda plan: fewer)
         run(100, out=OUT)
     unbroken = run(300)
     for results in (run(300, out=OUT), unosim.load(OUT)):

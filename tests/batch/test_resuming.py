@@ -104,6 +104,12 @@ def test_another_command_engine_or_way_of_saving_is_refused(monkeypatch):
     assert unosim.load(OUT).complete
 
 
+def test_a_folder_with_a_practised_table_names_the_flag_that_it_needs():
+    unosim.worth(players=2, games=50, practised=True, out=OUT)
+    with pytest.raises(unosim.InputError, match="needs `--practised`"):
+        unosim.worth(players=2, games=50, practised=False, out=OUT)
+
+
 def test_what_changes_no_game_may_change():
     unosim.compare("tang", "+deal.cards=5", players=2, games=300, out=OUT)
     Path("five.toml").write_text("[deal]\ncards = 5")

@@ -12,9 +12,8 @@ from unosim.request.arguments import Progress, Setup
 from unosim.request.options import AnyPath, ClusterLike, Count, read_count
 from unosim.request.plan import Plan
 from unosim.results.runs import IN_FOLDERS, Results
-from unosim.store.contents import read_contents, record_in
-from unosim.store.destination import UnfitFolder
 from unosim.store.disk import read_path
+from unosim.store.folder import UnfitFolder, read_folder, record_in
 from unosim.store.manifest import read_manifest
 from unosim.store.schema import MANIFEST, Damage
 
@@ -25,8 +24,7 @@ def load(folder: AnyPath) -> Results:
     The run may be under way or have been interrupted: `.complete` tells.
     """
     with _opening(folder) as path:
-        manifest, by_number = read_contents(path)
-    tallies = {job: by_number[number] for job, number in zip(manifest.plan.jobs, manifest.numbers, strict=True)}
+        manifest, tallies = read_folder(path)
     return _results_class(manifest.plan, path)(record_in(path, manifest, tallies))
 
 

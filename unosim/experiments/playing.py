@@ -80,16 +80,15 @@ def _in_memory(plan: Plan, setup: Setup) -> RunRecord:
 
 
 def _in_folder(plan: Plan, setup: Setup) -> RunRecord:
-    from unosim.store.destination import Destination  # late, like all that needs pyarrow
+    from unosim.store.folder import Destination  # late, like all that needs pyarrow
 
     destination = Destination(setup.out, read_switch("overwrite", setup.overwrite), plan)
     destination.take_policies(_after_practice(destination.plan, setup))
     complete = stop_rule_of(destination.plan).is_complete(destination.tallies)
     needed = Setup(setup.threads) if complete else setup  # no cluster for no games
-    with needed.workers() as workers, destination.locked():
-        with destination.saving() as keep, closing(workers):  # they would only slow the last save
-            play_until(stop_rule_of(destination.plan), destination.tallies, workers, setup.progress, keep)
-        return destination.finish()
+    with needed.workers() as workers, destination.saving() as keep, closing(workers):  # they would slow the last save
+        play_until(stop_rule_of(destination.plan), destination.tallies, workers, setup.progress, keep)
+    return destination.record
 
 
 def tell_shortcomings(record: RunRecord) -> None:

@@ -1,9 +1,10 @@
 """Saved games: a row a game, with all that `replay` needs. In a folder, each file holds a stretch of one job's."""
 
+import itertools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -17,23 +18,25 @@ from unosim.request.plan import Plan
 from unosim.run.job import JOB_COLUMNS, Job
 from unosim.run.tally import Integers
 from unosim.stats.metrics import COUNTED_METRICS
-from unosim.store.disk import BLANK_CHECKSUM, Draft, fill_in_checksum, matches_its_checksum, sync_folder
+from unosim.store.disk import BLANK_CHECKSUM, Draft, fill_in_checksum, matches_its_checksum
 from unosim.store.manifest import Manifest
 from unosim.store.schema import GAMES, SCRATCH, Damage, reading, saved_metrics, unosim_files
+from unosim.summaries.record import Tallies
 
 if TYPE_CHECKING:
     import pandas as pd
 
 FIELDS = columns_of(SavedGame)
-MAX_OPEN_FILES = 16
+GameFiles: TypeAlias = dict[Path, tuple[int, int, int]]
+"""Each file has its job's number, and its first and last game."""
 
 
-def _leading_columns(job: Job) -> tuple[str, ...]:
-    """The metrics follow these."""
-    return (*JOB_COLUMNS, "seed", job.thing, "outcome", "winner_seat", "winner_player")
+def _columns(manifest: Manifest) -> tuple[str, ...]:
+    thing = manifest.jobs[0].thing
+    return (*JOB_COLUMNS, "seed", thing, "outcome", "winner_seat", "winner_player", *manifest.saved_metrics)
 
 
-def _games_table(job: Job, first: int, games: Integers, metrics: Sequence[str]) -> Any:
+def games_table(job: Job, first: int, games: Integers, metrics: Sequence[str]) -> Any:
     """Make an Arrow table of the engine's records of games `first` and on."""
     outcome, seat, player = (games[:, FIELDS[name].start] for name in ("outcome", "winner_seat", "winner_player"))
     zeros, no_winner = np.zeros(len(games), np.int64), outcome != Outcome.WON
@@ -64,19 +67,17 @@ def _text_column(words: Iterable[object], chosen: Integers, null: Any = None) ->
     return pa.DictionaryArray.from_arrays(pa.array(chosen, pa.int32(), mask=null), pa.array(texts, pa.string()))
 
 
-def _up_to_date(table: Any, job: Job, metrics: Sequence[str]) -> Any:
+def _up_to_date(table: Any, manifest: Manifest, number: int) -> Any:
     """Give saved games their rule set's present name. A metric that they lack is one that they could not have."""
-    zeros = np.zeros(len(table), np.int64)
-    columns = {
-        name: table[name] if name in table.schema.names else zeros for name in (*_leading_columns(job), *metrics)
-    }
+    job, zeros = manifest.jobs[number], np.zeros(len(table), np.int64)
+    columns = {name: table[name] if name in table.schema.names else zeros for name in _columns(manifest)}
     return pa.table(columns | {"rules": _text_column([job.rule_set.name], zeros)})
 
 
 def _games_frame(tables: Iterable[Any], plan: Plan) -> "pd.DataFrame":
     """Join the tables. While there is none, `plan` gives the columns."""
     no_games = np.zeros((0, FIELDS["metrics"].stop), np.int64)
-    table = pa.concat_tables(list(tables) or [_games_table(plan.jobs[0], 0, no_games, saved_metrics(plan))])
+    table = pa.concat_tables(list(tables) or [games_table(plan.jobs[0], 0, no_games, saved_metrics(plan))])
     plain = [(field.name, pa.string() if pa.types.is_dictionary(field.type) else field.type) for field in table.schema]
     frame: pd.DataFrame = table.cast(pa.schema(plain)).to_pandas()
     return frame
@@ -84,79 +85,38 @@ def _games_frame(tables: Iterable[Any], plan: Plan) -> "pd.DataFrame":
 
 def games_in_memory(plan: Plan, chunks: Mapping[Job, list[tuple[int, Integers]]]) -> "pd.DataFrame":
     metrics = saved_metrics(plan)
-    return _games_frame((_games_table(job, *chunk, metrics) for job in chunks for chunk in chunks[job]), plan)
+    return _games_frame((games_table(job, *chunk, metrics) for job in chunks for chunk in chunks[job]), plan)
 
 
-class GameFile(NamedTuple):
-    path: Path
-    job_number: int
-    first_game: int
-
-
-class _OpenFile:
-    def __init__(self, folder: Path, first: int, schema: Any) -> None:
-        self.first = self.end = first
-        self.draft = Draft(folder / SCRATCH)
-        self.parquet = pq.ParquetWriter(
-            self.draft.file,
-            schema,
-            use_dictionary=[name for name in schema.names if name not in ("game", "match")],
+@contextmanager
+def writing_games(folder: Path, manifest: Manifest, number: int, first: int, like: Any) -> Iterator[Any]:
+    """Give a Parquet writer for a job's games from `first` on, in tables `like` this. The file appears at the end."""
+    with closing(Draft(folder / SCRATCH)) as draft:
+        with pq.ParquetWriter(
+            draft.file,
+            like.schema,
+            use_dictionary=[name for name in like.schema.names if name not in ("game", "match")],
             column_encoding=dict.fromkeys(("game", "match"), "DELTA_BINARY_PACKED"),
             write_page_checksum=True,
             store_schema=False,  # so that text is read as text, and not as categories
-        )
+        ) as parquet:
+            yield parquet
+            # Parquet's own checksums leave out its headers and its footer, which has the columns' names and ranges.
+            parquet.add_key_value_metadata({"run": manifest.run, "checksum": BLANK_CHECKSUM})
+        fill_in_checksum(draft.file)
+        last = first + pq.read_metadata(draft.file).num_rows - 1
+        draft.publish(folder / GAMES / f"job-{number:06}-games-{first:010}-{last:010}.parquet")
 
 
-class GameWriter:
-    """Writes games as they come. A file appears in the folder only when it is whole."""
-
-    def __init__(self, folder: Path, manifest: Manifest) -> None:
-        self._folder, self._run, self._metrics = folder, manifest.run, manifest.schema.saved_metrics
-        self._open: dict[int, _OpenFile] = {}
-
-    def add(self, number: int, job: Job, first: int, games: Integers) -> None:
-        self._write(number, first, _games_table(job, first, games, self._metrics))
-
-    def _write(self, number: int, first: int, table: Any) -> None:
-        if number not in self._open:
-            if len(self._open) == MAX_OPEN_FILES:
-                self._publish(next(iter(self._open)))
-            self._open[number] = _OpenFile(self._folder, first, table.schema)
-        self._open[number].parquet.write_table(table)
-        self._open[number].end += len(table)
-
-    def bring_up_to_date(self, files: Iterable[GameFile], jobs: Sequence[Job]) -> None:
-        """When a folder has grown, write again each file that has an outdated name or lacks a column."""
-        for path, number, first in files:
-            with reading(path) as file:
-                [row] = next(pq.ParquetFile(file).iter_batches(1, use_threads=False)).to_pylist()
-            if row["rules"] != jobs[number].rule_set.name or not row.keys() >= set(self._metrics):
-                with path.open("rb") as file:
-                    for batch in pq.ParquetFile(file).iter_batches(use_threads=False):
-                        self._write(number, first, _up_to_date(batch, jobs[number], self._metrics))
-                self.publish()
-
-    def publish(self) -> None:
-        for number in list(self._open):
-            self._publish(number)
-        sync_folder(self._folder / GAMES)
-
-    def _publish(self, number: int) -> None:
-        file = self._open[number]
-        # Parquet's own checksums leave out its headers and its footer, which has the columns' names and ranges.
-        file.parquet.add_key_value_metadata({"run": self._run, "checksum": BLANK_CHECKSUM})
-        file.parquet.close()
-        fill_in_checksum(file.draft.file)
-        file.draft.publish(self._folder / GAMES / f"job-{number:06}-games-{file.first:010}-{file.end - 1:010}.parquet")
-        del self._open[number]
-
-    def close(self) -> None:
-        """Drop what has not been published."""
-        for file in self._open.values():
-            with suppress(Exception):  # the write that failed is the one to report
-                file.parquet.close()
-            file.parquet.is_open = False
-            file.draft.close()
+def bring_up_to_date(folder: Path, manifest: Manifest, files: GameFiles) -> None:
+    """When a folder has grown, write again each file that has an outdated name or lacks a column."""
+    for path, (number, first, _) in files.items():
+        with reading(path) as file:
+            row = next(pq.ParquetFile(file).iter_batches(1, use_threads=False))
+        if (renewed := _up_to_date(row, manifest, number)).to_pylist() != row.to_pylist():
+            with writing_games(folder, manifest, number, first, renewed) as parquet, path.open("rb") as file:
+                for batch in pq.ParquetFile(file).iter_batches(use_threads=False):
+                    parquet.write_table(_up_to_date(batch, manifest, number))
 
 
 def _check_file(path: Path, manifest: Manifest, games: range) -> None:
@@ -168,42 +128,36 @@ def _check_file(path: Path, manifest: Manifest, games: range) -> None:
         if marks.keys() != {b"run"}:
             sound = matches_its_checksum(file)
         else:  # only its pages have checksums, so each is read
-            sound = set(parquet.schema_arrow.names) <= {
-                *_leading_columns(manifest.plan.jobs[0]),
-                *manifest.schema.saved_metrics,
-            }
+            sound = set(parquet.schema_arrow.names) <= set(_columns(manifest))
             sound &= sum(batch.num_rows for batch in parquet.iter_batches(use_threads=False)) == len(games)
         if not sound:
             raise Damage("has been changed")
 
 
-def checked_files(folder: Path, manifest: Manifest, played: Sequence[int]) -> list[GameFile]:
+def checked_files(folder: Path, manifest: Manifest, tallies: Tallies) -> GameFiles:
     """Check and return the files that hold exactly the games in the tallies. A kill can leave later ones."""
-    due, found = [0] * len(played), []
+    played = [tallies[job].played for job in manifest.jobs] if manifest.plan.saves_games else []
+    due, found = [0] * len(played), {}
     for path, (number, first, last) in unosim_files(folder, GAMES).items():
         if number < len(played) and first < played[number]:
             if first != due[number] or last >= played[number]:
                 break
             _check_file(path, manifest, range(first, last + 1))
-            due[number] = last + 1
-            found.append(GameFile(path, number, first))
+            due[number], found[path] = last + 1, (number, first, last)
     for number, count in enumerate(played):
         if due[number] != count:
             raise Damage(f"`{GAMES}` lacks a file for job {number} that starts at game {due[number]:,}")
     return found
 
 
-def read_games(folder: Path, manifest: Manifest, played: Sequence[int]) -> "pd.DataFrame":
+def read_games(folder: Path, manifest: Manifest, tallies: Tallies) -> "pd.DataFrame":
+    """Read the files in the order of the plan, with its names and columns, even if a kill left one out of date."""
+    tables: dict[int, list[Any]] = {number: [] for number in manifest.numbers}
     try:
-        return _games_frame(_tables(checked_files(folder, manifest, played), manifest), manifest.plan)
+        for path, (number, _, _) in checked_files(folder, manifest, tallies).items():
+            with reading(path) as file:
+                table = pq.ParquetFile(file, page_checksum_verification=True).read()
+            tables[number].append(_up_to_date(table, manifest, number))
     except Damage as damage:
         raise InputError(f"The saved games in {quoted(folder)} are damaged or have been replaced: {damage}.") from None
-
-
-def _tables(files: Iterable[GameFile], manifest: Manifest) -> Iterator[Any]:
-    """Read the files in the order of the plan, with its names and columns, even if a kill left one out of date."""
-    places = {number: place for place, number in enumerate(manifest.numbers)}
-    for path, number, _ in sorted(files, key=lambda file: places[file.job_number]):
-        with reading(path) as file:
-            table = pq.ParquetFile(file, page_checksum_verification=True).read()
-        yield _up_to_date(table, manifest.plan.jobs[places[number]], manifest.schema.saved_metrics)
+    return _games_frame(itertools.chain(*tables.values()), manifest.plan)

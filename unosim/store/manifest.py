@@ -2,24 +2,25 @@
 
 import hashlib
 import json
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Any
 
-from pydantic import BaseModel, Field
+from pydantic import PositiveFloat, TypeAdapter, validate_call
 
 from unosim.engine.tallies.counts import Feature
 from unosim.errors import InputError, quoted
 from unosim.reading import bundled
 from unosim.release import ENGINE, RELEASE
-from unosim.request.options import MAX_GAMES, MAX_SEED, Precision, read_slot
+from unosim.request.options import Precision, read_games, read_seed, read_slot, read_switch
 from unosim.request.plan import Plan, details_from_json, details_to_json
 from unosim.rules.expression import RuleSet
 from unosim.rules.keys import Rules
 from unosim.run.job import Job
 from unosim.stats.metrics import COUNTED_METRICS
-from unosim.store.schema import MANIFEST, Damage, Schema, reading
+from unosim.store.schema import MANIFEST, TALLY_NAMES, Damage, reading, saved_metrics
 from unosim.strategy.behaviour import DECISIONS, SLIPS, Decider
 from unosim.strategy.function import MARK, StoredFunction
 from unosim.strategy.handicap import handicapped, why_not_dealt
@@ -30,127 +31,65 @@ from unosim.strategy.script import LEARNED, Strategy, deciders_of, lines_of, rat
 FORMAT = "unosim results"
 FORMAT_VERSION = 1
 PLAYED = ("rule_sets", "scripts", "lineups", "jobs")
-REFERENCES = {"rule_set", "lineup", "policy"}  # a job has these only by their place or mark
+SWITCHES = ("matches", "drama", "worth", "pools_numbers")  # of a job
 CHECKED = ("run", "request", *PLAYED)
 FIRST_SAVED_METRICS = [
     *("turns", "cards_played", "cards_drawn", "penalty_cards", "penalties_played", "reshuffles", "jumps", "points"),
     *("minutes", "biggest_hand", "biggest_penalty"),
 ]
-
-Place = Annotated[int, Field(ge=0)]
-
-
-class _Target(BaseModel):
-    metric: str
-    half_width: float = Field(gt=0)
-    relative: bool
-
-
-class _Request(BaseModel):
-    command: str
-    count: int = Field(ge=1, le=MAX_GAMES)
-    slot: float | str | None
-    precision: list[_Target]
-    save_games: bool
-    saved_metrics: list[str]
-    order: list[Place] | None
-    details: dict[str, Any]
-
-
-class _RuleSet(BaseModel):
-    name: str
-    base: str
-    descriptions: dict[str, str]
-    notices: list[str]
-    keys: dict[str, Any]
-
-
-class _Lineup(BaseModel):
-    typed: str
-    scripts: list[Place]
-    names: list[str]
-    seating: Literal["fixed", "shuffle", "rotate"]
-    handicap: list[int] = []
-
-
-class _Job(BaseModel):
-    rule_set: Place
-    lineup: Place
-    seed: int = Field(ge=0, le=MAX_SEED)
-    matches: bool
-    drama: bool
-    worth: bool
-    pools_numbers: bool
-    policy: str | None = None
-    trial: str = ""
-
-
-class _Layout(BaseModel):
-    release: str
-    engine: str
-    run: str
-    counted: list[str]
-    request: _Request
-    rule_sets: list[_RuleSet]
-    scripts: list[dict[str, Any]]
-    lineups: list[_Lineup]
-    jobs: list[_Job] = Field(min_length=1)
-    policies: list[dict[str, Any]] = []
+TEXTS = TypeAdapter(tuple[str, ...])
+checks_types = validate_call(config={"strict": True})
 
 
 @dataclass(frozen=True)
 class Manifest:
+    """What a folder's files hold is settled when it is started, and stays so whichever release resumes it."""
+
     plan: Plan
-    release: str
-    engine: str
-    run: str
-    """The files that belong to this folder have this mark."""
-    schema: Schema
     numbers: tuple[int, ...]
     """Each job of the plan has this number in the files, and keeps it when the folder grows."""
+    saved_metrics: tuple[str, ...]
+    counted: tuple[str, ...] = TALLY_NAMES
+    script_keys: frozenset[str] = frozenset([*DECISIONS, *SLIPS])
+    """Its scripts list these decisions and slips, and no other can arise in its games."""
+    run: str = ""
+    """The files that belong to this folder have this mark. It is given when the manifest is first encoded."""
+    release: str = RELEASE
+    engine: str = ENGINE
 
-    def jobs_by_number(self) -> list[Job]:
-        return _by_number(self.plan, self.numbers)
+    @classmethod
+    def for_new_folder(cls, plan: Plan) -> "Manifest":
+        return cls(plan, tuple(range(len(plan.jobs))), saved_metrics(plan))
 
+    @cached_property
+    def jobs(self) -> list[Job]:
+        """The jobs are listed here by their numbers."""
+        return [job for _, job in sorted(zip(self.numbers, self.plan.jobs, strict=True))]
 
-def _by_number(plan: Plan, numbers: Sequence[int]) -> list[Job]:
-    return [job for _, job in sorted(zip(numbers, plan.jobs, strict=True))]
+    @cached_property
+    def uncounted(self) -> frozenset[int]:
+        """The folder does not count these columns of a tally."""
+        return frozenset(column for column, name in enumerate(TALLY_NAMES) if name not in self.counted)
 
-
-def script_in_full(strategy: Strategy, schema: Schema) -> dict[str, Any]:
-    """Spell a script out, with nothing left to `extends`, whose scripts may change."""
-    listed = schema.script_keys
-    lines = {key: list(map(str, lines_of(strategy, decision))) for key, decision in DECISIONS.items() if key in listed}
-    slips = {key: rate_of(strategy, slip) for key, slip in SLIPS.items() if key in listed}
-    deciders = {decision.name.lower(): decider.mark for decision, decider in sorted(deciders_of(strategy).items())}
-    return {**lines, "slips": slips, **({"deciders": deciders} if deciders else {})}
-
-
-def encode_manifest(plan: Plan, schema: Schema, numbers: Sequence[int], run: str | None) -> tuple[Manifest, bytes]:
-    """Return a manifest and its file's bytes. A run that has no mark yet gets one from what it plays."""
-    rule_sets: dict[RuleSet, int] = {}
-    lineups: dict[Lineup, int] = {}
-    scripts: dict[Strategy, int] = {}
-    jobs = [
-        {
-            "rule_set": rule_sets.setdefault(job.rule_set, len(rule_sets)),
-            "lineup": lineups.setdefault(job.lineup, len(lineups)),
-            **{name: getattr(job, name) for name in _Job.model_fields if name not in {*REFERENCES, "trial"}},
-            **({"trial": job.trial} if job.trial else {}),
-            **({"policy": job.policy.mark} if job.policy else {}),
+    def script_in_full(self, strategy: Strategy) -> dict[str, Any]:
+        """Spell a script out, with nothing left to `extends`, whose scripts may change."""
+        keys = self.script_keys
+        lines = {
+            key: list(map(str, lines_of(strategy, decision))) for key, decision in DECISIONS.items() if key in keys
         }
-        for job in _by_number(plan, numbers)
-    ]
-    seated = [
-        {
-            "typed": lineup.typed,
-            "scripts": [scripts.setdefault(strategy, len(scripts)) for strategy in lineup.strategies],
-            "names": lineup.names,
-            "seating": lineup.seating.name.lower(),
-            **({"handicap": lineup.handicap} if lineup.handicap else {}),
-        }
-        for lineup in lineups
-    ]
+        slips = {key: rate_of(strategy, slip) for key, slip in SLIPS.items() if key in keys}
+        deciders = {decision.name.lower(): decider.mark for decision, decider in sorted(deciders_of(strategy).items())}
+        return {**lines, "slips": slips, **_if_any(deciders=deciders)}
+
+
+def encode_manifest(manifest: Manifest) -> tuple[Manifest, bytes]:
+    """Return the manifest with its mark, and its file's bytes. A new folder's mark follows from what it plays."""
+    plan, numbers = manifest.plan, manifest.numbers
+    rule_sets = _numbered(job.rule_set for job in manifest.jobs)
+    lineups = _numbered(job.lineup for job in manifest.jobs)
+    scripts = _numbered(strategy for lineup in lineups for strategy in lineup.strategies)
+    deciders = (decider for script in scripts for decider in deciders_of(script).values())
+    policies = _numbered(it for it in (*deciders, *(job.policy for job in plan.jobs)) if isinstance(it, Policy))
     content: dict[str, Any] = {
         "request": {
             "command": plan.command,
@@ -158,37 +97,56 @@ def encode_manifest(plan: Plan, schema: Schema, numbers: Sequence[int], run: str
             "slot": plan.slot and (str(plan.slot) if plan.slot.shortest else plan.slot.longest),
             "precision": [vars(target) for target in plan.precision],
             "save_games": plan.saves_games,
-            "saved_metrics": schema.saved_metrics,
+            "saved_metrics": manifest.saved_metrics,
             "order": None if list(numbers) == sorted(numbers) else numbers,
             "details": json.loads(json.dumps(details_to_json(plan))),  # as they will be read
         },
-        "rule_sets": list(map(_stored_rule_set, rule_sets)),
-        "scripts": [
-            {"name": script.name, "description": script.description, **script_in_full(script, schema)}
-            for script in scripts
+        "rule_sets": [
+            {
+                "name": rule_set.name,
+                "base": rule_set.base,
+                "descriptions": dict(rule_set.descriptions),
+                "notices": rule_set.notices,
+                # With every card spelt out, so that editing a bundled card never changes what a folder means.
+                "keys": dict(sorted((rule_set.rules.by_key() | rule_set.rules.definitions_by_key()).items())),
+            }
+            for rule_set in rule_sets
         ],
-        "lineups": seated,
-        "jobs": jobs,
-        "counted": schema.counted,
+        "scripts": [{"name": it.name, "description": it.description, **manifest.script_in_full(it)} for it in scripts],
+        "lineups": [
+            {
+                "typed": lineup.typed,
+                "scripts": [scripts[strategy] for strategy in lineup.strategies],
+                "names": lineup.names,
+                "seating": lineup.seating.name.lower(),
+                **_if_any(handicap=lineup.handicap),
+            }
+            for lineup in lineups
+        ],
+        "jobs": [
+            {
+                "rule_set": rule_sets[job.rule_set],
+                "lineup": lineups[job.lineup],
+                **{name: getattr(job, name) for name in ("seed", *SWITCHES)},
+                **_if_any(trial=job.trial, policy=job.policy and job.policy.mark),
+            }
+            for job in manifest.jobs
+        ],
+        "counted": manifest.counted,
+        **_if_any(policies=list(map(policy_content, policies))),
     }
-    deciders = (decider for script in scripts for decider in deciders_of(script).values())
-    if policies := [found for found in (*deciders, *(job.policy for job in plan.jobs)) if isinstance(found, Policy)]:
-        content["policies"] = list(map(policy_content, dict.fromkeys(policies)))
-    run = run or _digest([ENGINE, *(content[key] for key in PLAYED)])
+    run = manifest.run or _digest([ENGINE, *(content[key] for key in PLAYED)])
     head = {"format": FORMAT, "format_version": FORMAT_VERSION, "release": RELEASE, "engine": ENGINE, "run": run}
     text = json.dumps({**head, "checksum": checksum(head | content), **content}, indent=2, ensure_ascii=False)
-    return Manifest(plan, RELEASE, ENGINE, run, schema, tuple(numbers)), f"{text}\n".encode(errors="backslashreplace")
+    return replace(manifest, run=run), f"{text}\n".encode(errors="backslashreplace")
 
 
-def _stored_rule_set(rule_set: RuleSet) -> dict[str, Any]:
-    return {
-        "name": rule_set.name,
-        "base": rule_set.base,
-        "descriptions": dict(rule_set.descriptions),
-        "notices": rule_set.notices,
-        # With every card spelt out, so that editing a bundled card never changes what a folder means.
-        "keys": dict(sorted((rule_set.rules.by_key() | rule_set.rules.definitions_by_key()).items())),
-    }
+def _numbered(things: Iterable[Any]) -> dict[Any, int]:
+    return {thing: number for number, thing in enumerate(dict.fromkeys(things))}
+
+
+def _if_any(**entries: object) -> dict[str, object]:
+    return {key: value for key, value in entries.items() if value}
 
 
 def checksum(stored: dict[str, Any]) -> str:
@@ -220,62 +178,62 @@ def read_manifest(folder: Path) -> Manifest:
     try:
         if stored["format_version"] != FORMAT_VERSION or stored["checksum"] != checksum(stored):
             raise Damage(f"`{MANIFEST}` has been changed since unosim wrote it")
-        layout = _Layout.model_validate(_migrated(stored), strict=True)
-        numbers = tuple(layout.request.order or range(len(layout.jobs)))
-        if sorted(numbers) != list(range(len(layout.jobs))):
-            raise Damage(f"the `order` in `{MANIFEST}` does not list each job once")
-        plan = _plan(layout, numbers)
-        return Manifest(plan, layout.release, layout.engine, layout.run, _schema(layout, plan), numbers)
+        return _manifest(stored)
     except InputError as error:
-        if layout.release == RELEASE:
+        if (release := stored.get("release")) == RELEASE:
             raise Damage(f"in `{MANIFEST}`: {str(error).rstrip('.')}") from None
         raise InputError(
-            f"{quoted(folder)} was written by unosim {quoted(layout.release)}, and holds what {RELEASE} does not know. "
-            f"{error}"
+            f"{quoted(folder)} was written by unosim {quoted(release)}, and holds what {RELEASE} does not know. {error}"
         ) from None
     except (LookupError, TypeError, ValueError):
         raise Damage(f"`{MANIFEST}` lacks an entry, or has one of the wrong kind") from None
 
 
-def _migrated(stored: dict[str, Any]) -> dict[str, Any]:
-    """Bring a manifest of an earlier release to today's form. `Rules.from_keys` switches off each key that it lacks."""
-    request = {"saved_metrics": FIRST_SAVED_METRICS if stored["request"]["save_games"] else [], "order": None}
-    jobs = [{"drama": False, "worth": False, "pools_numbers": "worth" in job} | job for job in stored["jobs"]]
-    return stored | {"request": request | stored["request"], "jobs": jobs}
+def _manifest(stored: dict[str, Any]) -> Manifest:
+    """Everything goes through the checks that a user's input meets. What an earlier release lacked is filled in."""
+    rule_sets = [_rule_set(**entry) for entry in stored["rule_sets"]]
+    policies = {policy.mark: policy for policy in map(policy_from, stored.get("policies", ()))}
+    scripts = [_script(entry, policies) for entry in stored["scripts"]]
+    lineups = [_lineup([scripts[place] for place in entry["scripts"]], **entry) for entry in stored["lineups"]]
+    jobs = [_job(entry, rule_sets[entry["rule_set"]], lineups[entry["lineup"]], policies) for entry in stored["jobs"]]
+    request = stored["request"]
+    numbers = tuple(request.get("order") or range(len(jobs)))
+    if not jobs or sorted(numbers) != list(range(len(jobs))):
+        raise Damage(f"the `order` in `{MANIFEST}` does not list each job once")
+    plan = _plan([jobs[number] for number in numbers], **request)
+    saved = TEXTS.validate_python(request.get("saved_metrics", FIRST_SAVED_METRICS if plan.saves_games else ()))
+    counted = tuple(dict.fromkeys([*TEXTS.validate_python(stored["counted"]), *_always_zero(plan)]))
+    script_keys = frozenset([*stored["scripts"][0], *stored["scripts"][0]["slips"]])
+    marks = TEXTS.validate_python([stored["run"], stored["release"], stored["engine"]])
+    return Manifest(plan, numbers, saved, counted, script_keys, *marks)
 
 
-def _schema(layout: _Layout, plan: Plan) -> Schema:
+def _always_zero(plan: Plan) -> list[str]:
     """What needs a feature that the plan lacks was 0 in every game, so it counts as counted."""
     needs = {metric.field: metric.needs for metric in COUNTED_METRICS.values() if metric.needs}
     needs |= {"last_standing": Feature.KNOCKOUTS, "penalty_cards_by_cause.card": Feature.CARD_DRAWS}
-    counted = dict.fromkeys([*layout.counted, *(name for name in needs if needs[name] not in plan.features)])
-    script = layout.scripts[0]
-    return Schema(tuple(counted), tuple(layout.request.saved_metrics), frozenset([*script, *script["slips"]]))
+    return [name for name in needs if needs[name] not in plan.features]
 
 
-def _plan(layout: _Layout, numbers: Sequence[int]) -> Plan:
-    """Everything goes through the checks that a user's input meets."""
-    rule_sets = list(map(_rule_set, layout.rule_sets))
-    policies = {policy.mark: policy for policy in map(policy_from, layout.policies)}
-    scripts = [_script(keys, policies) for keys in layout.scripts]
-    lineups = [_lineup(stored, scripts) for stored in layout.lineups]
-    jobs = tuple(
-        Job(
-            rule_sets[job.rule_set],
-            lineups[job.lineup],
-            policy=policies[job.policy] if job.policy else None,
-            **job.model_dump(exclude=REFERENCES),
-        )
-        for job in (layout.jobs[number] for number in numbers)
-    )
-    for job in jobs:
-        if why_not_dealt(job.rule_set.rules, job.lineup) or len(job.lineup.names) not in (0, job.players):
-            raise InputError(f"{quoted(job.rule_set.name)} cannot seat the line-up {quoted(job.lineup.label)}.")
-    request = layout.request
-    targets = tuple(Precision(target.metric, target.half_width, target.relative) for target in request.precision)
-    slot = read_slot(request.slot)
-    details = details_from_json(request.command, request.details)
-    return Plan(request.command, jobs, request.count, slot, targets, request.save_games, details)
+@checks_types
+def _plan(jobs: list[Any], command: str, count: int, save_games: bool, **request: Any) -> Plan:
+    targets = tuple(_target(**entry) for entry in request["precision"])
+    details = details_from_json(command, request["details"])
+    return Plan(command, tuple(jobs), read_games(count), read_slot(request["slot"]), targets, save_games, details)
+
+
+@checks_types
+def _target(metric: str, half_width: PositiveFloat, relative: bool, **_: Any) -> Precision:
+    return Precision(metric, half_width, relative)
+
+
+def _job(stored: dict[str, Any], rule_set: RuleSet, lineup: Lineup, policies: Mapping[str, Policy]) -> Job:
+    if why_not_dealt(rule_set.rules, lineup) or len(lineup.names) not in (0, len(lineup.strategies)):
+        raise InputError(f"{quoted(rule_set.name)} cannot seat the line-up {quoted(lineup.label)}.")
+    stored = {"pools_numbers": "worth" in stored, "trial": "", **stored}
+    switches: dict[str, Any] = {name: read_switch(name, stored.get(name)) for name in SWITCHES}
+    policy = policies[stored["policy"]] if "policy" in stored else None
+    return Job(rule_set, lineup, read_seed(stored["seed"]), policy=policy, trial=str(stored["trial"]), **switches)
 
 
 def _script(stored: dict[str, Any], policies: Mapping[str, Policy]) -> Strategy:
@@ -287,16 +245,18 @@ def _script(stored: dict[str, Any], policies: Mapping[str, Policy]) -> Strategy:
     return with_decisions(Strategy(**keys), deciders)
 
 
-def _rule_set(stored: _RuleSet) -> RuleSet:
-    if stored.base not in bundled("rules"):
-        raise InputError(f"There is no base {quoted(stored.base)}.")
-    rules, descriptions = Rules.from_keys(stored.keys), tuple(stored.descriptions.items())
-    return RuleSet(stored.name, rules, descriptions=descriptions, notices=tuple(stored.notices), base=stored.base)
+@checks_types
+def _rule_set(name: str, base: str, descriptions: dict[str, str], notices: list[str], **rest: Any) -> RuleSet:
+    if base not in bundled("rules"):
+        raise InputError(f"There is no base {quoted(base)}.")
+    rules = Rules.from_keys({**rest["keys"]})  # each key that it lacks is off
+    return RuleSet(name, rules, descriptions=tuple(descriptions.items()), notices=tuple(notices), base=base)
 
 
-def _lineup(stored: _Lineup, scripts: list[Strategy]) -> Lineup:
-    strategies = tuple(scripts[place] for place in stored.scripts)
-    if stored.handicap and not len(stored.handicap) == len(stored.names) == len(strategies):
-        raise InputError(f"The handicap of {quoted(stored.typed)} does not have one number for each player.")
-    lineup = Lineup(stored.typed, strategies, tuple(stored.names), Seating[stored.seating.upper()])
-    return handicapped(lineup, tuple(stored.handicap))
+@checks_types
+def _lineup(
+    seated: list[Any], typed: str, names: list[str], seating: str, handicap: Sequence[int] = (), **_: Any
+) -> Lineup:
+    if handicap and not len(handicap) == len(names) == len(seated):
+        raise InputError(f"The handicap of {quoted(typed)} does not have one number for each player.")
+    return handicapped(Lineup(typed, tuple(seated), tuple(names), Seating[seating.upper()]), tuple(handicap))

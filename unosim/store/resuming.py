@@ -4,7 +4,8 @@ import functools
 import json
 import operator
 from collections import defaultdict, deque
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import replace
 
 from unosim.errors import quoted
 from unosim.release import ENGINE
@@ -14,12 +15,14 @@ from unosim.rules.values import Value, spelt
 from unosim.run.job import Job
 from unosim.run.tally import Tally
 from unosim.stats.figures import figures, metric_columns
-from unosim.store.manifest import Manifest, script_in_full
-from unosim.store.schema import TALLY_NAMES, Schema
+from unosim.store.manifest import Manifest
+from unosim.store.schema import TALLY_NAMES, saved_metrics
 from unosim.strategy.language import Decision
 from unosim.strategy.relevance import Given
 from unosim.strategy.script import Strategy, deciders_of, lines_of, with_decisions
 from unosim.summaries.commands import FIRST_LOOK
+from unosim.summaries.practised import practised_tables
+from unosim.summaries.record import Tallies
 
 MAX_NAMED = 3  # differences in a message
 
@@ -27,25 +30,36 @@ MAX_NAMED = 3  # differences in a message
 class Resumption:
     """Finds each job of a folder in a new request. The request's other jobs are new."""
 
-    def __init__(self, manifest: Manifest, tallies: Sequence[Tally], asked: Plan) -> None:
-        self._manifest, self._held, self._asked = manifest, manifest.plan, asked
+    def __init__(self, manifest: Manifest, tallies: Tallies, asked: Plan) -> None:
+        self._manifest, self._held = manifest, manifest.plan
         self._script_texts: dict[tuple[int, Given], str] = {}
         self._unnamed = functools.cache(_without_card_names)
         unclaimed = defaultdict[Hashable, deque[int]](deque)
         for job, number in zip(self._held.jobs, manifest.numbers, strict=True):
             unclaimed[self._identity(job)].append(number)
-        self.numbers: list[int] = []
-        """Each asked job has this number in the folder's files. New jobs follow the old, so no file has to move."""
-        self.new_jobs: list[Job] = []
-        self.tallies = dict.fromkeys(asked.jobs, Tally())
-        for job in asked.jobs:
+        jobs, numbers, self._new_jobs, self.tallies = [], [], list[Job](), dict[Job, Tally]()
+        for job in (replace(job, pools_numbers=self._held.jobs[0].pools_numbers) for job in asked.jobs):
             if found := unclaimed[self._identity(job)]:
-                self.numbers.append(found.popleft())
-                self.tallies[job] = tallies[self.numbers[-1]]
+                numbers.append(found.popleft())
+                held = manifest.jobs[numbers[-1]]
+                jobs.append(replace(job, policy=held.policy))  # a later release may learn otherwise
+                self.tallies[jobs[-1]] = tallies[held]
             else:
-                self.numbers.append(len(tallies) + len(self.new_jobs))
-                self.new_jobs.append(job)
-        self._left_out = [number for numbers in unclaimed.values() for number in numbers]
+                numbers.append(len(manifest.jobs) + len(self._new_jobs))  # after the old, so that no file has to move
+                jobs.append(job)
+                self._new_jobs.append(job)
+                self.tallies.setdefault(job, Tally())
+        self._asked, self._numbers = replace(asked, jobs=tuple(jobs)), tuple(numbers)
+        self._left_out = [manifest.jobs[number] for numbers in unclaimed.values() for number in numbers]
+
+    def manifest(self) -> Manifest:
+        """Return the one to go on with. New jobs add every decision, and the saved columns that are 0 in old games."""
+        held = self._manifest
+        if not self._new_jobs:
+            return replace(held, plan=self._asked, numbers=self._numbers)
+        never_saved = set(saved_metrics(held.plan)) - set(held.saved_metrics)
+        saved = tuple(metric for metric in saved_metrics(self._asked) if metric not in never_saved)
+        return Manifest(self._asked, self._numbers, saved, held.counted, run=held.run)
 
     def _options(self, job: Job) -> dict[str, Value]:
         """Return what settles a job's games, besides its rules and scripts. Names do not, but saved games have them."""
@@ -73,23 +87,25 @@ class Resumption:
     def _as_played(self, strategy: Strategy, given: Given) -> dict[str, object]:
         """Keep only the lines that can apply, so that a script may learn other decks and its folders still resume."""
         lines = {decision: tuple(given.lines_that_can_apply(lines_of(strategy, decision))) for decision in Decision}
-        return script_in_full(with_decisions(strategy, lines | deciders_of(strategy)), self._manifest.schema)
+        return self._manifest.script_in_full(with_decisions(strategy, lines | deciders_of(strategy)))
 
     def obstacles(self) -> Iterator[str]:
         """Yield why the folder cannot serve the request, the main reason first, as clauses to follow its name."""
         manifest, held, asked = self._manifest, self._held, self._asked
         if held.command != asked.command:
             yield f"holds results of {quoted(held.command)}, not of `{asked.command}`"
-        if manifest.engine != ENGINE or not set(manifest.schema.counted) <= set(TALLY_NAMES):
+        if manifest.engine != ENGINE or not set(manifest.counted) <= set(TALLY_NAMES):
             yield f"was played by another engine (unosim {quoted(manifest.release)}), which deals or counts other games"
         if held.saves_games != asked.saves_games:
             yield f"was started {'with' if held.saves_games else 'without'} `--save-games`, unlike this run"
+        if held.command == "worth" and self._left_out and self._left_out[0] in practised_tables(held.jobs).values():
+            yield "also holds a table of `learned`, so it needs `--practised`"
         if self._left_out:
-            yield self._why_left_out(manifest.jobs_by_number()[self._left_out[0]])
-        if repeated := [job for job in self.new_jobs if self.tallies[job].played]:
+            yield self._why_left_out(self._left_out[0])
+        if repeated := [job for job in self._new_jobs if self.tallies[job].played]:
             yield f"cannot take {quoted(repeated[0].rule_set.name)} a second time"
-        if manifest.schema.uncounted:
-            blank, brought = (_blank_figures(jobs, manifest.schema) for jobs in (held.jobs, self.new_jobs))
+        if manifest.uncounted:
+            blank, brought = (_blank_figures(jobs, manifest) for jobs in (held.jobs, self._new_jobs))
             if needed := (brought - blank) | (blank & {target.metric for target in asked.precision}):
                 yield f"was started before unosim counted `{min(needed)}`, which this run needs"
         most_played = max(tally.played for tally in self.tallies.values())
@@ -106,7 +122,7 @@ class Resumption:
             return *self._identity(job), job.rule_set.name, job.lineup.typed
 
         wanted = traits(held)
-        nearest = max(self.new_jobs or self._asked.jobs, key=lambda job: sum(map(operator.eq, traits(job), wanted)))
+        nearest = max(self._new_jobs or self._asked.jobs, key=lambda job: sum(map(operator.eq, traits(job), wanted)))
         named = list(dict.fromkeys(self._differences(held, nearest)))[:MAX_NAMED] or ["it has those games twice"]
         return (
             f"holds {quoted(held.rule_set.name)} with {held.players} players ({quoted(held.lineup.label)}), which this "
@@ -134,9 +150,9 @@ def _without_card_names(rules: Rules) -> Rules:
     return rules.with_keys({f"cards.{card}.name": card for card in rules.deck.cards})
 
 
-def _blank_figures(jobs: Iterable[Job], schema: Schema) -> set[str]:
+def _blank_figures(jobs: Iterable[Job], manifest: Manifest) -> set[str]:
     """Return the figures of these jobs that the folder does not count."""
-    uncounted, found = {TALLY_NAMES[column] for column in schema.uncounted}, set()
+    uncounted, found = {TALLY_NAMES[column] for column in manifest.uncounted}, set()
     for job in {job.rule_set.rules: job for job in jobs}.values():
         columns = metric_columns(job.matches, job.features)
         for metric, group, *_ in figures(job, Tally()):

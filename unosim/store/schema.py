@@ -3,18 +3,13 @@
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
-from functools import cached_property
 from pathlib import Path
 from typing import IO
 
 from unosim.engine.tallies.counts import COLUMNS, Cause
 from unosim.errors import InputError, quoted
 from unosim.request.plan import Plan
-from unosim.run.job import Job
-from unosim.run.tally import CARD_COLUMNS
 from unosim.stats.figures import metric_columns
-from unosim.strategy.behaviour import DECISIONS, SLIPS
 
 MANIFEST = "manifest.json"
 SUMMARY = "summary.csv"
@@ -57,49 +52,17 @@ def reading(path: Path) -> Iterator[IO[bytes]]:
             raise Damage(f"{name} is cut short, or is not as unosim wrote it") from error
 
 
-def _names(columns: Mapping[str, slice]) -> Iterator[str]:
+def column_names(columns: Mapping[str, slice]) -> Iterator[str]:
     for name, span in columns.items():
         size = span.stop - span.start
         groups = [cause.name.lower() for cause in Cause] if name.endswith("_by_cause") else range(1, size + 1)
         yield from [name] if size == 1 else (f"{name}.{group}" for group in groups)
 
 
-TALLY_NAMES = tuple(_names(COLUMNS))
+TALLY_NAMES = tuple(column_names(COLUMNS))
 """The files know each column of a tally by one of these names."""
-
-
-def card_sum_names(job: Job) -> list[str]:
-    """Name each sum that `worth` keeps, card by card."""
-    cards = job.worth_ids if job.worth else ()
-    return [f"cards.{card}.{name}" for card in cards for name in _names(CARD_COLUMNS)]
 
 
 def saved_metrics(plan: Plan) -> tuple[str, ...]:
     """Return the metrics that each of the plan's games is saved with."""
     return tuple(metric_columns(plan.matches, plan.features)) if plan.saves_games else ()
-
-
-@dataclass(frozen=True)
-class Schema:
-    """What a folder's files hold is settled when it is started, and stays so whichever release resumes it."""
-
-    counted: tuple[str, ...]
-    saved_metrics: tuple[str, ...]
-    script_keys: frozenset[str]
-    """Its scripts list these decisions and slips, and no other can arise in its games."""
-
-    @classmethod
-    def for_new_folder(cls, plan: Plan) -> "Schema":
-        return cls(TALLY_NAMES, saved_metrics(plan), frozenset([*DECISIONS, *SLIPS]))
-
-    def grown(self, held: Plan, asked: Plan) -> "Schema":
-        """Add what new jobs need: every decision, and the saved columns that are 0 in the old games."""
-        never_saved = set(saved_metrics(held)) - set(self.saved_metrics)
-        fresh = Schema.for_new_folder(asked)
-        columns = tuple(metric for metric in fresh.saved_metrics if metric not in never_saved)
-        return replace(fresh, counted=self.counted, saved_metrics=columns)
-
-    @cached_property
-    def uncounted(self) -> frozenset[int]:
-        """The folder does not count these columns of a tally."""
-        return frozenset(column for column, name in enumerate(TALLY_NAMES) if name not in self.counted)

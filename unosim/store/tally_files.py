@@ -13,9 +13,11 @@ from numpy.typing import ArrayLike
 from unosim.engine.tallies.counts import MEANS, METRICS, WIDTH
 from unosim.engine.tallies.sheet import BATCHES, BINS
 from unosim.run.job import Job
-from unosim.run.tally import NONE, Integers, Tally, narrowed
+from unosim.run.tally import CARD_COLUMNS, NONE, Integers, Tally, narrowed
 from unosim.store.disk import replacing
-from unosim.store.schema import SCRATCH, TALLIES, TALLY_NAMES, Damage, card_sum_names, reading, unosim_files
+from unosim.store.manifest import Manifest
+from unosim.store.schema import SCRATCH, TALLIES, TALLY_NAMES, Damage, column_names, reading, unosim_files
+from unosim.summaries.record import Tallies
 
 JOBS_PER_FILE = 16  # part of the format: few files for a big sweep, and little to write again at each save
 NO_VALUES = np.zeros(0, np.int64)
@@ -26,12 +28,12 @@ class _Row(NamedTuple):
     job: int
     name: str
     sums: Integers
-    squares: str
-    values: Integers
-    counts: Integers
-    beyond: int
-    most: int
-    game: int
+    squares: str = "0"
+    values: Integers = NO_VALUES
+    counts: Integers = NO_VALUES
+    beyond: int = 0
+    most: int = NONE
+    game: int = NONE
 
 
 ARROW_TYPES = [
@@ -39,13 +41,13 @@ ARROW_TYPES = [
 ]
 
 
-def write_tallies(folder: Path, run: str, file_number: int, jobs: Sequence[Job], tallies: Sequence[Tally]) -> None:
+def write_tallies(folder: Path, manifest: Manifest, file_number: int, tallies: Tallies) -> None:
     """Write one file, with its share of the tallies of all jobs."""
     first = file_number * JOBS_PER_FILE
-    numbered = enumerate(tallies[first : first + JOBS_PER_FILE], first)
-    rows = [row for number, tally in numbered if tally.played for row in _rows(number, jobs[number], tally)]
+    numbered = enumerate(manifest.jobs[first : first + JOBS_PER_FILE], first)
+    rows = [row for number, job in numbered if tallies[job].played for row in _rows(number, job, tallies[job])]
     arrays = [pa.array(column, kind) for kind, column in zip(ARROW_TYPES, zip(*rows, strict=True), strict=True)]
-    table = pa.Table.from_arrays(arrays, _Row._fields, metadata={"checksum": _checksum(run, arrays)})
+    table = pa.Table.from_arrays(arrays, _Row._fields, metadata={"checksum": _checksum(manifest.run, arrays)})
     with replacing(folder / TALLIES / f"jobs-{first:06}.parquet", folder / SCRATCH) as file:
         pq.write_table(table, file, use_dictionary=False, write_statistics=False, write_page_checksum=True)
 
@@ -65,12 +67,16 @@ def _rows(number: int, job: Job, tally: Tally) -> Iterator[_Row]:
             histogram = values[bins], tally.bin_counts[bins], beyond
             yield _Row(number, name, sums[place], squares, *histogram, *tally.most[place])
         elif nonzero:
-            yield _Row(number, name, sums[place], squares, NO_VALUES, NO_VALUES, 0, NONE, firsts.get(name, NONE))
+            yield _Row(number, name, sums[place], squares, game=firsts.get(name, NONE))
     if tally.cards is not None:
         card_sums = np.ascontiguousarray(tally.cards.reshape(BATCHES, -1).T)
-        for name, by_batch in zip(card_sum_names(job), card_sums, strict=True):
-            if by_batch.any():
-                yield _Row(number, name, by_batch, "0", NO_VALUES, NO_VALUES, 0, NONE, NONE)
+        named = zip(_card_sum_names(job), card_sums, strict=True)
+        yield from (_Row(number, name, by_batch) for name, by_batch in named if by_batch.any())
+
+
+def _card_sum_names(job: Job) -> list[str]:
+    """Name each sum that `worth` keeps, card by card."""
+    return [f"cards.{card}.{name}" for card in job.worth_ids for name in column_names(CARD_COLUMNS)]
 
 
 def _checksum(run: str, arrays: Sequence[Any]) -> str:
@@ -85,14 +91,14 @@ def _checksum(run: str, arrays: Sequence[Any]) -> str:
     return digest.hexdigest()
 
 
-def read_tallies(folder: Path, run: str, jobs: Sequence[Job]) -> dict[int, Tally]:
+def read_tallies(folder: Path, manifest: Manifest) -> dict[int, Tally]:
     """Return the tallies by job number. A job that is in no file has played nothing."""
-    tallies: dict[int, Tally] = {}
+    jobs, tallies = manifest.jobs, dict[int, Tally]()
     for path, (first,) in unosim_files(folder, TALLIES).items():
         with reading(path) as file:
             table = pq.ParquetFile(file, page_checksum_verification=True).read(use_threads=False)
             arrays = [table[name].combine_chunks() for name in _Row._fields]
-            if table.schema.metadata[b"checksum"] != _checksum(run, arrays).encode():
+            if table.schema.metadata[b"checksum"] != _checksum(manifest.run, arrays).encode():
                 raise Damage("has been changed, or belongs to another run")
             columns = [
                 array.to_numpy(zero_copy_only=False) if pa.types.is_list(array.type) else array.to_pylist()
@@ -113,7 +119,7 @@ def _tally(job: Job, rows: Mapping[str, _Row]) -> Tally:
     for name in rows.keys() & PLACES.keys():
         batches[:, PLACES[name]], squares[PLACES[name]] = rows[name].sums.reshape(BATCHES), int(rows[name].squares)
     won = int(batches[:, PLACES["won"]].sum())
-    always_zero = _Row(0, "", NO_VALUES, "0", np.array([0]), np.array([won]), 0, NONE, NONE)
+    always_zero = _Row(0, "", NO_VALUES, values=np.array([0]), counts=np.array([won]))
     metrics = [rows.get(name, always_zero) for name in TALLY_NAMES[:METRICS]]
     bins, counts = list[ArrayLike](), list[ArrayLike]()
     for place, row in enumerate(metrics):
@@ -138,5 +144,5 @@ def _tally(job: Job, rows: Mapping[str, _Row]) -> Tally:
 
 
 def _card_sums(job: Job, rows: Mapping[str, _Row]) -> Integers:
-    by_name = [rows[name].sums if name in rows else np.zeros(BATCHES, np.int64) for name in card_sum_names(job)]
+    by_name = [rows[name].sums if name in rows else np.zeros(BATCHES, np.int64) for name in _card_sum_names(job)]
     return np.stack(by_name, axis=1).reshape(BATCHES, len(job.worth_ids), -1)
