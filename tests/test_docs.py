@@ -157,7 +157,7 @@ def without_padding(text):
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=lambda page: page.name)
 def test_the_examples_give_what_the_page_shows(page, tmp_path, unosim_cli, caplog, monkeypatch):
-    monkeypatch.setattr("unosim.experiments.tune.GENERATIONS", 2)
+    monkeypatch.setattr("unosim.experiments.training.GENERATIONS", 2)
     reader = Reader(page, tmp_path, unosim_cli)
     for language, text in blocks(page):
         if language not in NOT_RUN:

@@ -17,7 +17,7 @@ import pytest
 
 import unosim
 from unosim.cli import group
-from unosim.experiments import tune
+from unosim.experiments import training
 from unosim.results.runs import IN_FOLDERS
 
 SNAPSHOTS = Path(__file__).parent / "snapshots"
@@ -43,7 +43,7 @@ def commands_with(flag):
 @pytest.fixture(autouse=True)
 def _kept_folder_and_short_search(tmp_path, monkeypatch):
     shutil.copytree(Path(__file__).parent / "batch/release-1.0.0/compare", tmp_path / "kept")
-    monkeypatch.setattr(tune, "GENERATIONS", 1)
+    monkeypatch.setattr(training, "GENERATIONS", 1)
 
 
 @pytest.fixture

@@ -14,15 +14,15 @@ if TYPE_CHECKING:
     from unosim.experiments.balance import balance as balance
     from unosim.experiments.folders import load as load
     from unosim.experiments.folders import resume as resume
-    from unosim.experiments.learn import learn as learn
     from unosim.experiments.replay import replay as replay
     from unosim.experiments.report import report as report
     from unosim.experiments.runs import compare as compare
     from unosim.experiments.runs import match as match
     from unosim.experiments.runs import simulate as simulate
+    from unosim.experiments.runs import sweep as sweep
     from unosim.experiments.runs import tournament as tournament
-    from unosim.experiments.sweep import sweep as sweep
-    from unosim.experiments.tune import tune as tune
+    from unosim.experiments.training import learn as learn
+    from unosim.experiments.training import tune as tune
     from unosim.experiments.worth import worth as worth
     from unosim.results.description import describe as describe
     from unosim.results.plots import plot as plot
@@ -32,9 +32,9 @@ if TYPE_CHECKING:
 
 __version__ = RELEASE
 
-_IN_OWN_FILES = ("balance", "learn", "replay", "report", "sweep", "tune", "worth")
-_RUNS = ("compare", "match", "simulate", "tournament")
-_HOMES = {name: f"experiments.{name}" for name in _IN_OWN_FILES} | dict.fromkeys(_RUNS, "experiments.runs")
+_HOMES = {name: f"experiments.{name}" for name in ("balance", "replay", "report", "worth")}
+_HOMES |= dict.fromkeys(("compare", "match", "simulate", "sweep", "tournament"), "experiments.runs")
+_HOMES |= dict.fromkeys(("learn", "tune"), "experiments.training")
 _HOMES |= {
     "InputError": "errors",
     "PASS": "strategy.function",

@@ -36,7 +36,7 @@ def report():
 
 @pytest.mark.parametrize("name", WRITERS)
 def test_only_an_unedited_file_of_ours_is_replaced_unasked(name, monkeypatch):
-    monkeypatch.setattr("unosim.experiments.tune.search", lambda *_: ())  # it is slow, and writes no file itself
+    monkeypatch.setattr("unosim.experiments.training.GENERATIONS", 0)  # it is slow, and writes no file itself
     write, path = WRITERS[name], Path("new folder", name)
     write(path)
     write(path)

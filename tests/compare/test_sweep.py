@@ -151,7 +151,7 @@ def test_the_command(unosim_cli):
 
 
 def test_the_base_moves_where_measuring_from_it_would_take_too_many_rule_sets(monkeypatch, caplog):
-    monkeypatch.setattr("unosim.experiments.sweep.MAX_RULE_SETS", 4)
+    monkeypatch.setattr("unosim.experiments.runs.MAX_RULE_SETS", 4)
     results = unosim.sweep(vary={"deal.cards": [4, 5], "deck.wild": [1, 2]}, **SMALL)
     assert "measured from `tang+deal.cards=4+deck.wild=1`" in caplog.text
     assert results.histogram()["rules"].nunique() == 4

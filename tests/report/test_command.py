@@ -10,6 +10,7 @@ from tests.report.pages import blocks, html_of, text_of, titles
 from unosim.experiments import report_games
 from unosim.experiments.report import play_for_report
 from unosim.reporting.blocks import Command
+from unosim.summaries.report import match_job
 
 
 @pytest.fixture
@@ -113,7 +114,7 @@ def test_the_progress_bar_goes_on_through_the_search_for_a_handicap():
 
 def test_very_long_matches_are_played_less_often():
     job, found = gathered("tang+match.target=20000", games=10_000)
-    matches = found.sides[report_games.match_job(job)]
+    matches = found.sides[match_job(job)]
     assert found.record.tallies[job].played == 10_000
     assert 0 < matches.played < 200
     assert matches.total("turns") < 2 * 1000 * report_games.TURNS_PER_MATCH
@@ -122,7 +123,7 @@ def test_very_long_matches_are_played_less_often():
 def test_matches_that_never_end_are_soon_given_up():
     endless = "tang+deck.highest_number=1+score.action=0+score.black=0+match.target=100000"
     job, found = gathered(endless, games=10_000)
-    assert found.sides[report_games.match_job(job)].played <= 10
+    assert found.sides[match_job(job)].played <= 10
     assert "no match finished" in text_of(unosim.report(endless, players=2, games=100))
 
 

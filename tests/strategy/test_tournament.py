@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import unosim
-from unosim.experiments import tune
+from unosim.experiments import training
 from unosim.request.arguments import Request
 from unosim.rules.expression import parse_rules
 from unosim.run.chunk import Order, play_chunk
@@ -89,7 +89,7 @@ def test_tuning_among_equally_good_scripts_reports_no_gain_on_average(monkeypatc
     monkeypatch.setattr(Editor, "edit", equal)
     monkeypatch.setattr(Editor, "borrowings", lambda *_: [])
     for name, value in {"GENERATIONS": 1, "RIVALS": 4, "ROUNDS": 1, "SURE_ENOUGH": 0, "LINE_COST": 0}.items():
-        monkeypatch.setattr(tune, name, value)
+        monkeypatch.setattr(training, name, value)
     tunings = (unosim.tune("random", players=2, games=256, seed=seed, threads=1) for seed in range(100))
     gains = np.array(
         [gain for tuning in tunings for gain in tuning.summary().query("metric == 'win_rate_gain'")["estimate"]]
@@ -134,7 +134,7 @@ def test_a_notice_of_unfinished_games_names_the_pairing(caplog):
 
 
 def test_tune_replaces_its_own_script_only_until_that_is_edited(tmp_path, monkeypatch, caplog):
-    monkeypatch.setattr(tune, "GENERATIONS", 0)
+    monkeypatch.setattr(training, "GENERATIONS", 0)
     monkeypatch.setenv("HOME", str(tmp_path))
     for _ in range(2):
         unosim.tune(rules="misplay-fine+limits.turns=1", players=2, games=10, out="~/best.toml")

@@ -82,20 +82,20 @@ def balance(
 
 def _search(request: Request, space: Space, goals: Goals, file: OutputFile | None) -> RunRecord:
     """Search, and play the final. A search that is stopped keeps its leader, whose figures flatter it."""
-
-    def keep(finalists: Sequence[Standing], games: int, is_final: bool) -> SearchOutcome:
-        path, tried = file.path if file and finalists[0].meets != Answer.NO else None, len(contest.standings)
-        outcome = SearchOutcome(space.base, goals, tuple(finalists), space.size, space.looked_at, tried, games, path)
-        if file and path:
-            file.write_toml(rule_file_text(outcome, is_final=is_final))
-        elif file and is_final:
-            notify(f"{quoted(file.path)} is not written, since nothing meets the target.")
-        return outcome
-
     games, one_finalist = request.count, request.count * len(space.lineups)
     with request.setup.workers() as workers:
         arena = Arena(workers, request.setup.progress, USUAL_SEARCH * one_finalist, FINALISTS * one_finalist)
         contest = Contest(goals, arena, games // 2, LONGEST_SEARCH * one_finalist)
+
+        def keep(finalists: list[Standing], played: int, is_final: bool) -> SearchOutcome:
+            path, tried = file.path if file and finalists[0].meets != Answer.NO else None, len(contest.standings)
+            outcome = SearchOutcome(space.base, goals, finalists, space.size, space.looked_at, tried, played, path)
+            if file and path:
+                file.write_toml(rule_file_text(outcome, is_final=is_final))
+            elif file and is_final:
+                notify(f"{quoted(file.path)} is not written, since nothing meets the target.")
+            return outcome
+
         try:
             search(contest, space)
             games_in_search = arena.played
@@ -159,9 +159,7 @@ def _read_goals(targets: Sequence[tuple[str, str]], sample: Sequence[Job], slot:
     for players in sorted({job.players for job in sample}):
         on_offer = figures_on_offer(sample, slot, players)
         if lacking := [goal for goal in goals if not any(map(goal.choice.covers, on_offer))]:
-            raise InputError(
-                f"The target {quoted(lacking[0].name)} is about a figure that is not there with {players} players."
-            )
+            raise InputError(f"With {players} players, there is no figure for the target {quoted(lacking[0].name)}.")
     for first, second in itertools.combinations(goals, 2):
         if first.choice == second.choice and first.gap(second.least, second.most):
             raise InputError(f"The targets {quoted(first.name)} and {quoted(second.name)} cannot both be met.")

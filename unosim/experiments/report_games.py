@@ -17,6 +17,7 @@ from unosim.run.job import Job
 from unosim.run.practised import practised
 from unosim.run.schedule import Workers
 from unosim.run.tally import Tally
+from unosim.summaries import report
 from unosim.summaries.practised import (
     MAX_PRACTISED_GAMES,
     MIN_GAMES_FOR_PRACTICE,
@@ -26,18 +27,6 @@ from unosim.summaries.practised import (
     with_practised_tables,
 )
 from unosim.summaries.record import RunRecord
-from unosim.summaries.report import (
-    ReportRun,
-    classic_job,
-    duel_jobs,
-    learned_duels,
-    match_job,
-    practice_duel,
-    seats_are_players,
-    shuffled_job,
-    subject_of,
-    table_jobs,
-)
 
 GAMES_PER_MATCH = 10
 GAMES_PER_SIDE_GAME = 10
@@ -64,19 +53,19 @@ def closest_look(jobs: Sequence[Job]) -> dict[str, Job]:
 def with_cards_counted(jobs: Sequence[Job]) -> tuple[Job, ...]:
     """Each rule set counts its cards at one player count. A designer's also does at the fewest and the most."""
     counted = closest_look(jobs)
-    own = [job for job in jobs if job.rule_set.name == subject_of(list(counted)) and own_cards(job.rule_set)]
+    own = [job for job in jobs if job.rule_set.name == report.subject_of(list(counted)) and own_cards(job.rule_set)]
     ends = [end(own, key=lambda job: job.players) for end in (min, max) if own]
     return tuple(replace(job, worth=job in (*counted.values(), *ends)) for job in jobs)
 
 
-def play_with_side_jobs(jobs: Sequence[Job], request: Request, in_full: bool) -> ReportRun:
+def play_with_side_jobs(jobs: Sequence[Job], request: Request, in_full: bool) -> report.ReportRun:
     """Play these jobs and all that their page sets beside them. With `in_full`, they are never cut short."""
     # Matches lead, or match rules would be said to change nothing.
-    notify(*idle_notices([*map(match_job, jobs), *jobs]))
+    notify(*idle_notices([*map(report.match_job, jobs), *jobs]))
     games = _ReportGames(jobs, request, in_full)
     counted = closest_look(games.plan.jobs)
-    subject, is_pair = counted[subject_of(list(counted))], len(counted) == 2
-    classic = classic_job(subject)
+    subject, is_pair = counted[report.subject_of(list(counted))], len(counted) == 2
+    classic = report.classic_job(subject)
     if not is_pair and (subject.rule_set.rules, subject.lineup) != (classic.rule_set.rules, classic.lineup):
         games.add_side(classic)
     tables: list[Job] = []
@@ -84,7 +73,7 @@ def play_with_side_jobs(jobs: Sequence[Job], request: Request, in_full: bool) ->
         # Of a pair, both practise, so that their skill is measured alike.
         learners = [job for job in counted.values() if job.players == subject.players] if is_pair else [subject]
         _, *tables = with_practised_tables([subject], request.count, request.practised)
-        tables = games.add_practised([*tables, *map(practice_duel, learners)])
+        tables = games.add_practised([*tables, *map(report.practice_duel, learners)])
     with request.setup.workers() as workers:
         games.play(workers)
         for table in tables:
@@ -96,7 +85,7 @@ def play_with_side_jobs(jobs: Sequence[Job], request: Request, in_full: bool) ->
     games.next_stage()(0, 0)
     record = RunRecord(games.plan, {job: games.tallies.pop(job) for job in games.plan.jobs})
     asked_for = request.count if in_full else None
-    return ReportRun(record, request.margin, games.tallies, asked_for, evened, request.practised, habits)
+    return report.ReportRun(record, request.margin, games.tallies, asked_for, evened, request.practised, habits)
 
 
 class _ReportGames:
@@ -108,11 +97,11 @@ class _ReportGames:
         """A job plays at most so many games, and about so many turns."""
         self._progress, self._done, self._threads = request.setup.progress, 0, read_threads(request.setup.threads)
         self.plan = plan = request.plan("run", practised(jobs, self._threads, self.next_stage()))
-        self._in_full, self._games_of = set(jobs if in_full else ()), {match_job(job): job for job in jobs}
-        for job in (*plan.jobs, *map(shuffled_job, filter(seats_are_players, plan.jobs))):
+        self._in_full, self._games_of = set(jobs if in_full else ()), {report.match_job(job): job for job in jobs}
+        for job in (*plan.jobs, *map(report.shuffled_job, filter(report.seats_are_players, plan.jobs))):
             self._add(job, plan.count, plan.count * TURNS_PER_GAME)
         for job in plan.jobs:
-            for side in (match_job(job), *duel_jobs(job).values(), *table_jobs(job).values()):
+            for side in (report.match_job(job), *report.duel_jobs(job).values(), *report.table_jobs(job).values()):
                 self.add_side(side)
 
     def next_stage(self) -> Progress:
@@ -145,7 +134,7 @@ class _ReportGames:
                 self._add(job, min(self.plan.count, MAX_PRACTISED_GAMES), PRACTISED_TURNS)
                 tables.append(job)
             else:
-                for side in learned_duels(job).values():
+                for side in report.learned_duels(job).values():
                     self.add_side(side)
         return tables
 
@@ -160,7 +149,7 @@ class _ReportGames:
     def evened(self, subject: Job, workers: Workers) -> dict[Job, Tally]:
         """Search for a handicap that evens games and for one that evens matches, and play each the other way too."""
         evened: dict[Job, Tally] = {}
-        for job, other in permutations((subject, match_job(subject))):
+        for job, other in permutations((subject, report.match_job(subject))):
             if self.tallies[job].total("won") and self.tallies[subject].total("won"):
                 # As many games as the job has had. Few would find no handicap, so more are allowed if they are short.
                 at_least = min(MIN_IN_A_SEARCH, self._affordable(job, MIN_IN_A_SEARCH * TURNS_PER_GAME))

@@ -1,22 +1,28 @@
-"""Who wins, and how long does it take? What does a rule change, and which strategy is best?"""
+"""Who wins, and how long does it take? What does a rule change, alone and with others? Which strategy is best?"""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from dataclasses import replace
 
-from unosim.errors import InputError, quoted
+from unosim.errors import InputError, join_words, notify, quoted
 from unosim.experiments.playing import execute
 from unosim.reading import one_or_many
+from unosim.reading.numbers import whole_number
+from unosim.request import options
 from unosim.request.arguments import HandicapLike, Progress, Request, RulesLike, SeatsLike
+from unosim.request.grid import MAX_RULE_SETS, Grid, ToggleLike, VaryLike, read_grid, seat_combinations
 from unosim.request.jobs import read_rule_sets
+from unosim.request.metrics import SweepView, figures_on_offer, is_of_cards, metrics_named, read_metric
 from unosim.request.options import USUAL_MARGIN, AnyPath, ClusterLike, Count, Players, PrecisionLike, SlotLike
-from unosim.results.runs import Results
-from unosim.rules.expression import DEFAULT_BASE, parse_rules
+from unosim.request.plan import SweepDetails
+from unosim.results.runs import Results, Sweep
+from unosim.rules.expression import DEFAULT_BASE, RuleSet, parse_rules
 from unosim.run.job import duel
 from unosim.stats.figures import ALL
 from unosim.strategy.script import DEFAULT_STRATEGY, Strategy, StrategyLike, find_strategy
 
 USUAL_GAMES = 1_000_000
-USUAL_MATCHES = 100_000
-USUAL_DUELS = 100_000
+USUAL_MATCHES = USUAL_DUELS = USUAL_SWEEP_GAMES = 100_000
+MANY_GAMES, MANY_RULE_SETS = 10**7, 64  # a sweep says beforehand that it has so many
 MAX_STRATEGIES = 64
 
 
@@ -110,6 +116,81 @@ def compare(
     return Results(execute(plan, request.setup))
 
 
+def sweep(
+    rules: RulesLike = DEFAULT_BASE,
+    *,
+    toggle: ToggleLike | None = None,
+    vary: VaryLike | None = None,
+    players: Players | None = None,
+    games: Count | None = None,
+    matches: Count | None = None,
+    strategy: StrategyLike = DEFAULT_STRATEGY,
+    seats: SeatsLike | None = None,
+    seating: str = "fixed",
+    handicap: HandicapLike | None = None,
+    seed: Count = 0,
+    slot: SlotLike | None = None,
+    margin: float | str = USUAL_MARGIN,
+    precision: PrecisionLike | None = None,
+    save_games: bool = False,
+    drama: bool = False,
+    metric: str | Iterable[str] | None = None,
+    best: Count | None = None,
+    threads: Count | None = None,
+    cluster: ClusterLike = None,
+    out: AnyPath | None = None,
+    overwrite: bool = False,
+    progress: Progress | None = None,
+) -> Sweep:
+    """Play `games` games (100,000), or `matches` whole matches, of every combination on top of `rules`.
+
+    `toggle` lists house rules that are each off or on, and `vary` gives keys their values: `{"deal.cards": [5, 7]}`.
+    `metric` and `best` choose the figures and the number of combinations that are shown. A metric of cards, such as
+    `worth:wild4`, also adds the cards' rows.
+    """
+    request = Request(locals(), USUAL_SWEEP_GAMES)
+    base = parse_rules(rules)
+    grid = read_grid(base, toggle, vary)
+    if not grid.factors:
+        raise InputError("A sweep needs something to `toggle`, like `stacking`, or to `vary`, like `deal.cards=5,7`.")
+    if grid.size > MAX_RULE_SETS:
+        many = f"{grid.size:,}" if grid.size < 10**15 else "far more"
+        raise InputError(f"A sweep has at most {MAX_RULE_SETS:,} rule sets, and this one would have {many}.")
+    asked_for, yardsticks = grid.combinations(), grid.yardsticks()
+    if len(yardsticks) > MAX_RULE_SETS:
+        (base, grid), yardsticks = _from_first_values(base, grid), []
+    seated, skipped = seat_combinations(base, grid, [*asked_for, *yardsticks], request.lineups)
+    if not any(combination in seated for combination in asked_for):
+        raise InputError(f"No combination can be played. {skipped[0]}")
+    jobs = [job for rule_set, lineups in seated.values() for job in request.jobs([rule_set], lineups)]
+    named = [] if metric is None else metrics_named(metric)
+    if any(map(is_of_cards, [*named, *(target.metric for target in request.precision)])):
+        if request.matches:
+            raise InputError("`worth`, `played` and `left` are counted in single games, so not with `matches`.")
+        jobs = [replace(job, worth=True) for job in jobs]
+    on_offer = figures_on_offer(jobs, request.slot) if named else []
+    shown = tuple(dict.fromkeys(read_metric("metric", name, on_offer) for name in named))
+    view = SweepView(shown, None if best is None else whole_number("best", best, 1, options.MAX_GAMES))
+    plan = request.plan("sweep", jobs, SweepDetails(base.name, grid, request.margin, view))
+    notify(*(f"Skipped: {cause}" for cause in skipped))
+    if extra := sum(combination in seated for combination in yardsticks):
+        unlisted = join_words([f"`{factor.name}`" for factor in grid.factors if factor.unchanged is None], "and")
+        notify(f"Effects are measured from the base's own {unlisted}. Rule sets played for that as well: {extra:,}.")
+    if plan.count * len(jobs) >= MANY_GAMES or len(seated) >= MANY_RULE_SETS:
+        total = f"{'up to ' if plan.precision else ''}{plan.count * len(jobs):,} {plan.things}"
+        notify(f"This sweep plays {total}: {plan.count:,} for each of {len(seated):,} rule sets at each player count.")
+    return Sweep(execute(plan, request.setup))
+
+
+def _from_first_values(base: RuleSet, grid: Grid) -> tuple[RuleSet, Grid]:
+    """Move the base onto the grid, where measuring from its own values would take too many more rule sets."""
+    unlisted = [factor for factor in grid.factors if factor.unchanged is None]
+    moved = parse_rules("+".join(factor.part(factor.values[0]) for factor in unlisted), on=base)
+    notify(f"Effects are measured from {quoted(moved.name)}, since the base's own values are not among those listed.")
+    factors = (replace(factor, unchanged=factor.values[0]) if factor in unlisted else factor for factor in grid.factors)
+    return replace(moved, notices=base.notices), Grid(tuple(factors))
+
+
 def tournament(
     strategies: Iterable[StrategyLike] | StrategyLike,
     *,
@@ -131,7 +212,10 @@ def tournament(
     request = Request(locals(), USUAL_DUELS)
     entrants = _read_strategies(strategies)
     fields = entrants if field is None else _read_strategies(field)
-    _check_names([*entrants, *fields])
+    names = [ALL, *(strategy.name for strategy in dict.fromkeys([*entrants, *fields]))]
+    if twice := [name for name in names if names.count(name) > 1]:
+        other = "the field of all strategies" if twice[0] == ALL else "another strategy"
+        raise InputError(f"The name {quoted(twice[0])} is taken by {other}. Give each a name of its own.")
     tables = request.jobs([parse_rules(rules)])
     jobs = (duel(table, entrant, opponents) for table in tables for entrant in entrants for opponents in fields)
     return Results(execute(request.plan("tournament", jobs), request.setup))
@@ -142,11 +226,3 @@ def _read_strategies(typed: Iterable[StrategyLike] | StrategyLike) -> list[Strat
     if not 1 <= len(listed) <= MAX_STRATEGIES:
         raise InputError(f"A tournament takes 1 to {MAX_STRATEGIES} strategies, and {len(listed):,} were given.")
     return list(dict.fromkeys(map(find_strategy, listed)))
-
-
-def _check_names(strategies: Sequence[Strategy]) -> None:
-    names = [ALL, *(strategy.name for strategy in dict.fromkeys(strategies))]
-    for name in names:
-        if names.count(name) > 1:
-            other = "the field of all strategies" if name == ALL else "another strategy"
-            raise InputError(f"The name {quoted(name)} is taken by {other}. Give each a name of its own.")

@@ -123,9 +123,8 @@ class Precision:
     relative: bool
 
     def __str__(self) -> str:
-        return (
-            f"{self.metric}={100 * self.half_width:.12g}%" if self.relative else f"{self.metric}={self.half_width:.12g}"
-        )
+        width = f"{100 * self.half_width:.12g}%" if self.relative else f"{self.half_width:.12g}"
+        return f"{self.metric}={width}"
 
 
 def read_precision(precision: PrecisionLike | None) -> tuple[Precision, ...]:

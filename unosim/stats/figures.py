@@ -132,9 +132,8 @@ def figures(
         causes = [cause for cause in Cause if cause != Cause.CARD or Feature.CARD_DRAWS in features]
         found += [_mean(BY_CAUSE, cause.name.lower(), tally, BY_CAUSE, cause) for cause in causes]
     if not job.matches:
-        for metric in filter(
-            wanted, ["penalty_cards_by_seat", *(["place_by_seat"] if job.rule_set.rules.play_to_last_place else [])]
-        ):
+        by_seat = ["penalty_cards_by_seat", *(["place_by_seat"] if job.rule_set.rules.play_to_last_place else [])]
+        for metric in filter(wanted, by_seat):
             found += [_mean(metric, str(seat + 1), tally, metric, seat) for seat in range(job.players)]
     outcomes = ["unfinished"] if job.matches else ["void", "unfinished"]
     found += [_rate(tally, outcome, tally.played_by_batch) for outcome in outcomes if wanted(f"{outcome}_rate")]
@@ -163,9 +162,9 @@ def with_practice(job: Job, figure: Figure) -> Figure:
         deviation = practice.of_win_rate(job) * job.teams
     else:
         deviation = practice.of_count(job, min(value.estimate, most - value.estimate))
-    return (
-        figure._replace(value=value.blurred(deviation).within(least, most), batches=None) if deviation > 0 else figure
-    )
+    if not deviation > 0:
+        return figure
+    return figure._replace(value=value.blurred(deviation).within(least, most), batches=None)
 
 
 def _limits(job: Job) -> dict[str, tuple[float, float]]:
@@ -217,9 +216,8 @@ def _rate(tally: Tally, column: str, among: NDArray[np.int64]) -> Figure:
 
 def _wins(job: Job, tally: Tally, wanted: Callable[[str], bool]) -> Iterator[Figure]:
     won, unit, teams = tally.total("won"), WHOLE_WIN if job.matches else 1, job.teams
-    by_seat, by_player = (
-        tally.stored_batches[:, COLUMNS[name]].T[: job.players] for name in ("wins_by_seat", "wins_by_player")
-    )
+    by_seat = tally.stored_batches[:, COLUMNS["wins_by_seat"]].T[: job.players]
+    by_player = tally.stored_batches[:, COLUMNS["wins_by_player"]].T[: job.players]
 
     def rates(metric: str, wins: NDArray[np.integer[Any]], names: tuple[str, ...] = ()) -> Iterator[Figure]:
         if not wanted(metric):

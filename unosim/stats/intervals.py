@@ -35,16 +35,14 @@ class Estimate(NamedTuple):
 
     def blurred(self, deviation: float) -> "Estimate":
         """Allow for a further, independent error with this standard deviation."""
-        below, above = (math.hypot(end - self.estimate, Z * deviation) for end in (self.low, self.high))
-        return Estimate(
-            self.estimate, math.hypot(self.se, deviation), self.estimate - below, self.estimate + above, self.n
-        )
+        middle, se, low, high, n = self
+        below, above = (math.hypot(end - middle, Z * deviation) for end in (low, high))
+        return Estimate(middle, math.hypot(se, deviation), middle - below, middle + above, n)
 
     def within(self, least: float, most: float = math.inf) -> "Estimate":
         """Cut the interval to what is possible. The true value lies there, so it is covered just as often."""
-        return self._replace(
-            low=max(self.low, min(least, self.estimate)), high=min(self.high, max(most, self.estimate))
-        )
+        middle, se, low, high, n = self
+        return Estimate(middle, se, max(low, min(least, middle)), min(high, max(most, middle)), n)
 
 
 @lru_cache(maxsize=1024)

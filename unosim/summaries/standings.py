@@ -177,7 +177,7 @@ class SearchOutcome:
 
     base: RuleSet
     goals: Goals
-    finalists: tuple[Standing, ...]
+    finalists: Sequence[Standing]
     """The winner is first."""
     rule_sets: int
     rule_sets_tried: int

@@ -6,16 +6,16 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from unosim.experiments.balancing.contest import AT_ONCE, Contest
-from unosim.experiments.balancing.handicap_search import fitted, search_handicaps
+from unosim.experiments.balancing.handicaps import Tables, fitted, hands_of
 from unosim.experiments.balancing.space import Space
 from unosim.experiments.playing import Arena, search_seeds
 from unosim.request.arguments import Progress
 from unosim.request.grid import Combination, Grid
 from unosim.run.job import Job
 from unosim.run.schedule import Workers
-from unosim.run.tally import Tally
+from unosim.run.tally import Integers, Tally
 from unosim.strategy.lineup import Seating
-from unosim.summaries.standings import Candidate, Goals
+from unosim.summaries.standings import Candidate, Goals, Standing
 
 SMALL_SPACE = 1_024  # a space of so many rule sets is searched in full
 OPENING = 192  # of a larger one, so many of the cheapest are tried
@@ -27,6 +27,7 @@ FEW_RULE_SETS = 12  # so few each get a search for handicaps
 EVENED_FIRST = 3  # of more, so many of the cheapest do
 EVENED_IN_A_TURN = 3
 TURNS = 2  # of searching rule sets, and then handicaps for the best of them
+MAX_GUESSES = 6  # of a rule set's best handicaps
 LAST_RACES = 3
 FINALS_IN_A_SMALL_SEARCH = 16  # its budget, in the games of one finalist
 SMALL_FINAL = 3
@@ -83,7 +84,7 @@ def _search_both(contest: Contest, space: Space) -> None:
             sure = contest.sure_cost()
             if (sure is None or space.cost(combination) <= sure) and not contest.has_spent(0.7):
                 evened.append(combination)
-                search_handicaps(contest, space, combination)
+                _search_handicaps(contest, space, combination)
 
     cheapest = list(itertools.islice(space.cheapest_first(), FEW_RULE_SETS))
     even(cheapest, FEW_RULE_SETS if space.size <= FEW_RULE_SETS else EVENED_FIRST)
@@ -91,6 +92,31 @@ def _search_both(contest: Contest, space: Space) -> None:
         if (sure := contest.sure_cost()) is not None and sure <= space.cost(cheapest[EVENED_FIRST]):
             return
         even(_promising_rule_sets(contest, space), EVENED_IN_A_TURN)
+
+
+def _search_handicaps(contest: Contest, space: Space, combination: Combination) -> None:
+    if (plain := space.candidate(combination)) is None:
+        return
+    tables, deal = Tables(plain.jobs[0]), plain.jobs[0].rule_set.rules.deal_cards
+
+    def enter(chosen: Integers) -> int:
+        return contest.enter(space.candidate(combination, tuple(cards)) for cards in (chosen - deal).tolist())
+
+    def with_winners() -> list[Standing]:
+        with_these_rules = (standing for standing in contest.leaders() if standing.candidate.combination == combination)
+        return [standing for standing in with_these_rules if standing.unevenness() <= 1]
+
+    contest.enter([plain])
+    if len(tables.alike) == 1 and not contest.goals.targets:
+        return  # equal players in shuffled seats have equal chances
+    enter(tables.at_random(random.Random(space.table.seed)))
+    for _ in range(MAX_GUESSES):
+        if contest.has_spent(0.7) or not (standings := with_winners()) or not enter(tables.promising(standings)):
+            break
+        contest.race(rounds_left_out=2)
+    if (standings := with_winners()) and not contest.has_spent(0.7):  # in case the model is wrong just there
+        enter(tables.steps_from(hands_of(standings[:1]), (-1, 1)))
+        contest.race(rounds_left_out=2)
 
 
 def _promising_rule_sets(contest: Contest, space: Space) -> list[Combination]:

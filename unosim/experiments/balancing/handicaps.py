@@ -5,10 +5,9 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from unosim.experiments.balancing.contest import AS_EVEN, Contest
-from unosim.experiments.balancing.space import Space, largest_hand
+from unosim.experiments.balancing.contest import AS_EVEN
+from unosim.experiments.balancing.space import largest_hand
 from unosim.request.goals import EVEN, Goal
-from unosim.request.grid import Combination
 from unosim.rules.keys import Rules
 from unosim.run.job import Job
 from unosim.run.tally import Integers
@@ -21,7 +20,6 @@ MISFIT = 0.01  # the model's own error at the most even table
 MISFIT_BY_UNEVENNESS = 0.15  # it need not fit tables that nobody would choose
 SAFETY = 0.01  # the part of a target by which to stay inside it
 AT_RANDOM = 32
-MAX_GUESSES = 6
 EVENEST = 6  # so many of the most even tables are played after each guess
 SMALLEST = 4  # and so many of the smallest, for each of the slacks
 SLACKS = (0.5 * AS_EVEN, AS_EVEN, 1.5 * AS_EVEN, 2 * AS_EVEN)
@@ -43,7 +41,7 @@ class HandicapModel:
         rules, self._teams, self._players = job.rule_set.rules, job.teams, np.arange(job.players)
         self._basis, bends = _smooth_curves(largest_hand(rules, job.players))
         self._penalty = np.kron(np.eye(job.players), bends.T @ bends + 1e-4 * np.eye(bends.shape[1]))
-        by_player = self._basis[_hands(standings)]
+        by_player = self._basis[hands_of(standings)]
 
         shares = [[reading.value for reading in standing.by_goal[EVEN]] for standing in standings]
         wins = np.array([[share.estimate * share.n for share in table] for table in shares]) + 0.5  # 0 has no logarithm
@@ -100,33 +98,6 @@ def _smooth_curves(largest: int) -> tuple[Floats, Floats]:
     return basis, np.diff(slopes, axis=0) / (BEND * np.sqrt((widths[1:] + widths[:-1]) / 2))
 
 
-def search_handicaps(contest: Contest, space: Space, combination: Combination) -> None:
-    if (plain := space.candidate(combination)) is None:
-        return
-    tables, deal = _Tables(plain.jobs[0]), plain.jobs[0].rule_set.rules.deal_cards
-
-    def enter(chosen: Integers) -> int:
-        return contest.enter(space.candidate(combination, tuple(cards)) for cards in (chosen - deal).tolist())
-
-    def with_winners() -> list[Standing]:
-        with_these_rules = (standing for standing in contest.leaders() if standing.candidate.combination == combination)
-        return [standing for standing in with_these_rules if standing.unevenness() <= 1]
-
-    contest.enter([plain])
-    if len(tables.alike) == 1 and not contest.goals.targets:
-        return  # equal players in shuffled seats have equal chances
-    enter(tables.at_random(random.Random(space.table.seed)))
-    for _ in range(MAX_GUESSES):
-        if contest.has_spent(0.7) or not (standings := with_winners()):
-            break
-        if not enter(tables.promising(HandicapModel(standings), _hands(standings))):
-            break
-        contest.race(rounds_left_out=2)
-    if (standings := with_winners()) and not contest.has_spent(0.7):  # in case the model is wrong just there
-        enter(tables.steps_from(_hands(standings[:1]), (-1, 1)))
-        contest.race(rounds_left_out=2)
-
-
 def fitted(handicap: tuple[int, ...], rules: Rules) -> tuple[int, ...]:
     """Return the nearest handicap that these rules can deal, if they can deal any. Equal hands stay equal."""
     largest = largest_hand(rules, len(handicap))
@@ -136,11 +107,11 @@ def fitted(handicap: tuple[int, ...], rules: Rules) -> tuple[int, ...]:
     return tuple(hand - rules.deal_cards for hand in hands)
 
 
-def _hands(standings: Iterable[Standing]) -> Integers:
+def hands_of(standings: Iterable[Standing]) -> Integers:
     return np.array([standing.candidate.jobs[0].hands for standing in standings])
 
 
-class _Tables:
+class Tables:
     """The tables of hands that a job's rules can deal. All the players of one strategy get the same hand."""
 
     def __init__(self, job: Job) -> None:
@@ -162,9 +133,10 @@ class _Tables:
         in_range = ((reached >= 1) & (reached <= self.largest)).all(axis=1)
         return reached.compress(in_range & (reached.sum(axis=1) < self.rules.total_cards), axis=0)
 
-    def promising(self, model: HandicapModel, start: Integers) -> Integers:
-        """Return the most even tables, and those that move the fewest cards among the ones that are nearly as even."""
-        tables = self._best_of_each_size(model, start)
+    def promising(self, played: Sequence[Standing]) -> Integers:
+        """Guess the most even tables, and those that move the fewest cards among the ones that are nearly as even."""
+        model = HandicapModel(played)
+        tables = self._best_of_each_size(model, hands_of(played))
         scores = model.distances(tables).max(axis=1) + MISS_WEIGHT * model.misses(tables)
         by_size = np.lexsort((scores, np.abs(tables - self.rules.deal_cards).sum(axis=1)))
         smallest = (by_size[scores[by_size] <= scores.min() + slack][:SMALLEST] for slack in SLACKS)

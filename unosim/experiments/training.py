@@ -1,41 +1,87 @@
-"""What is a better script for these rules? Generations of small edits are each sifted by successive halving."""
+"""Who would play these rules better? `tune` sifts generations of edits to a script, and `learn` practises."""
 
-import itertools
+import json
 import math
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from unosim.errors import InputError, notify, printable, quoted
-from unosim.experiments.playing import Arena, doubling, search_seeds, tell_shortcomings
-from unosim.request.arguments import Progress, Request, RulesLike
+from unosim.experiments.playing import Arena, doubling, execute, search_seeds, tell_shortcomings
+from unosim.request.arguments import Progress, Request, RulesLike, Setup
 from unosim.request.jobs import idle_notices
-from unosim.request.options import AnyPath, Count, Players
-from unosim.results.runs import Tuning
+from unosim.request.options import AnyPath, Count, Players, read_threads
+from unosim.results.runs import Learning, Tuning
 from unosim.rules.expression import DEFAULT_BASE, parse_rules
+from unosim.rules.seats import USUAL_PLAYERS
 from unosim.run.job import Job, duel
+from unosim.run.practice import practise
+from unosim.run.practised import cannot_practise, check_decks, practice_table
 from unosim.run.tally import Tally
 from unosim.stats.intervals import Estimate
-from unosim.store.output_file import OutputFile
+from unosim.store.output_file import MARK, OutputFile
 from unosim.strategy.edits import Editor, size_of
+from unosim.strategy.policy import policy_content
 from unosim.strategy.script import (
     DEFAULT_STRATEGY,
+    LEARNED,
     Strategy,
     StrategyLike,
     deciders_of,
     find_strategy,
+    playing_by,
     practises,
     script_keys,
 )
+from unosim.summaries.practised import watch_habits
 from unosim.summaries.record import RunRecord
 from unosim.summaries.tournaments import win_ratio
 
 USUAL_GAMES = 500_000
+MIN_TEST_GAMES, MAX_TEST_GAMES = 2_000, 200_000  # of `learn`
 RIVALS = 64
 ROUNDS = 6  # of halving, each with twice the games of the last
 GENERATIONS = 24
 LINE_COST = 0.0005  # what a line or a condition must add to `win_ratio` to be worth reading
 SURE_ENOUGH = 1.5  # standard errors
+
+
+def learn(
+    rules: RulesLike = DEFAULT_BASE,
+    *,
+    players: Players = USUAL_PLAYERS,
+    field: StrategyLike | None = None,
+    games: Count | None = None,
+    seed: Count = 0,
+    threads: Count | None = None,
+    out: AnyPath | None = None,
+    overwrite: bool = False,
+    progress: Progress | None = None,
+) -> Learning:
+    """Practise against a table of `field`, by default of itself, and then play games that practice never saw.
+
+    Without `games` it practises as long as `learned` does. `out` is a `.json` file that then serves as a strategy.
+    """
+    request, pupil = Request(locals(), MAX_TEST_GAMES), find_strategy(LEARNED)
+    opponents = pupil if field is None else find_strategy(field)
+    table, file = request.one_table(rules, "Practice"), None if out is None else OutputFile(out, overwrite)
+    if file and file.path.suffix.lower() != ".json":
+        raise InputError("`out` must end in `.json`, by which a file of weights is told from a script.")
+    seated = practice_table(duel(table, pupil, opponents), request.seed)
+    check_decks(seated)
+    notify(*idle_notices([seated]))
+    policy = practise(seated, read_threads(threads), None if games is None else request.count, progress)
+    if not policy.games:
+        raise InputError(cannot_practise(table))
+    if file:
+        with file.writing() as stream:
+            stream.write(json.dumps(policy_content(policy) | {"made_by": MARK}, indent=2).encode() + b"\n")
+    player = playing_by(policy, str(file.path) if file else "practised")
+    # One that has met only itself may do badly among others, so that is shown too.
+    fields = [player, find_strategy(DEFAULT_STRATEGY)] if opponents == pupil else [opponents]
+    jobs = [duel(table, entrant, others) for entrant in (player, find_strategy("expert")) for others in fields]
+    request.count = min(max(request.count, MIN_TEST_GAMES), MAX_TEST_GAMES)
+    return Learning(execute(request.plan("learn", jobs, watch_habits(jobs[0])), Setup(threads, progress=progress)))
 
 
 def tune(
@@ -79,7 +125,7 @@ def tune(
     with request.setup.workers() as workers:
         duels = _Duels(seated, opponents, Arena(workers, progress, in_search + 2 * count * len(seated)))
         try:
-            scripts = itertools.chain([best], search(best, editor, duels, count))
+            scripts = search(best, editor, duels, count)
             for best in scripts:
                 if file:
                     file.write_toml(best.to_toml())
@@ -111,9 +157,9 @@ class _Duels:
         return [win_ratio([arm for pair in zip(duels, held, strict=True) for arm in pair], weights) for duels in others]
 
 
-def search(start: Strategy, editor: Editor, duels: _Duels, last_round: int) -> Iterator[Strategy]:
-    """Yield each script that takes over as the best so far."""
-    best = start
+def search(best: Strategy, editor: Editor, duels: _Duels, last_round: int) -> Iterator[Strategy]:
+    """Yield the script that it starts from, and then each that takes over as the best so far."""
+    yield best
     for generation in range(GENERATIONS):
         rivals = []
         if generation == 0:
