@@ -3,7 +3,7 @@
 import pytest
 
 import unosim
-from unosim.reporting.blocks import DataTable
+from unosim.reporting.blocks import DataTable, has_content
 from unosim.reporting.samples import Sample
 from unosim.reporting.topics.run import run_blocks
 from unosim.reporting.topics.sweep import sweep_blocks
@@ -14,7 +14,7 @@ FEW = {"players": 3, "games": 300}
 
 
 def rows_in(blocks):
-    return [list(row) for block in blocks if isinstance(block, DataTable) for row in block.rows]
+    return [list(row) for block in filter(has_content, blocks) if isinstance(block, DataTable) for row in block.rows]
 
 
 def new_figures(sample):

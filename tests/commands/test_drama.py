@@ -30,7 +30,7 @@ def printed(command):
 
 def points(results):
     record = record_of(results)
-    return dict(drama_points(Sample(record, record.plan.jobs[0])))
+    return dict(drama_points(Sample(record, record.plan.jobs[0])).points)
 
 
 def test_it_adds_rows_and_changes_no_game():

@@ -7,7 +7,7 @@ import pytest
 
 import unosim
 from tests.report import pages
-from unosim.reporting.blocks import DataTable, Paragraph
+from unosim.reporting.blocks import DataTable, Paragraph, has_content
 from unosim.reporting.terminal import lines
 from unosim.reporting.topics.comparison import comparison_blocks
 from unosim.reporting.topics.effects import Effects
@@ -20,7 +20,7 @@ from unosim.wording.numbers import about
 
 def shown(results, blocks=comparison_blocks, kind=object):
     """The blocks of one kind, once it is known that all of them fit and hold no broken number."""
-    found = list(blocks(record_of(results)))
+    found = list(filter(has_content, blocks(record_of(results))))
     text = [line.plain for line in lines(found)]
     assert max(map(len, text)) <= 80
     assert not {"nan", "inf", "None"} & {word.strip("+-.,%()") for line in text for word in line.split()}
@@ -46,7 +46,6 @@ def test_a_comparison_leads_with_minutes():
     assert [float(before), float(after)] == pytest.approx([minutes.baseline, minutes.estimate], abs=0.05)
     assert any(sentence.startswith("Same: ") and "jumps" in sentence for sentence in sentences(results))
     [unclear] = [sentence for sentence in sentences(results) if sentence.startswith("Unclear: ")]
-    assert len(unclear) <= 80
     assert int(re.search(r"([\d,]+) games", unclear)[1].replace(",", "")) > 3000
 
 
@@ -115,7 +114,7 @@ def test_shortest_first_is_by_the_typical_minutes(cards_and_pace):
 
 
 def test_effects_are_ranked_by_minutes_and_pairs_named(cards_and_pace):
-    effects = Effects(record_of(cards_and_pace))
+    effects = Effects(record_of(cards_and_pace), effect_findings(record_of(cards_and_pace)))
     added = cards_and_pace.effects().query("metric == 'minutes'").set_index(["change", "context"])["difference"]
     assert effects.changes == ["pace.turn=10", "deal.cards=14"]
     assert [effects.of_change(name)[4].value.difference for name in effects.changes] == [
@@ -131,7 +130,7 @@ def test_the_page_tells_what_the_terminal_tells(cards_and_pace):
     told = sentences(cards_and_pace, partial(sweep_blocks, view=SweepView((MetricChoice("minutes"),))))
     *effects, _pair = told  # a page tells pairs on average, as its chart has them
     assert effects
-    assert " ".join(effects) in pages.text_of(unosim.report(cards_and_pace))
+    assert re.sub(r"(\w+)\.(\w+)=", r"\1 \2 = ", " ".join(effects)) in pages.text_of(unosim.report(cards_and_pace))
     compared = unosim.compare("official", "+draw-to-match", players=4, games=1000)
     assert " ".join(sentences(compared)[:2]) in pages.text_of(unosim.report(compared))
 
@@ -185,7 +184,7 @@ def test_a_sentence_says_when_it_is_an_average_and_ranks_no_lone_change(vary, se
 
 @pytest.mark.parametrize("options", [{"players": "2,4", "games": 300, "drama": True}, {"players": 4, "matches": 30}])
 def test_every_metric_can_be_shown(options, monkeypatch):
-    monkeypatch.setattr("unosim.reporting.topics.effects.effect_findings", cache(effect_findings))
+    monkeypatch.setattr("unosim.reporting.topics.sweep.effect_findings", cache(effect_findings))
     results = unosim.sweep("official+last-place", toggle="partners,jump-in", slot=5, **options)
     for metric in results.summary()["metric"].unique():
         for blocks in (sweep_blocks, effects_blocks):

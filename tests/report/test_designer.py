@@ -14,7 +14,6 @@ from unosim.reporting.topics import drama, ranking, verdict
 from unosim.results.base import record_of
 from unosim.rules.expression import extended_by, own_cards, parse_rules
 from unosim.stats.verdicts import Answer
-from unosim.summaries.contrasts import comparison_findings
 
 OURS = """extends = "official+stacking"
 cards.storm = { name = "Storm", black = true, does = ["swap hands", "others draw 1"] }
@@ -79,18 +78,14 @@ def test_only_what_changed_is_told(old, new, labels, words):
 
 
 def test_a_headline_tells_where_the_effect_is_the_opposite():
-    found = comparison_findings(
-        record_of(unosim.compare("official+stacking", "ours.toml", players="2,6", games=20_000))
-    )
+    found = record_of(unosim.compare("official+stacking", "ours.toml", players="2,6", games=20_000)).findings
     [by_players] = found.values()
     assert [it.verdict for it in ranking.pick(by_players, "minutes_p90").values()] == ["lower", "higher"]
     assert "but with 2 it takes" in ranking.headline(found, 6, ranking.LONG, "game")
 
 
 def test_a_headline_tells_where_the_effect_is_far_larger():
-    found = comparison_findings(
-        record_of(unosim.compare("official+stacking", "ours.toml", players="5,10", games=20_000))
-    )
+    found = record_of(unosim.compare("official+stacking", "ours.toml", players="5,10", games=20_000)).findings
     assert "with 10 it adds" in ranking.headline(found, 5, ranking.LONG, "game")
     assert "with 5" not in ranking.headline(found, 10, ranking.LONG, "game")
 
@@ -118,7 +113,7 @@ def test_seats_are_judged_from_shuffled_games_and_matches_get_their_own_handicap
 )
 def test_drama_is_set_beside_classic_uno(rules, conclusion):
     data = ReportData(play_for_report([rules], {"players": 4, "games": 4000}))
-    assert drama.compared(data, data.subject.main[4]).startswith(f"It is {conclusion}")
+    assert drama.compared(data).startswith(f"It is {conclusion}")
 
 
 def test_the_command_that_makes_a_page_again_has_its_real_names(unosim_cli, undrawn):

@@ -50,7 +50,8 @@ def opened(browser, tmp_path, undrawn):
 
 
 def label(rules):
-    return "official (the base)" if rules == "official+deal.cards=7" else rules.removeprefix("official")
+    changes = rules.removesuffix("+deal.cards=7").replace("deal.cards=", "deal cards = ").split("+")[1:]
+    return ", ".join(changes) or "official (the base)"
 
 
 @functools.cache
@@ -96,8 +97,8 @@ def test_it_works_by_keyboard(opened):
     page.locator("nav a").last.focus()
     for key in ("Tab", "Tab", "Space", "Tab", "Tab", "ArrowDown", "Tab", "ArrowUp"):
         page.keyboard.press(key)
-    assert page.inner_text(".explorer h3") == "+draw-to-match+deal.cards=9, with 3 players"
-    assert page.inner_text("[aria-current] th") == "+draw-to-match+deal.cards=9"
+    assert page.inner_text(".explorer h3") == "draw-to-match, deal cards = 9, with 3 players"
+    assert page.inner_text("[aria-current] th") == "draw-to-match, deal cards = 9"
     for key in ("Tab", "Tab", "Tab", "Enter", "Enter"):
         page.keyboard.press(key)
     assert page.inner_text("[aria-sort=descending]") == "Long, in minutes"
@@ -122,7 +123,7 @@ def test_the_address_keeps_the_choices(opened):
     page.reload()
     assert (page.url, page.inner_text(".explorer"), page.evaluate(ROWS)) == chosen
     page.evaluate("location.hash = 'deal.cards=5&players=99&sort=x&partners=<b>'")
-    page.get_by_role("heading", name="+deal.cards=5, with 4 players").wait_for()
+    page.get_by_role("heading", name="deal cards = 5, with 4 players").wait_for()
 
 
 def test_it_works_in_a_notebooks_frame(opened):
@@ -131,7 +132,7 @@ def test_it_works_in_a_notebooks_frame(opened):
     page.set_content(reported()._repr_html_())
     frame = page.frame_locator("iframe")
     frame.get_by_role("switch", name="draw-to-match").check()
-    assert frame.locator(".explorer h3").inner_text() == "+draw-to-match+deal.cards=7, with 4 players"
+    assert frame.locator(".explorer h3").inner_text() == "draw-to-match, with 4 players"
 
 
 @pytest.mark.parametrize("width", [360, 1280])
@@ -156,12 +157,13 @@ def test_a_comparison_of_several_leads_with_a_table_that_sorts_by_keyboard(opene
     assert [float(row[4].replace("−", "-")) for row in listed] == pytest.approx(list(rows["difference"]), abs=0.1)
 
 
-def test_the_lead_names_the_shortest_and_the_longest(opened):
+def test_the_largest_effect_leads_and_then_the_shortest_and_the_longest(opened):
     typical = swept().summary().query("players == 4 and metric == 'minutes_p50'").set_index("rules")["estimate"]
-    shortest, longest = (name.removeprefix("official") for name in (typical.idxmin(), typical.idxmax()))
+    shortest, longest = label(typical.idxmin()), label(typical.idxmax())
     page = opened(reported())
-    lead = page.inner_text(".lead")
-    assert lead.index(f"“{shortest}”") < lead.index("longest") < lead.index(f"“{longest}”")
+    assert "“draw-to-match” adds" in page.inner_text(".lead")
+    told = page.inner_text(".lead + p")
+    assert told.index(f"“{shortest}”") < told.index("longest") < told.index(f"“{longest}”")
     assert page.evaluate(ROWS)[0][0] == shortest
 
 

@@ -5,10 +5,9 @@ import pytest
 import unosim
 from tests.report.pages import blocks, text_of, titles
 from unosim.errors import InputError
-from unosim.reporting import samples
 from unosim.reporting.blocks import DataTable, Fold, Paragraph, Picture
 from unosim.reporting.explorer import Explorer
-from unosim.summaries.runs import job_figures
+from unosim.summaries.record import RunRecord
 from unosim.wording.numbers import MISSING
 
 FORTY = [f"official+deal.cards={cards}+deck.wild4={wilds}" for cards in range(3, 8) for wilds in range(5, 13)]
@@ -93,8 +92,8 @@ def test_a_large_sweep_tests_fewer_metrics_but_shows_the_same_figures(monkeypatc
 
 
 def test_only_the_base_of_a_sweep_has_all_its_figures_worked_out(monkeypatch):
-    asked = set()
-    monkeypatch.setattr(samples, "job_figures", lambda run, job: asked.add(job.rule_set.name) or job_figures(run, job))
+    asked, figures = set(), RunRecord.figures
+    monkeypatch.setattr(RunRecord, "figures", lambda run, job: asked.add(job.rule_set.name) or figures(run, job))
     unosim.report(unosim.sweep("official", toggle="stacking,jump-in", players=4, games=300, slot=9, drama=True))
     assert asked == {"official"}
 

@@ -35,9 +35,9 @@ def test_it_practises_at_one_count_and_unasked_only_with_enough_games(monkeypatc
         (SWAPS, 4, "learned"),
     } <= played
     assert {players for _, players, _ in played} == {4}
-    subject = ReportData(run).subject
-    assert best_wins(subject, 4).estimate == max(subject.wins(it, 4).estimate for it in (EXPERT, PRACTISED))
-    assert best_wins(subject, 2) == subject.wins(EXPERT, 2)
+    two, four = ReportData(run).subject.main.values()
+    assert best_wins(four).estimate == max(four.duels[it].estimate for it in (EXPERT, PRACTISED))
+    assert best_wins(two) == two.duels[EXPERT]
 
 
 def test_games_that_drag_by_drawing_on_purpose_are_played_again_with_forced_play():
@@ -47,7 +47,7 @@ def test_games_that_drag_by_drawing_on_purpose_are_played_again_with_forced_play
     practise = practised.practise
     with patch.object(practised, "practise", stalling), patch("unosim.summaries.practised.MIN_DRAG", 0):
         report = unosim.report(f"{SWAPS}+deal.cards=4", players=3, games=500, practised=True)
-    assert all(words in text_of(report) for words in ("forced-play", "five times in ten", "It lays a Swap Hands"))
+    assert all(words in text_of(report) for words in ("forced-play", "five times in ten", "lays a Swap Hands"))
 
 
 def test_where_practice_wins_no_game_the_other_figures_still_appear(monkeypatch, recwarn):

@@ -21,7 +21,6 @@ from unosim.rules.expression import parse_rules
 from unosim.stats.figures import Slot
 from unosim.stats.intervals import Estimate
 from unosim.stats.verdicts import skill as skill_score
-from unosim.summaries.contrasts import comparison_findings
 from unosim.summaries.record import RunRecord
 from unosim.wording.differences import amount
 from unosim.wording.numbers import number, of_100, plus_minus
@@ -168,7 +167,7 @@ def test_changes_are_ranked_with_the_verdicts_of_compare():
     assert [row[2][0] for row in table.rows] == [
         {"higher": "+", "lower": "−", "same": "a", "unclear": "u"}[found] for found in long["verdict"]
     ]
-    largest = ranked(comparison_findings(record_of(results)), 4, LONG.metric)["official+draw-to-match"].value
+    largest = ranked(record_of(results).findings, 4, LONG.metric)["official+draw-to-match"].value
     assert largest.difference == long["difference"].max()
     title = f"With 4 players, “+draw-to-match” adds about {amount([largest])} to a long game"
     assert titles(report)["change_in_game_length"] == title
@@ -258,7 +257,7 @@ def test_named_players_are_told_by_the_best_and_the_worst():
 )
 def test_a_description_is_left_out_only_if_its_cards_are_gone(expressions, parts):
     told = setup.descriptions([parse_rules(expression) for expression in expressions])
-    assert [point.label for block in told for point in block.points] == parts
+    assert [point.label for point in told.points] == parts
 
 
 def test_the_biggest_penalty_says_what_it_leaves_out():

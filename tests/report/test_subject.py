@@ -121,9 +121,8 @@ def test_named_players_lead_with_their_chances_and_a_handicap_that_evens_them():
     ]
     lead = "Of 100 games, dad wins about {} and mia {}. Of 100 matches, dad wins about {} and mia {}."
     assert report._page.sections[0].blocks[0] == Lead(lead.format(*wins))
-    mia, dad = map(
-        int, re.search(r"chances in a game, deal (\d+) cards? to mia and (\d+) to dad", text_of(report)).groups()
-    )
+    dealt = re.search(r"chances in a game, deal (.*?), and draw", text_of(report))[1]
+    mia, dad = (int(re.search(rf"{name} (?:the usual )?(\d+)", dealt)[1]) for name in ("mia", "dad"))
     evened = unosim.simulate("official", **family, handicap={"mia": mia - 7, "dad": dad - 7}, games=10_000, seed=1)
     assert row(evened, "win_rate_by_player", "mia").estimate == pytest.approx(0.5, abs=0.05)
     assert (

@@ -1,7 +1,7 @@
 """What all output for people is made of. Text is plain: the terminal, HTML and Markdown each escape it themselves."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
@@ -13,30 +13,39 @@ if TYPE_CHECKING:  # the terminal should not wait for matplotlib
     from unosim.stats.verdicts import Answer
 
 
-class Heading(NamedTuple):
+def run_on(*sentences: str) -> str:
+    """Join the sentences that are not empty."""
+    return " ".join(filter(None, sentences))
+
+
+@dataclass(init=False)
+class Prose:
+    """Text that may be wrapped, made of any number of sentences."""
+
     text: str
 
+    def __init__(self, *sentences: str) -> None:
+        self.text = run_on(*sentences)
 
-class Paragraph(NamedTuple):
-    text: str
+
+class Heading(Prose):
+    """It divides a section."""
 
 
-class Lead(NamedTuple):
+class Paragraph(Prose):
+    """Ordinary text."""
+
+
+class Lead(Prose):
     """The one thing to read, if nothing else."""
 
-    text: str
 
-
-class Note(NamedTuple):
+class Note(Prose):
     """Small print."""
 
-    text: str
 
-
-class Caution(NamedTuple):
+class Caution(Prose):
     """Something that changes how the figures around it must be read."""
-
-    text: str
 
 
 class Point(NamedTuple):
@@ -46,6 +55,11 @@ class Point(NamedTuple):
 
 class Points(NamedTuple):
     points: Sequence[Point]
+
+
+def points_of(texts: Mapping[str, str]) -> Points:
+    """Make a point of each text that is not empty."""
+    return Points([Point(label, text) for label, text in texts.items() if text])
 
 
 class Command(NamedTuple):
@@ -112,17 +126,18 @@ class DataTable(NamedTuple):
 
 @dataclass(frozen=True)
 class Picture:
+    """A `chart`, which draws on its argument `ax`.
+
+    The `title` is the finding that it shows, the `caption` says how to read it, and the `description` has its figures
+    in words, for those who cannot see it. One that would tell a reader nothing is not `on_page`, but only in Python.
+    """
+
     name: str
     title: str
-    """The title is the finding that it shows."""
     caption: str
-    """The caption says how to read it."""
     description: str
-    """The description has its figures in words, for those who cannot see it."""
     chart: Callable[..., "Axes"]
-    """It draws on its argument `ax`."""
     on_page: bool = True
-    """One that would tell a reader nothing is only in `Report.figures`."""
 
     def draw(self) -> "Figure":
         from unosim.charts.house_style import drawn
@@ -150,9 +165,15 @@ class Fold(NamedTuple):
     blocks: Sequence["Block"]
 
 
-Prose: TypeAlias = Heading | Paragraph | Lead | Note | Caution
 Block: TypeAlias = Prose | Points | Command | Listing | DrawnCard | DataTable | Picture | Fold | Interactive
 Blocks: TypeAlias = Iterator[Block]
+
+
+def has_content(block: Block) -> bool:
+    """Empty text, lists and tables are left out of all output, so whoever makes one need not look first."""
+    if isinstance(block, DataTable):
+        return bool(block.rows and block.headers[1:])
+    return bool(block.text if isinstance(block, Prose) else block.points if isinstance(block, Points) else block)
 
 
 def is_shown(block: Block) -> bool:
@@ -161,7 +182,7 @@ def is_shown(block: Block) -> bool:
 
 def unfolded(blocks: Iterable[Block]) -> Blocks:
     """Yield the blocks, with each fold as a heading and what it holds."""
-    for block in blocks:
+    for block in filter(has_content, blocks):
         yield from [Heading(block.summary), *block.blocks] if isinstance(block, Fold) else [block]
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from unosim.errors import quoted
-from unosim.reporting.blocks import Caution, Note
+from unosim.reporting.blocks import Blocks, Caution, Heading, Note
 from unosim.reporting.samples import Sample
 from unosim.run.job import Job
 from unosim.strategy.lineup import Seating
@@ -16,11 +16,11 @@ def how_many_played(samples: Sequence[Sample], each: str = "") -> str:
     return f"{played} at each player count" if len({sample.players for sample in samples}) > 1 else played
 
 
-def what_was_played(samples: Sequence[Sample]) -> Iterator[Note]:
+def what_was_played(heading: str, samples: Sequence[Sample]) -> Blocks:
     """Open a comparison of rule sets in the terminal."""
-    first = samples[0]
-    table = f" with {first.players} players" if len({sample.players for sample in samples}) == 1 else ""
-    yield Note(f"{how_many_played(samples, ' each')}{table}, played by {first.job.lineup.label}")
+    table = f" with {samples[0].players} players" if len({sample.players for sample in samples}) == 1 else ""
+    yield Heading(heading)
+    yield Note(f"{how_many_played(samples, ' each')}{table}, played by {samples[0].job.lineup.label}")
     yield from small_print(samples)
 
 
@@ -33,10 +33,9 @@ def small_print(samples: Sequence[Sample]) -> Iterator[Note]:
     yield from map(Note, fixed_seats(first.job))
 
 
-def bias_caution(samples: Iterable[Sample]) -> list[Caution]:
+def bias_caution(samples: Iterable[Sample]) -> Caution:
     """Warn on a page, if too many of these games had no winner."""
-    warning = bias_warning({sample.job: sample.tally for sample in samples}, named)
-    return [Caution(warning)] if warning else []
+    return Caution(bias_warning({sample.job: sample.tally for sample in samples}, named) or "")
 
 
 def fixed_seats(job: Job, quote: Callable[[str], str] = quoted) -> Iterator[str]:
@@ -49,12 +48,8 @@ def fixed_seats(job: Job, quote: Callable[[str], str] = quoted) -> Iterator[str]
         if job.players > 2 and not job.rule_set.rules.match_reseat_every:
             yield f"Who sits next to whom is fixed, unless you give {shuffle}."
     elif job.lineup.is_mixed:
-        yield (
-            "These players keep the same seats, so their wins mix a player's skill with its seat's luck. "
-            f"{shuffle} tells the two apart."
-        )
+        mixed = "These players keep the same seats, so their wins mix a player's skill with its seat's luck."
+        yield f"{mixed} {shuffle} tells the two apart."
     else:
-        yield (
-            "These players play alike and keep the same seats, so any real gap between them is the seat's doing. "
-            f"{shuffle} takes that away."
-        )
+        alike = "These players play alike and keep the same seats, so any real gap between them is the seat's doing."
+        yield f"{alike} {shuffle} takes that away."

@@ -1,35 +1,24 @@
 """All that a report shows, sorted for its sections: by rule set, then by player count."""
 
+import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
 
 from unosim.reporting.blocks import Blocks
 from unosim.reporting.samples import AT_A_GLANCE, PageSample, Sample, Samples, by_rule_set, with_wins
-from unosim.reporting.tables import Column, tabulate
+from unosim.reporting.tables import Column, Header, by_count, tabulate
 from unosim.reporting.topics.ranking import Changes
 from unosim.rules.expression import RuleSet, extended_by, own_cards
 from unosim.rules.keys import known_key
 from unosim.rules.parts import is_built_in
 from unosim.run.tally import Tally
 from unosim.stats.intervals import Estimate
-from unosim.summaries.contrasts import compare_tallies
+from unosim.stats.verdicts import compare_tallies
+from unosim.summaries import report
 from unosim.summaries.practised import among_learned, practised_tables, with_forced_play
 from unosim.summaries.record import RunRecord
-from unosim.summaries.report import (
-    ReportRun,
-    classic_job,
-    duel_jobs,
-    learned_duels,
-    match_job,
-    practice_duel,
-    seats_are_players,
-    shuffled_job,
-    subject_of,
-    table_jobs,
-)
-from unosim.summaries.sweeps import sweep_base, sweep_combinations, sweep_grid
+from unosim.summaries.report import ReportRun
 from unosim.summaries.tournaments import duel_figures
 from unosim.wording.labels import worth_names
 from unosim.wording.phrases import capital, in_words, listed, named, nearest_count
@@ -45,24 +34,32 @@ def described_file(rule_set: RuleSet) -> tuple[str, str]:
     return next((described for described in reversed(rule_set.descriptions) if not is_built_in(described[0])), ("", ""))
 
 
+def plainly(change: str) -> str:
+    """Write a sweep's change for a page.
+
+    >>> plainly("deal.cards=5"), plainly("seven-zero")
+    ('deal cards = 5', 'seven-zero')
+    """
+    key, equals, value = change.partition("=")
+    return f"{re.sub('[._]', ' ', key)} = {value}" if equals and known_key(key) else change
+
+
 class Variant:
     """One rule set of a report, with all that was played under it."""
 
     def __init__(self, samples: Sequence[Sample], sides: RunRecord | None = None) -> None:
-        first = samples[0]
-        self.job, self.thing, self.things, self.in_teams = first.job, first.thing, first.things, first.in_teams
-        self.rule_set, self.name = self.job.rule_set, self.job.rule_set.name
+        self.job, self.name, self.rule_set = samples[0].job, samples[0].name, samples[0].job.rule_set
+        self.thing, self.things, self.in_teams = self.job.thing, self.job.things, self.job.in_teams
         self.own_cards = own_cards(self.rule_set)
         self.label = self.name
         """Sentences call it by this."""
-        self.count, self.won = sum(sample.count for sample in samples), sum(sample.won for sample in samples)
         self.main = {sample.players: sample for sample in samples}
         """This is what was asked for, which is either `games` or `matches`."""
         self.games, self.matches = ({}, self.main) if self.job.matches else (self.main, {})
+        self.counted = {players: sample for players, sample in with_wins(self.games).items() if sample.job.worth}
+        """In these games the cards were counted."""
         self.tables: dict[str, dict[int, Sample]] = {}
         """These are the same games with every player of another kind."""
-        self.duels: dict[tuple[str, str], dict[int, dict[str, Estimate]]] = {}
-        """These are the tournament figures of one kind of player among another."""
         self.practised: Sample | None = None
         """This is a table of `learned`, at one player count."""
         self.forced: Sample | None = None
@@ -71,34 +68,25 @@ class Variant:
         """With so many players, practice could finish no game."""
         if sides:
             self._add_sides(sides)
-
-    @property
-    def seated(self) -> dict[int, Sample]:
-        return {players: sample.of_seats for players, sample in self.main.items()}
-
-    def wins(self, pairing: tuple[str, str], players: int) -> Estimate:
-        """Return the share of a duel's games that its lone player won, which is unknown if it was not played."""
-        return self.duels.get(pairing, {}).get(players, {}).get("win_rate", Estimate())
+        self.seated = {players: sample.of_seats for players, sample in self.main.items()}
 
     def _add_sides(self, sides: RunRecord) -> None:
-        played = {job: job for job in sides.tallies}  # an equal job may lack the policy
-        for job in (sample.job for sample in self.main.values()):
-            self.matches[job.players] = PageSample(sides, match_job(job))
-            if seats_are_players(job):
-                self.main[job.players].shuffled = PageSample(sides, shuffled_job(job))
-            for name, table in table_jobs(job).items():
-                self.tables.setdefault(name, {})[job.players] = PageSample(sides, table)
-            learner = played.get(practice_duel(job))
-            learned = learned_duels(learner) if learner else {}
-            for pair, duel in (duel_jobs(job) | learned).items():
-                self.duels.setdefault(pair, {})[job.players] = {
-                    metric: value if value.n >= MIN_SAMPLE else Estimate()
-                    for metric, value in duel_figures([(duel, sides.tallies[duel])]).items()
-                }
-            self.unpractised = job.players if learner and not learned else self.unpractised
-            if (own := played.get(among_learned(job))) and sides.tallies[own].played:
-                self.practised, forced = PageSample(sides, own), played.get(with_forced_play(job))
-                self.forced = PageSample(sides, forced) if forced and forced != own else None
+        played = {job: PageSample(sides, job) for job in sides.tallies if job.rule_set == self.rule_set}
+        for players, sample in self.main.items():
+            job = sample.job
+            self.matches[players] = played[report.match_job(job)]
+            sample.shuffled = played[report.shuffled_job(job)] if report.seats_are_players(job) else None
+            for name, table in report.table_jobs(job).items():
+                self.tables.setdefault(name, {})[players] = played[table]
+            learner = played.get(report.practice_duel(job))
+            learned = report.learned_duels(learner.job) if learner else {}
+            for pair, duel in (report.duel_jobs(job) | learned).items():
+                wins = duel_figures([(duel, sides.tallies[duel])])["win_rate"]
+                sample.duels[pair] = wins if wins.n >= MIN_SAMPLE else Estimate()
+            self.unpractised = players if learner and not learned else self.unpractised
+            if (own := played.get(among_learned(job))) and own.count:
+                self.practised, forced = own, with_forced_play(job)
+                self.forced = PageSample(sides, forced) if forced in sides.tallies and forced != own.job else None
 
 
 class ReportData:
@@ -112,22 +100,22 @@ class ReportData:
         self.names = list(by_name)
         self.has_baseline = not self.is_saved or self.plan.command in ("compare", "sweep")
         """The rule sets of a plain run stand side by side, and none is measured against the first."""
-        self.base = self.plan.sweep.base if self.is_sweep else self.names[0] if self.has_baseline else ""
+        self.base = self.plan.sweep.baseline if self.is_sweep else self.names[0] if self.has_baseline else ""
+        cards = worth_names(self.plan.jobs[0])
+        self._labels = {name: f"no {cards[card]}" for name, card in self.plan.removals.items()}
+        shown = [self._name_the_combinations()] if self.is_sweep else self.names
         sides = replace(record, tallies=run.sides) if run.sides else None
-        shown = [_fewest_changes(record, self.names)] if self.is_sweep else self.names
         self.variants = [Variant(by_name[name], sides) for name in shown]
         """Of a sweep, only its base is here."""
         self.baseline, *self.others = self.variants
-        cards = worth_names(self.plan.jobs[0])
-        self._labels = {name: f"no {cards[card]}" for name, card in self.plan.removals.items()}
-        self.subject = self.variants[shown.index(subject_of(shown)) if self.has_baseline and not self._labels else 0]
+        is_about = report.subject_of(shown) if self.has_baseline and not self.plan.removals else shown[0]
+        self.subject = self.variants[shown.index(is_about)]
         """The page is about this rule set."""
         self.is_pair = self.subject is not self.baseline
         self.is_many = self.is_sweep or (len(self.names) > 1 and not self.is_pair)
         self.in_full = self.variants if len(self.variants) <= MAX_IN_FULL else [self.subject]
-        if self.is_sweep and self.baseline.name == sweep_base(record):
-            self.baseline.label = self._labels[self.baseline.name] = self.base
-        self.tested = list(AT_A_GLANCE) if len(self.samples) > MAX_TESTED_IN_FULL else None
+        self.baseline.label = self.short(self.baseline.name)
+        self.tested = list(AT_A_GLANCE) if self.is_sweep and len(self.samples) > MAX_TESTED_IN_FULL else None
         """A large sweep tests only these metrics for changes, which are all that its page shows."""
         self._progress, self._gone_through, self._played = run.progress, 0, record.played
         self.evened = [PageSample(replace(record, tallies=run.evened), job) for job in run.evened]
@@ -136,12 +124,22 @@ class ReportData:
         seatings = Counter(job.players for job in tables)
         most_seated = max(seatings[count] for count in usable)
         self.focus = nearest_count(count for count in usable if seatings[count] == most_seated)
-        """This player count is looked at closely."""
-        classic = classic_job(self.subject.main[self.focus].job)
+        self.sample = self.subject.main[self.focus]
+        """These games or matches, at the player count `focus`, are looked at closely."""
+        classic = report.classic_job(self.sample.job)
         self.classic = PageSample(sides, classic) if sides and classic in sides.tallies else None
         for variant in self.variants:
             if (near := self.at_focus(variant.main)) and (table := tables[near.job]):
                 variant.practised = PageSample(record, table)
+
+    def _name_the_combinations(self) -> str:
+        """Call each of a sweep's by what it changes. Return the one that changes least."""
+        sweep, changes = self.plan.sweep, {}
+        for name, values in sweep.combinations.items():
+            chosen = zip(sweep.grid.factors, values, strict=True)
+            changes[name] = [plainly(factor.part(value)) for factor, value in chosen if value != factor.unchanged]
+        self._labels = {self.base: sweep.base} | {name: ", ".join(parts) for name, parts in changes.items() if parts}
+        return min(self.names, key=lambda name: len(changes.get(name, sweep.grid.factors)))
 
     def _name_the_subject(self, title: str | None) -> None:
         """Sentences call it by a short title too, unless that could as well mean another of the rule sets."""
@@ -187,26 +185,18 @@ class ReportData:
         """Name a rule set at the end of a phrase. With only one it goes without saying."""
         return f" under {named(self.short(name))}" if len(self.names) > 1 else ""
 
-    def under_each_rule_set(self, like: Sample, columns: Mapping[str, Column], **layout: Any) -> Blocks:
-        """If there are other rule sets, yield a table of their games or matches at the same player count."""
+    def tables(self, like: Sample, columns: Mapping[Header, Column], caption: str) -> Blocks:
+        """Show the subject's games or matches at each player count, and then each rule set's at that of `like`."""
         played = {self.short(it.name): it.matches if like.job.matches else it.games for it in self.variants}
+        yield by_count(played[self.short(like.name)].values(), columns, caption)
         rows = {name: samples[like.players] for name, samples in played.items() if like.players in samples}
         if self.others:
-            yield tabulate("Rules", rows, columns, f"Under each rule set, with {like.players} players", **layout)
+            yield tabulate("Rules", rows, columns, f"Under each rule set, with {like.players} players")
 
-    def compared(self, matches: bool) -> Changes:
-        """Hold each other rule set against the baseline, in single games or in whole matches."""
-        tables = (variant.matches if matches else variant.games for variant in self.variants)
-        tallies = {sample.job: sample.tally for samples in tables for sample in samples.values() if sample.count}
-        others = [other.name for other in self.others if self.has_baseline]
-        found = compare_tallies(tallies, self.baseline.name, others, self.slot, self.margin)
+    def compared(self, samples: Iterable[Sample]) -> Changes:
+        """Hold the other rule sets of these samples against the base. A sweep gives one player count at a time."""
+        tallies = {sample.job: sample.tally for sample in samples if sample.count}
+        others = [name for name in self.names if self.has_baseline and name != self.base]
+        among = len({job.players for job in self.plan.jobs}) if self.is_sweep else 1
+        found = compare_tallies(tallies, self.base, others, self.slot, self.margin, among, self.tested)
         return {self.short(name): by_players for name, by_players in found.items()}
-
-
-def _fewest_changes(sweep: RunRecord, names: list[str]) -> str:
-    factors = sweep_grid(sweep).factors
-    changes = {
-        name: sum(value != factor.unchanged for value, factor in zip(values, factors, strict=True))
-        for name, values in sweep_combinations(sweep).items()
-    }
-    return min(names, key=lambda name: changes.get(name, len(factors)))

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from unosim.run.job import Job
 from unosim.stats.figures import ALL, by_metric, figures, player_wins
 from unosim.stats.intervals import TAIL, Estimate, imbalance, share
 from unosim.stats.verdicts import widened_share
 from unosim.summaries.record import RunRecord
-from unosim.summaries.runs import job_extremes, job_figures
 from unosim.wording.bias import bias
 
 MIN_WINS_A_SEAT = 2  # with fewer, χ² would prove an edge too often
@@ -26,8 +25,11 @@ class Sample:
         self._run, self.job, self.tally, self.slot = run, job, run.tallies[job], run.plan.slot
         self.players, self.count, self.won = job.players, self.tally.played, self.tally.total("won")
         self.thing, self.things, self.in_teams = job.thing, job.things, job.in_teams
+        self.name, self.rules = job.rule_set.name, job.rule_set.rules
         self.shuffled: Sample | None = None
         """Where players keep their seats, a page has the same games with shuffled seats too."""
+        self.duels: dict[tuple[str, str], Estimate] = {}
+        """A page also has the wins of one kind of player among another, at this table."""
 
     @property
     def of_seats(self) -> "Sample":
@@ -36,7 +38,7 @@ class Sample:
 
     @cached_property
     def _figures(self) -> dict[str, dict[str, Estimate]]:
-        return by_metric(job_figures(self._run, self.job))
+        return by_metric(self._run.figures(self.job))
 
     def __getitem__(self, metric: str) -> Estimate:
         return self.at(metric, ALL)
@@ -71,7 +73,7 @@ class Sample:
 
     @property
     def extremes(self) -> dict[str, tuple[float, int]]:
-        return job_extremes(self._run, self.job)
+        return self._run.extremes(self.job)
 
     @cached_property
     def bias(self) -> str | None:
@@ -94,24 +96,22 @@ Samples: TypeAlias = Mapping[int, Sample]
 """The samples of one rule set go by their player counts."""
 
 
-class Highest(NamedTuple):
-    value: int
-    job: Job
-    game: int
+def samples_of(run: RunRecord) -> list[Sample]:
+    return [Sample(run, job) for job in run.tallies]
 
 
 def by_rule_set(samples: Iterable[Sample]) -> dict[str, list[Sample]]:
     found: dict[str, list[Sample]] = {}
     for sample in samples:
-        found.setdefault(sample.job.rule_set.name, []).append(sample)
+        found.setdefault(sample.name, []).append(sample)
     return found
 
 
-def highest(samples: Iterable[Sample], metric: str) -> Highest | None:
-    """Return the won game or match with the highest count."""
-    found = [(sample.job, *sample.extremes[metric]) for sample in samples if sample.won]
-    records = [Highest(int(value), job, game) for job, value, game in found]
-    return max(records, key=lambda record: record.value, default=None)
+def highest(samples: Iterable[Sample], metric: str) -> tuple[int, Sample, int] | None:
+    """Return the highest count in any won game or match, its sample and its number. A count of 0 is no record."""
+    found = [(sample, *sample.extremes[metric]) for sample in samples if sample.won]
+    records = [(int(value), sample, game) for sample, value, game in found if value]
+    return max(records, key=lambda record: record[0], default=None)
 
 
 def with_wins(samples: Samples) -> dict[int, Sample]:

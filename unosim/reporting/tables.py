@@ -1,8 +1,10 @@
 """The kinds of table that the terminal and the page both show: figures, changes and players."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any, TypeAlias, TypeVar
 
+from unosim.engine.tallies.counts import Feature
 from unosim.reporting.blocks import Cell, DataTable
 from unosim.reporting.samples import Sample
 from unosim.run.job import Job
@@ -10,26 +12,34 @@ from unosim.stats.figures import ALL
 from unosim.stats.intervals import Estimate
 from unosim.stats.verdicts import Finding
 from unosim.wording.labels import short_cause
-from unosim.wording.numbers import MISSING, rare_percent, tenths
+from unosim.wording.numbers import MISSING, plus_minus, rare_percent, tenths
 from unosim.wording.phrases import slot_minutes
 
 Subject = TypeVar("Subject")
+Header = TypeVar("Header", bound=str | tuple[str, str])
+"""A column's header may come after the name of its group, which tells it from others with the same header."""
 Column: TypeAlias = Callable[[Sample], Cell]
 
 
 def tabulate(
-    corner: str,
-    rows: Mapping[Any, Subject],
-    columns: Mapping[str, Callable[[Subject], Cell]],
-    caption: str = "",
-    **layout: Any,
+    corner: str, rows: Mapping[Any, Subject], columns: Mapping[Header, Callable[[Subject], Cell]], caption: str = ""
 ) -> DataTable:
-    """Make a row of each subject, such as the sample of each player count. Each column writes its own cells.
-
-    Two columns can have the same header: what stands before a tab only tells them apart.
-    """
+    """Make a row of each subject, such as the sample of each rule set. Each column writes its own cells."""
     cells = [[str(name), *(cell(subject) for cell in columns.values())] for name, subject in rows.items()]
-    return DataTable(caption, [corner, *(header.rpartition("\t")[2] for header in columns)], cells, **layout)
+    headers = [header if isinstance(header, str) else header[1] for header in columns]
+    groups = Counter(header[0] for header in columns if isinstance(header, tuple))
+    return DataTable(caption, [corner, *headers], cells, over=list(groups.items()))
+
+
+def by_count(samples: Iterable[Sample], columns: Mapping[Header, Column], caption: str = "") -> DataTable:
+    """Make a row of each player count. Without a caption it is for the terminal, which sets the counts as numbers."""
+    table = tabulate("Players", {sample.players: sample for sample in samples}, columns, caption)
+    return table._replace(words=1 if caption else 0)
+
+
+def per_100(value: Estimate, most_decimals: int = 1) -> str:
+    """Write a share as so many of 100, with its margin."""
+    return plus_minus(value.per(0.01), most_decimals)
 
 
 def figure(metric: str, written: Callable[[Estimate], str] = tenths, group: str = ALL) -> Column:
@@ -41,13 +51,14 @@ def _ever(samples: Collection[Sample], metric: str, group: str = ALL) -> bool:
     return any(sample.at(metric, group).estimate > 0 for sample in samples)
 
 
-def group_columns(
-    samples: Collection[Sample], metric: str, written: Callable[[Estimate], str], header: str = "{}"
-) -> dict[str, Column]:
-    """Return a column for each seat or team, or for each cause that ever came up."""
+def by_group(
+    samples: Collection[Sample], metric: str, written: Callable[[Estimate], str], header: str, caption: str = ""
+) -> DataTable:
+    """Make a row of each player count, and a column of each seat or team, or of each cause that ever came up."""
     groups = dict.fromkeys(group for sample in samples for group in sample.by(metric))
     shown = (group for group in groups if group.isdigit() or _ever(samples, metric, group))
-    return {header.format(short_cause(group)): figure(metric, written, group) for group in shown}
+    columns = {header.format(short_cause(group)): figure(metric, written, group) for group in shown}
+    return by_count(samples, columns, caption)
 
 
 def outcome_columns(samples: Collection[Sample]) -> dict[str, Column]:
@@ -57,14 +68,24 @@ def outcome_columns(samples: Collection[Sample]) -> dict[str, Column]:
     return {header: figure(rate, rare_percent) for header, rate in rates.items()}
 
 
+def event_columns(like: Sample, features: Feature) -> dict[str, Column]:
+    """Return the columns of knockouts and flips, if those are among the `features`."""
+    columns = {}
+    if Feature.KNOCKOUTS in features:
+        columns[f"Knockouts\nin a {like.thing}"] = figure("knockouts", plus_minus)
+    if Feature.KNOCKOUTS in features and not like.job.matches:
+        columns["Won by the last\nat the table"] = figure("last_standing_rate", rare_percent)
+    if Feature.FLIPS in features:
+        columns[f"Flips\nin a {like.thing}"] = figure("flips", plus_minus)
+    return columns
+
+
 def change_table(
-    corner: str,
-    rows: Mapping[Any, Mapping[Any, Finding | None]],
-    written: Callable[[Finding], str],
-    caption: str = "",
+    corner: str, rows: Mapping[Any, Mapping[Any, Finding | None]], written: Callable[[Finding], str], caption: str = ""
 ) -> DataTable:
-    """Lay out findings by row and column. A column that has none is left out, unless all are empty."""
+    """Lay out findings by row and by column, with player counts in order. Leave out an empty column, unless all are."""
     headers = list(dict.fromkeys(header for row in rows.values() for header in row))
+    headers = sorted(headers) if all(isinstance(header, int) for header in headers) else headers
     headers = [header for header in headers if any(row.get(header) for row in rows.values())] or headers
     cells = [
         [str(name), *(written(found) if (found := row.get(header)) else MISSING for header in headers)]
@@ -73,14 +94,14 @@ def change_table(
     return DataTable(caption, [corner, *map(str, headers)], cells)
 
 
-def player_table(job: Job, columns: Mapping[str, Sequence[object]]) -> DataTable:
+def player_table(job: Job, columns: Mapping[str, Iterable[object]]) -> DataTable:
     """Make a row of each named player. A column has a cell for each player, or one for each team."""
     shown: dict[str, Sequence[object]] = {"Strategy": [strategy.name for strategy in job.lineup.strategies]}
     if job.in_teams:
         shown["Team"] = range(1, job.teams + 1)
     if job.lineup.handicap:
         shown["Dealt"] = job.hands
-    shown |= columns
+    shown |= {header: list(cells) for header, cells in columns.items()}
     rows = [
         [name, *(str(cells[place % len(cells)]) for cells in shown.values())]
         for place, name in enumerate(job.lineup.names)

@@ -10,7 +10,7 @@ from rich.style import Style
 from rich.text import Text
 
 from unosim.errors import printable
-from unosim.reporting.blocks import Block, Command, DataTable, Heading, Lead, Note, Paragraph, Points
+from unosim.reporting.blocks import Block, Command, DataTable, Heading, Lead, Note, Paragraph, Points, has_content
 
 WIDTH = 80
 MAX_WORD = 32  # no number is longer, so only names are ever cut
@@ -33,7 +33,7 @@ COLOUR_STYLES = {
 
 def lines(blocks: Iterable[Block], width: int = WIDTH) -> Iterator[Text]:
     last: Block | None = None
-    for block in blocks:
+    for block in filter(has_content, blocks):
         if last is not None and (type(last), type(block)) not in CLOSE_TOGETHER:
             yield Text()
         style = "bold" if isinstance(block, Heading) else ""

@@ -85,9 +85,10 @@ def change_in_words(finding: Finding | None) -> str:
         return "about the same" if finding.verdict == Verdict.SAME else "unclear"
     change = shown_change(finding.value)
     places = max(0, decimals(give_or_take(change), 1), decimals(abs(change.estimate), 3))
-    return typeset(rounded(change.estimate, places, signed=True))
+    written = rounded(change.estimate, places, signed=True)
+    return typeset(many(written, "point") if finding.value.kind in SHARES else written)
 
 
 def change_and_verdict(finding: Finding) -> str:
-    change = typeset(plus_minus(shown_change(finding.value), signed=True))
+    change = typeset(change_plus_minus(finding.value))
     return change if finding.real else f"{change} ({finding.verdict})"

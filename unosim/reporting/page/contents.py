@@ -14,14 +14,15 @@ from unosim.reporting.blocks import (
     Note,
     Page,
     PageSection,
-    Paragraph,
     Points,
     folded,
+    has_content,
     is_shown,
+    points_of,
 )
 from unosim.reporting.caveats import bias_caution, fixed_seats
 from unosim.reporting.report_data import ReportData, Variant, described_file
-from unosim.reporting.samples import Sample
+from unosim.reporting.samples import samples_of
 from unosim.reporting.topics import (
     appendix,
     cards,
@@ -44,7 +45,6 @@ from unosim.strategy.lineup import Lineup
 from unosim.summaries.commands import is_complete
 from unosim.summaries.record import RunRecord
 from unosim.summaries.report import ReportRun
-from unosim.summaries.sweeps import sweep_combinations
 from unosim.wording.phrases import a_slot, brief, capital, counts, listed, many, named
 
 Sections: TypeAlias = dict[str, Iterable[Block]]
@@ -60,6 +60,14 @@ TOPICS = {
     "Penalty cards": penalties.section,
     "Luck and skill": skill.section,
 }
+FINDINGS = {
+    "Length": length,
+    "Seats": fairness,
+    "Excitement": drama,
+    "Cards": cards,
+    "Skill": skill,
+    "Penalties": penalties,
+}
 
 
 def page_for(run: ReportRun, title: str | None = None) -> Page:
@@ -74,7 +82,7 @@ def page_for(run: ReportRun, title: str | None = None) -> Page:
         sections[VERDICT] = _with_warning(sections[VERDICT], _seat_caution(data.subject))
         leads = plan.removals or any(sample.bias for sample in data.subject.main.values())
         home = next(iter(sections)) if leads else VERDICT if data.is_many else CHANGED
-        sections[home] = _with_warning(sections[home], bias_caution(data.samples))
+        sections[home] = _with_warning(sections[home], [bias_caution(data.samples)])
         against = f"compared with {data.baseline.label}" if data.is_pair else ""
         if data.subject.own_cards and not data.is_many:
             subject = "" if data.is_pair else f"Based on {data.subject.rule_set.base}"
@@ -88,7 +96,7 @@ def page_for(run: ReportRun, title: str | None = None) -> Page:
     if not complete:
         first = next(iter(sections))
         sections[first] = [_incomplete(record), *sections[first]]
-    shown = {name: list(blocks) for name, blocks in sections.items()}
+    shown = {name: list(filter(has_content, blocks)) for name, blocks in sections.items()}
     filled = [PageSection(name, blocks) for name, blocks in shown.items() if any(map(is_shown, blocks))]
     about = f"{subject}, {against}" if heading and subject and against else capital(against) or (heading and subject)
     return Page(heading or subject, _subtitle(record, about), filled, again)
@@ -101,7 +109,7 @@ def _who(lineup: Lineup) -> list[str]:
 
 def _with_warning(section: Iterable[Block], warning: Iterable[Block]) -> list[Block]:
     """Put a warning right under a section's opening sentence."""
-    blocks = list(section)
+    blocks = list(filter(has_content, section))
     return [*blocks[:1], *warning, *blocks[1:]]
 
 
@@ -118,14 +126,17 @@ def _subtitle(record: RunRecord, subject: str) -> str:
 
 
 def _rule_sets(data: ReportData) -> tuple[str, Sections]:
-    found = data.compared(data.plan.matches)
-    findings = (
-        evenings.finding(data),
-        changes.finding(data, found),
-        *(topic.finding(data) for topic in (length, fairness, drama, cards, skill, penalties)),
-    )
+    found = data.compared(data.samples)
+    findings = {
+        "No winner": evenings.finding(data),
+        f"Against {named(brief(data.baseline.label))}": changes.finding(data, found),
+        **{label: topic.finding(data) for label, topic in FINDINGS.items()},
+    }
     chances, is_worth = list(fairness.named_players(data)), data.plan.command == "worth"
-    judged = verdict.section(data, [*filter(None, findings)][:MAX_FINDINGS], leads=not chances)
+    judged = list(verdict.section(data, leads=not chances))
+    if points := points_of(findings).points[:MAX_FINDINGS]:
+        judged += [Heading("Main findings"), Points(points)]
+    judged += verdict.how_judged(data)
     sections: Sections = {
         VERDICT: chain(chances, [Heading("The game itself")] if chances else [], judged, _left_out(data)),
         CHANGED: changes.section(data, found),
@@ -143,20 +154,20 @@ def _rule_sets(data: ReportData) -> tuple[str, Sections]:
 def _many(data: ReportData) -> tuple[str, Sections]:
     """Lead with one table of all the rule sets, and fold what is told of only one."""
     subject, is_worth = data.subject, data.plan.command == "worth"
-    found = data.compared(data.plan.matches)
-    sections: Sections = {VERDICT: chain(combinations.section(data, found), _left_out(data))}
+    found, sections, largest = {} if data.is_sweep else data.compared(data.samples), Sections(), ""
     if data.is_sweep:
-        title = f"{many(len(sweep_combinations(data.record)), 'variant')} of {data.base}"
-        sections[CHANGES] = list(effects.section(data))  # now, so that its peak of memory is not on top of the table's
+        title = f"{many(len(data.plan.sweep.combinations), 'variant')} of {data.plan.sweep.base}"
+        largest, sections[CHANGES] = effects.section(data)
     elif data.plan.removals:
         title = f"{subject.name} without each of its cards"
-        sections = {CHANGES: changes.section(data, found)} | sections
+        sections[CHANGES] = changes.section(data, found)
     elif data.has_baseline:
-        title = f"{subject.name} and {len(data.others):,} other rule sets"
-        largest = [Paragraph(point.text) for point in filter(None, [changes.finding(data, found)])]
-        sections[CHANGES] = [*largest, *folded("The changes, ranked", changes.section(data, found))]
+        title, largest = f"{subject.name} and {len(data.others):,} other rule sets", changes.finding(data, found)
+        sections[CHANGES] = folded("The changes, ranked", changes.section(data, found))
     else:
         title = f"{len(data.names):,} rule sets"
+    table = {VERDICT: chain(combinations.section(data, found, largest), _left_out(data))}
+    sections = sections | table if data.plan.removals else table | sections
     about = [Note(f"For {named(subject.label)}, unless other rules are named.")] if data.others else []
     if is_worth and (worths := list(cards.section(data, leads=True))):
         sections = {CARDS: [*about, *worths]} | sections
@@ -164,7 +175,7 @@ def _many(data: ReportData) -> tuple[str, Sections]:
     sections["The base in detail" if data.has_baseline else "The first in detail"] = [
         *about,
         *fairness.named_players(data),
-        *folded("The verdict at each player count", verdict.section(data, [], leads=False)),
+        *folded("The verdict at each player count", verdict.section(data, leads=False)),
         *(block for name, section in topics.items() for block in folded(name, section(data))),
     ]
     ending = _ending(data, changes.full_tables(found if data.in_full == data.variants else {}, subject.thing))
@@ -183,11 +194,11 @@ def _ending(data: ReportData, tables: Iterable[Block]) -> Sections:
 
 def _tournament(record: RunRecord) -> tuple[str, Sections]:
     standings, jobs, rule_set = Standings(record), record.plan.jobs, record.plan.jobs[0].rule_set
-    warning = bias_caution(Sample(record, job) for job in jobs)
+    warning = [bias_caution(samples_of(record))]
     return f"{many(len(standings.names), 'strategy', 'strategies')} under {rule_set.name}", {
         "Which strategy wins": _with_warning(tournament.section(standings), warning),
         "What was tested": [
-            *setup.descriptions([rule_set]),
+            setup.descriptions([rule_set]),
             setup.strategies(script for job in jobs for script in job.lineup.strategies),
             *setup.rules(rule_set, rule_set.name),
             *setup.rule_files([rule_set]),

@@ -8,8 +8,9 @@ from unosim.release import RELEASE
 from unosim.reporting.blocks import Blocks, Command, DataTable, Listing, Paragraph, Point, Points
 from unosim.reporting.commands import can_be_typed, command_line, flag, lineup_options, option, players_option, script
 from unosim.reporting.report_data import ReportData, Variant
-from unosim.reporting.samples import Samples, with_wins
-from unosim.reporting.tables import Column, figure, outcome_columns, tabulate
+from unosim.reporting.samples import with_wins
+from unosim.reporting.tables import Column, by_count, figure, outcome_columns, per_100
+from unosim.reporting.topics.skill import duel_column
 from unosim.reporting.topics.verdict import full_table
 from unosim.request.options import USUAL_MARGIN
 from unosim.request.plan import Plan
@@ -17,11 +18,11 @@ from unosim.rules.values import spelt
 from unosim.strategy.script import LEARNED, built_in_strategies, find_strategy
 from unosim.summaries.practised import practised_tables, with_practised_tables
 from unosim.summaries.report import ReportRun
-from unosim.wording.numbers import exact_percent, percent_and_range, plus_minus, tenths
+from unosim.wording.numbers import exact_percent, percent_and_range, plus_minus
 from unosim.wording.phrases import capital, least_to_most, named, one_line
 
 LENGTHS = {"Typical": "_p50", "Long": "_p90", "1 in 100": "_p99"}
-
+PLAYED = {"Played": lambda sample: f"{sample.count:,}", "Seat imbalance": figure("seat_imbalance", percent_and_range)}
 MARGINS = Point(
     "Margins of error",
     "Simulated games are a sample, so every figure has a margin of error. These are 95% intervals: each is made so "
@@ -63,26 +64,18 @@ def full_tables(data: ReportData) -> Blocks:
     )
     for variant in data.in_full:
         name = f"{named(data.short(variant.name))}: " if len(data.names) > 1 else ""
-        if variant is not data.subject and len(variant.main) > 1:
+        is_subject = variant is data.subject
+        if not is_subject and len(variant.main) > 1:
             yield full_table(variant, data.slot, f"{name}the verdict")
-        for things, samples in {"games": variant.games, "matches": variant.matches}.items():
-            if samples:
-                yield tabulate("Players", samples, _outcomes(samples), capital(f"{name}how {things} end"))
-            if with_wins(samples):
-                for unit in ("minutes", "turns") if variant is data.subject else ("minutes",):
-                    caption = capital(f"{name}the length of {things}, in {unit}")
-                    yield tabulate("Players", samples, _lengths(unit), caption)
-        if variant is data.subject:
+        for things, by_players in {"games": variant.games, "matches": variant.matches}.items():
+            samples = by_players.values()
+            columns = PLAYED | outcome_columns(samples) | {"Penalty cards": figure("penalty_cards")}
+            yield by_count(samples, columns, capital(f"{name}how {things} end"))
+            for unit in ("minutes", "turns") if is_subject else ("minutes",):
+                if with_wins(by_players):
+                    yield by_count(samples, _lengths(unit), capital(f"{name}the length of {things}, in {unit}"))
+        if is_subject:
             yield from _wins(variant, name)
-
-
-def _outcomes(samples: Samples) -> dict[str, Column]:
-    return {
-        "Played": lambda sample: f"{sample.count:,}",
-        "Seat imbalance": figure("seat_imbalance", percent_and_range),
-        **outcome_columns(samples.values()),
-        "Penalty cards": figure("penalty_cards"),
-    }
 
 
 def _lengths(unit: str) -> dict[str, Column]:
@@ -91,18 +84,14 @@ def _lengths(unit: str) -> dict[str, Column]:
 
 
 def _wins(variant: Variant, name: str) -> Blocks:
-    if won := with_wins(variant.main):
-        columns = ([tenths(wins.per(0.01)) for wins in sample.seat_wins] for sample in won.values())
-        rows = [[str(seat), *row] for seat, row in enumerate(zip_longest(*columns, fillvalue=""), 1)]
-        caption = capital(f"{name}{variant.things} won of 100, by seat")
-        yield DataTable(caption, ["Seat", *map(str, won)], rows, over=[("Players", len(won))])
-    if variant.duels:
-        rows = [
-            [str(players), *(tenths(variant.wins(pairing, players).per(0.01)) for pairing in variant.duels)]
-            for players in variant.main
-        ]
-        headers = [f"{one.capitalize()} among {others}" for one, others in variant.duels]
-        yield DataTable(capital(f"{name}games won of 100, among players of another kind"), ["Players", *headers], rows)
+    won = with_wins(variant.main)
+    by_seat = zip_longest(*(map(per_100, sample.seat_wins) for sample in won.values()), fillvalue="")
+    rows = [[str(seat), *row] for seat, row in enumerate(by_seat, 1)]
+    caption = capital(f"{name}{variant.things} won of 100, by seat")
+    yield DataTable(caption, ["Seat", *map(str, won)], rows, over=[("Players", len(won))])
+    pairings = dict.fromkeys(pairing for sample in variant.main.values() for pairing in sample.duels)
+    duels = {f"{pair[0].capitalize()} among {pair[1]}": duel_column(pair) for pair in pairings}
+    yield by_count(variant.main.values(), duels, capital(f"{name}games won of 100, among players of another kind"))
 
 
 def methods(data: ReportData) -> Blocks:
@@ -115,7 +104,7 @@ def methods(data: ReportData) -> Blocks:
     amounts = "; ".join(f"{kind}, {least_to_most(counts)}" for kind, counts in played.items())
     each = "rule set and player count" if len(data.names) > 1 else "player count"
     points = [Point("What was played", f"For each {each}: {amounts}."), MARGINS, *GAME_METHODS]
-    yield Points([*points, *([DUELS] if data.subject.duels else []), *([CHANGES] if len(data.names) > 1 else [])])
+    yield Points([*points, *([DUELS] if data.sample.duels else []), *([CHANGES] if len(data.names) > 1 else [])])
 
 
 def how_to_reproduce(run: ReportRun, title: str | None, complete: bool, out: str) -> Blocks:
@@ -123,9 +112,8 @@ def how_to_reproduce(run: ReportRun, title: str | None, complete: bool, out: str
     if can_be_typed(jobs):
         same = "gives the same figures on any computer" if complete else "plays the run to its end"
         files = " It needs the same rule files." if any(".toml" in job.rule_set.name for job in jobs) else ""
-        yield Command(
-            f"{made_by} With that release, the following {same}.{files}", " && ".join(_commands(run, title, out))
-        )
+        commands = " && ".join(_commands(run, title, out))
+        yield Command(f"{made_by} With that release, the following {same}.{files}", commands)
     else:
         yield Paragraph(f"{made_by} No command makes it again, as a command line cannot name its rules or players.")
     built_in = set(map(find_strategy, [*built_in_strategies(), LEARNED]))

@@ -1,11 +1,10 @@
 """What `balance` found: what to change, the finalists, and the command that checks it."""
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from unosim.errors import join_words, printable
-from unosim.reporting.blocks import Blocks, Command, DataTable, Lead, Note, Paragraph
+from unosim.reporting.blocks import Blocks, Command, DataTable, Lead, Note, Paragraph, run_on
 from unosim.reporting.caveats import fixed_seats
 from unosim.reporting.commands import can_be_typed, command_line, flag, lineup_options, option, shell_word
 from unosim.reporting.tables import player_table
@@ -18,29 +17,23 @@ from unosim.stats.verdicts import Answer
 from unosim.stats.worth import WORTH
 from unosim.summaries.record import RunRecord
 from unosim.summaries.standings import Reading, SearchOutcome, Standing, outcome_of, worst_answer
+from unosim.wording import numbers
 from unosim.wording.labels import unit_of
-from unosim.wording.numbers import (
-    MISSING,
-    PLUS_MINUS_NOTE,
-    about,
-    decimals,
-    exact_percent,
-    give_or_take,
-    known,
-    percent_plus_minus,
-    plus_minus,
-    points_plus_minus,
-    rounded,
-)
-from unosim.wording.phrases import capital, counts, many, one_line, player
+from unosim.wording.numbers import about, exact_percent, known, rounded
+from unosim.wording.phrases import brief, capital, counts, many, one_line, player
 
 NO_CHANGE = "change nothing"
+MARKS = {Answer.YES: "  ", Answer.UNCLEAR: " ?", Answer.NO: " x"}
+DEMANDS = {
+    HAS_A_WINNER.name: f"at most {exact_percent(MAX_WITHOUT_WINNER)} of {{things}} have no winner",
+    EVEN: f"everyone is within {100 * EVEN_ENOUGH:g} points of an equal share",
+}
 
 
 def sentences(outcome: SearchOutcome) -> Iterator[str]:
     """Give the answer, and then what stands in its way."""
     winner, goals = outcome.winner, outcome.goals
-    to_do, count = advice(outcome, winner), len(goals.targets) + goals.even
+    to_do, count = advice(outcome), len(goals.targets) + goals.even
     things = winner.candidate.jobs[0].things
     targets = "the target" if count == 1 else "every target"
     if winner.meets == Answer.NO:
@@ -54,38 +47,35 @@ def sentences(outcome: SearchOutcome) -> Iterator[str]:
             meets = "may meet" if winner.meets == Answer.UNCLEAR else "already meets" if to_do == NO_CHANGE else "meets"
             results.append(f"{'the game' if to_do == NO_CHANGE else 'that'} {meets} {targets}")
         yield f"{capital(to_do)}: {', and '.join(results)}."
-    for readings in winner.by_goal.values():
+    for name, readings in winner.by_goal.items():
         if (answer := worst_answer(readings)) == Answer.NO:
             yield _miss(max(readings, key=Reading.gap), winner.candidate.jobs)
         elif answer == Answer.UNCLEAR and winner.meets == Answer.UNCLEAR:
-            demand = _demand(readings[0], things)
+            demand = DEMANDS.get(name, "{name} is met").format(name=name, things=things)
             yield f"The {things} cannot yet tell whether {demand}. More `--{things}` may settle it."
 
 
-def advice(outcome: SearchOutcome, standing: Standing) -> str:
+def advice(outcome: SearchOutcome) -> str:
     """Say what to do, like `add stacking and set deal.cards to 5`."""
-    steps = list(map(_step, standing.candidate.parts))
-    job = standing.candidate.jobs[0]
+    steps, job = [], outcome.winner.candidate.jobs[0]
+    for part in outcome.winner.candidate.parts:
+        key, equals, value = part.partition("=")
+        steps.append(f"set {key} to {value}" if equals and known_key(key) and "+" not in value else f"add {part}")
     if outcome.goals.even and job.lineup.handicap:
-        return (f"{', '.join(steps)}, then " if steps else "") + f"deal {_hands(job)}"
+        return (f"{', '.join(steps)}, then " if steps else "") + the_deal(job)
     return join_words(steps, "and") or NO_CHANGE
 
 
-def _hands(job: Job) -> str:
-    """Write the deal like `mia 4 cards and dad 8`. A name that ends in a digit must not stand before a number."""
-    usual, names = job.rule_set.rules.deal_cards, [player(name, "player") for name in job.lineup.names]
-    hands = dict(zip(names, job.lineup.hands(usual), strict=True))
-    (first, cards), *rest = ((name, hand) for name, hand in hands.items() if hand != usual)
+def the_deal(job: Job) -> str:
+    """Write a handicap like `deal mia 4 cards and dad 8`. A name that ends in a digit stands after its number."""
+    usual, names = job.rule_set.rules.deal_cards, [brief(player(name, "player")) for name in job.lineup.names]
+    hands = list(zip(names, job.hands, strict=True))
+    (first, cards), *rest = ((name, hand) for name, hand in hands if hand != usual)
     dealt = [(first, many(cards, "card")), *((name, str(hand)) for name, hand in rest)]
-    if unmoved := [name for name, hand in hands.items() if hand == usual]:
+    if unmoved := [name for name, hand in hands if hand == usual]:
         dealt.append((unmoved[0] if len(unmoved) == 1 else "the others", f"the usual {usual}"))
-    number_first = any(name[-1].isdigit() for name in names)
-    return join_words([f"{hand} to {name}" if number_first else f"{name} {hand}" for name, hand in dealt], "and")
-
-
-def _step(part: str) -> str:
-    key, equals, value = part.partition("=")
-    return f"set {key} to {value}" if equals and known_key(key) and "+" not in value else f"add {part}"
+    form = "{1} to {0}" if any(name[-1].isdigit() for name in names) else "{0} {1}"
+    return f"deal {join_words([form.format(*hand) for hand in dealt], 'and')}"
 
 
 def _shares(standing: Standing, when: str = "then") -> str:
@@ -93,14 +83,6 @@ def _shares(standing: Standing, when: str = "then") -> str:
     least, most = (rounded(100 * share, 0) for share in (min(wins), max(wins)))
     between = least if least == most else f"{least}-{most}"
     return f"each{' team' if job.in_teams else ''} {when} wins {between}% of {job.things}"
-
-
-def _demand(reading: Reading, things: str) -> str:
-    if reading.goal == HAS_A_WINNER:
-        return f"at most {exact_percent(MAX_WITHOUT_WINNER)} of {things} have no winner"
-    if reading.goal.name == EVEN:
-        return f"everyone is within {100 * EVEN_ENOUGH:g} points of an equal share"
-    return f"{reading.goal.name} is met"
 
 
 def _miss(reading: Reading, jobs: Sequence[Job]) -> str:
@@ -122,20 +104,16 @@ def _miss(reading: Reading, jobs: Sequence[Job]) -> str:
 def figure(readings: Sequence[Reading]) -> str:
     """Write one reading with its error, or the least and the most of several."""
     is_share, values = readings[0].goal.is_share, [reading.value for reading in readings]
-    if any(math.isnan(value.estimate) for value in values):
-        return MISSING
+    if not all(map(known, values)):
+        return numbers.MISSING
     is_worth = readings[0].goal.choice.metric == WORTH
-    if len(values) == 1 and is_worth:
-        return points_plus_minus(values[0])
     if len(values) == 1:
-        return percent_plus_minus(values[0]) if is_share else plus_minus(values[0])
+        written = numbers.points_plus_minus if is_worth else numbers.percent_plus_minus
+        return written(values[0]) if is_share else numbers.plus_minus(values[0])
     ends = [value.per(0.01 if is_share else 1) for value in (min(values), max(values))]
-    places = max(0, *(decimals(give_or_take(end), 1 if is_share else 2) for end in ends))
+    places = max(0, *(numbers.decimals(numbers.give_or_take(end), 1 if is_share else 2) for end in ends))
     dash, unit = (" to ", " pt") if is_worth else ("-", "%" if is_share else "")
     return dash.join(dict.fromkeys(rounded(end.estimate, places) for end in ends)) + unit
-
-
-MARKS = {Answer.YES: "", Answer.UNCLEAR: " ?", Answer.NO: " x"}
 
 
 def balance_blocks(run: RunRecord) -> Blocks:
@@ -155,42 +133,28 @@ def balance_blocks(run: RunRecord) -> Blocks:
         yield Command(f"To play these very {run.plan.things}:", command)
 
 
-def _as_it_is(outcome: SearchOutcome) -> Standing | None:
-    unchanged = (finalist for finalist in outcome.finalists if not finalist.candidate.cost.changes)
-    return next((finalist for finalist in unchanged if not finalist.candidate.handicap), None)
-
-
 def _by_player(outcome: SearchOutcome) -> DataTable:
-    winner, before = outcome.winner, _as_it_is(outcome)
-    job = winner.candidate.jobs[0]
-    shown = {"Team wins" if job.in_teams else "Wins": winner}
-    if before and before is not winner:
-        shown["With no\nchange"] = before
+    job = outcome.winner.candidate.jobs[0]
+    shown = {"Team wins" if job.in_teams else "Wins": outcome.winner}
+    for finalist in outcome.finalists:
+        if finalist is not outcome.winner and not (finalist.candidate.cost.changes or finalist.candidate.handicap):
+            shown.setdefault("With no\nchange", finalist)
     shares = {header: [figure([reading]) for reading in standing.by_goal[EVEN]] for header, standing in shown.items()}
     return player_table(job, {"Dealt": job.hands, **shares})
 
 
 def _finalists(outcome: SearchOutcome) -> DataTable:
     headers = {EVEN: "Wins"} if outcome.goals.even else {}
-    for goal in outcome.goals.targets:
-        headers[goal.name] = f"{goal.choice}\n{goal.name.removeprefix(str(goal.choice))}"
+    headers |= {it.name: f"{it.choice}\n{it.name.removeprefix(str(it.choice))}" for it in outcome.goals.targets}
     if any(worst_answer(finalist.by_goal[HAS_A_WINNER.name]) != Answer.YES for finalist in outcome.finalists):
         headers[HAS_A_WINNER.name] = "No\nwinner"
-    rows = [
-        [_change(outcome, finalist), *(_cell(finalist.by_goal[name]) for name in headers), finalist.meets.value]
-        for finalist in outcome.finalists
-    ]
+    rows = []
+    for finalist in outcome.finalists:
+        handicap = finalist.candidate.jobs[0].lineup.typed_handicap.replace(",", ", ") if outcome.goals.even else ""
+        change = " with ".join(filter(None, (" + ".join(finalist.candidate.parts), handicap)))
+        cells = (figure(finalist.by_goal[name]) + MARKS[worst_answer(finalist.by_goal[name])] for name in headers)
+        rows.append([change or "(no change)", *cells, finalist.meets.value])
     return DataTable("", ["Best first", *headers.values(), "Meets"], rows)
-
-
-def _change(outcome: SearchOutcome, finalist: Standing) -> str:
-    handicap = finalist.candidate.jobs[0].lineup.typed_handicap.replace(",", ", ") if outcome.goals.even else ""
-    parts = " + ".join(finalist.candidate.parts)
-    return " with ".join(filter(None, (parts, handicap))) or "(no change)"
-
-
-def _cell(readings: Sequence[Reading]) -> str:
-    return f"{figure(readings)}{MARKS[worst_answer(readings)]:2}"
 
 
 def _notes(outcome: SearchOutcome, games: int) -> Blocks:
@@ -207,11 +171,9 @@ def _notes(outcome: SearchOutcome, games: int) -> Blocks:
         f" The figures are from {fresh} each{' at each count' if len(jobs) > 1 else ''}, with {who}."
     )
     if outcome.goals.even:
-        yield Note(
-            "Of the handicaps within a point of the most even, or too close to it to tell, "
-            "the one that moves the fewest cards is best."
-        )
-    yield Note(f"A range is from the least to the most. An x misses its target, and a ? may. {PLUS_MINUS_NOTE}")
+        as_even = "Of the handicaps within a point of the most even, or too close to it to tell,"
+        yield Note(as_even, "the one that moves the fewest cards is best.")
+    yield Note(f"A range is from the least to the most. An x misses its target, and a ? may. {numbers.PLUS_MINUS_NOTE}")
 
 
 def run_command(outcome: SearchOutcome, settings: Sequence[str] = ()) -> str | None:
@@ -221,21 +183,15 @@ def run_command(outcome: SearchOutcome, settings: Sequence[str] = ()) -> str | N
     if not can_be_typed(replace(job, rule_set=rule_set) for job in jobs):
         return None
     rules = rule_set.name.removeprefix(f"{rule_set.base}+") if file else rule_set.name
-    counted = option("slot", slot) + flag("drama", jobs[0].drama)
-    return command_line(
-        [
-            "worth" if jobs[0].worth else "match" if jobs[0].matches else "run",
-            f"./{rules}" if rules.startswith("-") else rules,
-            *lineup_options(jobs),
-            *counted,
-            *settings,
-        ]
-    )
+    command = "worth" if jobs[0].worth else "match" if jobs[0].matches else "run"
+    options = lineup_options(jobs) + option("slot", slot) + flag("drama", jobs[0].drama)
+    return command_line([command, f"./{rules}" if rules.startswith("-") else rules, *options, *settings])
 
 
 def rule_file_text(outcome: SearchOutcome, is_final: bool) -> str:
     job = outcome.winner.candidate.jobs[0]
-    comments = [next(sentences(outcome)) if is_final else f"The best of a stopped search: {_untested(outcome)}"]
+    untested = f"The best of a stopped search: {advice(outcome)}. It has had no final test."
+    comments = [next(sentences(outcome)) if is_final else untested]
     if job.lineup.handicap:
         options = " ".join(map(shell_word, lineup_options([job])))
         comments.append(f"A handicap is no rule, so give it with the command: {options}")
@@ -243,12 +199,8 @@ def rule_file_text(outcome: SearchOutcome, is_final: bool) -> str:
     return "".join(f"# {one_line(comment)}\n" for comment in comments) + rule_file(job.rule_set, printable(description))
 
 
-def _untested(outcome: SearchOutcome) -> str:
-    return f"{advice(outcome, outcome.winner)}. It has had no final test."
-
-
 def stopped_notice(outcome: SearchOutcome) -> str:
-    misses = " It misses a target." if outcome.winner.meets == Answer.NO else ""
-    kept = f" It is in {outcome.file}." if outcome.file else ""
-    command = run_command(outcome)
-    return f"The best so far is to {_untested(outcome)}{misses}{kept}" + (f" To test it: {command}" if command else "")
+    misses = "It misses a target." if outcome.winner.meets == Answer.NO else ""
+    kept, command = f"It is in {outcome.file}." if outcome.file else "", run_command(outcome)
+    best = f"The best so far is to {advice(outcome)}. It has had no final test."
+    return run_on(best, misses, kept, f"To test it: {command}" if command else "")

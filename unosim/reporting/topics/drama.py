@@ -1,16 +1,14 @@
 """Is it exciting? Comebacks, close finishes and waiting, and knockouts and flips where the rules have them."""
 
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
-from functools import partial
 
 from unosim.engine.tallies.counts import Feature
 from unosim.errors import join_words
-from unosim.reporting.blocks import Blocks, DataTable, Heading, Note, Paragraph, Point, Points, folded
-from unosim.reporting.commands import with_replay
+from unosim.reporting.blocks import Blocks, DataTable, Heading, Note, Paragraph, Points, folded, points_of, run_on
 from unosim.reporting.report_data import ReportData
-from unosim.reporting.samples import Sample, highest, with_wins
-from unosim.reporting.tables import figure, tabulate
+from unosim.reporting.samples import Sample
+from unosim.reporting.tables import Column, by_count, event_columns, figure
+from unosim.reporting.topics.evenings import records
 from unosim.stats.figures import QUANTILES, share_of, share_reaching
 from unosim.stats.intervals import quantile
 from unosim.stats.verdicts import widened
@@ -18,20 +16,16 @@ from unosim.wording.numbers import about, games_in, give_or_take, number, percen
 from unosim.wording.phrases import capital, in_words, many, named, nearest_count
 
 MIN_GAMES = 200  # below it, "one game of eight" could as well be one of four
-RECORDS = {
-    "comeback": ("The greatest comeback was from {} behind", "card"),
-    "lead_changes": ("In the closest race the lead changed {}", "time"),
-    "longest_wait": ("The longest that anyone went without laying a card was {}", "turn"),
+RECORDS = ("comeback", "lead_changes", "longest_wait")
+COLUMNS: dict[str, Column] = {
+    "Lead\nchanges": figure("lead_changes"),
+    "Comeback\nin cards": figure("comeback"),
+    "Final lead\nin turns": figure("final_lead"),
+    "Near\nmisses": figure("near_misses"),
+    "Longest wait\nin turns": figure("longest_wait"),
+    "Turns with\na choice": lambda sample: percent_plus_minus(share_of(sample.tally, "choice_turns", "turns")),
+    "Turns with\nno card": lambda sample: percent_plus_minus(share_of(sample.tally, "stuck_turns", "turns")),
 }
-AVERAGES = {
-    "Lead\nchanges": "lead_changes",
-    "Comeback\nin cards": "comeback",
-    "Final lead\nin turns": "final_lead",
-    "Near\nmisses": "near_misses",
-    "Longest wait\nin turns": "longest_wait",
-}
-SHARES_OF_TURNS = {"Turns with\na choice": "choice_turns", "Turns with\nno card": "stuck_turns"}
-EVENTS = {"knockouts": Feature.KNOCKOUTS, "flips": Feature.FLIPS}
 SWINGS = {
     "lead_changes": ("Changes of lead", "the lead changes more often", "the lead changes less often"),
     "comeback": ("Cards that the winner was behind", "winners come from further behind", "comebacks are smaller"),
@@ -39,108 +33,95 @@ SWINGS = {
 }
 """These make a game dramatic. Each has its label, and the words for more and for less."""
 NOTICEABLE = 1.1  # times as much
+LEADER = "A player leads who alone holds the fewest cards."
 LEGEND = (
-    "Figures are means. A player leads who alone holds the fewest cards. The comeback is how far the winner was ever "
-    "behind, and a near miss is a hand of one card that grows again."
+    f"Figures are means. {LEADER} The comeback is how far the winner was ever behind, and a near miss is a hand of one "
+    "card that grows again."
 )
-
-
-def _share_of_turns(metric: str, sample: Sample) -> str:
-    return percent_plus_minus(share_of(sample.tally, metric, "turns"))
-
-
-COLUMNS = {header: figure(metric) for header, metric in AVERAGES.items()}
-COLUMNS |= {header: partial(_share_of_turns, metric) for header, metric in SHARES_OF_TURNS.items()}
-
-
-def drama_points(sample: Sample) -> list[Point]:
-    """Write a sentence or two on each side of the drama, unless it was not counted or too few games were won."""
-    if not sample.job.drama or sample.won < MIN_GAMES:
-        return []
-    topics = {
-        "Comebacks": _comebacks,
-        "The lead": _lead,
-        "The finish": _finish,
-        "Choices": _choices,
-        "Waiting": _waiting,
-        "Bluffs": _bluffs,
-    }
-    return [Point(label, text) for label, topic in topics.items() if (text := " ".join(topic(sample)))]
-
-
-def drama_records(samples: Sequence[Sample]) -> Blocks:
-    """Yield the most dramatic games, each with the command that replays it."""
-    for metric, (sentence, unit) in RECORDS.items():
-        if (best := highest((sample for sample in samples if sample.job.drama), metric)) and best.value:
-            table = f", with {best.job.players} players" if len(samples) > 1 else ""
-            yield with_replay(f"{sentence.format(many(best.value, unit))}{table}.", best.job, best.game)
 
 
 def _average(sample: Sample, metric: str, unit: str) -> str:
     return many(about(sample[metric].estimate, give_or_take(sample[metric])), unit)
 
 
-def _how_often(sample: Sample, metric: str, least: int = 1) -> float:
-    return share_reaching(sample.tally, metric, least).estimate
+def _quantile(sample: Sample, metric: str, name: str) -> int:
+    return round(quantile(*sample.tally.histogram(metric), QUANTILES[name]).estimate)
 
 
-def _quantile(sample: Sample, metric: str, share: Fraction) -> int:
-    return round(quantile(*sample.tally.histogram(metric), share).estimate)
+def _in_games(sample: Sample, sentence: str, metric: str, least: int = 1, *, never: bool = False) -> str:
+    """Put into a sentence in how many games a count reaches `least`, or `never` does. Of no game, say nothing."""
+    part = share_reaching(sample.tally, metric, least).estimate
+    part = 1 - part if never else part
+    return sentence.format(games_in(part)) if part else ""
 
 
 def _comebacks(sample: Sample) -> Iterator[str]:
-    if not sample["comeback"].estimate:
-        yield "The winner was never behind."
-        return
-    far = max(1, _quantile(sample, "comeback", QUANTILES["p90"]))
+    far = max(1, _quantile(sample, "comeback", "p90"))
     behind = f"{in_words(far)} or more cards behind" if far > 1 else "behind"
-    never = 1 - _how_often(sample, "comeback")
-    yield f"The winner was once {behind} in {games_in(_how_often(sample, 'comeback', far))}" + (
-        f", and never behind in {games_in(never)}." if far > 1 and never else "."
-    )
+    never = _in_games(sample, ", and never behind in {}", "comeback", never=True) if far > 1 else ""
+    once = _in_games(sample, f"The winner was once {behind} in {{}}{never}.", "comeback", far)
+    yield once or "The winner was never behind."
 
 
 def _lead(sample: Sample) -> Iterator[str]:
-    if not sample["lead_changes"].estimate:
+    if sample["lead_changes"].estimate:
+        yield f"It changes hands {_average(sample, 'lead_changes', 'time')} a game."
+        yield _in_games(sample, "In {} it never does.", "lead_changes", never=True)
+    else:
         yield "The lead never changes hands."
-        return
-    yield f"It changes hands {_average(sample, 'lead_changes', 'time')} a game."
-    if never := 1 - _how_often(sample, "lead_changes"):
-        yield f"In {games_in(never)} it never does."
 
 
 def _finish(sample: Sample) -> Iterator[str]:
-    if typical := _quantile(sample, "final_lead", QUANTILES["p50"]):
+    if typical := _quantile(sample, "final_lead", "p50"):
         turns = many(typical, "turn") if typical > 1 else "turn"
         yield f"A typical winner leads for the last {turns} before the winning one."
-    if neck_and_neck := 1 - _how_often(sample, "final_lead"):
-        yield f"In {games_in(neck_and_neck)} the winner is level or behind until the last turn."
-    if near_miss := _how_often(sample, "near_misses"):
-        yield f"In {games_in(near_miss)} someone is down to one card and then holds more again."
+    yield _in_games(sample, "In {} the winner is level or behind until the last turn.", "final_lead", never=True)
+    yield _in_games(sample, "In {} someone is down to one card and then holds more again.", "near_misses")
 
 
 def _choices(sample: Sample) -> Iterator[str]:
-    choice, stuck = (share_of(sample.tally, metric, "turns") for metric in SHARES_OF_TURNS.values())
+    choice, stuck = (share_of(sample.tally, metric, "turns") for metric in ("choice_turns", "stuck_turns"))
     shares = {"offer a choice of cards": choice, "begin with no card to lay": stuck}
     if clauses := [f"{share(part)} of turns {what}" for what, part in shares.items() if part.estimate > 0]:
         yield f"{capital(', and '.join(clauses))}."
 
 
 def _waiting(sample: Sample) -> Iterator[str]:
-    typical, long = (_quantile(sample, "longest_wait", QUANTILES[name]) for name in ("p50", "p90"))
+    typical, long = (_quantile(sample, "longest_wait", name) for name in ("p50", "p90"))
     if long:
         yield f"In a typical game someone lays no card for {many(typical, 'turn')} in a row, counting everyone's."
     if long > typical:
-        yield f"In {games_in(_how_often(sample, 'longest_wait', long))} it is {long:,} or more."
+        yield _in_games(sample, f"In {{}} it is {long:,} or more.", "longest_wait", long)
 
 
 def _bluffs(sample: Sample) -> Iterator[str]:
-    if bluffed := _how_often(sample, "bluffs"):
-        yield f"Someone bluffs in {games_in(bluffed)}."
-    if challenged := _how_often(sample, "challenges"):
-        right = share_of(sample.tally, "challenges_won", "challenges")
-        caught = f", and {share(right)} of challenges catch a bluff" if right.estimate else ""
-        yield f"Someone challenges in {games_in(challenged)}{caught}."
+    right = share_of(sample.tally, "challenges_won", "challenges")
+    caught = f", and {share(right)} of challenges catch a bluff" if right.estimate else ""
+    yield _in_games(sample, "Someone bluffs in {}.", "bluffs")
+    yield _in_games(sample, f"Someone challenges in {{}}{caught}.", "challenges")
+
+
+def _knockouts(sample: Sample) -> Iterator[str]:
+    if Feature.KNOCKOUTS in sample.job.features and sample["knockouts"].estimate:
+        yield f"An average {sample.thing} has {_average(sample, 'knockouts', 'knockout')}."
+        yield "" if sample.job.matches else _in_games(sample, "Someone is knocked out in {}.", "knockouts")
+        if (last := sample["last_standing_rate"]).estimate > 0:
+            yield f"In {share(last)} of games the winner is simply the last one left."
+
+
+def _flips(sample: Sample) -> Iterator[str]:
+    if Feature.FLIPS in sample.job.features:
+        yield f"Everything is turned over {_average(sample, 'flips', 'time')} in an average {sample.thing}."
+        yield "" if sample.job.matches else _in_games(sample, "In {} the back never comes up.", "flips", never=True)
+
+
+def drama_points(sample: Sample) -> Points:
+    """Write a sentence or two on each side of the drama that was counted, unless too few games were won."""
+    topics = {"Knockouts": _knockouts, "Flips": _flips}
+    if sample.job.drama:
+        topics |= {"Comebacks": _comebacks, "The lead": _lead, "The finish": _finish}
+        topics |= {"Choices": _choices, "Waiting": _waiting, "Bluffs": _bluffs}
+    return points_of({label: run_on(*topic(sample)) for label, topic in topics.items() if sample.won >= MIN_GAMES})
 
 
 def drama_blocks(samples: Sequence[Sample]) -> Blocks:
@@ -148,50 +129,27 @@ def drama_blocks(samples: Sequence[Sample]) -> Blocks:
     if not (won := {sample.players: sample for sample in samples if sample.won and sample.job.drama}):
         return
     focus = won[nearest_count(won)]
-    if points := drama_points(focus):
-        yield Heading(f"Is it exciting? With {focus.players} players")
-        yield Points(points)
-    yield tabulate("Players", won, COLUMNS, words=0)
-    yield Note(LEGEND)
-    yield from drama_records(list(won.values()))
+    if focus.won >= MIN_GAMES:
+        yield from (Heading(f"Is it exciting? With {focus.players} players"), drama_points(focus))
+    yield from (by_count(won.values(), COLUMNS), Note(LEGEND))
+    yield from records(samples, RECORDS)
 
 
-def _points(sample: Sample) -> list[Point]:
-    return [*(_events(sample) if sample.won >= MIN_GAMES else ()), *drama_points(sample)]
+def _yardstick(data: ReportData) -> Sample | None:
+    """Return the games of the baseline, or else of classic UNO, if both sides have enough."""
+    other = data.baseline.main.get(data.focus) if data.is_pair else data.classic
+    return other if other and all(it.job.drama and it.won >= MIN_GAMES for it in (other, data.sample)) else None
 
 
-def _events(sample: Sample) -> Iterator[Point]:
-    by_the_game = not sample.job.matches
-    if Feature.KNOCKOUTS in sample.job.features and sample["knockouts"].estimate:
-        text = f"An average {sample.thing} has {_average(sample, 'knockouts', 'knockout')}."
-        text += f" Someone is knocked out in {games_in(_how_often(sample, 'knockouts'))}." if by_the_game else ""
-        if (last := sample["last_standing_rate"]).estimate > 0:
-            text += f" In {share(last)} of games the winner is simply the last one left."
-        yield Point("Knockouts", text)
-    if Feature.FLIPS in sample.job.features:
-        text = f"Everything is turned over {_average(sample, 'flips', 'time')} in an average {sample.thing}."
-        never = 1 - _how_often(sample, "flips") if by_the_game else 0
-        text += f" In {games_in(never)} the back never comes up." if never else ""
-        yield Point("Flips", text)
-
-
-def _yardstick(data: ReportData, focus: Sample) -> tuple[str, Sample] | None:
-    """Return the name and the games of the baseline, or else of classic UNO."""
-    other = data.baseline.main.get(focus.players) if data.is_pair else data.classic
-    if not (other and drama_points(other) and drama_points(focus)):
-        return None
-    return named(data.baseline.label) if data.is_pair else "classic UNO among casual players", other
-
-
-def compared(data: ReportData, focus: Sample) -> str:
+def compared(data: ReportData) -> str:
     """Say whether the game swings more than its yardstick. Only a clear change of a tenth or more counts."""
-    if not (yardstick := _yardstick(data, focus)):
+    if not (other := _yardstick(data)):
         return ""
-    name, other = yardstick
-    game = "These players’ game" if focus.job.lineup.names and not data.is_pair else "It"
+    name = named(data.baseline.label) if data.is_pair else "classic UNO among casual players"
+    game = "These players’ game" if data.sample.job.lineup.names and not data.is_pair else "It"
     more, less = [], []
     for metric, (_, if_more, if_less) in SWINGS.items():
-        own, usual = (widened(sample[metric], len(SWINGS)) for sample in (focus, other))
+        own, usual = (widened(sample[metric], len(SWINGS)) for sample in (data.sample, other))
         more += [if_more] if own.low > usual.high and own.estimate >= NOTICEABLE * usual.estimate else []
         less += [if_less] if own.high < usual.low and usual.estimate >= NOTICEABLE * own.estimate else []
     if not (more or less):
@@ -202,43 +160,31 @@ def compared(data: ReportData, focus: Sample) -> str:
 
 def _how_open(sample: Sample) -> str:
     """Go by the share of all turns for which the winner held the final lead."""
-    settled = share_of(sample.tally, "final_lead", "turns").estimate
-    when = (
-        "stays open until late" if settled < 1 / 3 else "is settled early" if settled > 2 / 3 else "is settled midway"
-    )
-    return f"The race {when}: the winner is ahead for good in the last {settled:.0%} of the turns."
+    part = share_of(sample.tally, "final_lead", "turns").estimate
+    when = "stays open until late" if part < 1 / 3 else "is settled early" if part > 2 / 3 else "is settled midway"
+    return f"The race {when}: the winner is ahead for good in the last {part:.0%} of the turns."
 
 
-def finding(data: ReportData) -> Point | None:
-    if not (focus := data.at_focus(data.subject.main)) or not (points := _points(focus)):
-        return None
-    return Point("Excitement", (compared(data, focus) or _how_open(focus)) if focus.job.drama else points[0].text)
+def finding(data: ReportData) -> str:
+    if not (points := drama_points(data.sample).points):
+        return ""
+    return (compared(data) or _how_open(data.sample)) if data.sample.job.drama else points[0].text
 
 
 def section(data: ReportData) -> Blocks:
-    focus = data.at_focus(data.subject.main)
-    if not focus or not (points := _points(focus)):
+    focus, points, is_counted = data.sample, drama_points(data.sample), data.sample.job.drama
+    if not points.points:
         return
-    if focus.job.drama:
-        yield Paragraph(f"{compared(data, focus)} {_how_open(focus)}".strip())
-    if yardstick := _yardstick(data, focus):
-        rows = [
-            [label, *(number(it[metric], 1) for it in (yardstick[1], focus))] for metric, (label, *_) in SWINGS.items()
-        ]
+    if is_counted:
+        yield Paragraph(compared(data), _how_open(focus))
+    if other := _yardstick(data):
+        rows = [[label, number(other[metric], 1), number(focus[metric], 1)] for metric, (label, *_) in SWINGS.items()]
         sides = [data.baseline.label, data.subject.label] if data.is_pair else ["Casual classic UNO", "As tested here"]
         yield DataTable(f"In an average game with {focus.players} players", ["", *sides], rows)
-    leads = " A player leads who alone holds the fewest cards." if focus.job.drama else ""
-    yield Paragraph(f"This is how {focus.things} go with {focus.players} players.{leads}")
-    yield Points(points)
-    yield from folded("The figures behind that", _tables(data, focus))
-    records = drama_records(list(data.subject.games.values()))
-    yield from folded(f"The most dramatic games{data.under(data.subject.name)}", records)
-
-
-def _tables(data: ReportData, focus: Sample) -> Blocks:
-    columns = {name.capitalize(): figure(name) for name, feature in EVENTS.items() if feature in data.plan.features}
-    columns |= COLUMNS if focus.job.drama else {}
-    yield tabulate("Players", with_wins(data.subject.main), columns, f"In an average {focus.thing}")
-    yield from data.under_each_rule_set(focus, columns)
-    if focus.job.drama:
-        yield Note(LEGEND)
+    yield Paragraph(f"This is how {focus.things} go with {focus.players} players.", LEADER if is_counted else "")
+    yield points
+    columns = event_columns(focus, data.plan.features) | (COLUMNS if is_counted else {})
+    tables = data.tables(focus, columns, f"In an average {focus.thing}")
+    yield from folded("The figures behind that", [*tables, Note(LEGEND if is_counted else "")])
+    games = records(data.subject.games.values(), RECORDS if is_counted else ())
+    yield from folded(f"The most dramatic games{data.under(focus.name)}", games)

@@ -1,12 +1,12 @@
 """Bad evenings: the biggest hands and penalties, and games that nobody wins."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Iterable
 from functools import partial
 
 from unosim.cards.effects import DRAWS
-from unosim.charts.lines import reaching
+from unosim.charts import reaching
 from unosim.engine.tallies.sheet import BINS
-from unosim.reporting.blocks import Blocks, Command, DataTable, Note, Paragraph, Picture, Point, folded
+from unosim.reporting.blocks import Block, Blocks, Command, DataTable, Note, Paragraph, Picture, folded
 from unosim.reporting.commands import can_replay, with_replay
 from unosim.reporting.report_data import ReportData, Variant
 from unosim.reporting.samples import Sample, by_rule_set, highest
@@ -15,27 +15,30 @@ from unosim.stats.figures import QUANTILES
 from unosim.stats.intervals import quantile, share
 from unosim.stats.verdicts import Answer
 from unosim.wording import numbers
-from unosim.wording.labels import unit_of
 from unosim.wording.numbers import number
 from unosim.wording.phrases import counts, many
 
-RECORDS = {
-    "turns": "The longest {thing} took",
-    "biggest_hand": "The biggest hand held",
-    "biggest_penalty": "The biggest single penalty was",
+SENTENCES = {
+    "turns": ("The longest {thing} took {}", "turn"),
+    "biggest_hand": ("The biggest hand held {}", "card"),
+    "biggest_penalty": ("The biggest single penalty was {}", "card"),
+    "comeback": ("The greatest comeback was from {} behind", "card"),
+    "lead_changes": ("In the closest race the lead changed {}", "time"),
+    "longest_wait": ("The longest that anyone went without laying a card was {}", "turn"),
 }
+WORST = {"turns": "Most turns", "biggest_hand": "Biggest hand", "biggest_penalty": "Biggest penalty"}
 FATES = {"void": "void, because the cards ran out", "unfinished": "given up unfinished"}
 
 
-def finding(data: ReportData) -> Point | None:
+def finding(data: ReportData) -> str:
     """Tell of games with no winner only if they are so common that the game clearly does not finish."""
     failing = [sample for sample in data.subject.main.values() if judged(sample)[FINISHES].answer == Answer.NO]
     if not failing:
-        return None
+        return ""
     worst = min(failing, key=lambda sample: sample["won_rate"].estimate)
     rates = {fate: worst[f"{outcome}_rate"] for outcome, fate in FATES.items() if worst.tally.total(outcome)}
     lost = [f"{numbers.share(rate)} of {worst.things} were {fate}" for fate, rate in rates.items()]
-    return Point("No winner", f"With {worst.players} players, {', and '.join(lost)}.")
+    return f"With {worst.players} players, {', and '.join(lost)}."
 
 
 def section(data: ReportData) -> Blocks:
@@ -45,40 +48,39 @@ def section(data: ReportData) -> Blocks:
     if any(sample.won for sample in played):
         every = {1: "", 2: " over both rule sets"}.get(len(data.names), f" over all {len(data.names):,} rule sets")
         among = "" if all(sample.won == sample.count for sample in played) else f" among the won {subject.things}"
-        replays = " Each command shows that very game, move by move." if can_replay(subject.job) else ""
-        yield Paragraph(
-            f"These are records{among}{every}, and playing more {subject.things} could break them.{replays}"
-        )
-    worst = list(_records(data, played))
+        shows = "Each command shows that very game, move by move." if can_replay(subject.job) else ""
+        yield Paragraph(f"These are records{among}{every}, and playing more {subject.things} could break them.", shows)
+    worst = _worst(data, played)
     yield from worst
     if subject.job.matches:
         yield Note("A match cannot be replayed. A report on single games gives a command for each record.")
     if data.others:
         rows = [[data.short(variant.name), *_row(variant)] for variant in data.variants]
-        headers = ["Rules", "Most turns", "Biggest hand", "Biggest penalty", "No winner"]
-        of_all = (
-            block for variant in data.in_full if variant.count for block in _records(data, list(variant.main.values()))
-        )
-        replays_too = [block for block in of_all if block not in worst and isinstance(block, Command)]
-        yield from folded(
-            "The records of each rule set", [DataTable("Over all its player counts", headers, rows), *replays_too]
-        )
-    if focus := data.at_focus(subject.main):
-        yield from folded(f"How big hands get{data.under(focus.job.rule_set.name)}", _hands(focus))
+        table = DataTable("Over all its player counts", ["Rules", *WORST.values(), "No winner"], rows)
+        of_each = (block for variant in data.in_full for block in _worst(data, variant.main.values()))
+        replays = [block for block in of_each if block not in worst and isinstance(block, Command)]
+        yield from folded("The records of each rule set", [table, *replays])
+    if data.sample.won:
+        yield from folded(f"How big hands get{data.under(subject.name)}", _hands(data.sample))
 
 
-def _records(data: ReportData, samples: Sequence[Sample]) -> Blocks:
-    for metric, start in RECORDS.items():
-        if (best := highest(samples, metric)) and best.value:
-            size = f"{start.format(thing=data.subject.thing)} {many(best.value, unit_of(metric))}"
-            sentence = f"{size}, with {best.job.players} players{data.under(best.job.rule_set.name)}."
-            rules = best.job.rule_set.rules
-            if metric == "biggest_hand" and 0 < rules.knockout_cards < best.value:
-                sentence += " What is drawn after the winner’s last card knocks nobody out."
-            if metric == "biggest_penalty" and rules.deck.actions & DRAWS:
-                sentence += " That leaves out what a card makes someone draw at once."
-            yield with_replay(sentence, best.job, best.game)
-    yield from _not_won(data, samples)
+def _worst(data: ReportData, samples: Collection[Sample]) -> list[Block]:
+    return [*records(samples, WORST, data.under), *_not_won(data, samples)]
+
+
+def records(samples: Collection[Sample], metrics: Iterable[str], under: Callable[[str], str] | None = None) -> Blocks:
+    """Yield the game with the highest count of each metric, to replay. `under` names its rule set."""
+    for metric in metrics:
+        if not (best := highest(samples, metric)):
+            continue
+        (value, sample, game), (start, unit) = best, SENTENCES[metric]
+        where = f", with {sample.players} players" if under or len(samples) > 1 else ""
+        sentence = f"{start.format(many(value, unit), thing=sample.thing)}{where}{under(sample.name) if under else ''}."
+        if metric == "biggest_hand" and 0 < sample.rules.knockout_cards < value:
+            sentence += " What is drawn after the winner’s last card knocks nobody out."
+        if metric == "biggest_penalty" and sample.rules.deck.actions & DRAWS:
+            sentence += " That leaves out what a card makes someone draw at once."
+        yield with_replay(sentence, sample.job, game)
 
 
 def _hands(sample: Sample) -> Blocks:
@@ -101,12 +103,12 @@ def _hands(sample: Sample) -> Blocks:
 
 
 def _row(variant: Variant) -> list[str]:
-    records = (highest(variant.main.values(), metric) for metric in RECORDS)
-    not_won = numbers.share(share(variant.count - variant.won, variant.count))
-    return [*(f"{best.value:,}" if best and best.value else numbers.MISSING for best in records), not_won]
+    highs = (highest(variant.main.values(), metric) for metric in WORST)
+    won, count = sum(it.won for it in variant.main.values()), sum(it.count for it in variant.main.values())
+    return [*(f"{best[0]:,}" if best else numbers.MISSING for best in highs), numbers.share(share(count - won, count))]
 
 
-def _not_won(data: ReportData, samples: Sequence[Sample]) -> Blocks:
+def _not_won(data: ReportData, samples: Collection[Sample]) -> Blocks:
     if all(sample.won == sample.count for sample in samples):
         count = sum(sample.count for sample in samples)
         yield Paragraph(f"No {data.subject.thing} was void or unfinished: all {count:,} had a winner.")
@@ -114,8 +116,8 @@ def _not_won(data: ReportData, samples: Sequence[Sample]) -> Blocks:
         if hit := [sample for sample in samples if sample.tally.total(outcome)]:
             worst = max(hit, key=lambda sample: sample.tally.total(outcome) / sample.count)
             lost, by_name = worst.tally.total(outcome), by_rule_set(hit)
-            also = [sample.players for sample in by_name[worst.job.rule_set.name] if sample is not worst]
-            sentence = f"With {worst.players} players{data.under(worst.job.rule_set.name)}, {lost:,} of "
+            also = [sample.players for sample in by_name[worst.name] if sample is not worst]
+            sentence = f"With {worst.players} players{data.under(worst.name)}, {lost:,} of "
             sentence += f"{many(worst.count, worst.thing, worst.things)} {'was' if lost == 1 else 'were'} {fate}."
             elsewhere = [f"with {counts(also, 'and')} players"] if also else []
             elsewhere += [f"under {many(len(by_name) - 1, 'other rule set')}"] if len(by_name) > 1 else []

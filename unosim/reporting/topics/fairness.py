@@ -1,9 +1,9 @@
 """Fairness: wins by seat and by named player, what is left over a match, and a handicap that evens them."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 
-from unosim.charts.bars import Bar
+from unosim.charts import Bar
 from unosim.errors import join_words
 from unosim.reporting import pictures
 from unosim.reporting.blocks import (
@@ -15,33 +15,26 @@ from unosim.reporting.blocks import (
     Note,
     Paragraph,
     Picture,
-    Point,
     Tinted,
     folded,
+    run_on,
 )
 from unosim.reporting.commands import can_be_typed, command_line, game_options, option
 from unosim.reporting.report_data import MIN_SAMPLE, ReportData, Variant
-from unosim.reporting.samples import Sample, Samples, across, with_wins
-from unosim.reporting.tables import group_columns, player_table, tabulate
+from unosim.reporting.samples import Sample, across, with_wins
+from unosim.reporting.tables import by_count, by_group, per_100, player_table
+from unosim.reporting.topics.balance import the_deal
+from unosim.reporting.topics.verdict import FAIR, by_answer, judged
 from unosim.request.goals import EVEN_ENOUGH
 from unosim.run.job import Job
 from unosim.stats.figures import player_wins
 from unosim.stats.intervals import Estimate
-from unosim.stats.verdicts import MAX_IMBALANCE, Answer, is_under, widened
-from unosim.strategy.lineup import Lineup
+from unosim.stats.verdicts import MAX_IMBALANCE, Answer, widened
 from unosim.summaries.report import seats_are_players
-from unosim.wording.numbers import (
-    exact_percent,
-    known,
-    number,
-    of_100,
-    percent,
-    percent_ends,
-    tenths,
-    told_apart,
-)
+from unosim.wording.numbers import exact_percent, known, number, of_100, percent, percent_ends, told_apart
 from unosim.wording.phrases import brief, counts, many, player, seat
 
+LINE = exact_percent(MAX_IMBALANCE)
 MATCHES_IN_A_FINAL = 20_000
 FULL_TINT = 0.15  # of an equal share
 
@@ -73,15 +66,13 @@ def seat_wins(sample: Sample) -> str:
     return f"{start} {two_seats(pair, sample.players, verb, ahead, low)}"
 
 
-def small_edge(sample: Sample) -> str:
+def _small_edge(sample: Sample) -> str:
     """Say why a seat can be ahead although none is favoured."""
-    is_fair = is_under(sample.for_verdict("seat_imbalance"), MAX_IMBALANCE) == Answer.YES
-    if not (is_fair and sample.seats_differ and clearly_apart(sample.seat_wins)) or seats_are_players(sample.job):
+    if not (judged(sample)[FAIR].answer == Answer.YES and sample.seats_differ and clearly_apart(sample.seat_wins)):
         return ""
     return (
         "That edge is real, but too small to count as favouring a seat: a typical seat’s wins are "
-        f"{percent(sample['seat_imbalance'])} off an equal share, and the verdict allows "
-        f"{exact_percent(MAX_IMBALANCE)}."
+        f"{percent(sample['seat_imbalance'])} off an equal share, and the verdict allows {LINE}."
     )
 
 
@@ -109,25 +100,23 @@ def over_a_match(variant: Variant) -> str:
     return f"{overall}With {count} players it is {percent(games[count])} in one game, and {left} over a match."
 
 
-def finding(data: ReportData) -> Point | None:
-    focus = data.at_focus(data.subject.seated)
-    if not focus or seats_are_players(focus.job):
-        return None
+def finding(data: ReportData) -> str:
+    focus = data.sample.of_seats
+    if not focus.won or seats_are_players(focus.job):
+        return ""
     uneven = [sample for sample in data.subject.seated.values() if sample.seats_differ]
     worst = max(uneven, key=lambda sample: sample["seat_imbalance"].estimate, default=focus)
-    sentences = (f"{seat_wins(focus)}.", small_edge(focus), f"{seat_wins(worst)}.")
-    return Point("Seats", " ".join(filter(None, dict.fromkeys(sentences))))
+    return run_on(f"{seat_wins(focus)}.", _small_edge(focus), "" if worst is focus else f"{seat_wins(worst)}.")
 
 
 def section(data: ReportData) -> Blocks:
-    if not (focus := data.at_focus(data.subject.main)):
+    if not data.sample.won:
         return
-    if players := _players(focus):
-        yield players
-        yield from folded("Wins by seat", [*_seats(focus.of_seats), *_more_on_seats(data.subject)])
+    seats, more = _seats(data.sample.of_seats), _more_on_seats(data.subject)
+    if players := _players(data.sample):
+        yield from (players, *folded("Wins by seat", [*seats, *more]))
     else:
-        yield from _seats(focus.of_seats)
-        yield from folded("More on the seats", _more_on_seats(data.subject))
+        yield from (*seats, *folded("More on the seats", more))
 
 
 def _seats(sample: Sample) -> Blocks:
@@ -140,27 +129,26 @@ def _seats(sample: Sample) -> Blocks:
     yield Paragraph(seats)
     label, wins = f"{sample.things.capitalize()} won of 100", [value.per(0.01) for value in sample.seat_wins]
     yield pictures.by_seat("seat_wins", seat_wins(sample), label, wins, 1, sample.players)
-    if why := small_edge(sample):
-        yield Paragraph(why)
+    yield Paragraph(_small_edge(sample))
 
 
 def _more_on_seats(subject: Variant) -> Blocks:
-    won = with_wins(subject.seated)
+    won = with_wins(subject.seated).values()
     if len(subject.main) > 1:
-        seats = range(max(len(sample.seat_wins) for sample in won.values()))
-        caption = f"{subject.things.capitalize()} won of 100, at every table size"
-        columns = {str(index + 1): partial(_tinted, index) for index in seats}
-        yield tabulate("Players", won, columns, caption, over=[("Seat", len(seats))])
+        seats = range(max((len(sample.seat_wins) for sample in won), default=0))
+        columns = {("Seat", str(index + 1)): partial(_tinted, index) for index in seats}
+        yield by_count(won, columns, f"{subject.things.capitalize()} won of 100, at every table size")
         yield Note("▲ marks a seat that wins clearly more than an equal share, and ▼ one that wins clearly less.")
-    yield from _breakdown(won, "win_rate_by_team", "Games won of 100, by team", "Team", of_100)
+    yield by_group(won, "win_rate_by_team", of_100, "Team {}", "Games won of 100, by team")
     places = "The average finishing place, where 1 is first"
-    yield from _breakdown(won, "place_by_seat", places, "Seat", partial(number, most_decimals=2))
+    yield by_group(won, "place_by_seat", partial(number, most_decimals=2), "Seat {}", places)
     if across(subject.main, "seat_imbalance"):
         yield Heading("How uneven the seats are")
         yield Paragraph(
             "The seat imbalance puts all seats into one number: how far a typical seat’s wins lie from an equal share. "
-            f"At {exact_percent(MAX_IMBALANCE)}, a seat that should win 20 {subject.things} of 100 wins "
-            f"{20 * (1 - MAX_IMBALANCE):g} or {20 * (1 + MAX_IMBALANCE):g}. {over_a_match(subject)}".strip()
+            f"At {LINE}, a seat that should win 20 {subject.things} of 100 wins {20 * (1 - MAX_IMBALANCE):g} or "
+            f"{20 * (1 + MAX_IMBALANCE):g}.",
+            over_a_match(subject),
         )
         yield _imbalance(subject)
 
@@ -174,14 +162,8 @@ def _tinted(index: int, sample: Sample) -> Cell:
     return Tinted(of_100(wins), max(-1, min(1, (wins.estimate / fair - 1) / FULL_TINT)) if clear else 0)
 
 
-def _breakdown(samples: Samples, metric: str, caption: str, over: str, written: Callable[[Estimate], str]) -> Blocks:
-    if columns := group_columns(samples.values(), metric, written):
-        yield tabulate("Players", samples, columns, caption, over=[(over, len(columns))])
-
-
 def _players(sample: Sample) -> Picture | None:
-    lineup = sample.job.lineup
-    wins = sample.by(player_wins(sample.job))
+    lineup, wins = sample.job.lineup, sample.by(player_wins(sample.job))
     if not lineup.names or tuple(wins) != lineup.names:
         return None
     entries = [
@@ -204,90 +186,75 @@ def _imbalance(variant: Variant) -> Picture:
         for name, matches in {"In one game": False, "Over a match": True}.items()
         if (found := _imbalances(variant, matches))
     }
-    answers, line = dict[Answer, list[int]](), f"the {exact_percent(MAX_IMBALANCE)} line"
-    for count, sample in variant.seated.items():
-        answers.setdefault(is_under(sample.for_verdict("seat_imbalance"), MAX_IMBALANCE), []).append(count)
-    title = f"It is unclear whether the seat imbalance is under {line}"
+    answers, title = by_answer(variant.main, FAIR), f"It is unclear whether the seat imbalance is under the {LINE} line"
     if tables := answers.get(Answer.NO) or answers.get(Answer.YES):
         side = "over" if Answer.NO in answers else "under"
-        title = f"A {variant.thing}’s seat imbalance is {side} {line} with {counts(tables)} players"
+        title = f"A {variant.thing}’s seat imbalance is {side} the {LINE} line with {counts(tables)} players"
     label, mark = "Seat imbalance, in %", ("No seat is favoured below this", 100 * MAX_IMBALANCE)
     return pictures.by_players("seat_imbalance", title, label, series, hint="Lower is fairer.", mark=mark, joined=False)
 
 
-def chances(sample: Sample) -> list[tuple[str, Estimate]]:
+def chances(sample: Sample) -> dict[str, Estimate]:
     """Return the wins of each player or team, in the order of the line-up, if the players have names."""
     names, teams = [player(name, "player") for name in sample.job.lineup.names], sample.job.teams
-    wins = sample.team_wins
-    if not names or not all(map(known, wins)):
-        return []
-    return [(" with ".join(names[team::teams]), wins[team]) for team in range(teams)]
+    if not names or not all(map(known, sample.team_wins)):
+        return {}
+    return {" with ".join(names[team::teams]): wins for team, wins in enumerate(sample.team_wins)}
 
 
 def of_100_won(sample: Sample, then: str = "") -> str:
-    (name, most), *others = sorted(chances(sample), key=lambda chance: -chance[1].estimate)
+    (name, most), *others = sorted(chances(sample).items(), key=lambda chance: -chance[1].estimate)
     rest = (f"{brief(other)} {'wins ' if other[-1].isdigit() else ''}{of_100(wins, 0)}" for other, wins in others)
     return f"Of 100 {sample.things}, {join_words([f'{brief(name)}{then} wins about {of_100(most, 0)}', *rest], 'and')}."
 
 
+def unevenness(sample: Sample) -> float:
+    """Return the largest distance from an equal share."""
+    return max(abs(wins.estimate - 1 / sample.job.teams) for wins in sample.team_wins)
+
+
 def named_players(data: ReportData) -> Blocks:
-    subject = data.subject
-    samples = [sample for sample in subject.main.values() if chances(sample)]
-    if not samples:
+    subject, samples = data.subject, [data.sample]
+    if not chances(data.sample):
         return
     if subject.games:
         samples += [sample for sample in subject.matches.values() if sample.won >= MIN_SAMPLE]
-    yield Lead(" ".join(map(of_100_won, samples)))
-    won = "won by the team, of 100" if subject.in_teams else "won of 100"
-    yield player_table(subject.job, {f"{sample.things.capitalize()} {won}": _cells(sample) for sample in samples})
-    if any(sample.job.matches for sample in samples):
+    yield Lead(*map(of_100_won, samples))
+    yield player_table(subject.job, _wins(samples, "won by the team, of 100" if subject.in_teams else "won of 100"))
+    if samples[-1].job.matches:
         yield Note("A match is a series of games with a running score, so an edge in each game adds up.")
-    handicaps = _best_handicaps(data.evened)
-    for thing, tried in handicaps.items():
-        yield from _handicap(subject.job, thing, tried)
-    for thing, tried in handicaps.items():
-        if not _is_even(tried[thing]):
-            yield _search(tried[thing].job, f"A longer search for a {thing} may do better")
+    handicaps = _best_handicaps([sample for sample in data.evened if chances(sample)])
+    for best in handicaps:
+        yield from _handicap(best, [it for it in data.evened if it.job.lineup == best.job.lineup and chances(it)])
+        if not _is_even(best):
+            yield _search(best.job, f"A longer search for a {best.thing} may do better")
     if subject.job.lineup.is_mixed and not handicaps:
         yield _search(subject.job, "To find a handicap that evens them")
 
 
-def _best_handicaps(evened: Sequence[Sample]) -> dict[str, dict[str, Sample]]:
-    """Return the games and matches of the handicap for a game, and of that for a match if it needs another."""
-    tried: dict[Lineup, dict[str, Sample]] = {}
-    for sample in filter(chances, evened):
-        tried.setdefault(sample.job.lineup, {})[sample.thing] = sample
-    first, *others = [samples for samples in tried.values() if "game" in samples] or [{}]
-    best = {"game": first} if first else {}
-    if "match" in first and not _is_even(first["match"]):
-        for other in others:
-            if "match" in other and unevenness(other["match"]) < unevenness(first["match"]):
-                best["match"] = other
-    return best
+def _best_handicaps(evened: Sequence[Sample]) -> list[Sample]:
+    """Return the games of the handicap for a game, and the matches of that for a match if it needs another."""
+    games, matches = ([sample for sample in evened if sample.thing == thing] for thing in ("game", "match"))
+    if not games or not matches or matches[0].job.lineup != games[0].job.lineup or _is_even(matches[0]):
+        return games[:1]
+    best = min(matches, key=unevenness)
+    return games[:1] if best is matches[0] else [games[0], best]
 
 
-def _handicap(job: Job, thing: str, tried: Mapping[str, Sample]) -> Blocks:
-    own = tried[thing]
-    others = (
-        f"That is about even in a {other} too."
-        if thing == "game" and _is_even(sample) and _is_even(own)
-        else ("" if _is_even(sample) else f"A {other} is another matter. ") + of_100_won(sample, " then")
-        for other, sample in tried.items()
-        if other != thing
-    )
-    yield Heading(f"A handicap for {'whole matches' if own.job.matches else 'single games'}")
-    yield Paragraph(" ".join([_dealing(own), *others]))
-    if own.job.lineup.handicap:
-        then = {f"{tried[it].things.capitalize()} won then": _cells(tried[it]) for it in sorted(tried)}
-        yield player_table(job, {"Cards to deal": own.job.hands, **then})
-        if can_be_typed([own.job]):
-            words = ["match" if own.job.matches else "run", job.rule_set.name, *game_options(own.job, own.count)]
+def _handicap(best: Sample, tried: Sequence[Sample]) -> Blocks:
+    """`tried` has the games and the matches that were played with this handicap."""
+    job, told = best.job, [_dealing(best)]
+    for other in (sample for sample in tried if sample is not best):
+        if not job.matches and _is_even(best) and _is_even(other):
+            told.append("That is about even in a match too.")
+        else:
+            told += ["" if _is_even(other) else f"A {other.thing} is another matter.", of_100_won(other, " then")]
+    yield from (Heading(f"A handicap for {'whole matches' if job.matches else 'single games'}"), Paragraph(*told))
+    if job.lineup.handicap:
+        yield player_table(job, _wins(sorted(tried, key=lambda sample: sample.thing), "won then"))
+        if can_be_typed([job]):
+            words = ["match" if job.matches else "run", best.name, *game_options(job, best.count)]
             yield from folded("To try that handicap", [Command("This plays it:", command_line(words))])
-
-
-def unevenness(sample: Sample) -> float:
-    """Return the largest distance from an equal share."""
-    return max(abs(wins.estimate - 1 / sample.job.teams) for _, wins in chances(sample))
 
 
 def _is_even(sample: Sample) -> bool:
@@ -295,21 +262,16 @@ def _is_even(sample: Sample) -> bool:
 
 
 def _dealing(sample: Sample) -> str:
-    lineup = sample.job.lineup
-    if not lineup.handicap:
-        if _is_even(sample):
-            return f"They need no handicap: if they draw for seats each {sample.thing}, their chances are about even."
-        return "A small search found no handicap that evens their chances."
-    first, *others = zip((brief(player(name, "player")) for name in lineup.names), sample.job.hands, strict=True)
-    hands = [f"{many(first[1], 'card')} to {first[0]}", *(f"{cards} to {name}" for name, cards in others)]
-    dealing = f"deal {join_words(hands, 'and')}, and draw for seats each time"
-    if _is_even(sample):
-        return f"For about even chances in a {sample.thing}, {dealing}."
-    return f"A small search found no handicap that evens their chances. The nearest is to {dealing}."
+    job, none = sample.job, "A small search found no handicap that evens their chances."
+    if not job.lineup.handicap:
+        no_need = f"They need no handicap: if they draw for seats each {sample.thing}, their chances are about even."
+        return no_need if _is_even(sample) else none
+    start = f"For about even chances in a {sample.thing}," if _is_even(sample) else f"{none} The nearest is to"
+    return f"{start} {the_deal(job)}, and draw for seats each time."
 
 
-def _cells(sample: Sample) -> list[str]:
-    return [tenths(wins.per(0.01)) for wins in sample.team_wins]
+def _wins(samples: Sequence[Sample], won: str) -> dict[str, Iterable[str]]:
+    return {f"{it.things.capitalize()} {won}": map(per_100, it.team_wins) for it in samples}
 
 
 def _search(job: Job, caption: str) -> Command | Paragraph:

@@ -2,23 +2,22 @@
 
 from functools import partial
 
-from unosim.charts.bars import histogram
+from unosim.charts import histogram
 from unosim.engine.tallies.sheet import BINS
 from unosim.reporting import pictures
-from unosim.reporting.blocks import Blocks, Caution, Paragraph, Picture, Point, folded
+from unosim.reporting.blocks import Blocks, Caution, Paragraph, Picture, folded
 from unosim.reporting.caveats import bias_caution
 from unosim.reporting.report_data import MIN_SAMPLE, ReportData
 from unosim.reporting.samples import Sample, Samples, across, with_wins
-from unosim.reporting.tables import figure, tabulate
+from unosim.reporting.tables import figure
 from unosim.stats.figures import QUANTILES, metric_columns
 from unosim.wording.numbers import duration, known, minutes, number, share
 from unosim.wording.phrases import a_slot, counts, many
 
 
-def finding(data: ReportData) -> Point | None:
+def finding(data: ReportData) -> str:
     closest = filter(None, map(data.at_focus, (data.subject.games, data.subject.matches)))
-    sentences = [_typical(sample) for sample in closest if known(sample["minutes_p50"])]
-    return Point("Length", " ".join(sentences)) if sentences else None
+    return " ".join(_typical(sample) for sample in closest if known(sample["minutes_p50"]))
 
 
 def _typical(sample: Sample) -> str:
@@ -33,54 +32,44 @@ def _typical(sample: Sample) -> str:
 
 
 def section(data: ReportData) -> Blocks:
-    subject = data.subject
-    if focus := data.at_focus(subject.main):
-        yield Paragraph(
-            f"{_typical(focus)}{_in_slot(focus)} “Typical” means that half of all {focus.things} are shorter. The long "
-            "one is the one to plan an evening by."
-        )
-        yield from _lengths(data, subject.main, focus)
+    subject, matches = data.subject, data.subject.matches
+    if data.sample.won:
+        meaning = f"“Typical” means that half of all {subject.things} are shorter."
+        yield from _lengths(data, subject.main, meaning, "The long one is the one to plan an evening by.")
     elif any(sample.count for sample in subject.games.values()):
         yield Paragraph("No game was won, so no game has a length.")
     if subject.games:
-        yield from folded("Whole matches", _matches_too(data))
+        yield from folded("Whole matches", [*_doubts(matches), *_lengths(data, matches)])
 
 
-def _in_slot(sample: Sample) -> str:
-    if not (sample.slot and sample.job.matches):  # for games, the verdict has told
-        return ""
-    return f" Of all these matches, {share(sample['within_slot_rate'])} are won within {a_slot(sample.slot)}."
-
-
-def _matches_too(data: ReportData) -> Blocks:
-    matches = data.subject.matches
+def _doubts(matches: Samples) -> Blocks:
     if never := [players for players, sample in matches.items() if not sample.won]:
         yield Caution(f"With {counts(never)} players no match finished: all that were tried had to be given up.")
-    yield from bias_caution(with_wins(matches).values())
-    if few := [players for players, sample in with_wins(matches).items() if sample.won < MIN_SAMPLE]:
+    yield bias_caution(with_wins(matches).values())
+    if few := [players for players, sample in matches.items() if 0 < sample.won < MIN_SAMPLE]:
         yield Caution(f"With {counts(few)} players these figures are rough: they rest on under {MIN_SAMPLE} matches.")
-    if focus := data.at_focus(matches):
-        yield Paragraph(_typical(focus) + _in_slot(focus))
-        yield from _lengths(data, matches, focus)
 
 
-def _lengths(data: ReportData, samples: Samples, focus: Sample) -> Blocks:
+def _lengths(data: ReportData, samples: Samples, *explained: str) -> Blocks:
     """One picture stands out: that by player count, if there are several."""
+    if not (focus := data.at_focus(samples)):
+        return
+    in_slot = ""
+    if focus.slot and focus.job.matches:  # for games, the verdict has told
+        in_slot = f"Of all these matches, {share(focus['within_slot_rate'])} are won within {a_slot(focus.slot)}."
+    yield Paragraph(_typical(focus), in_slot, *explained)
     spread = [_spread(focus)] if known(focus["minutes_p90" if focus.job.matches else "turns_p90"]) else []
     trend = [_by_players(samples, focus)] if across(samples, "minutes_p90") else []
     first, later = (trend, spread) if any(picture.on_page for picture in trend) else (spread, trend)
     yield from first
-    units = {"Games": "games_per_match"} if focus.job.matches else {}
-    units |= {"Turns": "turns", "Minutes": "minutes"}
     columns = {
-        f"{unit}\t{header}": figure(f"{metric}_{end}", minutes if metric == "minutes" else number)
-        for unit, metric in units.items()
-        for header, end in (("Typical", "p50"), ("Long", "p90"))
+        (unit, header): figure(f"{metric}_{end}", minutes if metric == "minutes" else number)
+        for unit, metric in {"Games": "games_per_match", "Turns": "turns", "Minutes": "minutes"}.items()
+        for header, end in {"Typical": "p50", "Long": "p90"}.items()
+        if focus.by(metric)
     }
-    over = [(unit, 2) for unit in units]
-    table = tabulate("Players", with_wins(samples), columns, f"The length of a {focus.thing}", over=over)
-    others = data.under_each_rule_set(focus, columns, over=over)
-    yield from folded(f"More on the length of a {focus.thing}", [*later, table, *others])
+    tables = data.tables(focus, columns, f"The length of a {focus.thing}")
+    yield from folded(f"More on the length of a {focus.thing}", [*later, *tables])
 
 
 def _spread(sample: Sample) -> Picture:

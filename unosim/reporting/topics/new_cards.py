@@ -4,19 +4,32 @@ from collections.abc import Iterator, Sequence
 
 from unosim.charts.deck import inks
 from unosim.errors import join_words
-from unosim.reporting.blocks import Blocks, Caution, DataTable, DrawnCard, Heading, Lead, Note, Paragraph, Point, Points
+from unosim.reporting.blocks import (
+    Blocks,
+    Caution,
+    DrawnCard,
+    Heading,
+    Lead,
+    Note,
+    Paragraph,
+    Point,
+    Points,
+    points_of,
+    run_on,
+)
 from unosim.reporting.report_data import ReportData, Variant
 from unosim.reporting.rulebook.cards import card_sentence, deck_entries
 from unosim.reporting.rulebook.differences import changed_cards, changed_rules
 from unosim.reporting.samples import Sample, with_wins
+from unosim.reporting.tables import tabulate
 from unosim.reporting.topics import drama
-from unosim.reporting.topics.cards import face
-from unosim.reporting.topics.practice import tip
+from unosim.reporting.topics.cards import colours, face
+from unosim.reporting.topics.practice import TIPS_NOTE, tip
 from unosim.reporting.topics.ranking import IMBALANCE, TYPICAL, Changes, elsewhere, pick
-from unosim.reporting.topics.skill import best_wins, typical_game
+from unosim.reporting.topics.skill import best_wins, length_after_practice
 from unosim.reporting.topics.verdict import FAIR, by_answer
-from unosim.reporting.topics.worth import CardStanding, in_points, practice_points, ranked_cards, unfinished_note
-from unosim.stats.verdicts import Answer, Verdict
+from unosim.reporting.topics.worth import CardStanding, after_practice, ranked_cards, worth_in
+from unosim.stats.verdicts import Answer, ByPlayers, Verdict
 from unosim.wording.numbers import PLUS_MINUS_NOTE, duration, fair_share, known, of_100, typeset
 from unosim.wording.phrases import MAX_NAMED, capital, counts, in_words, many, named, with_article
 
@@ -26,34 +39,27 @@ AS_STRONG = 0.03  # as far apart as two worths may be
 
 
 def section(data: ReportData, changes: Changes) -> Blocks:
-    subject, rules = data.subject, data.subject.rule_set.rules
+    subject, rules = data.subject, data.sample.rules
+    them = "them" if len(subject.own_cards) > 1 else "it"
     for entry in (entry for entry in deck_entries(rules) if entry.card in subject.own_cards):
-        colours = {name: ink for name, ink in inks(entry.by_colour).items() if entry.by_colour[name]}
-        copies = f"{in_words(entry.copies)} {'copy' if entry.copies == 1 else 'copies'}"
-        where = f"in {join_words(list(colours) or ['black'], 'and')}"
-        side = f", on the {entry.side}" if rules.deck.is_two_sided else ""
-        about = f"{capital(copies)}, {where}{side}"
-        yield DrawnCard(
-            capital(entry.card.name), face(entry.card), [*colours.values()], about, card_sentence(entry, rules)
-        )
-    counted = {players: sample for players, sample in with_wins(subject.games).items() if sample.job.worth}
-    if focus := data.at_focus(counted):
-        yield from _worth(data, list(counted.values()), focus)
-    tips = [
-        Point(capital(card.name), tip(habit._replace(cards=(card,)), "Practised players lay", "they hold"))
-        for habit in data.habits
-        for card in habit.cards
-        if card in subject.own_cards
-    ]
-    if tips:
-        yield from (Heading(f"When to play {_them(subject)}"), Points(tips))
-        yield Note("That counts the turns on which the card could be laid, and there was another choice.")
-    if data.is_pair and (effects := list(_effects(data, changes))):
+        copies = f"{capital(in_words(entry.copies))} {'copy' if entry.copies == 1 else 'copies'}"
+        copies += f", in {join_words(colours(entry) or ['black'], 'and')}"
+        copies += f", on the {entry.side}" if rules.deck.is_two_sided else ""
+        its_inks = [inks(entry.by_colour)[colour] for colour in colours(entry)]
+        yield DrawnCard(capital(entry.card.name), face(entry.card), its_inks, copies, card_sentence(entry, rules))
+    if focus := data.at_focus(subject.counted):
+        yield from _worth(data, focus)
+    own = [habit._replace(cards=(card,)) for habit in data.habits for card in habit.cards if card in subject.own_cards]
+    if tips := [Point(capital(habit.cards[0].name), tip(habit, "a practised player")) for habit in own]:
+        yield from (Heading(f"When to play {them}"), Points(tips), Note(TIPS_NOTE))
+    if data.is_pair and data.sample.won and data.focus in with_wins(data.baseline.main):
         added = not data.baseline.own_cards
-        yield Heading(f"What adding {_them(subject)} does" if added else "What this version does")
+        yield Heading(f"What adding {them} does" if added else "What this version does")
         yield Paragraph(f"The game before is {named(data.baseline.label)}, with the same players.")
         yield from _other_changes(data, added)
-        yield Points(effects)
+        [by_players] = changes.values()
+        length, fairness = run_on(*_length(data, by_players)), _fairness(data, by_players)
+        yield points_of({"Length": length, "Fairness": fairness, "Skill": _skill(data), "Drama": drama.compared(data)})
 
 
 def _other_changes(data: ReportData, added: bool) -> Blocks:
@@ -63,14 +69,10 @@ def _other_changes(data: ReportData, added: bool) -> Blocks:
     also += [f"{label}: {text}" if label == "No longer holds" else text for label, text in changed_rules(*both)]
     if also:
         which = " ".join(also) if len(also) <= MAX_NAMED else "They are listed under “What was tested”."
-        yield Caution(f"Other changes play a part too. {which}") if added else Paragraph(f"Some things differ. {which}")
+        yield Caution("Other changes play a part too.", which) if added else Paragraph("Some things differ.", which)
 
 
-def _them(variant: Variant) -> str:
-    return "them" if len(variant.own_cards) > 1 else "it"
-
-
-def _worth(data: ReportData, samples: Sequence[Sample], focus: Sample) -> Blocks:
+def _worth(data: ReportData, focus: Sample) -> Blocks:
     ids, ranking = {card.id for card in data.subject.own_cards}, [it for it in ranked_cards(focus) if known(it.worth)]
     own, others = [card for card in ranking if card.id in ids], [card for card in ranking if card.id not in ids]
     familiar = [card for card in others if card.id in WELL_KNOWN]
@@ -78,38 +80,29 @@ def _worth(data: ReportData, samples: Sequence[Sample], focus: Sample) -> Blocks
     if not own:
         return
     yield Heading(f"What {'they are' if len(ids) > 1 else 'it is'} worth")
-    fair = fair_share(focus.job.teams)
     told = own if len(own) <= MAX_NAMED else [own[0], own[-1]]
-    yield Lead(
-        f"With {focus.players} players, "
-        + " ".join(_beside(card, familiar, fair, not at) for at, card in enumerate(told))
-    )
+    yield Lead(f"With {focus.players} players,", *(_beside(card, familiar, focus, card is told[0]) for card in told))
     clear = {card.id: card.worth.estimate for card in told if card.is_clear}
-    for sample in samples:
+    for sample in data.subject.counted.values():
         for card in (it for it in ranked_cards(sample) if it.is_clear and it.worth.estimate * clear.get(it.id, 0) < 0):
-            yield Lead(f"But with {sample.players} players, {_beside(card, [], fair_share(sample.job.teams), True)}")
+            yield Lead(f"But with {sample.players} players,", _beside(card, [], sample, True))
     lineup, practised = focus.job.lineup, data.subject.practised
-    over = [("These players" if lineup.names else f"{capital(lineup.label)} players", len(samples))]
+    who = "These players" if lineup.names else f"{capital(lineup.label)} players"
+    samples = {(who, f"{count} players"): sample for count, sample in data.subject.counted.items()}
     if practised and practised.won:
-        samples, over = [*samples, practised], [*over, ("Practised", 1)]
-        for point in practice_points(data.subject.games[practised.players], practised, ids):
-            yield Paragraph(point.text + unfinished_note(practised))
-    cells = [{card.id: typeset(card.written) for card in ranked_cards(sample)} for sample in samples]
-    rows = [
-        [capital(card.name) + (" (new)" if card in own else ""), *(column[card.id] for column in cells)]
-        for card in ranking
-        if card in own or card in familiar
-    ]
-    rows.append(["Usual wins", *(fair_share(sample.job.teams) for sample in samples)])
-    headers = ["Card", *(f"{sample.players} players" for sample in samples)]
-    yield DataTable("Extra games won of 100, for being dealt the card", headers, rows, over=over)
+        samples["Practised", f"{practised.players} players"] = practised
+        yield Paragraph(after_practice(data.subject.games[practised.players], practised, ids))
+    cards = {capital(it.name) + (" (new)" if it in own else ""): it for it in ranking if it in (*own, *familiar)}
+    columns = {header: worth_in(sample, typeset) for header, sample in samples.items()}
+    table = tabulate("Card", cards, columns, "Extra games won of 100, for being dealt the card")
+    yield table._replace(rows=[*table.rows, ["Usual wins", *(fair_share(it.job.teams) for it in samples.values())]])
     yield Note(
         "Each extra game won of 100 is a point. It is what one copy adds in place of a random card, so a weak card is "
         f"below 0. {PLUS_MINUS_NOTE}"
     )
 
 
-def _beside(card: CardStanding, familiar: Sequence[CardStanding], fair: str, is_first: bool) -> str:
+def _beside(card: CardStanding, familiar: Sequence[CardStanding], sample: Sample, is_first: bool) -> str:
     """Place a card between the nearest ones that are clearly stronger and weaker, or beside one that is neither."""
     name, wide = with_article(card.name), card.for_verdict
     start = f"{name} in your hand" if is_first else capital(name)
@@ -124,56 +117,44 @@ def _beside(card: CardStanding, familiar: Sequence[CardStanding], fair: str, is_
         is_close = max(card.worth.high - nearest.worth.low, nearest.worth.high - card.worth.low) <= AS_STRONG
         how = "about as strong as" if is_close else "not clearly stronger or weaker than"
         places = [f"is {how} {with_article(nearest.name)}"]
-    does = f"adds {in_points(card)} to" if card.worth.estimate > 0 else f"takes {in_points(card)} off"
+    does = f"adds {card.in_points} to" if card.worth.estimate > 0 else f"takes {card.in_points} off"
+    chance = f"your {fair_share(sample.job.teams)}% chance of winning" if is_first else "it"
     placed = f", and {join_words(places, 'and')}" if places else ""
-    return f"{start} {does} {f'your {fair}% chance of winning' if is_first else 'it'}{placed}."
+    return f"{start} {does} {chance}{placed}."
 
 
-def _effects(data: ReportData, changes: Changes) -> Iterator[Point]:
-    subject, baseline, players = data.subject, data.baseline, data.focus
-    new, old = subject.main[players], baseline.main.get(players)
-    if not (old and old.won and new.won):
-        return
-    if players in pick(changes[data.short(subject.name)], TYPICAL.metric):
-        yield Point("Length", " ".join(_length(data, changes, old, new)))
-    yield Point("Fairness", _fairness(data, changes))
-    after, before = best_wins(subject, players), best_wins(baseline, players)
-    if known(after) and known(before):
-        wins = f"the best player tried wins {many(of_100(after, 0), 'game')} of 100"
-        if after.low > before.high or after.high < before.low:
-            way = "counts for more" if after.low > before.high else "counts for less"
-            wins += f", and won {of_100(before, 0)} before"
-        else:
-            way = "is not clearly changed"
-        yield Point("Skill", f"Skill {way}. At a casual table of {players}, {wins}.")
-    if conclusion := drama.compared(data, new):
-        yield Point("Drama", conclusion)
+def _length(data: ReportData, by_players: ByPlayers) -> Iterator[str]:
+    found, players = pick(by_players, TYPICAL.metric), data.focus
+    if players in found:
+        before, after = (duration(variant.main[players][TYPICAL.metric]) for variant in data.variants)
+        difference = "is real" if found[players].real else "is too small to matter, or could be chance"
+        yield f"A typical {data.sample.thing} for {players} takes {after}, and took {before} before."
+        yield f"That change {difference}{elsewhere(found, found[players])}."
+    if data.subject.practised and data.subject.forced:
+        yield length_after_practice(data, data.subject.practised)
 
 
-def _length(data: ReportData, changes: Changes, old: Sample, new: Sample) -> Iterator[str]:
-    before, after = (duration(sample[TYPICAL.metric]) for sample in (old, new))
-    yield f"A typical {new.thing} for {new.players} takes {after}, and took {before} before."
-    by_players = pick(changes[data.short(data.subject.name)], TYPICAL.metric)
-    difference = "is real" if by_players[new.players].real else "is too small to matter, or could be chance"
-    yield f"That change {difference}{elsewhere(by_players, by_players[new.players])}."
-    if (practised := data.subject.practised) and (forced := data.subject.forced):
-        yield f"Practised players draw on purpose, so among them {typical_game(practised)}."
-        yield f"If they must play whenever they can, {typical_game(forced)}."
-
-
-def _fairness(data: ReportData, changes: Changes) -> str:
+def _fairness(data: ReportData, by_players: ByPlayers) -> str:
     """Two verdicts near the line can differ by chance, so the earlier one is told only beside a real change."""
-    found = pick(changes[data.short(data.subject.name)], IMBALANCE.metric)
+    found, now = pick(by_players, IMBALANCE.metric), capital(_favoured(data.subject, "has", "have"))
     ways = {Verdict.LOWER: "more even", Verdict.HIGHER: "less even"}
     tables = {way: [at for at in found if found[at].verdict == verdict] for verdict, way in ways.items()}
     if real := [f"{way} with {counts(where)} players" for way, where in tables.items() if where]:
-        before = _favoured(data.baseline, "had", "had")
-        return f"The seats become {', and '.join(real)}. {capital(_favoured(data.subject))}. Before, {before}."
-    return f"The seats are not clearly more or less even than before. {capital(_favoured(data.subject))}."
+        return f"The seats become {', and '.join(real)}. {now}. Before, {_favoured(data.baseline, 'had', 'had')}."
+    return f"The seats are not clearly more or less even than before. {now}."
 
 
-def _favoured(variant: Variant, has: str = "has", have: str = "have") -> str:
+def _favoured(variant: Variant, has: str, have: str) -> str:
     answers = by_answer(variant.main, FAIR)
     if Answer.NO in answers:
         return f"some seats {have} an unfair edge with {counts(answers[Answer.NO])} players"
     return f"no seat {'clearly ' if Answer.UNCLEAR in answers else ''}{has} an unfair edge"
+
+
+def _skill(data: ReportData) -> str:
+    before, after = (best_wins(variant.main[data.focus]) for variant in data.variants)
+    wins = f"At a casual table of {data.focus}, the best player tried wins {many(of_100(after, 0), 'game')} of 100"
+    if after.low > before.high or after.high < before.low:
+        way = "more" if after.low > before.high else "less"
+        return f"Skill counts for {way}. {wins}, and won {of_100(before, 0)} before."
+    return f"Skill is not clearly changed. {wins}." if known(after) and known(before) else ""

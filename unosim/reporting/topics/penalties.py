@@ -3,7 +3,7 @@
 from unosim.cards.effects import DRAWS
 from unosim.errors import join_words
 from unosim.reporting import pictures
-from unosim.reporting.blocks import Blocks, DataTable, Note, Paragraph, Picture, Point, folded
+from unosim.reporting.blocks import Blocks, DataTable, Note, Paragraph, Picture, folded
 from unosim.reporting.report_data import MIN_SAMPLE, ReportData, Variant
 from unosim.reporting.rulebook.terms import Term, Terms, plural
 from unosim.reporting.samples import Sample, across
@@ -41,46 +41,40 @@ def cause_names(rules: Rules) -> dict[str, str]:
     }
 
 
-def finding(data: ReportData) -> Point | None:
-    focus = data.at_focus(data.subject.main)
-    if not focus or focus.won < 2:
-        return None
-    cards, start = focus["penalty_cards"], f"With {focus.players} players"
+def finding(data: ReportData) -> str:
+    focus, cards = data.sample, data.sample["penalty_cards"]
+    if focus.won < 2:
+        return ""
     if not cards.estimate:
-        return Point("Penalties", f"{start} nobody drew a penalty card in any {focus.thing} that was won.")
+        return f"With {focus.players} players nobody drew a penalty card in any {focus.thing} that was won."
     causes = {cause: value.estimate for cause, value in focus.by(BY_CAUSE).items() if value.estimate > 0}
     main = max(causes, key=causes.__getitem__)
     part = "all" if len(causes) == 1 else f"about {rounded(100 * min(0.99, causes[main] / cards.estimate), 0)}%"
-    drawn = f"{start} the table draws {many(number(cards, 1), 'penalty card')} in an average {focus.thing}"
-    return Point("Penalties", f"{drawn}, {part} of them for {cause_names(focus.job.rule_set.rules)[main]}.")
+    drawn = f"the table draws {many(number(cards, 1), 'penalty card')} in an average {focus.thing}"
+    return f"With {focus.players} players {drawn}, {part} of them for {cause_names(focus.rules)[main]}."
 
 
 def section(data: ReportData) -> Blocks:
-    focus, how_many = data.at_focus(data.subject.main), finding(data)
-    if focus and how_many:
-        yield Paragraph(f"{how_many.text} Cards drawn because nothing fits are not penalties.")
-        yield from folded("Who takes them, and what for", _details(data.subject, focus))
+    if how_many := finding(data):
+        yield Paragraph(how_many, "Cards drawn because nothing fits are not penalties.")
+        yield from folded("Who takes them, and what for", _details(data.subject, data.sample))
 
 
 def _details(subject: Variant, focus: Sample) -> Blocks:
-    by_count = across(subject.main, "penalty_cards")
-    if any(value.estimate for value in by_count.values()):
-        yield _by_players(by_count, focus.thing)
-    lineup, others = subject.job.lineup, {name: samples[focus.players] for name, samples in subject.tables.items()}
+    drawn, lineup = across(subject.main, "penalty_cards"), subject.job.lineup
+    if any(value.estimate for value in drawn.values()):
+        yield _by_players(drawn, focus.thing)
     tables = {"These players" if lineup.names else lineup.label: focus}
-    tables |= {name: sample for name, sample in others.items() if sample.won >= MIN_SAMPLE}
-    names = cause_names(subject.rule_set.rules)
-    causes = {cause: [sample.by(BY_CAUSE)[cause] for sample in tables.values()] for cause in focus.by(BY_CAUSE)}
+    tables |= {name: at[focus.players] for name, at in subject.tables.items() if at[focus.players].won >= MIN_SAMPLE}
     rows = [
-        [capital(names[cause]), *map(_cards, row)]
-        for cause, row in causes.items()
-        if any(cards.estimate > 0 for cards in row)
+        [capital(name), *(_cards(sample.at(BY_CAUSE, cause)) for sample in tables.values())]
+        for cause, name in cause_names(focus.rules).items()
+        if any(sample.at(BY_CAUSE, cause).estimate > 0 for sample in tables.values())
     ]
     if len(rows) * len(tables) > 1:
         caption = f"Penalty cards in an average {focus.thing} with {focus.players} players, by cause"
-        yield DataTable(
-            caption, ["Cause", *tables], rows, over=[] if lineup.names else [("If all players are", len(tables))]
-        )
+        over = [] if lineup.names else [("If all players are", len(tables))]
+        yield DataTable(caption, ["Cause", *tables], rows, over=over)
         yield Note("A fine counts only where the simulated players make that slip. How often they do is an assumption.")
     if focus["penalty_cards"].estimate and focus.by("penalty_cards_by_seat"):
         yield _by_seat(focus)

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from unosim.engine.learning.layout import Aspect
 from unosim.reporting.blocks import Blocks, Heading, Note, Point, Points
 from unosim.reporting.topics.tournament import tournament_blocks
-from unosim.summaries.habits import GAPS, Habit, Split
+from unosim.summaries.practised import GAPS, Habit
 from unosim.summaries.record import Row, RunRecord
-from unosim.wording.phrases import in_words, listed, many, with_article
+from unosim.wording.phrases import capital, in_words, listed, many, with_article
 
 TIPS_NOTE = "Tips count the turns on which the card could be laid, was not the last, and there was another choice."
 TIP_COLUMNS = ("card", "rate", "when", "rate_then", "rate_otherwise", "n", "tip")
@@ -23,33 +23,30 @@ HOLDERS = {
 def learn_blocks(run: RunRecord) -> Blocks:
     yield from tournament_blocks(run)
     yield Heading("Tips from what it does")
-    yield tips(run.plan.details)
+    yield Points([Point("-", tip(habit)) for habit in run.plan.details])
     yield Note(TIPS_NOTE)
 
 
-def tips(habits: Iterable[Habit]) -> Points:
-    return Points([Point("-", tip(habit)) for habit in habits])
-
-
-def tip(habit: Habit, who: str = "It lays", holds: str = "it holds") -> str:
+def tip(habit: Habit, who: str = "it") -> str:
     names = listed(dict.fromkeys(with_article(card.name) for card in habit.cards), "or")
-    does = f"{who} {names}" if habit.cards else "When it could play, it draws on purpose"
-    if habit.split is None:
-        return f"{does} {times_in(habit.rate.estimate)}."
-    condition, when, otherwise = _more_often(habit.split)
-    return f"{does} {times_in(when)} when {condition.replace('it holds', holds)}, and otherwise {times_in(otherwise)}."
+    start, does = (capital(who), f"lays {names}") if habit.cards else (f"When it could play, {who}", "draws on purpose")
+    condition, when, otherwise = _more_often(habit)
+    often = times_in(when)
+    told = f"{start} {does} {often}" if "time" in often else f"{start} {often} {does}"
+    return f"{told} when {condition}, and otherwise {times_in(otherwise)}." if condition else f"{told}."
 
 
 def tip_rows(habits: Iterable[Habit]) -> Iterator[Row]:
     for habit in habits:
-        condition, when, otherwise = _more_often(habit.split) if habit.split else ("", *[habit.rate.estimate] * 2)
         for card in [card.id for card in habit.cards] or ["pass"]:
-            row = card, habit.rate.estimate, condition, when, otherwise, habit.rate.n, tip(habit)
+            row = card, habit.rate.estimate, *_more_often(habit), habit.rate.n, tip(habit)
             yield dict(zip(TIP_COLUMNS, row, strict=True))
 
 
-def _more_often(split: Split) -> tuple[str, float, float]:
-    """Return the side of a split on which the card is laid more often, in words, and both shares."""
+def _more_often(habit: Habit) -> tuple[str, float, float]:
+    """Say when the card is laid more often, if anything tells. Return that, the share then, and the share otherwise."""
+    if not (split := habit.split):
+        return "", habit.rate.estimate, habit.rate.estimate
     is_low, who = split.up_to.estimate > split.above.estimate, HOLDERS[split.aspect]
     bound = split.at_most if is_low else split.at_most + 1
     when, otherwise = sorted((split.up_to.estimate, split.above.estimate), reverse=True)
@@ -72,6 +69,6 @@ def times_in(share: float) -> str:
         return "hardly ever" if share else "never"
     if share >= 0.95:
         return "nearly always" if share < 1 else "always"
-    return (
-        f"one time in {in_words(round(1 / share))}" if share < 0.28 else f"{in_words(round(10 * share))} times in ten"
-    )
+    if share < 0.28:
+        return f"one time in {in_words(round(1 / share))}"
+    return f"{in_words(round(10 * share))} times in ten"

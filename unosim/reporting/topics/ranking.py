@@ -1,12 +1,11 @@
 """What comparisons and sweeps share: changes to the rules, ranked by a figure and put into a sentence."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 from typing import NamedTuple, TypeAlias
 
 from unosim.stats.figures import ALL, metric_of
-from unosim.stats.verdicts import Finding, Verdict
-from unosim.summaries.contrasts import ByPlayers
+from unosim.stats.verdicts import ByPlayers, Finding, Verdict
 from unosim.wording.differences import amount
 from unosim.wording.labels import TAILS, metric_name, unit_of
 from unosim.wording.phrases import brief, counts, named, nearest_count, plural_of
@@ -32,7 +31,7 @@ TYPICAL = Measure("minutes_p50", "Typical, in minutes", "a typical {thing}", "th
 LONG = Measure("minutes_p90", "Long, in minutes", "a long {thing}", "the length of a long {thing}")
 LENGTH = Measure("minutes", "Average, in minutes", "an average {thing}", "the length of an average {thing}")
 PENALTIES = Measure("penalty_cards", "Penalty cards", "an average {thing}", "the penalty cards")
-IMBALANCE = Measure("seat_imbalance", "Seat imbalance, in points", "the seat imbalance", "the seat imbalance")
+IMBALANCE = Measure("seat_imbalance", "Seat imbalance", "the seat imbalance", "the seat imbalance")
 
 
 def measure_of(metric: str, group: str, name: str) -> Measure:
@@ -112,18 +111,21 @@ def elsewhere(by_players: Mapping[int, Finding], told: Finding) -> str:
     return f", but {', and '.join(clauses)}" if clauses else ""
 
 
-def to_settle(findings: Iterable[Finding]) -> int | None:
-    """Return about how many games would settle all of these, rounded up, or None if there is no telling."""
-    needed = [max(finding.games_to_settle(), 1.5 * finding.value.played) for finding in findings]
-    if not needed or not all(0 < count < math.inf for count in needed):
-        return None
-    unit: int = 10 ** math.floor(math.log10(max(needed)))
-    return math.ceil(max(needed) / unit) * unit
+def ranked_rows(
+    changes: Changes, players: int, headers: Mapping[str, str], by: Measure
+) -> dict[str, dict[str, Finding | None]]:
+    """Give each change a row with the header of each metric. Those that lack the measure come last."""
+    columns = {header: at_count(changes, players, metric) for metric, header in headers.items()}
+    order = ranked(changes, players, by.metric) | at_count(changes, players, by.metric)
+    return {name: {header: column[name] for header, column in columns.items()} for name in order}
 
 
-def how_to_settle(unclear: Iterable[Finding], things: str) -> str:
-    unclear = list(unclear)
+def how_to_settle(unclear: Collection[Finding], things: str) -> str:
+    """Say about how many games would settle all of these, rounded up, if there is any telling."""
     if any(finding.value.practised for finding in unclear):
         return f"more {things} may not settle it, since practice has luck of its own"
-    needed = to_settle(unclear)
-    return f"about {needed:,} {things} each should settle it" if needed else f"play more {things}"
+    needed = [max(finding.games_to_settle(), 1.5 * finding.value.played) for finding in unclear]
+    if not all(0 < count < math.inf for count in needed):
+        return f"play more {things}"
+    unit = 10 ** math.floor(math.log10(max(needed)))
+    return f"about {math.ceil(max(needed) / unit) * unit:,} {things} each should settle it"

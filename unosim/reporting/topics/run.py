@@ -3,46 +3,48 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from unosim.engine.tallies.counts import Feature
 from unosim.engine.tallies.sheet import BINS, LONGEST_SLOT
 from unosim.errors import join_words
-from unosim.reporting.blocks import Block, Blocks, DataTable, Heading, Note
+from unosim.reporting.blocks import Block, Blocks, Heading, Note
 from unosim.reporting.caveats import fixed_seats, how_many_played
 from unosim.reporting.commands import with_replay
-from unosim.reporting.samples import Sample, by_rule_set, highest
-from unosim.reporting.tables import (
-    Column,
-    figure,
-    group_columns,
-    outcome_columns,
-    player_table,
-    tabulate,
-)
+from unosim.reporting.samples import Sample, by_rule_set, highest, samples_of
+from unosim.reporting.tables import Column, by_count, by_group, event_columns, figure, outcome_columns, player_table
 from unosim.reporting.topics.drama import drama_blocks
 from unosim.stats.figures import BY_CAUSE
 from unosim.stats.intervals import Estimate
 from unosim.summaries.record import RunRecord
-from unosim.wording.numbers import MISSING, PLUS_MINUS_NOTE, known, percent_plus_minus, plus_minus, rare_percent
+from unosim.wording.numbers import MISSING, PLUS_MINUS_NOTE, known, percent_plus_minus, plus_minus
 from unosim.wording.phrases import many
 
 
 def run_blocks(run: RunRecord) -> Blocks:
-    for name, samples in by_rule_set(Sample(run, job) for job in run.tallies).items():
-        job, by_players = samples[0].job, {sample.players: sample for sample in samples}
+    for name, samples in by_rule_set(samples_of(run)).items():
+        first, job = samples[0], samples[0].job
         yield Heading(f"{name}, played by {job.lineup.label}: {how_many_played(samples)}")
-        tables = _main_columns(samples), outcome_columns(samples), _knockouts_and_flips(samples[0])
-        yield from (tabulate("Players", by_players, columns, words=0) for columns in tables if columns)
+        yield by_count(samples, _main_columns(samples))
+        yield by_count(samples, outcome_columns(samples))
+        yield by_count(samples, event_columns(first, job.features))
         if job.lineup.names:
-            yield _by_player(samples[0])
+            wins = {"Team wins" if job.in_teams else "Wins": map(percent_plus_minus, first.team_wins)}
+            if job.in_teams and not job.matches:
+                wins["Goes out first"] = map(percent_plus_minus, first.by("win_rate_by_player").values())
+            yield player_table(job, wins)
             yield from map(Note, fixed_seats(job))
-        yield from (tabulate("Players", by_players, columns, words=0) for columns in _breakdowns(samples))
+        elif job.in_teams:
+            team_wins = "match_win_rate" if job.matches else "win_rate_by_team"
+            yield by_group(samples, team_wins, percent_plus_minus, "Team {}\nwins")
+        yield by_group(samples, "place_by_seat", plus_minus, "Seat {}\nmean place")
+        causes = by_group(samples, BY_CAUSE, plus_minus, "Cards for\n{}")
+        if len(causes.headers) > 2:  # one cause would only repeat the total
+            yield causes
         yield from map(Note, _notes(samples))
-        if not run.plan.matches:
+        if not job.matches:
             yield _game_to_watch(samples)
         yield from drama_blocks(samples)
 
 
-def _main_columns(samples: Sequence[Sample]) -> dict[str, Column]:
+def _main_columns(samples: Sequence[Sample]) -> dict[str | tuple[str, str], Column]:
     length, unit = ("games_per_match", "Games") if samples[0].job.matches else ("turns", "Turns")
     whole = partial(plus_minus, most_decimals=0)
 
@@ -55,7 +57,7 @@ def _main_columns(samples: Sequence[Sample]) -> dict[str, Column]:
         f"{unit}\ntypical": figure(f"{length}_p50", whole),
         "long": figure(f"{length}_p90", whole),
         "Minutes\ntypical": figure("minutes_p50"),
-        "Minutes\tlong": figure("minutes_p90"),
+        ("Minutes", "long"): figure("minutes_p90"),
         "Penalty\ncards": figure("penalty_cards"),
         "Best seat\nand its wins": seat_at(0),
         "Worst seat\nand its wins": seat_at(1),
@@ -68,39 +70,9 @@ def best_and_worst(wins: Sequence[Estimate]) -> tuple[tuple[int, Estimate], tupl
     return order[0], order[-1]
 
 
-def _knockouts_and_flips(sample: Sample) -> dict[str, Column]:
-    """Only rules that have them get these columns, although another rule set gives the others rows of zeros."""
-    columns, features = {}, sample.job.features
-    if Feature.KNOCKOUTS in features:
-        columns[f"Knockouts\nin a {sample.thing}"] = figure("knockouts", plus_minus)
-    if Feature.KNOCKOUTS in features and not sample.job.matches:
-        columns["Won by the last\nat the table"] = figure("last_standing_rate", rare_percent)
-    if Feature.FLIPS in features:
-        columns[f"Flips\nin a {sample.thing}"] = figure("flips", plus_minus)
-    return columns
-
-
-def _by_player(sample: Sample) -> DataTable:
-    wins = {"Team wins" if sample.in_teams else "Wins": sample.team_wins}
-    if sample.in_teams and not sample.job.matches:
-        wins["Goes out first"] = list(sample.by("win_rate_by_player").values())
-    return player_table(sample.job, {header: list(map(percent_plus_minus, values)) for header, values in wins.items()})
-
-
-def _breakdowns(samples: Sequence[Sample]) -> Iterator[dict[str, Column]]:
-    job = samples[0].job
-    if job.in_teams and not job.lineup.names:
-        wins = "match_win_rate" if job.matches else "win_rate_by_team"
-        yield group_columns(samples, wins, percent_plus_minus, "Team {}\nwins")
-    if places := group_columns(samples, "place_by_seat", plus_minus, "Seat {}\nmean place"):
-        yield places
-    if len(causes := group_columns(samples, BY_CAUSE, plus_minus, "Cards for\n{}")) > 1:
-        yield causes
-
-
 def _notes(samples: Sequence[Sample]) -> Iterator[str]:
     first, won = samples[0], [sample for sample in samples if sample.won]
-    job, rules = first.job, first.job.rule_set.rules
+    job, rules = first.job, first.rules
     if won:
         all_won = all(sample.won == sample.count for sample in samples)
         counted = "all" if all_won else "the finished" if job.matches else "the won"
@@ -122,6 +94,7 @@ def _notes(samples: Sequence[Sample]) -> Iterator[str]:
 
 def _game_to_watch(samples: Sequence[Sample]) -> Block:
     if longest := highest(samples, "turns"):
-        sentence = f"The longest game that was won took {many(longest.value, 'turn')}."
-        return with_replay(sentence, longest.job, longest.game, " To watch it:")
+        turns, sample, game = longest
+        sentence = f"The longest game that was won took {many(turns, 'turn')}."
+        return with_replay(sentence, sample.job, game, " To watch it:")
     return with_replay("No game was won.", samples[0].job, 0, " To see why:")

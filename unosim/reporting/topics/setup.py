@@ -2,17 +2,18 @@
 
 from collections.abc import Iterable, Sequence
 
-from unosim.errors import InputError, join_words, printable
+from unosim.errors import InputError, printable
 from unosim.reporting.blocks import Blocks, Heading, Listing, Note, Paragraph, Point, Points, folded
 from unosim.reporting.report_data import ReportData
 from unosim.reporting.rulebook import describe
 from unosim.reporting.rulebook.differences import changed_cards, changed_rules
+from unosim.reporting.topics.balance import the_deal
 from unosim.rules.expression import RuleSet, parse_rules, rule_file
 from unosim.rules.keys import known_key
 from unosim.rules.parts import is_built_in, read_parts, user_files
 from unosim.strategy.lineup import Lineup, Seating
 from unosim.strategy.script import Strategy
-from unosim.wording.phrases import many, named, player
+from unosim.wording.phrases import named
 
 PACE = "In the simulation"
 UNDESCRIBED = "A script with no description."
@@ -20,25 +21,23 @@ UNDESCRIBED = "A script with no description."
 
 def section(data: ReportData) -> Blocks:
     subject = data.subject
-    rule_sets = list({job.rule_set.name: job.rule_set for job in data.plan.jobs}.values())
-    yield from descriptions([subject.rule_set, *rule_sets])
-    yield Paragraph(_players(subject.job.lineup))
+    rule_sets = [subject.rule_set, *{job.rule_set.name: job.rule_set for job in data.plan.jobs}.values()]
+    yield descriptions(rule_sets)
+    handicap = f"As a handicap, they {the_deal(subject.job)}." if subject.job.lineup.handicap else ""
+    yield Paragraph("The players are simulated, and", _players(subject.job.lineup), handicap)
     yield strategies(subject.job.lineup.strategies)
     pace = next(part for part in describe(subject.rule_set.rules) if part.heading == PACE)
-    yield Paragraph(
-        f"{' '.join(reversed(pace.sentences))} The pace is an assumption, not a measurement: a slower table takes more "
-        "minutes, but no more turns."
-    )
+    assumed = "The pace is an assumption, not a measurement: a slower table takes more minutes, but no more turns."
+    yield Paragraph(*reversed(pace.sentences), assumed)
     yield from rules(subject.rule_set, subject.label)
     compared = f"How it differs from {named(data.baseline.label)}" if data.is_pair else "How the other rule sets differ"
     yield from folded(compared, _each_difference(data) if data.has_baseline else ())
-    yield from rule_files([subject.rule_set, *rule_sets])
+    yield from rule_files(rule_sets)
 
 
-def descriptions(rule_sets: Sequence[RuleSet]) -> Blocks:
+def descriptions(rule_sets: Sequence[RuleSet]) -> Points:
     described = (part for rule_set in rule_sets for part in rule_set.descriptions if _applies(part[0], rule_set))
-    if points := [Point(*part) for part in dict.fromkeys(described)]:
-        yield Points(points)
+    return Points([Point(*part) for part in dict.fromkeys(described)])
 
 
 def _applies(part: str, rule_set: RuleSet) -> bool:
@@ -54,9 +53,10 @@ def _applies(part: str, rule_set: RuleSet) -> bool:
 
 def _each_difference(data: ReportData) -> Blocks:
     for other in data.others:
-        if not data.is_pair:
-            yield Heading(named(data.short(other.name)))
-        found = _differences(data.baseline.rule_set, other.rule_set)
+        yield Heading("" if data.is_pair else named(data.short(other.name)))
+        both = data.baseline.rule_set.rules, other.rule_set.rules
+        changes = dict.fromkeys([*changed_cards(*both), *changed_rules(*both)])
+        found = [Point(*change) for change in sorted(changes, key=lambda change: change[0] != "New")]
         yield Points(found) if found else Paragraph("It is played in just the same way.")
 
 
@@ -70,25 +70,14 @@ def strategies(scripts: Iterable[Strategy]) -> Points:
 
 
 def _players(lineup: Lineup) -> str:
-    if lineup.names:
-        seated = "are seated afresh each time" if lineup.seating == Seating.SHUFFLE else "sit in this order"
-        players = [
-            script.name if name == str(place) else f"{name} ({script.name})"
-            for place, (name, script) in enumerate(zip(lineup.names, lineup.strategies, strict=True), 1)
-        ]
-        handicaps = [
-            f"{player(name, 'player')} is dealt {many(abs(cards), 'card')} {'more' if cards > 0 else 'fewer'}"
-            for name, cards in zip(lineup.names, lineup.handicap, strict=False)
-            if cards
-        ]
-        dealt = f" As a handicap, {join_words(handicaps, 'and')} than the rules say." if handicaps else ""
-        return f"The players are simulated, and {seated}: {', '.join(players)}.{dealt}"
-    return "The players are simulated, and all play the same way, so that only the cards and the seats set them apart."
-
-
-def _differences(first: RuleSet, other: RuleSet) -> list[Point]:
-    found = dict.fromkeys([*changed_cards(first.rules, other.rules), *changed_rules(first.rules, other.rules)])
-    return [Point(*change) for change in sorted(found, key=lambda change: change[0] != "New")]
+    if not lineup.names:
+        return "all play the same way, so that only the cards and the seats set them apart."
+    seated = "are seated afresh each time" if lineup.seating == Seating.SHUFFLE else "sit in this order"
+    players = [
+        script.name if name == str(place) else f"{name} ({script.name})"
+        for place, (name, script) in enumerate(zip(lineup.names, lineup.strategies, strict=True), 1)
+    ]
+    return f"{seated}: {', '.join(players)}."
 
 
 def rule_files(rule_sets: Sequence[RuleSet]) -> Blocks:
@@ -104,10 +93,8 @@ def rule_files(rule_sets: Sequence[RuleSet]) -> Blocks:
             else:
                 rewritten[rule_set.name] = rule_file(rule_set, rule_set.name)
     listings = [Listing(name, _printable(text)) for name, text in (texts | rewritten).items()]
-    note = Note("Where no file still holds the rules that were played, they are written out from the results.")
-    yield from folded(
-        "The rule files" if len(listings) > 1 else "The rule file", [*listings, note] if rewritten else listings
-    )
+    note = "Where no file still holds the rules that were played, they are written out from the results."
+    yield from folded(f"The rule file{'s' if len(listings) > 1 else ''}", [*listings, Note(note if rewritten else "")])
 
 
 def _files(rule_set: RuleSet) -> dict[str, str]:

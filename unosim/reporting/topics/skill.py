@@ -4,9 +4,10 @@ from collections.abc import Iterable, Mapping
 
 from unosim.errors import join_words
 from unosim.reporting import pictures
-from unosim.reporting.blocks import Blocks, Caution, DataTable, Heading, Note, Paragraph, Picture, Point, folded
+from unosim.reporting.blocks import Blocks, Caution, Heading, Note, Paragraph, Picture, folded
 from unosim.reporting.report_data import ReportData, Variant
 from unosim.reporting.samples import Sample, Samples
+from unosim.reporting.tables import Column, per_100
 from unosim.reporting.topics.practice import times_in
 from unosim.reporting.topics.setup import strategies
 from unosim.reporting.topics.verdict import in_brief, judged
@@ -14,66 +15,65 @@ from unosim.stats.intervals import Estimate
 from unosim.stats.verdicts import Answer, skill, widened
 from unosim.strategy.script import find_strategy
 from unosim.summaries.report import CHALLENGER, DUELS, LEARNED_DUELS, OTHER_TABLES
-from unosim.wording.numbers import (
-    PLUS_MINUS_NOTE,
-    duration,
-    fair_share,
-    known,
-    number,
-    of_100,
-    plus_minus,
-    share,
-    tenths,
-)
-from unosim.wording.phrases import counts, many
+from unosim.wording import numbers
+from unosim.wording.numbers import duration, fair_share, known, number, of_100
+from unosim.wording.phrases import counts, many, named
 
 NOVICE, EXPERT, EXPERT_AMONG_RANDOM = DUELS
 PRACTISED, PRACTISED_AMONG_RANDOM = LEARNED_DUELS
 
 
-def best_wins(variant: Variant, players: int, pairings: Iterable[tuple[str, str]] = (EXPERT, PRACTISED)) -> Estimate:
-    tried = (variant.wins(pairing, players) for pairing in pairings)
-    return max(filter(known, tried), key=lambda wins: wins.estimate, default=Estimate())
+def wins(pairing: tuple[str, str], sample: Sample) -> Estimate:
+    """Return the share of a duel's games that its lone player won, which is unknown if it was not played."""
+    return sample.duels.get(pairing, Estimate())
 
 
-def _score(variant: Variant, players: int) -> Estimate:
+def duel_column(pairing: tuple[str, str]) -> Column:
+    return lambda sample: per_100(wins(pairing, sample))
+
+
+def best_wins(sample: Sample, pairings: Iterable[tuple[str, str]] = (EXPERT, PRACTISED)) -> Estimate:
+    tried = (wins(pairing, sample) for pairing in pairings)
+    return max(filter(known, tried), key=lambda won: won.estimate, default=Estimate())
+
+
+def _score(sample: Sample) -> Estimate:
     """Score the best of the expert as it is, one that always challenges, and a player that has practised."""
-    best = best_wins(variant, players, (EXPERT_AMONG_RANDOM, CHALLENGER, PRACTISED_AMONG_RANDOM))
-    if best is variant.wins(PRACTISED_AMONG_RANDOM, players):  # it has the luck of its practice among casual players
-        best = best.blurred(variant.wins(PRACTISED, players).se)
-    return skill(best, variant.main[players].job.teams)
+    best = best_wins(sample, (EXPERT_AMONG_RANDOM, CHALLENGER, PRACTISED_AMONG_RANDOM))
+    if best is wins(PRACTISED_AMONG_RANDOM, sample):  # it has the luck of its practice among casual players
+        best = best.blurred(wins(PRACTISED, sample).se)
+    return skill(best, sample.job.teams)
 
 
-def finding(data: ReportData) -> Point | None:
-    subject, players = data.subject, data.focus
-    novice, expert, best = subject.wins(NOVICE, players), subject.wins(EXPERT, players), best_wins(subject, players)
+def finding(data: ReportData) -> str:
+    sample, players = data.sample, data.focus
+    novice, expert, best = wins(NOVICE, sample), wins(EXPERT, sample), best_wins(sample)
     if not (known(novice) and known(expert)):
-        return None
+        return ""
     who = {NOVICE: "a novice", EXPERT: "an expert", PRACTISED: "a player who has practised these rules"}
-    if subject.in_teams:
+    if sample.in_teams:
         who = {NOVICE: "a team of novices", EXPERT: "a team of experts", PRACTISED: "a team that has practised"}
-    return Point(
-        "Skill",
+    return (
         f"At a table of {players} where the others are casual players, {who[EXPERT if best is expert else PRACTISED]} "
         f"wins about {many(of_100(best), 'game')} of 100 and {who[NOVICE]} {of_100(novice)}. "
-        f"An equal share is {fair_share(subject.main[players].job.teams)}.",
+        f"An equal share is {fair_share(sample.job.teams)}."
     )
 
 
 def section(data: ReportData) -> Blocks:
     subject, players = data.subject, data.focus
-    if not subject.duels:
+    if not data.sample.duels:
         return
     if found := finding(data):
-        yield Paragraph(found.text)
-        if (score := _score(subject, players)).low <= score.high:
+        yield Paragraph(found)
+        if (score := _score(data.sample)).low <= score.high:
             scores = f"scores about {of_100(score, 0)}" if score.low > 0 else "is not clearly above 0"
             yield Paragraph(
                 "On a scale from 0 (pure luck) to 100 (a good player always beats those who choose at random), a game "
                 f"with {players} players {scores}. A stronger player than those tried here could score higher."
             )
         yield from folded("How that was measured", _details(data))
-    for count in subject.duels.get(PRACTISED, ()):
+    for count in (count for count, sample in subject.main.items() if PRACTISED in sample.duels):
         yield Note(
             f"The practised player is a program that taught itself these rules by playing them, with {count} players "
             "only. Skill is that of the better of it and the expert, who follows fixed advice for classic UNO."
@@ -83,59 +83,47 @@ def section(data: ReportData) -> Blocks:
     tables = {"As tested": subject.main} | {f"All {name}": samples for name, samples in subject.tables.items()}
     table = in_brief("The verdict by player count, with other players", "Players", tables, data.slot)
     yield from folded("Does the verdict hold with other players?", [Paragraph(holds(subject, subject.tables)), table])
-    if (practised := subject.practised) and (before := subject.main[practised.players]).count:
-        answer = holds(subject, {"practised": {before.players: practised}})
+    if (practised := subject.practised) and subject.main[practised.players].count:
+        answer = holds(subject, {"practised": {practised.players: practised}})
         yield Heading("When everyone has practised")
-        yield Paragraph(f"Does the verdict for {before.players} players hold then? {answer}")
-        yield from _stalling(before, practised, subject.forced)
+        yield Paragraph(f"Does the verdict for {practised.players} players hold then? {answer}")
+        yield (Caution if subject.forced else Paragraph)(length_after_practice(data, practised))
 
 
-def typical_game(sample: Sample) -> str:
+def length_after_practice(data: ReportData, practised: Sample) -> str:
+    """Set it beside the length as tested, and where drawing on purpose pays, the baseline's and that of forced play."""
+    usual, before, forced = data.subject.main[practised.players], data.baseline.practised, data.subject.forced
+    told = f"Among practised players {_typical_game(practised)}. As tested, {_typical_game(usual)}."
+    if before and before is not practised:
+        told += f" Among those who have practised {named(data.baseline.label)}, {_typical_game(before)}."
+    if not (forced and practised.job.policy):
+        return told
+    return (
+        "Games grow long, because drawing on purpose pays: practised players draw although they could play, "
+        f"{times_in(practised.job.policy.stalling)}. {told} With the house rule “forced-play”, by which you must play "
+        f"if you can, and practice under it, {_typical_game(forced)}."
+    )
+
+
+def _typical_game(sample: Sample) -> str:
     length = sample["minutes_p50"]
     takes = f"takes about {duration(length)}" if known(length) else "is too long to measure"
     if sample.bias:
-        return f"only {share(sample['won_rate'])} of games end, and a typical one of those {takes}"
+        return f"only {numbers.share(sample['won_rate'])} of games end, and a typical one of those {takes}"
     return f"a typical game {takes}"
 
 
-def _stalling(before: Sample, after: Sample, forced: Sample | None) -> Blocks:
-    usual = f" (as tested, {duration(length)})" if known(length := before["minutes_p50"]) else ""
-    lengths = f"Among them {typical_game(after)}{usual}."
-    if forced and after.job.policy:
-        yield Caution(
-            "Games grow long, because drawing on purpose pays: practised players draw although they could play, "
-            f"{times_in(after.job.policy.stalling)}. {lengths} With the house rule “forced-play”, by which you must "
-            f"play if you can, and practice under it, {typical_game(forced)}."
-        )
-    else:
-        yield Paragraph(lengths)
-
-
 def _details(data: ReportData) -> Blocks:
-    subject, players = data.subject, data.focus
+    duels = data.sample.duels
     method = "The novice and the expert take every seat in turn, so no seat’s edge is counted as skill."
-    if CHALLENGER in subject.duels:
+    if CHALLENGER in duels:
         method += " For the score the expert also tries challenging every time, and the better result counts."
-    yield Paragraph(method)
-    yield strategies(map(find_strategy, OTHER_TABLES))
-    yield _by_players(subject)
-    columns = ["Novice", "Equal share", "Expert", *(["Practised"] if PRACTISED in subject.duels else []), "Skill score"]
-    rows = [[str(count), *_row(subject, count, columns)] for count in subject.main]
-    yield DataTable("Games won of 100 at a casual table, and the skill score", ["Players", *columns], rows)
-    if data.others:
-        seated = [variant for variant in data.variants if players in variant.main]
-        rows = [[data.short(variant.name), *_row(variant, players, columns)] for variant in seated]
-        yield DataTable(f"Under each rule set, with {players} players", ["Rules", *columns], rows)
-    yield Note(PLUS_MINUS_NOTE)
-
-
-def _row(variant: Variant, players: int, columns: Iterable[str]) -> list[str]:
-    """Write the cells with margins, because these figures rest on only a share of the games."""
-    cells = {it[0].capitalize(): tenths(variant.wins(it, players).per(0.01)) for it in (NOVICE, EXPERT)}
-    cells["Practised"] = tenths(variant.wins(PRACTISED, players).per(0.01))
-    cells["Equal share"] = fair_share(variant.main[players].job.teams)
-    cells["Skill score"] = plus_minus(_score(variant, players).per(0.01), 0)
-    return [cells[column] for column in columns]
+    yield from (Paragraph(method), strategies(map(find_strategy, OTHER_TABLES)), _by_players(data.subject.main))
+    columns = {"Novice": duel_column(NOVICE), "Equal share": lambda sample: fair_share(sample.job.teams)}
+    columns |= {name: duel_column(it) for name, it in {"Expert": EXPERT, "Practised": PRACTISED}.items() if it in duels}
+    columns["Skill score"] = lambda sample: per_100(_score(sample), 0)
+    yield from data.tables(data.sample, columns, "Games won of 100 at a casual table, and the skill score")
+    yield Note(numbers.PLUS_MINUS_NOTE)
 
 
 def holds(variant: Variant, tables: Mapping[str, Samples]) -> str:
@@ -171,13 +159,9 @@ def _against_par(ratios: dict[int, Estimate], par: str) -> str:
     return f"wins {'more' if above else 'less'}{' than an equal share' if where else par}{where}"
 
 
-def _by_players(variant: Variant) -> Picture:
+def _by_players(samples: Samples) -> Picture:
     novice, expert = (
-        {
-            players: ratio
-            for players, duel in variant.duels[pairing].items()
-            if known(ratio := duel["win_ratio"].per(0.01))
-        }
+        {at: wins(pairing, it).per(0.01 / it.job.teams) for at, it in samples.items() if known(wins(pairing, it))}
         for pairing in (NOVICE, EXPERT)
     )
     title = f"At a casual table an expert {_against_par(expert, ' than an equal share')}, "

@@ -2,29 +2,22 @@
 
 from collections.abc import Callable, Iterable
 
-from unosim.charts.bars import Bar
-from unosim.charts.lines import MARKERS
+from unosim.charts import MARKERS, Bar
 from unosim.reporting import pictures
 from unosim.reporting.blocks import Blocks, Command, DataTable, Heading, Lead, Note, Paragraph, Picture, folded
 from unosim.reporting.caveats import small_print
 from unosim.reporting.commands import script
-from unosim.reporting.samples import Sample
+from unosim.reporting.samples import samples_of
 from unosim.stats.figures import ALL
 from unosim.stats.intervals import Estimate
 from unosim.stats.verdicts import widened
 from unosim.summaries.commands import summary_rows
 from unosim.summaries.record import RunRecord
-from unosim.wording.numbers import (
-    PLUS_MINUS_NOTE,
-    fair_share,
-    known,
-    number,
-    percent_plus_minus,
-    plus_minus,
-    rounded,
-    tenths,
-)
+from unosim.wording.numbers import PLUS_MINUS_NOTE, fair_share, known, number, percent_plus_minus, plus_minus, tenths
 from unosim.wording.phrases import brief, counts, many, named, nearest_count, span
+
+MAX_COLUMNS = 7  # that fit on paper
+SCALE = "Games won of 100"
 
 
 class Standings:
@@ -40,13 +33,13 @@ class Standings:
         self.focus = nearest_count([count for count in self.counts if self.ranking(count)] or self.counts)
         """This player count is looked at closely."""
 
-    def ratio(self, players: int, name: str) -> Estimate:
-        """Return the wins against all fields, over a fair share."""
-        return self._figures[players, name, ALL, "win_ratio"]
-
     def wins(self, players: int, name: str, field: str = ALL) -> Estimate:
         """Return the games won of 100."""
         return self._figures[players, name, field, "win_rate"].per(0.01)
+
+    def ratio(self, players: int, name: str) -> Estimate:
+        """Return the wins against all fields, over a fair share."""
+        return self._figures[players, name, ALL, "win_ratio"]
 
     def ranking(self, players: int) -> dict[str, Estimate]:
         """Return the wins over a fair share at one player count, the best first."""
@@ -84,7 +77,7 @@ def tournament_blocks(run: RunRecord) -> Blocks:
     yield DataTable(caption, ["Strategy", *headers], rows)
     yield from (Note("1 is a fair share, and 1.2 is a fifth more wins than that."), Note(PLUS_MINUS_NOTE))
     yield Note("Each deal is played with the strategy in every seat, so no seat favours it.")
-    yield from small_print([Sample(run, job) for job in run.tallies])
+    yield from small_print(samples_of(run))
     if job.in_teams:
         yield Note("Its partners play the same strategy, and the wins are the team's.")
 
@@ -105,36 +98,27 @@ def tune_blocks(run: RunRecord) -> Blocks:
     yield Note(PLUS_MINUS_NOTE)
 
 
-MAX_COLUMNS = 7  # that fit on paper
-SCALE = "Games won of 100"
-
-
-def _headline(standings: Standings) -> tuple[str, str]:
-    """Return a title, and what the lead adds to it."""
-    focus, start = standings.focus, f"With {standings.focus} players"
-    if not (ratios := standings.ranking(focus)):
-        return "Too few games have been won to rank the strategies", ""
-    best = next(iter(ratios))
-    games = many(tenths(standings.wins(focus, best)), "game")
-    wins = f"wins {games} of 100, where {fair_share(standings.teams[focus])} is a fair share"
-    if len(standings.names) == 1:
-        return f"{start}, {named(brief(best))} {wins}", ""
-    if standings.leader(focus):
-        return f"{start}, {named(brief(best))} does best", f", by more than luck can explain: it {wins}"
-    unsure = f". {named(brief(best))} {wins}, but its lead could be luck"
-    return f"{start}, no strategy is clearly ahead of all the others", unsure
-
-
 def section(standings: Standings) -> Blocks:
-    focus, teams = standings.focus, standings.teams
-    title, more = _headline(standings)
+    focus, teams, ratios = standings.focus, standings.teams, standings.ranking(standings.focus)
+    title, more = "Too few games have been won to rank the strategies", ""
+    if ratios:
+        leader = next(iter(ratios))
+        best, games = named(brief(leader)), many(tenths(standings.wins(focus, leader)), "game")
+        won = f"wins {games} of 100, where {fair_share(teams[focus])} is a fair share"
+        if len(standings.names) == 1:
+            title = f"With {focus} players, {best} {won}"
+        elif standings.leader(focus):
+            title, more = f"With {focus} players, {best} does best", f", by more than luck can explain: it {won}"
+        else:
+            title = f"With {focus} players, no strategy is clearly ahead of all the others"
+            more = f". {best} {won}, but its lead could be luck"
     yield Lead(f"{title}{more}.")
     fields = named(standings.fields[0]) if len(standings.fields) == 1 else "each of the strategies in turn"
     yield Paragraph(
         f"One player, or one team, uses the strategy, and the rest of the table plays {fields}. Every deal is played "
         "with the strategy in each seat, so no seat favours it. The number after ± is the margin of error."
     )
-    if ratios := standings.ranking(focus):
+    if ratios:
         wins = {name: standings.wins(focus, name) for name in ratios}
         wide = {name: widened(ratio, len(ratios)) for name, ratio in ratios.items()}
         entries = [Bar(name, wins[name], tenths(wins[name]), it.low > 1 or it.high < 1) for name, it in wide.items()]
@@ -144,7 +128,7 @@ def section(standings: Standings) -> Blocks:
     if len(standings.counts) > 1:
         order = standings.best_first([focus])
         rows = [[name, *(number(standings.wins(count, name), 1) for count in standings.counts)] for name in order]
-        rows.append(["A fair share", *(rounded(100 / teams[count], 1) for count in standings.counts)])
+        rows.append(["A fair share", *(fair_share(teams[count]) for count in standings.counts)])
         headers = list(map(str, standings.counts))
         yield DataTable(SCALE, ["Strategy", *headers], rows, over=[("Players", len(headers))])
         if ratios:

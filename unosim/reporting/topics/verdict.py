@@ -1,22 +1,10 @@
 """The verdict: is a seat favoured, does it fit the slot, and does it finish?"""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import partial
 
 from unosim.errors import join_words
-from unosim.reporting.blocks import (
-    Blocks,
-    Caution,
-    DataTable,
-    Heading,
-    Judged,
-    Lead,
-    Note,
-    Paragraph,
-    Point,
-    Points,
-    folded,
-)
+from unosim.reporting.blocks import Blocks, Caution, DataTable, Judged, Lead, Note, Paragraph, folded, points_of
 from unosim.reporting.report_data import ReportData, Variant
 from unosim.reporting.samples import Sample, Samples, with_wins
 from unosim.reporting.tables import tabulate
@@ -30,6 +18,8 @@ from unosim.wording.phrases import counts, named
 
 FAIR, FITS, FINISHES = "No seat is favoured", "Fits the slot", "Finishes"
 METRICS = {FAIR: "seat_imbalance", FITS: "within_slot_rate", FINISHES: "won_rate"}
+LINES = {FAIR: MAX_IMBALANCE, FITS: MIN_WITHIN_SLOT, FINISHES: MIN_WON}
+WHAT_IS_JUDGED = {FAIR: "imbalance", FITS: "in time", FINISHES: "have a winner"}
 FEW = 1000  # with fewer won games, the page warns
 
 
@@ -48,54 +38,47 @@ def _figure(sample: Sample, question: str) -> Estimate:
 
 
 def judged(sample: Sample) -> dict[str, Judged]:
-    imbalance, within, won = (_figure(sample, question) for question in METRICS)
+    return {question: _judged(sample, question) for question in questions(sample.slot)}
+
+
+def _judged(sample: Sample, question: str) -> Judged:
+    value, what = _figure(sample, question), WHAT_IS_JUDGED[question]
     if not sample.count:
-        return dict.fromkeys(questions(sample.slot), Judged(Answer.UNCLEAR, "not played yet"))
-    in_time = "in the slot" if sample.slot and sample.slot.shortest else "in time"
-    found = {
-        FAIR: _judged(is_under(imbalance, MAX_IMBALANCE), imbalance, _imbalance, "imbalance"),
-        FITS: _judged(reaches(within, MIN_WITHIN_SLOT), within, numbers.share, in_time),
-        FINISHES: _judged(reaches(won, MIN_WON), won, numbers.share, "have a winner"),
-    }
-    if seats_are_players(sample.of_seats.job):
-        found[FAIR] = Judged(Answer.UNCLEAR, "players keep their seats")
-    return {question: found[question] for question in questions(sample.slot)}
-
-
-def _imbalance(value: Estimate) -> str:
-    """An imbalance that could be 0 is often estimated at exactly 0, which would claim too much."""
-    return numbers.percent(value) if value.low else f"at most {numbers.percent_ends(value)[1]}%"
-
-
-def _judged(answer: Answer, value: Estimate, written: Callable[[Estimate], str], what: str) -> Judged:
-    """An unclear answer shows its whole interval, which tells why."""
+        return Judged(Answer.UNCLEAR, "not played yet")
+    if question == FAIR and seats_are_players(sample.of_seats.job):
+        return Judged(Answer.UNCLEAR, "players keep their seats")
     if not numbers.known(value):
-        return Judged(answer, "too few won")
-    return Judged(answer, f"{numbers.percent_range(value) if answer == Answer.UNCLEAR else written(value)} {what}")
+        return Judged(Answer.UNCLEAR, "too few won")
+    answer = (is_under if question == FAIR else reaches)(value, LINES[question])
+    written = numbers.percent(value) if question == FAIR else numbers.share(value)
+    if answer == Answer.UNCLEAR:  # the whole interval tells why
+        written = numbers.percent_range(value)
+    elif question == FAIR and not value.low:  # it is then often estimated at exactly 0, which would claim too much
+        written = f"at most {numbers.percent_ends(value)[1]}%"
+    is_range = question == FITS and sample.slot and sample.slot.shortest
+    return Judged(answer, f"{written} {'in the slot' if is_range else what}")
 
 
 def by_answer(samples: Samples, question: str) -> dict[Answer, list[int]]:
     """Return the player counts that get each answer."""
-    given = {players: judged(sample)[question].answer for players, sample in samples.items()}
+    given = {players: _judged(sample, question).answer for players, sample in samples.items()}
     return {answer: tables for answer in Answer if (tables := [count for count in given if given[count] == answer])}
 
 
 def in_brief(caption: str, header: str, rows: Mapping[str, Samples], slot: Slot | None) -> DataTable:
     """Make a row of answers for each set of samples. A no has its worst figure."""
 
-    def cell(question: str, samples: Samples) -> Judged | list[Judged]:
+    def cell(question: str, samples: Samples) -> list[Judged]:
         given, answers = by_answer(samples, question), []
         for answer, tables in given.items():
             words = [f"with {counts(tables)}"] if len(given) > 1 else []
             if answer == Answer.NO:
-                worst = (max if question == FAIR else min)(
-                    tables, key=lambda at: _figure(samples[at], question).estimate
-                )
-                words.append(judged(samples[worst])[question].text + (f" with {worst}" if len(tables) > 1 else ""))
+                worst = max(tables, key=lambda at: abs(_figure(samples[at], question).estimate - LINES[question]))
+                words.append(_judged(samples[worst], question).text + (f" with {worst}" if len(tables) > 1 else ""))
             answers.append(Judged(answer, ": ".join(words)))
-        return answers if len(answers) > 1 else answers[0]
+        return answers
 
-    return tabulate(header, rows, {question: partial(cell, question) for question in questions(slot)}, caption, words=4)
+    return tabulate(header, rows, {it: partial(cell, it) for it in questions(slot)}, caption)._replace(words=4)
 
 
 def headline(variant: Variant, slot: Slot | None) -> str:
@@ -110,23 +93,17 @@ def headline(variant: Variant, slot: Slot | None) -> str:
     )
     clear = ", but ".join(join_words(alike, "and") for alike in (passed, failed) if alike)
     sentences = [clear] if clear else []
-    sentences += [_mixed(question, yes, no, given) for question, given in answers.items() if len(given) > 1]
+    for question, given in answers.items():
+        (first, tables), *others = given.items()
+        but = {Answer.NO: ", but some with {}" if question == FAIR else ", but not with {}"}
+        if rest := "".join(but.get(answer, "; with {} it is unclear").format(counts(at)) for answer, at in others):
+            sentences.append(f"{clauses[first][question]} with {counts(tables)} players{rest}")
     subject = f"a {variant.thing} of {named(variant.label)}"
     start = f"with {counts(variant.main)} players, " if clear else ""
     told = [phrases.capital(f"{start}{subject} {'. It '.join(sentences)}.")] if sentences else []
     if unclear:
         told.append(f"It is unclear whether {'it' if told else subject} {join_words(unclear, 'or')}.")
     return " ".join(told)
-
-
-def _mixed(question: str, yes: Mapping[str, str], no: Mapping[str, str], answers: Mapping[Answer, list[int]]) -> str:
-    (first, tables), *rest = answers.items()
-    others = {
-        Answer.NO: f", but {'some' if question == FAIR else 'not'} with {{}}",
-        Answer.UNCLEAR: "; with {} it is unclear",
-    }
-    tail = "".join(others[answer].format(counts(players)) for answer, players in rest)
-    return f"{(yes if first == Answer.YES else no)[question]} with {counts(tables)} players{tail}"
 
 
 def full_table(variant: Variant, slot: Slot | None, caption: str = "") -> DataTable:
@@ -139,7 +116,7 @@ def full_table(variant: Variant, slot: Slot | None, caption: str = "") -> DataTa
     return DataTable(caption, headers, rows, words=len(headers))
 
 
-def section(data: ReportData, findings: list[Point], leads: bool = True) -> Blocks:
+def section(data: ReportData, leads: bool) -> Blocks:
     """Unless the verdict `leads`, the reader's own question has been answered above it."""
     subject = data.subject
     yield (Lead if leads else Paragraph)(headline(subject, data.slot))
@@ -149,16 +126,9 @@ def section(data: ReportData, findings: list[Point], leads: bool = True) -> Bloc
     if any(sample.shuffled for sample in subject.main.values()):
         yield Note("The seats are judged from games in which the same players are seated afresh each time.")
     if data.is_pair:
-        yield in_brief("For comparison", "Rules", {_label(data, data.baseline): data.baseline.main}, data.slot)
-    if findings:
-        yield Heading("Main findings")
-        yield Points(findings)
-    yield from () if data.is_many else how_judged(data)
-
-
-def _label(data: ReportData, variant: Variant) -> str:
-    same = list(variant.main) == list(data.subject.main)
-    return data.short(variant.name) + ("" if same else f" ({counts(variant.main)} players)")
+        tables = data.baseline.main
+        name = data.short(data.base) + ("" if list(tables) == list(subject.main) else f" ({counts(tables)} players)")
+        yield in_brief("For comparison", "Rules", {name: tables}, data.slot)
 
 
 def how_judged(data: ReportData) -> Blocks:
@@ -172,14 +142,7 @@ def how_judged(data: ReportData) -> Blocks:
     if len(data.samples) > 1:
         unclear += " Among many answers one could be wrong by luck, so each needs more evidence than it would alone."
     if len(data.names) > 1:
-        unclear += (
-            " Two rule sets that both lie near a line can get different answers by chance, so look at the figures to"
-            " see how far they differ."
-        )
-    points = [
-        Point(FAIR, f"{imbalance} {exact_percent(MAX_IMBALANCE)}."),
-        Point(FITS, fits),
-        Point(FINISHES, f"At least {exact_percent(MIN_WON)} of {things} end with a winner."),
-        Point("Unclear", unclear),
-    ]
-    return folded("What yes, no and unclear mean", [Points(points)])
+        unclear += " Two rule sets near a line can get different answers by chance, so compare their figures."
+    finishes = f"At least {exact_percent(MIN_WON)} of {things} end with a winner."
+    points = {FAIR: f"{imbalance} {exact_percent(MAX_IMBALANCE)}.", FITS: fits, FINISHES: finishes, "Unclear": unclear}
+    return folded("What yes, no and unclear mean", [points_of(points)])

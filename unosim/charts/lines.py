@@ -1,2 +1,0 @@
-from unosim.charts import MARKERS as MARKERS
-from unosim.charts import reaching as reaching
