@@ -22,7 +22,7 @@ def with_card(**fields):
 
 
 def words(rules):
-    return " ".join(line for section in describe(parse_rules(rules).rules) for line in section.sentences)
+    return " ".join(line for section in describe(parse_rules(rules).rules).values() for line in section)
 
 
 def printed(*arguments):

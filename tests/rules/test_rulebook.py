@@ -15,7 +15,7 @@ def turned_on(need):
 
 
 def words(expression: str) -> str:
-    return " ".join(line for section in describe(parse_rules(expression).rules) for line in section.sentences)
+    return " ".join(line for section in describe(parse_rules(expression).rules).values() for line in section)
 
 
 @pytest.mark.parametrize("key", KEYS.values(), ids=KEYS)

@@ -58,9 +58,9 @@ def read_rules(rules: RulesLike) -> RuleSet:
 
 
 def explain_rules(rule_set: RuleSet) -> Contents:
-    blocks = _bullets(rule_set.name, (f"{part}: {description}" for part, description in rule_set.descriptions))
-    for section in rulebook.describe(rule_set.rules):
-        blocks += _bullets(section.heading, section.sentences)
+    blocks, parts = list[Block](), [f"{part}: {description}" for part, description in rule_set.descriptions]
+    for heading, sentences in [(rule_set.name, parts), *rulebook.describe(rule_set.rules).items()]:
+        blocks += Heading(heading), Points([Point("-", sentence) for sentence in sentences])
     base, rows, keys = parse_rules(rule_set.base).rules, [], []
     for key, value in rule_set.rules.by_key().items():
         usual = base.value(key)
@@ -70,10 +70,6 @@ def explain_rules(rule_set: RuleSet) -> Contents:
         was = f" ({rule_set.base}: {'not set' if usual is None else spelt(usual) or 'none'})" if changed else ""
         keys.append(Point(f"{'*' if changed else ' '} {key}", (spelt(value) or "none") + was))
     return [*blocks, Heading(f"Keys (* differs from {rule_set.base})"), Points(keys)], rows
-
-
-def _bullets(heading: str, sentences: Iterable[str]) -> list[Block]:
-    return [Heading(heading), Points([Point("-", sentence) for sentence in sentences])]
 
 
 def list_strategies() -> Contents:

@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from unosim.reporting.blocks import Block, DataTable
+from unosim.reporting.blocks import Block, DataTable, has_content
 from unosim.reporting.terminal import as_text
 from unosim.reporting.topics.balance import balance_blocks
 from unosim.reporting.topics.comparison import comparison_blocks, removal_blocks
@@ -74,7 +74,7 @@ class Summarised:
         return as_text(self._blocks())
 
     def _repr_html_(self) -> str:
-        return "\n".join(map(_in_a_notebook, self._blocks()))
+        return "\n".join(map(_in_a_notebook, filter(has_content, self._blocks())))
 
     def _blocks(self) -> Iterable[Block]:
         return BLOCKS[self._record.plan.command](self._record)
@@ -82,7 +82,7 @@ class Summarised:
 
 def _in_a_notebook(block: Block) -> str:
     if isinstance(block, DataTable):
-        table = frame(block.rows, [header.replace("\n", " ") for header in block.headers])
+        table = frame(block.rows, [header.replace("\n", " ") for header in block.full_headers()])
         return f"<p>{html.escape(block.caption)}</p>{table.to_html(index=False)}"
     return f"<pre>{html.escape(as_text([block]))}</pre>"
 

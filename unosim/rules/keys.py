@@ -15,7 +15,7 @@ from unosim.errors import InputError, RulesConflict, near_miss, near_miss_or_lis
 from unosim.reading import plain_name
 from unosim.rules.card_keys import FIELDS, ID, MAX_POINTS, as_word, card_key
 from unosim.rules.deck_keys import DeckKeys, shared_deck_keys
-from unosim.rules.values import Key, Topic, Value, choice_name
+from unosim.rules.values import Key, Value, choice_name
 
 MAX_FINE = 100
 MAX_SECONDS = 600
@@ -66,7 +66,7 @@ class NextDealer(IntEnum):
 
 row: Callable[..., Any] = Key
 """It stands where a field's default would, so that the field keeps its plain type."""
-fine = partial(row, high=MAX_FINE, off=0, topic=Topic.FINES)
+fine = partial(row, high=MAX_FINE, off=0, topic="Calls and fines")
 
 
 class Rules(BaseModel):
@@ -104,7 +104,7 @@ class Rules(BaseModel):
     )
     draw_play_drawn: PlayDrawn = row(
         "Whether a legal card just drawn is played at once.",
-        topic=Topic.TURN,
+        topic="Your turn",
         says={
             "may": "If the card just drawn fits, you may play it at once, but no other card.",
             "must": "If the card just drawn fits, you must play it at once. You may play no other card.",
@@ -113,7 +113,7 @@ class Rules(BaseModel):
     )
     draw_empty_stock: EmptyStock = row(
         "What happens when a card is due from an empty stock.",
-        topic=Topic.TURN,
+        topic="Your turn",
         says={
             "reshuffle": "If someone must draw and the stock is empty, shuffle all discards but the top card "
             "into a new stock. If there are none, the cards still owed are forgiven.",

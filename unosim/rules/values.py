@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
-from enum import IntEnum, StrEnum
+from enum import IntEnum
 from functools import cached_property
 from typing import TypeAlias
 
@@ -28,22 +28,6 @@ def choice_name(choice: IntEnum) -> str:
     return choice.name.lower().replace("_", "-")
 
 
-class Topic(StrEnum):
-    """The headings of the rules in words, in the order of play."""
-
-    TABLE = "Cards and players"
-    START = "The start"
-    TURN = "Your turn"
-    CARDS = "What the cards do"
-    PENALTIES = "Penalties"
-    JUMPS = "Jumping in"
-    FINES = "Calls and fines"
-    KNOCKOUTS = "Knockouts"
-    GOING_OUT = "Going out"
-    MATCH = "A match"
-    SIMULATION = "In the simulation"
-
-
 @dataclass(frozen=True, eq=False)
 class Key:
     """The row of one rule key. Its value is a truth, a choice, or a whole number from `low` to `high`."""
@@ -59,10 +43,10 @@ class Key:
     """It came after 1.0.0. While it is off, it is no part of the name of rules made in Python, so such names last."""
     needs: Sequence[str] = ()
     """The key does nothing unless one of these holds. Each is `key=choice`, or a key that must not be off."""
-    topic: Topic | None = None
+    topic: str = ""
     says: str | Mapping[str, str] = ""
-    """This is the key's sentence under `topic` in the rules in words, or a sentence for each choice. A lone sentence is
-    left out while the key is off. It may hold `{cards}` or `{points}` for the value, and `{call}` for "UNO"."""
+    """This is the key's sentence under the heading `topic` in the rules in words, or one for each choice. A lone
+    one is left out while the key is off. It may hold `{cards}` or `{points}` for the value, and `{call}` for "UNO"."""
     words: Sequence[str] = ()
     """These may stand in place of a number."""
     name: str = ""

@@ -49,7 +49,7 @@ def _told_by(name: str, old: Rules, new: Rules) -> tuple[list[str] | None, list[
 def _sentences(rules: Rules) -> list[str]:
     """List the rulebook's single sentences. Each of a card's text has the card's name before it."""
     texts = {f"{entry.card.name}: {entry.text}": f"{entry.card.name}: " for entry in deck_entries(rules)}
-    passages = ((texts.get(passage, ""), passage) for part in describe(rules) for passage in part.sentences)
+    passages = ((texts.get(passage, ""), passage) for part in describe(rules).values() for passage in part)
     return [name + it for name, passage in passages for it in re.split(r"(?<=\.) ", passage.removeprefix(name))]
 
 

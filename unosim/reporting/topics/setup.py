@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from unosim.errors import InputError, printable
 from unosim.reporting.blocks import Blocks, Heading, Listing, Note, Paragraph, Point, Points, folded
 from unosim.reporting.report_data import ReportData
-from unosim.reporting.rulebook import describe
+from unosim.reporting.rulebook import PACE, describe
 from unosim.reporting.rulebook.differences import changed_cards, changed_rules
 from unosim.reporting.topics.balance import the_deal
 from unosim.rules.expression import RuleSet, parse_rules, rule_file
@@ -15,7 +15,6 @@ from unosim.strategy.lineup import Lineup, Seating
 from unosim.strategy.script import Strategy
 from unosim.wording.phrases import named
 
-PACE = "In the simulation"
 UNDESCRIBED = "A script with no description."
 
 
@@ -26,9 +25,8 @@ def section(data: ReportData) -> Blocks:
     handicap = f"As a handicap, they {the_deal(subject.job)}." if subject.job.lineup.handicap else ""
     yield Paragraph("The players are simulated, and", _players(subject.job.lineup), handicap)
     yield strategies(subject.job.lineup.strategies)
-    pace = next(part for part in describe(subject.rule_set.rules) if part.heading == PACE)
     assumed = "The pace is an assumption, not a measurement: a slower table takes more minutes, but no more turns."
-    yield Paragraph(*reversed(pace.sentences), assumed)
+    yield Paragraph(*reversed(describe(subject.rule_set.rules)[PACE]), assumed)
     yield from rules(subject.rule_set, subject.label)
     compared = f"How it differs from {named(data.baseline.label)}" if data.is_pair else "How the other rule sets differ"
     yield from folded(compared, _each_difference(data) if data.has_baseline else ())
@@ -61,7 +59,7 @@ def _each_difference(data: ReportData) -> Blocks:
 
 
 def rules(rule_set: RuleSet, label: str) -> Blocks:
-    parts = [Point(part.heading, " ".join(part.sentences)) for part in describe(rule_set.rules) if part.heading != PACE]
+    parts = [Point(heading, " ".join(text)) for heading, text in describe(rule_set.rules).items() if heading != PACE]
     return folded(f"The rules of {named(label)}, in full", [Points(parts)])
 
 
