@@ -11,7 +11,7 @@ import click
 from distributed import LocalCluster
 
 from benchmarks.processes import Cost, command
-from unosim.request.jobs import read_lineups
+from unosim.request.arguments import Request
 from unosim.rules.expression import parse_rules
 from unosim.run.chunk import Chunk, Order, play_chunk
 from unosim.run.cluster import ANY_PORT, LOCAL, LOOPBACK, Cluster, cluster_workers
@@ -56,7 +56,7 @@ def task_seconds(job: Job) -> float:
 @click.option("--rounds", default=3, show_default=True, help="Speeds are the median of this many.")
 @click.option("--saved", default=2_000_000, show_default=True, help="Saved games in the smaller run.")
 def main(seconds: float, rounds: int, saved: int) -> None:
-    job = Job(parse_rules("tang"), read_lineups(4, "casual", None, "fixed")[0], 0)
+    job = Job(parse_rules("tang"), Request({"players": 4}, 1).lineups[0], 0)
     run(1)  # fills the engine's cache
     with tempfile.TemporaryDirectory() as scratch:
         out = "--out", scratch, "--overwrite"

@@ -134,6 +134,7 @@ def test_a_rule_file_says_the_same_rules(rules, tmp_path):
         ({"target": "minutes<1e999"}, "no figure can be"),
         ({"target": "seat_imbalance<3"}, "Did you mean `3%`"),
         ({"target": "within_slot_rate>90%"}, "needs `-*slot`"),
+        ({"target": "comeback>2", "games": None, "matches": 10}, "counted in single games"),
         ({"target": "win_rate:4<30%"}, "With 3 players, there is no figure"),
         ({"target": ["minutes<5", "minutes>6"]}, "cannot both"),
         ({"vary": "deal.cards=60-70"}, "No combination can be played"),

@@ -13,7 +13,7 @@ from unosim.engine.tallies.counts import COLUMNS, METRICS, WIDTH
 from unosim.engine.tallies.sheet import BATCHES
 from unosim.reporting.blocks import Picture
 from unosim.reporting.page.html import as_html
-from unosim.request.jobs import read_lineups
+from unosim.request.arguments import Request
 from unosim.rules.expression import parse_rules
 from unosim.run.job import Job
 from unosim.run.tally import Tally
@@ -115,7 +115,7 @@ SLOT = 20
 
 
 def job_for(players, seed=0):
-    return Job(parse_rules("tang"), read_lineups(players, "casual", None, "fixed")[0], seed)
+    return Job(parse_rules("tang"), Request({"players": players}, 1).lineups[0], seed)
 
 
 def tally_of(wins, late=0, unfinished=0):

@@ -6,7 +6,7 @@ import numpy as np
 
 from unosim.engine.tallies.counts import COLUMNS, MEANS, METRICS, WIDTH
 from unosim.engine.tallies.sheet import BATCHES
-from unosim.request.jobs import read_lineups
+from unosim.request.arguments import Request
 from unosim.rules.expression import parse_rules
 from unosim.run.job import Job
 from unosim.run.tally import Tally
@@ -16,7 +16,7 @@ RESAMPLES = 2_000
 
 
 def job(rules="tang", players=4):
-    return Job(parse_rules(rules), read_lineups(players, "casual", None, "fixed")[0], 0)
+    return Job(parse_rules(rules), Request({"players": players}, 1).lineups[0], 0)
 
 
 ARMS = [job(f"tang+deal.cards={cards}") for cards in range(3, 9)]

@@ -1,5 +1,7 @@
 """The manual's tables of metrics are made from their rows. Run this file to write them anew."""
 
+import ast
+import inspect
 import re
 from pathlib import Path
 
@@ -8,12 +10,15 @@ import pytest
 import unosim
 from unosim.engine.tallies.counts import Feature
 from unosim.stats.figures import metric_of
-from unosim.stats.metrics import ROWS
+from unosim.stats.metrics import METRICS_BY_NAME, Metrics
 from unosim.wording.labels import metric_name, unit_of
 from unosim.wording.phrases import many
 
 DOCS = Path(__file__).parents[2] / "docs"
 PAGES = {"game": "commands.md", "match": "commands.md", "drama": "drama-and-worth.md", "card": "drama-and-worth.md"}
+ROWS = METRICS_BY_NAME.values()
+_, *TABLE = ast.parse(inspect.getsource(Metrics)).body[0].body
+MEANINGS = {row.targets[0].id: docstring.value.value for row, docstring in zip(TABLE[::2], TABLE[1::2], strict=True)}
 
 
 def topic(metric):
@@ -25,7 +30,7 @@ def topic(metric):
 def line(metric):
     quantiles = ", ".join(f"`{metric.name}_p{q}`" for q in (50, 90, 99) if metric.has_quantiles)
     group = f" for each {metric.group}" if metric.group not in ("", "card") else ""
-    return f"| `{metric.name}`{quantiles and f'; {quantiles}'}{group} | {metric.meaning} |\n"
+    return f"| `{metric.name}`{quantiles and f'; {quantiles}'}{group} | {MEANINGS[metric.name]} |\n"
 
 
 def current(name):

@@ -8,9 +8,8 @@ from unosim.experiments.playing import execute
 from unosim.reading import one_or_many
 from unosim.reading.numbers import whole_number
 from unosim.request import options
-from unosim.request.arguments import HandicapLike, Progress, Request, RulesLike, SeatsLike
+from unosim.request.arguments import HandicapLike, Progress, Request, RulesLike, SeatsLike, read_rule_sets
 from unosim.request.grid import MAX_RULE_SETS, Grid, ToggleLike, VaryLike, read_grid, seat_combinations
-from unosim.request.jobs import read_rule_sets
 from unosim.request.metrics import SweepView, figures_on_offer, is_of_cards, metrics_named, read_metric
 from unosim.request.options import USUAL_MARGIN, AnyPath, ClusterLike, Count, Players, PrecisionLike, SlotLike
 from unosim.request.plan import SweepDetails

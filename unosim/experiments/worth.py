@@ -9,8 +9,7 @@ from unosim.cards.deck import NUMBER_IDS, Deck
 from unosim.errors import InputError, UnplayableRules, join_words, notify, quoted
 from unosim.experiments.playing import execute
 from unosim.experiments.runs import USUAL_GAMES
-from unosim.request.arguments import HandicapLike, Progress, Request, RulesLike, SeatsLike
-from unosim.request.jobs import read_rule_sets
+from unosim.request.arguments import HandicapLike, Progress, Request, RulesLike, SeatsLike, read_rule_sets
 from unosim.request.options import AnyPath, ClusterLike, Count, Players, PrecisionLike, SlotLike, read_switch
 from unosim.results.runs import Results
 from unosim.rules.card_keys import SIDES, as_word

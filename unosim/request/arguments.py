@@ -6,8 +6,8 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 from unosim.errors import InputError, join_words, notify, quoted
+from unosim.reading import one_or_many
 from unosim.request import options
-from unosim.request.jobs import read_lineups
 from unosim.request.options import USUAL_CAP, USUAL_MARGIN, AnyPath, ClusterLike, Count, read_switch
 from unosim.request.plan import ComparisonDetails, Plan
 from unosim.rules.expression import RuleSet, parse_rules
@@ -18,10 +18,10 @@ from unosim.run.job import Job
 from unosim.run.practice import Progress as Progress
 from unosim.run.schedule import Threads, Workers
 from unosim.strategy.handicap import HandicapLike as HandicapLike
-from unosim.strategy.handicap import why_not_dealt
-from unosim.strategy.lineup import Lineup
+from unosim.strategy.handicap import read_handicap, why_not_dealt
+from unosim.strategy.lineup import Lineup, read_seating, read_seats
 from unosim.strategy.lineup import SeatsLike as SeatsLike
-from unosim.strategy.script import DEFAULT_STRATEGY
+from unosim.strategy.script import DEFAULT_STRATEGY, find_strategy
 
 
 @dataclass(frozen=True)
@@ -60,8 +60,7 @@ class Request:
         self.drama, self.matches = read_switch("drama", given("drama")), of_matches or given("matches") is not None
         if self.drama and self.matches:
             raise InputError("Drama is counted in single games, so `drama` cannot go with `matches`.")
-        strategy, seating = given("strategy", DEFAULT_STRATEGY), given("seating", "fixed")
-        self.lineups = read_lineups(given("players"), strategy, given("seats"), seating, given("handicap"))
+        self.lineups = _read_lineups(arguments)
         self.seed, self.slot = options.read_seed(given("seed", 0)), options.read_slot(given("slot"))
         self.count = options.read_count(given("games"), given("matches"), USUAL_CAP if self.precision else usual_count)
         self.margin = options.read_margin(USUAL_MARGIN if given("margin") is None else arguments["margin"])
@@ -101,3 +100,28 @@ class Request:
         jobs = dict.fromkeys([*(job for job in base_jobs if job.players in counts), *other_jobs])
         names = tuple(rule_set.name for rule_set in others)
         return self.plan("compare", jobs, ComparisonDetails(base_jobs[0].rule_set.name, names, self.margin, without))
+
+
+def _read_lineups(arguments: Mapping[str, Any]) -> list[Lineup]:
+    """Return a line-up for each player count."""
+    players, seats, handicap = map(arguments.get, ("players", "seats", "handicap"))
+    counts = options.ALL_PLAYERS if players is None else options.read_players(players)
+    seating = read_seating(arguments.get("seating", "fixed"))
+    if seats is None and handicap is not None:
+        raise InputError("A `handicap` goes to players, so it needs `seats` to list them, like `mia=novice,expert`.")
+    script = find_strategy(arguments.get("strategy", DEFAULT_STRATEGY))
+    if seats is None:
+        return [Lineup(script.name, (script,) * count, seating=seating) for count in counts]
+    if script != find_strategy(DEFAULT_STRATEGY):
+        raise InputError("`seats` gives each player a strategy, so `strategy` cannot be given too.")
+    lineup = read_seats(seats, seating)
+    if players is not None and counts != (len(lineup.names),):
+        raise InputError(f"`seats` lists {len(lineup.names)} players, but `players` is {','.join(map(str, counts))}.")
+    return [lineup if handicap is None else read_handicap(handicap, lineup)]
+
+
+def read_rule_sets(rules: RulesLike | Iterable[RulesLike]) -> list[RuleSet]:
+    rule_sets = list(dict.fromkeys(map(parse_rules, one_or_many(rules))))
+    if not rule_sets:
+        raise InputError("The list of rules is empty.")
+    return rule_sets

@@ -74,6 +74,8 @@ def check_metrics(option: str, named: Iterable[str], metrics: Iterable[str]) -> 
 
 def metric_hint(metric: str, known: Collection[str]) -> str:
     """Say which option would bring a metric that this run lacks, or else which metrics there are."""
+    if "games_per_match" in known and (is_drama(metric) or is_of_cards(metric)):
+        return " It is counted in single games, and not in whole matches."
     needs = {"within_slot_rate": "slot"} | ({"win_rate_by_player": "seats"} if "win_rate" in known else {})
     if needed := "drama" if is_drama(metric) else needs.get(metric):
         return f" It needs `{needed}`."

@@ -1,6 +1,7 @@
 """The metrics, a row each. The engine counts a metric in the field of `Counts` that has its name."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
@@ -16,25 +17,23 @@ class Clauses(NamedTuple):
     unclear: str
 
     @classmethod
-    def of(cls, clause: str, higher: str, lower: str, same: str, unclear: str = "") -> "Clauses":
-        """Put each of two words in the place of the clause's `*`."""
-        return cls(clause.replace("*", higher), clause.replace("*", lower), same, unclear or same)
+    def of(cls, clause: str, same: str, unclear: str = "") -> "Clauses":
+        """The clause has its words for higher and for lower in brackets: `[more/fewer]`."""
+        before, higher, lower, after = re.split(r"[\[/\]]", clause)
+        return cls(before + higher + after, before + lower + after, same, unclear or same)
 
     @classmethod
     def of_count(cls, noun: str) -> "Clauses":
         same = f"{{things}} have as many {noun} as before"
-        return cls.of(f"{{things}} have{{by}} * {noun}", "more", "fewer", same, f"the {noun} change")
+        return cls.of(f"{{things}} have{{by}} [more/fewer] {noun}", same, f"the {noun} change")
 
 
 @dataclass(frozen=True)
 class Metric:
     """If the engine counts it, its mean, histogram, record game, comparison and saved column all follow from this."""
 
-    name: str
     unit: str
     """It is a number of these. A share has none."""
-    meaning: str
-    """The manual says this of it."""
     label: str = ""
     """People call it this, if not by its name."""
     group: str = ""
@@ -50,205 +49,144 @@ class Metric:
     more_is_better: bool = False
     clauses: Clauses | None = None
     """With these, it gets a sentence in a comparison. The sentences come in the order of the rows."""
+    name: str = ""
+    """It gets this from its row."""
 
     @property
     def field(self) -> str:
         return self.column or self.name
 
 
-def _wins(name: str, meaning: str, label: str, group: str, group_label: str, only_in_matches: bool = False) -> Metric:
-    return Metric(name, "", meaning, label, group, group_label, only_in_matches=only_in_matches, more_is_better=True)
-
-
+_share = partial(Metric, "")
+_wins = partial(Metric, "", more_is_better=True)
 _drama = partial(Metric, needs=Feature.DRAMA)
 
-ROWS = (
-    Metric(
-        "minutes",
+
+class Metrics:
+    """The manual's tables are made from these rows, and from the docstring under each."""
+
+    minutes = Metric(
         "minute",
-        "The counts, at the pace of the `pace.*` keys, which is an assumption.",
         column="seconds",
         divisor=60,
         has_quantiles=True,
         clauses=Clauses.of(
-            "{things} are{by} *",
-            "longer",
-            "shorter",
-            "{things} take as long as before",
-            "{things} get longer or shorter",
+            "{things} are{by} [longer/shorter]", "{things} take as long as before", "{things} get longer or shorter"
         ),
-    ),
-    Metric(
-        "turns",
-        "turn",
-        "Times that play came to a seat. A skip or a jump is none, nor is going on after a penalty or challenge.",
-        has_quantiles=True,
-        clauses=Clauses.of_count("turns"),
-    ),
-    Metric(
-        "within_slot_rate",
-        "",
-        "With `--slot`: won within that time, or that range.",
+    )
+    """The counts, at the pace of the `pace.*` keys, which is an assumption."""
+    turns = Metric("turn", has_quantiles=True, clauses=Clauses.of_count("turns"))
+    """Times that play came to a seat. A skip or a jump is none, nor is going on after a penalty or challenge."""
+    within_slot_rate = _share(
         "won in the slot",
         column="seconds",
         more_is_better=True,
-        clauses=Clauses.of("* {things} are won in the slot", "more", "fewer", "as many {things} fit the slot"),
-    ),
-    _wins("win_rate", "It went out first.", "wins by seat", "seat", "seat {} wins"),
-    _wins(
-        "win_rate_by_player",
-        "With `--seats`. Without a name, a player goes by its place in the list.",
-        "wins by player",
-        "player",
-        "{} wins",
-    ),
-    _wins("win_rate_by_team", "Team 1 has the first player.", "wins by team", "team", "team {} wins"),
-    Metric("place_by_seat", "place", "With `play.to_last_place`, from 1.", group="seat", group_label="seat {} place"),
-    Metric(
-        "seat_imbalance",
-        "",
-        "How far a seat's wins typically are from a fair share, as a part of that share, less the noise.",
-        clauses=Clauses.of("seats are *", "less fair", "fairer", "seats are as fair as before"),
-    ),
-    Metric("cards_played", "card", "Cards laid from hands, so not the start card."),
-    Metric("cards_drawn", "card", "Cards drawn in ordinary turns."),
-    Metric(
-        "penalty_cards",
+        clauses=Clauses.of("[more/fewer] {things} are won in the slot", "as many {things} fit the slot"),
+    )
+    """With `--slot`: won within that time, or that range."""
+    win_rate = _wins("wins by seat", "seat", "seat {} wins")
+    """It went out first."""
+    win_rate_by_player = _wins("wins by player", "player", "{} wins")
+    """With `--seats`. Without a name, a player goes by its place in the list."""
+    win_rate_by_team = _wins("wins by team", "team", "team {} wins")
+    """Team 1 has the first player."""
+    place_by_seat = Metric("place", group="seat", group_label="seat {} place")
+    """With `play.to_last_place`, from 1."""
+    seat_imbalance = _share(clauses=Clauses.of("seats are [less fair/fairer]", "seats are as fair as before"))
+    """How far a seat's wins typically are from a fair share, as a part of that share, less the noise."""
+    cards_played = Metric("card")
+    """Cards laid from hands, so not the start card."""
+    cards_drawn = Metric("card")
+    """Cards drawn in ordinary turns."""
+    penalty_cards = Metric(
         "penalty card",
-        "Cards drawn for chains, challenges, fines and `draws` effects, also after the winning card. Gifts are none.",
         clauses=Clauses.of(
-            "players draw{by} * penalty cards",
-            "more",
-            "fewer",
+            "players draw{by} [more/fewer] penalty cards",
             "players draw as many penalty cards as before",
             "penalty cards change",
         ),
-    ),
-    Metric("penalty_cards_by_seat", "card", "Those that it drew.", group="seat", group_label="seat {} penalty cards"),
-    Metric(
-        "penalty_cards_by_cause",
-        "card",
-        "`chain`, `challenge` (whoever draws), each fine, and `card` for `draws` effects.",
-        group="cause",
-        group_label="cards for {}",
-    ),
-    Metric("penalties_played", "card", "Cards laid that have a penalty, such as +2s and +4s."),
-    Metric("reshuffles", "reshuffle", "Times that the discards became the stock."),
-    Metric("jumps", "jump", "Jumps in. A sum counts once, and so does a pair."),
-    Metric(
-        "knockouts",
-        "knockout",
-        "Seats knocked out by `knockout.cards`.",
-        needs=Feature.KNOCKOUTS,
-        clauses=Clauses.of_count("knockouts"),
-    ),
-    Metric(
-        "flips", "flip", "Times that the deck was turned over.", needs=Feature.FLIPS, clauses=Clauses.of_count("flips")
-    ),
-    Metric("points", "point", "The value of the hands left when the first seat went out, and each `score.knockout`."),
-    Metric("biggest_hand", "card", "The most cards that one seat held."),
-    Metric("biggest_penalty", "card", "The most cards that one seat drew for one chain or challenge."),
-    Metric("last_standing_rate", "", "Won because all other seats or teams were knocked out.", "won by knockouts"),
-    Metric("void_rate", "", "Called off: see [the end](rules.md#the-end).", "void"),
-    Metric("unfinished_rate", "", "Given up as too long.", "unfinished"),
-    Metric(
-        "games_per_match",
-        "game",
-        "Games dealt, void and unfinished ones too.",
-        "games",
-        column="games",
-        has_quantiles=True,
-        only_in_matches=True,
-    ),
-    _wins(
-        "match_win_rate",
-        "Its share of finished matches. Tied winners share a win.",
-        "match wins",
-        "player or team",
-        "{} wins",
-        only_in_matches=True,
-    ),
-    _wins(
-        "match_win_rate_by_seat",
-        "The same, by its seat in the first game. `seat_imbalance` is of these.",
-        "wins by first seat",
-        "seat",
-        "seat {} wins",
-        only_in_matches=True,
-    ),
-    _drama(
-        "lead_changes",
+    )
+    """Cards drawn for chains, challenges, fines and `draws` effects, also after the winning card. Gifts are none."""
+    penalty_cards_by_seat = Metric("card", group="seat", group_label="seat {} penalty cards")
+    """Those that it drew."""
+    penalty_cards_by_cause = Metric("card", group="cause", group_label="cards for {}")
+    """`chain`, `challenge` (whoever draws), each fine, and `card` for `draws` effects."""
+    penalties_played = Metric("card")
+    """Cards laid that have a penalty, such as +2s and +4s."""
+    reshuffles = Metric("reshuffle")
+    """Times that the discards became the stock."""
+    jumps = Metric("jump")
+    """Jumps in. A sum counts once, and so does a pair."""
+    knockouts = Metric("knockout", needs=Feature.KNOCKOUTS, clauses=Clauses.of_count("knockouts"))
+    """Seats knocked out by `knockout.cards`."""
+    flips = Metric("flip", needs=Feature.FLIPS, clauses=Clauses.of_count("flips"))
+    """Times that the deck was turned over."""
+    points = Metric("point")
+    """The value of the hands left when the first seat went out, and each `score.knockout`."""
+    biggest_hand = Metric("card")
+    """The most cards that one seat held."""
+    biggest_penalty = Metric("card")
+    """The most cards that one seat drew for one chain or challenge."""
+    last_standing_rate = _share("won by knockouts")
+    """Won because all other seats or teams were knocked out."""
+    void_rate = _share("void")
+    """Called off: see [the end](rules.md#the-end)."""
+    unfinished_rate = _share("unfinished")
+    """Given up as too long."""
+
+    games_per_match = Metric("game", "games", column="games", has_quantiles=True, only_in_matches=True)
+    """Games dealt, void and unfinished ones too."""
+    match_win_rate = _wins("match wins", "player or team", "{} wins", only_in_matches=True)
+    """Its share of finished matches. Tied winners share a win."""
+    match_win_rate_by_seat = _wins("wins by first seat", "seat", "seat {} wins", only_in_matches=True)
+    """The same, by its seat in the first game. `seat_imbalance` is of these."""
+
+    lead_changes = _drama(
         "lead change",
-        "How often the lead passes to another seat. A tie in between does not count.",
         more_is_better=True,
-        clauses=Clauses.of(
-            "the lead changes hands{by} * often", "more", "less", "the lead changes hands as often as before"
-        ),
-    ),
-    _drama(
-        "comeback",
+        clauses=Clauses.of("the lead changes hands{by} [more/less] often", "the lead changes hands as often as before"),
+    )
+    """How often the lead passes to another seat. A tie in between does not count."""
+    comeback = _drama(
         "card",
-        "The winner's largest distance from the smallest hand, in cards.",
         "winner's comeback",
         more_is_better=True,
         clauses=Clauses.of(
-            "winners come from{by} * behind", "further", "less far", "winners come from as far behind as before"
+            "winners come from{by} [further/less far] behind", "winners come from as far behind as before"
         ),
-    ),
-    _drama(
-        "final_lead",
+    )
+    """The winner's largest distance from the smallest hand, in cards."""
+    final_lead = _drama("turn", "winner's final lead")
+    """Turns in a row that the winner led, just before it won. A tie ends the streak."""
+    near_misses = _drama("near miss", more_is_better=True)
+    """How often a hand of one card is larger a turn later."""
+    choice_turns = _drama("turn", "turns with a choice", more_is_better=True)
+    """Turns that begin with two or more different legal cards, or answers to a penalty."""
+    stuck_turns = _drama("turn", "turns with no legal card")
+    """Turns that begin with none. Both count after the win too."""
+    bluffs = _drama("bluff")
+    """`restricted` cards laid as bluffs."""
+    challenges = _drama("challenge")
+    """Challenges made."""
+    challenges_won = _drama("challenge")
+    """Those that found a bluff."""
+    longest_wait = _drama(
         "turn",
-        "Turns in a row that the winner led, just before it won. A tie ends the streak.",
-        "winner's final lead",
-    ),
-    _drama("near_misses", "near miss", "How often a hand of one card is larger a turn later.", more_is_better=True),
-    _drama(
-        "choice_turns",
-        "turn",
-        "Turns that begin with two or more different legal cards, or answers to a penalty.",
-        "turns with a choice",
-        more_is_better=True,
-    ),
-    _drama(
-        "stuck_turns", "turn", "Turns that begin with none. Both count after the win too.", "turns with no legal card"
-    ),
-    _drama("bluffs", "bluff", "`restricted` cards laid as bluffs."),
-    _drama("challenges", "challenge", "Challenges made."),
-    _drama("challenges_won", "challenge", "Those that found a bluff."),
-    _drama(
-        "longest_wait",
-        "turn",
-        "The most turns, anyone's, in which one seat at the table laid no card, over the whole game.",
-        clauses=Clauses.of(
-            "the longest wait to lay a card is{by} *", "longer", "shorter", "players wait as long as before"
-        ),
-    ),
-    Metric(
-        "worth",
-        "",
-        "What one copy in the dealt hand, in place of a card picked at random, adds to the chance of winning.",
-        group="card",
-        group_label="worth of {}",
-        more_is_better=True,
-    ),
-    Metric(
-        "worth_practised",
-        "",
-        "The same at a table of `learned`.",
-        group="card",
-        group_label="practised worth of {}",
-        more_is_better=True,
-    ),
-    Metric("played", "card", "Copies laid from hands.", group="card", group_label="copies of {} played"),
-    Metric(
-        "left",
-        "card",
-        "Copies in the losers' hands at scoring. The winner's partners are no losers.",
-        group="card",
-        group_label="copies of {} left",
-    ),
-)
-METRICS_BY_NAME = {metric.name: metric for metric in ROWS}
-_BY_FIELD = {metric.field: metric for metric in ROWS if metric.unit}
+        clauses=Clauses.of("the longest wait to lay a card is{by} [longer/shorter]", "players wait as long as before"),
+    )
+    """The most turns, anyone's, in which one seat at the table laid no card, over the whole game."""
+
+    worth = _share(group="card", group_label="worth of {}", more_is_better=True)
+    """What one copy in the dealt hand, in place of a card picked at random, adds to the chance of winning."""
+    worth_practised = _share(group="card", group_label="practised worth of {}", more_is_better=True)
+    """The same at a table of `learned`."""
+    played = Metric("card", group="card", group_label="copies of {} played")
+    """Copies laid from hands."""
+    left = Metric("card", group="card", group_label="copies of {} left")
+    """Copies in the losers' hands at scoring. The winner's partners are no losers."""
+
+
+METRICS_BY_NAME = {name: replace(row, name=name) for name, row in vars(Metrics).items() if isinstance(row, Metric)}
+_BY_FIELD = {metric.field: metric for metric in METRICS_BY_NAME.values() if metric.unit}
 COUNTED_METRICS = {_BY_FIELD[field].name: _BY_FIELD[field] for field in METRIC_NAMES}
 """Each game has a number for these. They are in the engine's order, and a `KeyError` here is a field without a row."""
