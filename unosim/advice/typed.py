@@ -8,6 +8,7 @@ from unosim.advice.card_names import CardNames, pieces_of_list, read_others
 from unosim.advice.lots import Unseen
 from unosim.advice.position import Claim, Position, Seen
 from unosim.cards.deck import MAX_CARDS, Side
+from unosim.engine.compiler.bits import has
 from unosim.engine.game.chain import end_chain
 from unosim.engine.game.matching import follow, follow_colour
 from unosim.engine.game.start import clear_table
@@ -17,7 +18,7 @@ from unosim.engine.table.colours import ONE_OF_EACH, without
 from unosim.engine.table.faces import side_in_play
 from unosim.engine.table.layout import Table
 from unosim.engine.table.setup import set_table
-from unosim.engine.table.side import ROULETTE, SideRecord
+from unosim.engine.table.side import ROULETTE
 from unosim.errors import InputError, join_words, notify, quoted
 from unosim.reading.numbers import whole_number
 from unosim.rules.keys import Restriction, Rules
@@ -165,8 +166,7 @@ def _open_chain(table: Table, side: Side, rules: Rules, cards: _Cards, pending: 
 
 def _chain(table: Table, side: Side, rules: Rules, cards: _Cards, pending: int) -> tuple[Link, Link | None]:
     """Find a shortest chain that adds up to `pending`. Return its last link, and the one before."""
-    spare = [kind.copies - cards.hand.count(place) for place, kind in enumerate(side.kinds)]
-    chains = _chains_ending_in(table.top, side, side_in_play(table), rules, spare)
+    chains = _chains_to_the_top(table, side, rules, cards.hand)
     for link, before in chains.items():
         if link.pending == pending:
             return link, before
@@ -178,48 +178,35 @@ def _chain(table: Table, side: Side, rules: Rules, cards: _Cards, pending: int) 
     )
 
 
-def _chains_ending_in(
-    top: int, side: Side, tables: SideRecord, rules: Rules, spare: list[int]
-) -> dict[Link, Link | None]:
+def _chains_to_the_top(table: Table, side: Side, rules: Rules, hand: list[int]) -> dict[Link, Link | None]:
     """Find each way in which a chain can stand with this card on top, and how it stood one card earlier.
 
-    `spare` is the copies of each kind that can lie in the discards. They bound the total, but not each card's share.
+    The copies that are not in the hand bound the total, but not each card's share.
     """
-    kinds = range(len(side.kinds))
-    followers = {kind: _followers(kind, side, tables, rules) for kind in kinds if spare[kind]}
-    leading = {top}
+    tables, penalties = side_in_play(table), [kind.card.penalty for kind in side.kinds]
+    spare = {place: kind.copies - hand.count(place) for place, kind in enumerate(side.kinds)}
+    jumps = (rules.jump_identical or rules.jump_pairs) and rules.stack_draw2
+    jumpable = side.where(lambda card: jumps and card.penalty > 0 and not card.black and not card.ends_chains)
+    followers = {}  # the cards that keep a chain going when they are laid on each
+    for kind in filter(spare.get, spare):
+        answers = (tables.answers[kind] | tables.answers_in_colour[kind]) & ~tables.chain_enders
+        followers[kind] = {other for other in spare if has(answers | (jumpable & (1 << kind)), other)}
+    leading = {table.top}
     while more := {kind for kind, following in followers.items() if kind not in leading and following & leading}:
         leading |= more
-    most = sum(side.kinds[kind].card.penalty * spare[kind] for kind in leading)
-    waiting = [Link(kind, penalty, penalty) for kind in sorted(leading) if (penalty := side.kinds[kind].card.penalty)]
+    most = sum(penalties[kind] * spare[kind] for kind in leading)
+    waiting = [Link(kind, penalties[kind], penalties[kind]) for kind in sorted(leading) if penalties[kind]]
     earlier: dict[Link, Link | None] = dict.fromkeys(waiting)
     for link in waiting:
         for kind in sorted(followers[link.top] & leading):
-            penalty = side.kinds[kind].card.penalty
-            later = Link(kind, link.pending + penalty, penalty or link.last_penalty)
-            is_jump = kind == link.top and _can_be_jumped_on(kind, side, rules)
-            if later.pending <= most and later not in earlier and (is_jump or _has_right_size(penalty, link, rules)):
+            later = Link(kind, link.pending + penalties[kind], penalties[kind] or link.last_penalty)
+            too_small = rules.stack_rising and later.last_penalty < link.last_penalty
+            too_big = penalties[kind] and 0 < rules.stack_limit < later.pending
+            is_jump = kind == link.top and has(jumpable, kind)
+            if later.pending <= most and later not in earlier and (is_jump or not (too_small or too_big)):
                 earlier[later] = link
                 waiting.append(later)
-    return {link: before for link, before in earlier.items() if link.top == top}
-
-
-def _followers(kind: int, side: Side, tables: SideRecord, rules: Rules) -> set[int]:
-    """Find the cards that keep a chain going when they are laid on this one."""
-    answers = (tables.answers[kind] | tables.answers_in_colour[kind]) & ~tables.chain_enders
-    twin = {kind} if _can_be_jumped_on(kind, side, rules) else set()
-    return twin | {other for other in range(len(side.kinds)) if (answers >> other) & 1}
-
-
-def _can_be_jumped_on(kind: int, side: Side, rules: Rules) -> bool:
-    card = side.kinds[kind].card
-    jumps = rules.jump_identical or rules.jump_pairs
-    return jumps and rules.stack_draw2 and card.penalty > 0 and not card.black and not card.ends_chains
-
-
-def _has_right_size(penalty: int, link: Link, rules: Rules) -> bool:
-    too_small = rules.stack_rising and penalty < link.last_penalty
-    return not penalty or not (too_small or 0 < rules.stack_limit < link.pending + penalty)
+    return {link: before for link, before in earlier.items() if link.top == table.top}
 
 
 def _seen_cards(table: Table, cards: _Cards, sizes: list[int], claims: int) -> list[Seen]:

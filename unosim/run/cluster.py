@@ -8,9 +8,10 @@ import re
 import time
 from collections.abc import Iterator
 from concurrent.futures import Future, wait
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
 from importlib.util import find_spec
-from typing import Any
+from typing import Any, cast
 
 from unosim.errors import InputError, is_from_users_code, near_miss, notify, printable, quoted
 from unosim.release import ENGINE, RELEASE
@@ -28,40 +29,40 @@ VERSION = f"unosim {RELEASE} with the engine {ENGINE}"
 
 def read_cluster(cluster: Any) -> Any:
     """Check `local`, an address or a Client, as far as that can be done without connecting."""
-    if isinstance(cluster, str):
-        cluster = LOCAL if cluster.strip().lower() == LOCAL else cluster.strip()
-        address = ADDRESS.fullmatch(cluster)
-        if cluster != LOCAL and not (address and 0 < int(address["port"]) < 2**16):
-            raise InputError(
-                f"`cluster` is `local` or a scheduler's address, like `tcp://127.0.0.1:8786`, not {quoted(cluster)}."
-                + near_miss(cluster, [LOCAL])
-            )
     if not find_spec("distributed"):
         raise InputError('A cluster needs Dask, the extra `cluster`. In a clone of unosim: pip install ".[cluster]"')
-    if not isinstance(cluster, str):
+    if isinstance(cluster, str):
+        if cluster.strip().lower() == LOCAL:
+            return LOCAL
+        if (address := ADDRESS.fullmatch(cluster.strip())) and 0 < int(address["port"]) < 2**16:
+            return address[0]
+    else:
         from distributed import Client
 
-        if not isinstance(cluster, Client) or cluster.asynchronous:
-            raise InputError(f"`cluster` is `local`, an address or a blocking Dask `Client`, not {quoted(cluster)}.")
-        if cluster.status != "running":
-            raise InputError("The Dask `Client` given as `cluster` is closed, or has lost its scheduler.")
-    return cluster
+        if isinstance(cluster, Client) and not cluster.asynchronous:
+            if cluster.status != "running":
+                raise InputError("The Dask `Client` given as `cluster` is closed, or has lost its scheduler.")
+            return cluster
+    choices = "`local`, a scheduler's address like `tcp://127.0.0.1:8786`, or a blocking Dask `Client`"
+    raise InputError(f"`cluster` is {choices}, not {quoted(cluster)}.{near_miss(str(cluster), [LOCAL])}")
 
 
 @contextmanager
 def cluster_workers(cluster: Any, threads: int) -> Iterator["Cluster"]:
     """Whatever is started or connected here is closed here. A caller's own Client stays open."""
+    from distributed import Client
     from distributed.utils import silence_logging_cmgr
 
     with ExitStack() as stack:
         if isinstance(cluster, str):
             stack.enter_context(silence_logging_cmgr(logging.CRITICAL))  # what matters is told in our own words
             address = stack.enter_context(_local_cluster(threads)).scheduler_address if cluster == LOCAL else cluster
-            cluster = _connect(address)
+            try:
+                cluster = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+            except Exception as error:  # something that is no scheduler can answer anything
+                raise InputError(f"Cannot reach a Dask scheduler at {quoted(address)}. Is it running?") from error
             stack.callback(cluster.close)
-        workers = Cluster(cluster)
-        stack.callback(workers.close)
-        yield workers
+        yield stack.enter_context(closing(Cluster(cluster)))
 
 
 def _local_cluster(threads: int) -> Any:
@@ -80,30 +81,14 @@ def _local_cluster(threads: int) -> Any:
     )
 
 
-def _connect(address: str) -> Any:
-    from distributed import Client
-
-    try:
-        return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
-    except Exception as error:  # something that is no scheduler can answer anything
-        raise InputError(
-            f"Cannot reach a Dask scheduler at {quoted(address)}. Check the address, and that it is running."
-        ) from error
-
-
+@dataclass
 class _Task:
     """Unpickling this plays the order. So only bytes travel, and the scheduler needs no unosim."""
 
-    def __init__(self, order: Order | None) -> None:
-        self._order = order
+    order: bytes | None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        import cloudpickle  # it comes with Dask, and sends the code of a function that a worker could not import
-
-        try:
-            return play_task, (VERSION, self._order and cloudpickle.dumps(self._order))
-        except Exception as error:
-            raise InputError(f"A strategy's function cannot be sent to a cluster: {printable(str(error))}.") from None
+        return play_task, (VERSION, self.order)
 
 
 def play_task(version: str, order: bytes | None) -> bytes | str:
@@ -118,12 +103,16 @@ def play_task(version: str, order: bytes | None) -> bytes | str:
 
 
 def _submit(executor: Any, order: Order | None) -> Future[bytes | str]:
-    pickled = pickle.dumps(_Task(order))
+    import cloudpickle  # it comes with Dask, and sends the code of a function that a worker could not import
+
     try:
-        task: Future[bytes | str] = executor.submit(pickle.loads, pickled)
+        task = _Task(cloudpickle.dumps(order) if order else None)
+    except Exception as error:
+        raise InputError(f"A strategy's function cannot be sent to a cluster: {printable(str(error))}.") from None
+    try:
+        return cast(Future[bytes | str], executor.submit(pickle.loads, pickle.dumps(task)))
     except Exception as error:
         raise _failed(error) from error
-    return task
 
 
 def _result(task: Future[bytes | str], worker: str) -> Any:

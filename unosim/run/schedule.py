@@ -5,9 +5,10 @@ import heapq
 from collections import deque
 from collections.abc import Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from typing import Protocol
+from typing import TypeAlias
 
 from unosim.run.chunk import Chunk, Halt, Order, play_chunk
+from unosim.run.cluster import Cluster
 from unosim.run.functions import is_interpreted
 from unosim.run.job import Job
 from unosim.run.practice import Progress
@@ -24,24 +25,10 @@ MAX_SAVED = 1 << 15  # games in a chunk, when each has a row that waits in memor
 POLL_SECONDS = 0.2  # on Windows, Ctrl-C does not end a wait
 
 
-class Workers(Protocol):
-    """Workers play chunks side by side: threads of this process, or a cluster."""
-
-    chunk_work: int
-    """A chunk has this many turns and cards, enough to dwarf the cost of handing it out."""
-
-    @property
-    def count(self) -> int:
-        """This many chunks can be played at once just now. It raises if the workers are gone for good."""
-
-    def submit(self, order: Order) -> Future[Chunk]: ...
-
-    def close(self) -> None:
-        """Drop what is still under way, without waiting for it."""
-
-
 class Threads:
-    chunk_work = 24_000_000  # about a seventh of a second
+    """Workers play chunks side by side, `count` at once. These are threads of this process."""
+
+    chunk_work = 24_000_000  # turns and cards: about a seventh of a second, which dwarfs the cost of handing it out
 
     def __init__(self, count: int) -> None:
         self.count = count
@@ -56,8 +43,12 @@ class Threads:
         return played
 
     def close(self) -> None:
+        """Drop what is still under way, without waiting for it."""
         self._pool.shutdown(wait=False, cancel_futures=True)
         self._halt.halt()
+
+
+Workers: TypeAlias = Threads | Cluster
 
 
 class _Stretch:

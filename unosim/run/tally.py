@@ -1,5 +1,6 @@
 """A tally of games or matches: integers that merge by addition, in memory that does not grow with the games."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
@@ -15,14 +16,8 @@ from unosim.engine.tallies.worth import CardSums
 Integers: TypeAlias = NDArray[np.int64]
 NONE = -1
 CARD_COLUMNS = columns_of(CardSums)
-
-
-def _nothing() -> Integers:
-    return np.zeros(0, np.int64)
-
-
-def _no_batches() -> Integers:
-    return np.broadcast_to(np.int64(0), (BATCHES, WIDTH))
+NO_VALUES = np.zeros(0, np.int64)
+NO_BATCHES = np.broadcast_to(np.int64(0), (BATCHES, WIDTH))
 
 
 def narrowed(sums: Integers) -> NDArray[np.signedinteger[Any]]:
@@ -31,14 +26,23 @@ def narrowed(sums: Integers) -> NDArray[np.signedinteger[Any]]:
     return sums.astype(next(kind for kind in (np.int16, np.int32, np.int64) if most <= np.iinfo(kind).max))
 
 
+def summed_bins(bins: Sequence[Integers], counts: Sequence[Integers]) -> tuple[Integers, Integers]:
+    """Join histograms. Each bin that is not empty is then listed once, in rising order."""
+    all_bins, all_counts = np.concatenate(bins), np.concatenate(counts)
+    order = np.argsort(all_bins, kind="stable")
+    order = order[all_counts[order] > 0]
+    starts = np.flatnonzero(np.diff(all_bins[order], prepend=-1))
+    return all_bins[order[starts]], np.add.reduceat(all_counts[order], starts)
+
+
 @dataclass(frozen=True, eq=False)
 class Tally:
-    stored_batches: NDArray[np.signedinteger[Any]] = field(default_factory=_no_batches)
+    stored_batches: NDArray[np.signedinteger[Any]] = field(default_factory=lambda: NO_BATCHES)
     """The batches are kept in a narrow type, since they are most of a large sweep's memory."""
     squares: tuple[int, ...] = (0,) * MEANS
-    bins: Integers = field(default_factory=_nothing)
+    bins: Integers = field(default_factory=lambda: NO_VALUES)
     """The histograms' bins that are not empty are listed as value × METRICS + metric, in rising order."""
-    bin_counts: Integers = field(default_factory=_nothing)
+    bin_counts: Integers = field(default_factory=lambda: NO_VALUES)
     most: tuple[tuple[int, int], ...] = ((NONE, NONE),) * METRICS
     """Each metric has its highest value here, and the first game that reached it."""
     first_void: int = NONE
@@ -73,14 +77,10 @@ class Tally:
         )
 
     def __add__(self, other: "Tally") -> "Tally":
-        bins = np.concatenate([self.bins, other.bins])
-        order = np.argsort(bins, kind="stable")
-        starts = np.flatnonzero(np.diff(bins[order], prepend=-1))
         return Tally(
             narrowed(self.batches + other.batches),
             tuple(a + b for a, b in zip(self.squares, other.squares, strict=True)),
-            bins[order[starts]],
-            np.add.reduceat(np.concatenate([self.bin_counts, other.bin_counts])[order], starts),
+            *summed_bins([self.bins, other.bins], [self.bin_counts, other.bin_counts]),
             tuple(max(pair, key=lambda most: (most[0], -most[1])) for pair in zip(self.most, other.most, strict=True)),
             _earlier(self.first_void, other.first_void),
             _earlier(self.first_unfinished, other.first_unfinished),

@@ -123,9 +123,7 @@ class Destination:
         with suppress(Damage):  # then the other files must tell whose it is
             marked = read_json(path) is not None or bool(unosim_files(path, TALLIES))
         if not marked and names - KEPT_BY_OTHERS:
-            raise InputError(
-                f"{quoted(path)} is neither empty nor a results folder of unosim's. Choose another folder."
-            )
+            raise InputError(f"{quoted(path)} is neither empty nor a results folder of unosim's. Choose another.")
         for name in names & {TALLIES, GAMES, SCRATCH}:
             if (path / name).is_symlink() or not (path / name).is_dir():  # nothing outside the folder is ever removed
                 raise InputError(f"{quoted(path / name)} must be a plain folder, and not a link or a file.")

@@ -73,11 +73,9 @@ class Manifest:
 
     def script_in_full(self, strategy: Strategy) -> dict[str, Any]:
         """Spell a script out, with nothing left to `extends`, whose scripts may change."""
-        keys = self.script_keys
-        lines = {
-            key: list(map(str, lines_of(strategy, decision))) for key, decision in DECISIONS.items() if key in keys
-        }
-        slips = {key: rate_of(strategy, slip) for key, slip in SLIPS.items() if key in keys}
+        decisions = {key: decision for key, decision in DECISIONS.items() if key in self.script_keys}
+        lines = {key: list(map(str, lines_of(strategy, decision))) for key, decision in decisions.items()}
+        slips = {key: rate_of(strategy, slip) for key, slip in SLIPS.items() if key in self.script_keys}
         deciders = {decision.name.lower(): decider.mark for decision, decider in sorted(deciders_of(strategy).items())}
         return {**lines, "slips": slips, **_if_any(deciders=deciders)}
 

@@ -8,19 +8,17 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
-from numpy.typing import ArrayLike
 
 from unosim.engine.tallies.counts import MEANS, METRICS, WIDTH
 from unosim.engine.tallies.sheet import BATCHES, BINS
 from unosim.run.job import Job
-from unosim.run.tally import CARD_COLUMNS, NONE, Integers, Tally, narrowed
+from unosim.run.tally import CARD_COLUMNS, NO_VALUES, NONE, Integers, Tally, narrowed, summed_bins
 from unosim.store.disk import replacing
 from unosim.store.manifest import Manifest
 from unosim.store.schema import SCRATCH, TALLIES, TALLY_NAMES, Damage, column_names, reading, unosim_files
 from unosim.summaries.record import Tallies
 
 JOBS_PER_FILE = 16  # part of the format: few files for a big sweep, and little to write again at each save
-NO_VALUES = np.zeros(0, np.int64)
 PLACES = {name: place for place, name in enumerate(TALLY_NAMES)}
 
 
@@ -54,17 +52,15 @@ def write_tallies(folder: Path, manifest: Manifest, file_number: int, tallies: T
 
 def _rows(number: int, job: Job, tally: Tally) -> Iterator[_Row]:
     sums = np.ascontiguousarray(tally.batches.T)
-    values, metrics = np.divmod(tally.bins, METRICS)
     firsts = {"void": tally.first_void, "unfinished": tally.first_unfinished}
     for place, (name, nonzero) in enumerate(zip(TALLY_NAMES, np.count_nonzero(sums, axis=1), strict=True)):
         if place in tally.uncounted:
             continue
         squares = str(tally.squares[place]) if place < MEANS else "0"
         if place < METRICS:
-            bins = np.flatnonzero(metrics == place)
-            beyond = int(tally.bin_counts[bins[-1]]) if len(bins) and values[bins[-1]] == BINS - 1 else 0
-            bins = bins[:-1] if beyond else bins
-            histogram = values[bins], tally.bin_counts[bins], beyond
+            values, counts = tally.histogram(name)
+            within = values < BINS - 1
+            histogram = values[within], counts[within], int(counts[~within].sum())
             yield _Row(number, name, sums[place], squares, *histogram, *tally.most[place])
         elif nonzero:
             yield _Row(number, name, sums[place], squares, game=firsts.get(name, NONE))
@@ -121,21 +117,15 @@ def _tally(job: Job, rows: Mapping[str, _Row]) -> Tally:
     won = int(batches[:, PLACES["won"]].sum())
     always_zero = _Row(0, "", NO_VALUES, values=np.array([0]), counts=np.array([won]))
     metrics = [rows.get(name, always_zero) for name in TALLY_NAMES[:METRICS]]
-    bins, counts = list[ArrayLike](), list[ArrayLike]()
-    for place, row in enumerate(metrics):
-        within = row.values < BINS - 1
-        bins += [row.values[within] * METRICS + place, [(BINS - 1) * METRICS + place]]
-        counts += [row.counts[within], [row.beyond + row.counts[~within].sum()]]
-    all_bins, all_counts = np.concatenate(bins), np.concatenate(counts)
-    if batches.min() < 0 or all_bins.min() < 0 or all_counts.min() < 0 or all_counts.sum() != won * METRICS:
+    # `beyond` is the count of the last bin.
+    bins = [np.append(row.values, BINS).clip(max=BINS - 1) * METRICS + place for place, row in enumerate(metrics)]
+    counts = [np.append(row.counts, row.beyond) for row in metrics]
+    if np.concatenate([batches.ravel(), *bins, *counts]).min() < 0 or np.concatenate(counts).sum() != won * METRICS:
         raise Damage("holds counts that do not add up")
-    order = np.argsort(all_bins, kind="stable")
-    order = order[all_counts[order] > 0]
     return Tally(
         narrowed(batches),
         tuple(squares[:MEANS]),
-        all_bins[order],
-        all_counts[order],
+        *summed_bins(bins, counts),
         tuple((row.most, row.game) for row in metrics),
         rows.get("void", always_zero).game,
         rows.get("unfinished", always_zero).game,
