@@ -6,7 +6,7 @@ import statistics
 from collections.abc import Iterator
 from functools import cache
 
-from unosim.request.grid import CONTEXTS, Combination, Grid, SweepEffect
+from unosim.request.grid import CONTEXTS, SweepEffect
 from unosim.request.metrics import MetricChoice, SweepView, each_covered, figures_on_offer
 from unosim.rules.values import Value
 from unosim.run.job import Job
@@ -91,15 +91,3 @@ def effect_rows(record: RunRecord) -> Iterator[Row]:
     for effect, by_players in effect_findings(record).items():
         which = {"change": "*".join(effect.changes), "context": effect.context}
         yield from (row | which for row in finding_rows(base, lineup, by_players))
-
-
-def sweep_grid(record: RunRecord) -> Grid:
-    return record.plan.sweep.grid
-
-
-def sweep_base(record: RunRecord) -> str:
-    return record.plan.sweep.baseline
-
-
-def sweep_combinations(record: RunRecord) -> dict[str, Combination]:
-    return record.plan.sweep.combinations
