@@ -54,8 +54,7 @@ class HeldCard(NamedTuple):
 
 def sample_deals(game: WatchedGame, position: Position, knowledge: Knowledge, games: int) -> bytes:
     """Prepare the deals for so many games. Each batch gets a stretch of its own, so that batches show their error."""
-    deck, table = position.deck, game.table_before(1)
-    history = _history(game, position, knowledge)
+    deck, table, history = position.deck, game.table_before(1), _history(game, position, knowledge)
     piles = [as_numpy(pile, np.uint8)[: history.dealt] for pile in (history.faces, history.backs)[: len(deck.sides)]]
     work = 1 + sum(place.until - place.since for place in history.places[: history.dealt + history.held_count])
     count = min(games * WORK_PER_GAME // work, games // MIN_GAMES_PER_DEAL, MAX_DEAL_BYTES // (2 * deck.size))

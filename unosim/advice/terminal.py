@@ -11,7 +11,7 @@ from unosim.cards.deck import Side
 from unosim.engine.positions.layout import DISCARDS
 from unosim.engine.table.seats import beside
 from unosim.errors import join_words
-from unosim.reporting.blocks import Blocks, DataTable, Heading, Lead, Note, Paragraph, Point, Points
+from unosim.reporting.blocks import Blocks, DataTable, Heading, Lead, Note, Paragraph, points_of
 from unosim.run.job import Job
 from unosim.summaries.advice import MAX_UNTOLD, WeighedMove, bluff_rate, lacks_winners, weighed_moves
 from unosim.summaries.record import RunRecord
@@ -37,7 +37,8 @@ def advice_blocks(record: RunRecord) -> Blocks:
     position, side, rules = job.start.position, job.start.position.side, job.rule_set.rules
     where = f", game {details.game}, turn {details.turn:,}, seat {position.seat + 1}" if details.turn else ""
     yield Heading(f"{job.rule_set.name}{where}: {many(record.plan.count, 'game')} for each move, seed {job.seed}")
-    yield Points(list(_position(job, position)))
+    hand = ", ".join(map(side.name_of, position.hand))
+    yield points_of({"Hand:": hand, "Top:": _top(position), "Others:": _others(job, position)})
     yield Lead(_verdict(moves, "your team wins" if job.in_teams else "you win", position.is_just_dealt))
     if details.turn:
         yield Paragraph(_what_the_script_did(details, moves))
@@ -50,18 +51,17 @@ def advice_blocks(record: RunRecord) -> Blocks:
     yield Note(numbers.PLUS_MINUS_NOTE)
 
 
-def _position(job: Job, position: Position) -> Iterator[Point]:
-    yield Point("Hand:", ", ".join(map(position.side.name_of, position.hand)))
-    if not position.is_just_dealt:
-        yield Point("Top:", _top(position))
+def _others(job: Job, position: Position) -> str:
     game, hands, seat = position.game(), [], position.seat
     while (seat := beside(game.seated, seat, game.backwards)) != position.seat:
         is_partner = (seat - position.seat) % job.teams == 0
         hands.append(_other_hand(position, seat) + (" (your partner)" if is_partner else ""))
-    yield Point("Others:", "; then ".join(hands))
+    return "; then ".join(hands)
 
 
 def _top(position: Position) -> str:
+    if position.is_just_dealt:
+        return ""
     game, side = position.game(), position.side
     kind, text = side.kinds[game.top], side.name_of(game.top)
     if kind.colour is None and (named := _colours_in(side, game.colours)) and game.pending >= -1:
@@ -105,10 +105,9 @@ def _verdict(moves: Sequence[WeighedMove], subject: str, is_just_dealt: bool) ->
 def _what_the_script_did(details: AdviceDetails, moves: Sequence[WeighedMove]) -> str:
     if details.script_move is None:
         return f"In the replay, {details.script} lost the turn to a slip."
-    is_worse = any(move.start == details.script_move and not move.could_be_best for move in moves)
-    return (
-        f"In the replay, {details.script} chose {details.script_move.text()}{', which is worse' if is_worse else ''}."
-    )
+    worse = [move.start for move in moves if not move.could_be_best]
+    verdict = ", which is worse" if details.script_move in worse else ""
+    return f"In the replay, {details.script} chose {details.script_move.text()}{verdict}."
 
 
 def _table(moves: Sequence[WeighedMove], shows_no_winner: bool) -> DataTable:
@@ -127,9 +126,10 @@ def _table(moves: Sequence[WeighedMove], shows_no_winner: bool) -> DataTable:
 
 def _assumptions(job: Job, position: Position, details: AdviceDetails) -> Iterator[str]:
     strategies, seated = job.lineup.strategies, position.game().seated
-    others = [seat for seat in range(job.players) if seat != position.seat and (seated >> seat) & 1]
+    others = [it.name for seat, it in enumerate(strategies) if seat != position.seat and (seated >> seat) & 1]
     when = "You sit first after the dealer and play" if position.is_just_dealt else "After this move you play"
-    yield f"{when} as {strategies[position.seat].name}, and the other seats as {_scripts(job, others)}."
+    names = join_words(list(dict.fromkeys(others)), "and")
+    yield f"{when} as {strategies[position.seat].name}, and the other seats as {names}."
     if position.deals:
         yield "The cards that this seat could not know are dealt to agree with how the others played and drew."
     else:
@@ -140,15 +140,11 @@ def _assumptions(job: Job, position: Position, details: AdviceDetails) -> Iterat
         yield f"Since {name} is no script, only what the rules force is inferred from its play."
 
 
-def _scripts(job: Job, seats: Sequence[int]) -> str:
-    return join_words(list(dict.fromkeys(job.lineup.strategies[seat].name for seat in seats)), "and")
-
-
 def _bluffs(record: RunRecord, job: Job, position: Position) -> Iterator[str]:
     claims = [claim for claim in position.claims if claim.seat != position.seat]
     if not claims or not (rate := bluff_rate(record)).n:
         return
-    card, script = position.side.name_of(claims[0].card), _scripts(job, [claims[0].seat])
+    card, script = position.side.name_of(claims[0].card), job.lineup.strategies[claims[0].seat].name
     among = "the games that somebody won" if lacks_winners(record) else "the deals"
     outcome = f"was a bluff in {numbers.share(rate) if rate.estimate else 'none'} of {among}"
     if position.deals:
