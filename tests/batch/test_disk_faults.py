@@ -7,7 +7,7 @@ import pytest
 
 import unosim
 from tests.batch.helpers import assert_same
-from unosim.store import disk, saver
+from unosim.store import files, saver
 
 OUT = Path("out")
 
@@ -24,7 +24,7 @@ def hold_open(monkeypatch):
         return replace(draft, target)
 
     monkeypatch.setattr(Path, "replace", refusing)
-    monkeypatch.setattr(disk, "RETRY_PAUSES", (0, 0))
+    monkeypatch.setattr(files, "RETRY_PAUSES", (0, 0))
     return refusals
 
 

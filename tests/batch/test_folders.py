@@ -10,7 +10,7 @@ import pytest
 
 import unosim
 from tests.batch.helpers import assert_same, snapshot
-from unosim.store import disk, manifest, tally_files
+from unosim.store import files, manifest, tally_files
 
 OUT = Path("out")
 TALLIES = OUT / "tallies/jobs-000000.parquet"
@@ -103,7 +103,7 @@ def test_any_changed_byte_of_saved_games_is_noticed():
 
 
 def test_a_file_longer_than_a_block_is_checked_throughout(monkeypatch):
-    monkeypatch.setattr(disk, "BLOCK", 3000)
+    monkeypatch.setattr(files, "BLOCK", 3000)
     assert len(run(games=2000).games()) == 2000
     flip_a_byte(*OUT.glob("games/*"))
     with pytest.raises(unosim.InputError, match="has been changed"):

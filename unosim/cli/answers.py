@@ -6,7 +6,7 @@ from unosim.errors import printable
 from unosim.reporting.topics.sweep import effects_blocks
 from unosim.results.base import Summarised, blocks_of, record_of
 from unosim.results.plots import save_plot
-from unosim.store.output_file import OutputFile
+from unosim.store.files import OutputFile
 from unosim.summaries.commands import summary_rows
 from unosim.summaries.sweeps import effect_rows
 

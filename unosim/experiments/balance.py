@@ -22,7 +22,7 @@ from unosim.rules.expression import DEFAULT_BASE, parse_rules
 from unosim.run.job import Job
 from unosim.stats.figures import Slot
 from unosim.stats.verdicts import Answer
-from unosim.store.output_file import OutputFile
+from unosim.store.files import OutputFile
 from unosim.strategy.lineup import Lineup, Seating
 from unosim.strategy.script import DEFAULT_STRATEGY, StrategyLike
 from unosim.summaries.record import RunRecord

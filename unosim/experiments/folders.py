@@ -12,7 +12,7 @@ from unosim.request.arguments import Progress, Setup
 from unosim.request.options import AnyPath, ClusterLike, Count, read_count
 from unosim.request.plan import Plan
 from unosim.results.runs import IN_FOLDERS, Results
-from unosim.store.disk import read_path
+from unosim.store.files import read_path
 from unosim.store.folder import UnfitFolder, read_folder, record_in
 from unosim.store.manifest import read_manifest
 from unosim.store.schema import MANIFEST, Damage

@@ -19,7 +19,7 @@ from unosim.run.practice import practise
 from unosim.run.practised import cannot_practise, check_decks, practice_table
 from unosim.run.tally import Tally
 from unosim.stats.intervals import Estimate
-from unosim.store.output_file import MARK, OutputFile
+from unosim.store.files import MARK, OutputFile
 from unosim.strategy.edits import Editor, size_of
 from unosim.strategy.policy import policy_content
 from unosim.strategy.script import (

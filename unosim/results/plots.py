@@ -15,7 +15,7 @@ from unosim.request.options import Players, read_players
 from unosim.stats.figures import ALL, metric_of, player_wins
 from unosim.stats.intervals import Estimate
 from unosim.stats.verdicts import Verdict
-from unosim.store.output_file import MARK, MARKUP_MARK, OutputFile
+from unosim.store.files import MARK, MARKUP_MARK, OutputFile
 from unosim.summaries.record import Row, RunRecord
 from unosim.summaries.sweeps import effect_findings
 from unosim.summaries.wide import figure_rows, read_figures

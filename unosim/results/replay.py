@@ -13,7 +13,7 @@ from unosim.reporting.replay import WIDTH, commentary_lines
 from unosim.reporting.replay.rows import COLUMNS, EMPTY, EVENTS, Columns, EventRows
 from unosim.request.arguments import Progress
 from unosim.run.chunk import WatchedGame
-from unosim.store.output_file import MARK, OutputFile
+from unosim.store.files import MARK, OutputFile
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -10,8 +10,7 @@ from unosim.errors import InputError, quoted
 from unosim.reporting.blocks import Page
 from unosim.reporting.page.html import as_html
 from unosim.reporting.page.markdown import as_markdown
-from unosim.store.disk import read_path
-from unosim.store.output_file import MARKUP_MARK, OutputFile, write_texts
+from unosim.store.files import MARKUP_MARK, OutputFile, read_path, write_texts
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -17,7 +17,7 @@ from unosim.request.plan import Plan
 from unosim.run.chunk import Chunk, trial_of
 from unosim.run.job import Job
 from unosim.run.tally import Tally
-from unosim.store.disk import read_path, remove, replacing, sync_folder
+from unosim.store.files import read_path, remove, replacing, sync_folder
 from unosim.store.game_files import GameFiles, bring_up_to_date, checked_files, read_games
 from unosim.store.manifest import Manifest, encode_manifest, read_json, read_manifest
 from unosim.store.resuming import Resumption

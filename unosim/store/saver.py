@@ -12,7 +12,7 @@ from typing import TypeAlias
 from unosim.errors import notify, quoted
 from unosim.run.job import Job
 from unosim.run.tally import Integers, Tally
-from unosim.store.disk import sync_folder
+from unosim.store.files import sync_folder
 from unosim.store.game_files import games_table, writing_games
 from unosim.store.manifest import Manifest
 from unosim.store.schema import GAMES, TALLIES

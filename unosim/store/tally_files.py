@@ -13,7 +13,7 @@ from unosim.engine.tallies.counts import MEANS, METRICS, WIDTH
 from unosim.engine.tallies.sheet import BATCHES, BINS
 from unosim.run.job import Job
 from unosim.run.tally import CARD_COLUMNS, NO_VALUES, NONE, Integers, Tally, narrowed, summed_bins
-from unosim.store.disk import replacing
+from unosim.store.files import replacing
 from unosim.store.manifest import Manifest
 from unosim.store.schema import SCRATCH, TALLIES, TALLY_NAMES, Damage, column_names, reading, unosim_files
 from unosim.summaries.record import Tallies
