@@ -24,6 +24,7 @@ from unosim.engine.table.hands import pull_at_random
 from unosim.engine.table.layout import Freedom
 from unosim.engine.table.rng import pick
 from unosim.engine.table.sizes import NO_CARD
+from unosim.engine.tallies.counts import Outcome
 from unosim.engine.tallies.sheet import Sheet
 from unosim.envs import YOU, AECEnv, Env, VectorEnv, _Games
 from unosim.reading import bundled
@@ -109,15 +110,16 @@ def test_stepping_with_a_scripts_own_choices_gives_its_game(seed):
         return replace(job, lineup=replace(job.lineup, strategies=strategies), drama=False, worth=False)
 
     expected, choices = WatchedGame(seated(without_dice), 3), scripted_choices(seated(without_dice), players)
-    games = _Games(seated(lambda _: YOU), 1, "ansi")
+    games = _Games(seated(lambda _: YOU), 1)
     games.deal(job.seed, {"game": 3})
-    sitting, space = games.first, games.observation_space()
+    sitting = games.first
     for member in choices or [NO_CARD]:
-        [action] = [action for action in np.flatnonzero(games.columns["mask"][0]) if sitting.members[action] == member]
-        assert all(games.observed(0, caller) in space for caller in range(len(players)))
+        [action] = [action for action in np.flatnonzero(games.mask) if sitting.members[action] == member]
+        assert ((games.observations >= 0) & (games.observations <= games.layout.values)).all()
         games.step(action)
         assert seed > 10 or games.told(0)
-    assert sitting.outcome == expected.table.outcome
+    is_won = expected.table.outcome == Outcome.WON
+    assert (sitting.terminated, sitting.truncated) == (is_won, not is_won)
     stepped = WatchedGame(games._interviewer.job, 3, games._interviewer.logs[0, : sitting.answer_count])
     assert list(stepped.events()) == list(expected.events())
     assert bytes(games._table.hands[0].copies) == bytes(expected.table.hands[0].copies)
@@ -203,7 +205,7 @@ def test_learned_practises_with_itself_in_your_seat():
     env.reset(seed=0)
     while not over:
         over = any(env.step(first_allowed(env.action_masks()))[2:4])
-    assert env._games.job.policy.table == "official, with learned, learned"
+    assert env._games._interviewer.job.policy.table == "official, with learned, learned"
     assert "(learned)" in env.render()
 
 

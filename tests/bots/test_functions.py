@@ -2,8 +2,10 @@
 
 import random
 import signal
+import sys
 import traceback
 from dataclasses import dataclass
+from types import ModuleType
 
 import numba
 import numpy as np
@@ -14,7 +16,7 @@ from tests.engine.random_jobs import job_of
 from unosim import InputError, Strategy
 from unosim.run import practice
 from unosim.run.chunk import WatchedGame
-from unosim.run.functions import _callback
+from unosim.run.compiling import _compile
 from unosim.run.practised import practised
 from unosim.strategy.behaviour import DECISIONS
 
@@ -51,11 +53,23 @@ def test_a_compiled_function_plays_the_same_games_as_the_interpreter(rules):
     assert rows(everywhere(fast), rules, threads=2) == rows(everywhere(lambda view: fast(view)), rules)
 
 
+def test_a_compiled_function_is_shown_what_a_helper_in_another_module_reads(monkeypatch):
+    monkeypatch.setitem(sys.modules, "elsewhere", elsewhere := ModuleType("elsewhere"))
+    elsewhere.seen = numba.njit(lambda view: view.discards.sum() + view.hand[view.top])
+
+    def play(view):
+        return view.options[elsewhere.seen(view) % len(view.options)]
+
+    fast = rows(Strategy("mine", play=unosim.compiled(play)))
+    elsewhere.seen = elsewhere.seen.py_func
+    assert fast == rows(Strategy("mine", play=play))
+
+
 def test_other_weights_compile_nothing_and_change_the_games():
     before = rows(everywhere(unosim.compiled(reads_much, [[0, 2]])))
-    compilations = _callback.cache_info().misses
+    compilations = _compile.cache_info().misses
     assert rows(everywhere(unosim.compiled(reads_much, np.array([[0.0, 3.0], [1, 1]])))) != before
-    assert _callback.cache_info().misses == compilations
+    assert _compile.cache_info().misses == compilations
 
 
 def test_a_compiled_function_follows_a_changed_variable():

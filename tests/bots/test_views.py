@@ -10,6 +10,7 @@ from tests.engine.random_jobs import job_of
 from tests.engine.tabletop import hands_on, rearrange_own_backs, rearrange_unseen, shown_to
 from tests.strategy.test_hidden_cards import RULES, TWO_SIDED
 from unosim import Strategy
+from unosim.engine.interviews import OBSERVED
 from unosim.engine.interviews.asking import _list_options, _write_view, write_observations
 from unosim.engine.table.seats import next_seat
 from unosim.run.chunk import WatchedGame
@@ -33,14 +34,13 @@ def shown(table, seat):
     interviewer = interviewer_at(table)
     interview, layout = interviewer.interview, layout_of(interviewer.job.rule_set.rules, 4, False)
     observation = np.zeros(len(layout.names), np.int16)
-    interview.observations, interview.callers[table.player_at[seat]] = observation.ctypes.data, 1
-    for side, starts in enumerate(layout.starts):
-        interview.in_observation[side][:] = starts
+    layout.point(interview.observations, observation)
+    interview.observations.parts, interview.callers = OBSERVED, 1 << table.player_at[seat]
     table.question.seat, table.question.decision, table.question.options = seat, 0, table.hands[seat].cards
     _list_options(table, interview)
     _write_view(table, interview)
     write_observations(table, interview, seat)
-    return interviewer.view(None), dict(zip(layout.names, observation.tolist(), strict=True))
+    return interviewer.view(interview.side, None), dict(zip(layout.names, observation.tolist(), strict=True))
 
 
 @DECKS

@@ -160,21 +160,17 @@ class WatchedGame:
     """One game, played with its events recorded. `table` is as the game left it."""
 
     def __init__(self, job: Job, number: int, answers: Answers = NO_ANSWERS) -> None:
-        self.job, self.number, self._answers = job, number, answers
-        self.table = self._play(0)
-
-    def _play(self, first_event: int) -> Table:
-        table = table_for(self.job)
-        table.extras, table.first_event = table.extras | WATCHED, first_event
-        self._answers = _play_with_log(table, range(self.number, self.number + 1), self._answers)
-        return table
+        self.job, self.number, self.table = job, number, table_for(job)
+        self._games = range(number, number + 1)
+        self.table.extras |= WATCHED
+        self._answers = _play_with_log(self.table, self._games, answers)
 
     def table_before(self, turn: int) -> Table:
         """Return the table as it stood then, with all that any script could remember or challenge."""
         table = table_for(self.job)
         table.turn_limit, table.remembers, table.guesses_colours = turn - 1, True, True
         table.challenges = self.job.rule_set.rules.wild4_restriction == Restriction.CHALLENGE
-        self._answers = _play_with_log(table, range(self.number, self.number + 1), self._answers)
+        self._answers = _play_with_log(table, self._games, self._answers)
         return table
 
     def recordings(self, games: range, hands: bool) -> Iterator[Recording]:
@@ -184,7 +180,7 @@ class WatchedGame:
         window, sheet = as_numpy(table.events, struct_of(EventRecord, build_of(table))), _blank_sheet(table)
         while games:
             some, stretches, table.first_event = range(games[0], games[:size][-1] + 1), list[bytes](), 0
-            while not stretches or table.first_event < table.event_count:
+            while not stretches or table.first_event < table.event_count:  # a long game is played again for each
                 answers = _play_with_log(table, some, answers, sheet)
                 stretches.append(window[: table.event_count - table.first_event].tobytes())
                 table.first_event += EVENT_WINDOW
@@ -193,14 +189,8 @@ class WatchedGame:
             yield Recording(some, np.frombuffer(b"".join(stretches), window.dtype), ends, winners)
             games, answers = games[size:], NO_ANSWERS
             if games.step == 1:
-                size = min(8 * size, max(1, size * EVENT_WINDOW // (2 * table.event_count)))
+                size = min(8 * size, max(1, size * EVENT_WINDOW // (2 * table.event_count + 1)))
 
     def events(self) -> Iterator[Event]:
-        """A game with more events than the table holds is played again for each stretch of them."""
-        total = int(self.table.event_count)
-        for first in range(0, total, EVENT_WINDOW):
-            table = self._play(first) if first else self.table
-            yield from (
-                Event(event.kind, event.seat, event.card, event.number, event.back)
-                for event in table.events[: total - first]
-            )
+        [recording] = self.recordings(self._games, False)
+        return (Event(*event.item()) for event in recording.events[list(Event._fields)])

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from unosim.cards.deck import Deck, Kind, Side
 from unosim.cards.effects import MAX_EFFECTS
-from unosim.engine.interviews import MAX_SMALL, Part
+from unosim.engine.interviews import CHANCES, MAX_SMALL, Part, Sight
 from unosim.rules.keys import Rules
 from unosim.rules.seats import MAX_PLAYERS
 from unosim.strategy.behaviour import DECISIONS
@@ -22,6 +22,7 @@ Texts: TypeAlias = tuple[Names, Names, Names, Names]
 DECISION_NAMES = tuple(DECISIONS)
 CARDS, BACKS, COLOURS = int(Part.CARD_COUNT), int(Part.BACK_COUNT), int(Part.COLOUR_COUNT)
 PLACES, OFFERS, KINDS_OF_QUESTION = int(Part.SEATED), int(Part.OPTION_COUNT), int(Part.ASKED)
+CHANGING = (PLACES, OFFERS)  # these lengths lie in the cells, and the others in `at`
 AXES: dict[Part, tuple[int, ...]] = {
     **dict.fromkeys([Part.HAND, Part.DISCARDS, Part.TOPS, *list(Part)[Part.COLOUR_OF : Part.BACK_COLOUR_OF]], (CARDS,)),
     **dict.fromkeys([Part.BACK_COLOUR_OF, Part.BACK_PENALTY_OF], (BACKS,)),
@@ -36,50 +37,27 @@ AXES: dict[Part, tuple[int, ...]] = {
 }
 """Every other part is one number."""
 COUNTED = (Part.HAND, Part.DISCARDS, Part.BACKS, Part.COULD_BE, Part.HAND_SIZES, Part.STOCK, Part.EFFECT)
-TRUTHS = (Part.MAY_PASS, Part.JOINS, Part.ENDS_RUN, Part.SEVEN_ZERO)
+PARTS = {part.name.lower(): part for part in list(Part)[:CARDS] if part not in (PLACES, OFFERS, KINDS_OF_QUESTION)}
+MEANINGS: dict[str, Callable[[int], Any]] = {
+    "decision": lambda number: DECISION_NAMES[number],
+    "chance": lambda number: number / CHANCES,
+    **dict.fromkeys(["may_pass", "joins", "ends_run", "seven_zero"], lambda number: number != 0),
+}
+"""These turn a number into what a function reads, in Python and in Numba alike."""
 
 
-def _getter(part: Part) -> Callable[[Any], Any]:
-    """Numba compiles it just as Python runs it."""
-    own, axes, kind = int(part), AXES.get(part, ()), bool if part in TRUTHS else int
-    if part == Part.DECISION:
-        return lambda view: DECISION_NAMES[view.cells[view.at[own]]]
-    if not axes:
-        return lambda view: kind(view.cells[view.at[own]])
-    length = axes[-1]
-    if length in (PLACES, OFFERS):  # these change during a game
-        return lambda view: view.cells[view.at[own] : view.at[own] + view.cells[view.at[length]]]
-    if len(axes) == 1:
-        return lambda view: view.cells[view.at[own] : view.at[own] + view.at[length]]
-
-    def rows(view: Any) -> Any:
-        start, seats, width = view.at[own], np.int64(view.cells[view.at[PLACES]]), view.at[length]
-        return view.cells[start : start + seats * width].reshape((seats, width))
-
-    return rows
-
-
-GETTERS = {part: _getter(part) for part in list(Part)[:CARDS] if part not in (PLACES, OFFERS, KINDS_OF_QUESTION)}
-
-
-class Glance(NamedTuple):
-    """To Numba, this is a view without the details."""
+class View(NamedTuple):
+    """All that a seat may know as it decides. Each of PARTS is a property."""
 
     cells: Any
     at: Any
     """Each `Part` starts here in the cells."""
+    chance: Any
+    weights: Any
     names: Any
     ids: Any
     back_names: Any
     colour_names: Any
-    chance: float
-    weights: Any
-
-
-class View(Glance):
-    """All that a seat may know as it decides. Each of GETTERS is a property, with its part's name."""
-
-    __slots__ = ()
 
     def __repr__(self: Any) -> str:
         hand = [self.names[card] for card in np.repeat(range(len(self.hand)), self.hand)]
@@ -93,8 +71,25 @@ class View(Glance):
         )
 
 
-for _part, _get in GETTERS.items():
-    setattr(View, _part.name.lower(), property(_get))
+def _getter(name: str) -> Callable[[View], Any]:
+    own, axes, meaning = int(PARTS[name]), AXES.get(PARTS[name], ()), MEANINGS.get(name, int)
+    if not axes:
+        return lambda view: meaning(view.cells.item(view.at[own]))
+    length = axes[0]
+    if length not in CHANGING:
+        return lambda view: view.cells[view.at[own] : view.at[own] + view.at[length]]
+    if len(axes) == 1:
+        return lambda view: view.cells[view.at[own] : view.at[own] + view.cells.item(view.at[length])]
+
+    def rows(view: View) -> Any:
+        start, seats, width = view.at[own], view.cells.item(view.at[PLACES]), view.at[axes[1]]
+        return view.cells[start : start + seats * width].reshape(seats, width)
+
+    return rows
+
+
+for _name in PARTS:
+    setattr(View, _name, property(_getter(_name)))
 
 
 def option_names(decision: Decision, cards: Any, colours: Any, players: int) -> dict[int, str]:
@@ -121,6 +116,12 @@ class Layout(NamedTuple):
     names: list[str]
     values: NDArray[np.int16]
     """A view has these before anything is written, and an observation never has more."""
+
+    def point(self, sight: Sight, cells: NDArray[np.int16]) -> None:
+        """Have the engine write into these cells."""
+        sight.address = cells.ctypes.data
+        for side, at in enumerate(self.starts):
+            sight.starts[side][:] = at
 
 
 def texts_of(deck: Deck, side: int) -> Texts:

@@ -5,8 +5,7 @@ import inspect
 import runpy
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from enum import Enum
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
@@ -74,14 +73,11 @@ class StoredFunction:
     mark: str
 
 
-class Caller(Enum):
+@dataclass(frozen=True)
+class Caller:
     """Whoever steps an environment decides."""
 
-    YOU = "you"
-
-    @property
-    def mark(self) -> str:
-        return self.value
+    mark: str = "you"
 
 
 def compiled(function: Callable[[Any], int], weights: Any = ()) -> Function:
@@ -123,8 +119,7 @@ def _run(path: Path, text: bytes) -> dict[str, Any]:
             top = module.partition(".")[0]
             if top not in loaded and ((folder / f"{top}.py").is_file() or any((folder / top).glob("*.py"))):
                 del sys.modules[module]
-    functions = {name: as_function(value) for name, value in names.items() if callable(value)}
-    return names | {name: Function(it.call, it.weights, it.shape, text) for name, it in functions.items()}
+    return names | {name: replace(as_function(it), file_text=text) for name, it in names.items() if callable(it)}
 
 
 def as_function(call: Callable[[Any], int]) -> Function:

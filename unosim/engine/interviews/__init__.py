@@ -4,7 +4,7 @@ import ctypes
 from enum import IntEnum
 from typing import Annotated, Any, TypeAlias, cast
 
-from unosim.engine.compiler.kernels import Emitter, instruction
+from unosim.engine.compiler.kernels import instruction
 from unosim.engine.compiler.records import Array, Build, Byte, Record, struct_of
 from unosim.engine.table.layout import Asker
 from unosim.engine.table.sizes import KINDS, Cards
@@ -16,6 +16,7 @@ Small: TypeAlias = Annotated[int, ctypes.c_int16]
 MAX_SMALL = 2**15 - 1
 MAX_ACTIONS = 320
 MAX_SITTINGS = 1 << 16
+CHANCES = 1 << 53
 RAISED = -(1 << 62)  # in place of a function's answer
 
 
@@ -35,6 +36,9 @@ class Part(IntEnum):
     CARD_COUNT, BACK_COUNT, COLOUR_COUNT, SIGHT_SIZE = range(41, 45)
 
 
+EVERY_PART = (1 << Part.CARD_COUNT) - 1
+OBSERVED = (1 << Part.DECISION) - 1
+
 Starts: TypeAlias = Annotated[Array[int], len(Part)]
 ByOption: TypeAlias = Annotated[Array[Small], KINDS]
 
@@ -45,11 +49,7 @@ class Numbers(Record):
     cells: Annotated[Array[Small], 1 << 40]
 
 
-def _emit_numbers_at(e: Emitter, address: Any) -> Any:
-    return e.builder.inttoptr(address, e.result_type)
-
-
-@instruction(_emit_numbers_at)
+@instruction(lambda e, address: e.builder.inttoptr(address, e.result_type))
 def numbers_at(address: int) -> Numbers:
     return cast(Numbers, struct_of(Numbers, Build.SMALL).from_address(address))
 
@@ -60,20 +60,27 @@ class Stop(IntEnum):
     NONE, WAITS, LOG_IS_FULL, FAILED = range(4)
 
 
+class Sight(Record):
+    """Where a view or an observation is written."""
+
+    address: int
+    parts: int  # the set of those that someone reads
+    starts: Annotated[Array[Starts], 2]  # by side
+
+
 class Interview(Record):
     """All the asking at one table. Where there is a log, a game that is played again takes its answers from there."""
 
-    side: int  # these two belong to the view
-    chance: int
-    view: int  # this, the logs and the observations are addresses
-    logs: int  # of all the games
-    log: int  # of the one in play
+    chance: int  # out of CHANCES. It comes first, so that a view finds it at the record's address.
+    side: int
+    view: Sight
+    observations: Sight  # a row for each caller
+    callers: int  # a set of players
+    logs: int  # the address of all the games'
+    log: int  # and of the one in play
     log_size: int
     answer_count: int
     answers_used: int
-    observations: int
-    observation_size: int
-    shows_details: bool  # some function may read them
 
     stop: int
     stopped_in: int  # the turn
@@ -83,12 +90,7 @@ class Interview(Record):
     answer: int
     may_pass: bool
     options: Cards  # cards, colours, places on, or choices
-    renumbers: bool  # the engine knows colours and seats by other numbers
-    members: ByOption  # which are these
-
-    callers: Annotated[Array[Small], SEATS]  # by player: which observation is its own, counting from 1
-    in_view: Annotated[Array[Starts], 2]  # by side
-    in_observation: Annotated[Array[Starts], 2]
+    members: Annotated[Array[ByOption], len(Decision)]  # the engine knows colours and seats by other numbers
     functions: Annotated[Array[Annotated[Array[Asker], len(Decision)]], SEATS]  # by player; a caller has none
 
 
@@ -97,15 +99,16 @@ class Sitting(Record):
 
     number: int
     action: int
-    outcome: int  # PLAYING, until the caller is told of the end
+    terminated: bool
+    truncated: bool
     forfeited: bool
     has_acted: bool
     is_saved: bool
-    winners: int  # a set of players
     player: int  # whose action is awaited
     answer_count: int
     answers_saved: int  # those that came before the snapshot
     stopped_in: int
+    rewards: Annotated[Array[Small], SEATS]  # by player
     player_at: Annotated[Array[Byte], SEATS]
     mask: Annotated[Array[Byte], MAX_ACTIONS]
     members: Annotated[Array[Byte], MAX_ACTIONS]  # by action
@@ -119,17 +122,9 @@ class Room(Record):
     snapshots: int
     observations: int
     game_count: int
-    caller_count: int
-    first_caller: int  # a player
     action_of: Annotated[Array[Annotated[Array[ByOption], len(Decision)]], 2]  # by side, decision and option
     failed_game: int
+    masked_action: int  # one that was taken, or -1
     snapshot_size: int
-    stretches: Annotated[
-        Array[Annotated[Array[int], 2]], 5
-    ]  # the start and size of each that a snapshot has of the table
-
-
-class Sittings(Record):
-    """This lies over as many as there are games."""
-
-    games: Annotated[Array[Sitting], MAX_SITTINGS]
+    stretches: Annotated[Array[Annotated[Array[int], 2]], 5]  # of the table, in a snapshot: each start and size
+    sittings: Annotated[Array[Sitting], MAX_SITTINGS]

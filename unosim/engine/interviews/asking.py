@@ -3,10 +3,10 @@
 Like a script's words, this reads no more of another hand than its size, its backs and what the seat remembers of it.
 """
 
-from unosim.engine.compiler.bits import count, first, has, only_card, rarely, rest, select
+from unosim.engine.compiler.bits import count, first, has, only, only_card, rarely, rest, select
 from unosim.engine.compiler.calls import call, emit_call
 from unosim.engine.compiler.kernels import hot_kernel, instruction, kernel, two_sided_only
-from unosim.engine.interviews import MAX_SMALL, Interview, Numbers, Part, Starts, Stop, numbers_at
+from unosim.engine.interviews import CHANCES, MAX_SMALL, Interview, Numbers, Part, Sight, Starts, Stop, numbers_at
 from unosim.engine.table.colours import amount
 from unosim.engine.table.faces import back_of, face_of, is_two_sided, side_in_play, side_number
 from unosim.engine.table.hands import list_hand
@@ -17,10 +17,13 @@ from unosim.engine.table.sizes import NO_CARD, Cards, Seat
 from unosim.strategy.function import PASS
 from unosim.strategy.language import Decision
 
+DETAILS = (1 << Part.HAND) - 1
+CLUES = (1 << Part.HAND) - (1 << Part.LACKS)
+
 
 @instruction(emit_call)
-def _call_function(address: int, argument: int) -> int:
-    return call(address, argument)
+def _call_function(address: int, side: int, argument: int) -> int:
+    return call(address, side, argument)
 
 
 def answer_question(table: Table, interview: Interview) -> int:
@@ -47,72 +50,51 @@ def _ask(table: Table, interview: Interview) -> int:
         interview.stop = Stop.LOG_IS_FULL
         return NO_CARD
     _list_options(table, interview)
-    function = interview.functions[interview.player][interview.decision]
+    function, members = interview.functions[interview.player][interview.decision], interview.members[interview.decision]
     if not function.address:
         write_observations(table, interview, table.question.seat)
         interview.stop = Stop.WAITS
         return NO_CARD
     _write_view(table, interview)
-    interview.answer = answer = _call_function(function.address, function.argument)
-    if 0 <= answer < len(interview.members) and has(interview.options, answer):
-        return member_for(interview, answer)
+    interview.answer = answer = _call_function(function.address, interview.side, function.argument)
+    if 0 <= answer < len(members) and has(interview.options, answer):
+        return members[answer]
     interview.stop = Stop.NONE if answer == PASS and interview.may_pass else Stop.FAILED
     return NO_CARD
 
 
 @kernel
-def member_for(interview: Interview, option: int) -> int:
-    return interview.members[option] if interview.renumbers else option
-
-
-@kernel
 def _list_options(table: Table, interview: Interview) -> None:
     question, side = table.question, side_in_play(table)
-    members, seat, decision = question.options, question.seat, question.decision
+    offered, seat, members = question.options, question.seat, interview.members[question.decision]
     interview.player, interview.side = table.player_at[seat], side_number(table)
-    interview.decision, interview.may_pass, interview.options, interview.renumbers = (
-        decision,
-        question.may_pass,
-        0,
-        True,
-    )
-    if decision == Decision.NAME_COLOUR:
+    interview.decision, interview.may_pass, interview.options = question.decision, question.may_pass, 0
+    if question.decision == Decision.NAME_COLOUR:
         for colour in range(len(side.colours)):
-            if members & side.colours[colour]:
-                _add_option(interview, colour, first(members & side.colours[colour]))
-    elif decision == Decision.TARGET or decision == Decision.CHALLENGE:
+            if offered & side.colours[colour]:
+                members[colour] = first(offered & side.colours[colour])
+                interview.options |= only_card(colour)
+    elif question.decision == Decision.TARGET or question.decision == Decision.CHALLENGE:
         for place in range(1, 1 + count(others(table, seat))):
-            seat = next_seat(table, seat)
-            if has(members, seat):
-                _add_option(interview, place, seat)
+            members[place] = seat = next_seat(table, seat)
+            interview.options |= only_card(place) if has(offered, seat) else 0
     else:
-        interview.options, interview.renumbers = members, False
-
-
-@kernel
-def _add_option(interview: Interview, option: int, member: int) -> None:
-    interview.options |= only_card(option)
-    interview.members[option] = member
+        interview.options = offered
 
 
 @kernel
 def _write_view(table: Table, interview: Interview) -> None:
-    question, at, view = table.question, interview.in_view[interview.side], numbers_at(interview.view)
-    cells, seat, options = view.cells, question.seat, interview.options
-    if interview.shows_details:
-        _write_details(table, seat, at, view)
-    _write_glance(table, seat, True, at, view)
+    question, at = table.question, interview.view.starts[interview.side]
+    cells, seat, options = numbers_at(interview.view.address).cells, question.seat, interview.options
+    _write_sight(table, seat, True, interview.view, 0)
     cells[at[Part.DECISION]], cells[at[Part.MAY_PASS]] = question.decision, int(question.may_pass)
     cells[at[Part.TOP]], cells[at[Part.COLOUR]] = table.top, _first_colour(table, table.colours)
     cells[at[Part.OPTION_COUNT]], cells[at[Part.SEATED]] = count(options), 1 + count(others(table, seat))
     for number in range(count(options)):
         cells[at[Part.OPTIONS] + number], options = first(options), rest(options)
-    for place in range(cells[at[Part.SEATED]]):
-        cells[at[Part.DREW_ON] + place] = _first_colour(table, table.hands[seat].drew_on)
-        seat = next_seat(table, seat)
     # The game's own stream is only read, so that the next cards do not depend on who decides.
     asked = ((table.counts.turns * 16 + question.seat) * 16 + question.decision) * 4 + question.freedom
-    interview.chance = substream(substream(table.rng_state, asked), first(question.options))
+    interview.chance = substream(substream(table.rng_state, asked), first(question.options)) & (CHANCES - 1)
 
 
 @kernel
@@ -125,19 +107,24 @@ def _first_colour(table: Table, colours: Cards) -> int:
 def write_observations(table: Table, interview: Interview, asked: Seat) -> None:
     """Show each caller the table as it stands. `asked` may be NOBODY."""
     for seat in range(table.players):
-        row = interview.callers[table.player_at[seat]] - 1
-        if row >= 0:
-            observation = numbers_at(interview.observations + 2 * row * interview.observation_size)
-            _write_details(table, seat, interview.in_observation[side_number(table)], observation)
-            _write_glance(table, seat, seat == asked, interview.in_observation[side_number(table)], observation)
+        if has(interview.callers, table.player_at[seat]):
+            row = count(interview.callers & (only(table.player_at[seat]) - 1))
+            _write_sight(table, seat, seat == asked, interview.observations, row)
 
 
-@kernel
-def _write_glance(table: Table, seat: Seat, is_asked: bool, at: Starts, sight: Numbers) -> None:
-    """Write the parts that cost little."""
-    cells, hand, question, held = sight.cells, table.hands[seat], table.question, at[Part.HAND]
-    for card in range(at[Part.CARD_COUNT]):
-        cells[held + card] = hand.copies[card]
+@hot_kernel
+def _write_sight(table: Table, seat: Seat, is_asked: bool, sight: Sight, row: int) -> None:
+    """Write what views and observations share. The parts that take long are left out if nobody reads them."""
+    at, question, hand = sight.starts[side_number(table)], table.question, table.hands[seat]
+    numbers = numbers_at(sight.address + 2 * row * at[Part.SIGHT_SIZE])
+    cells, held = numbers.cells, at[Part.HAND]
+    if sight.parts & DETAILS:
+        for cell in range(at[Part.SIGHT_SIZE]):
+            cells[cell] = 0
+        _write_discards(table, sight.parts, at, numbers)
+    if has(sight.parts, Part.HAND):
+        for card in range(at[Part.CARD_COUNT]):
+            cells[held + card] = hand.copies[card]
     cells[at[Part.PENDING]] = min(table.pending, MAX_SMALL) if table.pending >= 0 else 1
     cells[at[Part.STOCK]], cells[at[Part.SIDE]] = table.stock_size, side_number(table)
     if is_asked:
@@ -147,28 +134,31 @@ def _write_glance(table: Table, seat: Seat, is_asked: bool, at: Starts, sight: N
         cells[at[Part.EFFECT]] = question.effect if question.decision == Decision.CHOOSE else 0
     other = seat
     for place in range(1 + count(others(table, seat))):
-        cells[at[Part.HAND_SIZES] + place] = table.hands[other].size
+        hand = table.hands[other]
+        cells[at[Part.HAND_SIZES] + place] = hand.size
         cells[at[Part.PARTNERS] + place] = int(has(table.partners[seat], other))
+        if has(sight.parts, Part.DREW_ON):
+            cells[at[Part.DREW_ON] + place] = _first_colour(table, hand.drew_on)
+        if has(sight.parts, Part.KNOWN) and place:
+            _mark_cards(numbers, at[Part.KNOWN] + place * at[Part.CARD_COUNT], hand.shown_to[seat])
+        if has(sight.parts, Part.BACKS) and place:
+            _count_backs(table, numbers, at[Part.BACKS] + place * at[Part.BACK_COUNT], hand)
+        if sight.parts & CLUES:
+            _write_clues(table, seat, other, place, at, numbers)
         other = next_seat(table, other)
 
 
-@hot_kernel
-def _write_details(table: Table, seat: Seat, at: Starts, sight: Numbers) -> None:
-    """Clear every part, and write the details."""
-    cells, discarded = sight.cells, at[Part.DISCARDS]
-    for cell in range(at[Part.SIGHT_SIZE]):
-        cells[cell] = 0
-    for place in range(table.discard_size - _discards_seen(table), table.discard_size):
-        cells[discarded + face_of(table, table.discards[place])] += 1
+@kernel
+def _write_discards(table: Table, parts: int, at: Starts, numbers: Numbers) -> None:
+    cells, discarded = numbers.cells, at[Part.DISCARDS]
+    if has(parts, Part.DISCARDS):
+        for place in range(table.discard_size - _discards_seen(table), table.discard_size):
+            cells[discarded + face_of(table, table.discards[place])] += 1
     if table.sum_ended_at == table.counts.cards_played:
-        _mark_cards(sight, at[Part.TOPS], table.sum_cards)
+        _mark_cards(numbers, at[Part.TOPS], table.sum_cards)
     elif table.discard_size:
         cells[at[Part.TOPS] + table.top] = 1
-    _mark_colours(table, sight, at[Part.COLOURS], table.colours)
-    other = seat
-    for place in range(1 + count(others(table, seat))):
-        _write_seat(table, seat, other, place, at, sight)
-        other = next_seat(table, other)
+    _mark_colours(table, numbers, at[Part.COLOURS], table.colours)
 
 
 @kernel
@@ -183,42 +173,38 @@ def _discards_seen(table: Table) -> int:
 
 
 @kernel
-def _write_seat(table: Table, seat: Seat, other: Seat, place: int, at: Starts, sight: Numbers) -> None:
-    cells, hand, row = sight.cells, table.hands[other], place * at[Part.COLOUR_COUNT]
+def _write_clues(table: Table, seat: Seat, other: Seat, place: int, at: Starts, numbers: Numbers) -> None:
+    cells, hand, row = numbers.cells, table.hands[other], place * at[Part.COLOUR_COUNT]
     if table.in_chain:
         cells[at[Part.IN_CHAIN] + place] = int(has(table.in_chain, other))
         cells[at[Part.SUSPECTS] + place] = int(has(table.suspects[seat], other))
         cells[at[Part.CLEARED] + place] = int(has(table.in_chain & ~table.doubted, other))
-    _mark_colours(table, sight, at[Part.LACKS] + row, hand.drew_on)
-    _mark_colours(table, sight, at[Part.LAST_COLOURS] + row, table.last_colour[other])
+    _mark_colours(table, numbers, at[Part.LACKS] + row, hand.drew_on)
+    _mark_colours(table, numbers, at[Part.LAST_COLOURS] + row, table.last_colour[other])
     for colour in range(len(side_in_play(table).colours)):
         if colour < at[Part.COLOUR_COUNT]:
             cells[at[Part.COULD_BE] + row + colour] = min(amount(hand.could_be, colour), hand.size)
-    if place:
-        _mark_cards(sight, at[Part.KNOWN] + place * at[Part.CARD_COUNT], hand.shown_to[seat])
-    if place and is_two_sided(table):
-        _count_backs(table, sight, at[Part.BACKS] + place * at[Part.BACK_COUNT], hand)
 
 
 @kernel
-def _mark_cards(sight: Numbers, start: int, cards: Cards) -> None:
+def _mark_cards(numbers: Numbers, start: int, cards: Cards) -> None:
     while cards:
-        sight.cells[start + first(cards)] = 1
+        numbers.cells[start + first(cards)] = 1
         cards = rest(cards)
 
 
 @kernel
-def _mark_colours(table: Table, sight: Numbers, start: int, colours: Cards) -> None:
+def _mark_colours(table: Table, numbers: Numbers, start: int, colours: Cards) -> None:
     side = side_in_play(table)
-    sight.cells[start + max(_first_colour(table, colours), 0)] = int(colours != 0)
+    numbers.cells[start + max(_first_colour(table, colours), 0)] = int(colours != 0)
     if rarely(rest(colours & side.colour_marks) != 0):  # after a sum
         for colour in range(len(side.colours)):
             if colours & side.colours[colour]:
-                sight.cells[start + colour] = 1
+                numbers.cells[start + colour] = 1
 
 
 @two_sided_only
 @kernel
-def _count_backs(table: Table, sight: Numbers, start: int, hand: Hand) -> None:
+def _count_backs(table: Table, numbers: Numbers, start: int, hand: Hand) -> None:
     for place in range(list_hand(table, hand, table.seen_backs, 0)):
-        sight.cells[start + back_of(table, table.seen_backs[place])] += 1
+        numbers.cells[start + back_of(table, table.seen_backs[place])] += 1

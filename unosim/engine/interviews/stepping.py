@@ -1,11 +1,11 @@
 """Moving on games that wait for a caller. For each step a game is played again, from its deal or a recent snapshot."""
 
-from unosim.engine.compiler.bits import first, has, only, rest
+from unosim.engine.compiler.bits import count, first, has, only, rest
 from unosim.engine.compiler.blocks import clear, copy_items
 from unosim.engine.compiler.calls import call, emit_call
 from unosim.engine.compiler.kernels import instruction, kernel
-from unosim.engine.interviews import Interview, Room, Sitting, Sittings, Stop, numbers_at
-from unosim.engine.interviews.asking import member_for, write_observations
+from unosim.engine.interviews import Interview, Part, Room, Sitting, Stop, numbers_at
+from unosim.engine.interviews.asking import write_observations
 from unosim.engine.series import GO_ON
 from unosim.engine.table.layout import Table
 from unosim.engine.table.sizes import NO_CARD, NOBODY
@@ -13,7 +13,7 @@ from unosim.engine.tallies.counts import Outcome
 from unosim.engine.tallies.sheet import Sheet
 
 PASS_ACTION = 0
-MAX_SNAPSHOT_AGE = 5  # turns
+MAX_SNAPSHOT_AGE = 3  # turns
 ANY_WORK = 1 << 62
 
 
@@ -22,19 +22,21 @@ def _call_engine(address: int, table: Table, sheet: Sheet, start: int, end: int,
     return call(address, table, sheet, start, end, most_work)
 
 
-def step_games(table: Table, sheet: Sheet, interview: Interview, room: Room, sittings: Sittings, acts: int) -> int:
+def step_games(table: Table, sheet: Sheet, interview: Interview, room: Room, acts: int) -> int:
     """Take each game's action if `acts`, and play on to its next question. Returns the Stop that cut this short.
 
     Playing on changes nothing that is done already, so after a full log it is enough to call this without `acts`.
     """
     for game in range(room.game_count if acts else 0):
         interview.log = interview.logs + 2 * game * interview.log_size
-        _take_action(interview, room, sittings.games[game])
+        _take_action(interview, room, room.sittings[game])
+    observations = interview.observations
+    observation_size = 2 * count(interview.callers) * observations.starts[0][Part.SIGHT_SIZE]
     for game in range(room.game_count):
-        sitting = sittings.games[game]
+        sitting = room.sittings[game]
         interview.log = interview.logs + 2 * game * interview.log_size
-        interview.observations = room.observations + 2 * game * room.caller_count * interview.observation_size
-        if sitting.outcome == Outcome.PLAYING:
+        observations.address = room.observations + game * observation_size
+        if not (sitting.terminated or sitting.truncated):
             _play_again(table, sheet, interview, room, sitting, room.snapshots + game * room.snapshot_size)
             if interview.stop > Stop.WAITS:
                 room.failed_game = game
@@ -45,17 +47,18 @@ def step_games(table: Table, sheet: Sheet, interview: Interview, room: Room, sit
 
 @kernel
 def _take_action(interview: Interview, room: Room, sitting: Sitting) -> None:
-    if sitting.outcome != Outcome.PLAYING:
+    if sitting.terminated or sitting.truncated:
         sitting.number += room.game_count
-        sitting.outcome = Outcome.PLAYING
-        sitting.winners = sitting.answer_count = sitting.answers_saved = sitting.stopped_in = 0
-        sitting.forfeited = sitting.has_acted = sitting.is_saved = False
+        sitting.answer_count = sitting.answers_saved = sitting.stopped_in = 0
+        sitting.terminated = sitting.truncated = sitting.forfeited = sitting.has_acted = sitting.is_saved = False
+        clear(sitting.rewards)
     elif sitting.mask[sitting.action]:
         numbers_at(interview.log).cells[sitting.answer_count] = sitting.members[sitting.action]
         sitting.answer_count += 1
         sitting.has_acted = True
     else:
-        sitting.outcome, sitting.forfeited = Outcome.VOID, True
+        sitting.terminated = sitting.forfeited = True
+        sitting.rewards[sitting.player], room.masked_action = -1, sitting.action
         _allow_only_passing(sitting)
 
 
@@ -112,14 +115,14 @@ def _report(table: Table, interview: Interview, room: Room, sitting: Sitting) ->
         options = interview.options
         while options:
             action = room.action_of[interview.side][interview.decision][first(options)]
-            sitting.mask[action], sitting.members[action] = 1, member_for(interview, first(options))
+            sitting.mask[action], sitting.members[action] = 1, interview.members[interview.decision][first(options)]
             options = rest(options)
         return
     write_observations(table, interview, NOBODY)
     if not sitting.has_acted:  # to skip such a game would bias the rewards, so it waits for one `pass`
-        sitting.player = room.first_caller
+        sitting.player = first(interview.callers)
         return
-    sitting.outcome = table.outcome
-    winners = only(table.winner) | table.partners[table.winner] if table.outcome == Outcome.WON else 0
+    sitting.terminated, sitting.truncated = table.outcome == Outcome.WON, table.outcome != Outcome.WON
+    winners = only(table.winner) | table.partners[table.winner] if sitting.terminated else 0
     for seat in range(table.players):
-        sitting.winners |= only(table.player_at[seat]) if has(winners, seat) else 0
+        sitting.rewards[table.player_at[seat]] = int(has(winners, seat))
