@@ -2,7 +2,7 @@
 
 import ctypes
 from enum import IntEnum
-from typing import Annotated, Any, TypeAlias, cast
+from typing import Annotated, TypeAlias, cast
 
 from unosim.engine.compiler.kernels import instruction
 from unosim.engine.compiler.records import Array, Build, Byte, Record, struct_of

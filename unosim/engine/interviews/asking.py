@@ -141,7 +141,7 @@ def _write_sight(table: Table, seat: Seat, is_asked: bool, sight: Sight, row: in
             cells[at[Part.DREW_ON] + place] = _first_colour(table, hand.drew_on)
         if has(sight.parts, Part.KNOWN) and place:
             _mark_cards(numbers, at[Part.KNOWN] + place * at[Part.CARD_COUNT], hand.shown_to[seat])
-        if has(sight.parts, Part.BACKS) and place:
+        if has(sight.parts, Part.BACKS) and place and is_two_sided(table):
             _count_backs(table, numbers, at[Part.BACKS] + place * at[Part.BACK_COUNT], hand)
         if sight.parts & CLUES:
             _write_clues(table, seat, other, place, at, numbers)
