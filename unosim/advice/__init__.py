@@ -27,7 +27,6 @@ from unosim.run.practised import practised
 from unosim.run.tally import Tally
 from unosim.strategy.lineup import Lineup
 from unosim.strategy.script import DEFAULT_STRATEGY, Strategy, StrategyLike, deciders_of, find_strategy
-from unosim.summaries.commands import stop_rule_of
 from unosim.summaries.record import RunRecord
 from unosim.wording.bias import bias, why_not_won
 
@@ -89,7 +88,7 @@ def advise(
     jobs = tuple(replace(job, start=move) for move in moves)
     plan, tallies = Plan("advise", jobs, count, details=details), dict.fromkeys(jobs, Tally())
     with setup.workers() as workers:
-        play_until(stop_rule_of(plan), tallies, workers, setup.progress)
+        play_until(plan, tallies, workers, setup.progress)
     least_won = min(jobs, key=lambda job: tallies[job].total("won"))  # one notice stands for all the moves
     if clause := bias(least_won, tallies[least_won]):
         cause = why_not_won(least_won, tallies[least_won]) or ""

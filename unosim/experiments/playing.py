@@ -16,10 +16,12 @@ from unosim.run.job import Job
 from unosim.run.practised import practised
 from unosim.run.schedule import Workers, play
 from unosim.run.tally import Integers, Tally
-from unosim.summaries.commands import StopRule, stop_rule_of
+from unosim.summaries.commands import stop_rule_of
 from unosim.summaries.record import RunRecord, Tallies
 from unosim.wording.bias import bias_warning, why_not_won
 from unosim.wording.phrases import MAX_NAMED
+
+Keeper = Callable[[Job, Chunk], None]
 
 
 def execute(plan: Plan, setup: Setup) -> RunRecord:
@@ -34,20 +36,17 @@ def execute(plan: Plan, setup: Setup) -> RunRecord:
 
 
 def play_until(
-    stop_rule: StopRule,
-    tallies: dict[Job, Tally],
-    workers: Workers,
-    progress: Progress | None = None,
-    keep: Callable[[Job, Chunk], None] | None = None,
+    plan: Plan, tallies: dict[Job, Tally], workers: Workers, progress: Progress | None, keep: Keeper | None = None
 ) -> None:
-    """Add to `tallies` until the rule stops. `keep` is given each chunk once it has been added."""
+    """Add to `tallies` until the plan's rule stops. `keep` is given each chunk once it has been added."""
+    stop_rule = stop_rule_of(plan)
     groups, played = stop_rule.groups(), sum(tally.played for tally in tallies.values())
     while stops := {group: stop for group in groups if (stop := stop_rule.next_stop(group, tallies))}:
         groups = list(stops)
         ranges = {job: range(tallies[job].played, stop) for group, stop in stops.items() for job in group}
         ends = {group: max(stop, stop_rule.likely_end(group, tallies)) for group, stop in stops.items()}
         expected = played + sum(max(0, end - tallies[job].played) for group, end in ends.items() for job in group)
-        for job, chunk in play(ranges, workers, stop_rule.plan.saves_games, progress):
+        for job, chunk in play(ranges, workers, plan.saves_games, progress):
             tallies[job] = tallies[job] + chunk.tally if chunk.start else chunk.tally
             if keep:
                 keep(job, chunk)
@@ -71,7 +70,7 @@ def _in_memory(plan: Plan, setup: Setup) -> RunRecord:
             games[job].append((chunk.start, chunk.games))
 
     with setup.workers() as workers:
-        play_until(stop_rule_of(plan), tallies, workers, setup.progress, keep)
+        play_until(plan, tallies, workers, setup.progress, keep)
     if not plan.saves_games:
         return RunRecord(plan, tallies)
     from unosim.store.game_files import games_in_memory  # late, like all that needs pyarrow
@@ -87,7 +86,7 @@ def _in_folder(plan: Plan, setup: Setup) -> RunRecord:
     complete = stop_rule_of(destination.plan).is_complete(destination.tallies)
     needed = Setup(setup.threads) if complete else setup  # no cluster for no games
     with needed.workers() as workers, destination.saving() as keep, closing(workers):  # they would slow the last save
-        play_until(stop_rule_of(destination.plan), destination.tallies, workers, setup.progress, keep)
+        play_until(destination.plan, destination.tallies, workers, setup.progress, keep)
     return destination.record
 
 
