@@ -33,10 +33,10 @@ PRINTED = """[...document.querySelectorAll('.command pre')].map(pre => ({
 
 
 @pytest.mark.parametrize("name", MAKERS)
-def test_a_page_is_quiet_and_fits(name, browser, tmp_path):
+def test_a_page_is_quiet_and_fits(name, new_tab, tmp_path):
     file = tmp_path / "report.html"
     made(name).save(file)
-    page, noise, requests = browser.new_context(offline=True).new_page(), [], []
+    page, noise, requests = new_tab(), [], []
     for event in ("console", "pageerror", "dialog"):
         page.on(event, lambda what: noise.append(what))
     page.on("request", lambda request: requests.append(request.url))
@@ -49,18 +49,17 @@ def test_a_page_is_quiet_and_fits(name, browser, tmp_path):
         assert page.evaluate(BAD_LABELS) == [], width
         assert page.evaluate(TOO_WIDE) == 0, width
     assert (noise, requests) == ([], [file.as_uri()])
-    page.context.close()
 
 
 @pytest.fixture
-def page(browser, tmp_path, undrawn):
+def page(new_tab, tmp_path, undrawn):
     report = unosim.report(unosim.simulate(f"official{LONG_RULES}", seats="mia=novice,dad=expert", games=300))
     report.save(tmp_path / "report.html")
-    page = browser.new_context(offline=True, viewport={"width": PAPER, "height": 800}).new_page()
+    page = new_tab()
+    page.set_viewport_size({"width": PAPER, "height": 800})
     page.goto((tmp_path / "report.html").as_uri())
     page.commands = [command.text for command in blocks(report, Command)]
-    yield page
-    page.context.close()
+    return page
 
 
 def test_paper_shows_what_is_folded_and_shrinks_a_command_before_it_wraps_it(page):

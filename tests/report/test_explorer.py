@@ -30,22 +30,21 @@ def reported():
 
 
 @pytest.fixture
-def opened(browser, tmp_path, undrawn):
+def opened(new_tab, tmp_path, undrawn):
     """Call it with a report, to get its page. A script that fails, or that the page's policy blocks, fails the test."""
-    contexts, noise = [], []
+    noise = []
 
-    def open_page(report, **options):
+    def open_page(report, viewport=None, tab=None):
         report.save(tmp_path / "sweep.html")
-        contexts.append(browser.new_context(offline=True, **options))
-        page = contexts[-1].new_page()
+        page = tab or new_tab()
+        if viewport:
+            page.set_viewport_size(viewport)
         for event in ("console", "pageerror", "dialog"):
             page.on(event, lambda what: noise.append(what))
         page.goto((tmp_path / "sweep.html").as_uri())
         return page
 
     yield open_page
-    for context in contexts:
-        context.close()
     assert noise == []
 
 
@@ -167,8 +166,9 @@ def test_the_largest_effect_leads_and_then_the_shortest_and_the_longest(opened):
     assert page.evaluate(ROWS)[0][0] == shortest
 
 
-def test_the_table_stands_without_scripts_in_print_and_in_markdown(opened, tmp_path):
-    plain, printed = opened(reported(), java_script_enabled=False), opened(reported())
+def test_the_table_stands_without_scripts_in_print_and_in_markdown(opened, window, tmp_path):
+    without_scripts = window.browser.new_page(offline=True, java_script_enabled=False)
+    plain, printed = opened(reported(), tab=without_scripts), opened(reported())
     printed.emulate_media(media="print")
     assert not plain.is_visible(".explorer")
     assert not printed.is_visible(".explorer")
