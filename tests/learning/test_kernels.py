@@ -13,7 +13,7 @@ from tests.strategy.test_hidden_cards import RULES, TWO_SIDED
 from unosim.engine.compiler.records import Build, as_numpy, blank, build_of, kept_with, struct_of
 from unosim.engine.learning.deciding import decide
 from unosim.engine.learning.layout import Scoring, Subject
-from unosim.engine.learning.practice import play_and_learn
+from unosim.engine.learning.practice import GameQueue, play_and_learn
 from unosim.engine.table.deck_setup import build_for
 from unosim.engine.table.faces import side_in_play
 from unosim.engine.table.layout import Freedom
@@ -76,16 +76,19 @@ def gradient(job, is_compiled):
         for decision in Decision:
             seat_asker(table, player, decision, ctypes.cast(in_python, ctypes.c_void_p).value, 0)
     play = engine(build, play_and_learn, "the learner's practice") if is_compiled else play_and_learn
-    play(table, blank(Sheet, build), learner, engine(build).address, 0, 1)
-    return learner.subjects, as_numpy(learner.gradient, np.int32).tobytes()
+    games = blank(GameQueue)
+    games.end = 1
+    play(table, blank(Sheet, build), learner, games, engine(build).address)
+    asked = {subject for subject in Subject if learner.was_asked[subject]}
+    return asked, as_numpy(learner.gradient, np.int32).tobytes()
 
 
 @pytest.mark.filterwarnings("error")  # an exception in a callback is only a warning
 def test_practice_in_python_teaches_the_same_under_random_rules():
     jobs = (job for job in map(random_job, range(120)) if build_for(job.rule_set.rules.deck) == Build.SMALL)
-    subjects = 0
+    subjects = set()
     for job in map(with_random_weights, jobs):
         compiled = gradient(job, True)
         assert gradient(job, False) == compiled
         subjects |= compiled[0]
-    assert subjects.bit_count() >= len(Subject) - 1
+    assert len(subjects) >= len(Subject) - 1

@@ -20,7 +20,7 @@ from unosim.strategy.policy import Policy, deck_mark, policy_content, read_polic
 from unosim.strategy.script import behaviour_mark, deciders_of
 
 PACKAGE = Path(__file__).parents[1]
-SOURCES = ("engine/**/*.py", "run/adam.py", "run/learners.py", "run/practice.py", "strategy/policy.py")
+SOURCES = ("engine/**/*.py", "run/learners.py", "run/practice.py", "strategy/policy.py")
 """What a policy comes to depends on this code."""
 
 _in_memory: dict[str, Policy] = {}
@@ -32,34 +32,34 @@ def practised(
     """Return the jobs ready to play. Weights that were made for another deck are refused first."""
     for job in jobs:
         check_decks(job)
-    tables = {job: practice_table(job) for job in jobs if job.practises and not job.policy}
-    keys = {job: _key(table) + _request_of(job) for job, table in tables.items()}
-    policies = {key: _kept(key) for key in keys.values()}
-    lacking = {key: tables[job] for job, key in keys.items() if not policies[key]}
+    keys = {job: _key(job) for job in jobs if job.practises and not job.policy}
+    lacking = {key: practice_table(job) for job, key in keys.items() if not _kept(key)}
     if lacking:
-        where = "its table" if len(lacking) == 1 else f"each of {len(lacking):,} tables"
-        most = sum(map(most_games, lacking.values()))
-        kept = "is not kept, as a function takes part" if any(map(has_functions, lacking.values())) else "is kept"
-        notify(f"`learned` first practises at {where}, for up to {most:,} games in all. What it learns {kept}.")
-    finished = played = 0
-    hopeless: dict[str, None] = {}
+        _practise_at(lacking, threads, progress)
+    hopeless = (f"{cannot_practise(table)} {or_else}" for key, table in lacking.items() if not _in_memory[key].games)
+    notify(*dict.fromkeys(hopeless))
+    return [replace(job, policy=_in_memory[keys[job]]) if job in keys else job for job in jobs]
+
+
+def _practise_at(tables: dict[str, Job], threads: int, progress: Progress | None) -> None:
+    where = "its table" if len(tables) == 1 else f"each of {len(tables):,} tables"
+    most = sum(map(most_games, tables.values()))
+    kept = "is not kept, as a function takes part" if any(map(has_functions, tables.values())) else "is kept"
+    notify(f"`learned` first practises at {where}, for up to {most:,} games in all. What it learns {kept}.")
+    played: list[int] = []  # at each table so far
 
     def tell(done: int, total: int) -> None:
-        nonlocal played
-        played = done
+        played[-1] = done
         if progress:
-            progress(finished + done, finished + total * len(lacking))
+            progress(sum(played), sum(played[:-1]) + total * (len(tables) - len(played) + 1))
 
-    for key, table in list(lacking.items()):
-        policies[key] = _in_memory[key] = policy = practise(table, threads, progress=tell)
-        finished += played
-        del lacking[key]
-        if not policy.games:
-            hopeless[f"{cannot_practise(table)} {or_else}"] = None
-        elif not has_functions(table):
-            _save(key, policy)
-    notify(*hopeless)
-    return [replace(job, policy=policies[keys[job]]) if job in keys else job for job in jobs]
+    for key, table in tables.items():
+        played.append(0)
+        _in_memory[key] = policy = practise(table, threads, progress=tell)
+        if policy.games and not has_functions(table):
+            with suppress(OSError):  # a file that is cut short, or read while it is written, only counts as damaged
+                _cache_file(key).parent.mkdir(parents=True, exist_ok=True)
+                _cache_file(key).write_text(json.dumps(policy_content(policy)))
 
 
 def cannot_practise(job: Job) -> str:
@@ -85,18 +85,14 @@ def check_decks(job: Job) -> None:
             )
 
 
-def _request_of(job: Job) -> str:
-    """A function may depend on anything, so what is learned against one serves only the request that seated it."""
-    if not has_functions(job):
-        return ""
-    weakref.finalize(job.lineup, _in_memory.pop, _key(practice_table(job)) + (own := f"-{id(job.lineup)}"), None)
-    return own
-
-
-def _key(table: Job) -> str:
-    rules, strategies = table.rule_set.rules, table.lineup.strategies
+def _key(job: Job) -> str:
+    rules, strategies = job.rule_set.rules, practice_table(job).lineup.strategies
     content = [_source_digest(), rules.by_key() | rules.definitions_by_key(), list(map(behaviour_mark, strategies))]
-    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:32]
+    key = hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:32]
+    if has_functions(job):  # they may depend on anything, so what is learned serves only the request that seated them
+        key += f"-{id(job.lineup)}"
+        weakref.finalize(job.lineup, _in_memory.pop, key, None)
+    return key
 
 
 @functools.cache
@@ -113,10 +109,3 @@ def _kept(key: str) -> Policy | None:
     with suppress(InputError):  # if its file is missing or damaged, it is learned again
         return _in_memory.get(key) or _in_memory.setdefault(key, read_policy(_cache_file(key)))
     return None
-
-
-def _save(key: str, policy: Policy) -> None:
-    """A file that is cut short, or read while it is written, only counts as damaged."""
-    with suppress(OSError):
-        _cache_file(key).parent.mkdir(parents=True, exist_ok=True)
-        _cache_file(key).write_text(json.dumps(policy_content(policy)))

@@ -53,7 +53,7 @@ def _hints(function: Callable[..., Any]) -> dict[str, Any]:
 
 @functools.cache
 def signature_of(function: Callable[..., Any], build: Build, given: tuple[Any, ...] = ()) -> Any:
-    """Read a kernel's annotations. `Any` is whatever is given, and a TypeVar is wide if any of its arguments is."""
+    """Read a kernel's annotations. `Any` is as given, or as given first. A TypeVar is wide if any argument of it is."""
     *parameters, result = _hints(function).values()
     given = given or (types.int64,) * len(parameters)
     is_wide = any(isinstance(hint, TypeVar) and kind is WIDE for hint, kind in zip(parameters, given, strict=True))
@@ -63,7 +63,7 @@ def signature_of(function: Callable[..., Any], build: Build, given: tuple[Any, .
             return WIDE if is_wide else types.int64
         return kind if hint is Any else types.none if hint is type(None) else type_of(ctype_of(hint, build))
 
-    return resolve(result, None)(*map(resolve, parameters, given))
+    return resolve(result, next(iter(given), None))(*map(resolve, parameters, given))
 
 
 class Program:

@@ -9,58 +9,90 @@ from typing import Annotated, Any, TypeAlias
 from llvmlite import ir
 
 from unosim.engine.compiler.bits import I64, intrinsic
-from unosim.engine.compiler.blocks import I16, I32
-from unosim.engine.compiler.kernels import Emitter, instruction
+from unosim.engine.compiler.blocks import I32
+from unosim.engine.compiler.kernels import Emitter, instruction, kernel
 
 Fixed: TypeAlias = Annotated[int, ctypes.c_int32]
 
 FRACTION_BITS = 16
 ONE = 1 << FRACTION_BITS
 HALF = ONE >> 1
+FEW = 8  # numbers, which fit one of the processor's vectors
 
 
-def _pointer(e: Emitter, array: Any) -> Any:
+@kernel
+def product(a: int, b: int) -> int:
+    return (a * b + HALF) >> FRACTION_BITS
+
+
+def _load(e: Emitter, array: Any, lanes: int = 0) -> Any:
     address, ctype = array
-    return e.builder.bitcast(address, ir.VectorType(I32, ctype._length_).as_pointer())
-
-
-def _load(e: Emitter, array: Any) -> Any:
-    return e.builder.load(_pointer(e, array), align=4)
+    kind = ir.VectorType(I32, lanes or ctype._length_)
+    return e.builder.load(e.builder.bitcast(address, kind.as_pointer()), align=4)
 
 
 def _store(e: Emitter, array: Any, lanes: Any) -> None:
-    e.builder.store(lanes, _pointer(e, array), align=4)
+    e.builder.store(lanes, e.builder.bitcast(array[0], lanes.type.as_pointer()), align=4)
 
 
-def _wide(e: Emitter, lanes: Any) -> Any:
-    return e.builder.sext(lanes, ir.VectorType(I64, lanes.type.count))
+def _add(e: Emitter, target: Any, lanes: Any) -> None:
+    _store(e, target, e.builder.add(_load(e, target, lanes.type.count), lanes))
 
 
-def _emit_add(e: Emitter, target: Any, left: Any, right: Any) -> None:
-    _store(e, target, e.builder.add(_load(e, left), _load(e, right)))
+def _emit_zeros_like(e: Emitter, array: Any) -> Any:
+    kind = ir.VectorType(I32, array[1]._length_)
+    with e.builder.goto_entry_block():
+        room = e.builder.alloca(kind)
+    e.builder.store(kind(None), room)
+    return e.builder.bitcast(room, e.result_type)
 
 
-@instruction(_emit_add)
-def add(target: Any, left: Any, right: Any) -> None:
-    target[:] = [a + b for a, b in zip(left, right, strict=True)]
+@instruction(_emit_zeros_like)
+def zeros_like(array: Any) -> Any:
+    """Make an array that lasts until the calling kernel returns. Unlike a record's field, it can stay in registers."""
+    return type(array)()
 
 
-def _emit_scale(e: Emitter, target: Any, source: Any, factor: Any) -> None:
-    builder, lanes = e.builder, _load(e, source)
+@instruction(lambda e, target, source: _add(e, target, _load(e, source)))
+def add(target: Any, source: Any) -> None:
+    target[:] = [a + b for a, b in zip(target, source, strict=True)]
+
+
+def _emit_add_first(e: Emitter, target: Any, source: Any, count: Any) -> None:
+    with e.builder.if_else(e.builder.icmp_signed("<=", count, I64(FEW))) as branches:
+        for branch, lanes in zip(branches, (FEW, source[1]._length_), strict=True):
+            with branch:
+                _add(e, target, _load(e, source, lanes))
+
+
+@instruction(_emit_add_first)
+def add_first(target: Any, source: Any, count: int) -> None:
+    """Add at least the first so many numbers. The others must not matter."""
+    target[:count] = [a + b for a, b in zip(target[:count], source, strict=False)]
+
+
+def _emit_add_scaled(e: Emitter, target: Any, source: Any, factor: Any) -> None:
+    builder, lanes, wide = e.builder, _load(e, source), ir.VectorType(I64, source[1]._length_)
     one_lane = builder.insert_element(lanes.type(None), builder.trunc(factor, I32), I32(0))
-    factors = _wide(e, builder.shuffle_vector(one_lane, one_lane, lanes.type(None)))
-    products = builder.add(builder.mul(_wide(e, lanes), factors), factors.type(HALF))
-    _store(e, target, builder.trunc(builder.ashr(products, factors.type(FRACTION_BITS)), lanes.type))
+    factors = builder.shuffle_vector(one_lane, one_lane, lanes.type(None))
+    products = builder.add(builder.mul(builder.sext(lanes, wide), builder.sext(factors, wide)), wide(HALF))
+    _add(e, target, builder.trunc(builder.ashr(products, wide(FRACTION_BITS)), lanes.type))
 
 
-@instruction(_emit_scale)
-def scale(target: Any, source: Any, factor: int) -> None:
-    target[:] = [(number * factor + HALF) >> FRACTION_BITS for number in source]
+@instruction(_emit_add_scaled)
+def add_scaled(target: Any, source: Any, factor: int) -> None:
+    add(target, [product(number, factor) for number in source])
+
+
+def _even_and_odd(e: Emitter, array: Any) -> list[Any]:
+    """Widen the numbers where they lie, which takes no shuffle."""
+    pairs = e.builder.bitcast(_load(e, array), ir.VectorType(I64, array[1]._length_ // 2))
+    return [e.builder.ashr(words, pairs.type(32)) for words in (e.builder.shl(pairs, pairs.type(32)), pairs)]
 
 
 def _emit_dot(e: Emitter, left: Any, right: Any) -> Any:
-    products = e.builder.mul(_wide(e, _load(e, left)), _wide(e, _load(e, right)))
-    total = intrinsic(e.builder, f"llvm.vector.reduce.add.v{products.type.count}i64", I64, products)
+    sums = e.builder.add(*map(e.builder.mul, _even_and_odd(e, left), _even_and_odd(e, right)))
+    total = intrinsic(e.builder, f"llvm.vector.reduce.add.v{sums.type.count}i64", I64, sums)
     return e.builder.ashr(total, I64(FRACTION_BITS))
 
 
@@ -69,35 +101,13 @@ def dot(left: Any, right: Any) -> int:
     return int(sum(a * b for a, b in zip(left, right, strict=True)) >> FRACTION_BITS)
 
 
-def _emit_keep_where_positive(e: Emitter, target: Any, tested: Any) -> None:
+def _emit_keep_positive(e: Emitter, target: Any, tested: Any) -> None:
     lanes = _load(e, target)
     is_positive = e.builder.icmp_signed(">", _load(e, tested), lanes.type(None))
     _store(e, target, e.builder.select(is_positive, lanes, lanes.type(None)))
 
 
-@instruction(_emit_keep_where_positive)
-def keep_where_positive(target: Any, tested: Any) -> None:
+@instruction(_emit_keep_positive)
+def keep_positive(target: Any, tested: Any) -> None:
+    """Keep the numbers at whose places `tested` is above 0, and clear the others."""
     target[:] = [number if test > 0 else 0 for number, test in zip(target, tested, strict=True)]
-
-
-def _emit_sum_rows(e: Emitter, target: Any, matrix: Any, rows: Any, count: Any) -> None:
-    builder, before, kind = e.builder, e.builder.block, ir.VectorType(I32, target[1]._length_)
-    loop, after = builder.append_basic_block(), builder.append_basic_block()
-    builder.branch(loop)
-    builder.position_at_end(loop)
-    place, so_far = builder.phi(I64), builder.phi(kind)
-    row = builder.zext(builder.load(builder.gep(builder.bitcast(rows[0], I16.as_pointer()), [place])), I64)
-    address = builder.gep(matrix[0], [builder.mul(row, I64(ctypes.sizeof(target[1])))])
-    total, next_place = builder.add(so_far, _load(e, (address, target[1]))), builder.add(place, I64(1))
-    for value, first, later in ((place, I64(0), next_place), (so_far, kind(None), total)):
-        value.add_incoming(first, before)
-        value.add_incoming(later, loop)
-    builder.cbranch(builder.icmp_signed("<", next_place, count), loop, after)
-    builder.position_at_end(after)
-    _store(e, target, total)
-
-
-@instruction(_emit_sum_rows)
-def sum_rows(target: Any, matrix: Any, rows: Any, count: int) -> None:
-    """Add up one or more rows of a matrix. A loop of `add` would keep the sum in memory, at thrice the time."""
-    target[:] = [sum(column) for column in zip(*(matrix[row] for row in rows[:count]), strict=True)]

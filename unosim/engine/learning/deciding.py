@@ -1,11 +1,10 @@
 """A learner's asker: it scores each option, and takes the best or, in practice, one at random by its score."""
 
 from unosim.engine.compiler.bits import first, rarely, rest, select
-from unosim.engine.compiler.blocks import clear
 from unosim.engine.compiler.kernels import cold_kernel, kernel
-from unosim.engine.compiler.vectors import add, dot, sum_rows
-from unosim.engine.learning.features import describe_card, describe_colour, describe_seat, follower, survey_colours
-from unosim.engine.learning.layout import PASSING, Learner, Moment, Option, Step, Subject
+from unosim.engine.compiler.vectors import add, add_first, dot, zeros_like
+from unosim.engine.learning.features import describe_card, describe_colour, describe_seat, follower
+from unosim.engine.learning.layout import FEATURES, PASSING, Learner, Moment, Option, Step, Subject
 from unosim.engine.learning.practice import explore
 from unosim.engine.learning.situation import describe_situation, find_leader
 from unosim.engine.table.faces import side_in_play, side_number
@@ -15,6 +14,7 @@ from unosim.engine.table.seats import next_seat
 from unosim.engine.table.side import ROULETTE
 from unosim.engine.table.sizes import NO_CARD, Card
 from unosim.strategy.language import Decision
+from unosim.strategy.policy import CLASSES
 
 # A table that stalls, or whose best moves go round in a circle, might never finish. So after this many turns it plays
 # whenever it can, and makes one choice in so many at random.
@@ -24,6 +24,7 @@ PATIENCE, ONE_AT_RANDOM_IN = 1000, 4
 def decide(table: Table, learner: Learner) -> int:
     step = learner.steps[learner.step_count]
     step.seat, step.subject = table.question.seat, _subject(table)
+    step.class_count = CLASSES if step.subject == Subject.EFFECT else learner.class_count
     step.leader = find_leader(table, step.seat)
     moment = _moment(table) if step.subject == Subject.CARD else _class_of(table, learner, table.top)
     describe_situation(table, learner, step, moment)
@@ -71,14 +72,14 @@ def _class_of(table: Table, learner: Learner, card: Card) -> int:
 def _new_option(learner: Learner, step: Step, member: int, of_class: int) -> Option:
     option = learner.options[step.end_option]
     step.end_option += 1
-    clear(option.features)
+    for feature in range(FEATURES):  # after `clear`, LLVM would read the table afresh
+        option.features[feature] = 0
     option.member, option.of_class = member, of_class
     return option
 
 
 @kernel
 def _list_options(table: Table, learner: Learner, step: Step) -> None:
-    survey_colours(table, learner, step)
     members = table.question.options
     step.first_option = step.end_option = learner.option_count
     while members:
@@ -89,7 +90,7 @@ def _list_options(table: Table, learner: Learner, step: Step) -> None:
         option = _new_option(learner, step, NO_CARD, PASSING)
         if table.colours and not table.pending:  # the colour stays as it is
             colour = side_in_play(table).colour_number[first(table.colours)]
-            describe_colour(table, learner, step, option.features, colour, 0, next_seat(table, step.seat))
+            describe_colour(table, step, option, colour, 0, next_seat(table, step.seat))
 
 
 @kernel
@@ -97,15 +98,15 @@ def _add_option(table: Table, learner: Learner, step: Step, member: int) -> None
     subject, top_class = step.subject, _class_of(table, learner, table.top)
     if subject <= Subject.GIFT:
         option = _new_option(learner, step, member, _class_of(table, learner, member))
-        describe_card(table, learner, step, option.features, member)
+        describe_card(table, step, option, member)
     elif subject <= Subject.ROULETTE_COLOUR:
         option, colour = _new_option(learner, step, member, top_class), side_in_play(table).colour_number[member]
         is_own = subject == Subject.COLOUR
         following = follower(table, step.seat, table.top, True) if is_own else next_seat(table, step.seat)
-        describe_colour(table, learner, step, option.features, colour, 0, following)
+        describe_colour(table, step, option, colour, 0, following)
     elif subject <= Subject.ACCUSED:
         option = _new_option(learner, step, member, top_class)
-        describe_seat(table, step, option.features, member)
+        describe_seat(table, step, option, member)
     elif table.question.decision == Decision.WILD:
         _new_option(learner, step, member, member)
     else:
@@ -117,13 +118,17 @@ def _add_option(table: Table, learner: Learner, step: Step, member: int) -> None
 def _score_options(learner: Learner, step: Step) -> None:
     """Leave the best in `step.chosen`."""
     scoring = learner.weights.scorings[step.subject]
-    sum_rows(learner.by_class, scoring.classes_by_row, step.rows, step.row_count)
-    sum_rows(learner.by_feature, scoring.features_by_row, step.rows, step.row_count)
+    by_class, by_feature = zeros_like(scoring.classes_by_row[0]), zeros_like(scoring.features_by_row[0])
+    for place in range(step.row_count):
+        add_first(by_class, scoring.classes_by_row[step.rows[place]], step.class_count)
+        add(by_feature, scoring.features_by_row[step.rows[place]])
     best, highest = 0, -(1 << 62)
     for number in range(step.first_option, step.end_option):
         option = learner.options[number]
-        add(learner.spare_features, learner.by_feature, scoring.features_by_class[option.of_class])
-        option.score = score = learner.by_class[option.of_class] + dot(learner.spare_features, option.features)
+        weights = zeros_like(by_feature)
+        add(weights, by_feature)
+        add(weights, scoring.features_by_class[option.of_class])
+        option.score = score = by_class[option.of_class] + dot(weights, option.features)
         best, highest = select(score > highest, number, best), max(score, highest)
     step.chosen = best
 
@@ -132,10 +137,10 @@ def _score_options(learner: Learner, step: Step) -> None:
 def _count_habits(table: Table, learner: Learner, step: Step) -> None:
     if table.hands[step.seat].size == 1 or step.end_option - step.first_option == 1:  # there is nothing to think about
         return
-    clear(learner.by_class)
+    offered = zeros_like(learner.offered[0])
     for number in range(step.first_option, step.end_option):
-        learner.by_class[learner.options[number].of_class] = 1
+        offered[learner.options[number].of_class] = 1
     for place in range(step.row_count):
         row = step.rows[place]
-        add(learner.offered[row], learner.offered[row], learner.by_class)
+        add(learner.offered[row], offered)
         learner.laid[row][learner.options[step.chosen].of_class] += 1

@@ -4,17 +4,17 @@ from enum import IntEnum
 
 from unosim.engine.compiler.bits import count, has, only_card, rarely, select
 from unosim.engine.compiler.kernels import kernel
-from unosim.engine.compiler.vectors import ONE
+from unosim.engine.compiler.vectors import HALF, ONE
 from unosim.engine.game.legal import would_bluff
-from unosim.engine.learning.layout import ByFeature, Learner, Step
+from unosim.engine.learning.layout import Option, Step
 from unosim.engine.learning.situation import in_current_colour
-from unosim.engine.table.colours import amount, total
+from unosim.engine.table.colours import amount, reaching, total
 from unosim.engine.table.faces import side_in_play
 from unosim.engine.table.layout import Table
 from unosim.engine.table.seats import SEAT_MASK, next_seat, previous_seat
 from unosim.engine.table.sizes import Card, Seat
 
-HALF, QUARTER = ONE // 2, ONE // 4
+QUARTER = ONE // 4
 
 
 class OfCard(IntEnum):
@@ -28,17 +28,6 @@ class OfCard(IntEnum):
 class OfSeat(IntEnum):
     SIZE, ONE_CARD, TWO_CARDS, LEADS, IS_NEXT, IS_PREVIOUS, BEHIND_LEADER, KNOWN_BLACK, KNOWN = range(9)
     NEARLY_KNOCKED_OUT, LACKS_COLOUR, HOLDS_COLOUR, IS_PARTNER, SUSPECT, CLEARED = range(9, 15)
-
-
-@kernel
-def survey_colours(table: Table, learner: Learner, step: Step) -> None:
-    """Work out once what every option's colour is measured against."""
-    held, most = table.hands[step.seat].by_colour, 0
-    for colour in range(len(side_in_play(table).colours)):
-        most = max(most, amount(held, colour))
-    learner.most_of_a_colour = most
-    learner.mean_seen = total(held + table.discarded) // table.rules.deck_colours
-    learner.leader_card = ONE // max(table.hands[step.leader].size, 1)
 
 
 @kernel
@@ -64,19 +53,17 @@ def _rivalry(table: Table, seat: Seat, other: Seat) -> int:
 
 
 @kernel
-def describe_colour(
-    table: Table, learner: Learner, step: Step, features: ByFeature, colour: int, laid: int, following: Seat
-) -> None:
+def describe_colour(table: Table, step: Step, option: Option, colour: int, laid: int, following: Seat) -> None:
     """`laid` is how many cards of the colour the option takes from the hand."""
-    side, hand = side_in_play(table), table.hands[step.seat]
+    side, hand, features = side_in_play(table), table.hands[step.seat], option.features
     cards, held, rivalry = side.colours[colour], amount(hand.by_colour, colour), _rivalry(table, step.seat, following)
+    seen = hand.by_colour + table.discarded
+    unseen = total(seen) // table.rules.deck_colours - amount(seen, colour)
     features[OfCard.LEFT_OF_COLOUR] = HALF * min(held - laid, 6)
     features[OfCard.LAST_OF_COLOUR] = ONE * int(held == laid)
-    features[OfCard.LONGEST_COLOUR] = ONE * int(held == learner.most_of_a_colour)
+    features[OfCard.LONGEST_COLOUR] = ONE * int(reaching(hand.by_colour, held + 1) == 0)
     features[OfCard.CHANGES_COLOUR] = ONE * int(cards & table.colours == 0)
-    features[OfCard.UNSEEN_OF_COLOUR] = QUARTER * min(
-        max(learner.mean_seen - held - amount(table.discarded, colour), -8), 8
-    )
+    features[OfCard.UNSEEN_OF_COLOUR] = QUARTER * min(max(unseen, -8), 8)
     features[OfCard.ACTIONS_OF_COLOUR] = HALF * min(count(hand.cards & cards & ~side.plain), 3)
     features[OfCard.FOLLOWS_ITSELF] = ONE * int((following == step.seat) & (held > laid))
 
@@ -88,20 +75,21 @@ def describe_colour(
     features[OfCard.FOLLOWER_NEARLY_OUT] = rivalry * int(other.size <= 2)
 
     leader = table.hands[step.leader]
-    lacking = learner.leader_card * (leader.size - amount(leader.could_be, colour))
+    lacking = ONE // max(leader.size, 1) * (leader.size - amount(leader.could_be, colour))
     features[OfCard.LEADER_LACKS] = select(leader.shown_to[step.seat] & cards != 0, -ONE, lacking)
 
 
 @kernel
-def describe_card(table: Table, learner: Learner, step: Step, features: ByFeature, card: Card) -> None:
-    side, hand, following = side_in_play(table), table.hands[step.seat], follower(table, step.seat, card, False)
+def describe_card(table: Table, step: Step, option: Option, card: Card) -> None:
+    side, hand, features = side_in_play(table), table.hands[step.seat], option.features
+    following = follower(table, step.seat, card, False)
     features[OfCard.TWIN] = ONE * int(hand.copies[card] > 1)
     features[OfCard.BLUFF] = ONE * int(has(side.restricted, card) & would_bluff(table, hand))
     if has(side.black, card):
         is_nearly_out = table.hands[following].size <= 2
         features[OfCard.FOLLOWER_NEARLY_OUT] = _rivalry(table, step.seat, following) * int(is_nearly_out)
         return
-    describe_colour(table, learner, step, features, side.colour_number[card], 1, following)
+    describe_colour(table, step, option, side.colour_number[card], 1, following)
     unseen = side.symbol_copies[card] - table.discarded_symbols[side.symbol[card]]
     for colour in range(len(side.colours)):
         unseen -= hand.copies[side.in_each_colour[card][colour]]
@@ -110,9 +98,9 @@ def describe_card(table: Table, learner: Learner, step: Step, features: ByFeatur
 
 
 @kernel
-def describe_seat(table: Table, step: Step, features: ByFeature, other: Seat) -> None:
+def describe_seat(table: Table, step: Step, option: Option, other: Seat) -> None:
     seat, hand, fewest = step.seat, table.hands[other], table.hands[step.leader].size
-    known = hand.shown_to[seat]
+    known, features = hand.shown_to[seat], option.features
     features[OfSeat.SIZE] = QUARTER * min(hand.size, 24)
     features[OfSeat.ONE_CARD] = ONE * int(hand.size == 1)
     features[OfSeat.TWO_CARDS] = ONE * int(hand.size == 2)

@@ -105,6 +105,7 @@ class Step(Record):
     rows: Annotated[Array[Short], len(Aspect) + CLASSES + SEATS]
     row_count: int
     critic_row_count: int
+    class_count: int  # that its options can be of
     first_option: int
     end_option: int
     chosen: int
@@ -127,15 +128,6 @@ class Learner(Record):
     gap_bucket: Annotated[Array[Byte], 2 * NO_HAND]  # from a gap of -NO_HAND
     weights: Weights
 
-    # Room to work in.
-    by_class: ByClass
-    by_feature: ByFeature
-    spare_features: ByFeature
-    spare_units: ByUnit
-    most_of_a_colour: int
-    mean_seen: int  # of a colour's cards
-    leader_card: int  # one card, as a share of the leader's hand
-
     # How often, on a turn, each class could be laid and was.
     offered: Annotated[Array[ByClass], ROWS]
     laid: Annotated[Array[ByClass], ROWS]
@@ -143,7 +135,7 @@ class Learner(Record):
     # Practice.
     curiosity: int  # the weight of entropy
     decisions: int
-    subjects: int  # the set of those that it has been asked about
+    was_asked: Annotated[Array[bool], len(Subject)]
     gradient: Weights
     returns: Annotated[Array[int], SEATS]
     step_count: int

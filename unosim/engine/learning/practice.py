@@ -1,10 +1,10 @@
 """Practice, by actor-critic: moves that turn out better than the critic forecast become more likely."""
 
-from unosim.engine.compiler.bits import count, has, only
-from unosim.engine.compiler.blocks import clear
+from unosim.engine.compiler.bits import I64, count, has, only
 from unosim.engine.compiler.calls import call, emit_call
 from unosim.engine.compiler.kernels import hot_kernel, instruction, kernel
-from unosim.engine.compiler.vectors import FRACTION_BITS, HALF, ONE, add, dot, keep_where_positive, scale, sum_rows
+from unosim.engine.compiler.records import Record
+from unosim.engine.compiler.vectors import ONE, add, add_first, add_scaled, dot, keep_positive, product, zeros_like
 from unosim.engine.learning.layout import HAND_SHAPES, MAX_OPTIONS, MAX_STEPS, Aspect, Learner, Step
 from unosim.engine.learning.situation import add_row, in_current_colour
 from unosim.engine.table.colours import total
@@ -26,29 +26,37 @@ def _call_engine(address: int, table: Table, sheet: Sheet, start: int, end: int,
     return call(address, table, sheet, start, end, most_work)
 
 
-def play_and_learn(table: Table, sheet: Sheet, learner: Learner, engine: int, start: int, end: int) -> int:
-    """Play these games by the engine at that address, and add what they teach to the gradient. Returns those won."""
-    won = 0
-    for number in range(start, end):
+class GameQueue(Record):
+    """Each thread takes the next game when it is free. Gradients are integers, so it matters not who plays which."""
+
+    next: int
+    end: int
+
+
+@instruction(lambda e, at: e.builder.atomic_rmw("add", e.builder.bitcast(at, I64.as_pointer()), I64(1), "monotonic"))
+def _take_game(queue: GameQueue) -> int:
+    queue.next += 1
+    return queue.next - 1
+
+
+def play_and_learn(table: Table, sheet: Sheet, learner: Learner, games: GameQueue, engine: int) -> int:
+    """Play games by the engine at that address, and add what they teach to the gradient. Returns those won."""
+    won, number = 0, _take_game(games)
+    while number < games.end:
         learner.step_count = learner.option_count = 0
         _call_engine(engine, table, sheet, number, number + 1, sheet.work + 1)
         _learn_from_game(table, learner)
-        won += table.outcome == Outcome.WON
+        won, number = won + (table.outcome == Outcome.WON), _take_game(games)
     return won
-
-
-@kernel
-def _product(a: int, b: int) -> int:
-    return (a * b + HALF) >> FRACTION_BITS
 
 
 @kernel
 def _exp_of_minus(x: int) -> int:
     """Return e to the -x within 0.3%, as whole halvings and a parabola for the rest."""
-    halvings = _product(x, LOG2_E)
+    halvings = product(x, LOG2_E)
     part = halvings & (ONE - 1)
-    power = ONE - _product(part, 43 * ONE // 64 - _product(part, 11 * ONE // 64))
-    return power >> min(halvings >> FRACTION_BITS, 63)
+    power = ONE - product(part, 43 * ONE // 64 - product(part, 11 * ONE // 64))
+    return power >> min(halvings // ONE, 63)
 
 
 @hot_kernel
@@ -65,9 +73,9 @@ def explore(table: Table, learner: Learner, step: Step) -> None:
         option = learner.options[number]
         roll -= option.chance
         step.chosen += roll >= 0
-        option.chance = _product(option.chance, share)
+        option.chance = product(option.chance, share)
     learner.decisions += 1
-    learner.subjects |= only(step.subject)
+    learner.was_asked[step.subject] = True
     if learner.step_count + 1 < MAX_STEPS and step.end_option + MAX_OPTIONS_IN_A_STEP < MAX_OPTIONS:
         _forecast(table, learner, step)
         learner.step_count, learner.option_count = learner.step_count + 1, step.end_option
@@ -89,10 +97,11 @@ def _forecast(table: Table, learner: Learner, step: Step) -> None:
         following = next_seat(table, following)
     step.critic_row_count, step.row_count = step.row_count, own_rows
 
-    critic = learner.weights.critic
-    sum_rows(step.units, critic.units_by_row, step.rows, step.critic_row_count)
-    keep_where_positive(step.units, step.units)
-    log_odds = dot(step.units, critic.output)
+    critic, units = learner.weights.critic, zeros_like(step.units)
+    for place in range(step.critic_row_count):
+        add(units, critic.units_by_row[step.rows[place]])
+    keep_positive(units, units)
+    step.units, log_odds = units, dot(units, critic.output)
     against = _exp_of_minus(max(log_odds, -log_odds))
     step.forecast = ONE * (ONE if log_odds > 0 else against) // (ONE + against)
 
@@ -105,21 +114,19 @@ def _learn_from_game(table: Table, learner: Learner) -> None:
     for number in range(learner.step_count - 1, -1, -1):
         step = learner.steps[number]
         advantage = learner.returns[step.seat] - step.forecast
-        learner.returns[step.seat] = step.forecast + _product(LAMBDA, advantage)
+        learner.returns[step.seat] = step.forecast + product(LAMBDA, advantage)
         _teach_critic(learner, step, advantage)
         _teach_scoring(learner, step, advantage)
 
 
 @kernel
 def _teach_critic(learner: Learner, step: Step, advantage: int) -> None:
-    gradient, change = learner.gradient.critic, learner.spare_units
-    scale(change, step.units, advantage)
-    add(gradient.output, gradient.output, change)
-    scale(change, learner.weights.critic.output, advantage)
-    keep_where_positive(change, step.units)
+    gradient, change = learner.gradient.critic, zeros_like(step.units)
+    add_scaled(gradient.output, step.units, advantage)
+    add_scaled(change, learner.weights.critic.output, advantage)
+    keep_positive(change, step.units)
     for place in range(step.critic_row_count):
-        units = gradient.units_by_row[step.rows[place]]
-        add(units, units, change)
+        add(gradient.units_by_row[step.rows[place]], change)
 
 
 @kernel
@@ -127,19 +134,16 @@ def _teach_scoring(learner: Learner, step: Step, advantage: int) -> None:
     """Curiosity pulls the scores together, so that no option is given up too early."""
     gradient, mean_score = learner.gradient.scorings[step.subject], 0
     for number in range(step.first_option, step.end_option):
-        mean_score += _product(learner.options[number].chance, learner.options[number].score)
-    clear(learner.by_class)
-    clear(learner.by_feature)
+        mean_score += product(learner.options[number].chance, learner.options[number].score)
+    by_class, by_feature = zeros_like(gradient.classes_by_row[0]), zeros_like(gradient.features_by_row[0])
     for number in range(step.first_option, step.end_option):
         option = learner.options[number]
-        change = _product(advantage, ONE * int(number == step.chosen) - option.chance)
-        change -= _product(learner.curiosity, _product(option.chance, option.score - mean_score))
-        learner.by_class[option.of_class] += change
-        scale(learner.spare_features, option.features, change)
-        add(learner.by_feature, learner.by_feature, learner.spare_features)
-        of_class = gradient.features_by_class[option.of_class]
-        add(of_class, of_class, learner.spare_features)
+        change = product(advantage, ONE * int(number == step.chosen) - option.chance)
+        change -= product(learner.curiosity, product(option.chance, option.score - mean_score))
+        by_class[option.of_class] += change
+        add_scaled(by_feature, option.features, change)
+        add_scaled(gradient.features_by_class[option.of_class], option.features, change)
     for place in range(step.row_count):
-        classes, features = gradient.classes_by_row[step.rows[place]], gradient.features_by_row[step.rows[place]]
-        add(classes, classes, learner.by_class)
-        add(features, features, learner.by_feature)
+        row = step.rows[place]
+        add_first(gradient.classes_by_row[row], by_class, step.class_count)
+        add(gradient.features_by_row[row], by_feature)
