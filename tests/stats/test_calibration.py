@@ -11,7 +11,7 @@ from unosim.request.options import read_precision
 from unosim.request.plan import Plan
 from unosim.run.tally import Tally
 from unosim.stats import intervals
-from unosim.stats.differences import differences
+from unosim.stats.differences import Design
 from unosim.stats.figures import figures
 from unosim.stats.verdicts import Verdict, compare_tallies, judge
 from unosim.summaries.commands import StopRule, look_at_or_after
@@ -37,7 +37,7 @@ def contrasted(pools, blocks, games, rng, metrics=None):
     while group := list(itertools.islice(resamples, AT_ONCE)):
         starts = range(0, len(group) * len(pools), len(pools))
         contrasts = [[tuple(start + arm for arm in block)] for start in starts for block in blocks]
-        found = differences([arm for arms in group for arm in arms], contrasts, metrics=metrics)
+        found = Design([arm for arms in group for arm in arms], contrasts).differences(metrics=metrics)
         yield from (found[at : at + len(blocks)] for at in range(0, len(found), len(blocks)))
 
 
@@ -166,7 +166,7 @@ def test_comparisons_stopped_by_precision(rng, early_looks):
                 picks = rng.integers(SIZE, size=look - played)
                 tallies[:] = [tally + pool.tally(picks) for tally, pool in zip(tallies, pools, strict=True)]
             arms = [arm for tallies in going for arm in zip(ARMS, tallies, strict=False)]
-            found = differences(arms, [[(at, at + 1)] for at in range(0, len(arms), 2)], metrics=["turns"])
+            found = Design(arms, [[(at, at + 1)] for at in range(0, len(arms), 2)]).differences(metrics=["turns"])
             values += [value for [value] in found if value.high - value.difference <= width]
             going = [own for own, [value] in zip(going, found, strict=True) if value.high - value.difference > width]
             played = look

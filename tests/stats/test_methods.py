@@ -11,7 +11,7 @@ import unosim
 from tests.stats.pools import ARMS, SIZE, Pool
 from unosim.run.tally import Tally
 from unosim.stats import intervals
-from unosim.stats.differences import Difference, differences
+from unosim.stats.differences import Design, Difference
 from unosim.stats.figures import FigureKind, figures
 from unosim.stats.verdicts import judge
 
@@ -22,7 +22,7 @@ def rng():
 
 
 def one(arms, metric, contrast=((0, 1),)):
-    return differences(arms, [contrast], metrics=[metric])[0][0]
+    return Design(arms, [contrast]).differences(metrics=[metric])[0][0]
 
 
 def test_a_mean_has_a_t_interval(rng):
@@ -105,7 +105,8 @@ def test_arms_of_unequal_length_are_not_taken_for_equal(rng):
 
 
 def test_an_arm_without_games_gives_no_difference(rng):
-    [found] = differences([(ARMS[0], Pool.made_up(rng).tally(np.arange(500))), (ARMS[1], Tally())], [[(0, 1)]])
+    arms = [(ARMS[0], Pool.made_up(rng).tally(np.arange(500))), (ARMS[1], Tally())]
+    [found] = Design(arms, [[(0, 1)]]).differences()
     assert all(math.isnan(value.difference) and math.isnan(value.p) for value in found)
     assert {finding.verdict for finding in judge(found, 0.02)} == {"unclear"}
 

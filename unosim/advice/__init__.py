@@ -15,8 +15,7 @@ from unosim.experiments.playing import play_until
 from unosim.experiments.replay import watch_game
 from unosim.reading.numbers import whole_number
 from unosim.reporting.blocks import Blocks
-from unosim.request.arguments import HandicapLike, Progress, RulesLike, SeatsLike, Setup
-from unosim.request.jobs import idle_notices
+from unosim.request.arguments import HandicapLike, Progress, RulesLike, SeatsLike, Setup, idle_notices
 from unosim.request.options import MAX_GAMES, Count, Players, read_games, read_players, read_seed, read_threads
 from unosim.request.plan import Plan
 from unosim.results.base import Summarised

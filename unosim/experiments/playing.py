@@ -7,8 +7,7 @@ from contextlib import closing
 from dataclasses import replace
 
 from unosim.errors import InputError, notify, quoted
-from unosim.request.arguments import Progress, Setup
-from unosim.request.jobs import idle_notices
+from unosim.request.arguments import Progress, Setup, idle_notices
 from unosim.request.options import MAX_SAVED_GAMES, MAX_SEED, read_switch, read_threads
 from unosim.request.plan import Plan
 from unosim.run.chunk import Chunk

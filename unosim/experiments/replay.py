@@ -4,8 +4,7 @@ from typing import Any
 
 from unosim.errors import InputError, notify, quoted
 from unosim.reading.numbers import RANGE, as_typed, whole_number, whole_numbers
-from unosim.request.arguments import HandicapLike, Request, RulesLike, SeatsLike
-from unosim.request.jobs import idle_notices
+from unosim.request.arguments import HandicapLike, Request, RulesLike, SeatsLike, idle_notices
 from unosim.request.options import MAX_GAMES, Count, Players, read_threads
 from unosim.results.replay import Replay
 from unosim.rules.expression import DEFAULT_BASE

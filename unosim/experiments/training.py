@@ -8,8 +8,7 @@ from dataclasses import replace
 
 from unosim.errors import InputError, notify, printable, quoted
 from unosim.experiments.playing import Arena, doubling, execute, search_seeds, tell_shortcomings
-from unosim.request.arguments import Progress, Request, RulesLike, Setup
-from unosim.request.jobs import idle_notices
+from unosim.request.arguments import Progress, Request, RulesLike, Setup, idle_notices
 from unosim.request.options import AnyPath, Count, Players, read_threads
 from unosim.results.runs import Learning, Tuning
 from unosim.rules.expression import DEFAULT_BASE, parse_rules

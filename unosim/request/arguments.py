@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass, fields
+from itertools import chain
 from typing import Any
 
 from unosim.errors import InputError, join_words, notify, quoted
@@ -11,6 +12,7 @@ from unosim.request import options
 from unosim.request.options import USUAL_CAP, USUAL_MARGIN, AnyPath, ClusterLike, Count, read_switch
 from unosim.request.plan import ComparisonDetails, Plan
 from unosim.rules.expression import RuleSet, parse_rules
+from unosim.rules.notices import not_yet_told
 from unosim.rules.parts import RulesLike as RulesLike
 from unosim.rules.seats import USUAL_PLAYERS
 from unosim.run.cluster import cluster_workers, read_cluster
@@ -21,6 +23,7 @@ from unosim.strategy.handicap import HandicapLike as HandicapLike
 from unosim.strategy.handicap import read_handicap, why_not_dealt
 from unosim.strategy.lineup import Lineup, read_seating, read_seats
 from unosim.strategy.lineup import SeatsLike as SeatsLike
+from unosim.strategy.relevance import Relevance, check_card_ids
 from unosim.strategy.script import DEFAULT_STRATEGY, find_strategy
 
 
@@ -125,3 +128,26 @@ def read_rule_sets(rules: RulesLike | Iterable[RulesLike]) -> list[RuleSet]:
     if not rule_sets:
         raise InputError("The list of rules is empty.")
     return rule_sets
+
+
+def idle_notices(jobs: Iterable[Job], scripts_may_change: bool = False) -> list[str]:
+    """Return a sentence for each part of the rules that changes nothing in these jobs, once in a process.
+
+    Every request comes here whole before it is played, so a script that names no card of any rule set is refused too.
+    """
+    by_rules: dict[RuleSet, list[Job]] = {}
+    for job in jobs:
+        by_rules.setdefault(job.rule_set, []).append(job)
+    seated = (strategy for its_jobs in by_rules.values() for job in its_jobs for strategy in job.lineup.strategies)
+    check_card_ids(seated, (rule_set.rules for rule_set in by_rules))
+    by_part: dict[str, list[str]] = {}
+    for rule_set, its_jobs in by_rules.items():
+        players = tuple({job.players for job in its_jobs})
+        strategies = frozenset(strategy for job in its_jobs for strategy in job.lineup.strategies)
+        matches = any(job.matches for job in its_jobs)
+        relevance = Relevance(rule_set.rules, players, strategies, matches, scripts_may_change)
+        for change in rule_set.changes:
+            if change.replaced and not change.notice:  # A notice must hold in every rule set that the part changes.
+                found = relevance.notices_on(change)
+                by_part[change.part] = [notice for notice in by_part.get(change.part, found) if notice in found]
+    return not_yet_told(chain(*(rule_set.notices for rule_set in by_rules), *by_part.values()))

@@ -83,37 +83,15 @@ def contrast(
             key: [tuple(numbers[name] for name in block) for block in blocks if all(name in numbers for name in block)]
             for key, blocks in contrasts.items()
         }
-        seated = {key: blocks for key, blocks in seated.items() if blocks}
-        for key, values in zip(seated, differences(arms, list(seated.values()), slot, metrics, source), strict=True):
-            found[key][players] = values
+        if seated := {key: blocks for key, blocks in seated.items() if blocks}:
+            design = Design(arms, list(seated.values()))
+            for key, values in zip(seated, design.differences(slot, metrics, source), strict=True):
+                found[key][players] = values
     return {key: by_players for key, by_players in found.items() if by_players}
 
 
-def differences(
-    arms: Sequence[Arm],
-    contrasts: Sequence[Contrast],
-    slot: Slot | None = None,
-    metrics: Collection[str] | None = None,
-    source: FigureSource = figures,
-) -> list[list[Difference]]:
-    """Return for each contrast the difference in each figure (of `metrics`) that all of its arms have."""
-    if not contrasts:
-        return []
-    panels: dict[Hashable, dict[int, Figure]] = {}
-    features = features_of(job for job, _ in arms)
-    for number, (job, tally) in enumerate(arms):
-        for figure in source(job, tally, slot, metrics, features):
-            # The step tells a team's share from that of the player with the same number.
-            panels.setdefault((figure.metric, figure.group, figure.step), {})[number] = figure
-    design, found = _Design(arms, contrasts), [list[Difference]() for _ in contrasts]
-    for panel in panels.values():
-        for at, difference in design.differences(panel):
-            found[at].append(difference)
-    return found
-
-
-class _Design:
-    """The contrasts as matrices, so that a figure is worked out for all of them at once."""
+class Design:
+    """A design has some contrasts among arms as matrices, so that a figure is worked out for all of them at once."""
 
     def __init__(self, arms: Sequence[Arm], contrasts: Sequence[Contrast]) -> None:
         blocks = [block for contrast in contrasts for block in contrast]
@@ -124,19 +102,34 @@ class _Design:
         self.unchanged = self.changed - self.owners @ self.signs
         self.members = self.owners @ _matrix(blocks, [[1] * len(block) for block in blocks], len(arms))
         self.practised = any(job.practises for job, _ in arms)
-        self.tallies = [tally for _, tally in arms]
+        self.arms = arms
         self.games = [_fingerprint(job, tally) for job, tally in arms]
-        self.played = self.least(np.array([tally.played for _, tally in arms]))
+        self.played = self._least(np.array([tally.played for _, tally in arms]))
         self.in_use = self.members @ np.array([tally.played_by_batch for _, tally in arms]) > 0
 
-    def least(self, values: NDArray[np.generic]) -> NDArray[np.generic]:
+    def differences(
+        self, slot: Slot | None = None, metrics: Collection[str] | None = None, source: FigureSource = figures
+    ) -> list[list[Difference]]:
+        """Return for each contrast the difference in each figure (of `metrics`) that all of its arms have."""
+        panels: dict[Hashable, dict[int, Figure]] = {}
+        features, found = features_of(job for job, _ in self.arms), [list[Difference]() for _ in self.sizes]
+        for number, (job, tally) in enumerate(self.arms):
+            for figure in source(job, tally, slot, metrics, features):
+                # The step tells a team's share from that of the player with the same number.
+                panels.setdefault((figure.metric, figure.group, figure.step), {})[number] = figure
+        for panel in panels.values():
+            for at, difference in self._of_figure(panel):
+                found[at].append(difference)
+        return found
+
+    def _least(self, values: NDArray[np.generic]) -> NDArray[np.generic]:
         """Return for each contrast the least of its arms' values."""
         return np.minimum.reduceat(values[self.members.indices], self.members.indptr[:-1])
 
-    def differences(self, panel: dict[int, Figure]) -> Iterator[tuple[int, Difference]]:
+    def _of_figure(self, panel: dict[int, Figure]) -> Iterator[tuple[int, Difference]]:
         """Yield one figure's difference for each contrast, by its number, of which all arms have that figure."""
         first = next(iter(panel.values()))
-        numbers = range(len(self.tallies))
+        numbers = range(len(self.arms))
         by_arm = [panel.get(number, first) for number in numbers]
         estimates, errors, lows, highs, counts = np.array([figure.value for figure in by_arm]).T
         signs = self._cancelled(by_arm)
@@ -156,9 +149,9 @@ class _Design:
             farthest = self.owners @ self.signs.maximum(0).sum(axis=1) / self.sizes
             spread[1:3] = np.clip(spread[1:3], -farthest, farthest)
         columns = np.vstack([baseline, estimate, difference, spread]).T.tolist()
-        shared = self.least(np.array([number in panel for number in numbers]))
+        shared = self._least(np.array([number in panel for number in numbers]))
         naming = first.metric, first.group, first.kind, first.step
-        for at, (values, n, played) in enumerate(zip(columns, self.least(counts), self.played, strict=True)):
+        for at, (values, n, played) in enumerate(zip(columns, self._least(counts), self.played, strict=True)):
             if shared[at]:
                 yield at, Difference._make((*naming, *values, int(n), int(played), self.practised))
 
@@ -167,7 +160,7 @@ class _Design:
         field = metric_of(by_arm[0].metric).field
         firsts: dict[Hashable, int] = {}
         twins = []
-        for number, (figure, games, tally) in enumerate(zip(by_arm, self.games, self.tallies, strict=True)):
+        for number, (figure, games, (_, tally)) in enumerate(zip(by_arm, self.games, self.arms, strict=True)):
             sums = tally.by_batch(field).tobytes() if field in COLUMNS else None
             exists = not math.isnan(figure.value.estimate)
             twins.append(firsts.setdefault((games, sums, figure.value.estimate), number) if exists else number)
