@@ -1,5 +1,6 @@
 """Events in bulk beside plain play, on one core. The two take turns, and the median round counts."""
 
+import os
 import statistics
 import tempfile
 import time
@@ -7,6 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import unosim
+from unosim.results.replay import games_of
 
 ROUNDS, GAMES, REPLAYED = 5, 1_000_000, 50_000
 
@@ -17,25 +19,24 @@ def rate(games: int, play: Callable[[], object]) -> float:
     return games / (time.process_time() - start)
 
 
+def simulate() -> None:
+    unosim.simulate("official", players=4, games=GAMES, threads=1)
+
+
 def main() -> None:
     replay = unosim.replay("official", players=4, game=range(REPLAYED))
     unosim.replay().events()
-    with tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory() as scratch, Path(os.devnull).open("w", encoding="utf-8") as nowhere:
         ways: dict[str, Callable[[], object]] = {
             'events(only=["laid"])': lambda: replay.events(only=["laid"]),
             "events()": replay.events,
             "save() to Parquet": lambda: replay.save(Path(scratch, "events.parquet")),
+            "--format csv": lambda: nowhere.writelines(games_of(replay).text(None, "csv")),
         }
         print(f"{'official, 4 players':<24}{'games a second':>16}{'of simulate':>14}")
         for name, way in ways.items():
-            rounds = [
-                (
-                    rate(REPLAYED, way),
-                    rate(GAMES, lambda: unosim.simulate("official", players=4, games=GAMES, threads=1)),
-                )
-                for _ in range(ROUNDS)
-            ]
-            speed, share = (statistics.median(each) for each in zip(*((a, a / b) for a, b in rounds), strict=True))
+            rounds = [(rate(REPLAYED, way), rate(GAMES, simulate)) for _ in range(ROUNDS)]
+            speed, share = statistics.median(own for own, _ in rounds), statistics.median(a / b for a, b in rounds)
             print(f"{name:<24}{speed:>16,.0f}{share:>14.3f}", flush=True)
 
 

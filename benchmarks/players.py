@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 import unosim
-from unosim.envs import AECEnv, VectorEnv
+from unosim.envs import AECEnv, Env, VectorEnv
 
 ROUNDS = 5
 OTHERS = ["casual"] * 3
@@ -38,6 +38,14 @@ def play(view: Any) -> Any:
         if view.colour_of[card] >= 0:
             return card
     return view.options[0]
+
+
+def most_seen(view: Any) -> Any:
+    best = view.options[0]
+    for card in view.options:
+        if view.discards[card] + view.known[1, card] > view.discards[best]:
+            best = card
+    return best
 
 
 def games(strategy: Any, count: int = 300_000) -> float:
@@ -86,6 +94,17 @@ def turn_by_turn() -> float:
     return steps / (time.process_time() - start)
 
 
+def single(steps: int = 30_000) -> float:
+    env, chance = Env("official", ["you", *OTHERS]), np.random.default_rng(0)
+    env.reset(seed=0)
+    start = time.process_time()
+    for _ in range(steps):
+        legal = env.action_masks().nonzero()[0]
+        if any(env.step(legal[int(chance.random() * len(legal))])[2:4]):
+            env.reset()
+    return steps / (time.process_time() - start)
+
+
 def vector() -> float:
     """Time only the environment, as choosing 1,024 random actions takes about as long. A new deal is no step."""
     env, chance, steps, seconds = VectorEnv("official", ["you", *OTHERS]), np.random.default_rng(0), 0, 0.0
@@ -114,8 +133,11 @@ def main() -> None:
     print(f"VectorEnv takes {peak_megabytes(VECTOR_RUN) - peak_megabytes(PLAIN_RUN):.0f} MB more than a plain run.")
     fast = unosim.Strategy("fast", play=unosim.compiled(play))
     compare("a compiled function: games a second, and times casual's", lambda: games(fast), lambda: games("casual"))
+    seeing = unosim.Strategy("seeing", play=unosim.compiled(most_seen))
+    compare("one that reads `discards` and `known`, likewise", lambda: games(seeing), lambda: games("casual"))
     compare("an interpreted function: decisions a second, and times RLCard's", interpreted, rlcard)
     compare("AECEnv, likewise", turn_by_turn, rlcard)
+    compare("Env, likewise", single, rlcard)
     compare("VectorEnv with 1,024 games, likewise", vector, rlcard)
 
 
