@@ -22,9 +22,8 @@ from unosim.request.options import (
 from unosim.rules.effects import read_effect
 from unosim.rules.expression import parse_rules
 from unosim.strategy.behaviour import parse_line
-from unosim.strategy.handicap import read_handicap
 from unosim.strategy.language import Decision, Slip
-from unosim.strategy.lineup import Seating, read_seats
+from unosim.strategy.lineup import Seating, read_handicap, read_seats
 from unosim.strategy.script import rate_of
 
 

@@ -17,8 +17,7 @@ from unosim.rules.parts import EQUALS, RulesLike, is_built_in, read_parts
 from unosim.rules.values import Key, ListKey, Value, spelt
 from unosim.run.job import JOB_COLUMNS
 from unosim.stats.figures import FIGURE_COLUMNS
-from unosim.strategy.handicap import why_not_dealt
-from unosim.strategy.lineup import Lineup
+from unosim.strategy.lineup import Lineup, why_not_dealt
 
 ToggleLike: TypeAlias = RulesLike | Iterable[RulesLike]
 VaryLike: TypeAlias = str | Iterable[str] | Mapping[str, object]

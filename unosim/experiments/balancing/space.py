@@ -13,8 +13,7 @@ from unosim.rules.expression import RuleSet, parse_rules
 from unosim.rules.keys import Rules
 from unosim.rules.values import Value
 from unosim.run.job import Job
-from unosim.strategy.handicap import handicapped, why_not_dealt
-from unosim.strategy.lineup import Lineup
+from unosim.strategy.lineup import Lineup, handicapped, why_not_dealt
 from unosim.summaries.standings import Candidate, Cost
 
 MAX_DEALS = 3  # the largest hand that is tried, in times `deal.cards`
