@@ -10,8 +10,7 @@ from tests.report import pages
 from unosim.reporting.blocks import DataTable, Paragraph, has_content
 from unosim.reporting.terminal import lines
 from unosim.reporting.topics.comparison import comparison_blocks
-from unosim.reporting.topics.effects import Effects
-from unosim.reporting.topics.sweep import effects_blocks, sweep_blocks
+from unosim.reporting.topics.sweep import Effects, effects_blocks, sweep_blocks
 from unosim.request.metrics import MetricChoice, SweepView
 from unosim.results.base import record_of
 from unosim.summaries.sweeps import effect_findings
@@ -122,8 +121,9 @@ def test_effects_are_ranked_by_minutes_and_pairs_named(cards_and_pace):
     ]
     [pair] = effects.pairs()
     assert pair.does_more
-    assert pair.apart == added["deal.cards=14", "alone"] + added["pace.turn=10", "alone"]
-    assert pair.together - pair.apart == pytest.approx(added["deal.cards=14*pace.turn=10", "alone"])
+    apart, beyond = added["deal.cards=14", "alone"] + added["pace.turn=10", "alone"], pair.interaction.difference
+    assert beyond == added["deal.cards=14*pace.turn=10", "alone"]
+    assert (float(pair.apart), float(pair.together)) == pytest.approx((apart, apart + beyond), abs=0.05)
 
 
 def test_the_page_tells_what_the_terminal_tells(cards_and_pace):

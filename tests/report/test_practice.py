@@ -46,8 +46,9 @@ def test_games_that_drag_by_drawing_on_purpose_are_played_again_with_forced_play
 
     practise = practised.practise
     with patch.object(practised, "practise", stalling), patch("unosim.summaries.practised.MIN_DRAG", 0):
-        report = unosim.report(f"{SWAPS}+deal.cards=4", players=3, games=500, practised=True)
+        report = unosim.report("official+deal.cards=4", "+deck.swap_hands=4", players=3, games=500, practised=True)
     assert all(words in text_of(report) for words in ("forced-play", "five times in ten", "lays a Swap Hands"))
+    assert "minutes among those who practised “official+deal.cards=4”" in text_of(report)
 
 
 def test_where_practice_wins_no_game_the_other_figures_still_appear(monkeypatch, recwarn):

@@ -11,7 +11,7 @@ from unosim.cards.deck import Side
 from unosim.engine.positions.layout import DISCARDS
 from unosim.engine.table.seats import beside
 from unosim.errors import join_words
-from unosim.reporting.blocks import Blocks, DataTable, Heading, Lead, Note, Paragraph, points_of
+from unosim.reporting.blocks import Blocks, DataTable, Heading, Lead, Note, Paragraph, Points
 from unosim.run.job import Job
 from unosim.summaries.advice import MAX_UNTOLD, WeighedMove, bluff_rate, lacks_winners, weighed_moves
 from unosim.summaries.record import RunRecord
@@ -38,7 +38,7 @@ def advice_blocks(record: RunRecord) -> Blocks:
     where = f", game {details.game}, turn {details.turn:,}, seat {position.seat + 1}" if details.turn else ""
     yield Heading(f"{job.rule_set.name}{where}: {many(record.plan.count, 'game')} for each move, seed {job.seed}")
     hand = ", ".join(map(side.name_of, position.hand))
-    yield points_of({"Hand:": hand, "Top:": _top(position), "Others:": _others(job, position)})
+    yield Points({"Hand:": hand, "Top:": _top(position), "Others:": _others(job, position)}.items())
     yield Lead(_verdict(moves, "your team wins" if job.in_teams else "you win", position.is_just_dealt))
     if details.turn:
         yield Paragraph(_what_the_script_did(details, moves))

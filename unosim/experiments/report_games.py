@@ -8,12 +8,12 @@ from unosim.engine.game.match import MAX_GAMES_IN_A_MATCH
 from unosim.errors import notify
 from unosim.experiments.balancing.search import even_handicap
 from unosim.experiments.playing import Arena
-from unosim.request.arguments import Progress, Request
-from unosim.request.jobs import idle_notices
+from unosim.request.arguments import Request, idle_notices
 from unosim.request.options import read_threads
 from unosim.rules.expression import own_cards
 from unosim.rules.seats import USUAL_PLAYERS
 from unosim.run.job import Job
+from unosim.run.practice import Progress
 from unosim.run.practised import practised
 from unosim.run.schedule import Workers
 from unosim.run.tally import Tally
@@ -21,6 +21,7 @@ from unosim.summaries import report
 from unosim.summaries.practised import (
     MAX_PRACTISED_GAMES,
     MIN_GAMES_FOR_PRACTICE,
+    among_learned,
     drags_by_stalling,
     watch_habits,
     with_forced_play,
@@ -78,7 +79,8 @@ def play_with_side_jobs(jobs: Sequence[Job], request: Request, in_full: bool) ->
         games.play(workers)
         for table in tables:
             if drags_by_stalling(table, games.turns_a_game(table), games.turns_a_game(subject)):
-                games.add_practised([with_forced_play(table)])
+                before = [among_learned(job) for job in learners if job != subject]  # to tell what is to blame
+                games.add_practised([with_forced_play(table), *before])
                 games.play(workers)
         evened = games.evened(subject, workers) if subject.lineup.is_mixed else {}
     habits = watch_habits(tables[0]) if tables else []

@@ -1,7 +1,7 @@
 """What all output for people is made of. Text is plain: the terminal, HTML and Markdown each escape it themselves."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
@@ -53,13 +53,14 @@ class Point(NamedTuple):
     text: str
 
 
-class Points(NamedTuple):
+@dataclass(init=False)
+class Points:
+    """A list of labels, each with its text. One with no text is left out."""
+
     points: Sequence[Point]
 
-
-def points_of(texts: Mapping[str, str]) -> Points:
-    """Make a point of each text that is not empty."""
-    return Points([Point(label, text) for label, text in texts.items() if text])
+    def __init__(self, points: Iterable[tuple[str, str]]) -> None:
+        self.points = [Point(label, text) for label, text in points if text]
 
 
 class Command(NamedTuple):

@@ -34,6 +34,11 @@ def described_file(rule_set: RuleSet) -> tuple[str, str]:
     return next((described for described in reversed(rule_set.descriptions) if not is_built_in(described[0])), ("", ""))
 
 
+def own_parts(rule_set: RuleSet) -> set[str]:
+    """Return the parts of a rule set's name that are neither built in nor keys, such as the user's files."""
+    return {part for part in rule_set.name.split("+") if not (is_built_in(part) or known_key(part.partition("=")[0]))}
+
+
 def plainly(change: str) -> str:
     """Write a sweep's change for a page.
 
@@ -94,6 +99,7 @@ class ReportData:
         self.record = record = run.record
         self.plan, self.slot, self.margin = record.plan, record.plan.slot, run.margin
         self.is_sweep, self.is_saved = self.plan.command == "sweep", not run.sides
+        self.kind = "combination" if self.is_sweep else "rule set"
         tables = practised_tables(record.tallies) if self.plan.command == "worth" else dict.fromkeys(record.tallies)
         self.samples, self.habits = [PageSample(record, job) for job in tables], run.habits
         by_name = by_rule_set(self.samples)
@@ -160,11 +166,10 @@ class ReportData:
         new = f"{in_words(len(names))} new cards" if len(names) > 1 else "a new card"
         self.title = self.title or f"{capital(listed(names))}: {new} for the {subject.rule_set.base} rules"
         for variant in (variant for variant in (subject, baseline) if variant.label == variant.name):
-            own, parts = [card.name for card in variant.own_cards], variant.name.split("+")
+            own = [card.name for card in variant.own_cards]
             label = f"{extended_by(variant.rule_set).name} with {listed(own) if len(own) <= 2 else 'the new cards'}"
-            if not own and all(is_built_in(part) or known_key(part.partition("=")[0]) for part in parts):
-                continue
-            variant.label = self._labels[variant.name] = label if own and label != subject.label else "the baseline"
+            if own or own_parts(variant.rule_set):
+                variant.label = self._labels[variant.name] = label if own and label != subject.label else "the baseline"
 
     def went_through(self, tally: Tally) -> None:
         """Show progress. Reading a sweep, two passes through its games, and the rest take a quarter each."""

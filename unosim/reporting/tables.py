@@ -11,6 +11,7 @@ from unosim.run.job import Job
 from unosim.stats.figures import ALL
 from unosim.stats.intervals import Estimate
 from unosim.stats.verdicts import Finding
+from unosim.wording.differences import MARKS, change_plus_minus
 from unosim.wording.labels import short_cause
 from unosim.wording.numbers import MISSING, plus_minus, rare_percent, tenths
 from unosim.wording.phrases import slot_minutes
@@ -78,6 +79,11 @@ def event_columns(like: Sample, features: Feature) -> dict[str, Column]:
     if Feature.FLIPS in features:
         columns[f"Flips\nin a {like.thing}"] = figure("flips", plus_minus)
     return columns
+
+
+def marked(finding: Finding) -> str:
+    """Write a change, and after it a mark if it is not real."""
+    return f"{change_plus_minus(finding.value)} {MARKS.get(finding.verdict, ' ')}"
 
 
 def change_table(

@@ -18,7 +18,6 @@ from unosim.reporting.blocks import (
     folded,
     has_content,
     is_shown,
-    points_of,
 )
 from unosim.reporting.caveats import bias_caution, fixed_seats
 from unosim.reporting.report_data import ReportData, Variant, described_file
@@ -29,7 +28,6 @@ from unosim.reporting.topics import (
     changes,
     combinations,
     drama,
-    effects,
     evenings,
     fairness,
     length,
@@ -134,7 +132,7 @@ def _rule_sets(data: ReportData) -> tuple[str, Sections]:
     }
     chances, is_worth = list(fairness.named_players(data)), data.plan.command == "worth"
     judged = list(verdict.section(data, leads=not chances))
-    if points := points_of(findings).points[:MAX_FINDINGS]:
+    if points := Points(findings.items()).points[:MAX_FINDINGS]:
         judged += [Heading("Main findings"), Points(points)]
     judged += verdict.how_judged(data)
     sections: Sections = {
@@ -157,7 +155,7 @@ def _many(data: ReportData) -> tuple[str, Sections]:
     found, sections, largest = {} if data.is_sweep else data.compared(data.samples), Sections(), ""
     if data.is_sweep:
         title = f"{many(len(data.plan.sweep.combinations), 'variant')} of {data.plan.sweep.base}"
-        largest, sections[CHANGES] = effects.section(data)
+        largest, sections[CHANGES] = combinations.effects_section(data)
     elif data.plan.removals:
         title = f"{subject.name} without each of its cards"
         sections[CHANGES] = changes.section(data, found)
@@ -204,7 +202,6 @@ def _tournament(record: RunRecord) -> tuple[str, Sections]:
             *setup.rule_files([rule_set]),
         ],
         "Appendix": [
-            *folded("The full tables", tournament.full_tables(standings)),
             *folded("Methods", [Points([appendix.MARGINS, appendix.DUELS])]),
         ],
     }

@@ -9,7 +9,7 @@ from unosim.reporting.blocks import Blocks, Command, DataTable, Listing, Paragra
 from unosim.reporting.commands import can_be_typed, command_line, flag, lineup_options, option, players_option, script
 from unosim.reporting.report_data import ReportData, Variant
 from unosim.reporting.samples import with_wins
-from unosim.reporting.tables import Column, by_count, figure, outcome_columns, per_100
+from unosim.reporting.tables import by_count, figure, outcome_columns, per_100
 from unosim.reporting.topics.skill import duel_column
 from unosim.reporting.topics.verdict import full_table
 from unosim.request.options import USUAL_MARGIN
@@ -29,21 +29,6 @@ MARGINS = Point(
     "that it holds the true value 19 times in 20. They cover the luck of the sample, but not how real players differ "
     "from simulated ones.",
 )
-GAME_METHODS = (
-    Point(
-        "Verdicts",
-        "An answer is yes or no only if the whole interval lies on one side of the line. Otherwise it is unclear. For "
-        "this the intervals are widened, by Bonferroni’s method, to allow for every rule set and player count.",
-    ),
-    Point("What is counted", "Lengths, wins and penalties are taken over won games, or finished matches, only."),
-    Point(
-        "For the statistician",
-        "Averages have t intervals, shares have Wilson intervals, and the typical and long lengths (the median and the "
-        "90th percentile) have intervals from binomial ranks. The seat imbalance is the root mean square of the "
-        "seats’ relative distances from an equal share, with the sampling noise taken out; its interval inverts the "
-        "noncentral χ² distribution.",
-    ),
-)
 DUELS = Point(
     "One player among others",
     "Each deal is played with that player in every seat, and intervals come from a jackknife over batches of deals.",
@@ -54,6 +39,15 @@ CHANGES = Point(
     "or from the two sides’ own intervals. A change is called real only after allowing, by Holm’s method, for the many "
     "figures that were compared, and in a large comparison for the many rule sets too.",
 )
+GAME_METHODS = {
+    "Verdicts": "An answer is yes or no only if the whole interval lies on one side of the line. Otherwise it is "
+    "unclear. The intervals are widened by Bonferroni’s method, to allow for every rule set and player count.",
+    "What is counted": "Lengths, wins and penalties are taken over won games, or finished matches, only.",
+    "For the statistician": "Averages have t intervals, shares have Wilson intervals, and the typical and long lengths "
+    "(the median and the 90th percentile) have intervals from binomial ranks. The seat imbalance is the root mean "
+    "square of the seats’ relative distances from an equal share, with the sampling noise taken out; its interval "
+    "inverts the noncentral χ² distribution.",
+}
 
 
 def full_tables(data: ReportData) -> Blocks:
@@ -72,15 +66,12 @@ def full_tables(data: ReportData) -> Blocks:
             columns = PLAYED | outcome_columns(samples) | {"Penalty cards": figure("penalty_cards")}
             yield by_count(samples, columns, capital(f"{name}how {things} end"))
             for unit in ("minutes", "turns") if is_subject else ("minutes",):
-                if with_wins(by_players):
-                    yield by_count(samples, _lengths(unit), capital(f"{name}the length of {things}, in {unit}"))
+                written = partial(plus_minus, most_decimals=1 if unit == "minutes" else 0)
+                columns = {header: figure(unit + ending, written) for header, ending in LENGTHS.items()}
+                caption = capital(f"{name}the length of {things}, in {unit}")
+                yield by_count(with_wins(by_players).values(), columns | {"Average": figure(unit)}, caption)
         if is_subject:
             yield from _wins(variant, name)
-
-
-def _lengths(unit: str) -> dict[str, Column]:
-    written = partial(plus_minus, most_decimals=1 if unit == "minutes" else 0)
-    return {header: figure(unit + ending, written) for header, ending in LENGTHS.items()} | {"Average": figure(unit)}
 
 
 def _wins(variant: Variant, name: str) -> Blocks:
@@ -103,7 +94,7 @@ def methods(data: ReportData) -> Blocks:
             played[kind] = counts
     amounts = "; ".join(f"{kind}, {least_to_most(counts)}" for kind, counts in played.items())
     each = "rule set and player count" if len(data.names) > 1 else "player count"
-    points = [Point("What was played", f"For each {each}: {amounts}."), MARGINS, *GAME_METHODS]
+    points = [Point("What was played", f"For each {each}: {amounts}."), MARGINS, *GAME_METHODS.items()]
     yield Points([*points, *([DUELS] if data.sample.duels else []), *([CHANGES] if len(data.names) > 1 else [])])
 
 
@@ -128,8 +119,13 @@ def _commands(run: ReportRun, title: str | None, out: str) -> Iterator[str]:
     """For saved results, the run that fills their folder comes first. It plays only what the folder lacks."""
     plan, shown = run.saved or run.record.plan, run.record.plan
     count = option(plan.things, plan.count if run.saved else run.games)
+    practised = run.practised
+    if plan.command == "worth":  # its folder shows only whether the deck would have settled that otherwise
+        tables = practised_tables(plan.jobs)
+        by_default = set(with_practised_tables(list(tables), plan.count, None)) == set(plan.jobs)
+        practised = None if by_default else any(tables.values())
     asked = [*_what(plan), *count, *option("seed", plan.jobs[0].seed, 0), *option("slot", plan.slot)]
-    asked += _practice_option(run)
+    asked += flag("practised" if practised else "no-practised", practised is not None)
     if run.saved:
         precision = [word for target in plan.precision for word in option("precision", target)]
         command = ["worth", "--without"] if plan.removals else [plan.command]
@@ -140,16 +136,6 @@ def _commands(run: ReportRun, title: str | None, out: str) -> Iterator[str]:
         asked += option("slot", shown.slot, plan.slot)
     margin = option("margin", exact_percent(run.margin, digits=12), USUAL_MARGIN)
     yield command_line(["report", *asked, *margin, *option("title", title and one_line(title)), "--out", out])
-
-
-def _practice_option(run: ReportRun) -> list[str]:
-    """A `worth` folder does not say what was asked for, but shows whether the deck would have settled it otherwise."""
-    asked, plan = run.practised, run.saved or run.record.plan
-    if plan.command == "worth":
-        tables = practised_tables(plan.jobs)
-        by_default = set(with_practised_tables(list(tables), plan.count, None)) == set(plan.jobs)
-        asked = None if by_default else any(tables.values())
-    return [] if asked is None else ["--practised" if asked else "--no-practised"]
 
 
 def _what(plan: Plan) -> Iterator[str]:

@@ -119,15 +119,11 @@ def figure(readings: Sequence[Reading]) -> str:
 def balance_blocks(run: RunRecord) -> Blocks:
     outcome = outcome_of(run)
     first, *more = sentences(outcome)
-    yield Lead(first)
-    yield from map(Paragraph, more)
+    yield from (Lead(first), *map(Paragraph, more))
     if outcome.goals.even:
         yield _by_player(outcome)
     yield _finalists(outcome)
-    yield from _notes(outcome, run.plan.count)
-    yield from map(Note, fixed_seats(outcome.winner.candidate.jobs[0]))
-    if outcome.file:
-        yield Note(f"The rules are written to {outcome.file}.")
+    yield from map(Note, _notes(outcome, run.plan.count))
     settings = option(run.plan.things, run.plan.count) + option("seed", run.plan.jobs[0].seed, 0)
     if command := run_command(outcome, settings):
         yield Command(f"To play these very {run.plan.things}:", command)
@@ -157,23 +153,23 @@ def _finalists(outcome: SearchOutcome) -> DataTable:
     return DataTable("", ["Best first", *headers.values(), "Meets"], rows)
 
 
-def _notes(outcome: SearchOutcome, games: int) -> Blocks:
+def _notes(outcome: SearchOutcome, games: int) -> Iterator[str]:
     jobs = outcome.winner.candidate.jobs
     tried = f"{outcome.rule_sets_tried:,} of {outcome.rule_sets:,} rule sets"
     if outcome.goals.even:
         tried = many(outcome.candidates_tried, "handicap") + (f" and {tried}" if outcome.rule_sets > 1 else "")
-    table = counts((job.players for job in jobs), "and")
-    thing, things = jobs[0].thing, jobs[0].things
-    fresh = many(games, f"fresh {thing}", f"fresh {things}")
+    thing, things, table = jobs[0].thing, jobs[0].things, counts((job.players for job in jobs), "and")
+    searched = f"The search looked at {tried} on {outcome.base.name}, in {many(outcome.games_in_search, thing, things)}"
+    fresh = many(games, f"fresh {thing}", f"fresh {things}") + (" each at each count" if len(jobs) > 1 else " each")
     who = "shuffled seats" if outcome.goals.even else f"{table} players ({jobs[0].lineup.label})"
-    yield Note(
-        f"The search looked at {tried} on {outcome.base.name}, in {many(outcome.games_in_search, thing, things)}."
-        f" The figures are from {fresh} each{' at each count' if len(jobs) > 1 else ''}, with {who}."
-    )
+    yield f"{searched}. The figures are from {fresh}, with {who}."
     if outcome.goals.even:
-        as_even = "Of the handicaps within a point of the most even, or too close to it to tell,"
-        yield Note(as_even, "the one that moves the fewest cards is best.")
-    yield Note(f"A range is from the least to the most. An x misses its target, and a ? may. {numbers.PLUS_MINUS_NOTE}")
+        as_even = "Of the handicaps within a point of the most even, or too close to it to tell"
+        yield f"{as_even}, the one that moves the fewest cards is best."
+    yield f"A range is from the least to the most. An x misses its target, and a ? may. {numbers.PLUS_MINUS_NOTE}"
+    yield from fixed_seats(jobs[0])
+    if outcome.file:
+        yield f"The rules are written to {outcome.file}."
 
 
 def run_command(outcome: SearchOutcome, settings: Sequence[str] = ()) -> str | None:

@@ -7,41 +7,24 @@ from functools import partial
 from unosim.charts import Bar
 from unosim.errors import join_words
 from unosim.reporting import pictures
-from unosim.reporting.blocks import Block, Blocks, DataTable, Lead, Note, Paragraph, Picture, folded, points_of
+from unosim.reporting.blocks import Block, Blocks, DataTable, Lead, Note, Paragraph, Picture, Points, folded
 from unosim.reporting.caveats import bias_caution
 from unosim.reporting.pictures import MAX_BARS
 from unosim.reporting.report_data import ReportData
 from unosim.reporting.tables import change_table
+from unosim.reporting.topics import ranking
 from unosim.reporting.topics.comparison import comparison_sentences
-from unosim.reporting.topics.ranking import (
-    IMBALANCE,
-    LONG,
-    PENALTIES,
-    TYPICAL,
-    Changes,
-    Measure,
-    headline,
-    pick,
-    ranked,
-    ranked_rows,
-)
+from unosim.reporting.topics.ranking import LONG, PENALTIES, Changes, Measure, headline, pick, ranked, ranked_rows
 from unosim.stats.figures import FigureKind
 from unosim.stats.verdicts import Finding, Verdict
-from unosim.wording.differences import (
-    before_and_after,
-    change_and_verdict,
-    change_in_words,
-    shown_change,
-    shown_scale,
-    shown_unit,
-)
+from unosim.wording import differences
+from unosim.wording.differences import before_and_after, change_in_words, shown_change, shown_scale, shown_unit
 from unosim.wording.numbers import about
 from unosim.wording.phrases import MAX_NAMED, capital, many, named, nearest_count, plural_of
 
-COLUMNS = TYPICAL, LONG, PENALTIES, IMBALANCE
-PICTURES = {"length": LONG, "penalties": PENALTIES, "imbalance": IMBALANCE}
+COLUMNS = {metric: measure.header for metric, measure in ranking.MEASURES.items() if measure != ranking.LENGTH}
 WHERE_COUNTED = {"lead_changes": "Lead changes", "knockouts": "Knockouts", "flips": "Flips"}
-HEADERS = {measure.metric: measure.header for measure in COLUMNS} | WHERE_COUNTED
+PICTURES = {"length": LONG, "penalties": PENALTIES, "imbalance": ranking.IMBALANCE}
 MARGIN_OF = {
     FigureKind.QUANTILE: "a typical or long {}",
     FigureKind.IMBALANCE: "the seat imbalance",
@@ -50,11 +33,12 @@ MARGIN_OF = {
 
 
 def finding(data: ReportData, changes: Changes) -> str:
-    measures = [measure for measure in (LONG, PENALTIES) if ranked(changes, data.focus, measure.metric)]
-    titles = [headline(changes, data.focus, measure, data.subject.thing) for measure in measures]
-    if len(titles) > 1 and titles[0].startswith(opening := f"With {data.focus} players, "):
-        titles[1] = titles[1].removeprefix(opening)
-    return " ".join(f"{capital(title)}." for title in titles)
+    found = [measure for measure in (LONG, PENALTIES) if ranked(changes, data.focus, measure.metric)]
+    told = [headline(changes, data.focus, measure, data.subject.thing) for measure in found]
+    if len(told) > 1:  # the second need not say the player count again, nor the change if it is the same
+        name = told[0].partition("” ")[0] + "”"
+        told[1] = told[1].replace(name, "it", 1).removeprefix(f"With {data.focus} players, ")
+    return " ".join(f"{capital(sentence)}." for sentence in told)
 
 
 def section(data: ReportData, changes: Changes) -> Blocks:
@@ -74,7 +58,7 @@ def section(data: ReportData, changes: Changes) -> Blocks:
     if 0 < len(changes) <= MAX_NAMED:
         for_page = partial(comparison_sentences, things=baseline.things, teams=baseline.in_teams, slot=False)
         told = {name: " ".join(for_page(by_players)) for name, by_players in changes.items()}
-        yield from folded("The changes in words", [Paragraph(*told.values()) if data.is_pair else points_of(told)])
+        yield from folded("The changes in words", [Paragraph(*told.values()) if data.is_pair else Points(told.items())])
     matches = [sample for variant in data.variants if variant.games for sample in variant.matches.values()]
     if found := data.compared(matches):
         biased = bias_caution(it for it in matches if it.name != data.subject.name)  # its own are told under Length
@@ -102,7 +86,7 @@ def in_figures(data: ReportData, changes: Changes, thing: str, only_length: bool
 
 def _table(data: ReportData, changes: Changes, thing: str) -> Blocks:
     """Set a pair's figures side by side. Of more rule sets, rank the changes."""
-    rows = ranked_rows(changes, data.focus, HEADERS, LONG)
+    rows = ranked_rows(changes, data.focus, COLUMNS | WHERE_COUNTED, LONG)
     findings = [finding for row in rows.values() for finding in row.values()]
     if not data.is_pair:
         yield change_table("Change", rows, change_in_words, f"The change in a {thing} with {data.focus} players")
@@ -121,10 +105,10 @@ def what_same_means(findings: Iterable[Finding | None], thing: str, *sentences: 
     for same in (finding for finding in given if finding.verdict == Verdict.SAME):
         key = shown_unit(same.value), MARGIN_OF.get(same.value.kind, "an average {}").format(thing)
         widest[key] = max(widest.get(key, 0), same.margin * shown_scale(same.value))
-    limits = [
-        f"{many(about(60 * size), 'second') if unit == 'minute' and size < 1 else many(about(size), unit)} in {what}"
-        for (unit, what), size in widest.items()
-    ]
+    limits = []
+    for (unit, what), size in widest.items():
+        limit = many(about(60 * size), "second") if unit == "minute" and size < 1 else many(about(size), unit)
+        limits.append(f"{limit} in {what}")
     meant = f"Here “about the same” means a change of at most {join_words(limits, 'or')}." if limits else ""
     is_unclear = any(finding.verdict == Verdict.UNCLEAR for finding in given)
     return Note(*sentences, meant, "“Unclear” means that it would take more play to tell." if is_unclear else "")
@@ -142,6 +126,6 @@ def picture(name: str, title: str, label: str, found: Mapping[str, Finding]) -> 
 
 def full_tables(changes: Changes, thing: str) -> Blocks:
     for name, by_players in changes.items():
-        columns = {measure.header: pick(by_players, measure.metric) for measure in COLUMNS}
+        columns = {header: pick(by_players, metric) for metric, header in COLUMNS.items()}
         rows = {count: {header: column.get(count) for header, column in columns.items()} for count in by_players}
-        yield change_table("Players", rows, change_and_verdict, f"What {named(name)} changes in a {thing}")
+        yield change_table("Players", rows, differences.change_and_verdict, f"What {named(name)} changes in a {thing}")

@@ -1,40 +1,33 @@
-"""Many rule sets, such as a sweep's combinations: the shortest and the longest, and an explorer of them all."""
+"""A page on many rule sets: the shortest and the longest, an explorer of them all, and a sweep's effects."""
 
-from collections import Counter
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
 
-from unosim.reporting.blocks import Blocks, Lead, Note, Paragraph, folded
+from unosim.charts import Bar
+from unosim.engine.tallies.counts import Feature
+from unosim.reporting import pictures
+from unosim.reporting.blocks import Block, Blocks, Lead, Note, Paragraph, folded, run_on
 from unosim.reporting.commands import can_be_typed, command_line, flag, game_options, shell_word
 from unosim.reporting.explorer import AtCount, Explorer, Shown, ShownCombination
-from unosim.reporting.report_data import ReportData
+from unosim.reporting.report_data import ReportData, plainly
 from unosim.reporting.samples import Sample
-from unosim.reporting.topics import fairness, verdict
-from unosim.reporting.topics.changes import WHERE_COUNTED, what_same_means
-from unosim.reporting.topics.ranking import LONG, PENALTIES, TYPICAL, Changes, pick
+from unosim.reporting.topics import changes, fairness, ranking, verdict
+from unosim.reporting.topics.ranking import LENGTH, LONG, PENALTIES, TYPICAL, Changes, pick
 from unosim.reporting.topics.setup import descriptions
+from unosim.reporting.topics.sweep import CONTEXT_NOTE, Effects, on_average
 from unosim.request.grid import Factor
-from unosim.stats.figures import ALL, is_time, player_wins
-from unosim.stats.verdicts import Answer, Finding, widened
+from unosim.run.job import Job
+from unosim.run.tally import Tally
+from unosim.stats.figures import ALL, Figure, Slot, is_time, player_wins
+from unosim.stats.verdicts import Finding, widened
+from unosim.stats.worth import figures_with_cards
+from unosim.summaries.sweeps import effect_findings
 from unosim.wording.differences import change_in_words
+from unosim.wording.labels import unit_of
 from unosim.wording.numbers import duration, known, minutes, number, tenths
-from unosim.wording.phrases import many, named, one_line, player
+from unosim.wording.phrases import brief, listed, many, named, one_line, player, span
 
 MAX_COLUMNS = 7
-NOT_LISTED = {"games_per_match": "Games in a match", **WHERE_COUNTED}
-
-
-class Explored(NamedTuple):
-    """A figure that the explorer shows."""
-
-    header: str
-    metric: str
-    group: str = ALL
-    per: float = 1
-
-
-def _kind(data: ReportData) -> str:
-    return "combination" if data.is_sweep else "rule set"
+NOT_LISTED = {"games_per_match": "Games in a match", **changes.WHERE_COUNTED}
 
 
 def section(data: ReportData, compared: Changes, largest: str) -> Blocks:
@@ -58,7 +51,7 @@ def section(data: ReportData, compared: Changes, largest: str) -> Blocks:
         "± is the margin of error.",
         f"On paper and without scripts, the table is only for {data.focus} players." if is_cut else "",
     )
-    yield what_same_means(shown, data.subject.thing)
+    yield changes.what_same_means(shown, data.subject.thing)
     yield from verdict.how_judged(data)
 
 
@@ -77,39 +70,38 @@ def _shortest_and_longest(data: ReportData, samples: Sequence[Sample]) -> str:
         alike = sum(meet(sample, other) for other in timed) - 1
         return f"{duration(length)} under {named(name)}" + (f" (and {many(alike, 'other')} like it)" if alike else "")
 
-    shortest, longest = (pick(timed, key=lambda sample: sample[TYPICAL.metric].estimate) for pick in (min, max))
+    shortest, longest = (most(timed, key=lambda sample: sample[TYPICAL.metric].estimate) for most in (min, max))
     start = f"With {data.focus} players, a typical {data.subject.thing}"
     if meet(shortest, longest):
-        about = duration(shortest[TYPICAL.metric])
-        return f"{start} takes about {about}, and no {_kind(data)} is clearly the shortest."
+        return f"{start} takes about {duration(shortest[TYPICAL.metric])}, and no {data.kind} is clearly the shortest."
     return f"{start} is shortest at {end(shortest)}, and longest at {end(longest)}."
 
 
 def _how_many_pass(data: ReportData, samples: Sequence[Sample]) -> str:
-    sentences = [f"With {data.focus} players there are {many(len(samples), _kind(data))}."]
+    sentences = [f"With {data.focus} players there are {many(len(samples), data.kind)}."]
     for question in verdict.open_questions(data.subject, data.slot):
-        given = Counter(verdict.judged(sample)[question].answer for sample in samples)
-        answers = [f"{answer} for {given[answer]:,}" for answer in Answer if given[answer]]
-        sentences.append(f"{question}: {', '.join(answers) if len(given) > 1 else f'{next(iter(given))} for all'}.")
+        given = verdict.by_answer(dict(enumerate(samples)), question)
+        answers = (f"{answer} for {f'{len(which):,}' if len(given) > 1 else 'all'}" for answer, which in given.items())
+        sentences.append(f"{question}: {', '.join(answers)}.")
     return " ".join(sentences)
 
 
 def _explorer(data: ReportData, names: Sequence[str], compared: Changes) -> tuple[Explorer, list[Finding | None]]:
     """Return the explorer, and each change that it shows."""
     job, counts = data.subject.job, sorted({job.players for job in data.plan.jobs})
-    rows = [Explored(measure.header, measure.metric) for measure in (TYPICAL, LONG, PENALTIES)]
+    rows = {measure.header: (measure.metric, ALL) for measure in (TYPICAL, LONG, PENALTIES)}
     if not any(other.in_teams for other in data.plan.jobs):
-        rows += [Explored(f"{player(name)} wins, of 100", player_wins(job), name, 0.01) for name in job.lineup.names]
+        rows |= {f"{player(name)} wins, of 100": (player_wins(job), name) for name in job.lineup.names}
     listed = len(rows) if len(rows) <= MAX_COLUMNS else 3
-    rows += [Explored(header, metric) for metric, header in NOT_LISTED.items() if data.sample.by(metric)]
-    readings, shown = {name: dict[int, AtCount]() for name in data.names}, []
+    rows |= {header: (metric, ALL) for metric, header in NOT_LISTED.items() if data.sample.by(metric)}
+    readings, shown = {name: dict[int, AtCount]() for name in data.names}, list[Finding | None]()
     for count in counts:  # one at a time, as the largest sweep's findings would fill the memory
         samples = [sample for sample in data.samples if sample.players == count]
         found = data.compared(samples) if data.is_sweep else compared
         for sample in samples:
-            changes = [pick(found.get(data.short(sample.name), {}), row.metric, row.group).get(count) for row in rows]
-            readings[sample.name][count] = _reading(sample, rows, listed, changes, bool(compared))
-            shown += changes
+            moved = {row: pick(found.get(data.short(sample.name), {}), *row).get(count) for row in rows.values()}
+            readings[sample.name][count] = _reading(sample, moved, listed, bool(compared))
+            shown += moved.values()
             data.went_through(sample.tally)
     # In a sweep these two have every part between them.
     can_type = can_be_typed([job, data.plan.jobs[-1]] if data.is_sweep else data.plan.jobs)
@@ -119,9 +111,9 @@ def _explorer(data: ReportData, names: Sequence[str], compared: Changes) -> tupl
         label = data.short(name) + (" (the base)" if name == data.base else "")
         return ShownCombination(label, command, readings.get(name, {}))
 
-    labels, headers = list(map(data.short, names)), [row.header for row in rows]
+    labels, headers = list(map(data.short, names)), list(rows)
     explorer = Explorer(
-        _kind(data),
+        data.kind,
         data.is_sweep,
         data.plan.sweep.grid.factors if data.is_sweep else [Factor("Rules", False, labels, labels[0])],
         list(map(combination, names)),
@@ -135,19 +127,65 @@ def _explorer(data: ReportData, names: Sequence[str], compared: Changes) -> tupl
     return explorer, shown
 
 
-def _reading(
-    sample: Sample, rows: Sequence[Explored], listed: int, changes: Sequence[Finding | None], lists_change: bool
-) -> AtCount:
-    """The first `listed` figures are also cells of the table."""
-    values = [sample.at(row.metric, row.group).per(row.per) for row in rows]
-    figures = [Shown(tenths(value), change_in_words(change)) for value, change in zip(values, changes, strict=True)]
-    cells = [
-        (value.estimate, minutes(value) if is_time(row.metric) else number(value, 1))
-        for row, value in zip(rows[:listed], values, strict=False)
-    ]
-    if lists_change:
-        cells.append((changes[0].value.difference if changes[0] else 0.0, figures[0].change))
+def _reading(sample: Sample, moved: Mapping[tuple[str, str], Finding | None], listed: int, compared: bool) -> AtCount:
+    """`moved` has each figure's change, by metric and group. The first are `listed` in the table too."""
+    figures, cells = [], []
+    for (metric, group), change in moved.items():
+        value = sample.at(metric, group).per(1 if unit_of(metric) else 0.01)
+        figures.append(Shown(tenths(value), change_in_words(change)))
+        cells.append((value.estimate, minutes(value) if is_time(metric) else number(value, 1)))
+    typical = moved[TYPICAL.metric, ALL]
+    cells[listed:] = [(typical.value.difference if typical else 0.0, figures[0].change)] if compared else []
     answers = [(sample[verdict.METRICS[asked]].estimate, judged) for asked, judged in verdict.judged(sample).items()]
     caution = f"Here {sample.bias}, and the figures count only the others." if sample.bias else ""
     options = game_options(sample.job, sample.count or None, sample.slot) + flag("drama", sample.job.drama)
     return AtCount(figures, cells, answers, one_line(caution), " ".join(map(shell_word, options)))
+
+
+def effects_section(data: ReportData) -> tuple[str, list[Block]]:
+    """Return the largest effects in words, and the section."""
+
+    def counting(job: Job, tally: Tally, slot: Slot | None, _: object, features: Feature) -> list[Figure]:
+        data.went_through(tally)
+        return figures_with_cards(job, tally, slot, data.tested, features)
+
+    typed = effect_findings(data.record, counting)
+    findings = {effect._replace(changes=tuple(map(plainly, effect.changes))): typed[effect] for effect in typed}
+    effects, averages = Effects(data.record, findings), on_average(findings, 1)
+    largest = changes.finding(data, averages)
+    over = "That is on average over the other changes." if largest and effects.is_averaged else ""
+    return run_on(largest, over), [
+        Paragraph("Each change is shown by what it does on average, over all the combinations of the others."),
+        *changes.in_figures(data, averages, effects.thing),
+        *folded("The changes in words", [Paragraph(*effects.sentences(data.focus))]),
+        *folded("Changes that work on each other", _interactions(effects, on_average(findings, 2), data.focus)),
+        *folded("The longest and shortest combinations", _longest_and_shortest(data, effects.thing)),
+    ]
+
+
+def _interactions(effects: Effects, averages: Changes, players: int) -> Blocks:
+    if not (pairs := ranking.ranked(averages, players, LENGTH.metric)):
+        return
+    title, found, thing = effects.no_pair(pairs.values()), "no pair clearly does", effects.thing
+    if real := ranking.largest_first(pairs):
+        title = f"{named(brief(real[0]))} {ranking.claim(pairs[real[0]], LENGTH, thing)}, beyond their separate effects"
+        sizes = listed(f"{named(pair)} ({change_in_words(pairs[pair])})" for pair in real)
+        found = f"these pairs clearly do, by so many minutes: {sizes}"
+    meaning = "Two changes together can do more, or less, than their separate effects added up."
+    yield Paragraph(meaning, f"With {players} players, and on average over the other changes, {found}.")
+    yield changes.picture("interactions", title, f"Minutes in an average {thing}, beyond the two effects", pairs)
+    yield changes.what_same_means(pairs.values(), thing)
+    yield from (Paragraph(CONTEXT_NOTE), effects.by_context(players, change_in_words, effects.changes))
+    lengths = (found.get(players) for effect, found in effects.measured.items() if len(effect.changes) == 1)
+    yield changes.what_same_means(lengths, thing)
+
+
+def _longest_and_shortest(data: ReportData, thing: str) -> Blocks:
+    long = {data.short(sample.name): sample[LONG.metric] for sample in data.samples if sample.players == data.focus}
+    entries = [Bar(name, length, minutes(length)) for name, length in long.items() if known(length)]
+    if len(entries) > 1:
+        entries.sort(key=lambda entry: -entry.value.estimate)
+        lengths = many(span(entries[-1].text, entries[0].text), "minute")
+        title = f"With {data.focus} players a long {thing} takes about {lengths}, over these combinations"
+        hint = f"One {thing} in ten takes longer than its bar."
+        yield pictures.bars("combinations", title, f"Minutes in a long {thing}", entries, hint)

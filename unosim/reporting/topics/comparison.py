@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from unosim.reporting.blocks import Blocks, DataTable, Note, Paragraph
 from unosim.reporting.caveats import what_was_played
 from unosim.reporting.samples import Sample, samples_of
-from unosim.reporting.tables import change_table
+from unosim.reporting.tables import change_table, marked
 from unosim.reporting.topics.ranking import LENGTH, how_to_settle, largest_first, pick, ranked, ranked_rows
 from unosim.stats.differences import MIN_SAME_GAMES, Difference
 from unosim.stats.figures import BY_CAUSE, SHARES
@@ -15,14 +15,7 @@ from unosim.stats.metrics import METRICS_BY_NAME
 from unosim.stats.verdicts import ByPlayers, Finding, Verdict, with_same_games
 from unosim.summaries.record import RunRecord
 from unosim.summaries.wide import RANKED_BY
-from unosim.wording.differences import (
-    MARKS,
-    amount,
-    before_and_after,
-    change_in_short,
-    change_plus_minus,
-    percent_changed,
-)
+from unosim.wording.differences import amount, before_and_after, change_in_short, change_plus_minus, percent_changed
 from unosim.wording.labels import figure_name, metric_name, unit_of, worth_names
 from unosim.wording.numbers import PLUS_MINUS_NOTE, exact_percent, percent_plus_minus, rounded_up, tenths
 from unosim.wording.phrases import MAX_NAMED, capital, counts, listed, nearest_count, span
@@ -48,10 +41,7 @@ def comparison_sentences(by_players: ByPlayers, things: str, teams: bool, slot: 
         found = pick(by_players, metric) if slot or metric != "within_slot_rate" else {}
         if metric == "turns":
             found = {players: turns for players, turns in found.items() if _tells_more(turns, lengths[players])}
-        for verdict in (Verdict.HIGHER, Verdict.LOWER, Verdict.SAME, Verdict.UNCLEAR):
-            if alike := {players: finding for players, finding in found.items() if finding.verdict == verdict}:
-                everywhere = len(alike) == tables and metric != LENGTH.metric
-                yield _sentence(alike, things, "" if everywhere else f" with {counts(alike)} players")
+        yield from by_verdict(found, things, tables if metric != LENGTH.metric else 0)
         if metric == "seat_imbalance":
             yield from _winners(by_players, tables, teams)
 
@@ -72,30 +62,34 @@ def _tells_more(turns: Finding, minutes: Finding) -> bool:
     return (turns.real and (apart or not minutes.real)) or (turns.verdict == Verdict.SAME and minutes.real and apart)
 
 
-def _clause(alike: Sequence[Finding], things: str) -> str:
+def _clause(values: Sequence[Difference], verdict: Verdict, things: str) -> str:
     """Say what happens to a metric where it has one verdict, like `games are 5% to 9% longer`."""
-    ordered = sorted((finding.value for finding in alike), key=lambda value: abs(value.relative))
-    has_percent = all(value.baseline for value in ordered)
-    by = f" {span(percent_changed(ordered[0]), percent_changed(ordered[-1]))}" if has_percent else ""
-    return str(getattr(CLAUSES[ordered[0].metric], alike[0].verdict)).format(things=things, by=by)
+    least, most = (percent_changed(end(values, key=lambda value: abs(value.relative))) for end in (min, max))
+    by = f" {span(least, most)}" if all(value.baseline for value in values) else ""
+    return str(getattr(CLAUSES[values[0].metric], verdict)).format(things=things, by=by)
 
 
-def _sentence(alike: Mapping[int, Finding], things: str, where: str) -> str:
-    """Write the sentence for the player counts at which one metric has one verdict."""
-    findings, values = list(alike.values()), [finding.value for finding in alike.values()]
-    clause = _clause(findings, things) + where
-    if findings[0].verdict == Verdict.UNCLEAR:
-        return f"It is unclear whether {clause}: {how_to_settle(findings, things)}."
-    if findings[0].verdict == Verdict.SAME:  # which is no proof of no change, so say how much could have gone unseen
-        reach = max(max(-value.low, value.high) / (abs(value.baseline) or math.inf) for value in values)
-        within = f", to within {exact_percent(rounded_up(reach, 3))}" if reach else ""
-        return f"{capital(clause)}{within if values[0].metric == LENGTH.metric else ''}."
-    if values[0].kind not in SHARES:
-        return f"{capital(clause)} (about {amount(values)})."
-    players = max(alike, key=lambda players: abs(alike[players].value.difference))
-    before, after = before_and_after(alike[players].value)
-    what = "imbalance" if values[0].metric == "seat_imbalance" else "the share"
-    return f"{capital(clause)} ({f'with {players}, ' if len(alike) > 1 else ''}{what} goes from {before} to {after})."
+def by_verdict(found: Mapping[int, Finding], things: str, tables: int = 0) -> Iterator[str]:
+    """Write a sentence for each verdict on one metric. It names the player counts, unless it is of all `tables`."""
+    for verdict in (Verdict.HIGHER, Verdict.LOWER, Verdict.SAME, Verdict.UNCLEAR):
+        if not (alike := {players: finding for players, finding in found.items() if finding.verdict == verdict}):
+            continue
+        values = [finding.value for finding in alike.values()]
+        clause = _clause(values, verdict, things) + (f" with {counts(alike)} players" if len(alike) != tables else "")
+        if verdict == Verdict.UNCLEAR:
+            yield f"It is unclear whether {clause}: {how_to_settle(alike.values(), things)}."
+        elif verdict == Verdict.SAME:  # which is no proof of no change, so say how much could have gone unseen
+            reach = max(max(-value.low, value.high) / (abs(value.baseline) or math.inf) for value in values)
+            is_told = reach and values[0].metric == LENGTH.metric
+            yield capital(f"{clause}, to within {exact_percent(rounded_up(reach, 3))}." if is_told else f"{clause}.")
+        elif values[0].kind not in SHARES:
+            yield f"{capital(clause)} (about {amount(values)})."
+        else:
+            players = max(alike, key=lambda players: abs(alike[players].value.difference))
+            before, after = before_and_after(alike[players].value)
+            where = f"with {players}, " if len(alike) > 1 else ""
+            what = "imbalance" if values[0].metric == "seat_imbalance" else "the share"
+            yield f"{capital(clause)} ({where}{what} goes from {before} to {after})."
 
 
 def _winners(by_players: ByPlayers, tables: int, teams: bool) -> Iterator[str]:
@@ -169,12 +163,11 @@ def _tables(by_name: Mapping[str, dict[int, Finding]], tables: Sequence[int]) ->
 
 
 def _same_and_unclear(findings: Sequence[Finding], things: str) -> Blocks:
-    metrics = dict.fromkeys(finding.value.metric for finding in findings)
-    not_same = {finding.value.metric for finding in findings if finding.verdict != Verdict.SAME}
-    if same := [metric_name(metric) for metric in metrics if metric not in not_same]:
+    not_same = {found.value.metric for found in findings if found.verdict != Verdict.SAME}
+    if same := dict.fromkeys(metric_name(it.value.metric) for it in findings if it.value.metric not in not_same):
         yield Paragraph(f"Same: {', '.join(same)}.")
     if unclear := _unclear(findings):
-        names = listed(dict.fromkeys(metric_name(finding.value.metric) for finding in unclear))
+        names = listed(dict.fromkeys(metric_name(found.value.metric) for found in unclear))
         yield Paragraph(f"Unclear: {names}. {capital(how_to_settle(unclear, things))}.")
 
 
@@ -202,7 +195,7 @@ def _many_variants(run: RunRecord) -> Blocks:
     players, things, teams = nearest_count(baselines), run.plan.things, any(sample.in_teams for sample in samples)
     yield from what_was_played(f"{len(changes):,} variants against {baseline}", samples)
     rows = ranked_rows(changes, players, RANKED_BY, LENGTH)
-    table = change_table("Rules", rows, _marked_change, f"Each one's change, with {players} players")
+    table = change_table("Rules", rows, marked, f"Each one's change, with {players} players")
     yield _under_baseline(table, baseline, baselines[players], RANKED_BY)
     for metric, header in RANKED_BY.items() if len(baselines) > 1 else ():
         of_metric = {name: pick(found, metric) for name, found in changes.items()}
@@ -219,10 +212,6 @@ def _many_variants(run: RunRecord) -> Blocks:
     yield Note(f"= is the same, and ? unclear{advice}. Compare one variant alone to see all that it changes.")
 
 
-def _marked_change(finding: Finding) -> str:
-    return f"{MARKS.get(finding.verdict, '')} {change_plus_minus(finding.value)}".strip()
-
-
 def removal_blocks(run: RunRecord) -> Blocks:
     baseline, samples = run.plan.comparison.baseline, samples_of(run)
     whole = {sample.players: sample for sample in samples if sample.name == baseline}
@@ -233,7 +222,7 @@ def removal_blocks(run: RunRecord) -> Blocks:
     for metric in (LENGTH.metric, "lead_changes", "comeback"):
         found = ranked(seated[focus], focus, metric)
         for card in [card for card in largest_first(found) if found[card].value.baseline][:1]:
-            clause = _clause([found[card]], "games")
+            clause = _clause([found[card].value], found[card].verdict, "games")
             yield Paragraph(f"With no {card}, {clause}{f' with {focus} players' if len(whole) > 1 else ''}.")
     for count, sample in whole.items():
         rows = ranked_rows(seated[count], count, REMOVAL_HEADERS, LENGTH)

@@ -1,10 +1,11 @@
 """Is it exciting? Comebacks, close finishes and waiting, and knockouts and flips where the rules have them."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from unosim.engine.tallies.counts import Feature
 from unosim.errors import join_words
-from unosim.reporting.blocks import Blocks, DataTable, Heading, Note, Paragraph, Points, folded, points_of, run_on
+from unosim.reporting.blocks import Blocks, DataTable, Heading, Note, Paragraph, Points, folded, run_on
 from unosim.reporting.report_data import ReportData
 from unosim.reporting.samples import Sample
 from unosim.reporting.tables import Column, by_count, event_columns, figure
@@ -49,79 +50,68 @@ def _quantile(sample: Sample, metric: str, name: str) -> int:
 
 
 def _in_games(sample: Sample, sentence: str, metric: str, least: int = 1, *, never: bool = False) -> str:
-    """Put into a sentence in how many games a count reaches `least`, or `never` does. Of no game, say nothing."""
+    """Put into a sentence in how many games a count reaches `least`, or `never` does. Of none, say nothing."""
     part = share_reaching(sample.tally, metric, least).estimate
     part = 1 - part if never else part
-    return sentence.format(games_in(part)) if part else ""
+    return sentence.format(games_in(part)) if part and not sample.job.matches else ""
 
 
-def _comebacks(sample: Sample) -> Iterator[str]:
-    far = max(1, _quantile(sample, "comeback", "p90"))
+def _events(sample: Sample) -> Iterator[tuple[str, str]]:
+    """Tell of knockouts and flips, where the rules have them. Each sentence comes after its label."""
+    if Feature.KNOCKOUTS in sample.job.features and sample["knockouts"].estimate:
+        yield "Knockouts", f"An average {sample.thing} has {_average(sample, 'knockouts', 'knockout')}."
+        yield "Knockouts", _in_games(sample, "Someone is knocked out in {}.", "knockouts")
+        if (last := sample["last_standing_rate"]).estimate > 0:
+            yield "Knockouts", f"In {share(last)} of games the winner is simply the last one left."
+    if Feature.FLIPS in sample.job.features:
+        yield "Flips", f"Everything is turned over {_average(sample, 'flips', 'time')} in an average {sample.thing}."
+        yield "Flips", _in_games(sample, "In {} the back never comes up.", "flips", never=True)
+
+
+def _race(sample: Sample) -> Iterator[tuple[str, str]]:
+    """Tell how the winner got there."""
+    in_games, far = partial(_in_games, sample), max(1, _quantile(sample, "comeback", "p90"))
     behind = f"{in_words(far)} or more cards behind" if far > 1 else "behind"
-    never = _in_games(sample, ", and never behind in {}", "comeback", never=True) if far > 1 else ""
-    once = _in_games(sample, f"The winner was once {behind} in {{}}{never}.", "comeback", far)
-    yield once or "The winner was never behind."
-
-
-def _lead(sample: Sample) -> Iterator[str]:
+    never = in_games(", and never behind in {}", "comeback", never=True) if far > 1 else ""
+    once = in_games(f"The winner was once {behind} in {{}}{never}.", "comeback", far)
+    yield "Comebacks", once or "The winner was never behind."
     if sample["lead_changes"].estimate:
-        yield f"It changes hands {_average(sample, 'lead_changes', 'time')} a game."
-        yield _in_games(sample, "In {} it never does.", "lead_changes", never=True)
+        yield "The lead", f"It changes hands {_average(sample, 'lead_changes', 'time')} a game."
+        yield "The lead", in_games("In {} it never does.", "lead_changes", never=True)
     else:
-        yield "The lead never changes hands."
+        yield "The lead", "The lead never changes hands."
+    if final := _quantile(sample, "final_lead", "p50"):
+        turns = many(final, "turn") if final > 1 else "turn"
+        yield "The finish", f"A typical winner leads for the last {turns} before the winning one."
+    yield "The finish", in_games("In {} the winner is level or behind until the last turn.", "final_lead", never=True)
+    yield "The finish", in_games("In {} someone is down to one card and then holds more again.", "near_misses")
 
 
-def _finish(sample: Sample) -> Iterator[str]:
-    if typical := _quantile(sample, "final_lead", "p50"):
-        turns = many(typical, "turn") if typical > 1 else "turn"
-        yield f"A typical winner leads for the last {turns} before the winning one."
-    yield _in_games(sample, "In {} the winner is level or behind until the last turn.", "final_lead", never=True)
-    yield _in_games(sample, "In {} someone is down to one card and then holds more again.", "near_misses")
-
-
-def _choices(sample: Sample) -> Iterator[str]:
-    choice, stuck = (share_of(sample.tally, metric, "turns") for metric in ("choice_turns", "stuck_turns"))
-    shares = {"offer a choice of cards": choice, "begin with no card to lay": stuck}
-    if clauses := [f"{share(part)} of turns {what}" for what, part in shares.items() if part.estimate > 0]:
-        yield f"{capital(', and '.join(clauses))}."
-
-
-def _waiting(sample: Sample) -> Iterator[str]:
-    typical, long = (_quantile(sample, "longest_wait", name) for name in ("p50", "p90"))
+def _turns(sample: Sample) -> Iterator[tuple[str, str]]:
+    """Tell what the turns are like."""
+    kinds = {"choice_turns": "offer a choice of cards", "stuck_turns": "begin with no card to lay"}
+    parts = {what: share_of(sample.tally, metric, "turns") for metric, what in kinds.items()}
+    if clauses := [f"{share(part)} of turns {what}" for what, part in parts.items() if part.estimate > 0]:
+        yield "Choices", f"{capital(', and '.join(clauses))}."
+    usual, long = (_quantile(sample, "longest_wait", name) for name in ("p50", "p90"))
     if long:
-        yield f"In a typical game someone lays no card for {many(typical, 'turn')} in a row, counting everyone's."
-    if long > typical:
-        yield _in_games(sample, f"In {{}} it is {long:,} or more.", "longest_wait", long)
-
-
-def _bluffs(sample: Sample) -> Iterator[str]:
+        waits = f"lays no card for {many(usual, 'turn')} in a row"
+        yield "Waiting", f"In a typical game someone {waits}, counting everyone's."
+    if long > usual:
+        yield "Waiting", _in_games(sample, f"In {{}} it is {long:,} or more.", "longest_wait", long)
     right = share_of(sample.tally, "challenges_won", "challenges")
     caught = f", and {share(right)} of challenges catch a bluff" if right.estimate else ""
-    yield _in_games(sample, "Someone bluffs in {}.", "bluffs")
-    yield _in_games(sample, f"Someone challenges in {{}}{caught}.", "challenges")
-
-
-def _knockouts(sample: Sample) -> Iterator[str]:
-    if Feature.KNOCKOUTS in sample.job.features and sample["knockouts"].estimate:
-        yield f"An average {sample.thing} has {_average(sample, 'knockouts', 'knockout')}."
-        yield "" if sample.job.matches else _in_games(sample, "Someone is knocked out in {}.", "knockouts")
-        if (last := sample["last_standing_rate"]).estimate > 0:
-            yield f"In {share(last)} of games the winner is simply the last one left."
-
-
-def _flips(sample: Sample) -> Iterator[str]:
-    if Feature.FLIPS in sample.job.features:
-        yield f"Everything is turned over {_average(sample, 'flips', 'time')} in an average {sample.thing}."
-        yield "" if sample.job.matches else _in_games(sample, "In {} the back never comes up.", "flips", never=True)
+    yield "Bluffs", _in_games(sample, "Someone bluffs in {}.", "bluffs")
+    yield "Bluffs", _in_games(sample, f"Someone challenges in {{}}{caught}.", "challenges")
 
 
 def drama_points(sample: Sample) -> Points:
     """Write a sentence or two on each side of the drama that was counted, unless too few games were won."""
-    topics = {"Knockouts": _knockouts, "Flips": _flips}
-    if sample.job.drama:
-        topics |= {"Comebacks": _comebacks, "The lead": _lead, "The finish": _finish}
-        topics |= {"Choices": _choices, "Waiting": _waiting, "Bluffs": _bluffs}
-    return points_of({label: run_on(*topic(sample)) for label, topic in topics.items() if sample.won >= MIN_GAMES})
+    topics, told = [_events, _race, _turns] if sample.job.drama else [_events], dict[str, str]()
+    for topic in topics if sample.won >= MIN_GAMES else ():
+        for label, sentence in topic(sample):
+            told[label] = run_on(told.get(label, ""), sentence)
+    return Points(told.items())
 
 
 def drama_blocks(samples: Sequence[Sample]) -> Blocks:

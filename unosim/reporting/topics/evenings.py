@@ -11,11 +11,11 @@ from unosim.reporting.commands import can_replay, with_replay
 from unosim.reporting.report_data import ReportData, Variant
 from unosim.reporting.samples import Sample, by_rule_set, highest
 from unosim.reporting.topics.verdict import FINISHES, judged
+from unosim.stats import intervals
 from unosim.stats.figures import QUANTILES
-from unosim.stats.intervals import quantile, share
+from unosim.stats.intervals import quantile
 from unosim.stats.verdicts import Answer
-from unosim.wording import numbers
-from unosim.wording.numbers import number
+from unosim.wording.numbers import MISSING, number, share
 from unosim.wording.phrases import counts, many
 
 SENTENCES = {
@@ -33,11 +33,10 @@ FATES = {"void": "void, because the cards ran out", "unfinished": "given up unfi
 def finding(data: ReportData) -> str:
     """Tell of games with no winner only if they are so common that the game clearly does not finish."""
     failing = [sample for sample in data.subject.main.values() if judged(sample)[FINISHES].answer == Answer.NO]
-    if not failing:
+    if not (worst := min(failing, key=lambda sample: sample["won_rate"].estimate, default=None)):
         return ""
-    worst = min(failing, key=lambda sample: sample["won_rate"].estimate)
     rates = {fate: worst[f"{outcome}_rate"] for outcome, fate in FATES.items() if worst.tally.total(outcome)}
-    lost = [f"{numbers.share(rate)} of {worst.things} were {fate}" for fate, rate in rates.items()]
+    lost = [f"{share(rate)} of {worst.things} were {fate}" for fate, rate in rates.items()]
     return f"With {worst.players} players, {', and '.join(lost)}."
 
 
@@ -91,21 +90,18 @@ def _hands(sample: Sample) -> Blocks:
     if all(size.low <= size.high for size in sizes):
         things, hand = sample.things, many(number(sizes[0]), "card")
         label = f"Of 100 {things}, those in which someone…"
-        yield Picture(
-            "big_hands",
-            f"With {sample.players} players, in nine {things} of ten nobody ever holds more than {hand}",
-            f"Pick a number of cards, and read off in how many {things} someone reaches it. Shading shows the margin "
-            "of error, where it is wider than the line.",
-            f"The most cards that anyone reaches, in nine {things} of ten. "
-            + " ".join(f"{name}: {number(size)}." for name, size in zip(series, sizes, strict=True)),
-            partial(reaching, series, "This many cards or more", label),
-        )
+        title = f"With {sample.players} players, in nine {things} of ten nobody ever holds more than {hand}"
+        caption = f"Pick a number of cards, and read off in how many {things} someone reaches it."
+        caption += " Shading shows the margin of error, where it is wider than the line."
+        figures = " ".join(f"{name}: {number(size)}." for name, size in zip(series, sizes, strict=True))
+        words = f"The most cards that anyone reaches, in nine {things} of ten. {figures}"
+        yield Picture("big_hands", title, caption, words, partial(reaching, series, "This many cards or more", label))
 
 
 def _row(variant: Variant) -> list[str]:
     highs = (highest(variant.main.values(), metric) for metric in WORST)
     won, count = sum(it.won for it in variant.main.values()), sum(it.count for it in variant.main.values())
-    return [*(f"{best[0]:,}" if best else numbers.MISSING for best in highs), numbers.share(share(count - won, count))]
+    return [*(f"{best[0]:,}" if best else MISSING for best in highs), share(intervals.share(count - won, count))]
 
 
 def _not_won(data: ReportData, samples: Collection[Sample]) -> Blocks:

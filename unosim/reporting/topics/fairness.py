@@ -6,19 +6,7 @@ from functools import partial
 from unosim.charts import Bar
 from unosim.errors import join_words
 from unosim.reporting import pictures
-from unosim.reporting.blocks import (
-    Blocks,
-    Cell,
-    Command,
-    Heading,
-    Lead,
-    Note,
-    Paragraph,
-    Picture,
-    Tinted,
-    folded,
-    run_on,
-)
+from unosim.reporting.blocks import Blocks, Command, Heading, Lead, Note, Paragraph, Picture, Tinted, folded, run_on
 from unosim.reporting.commands import can_be_typed, command_line, game_options, option
 from unosim.reporting.report_data import MIN_SAMPLE, ReportData, Variant
 from unosim.reporting.samples import Sample, across, with_wins
@@ -153,7 +141,7 @@ def _more_on_seats(subject: Variant) -> Blocks:
         yield _imbalance(subject)
 
 
-def _tinted(index: int, sample: Sample) -> Cell:
+def _tinted(index: int, sample: Sample) -> Tinted | str:
     if index >= len(sample.seat_wins):
         return ""
     wins, fair = sample.seat_wins[index], 1 / len(sample.seat_wins)

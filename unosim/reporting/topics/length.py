@@ -77,17 +77,15 @@ def _spread(sample: Sample) -> Picture:
     metric = "minutes" if sample.job.matches else "turns"
     column, unit = metric_columns(sample.job.matches)[metric]
     typical, long, rare = (sample[f"{metric}_{quantile}"] for quantile in QUANTILES)
+    title = f"With {sample.players} players a typical {sample.thing} lasts {many(number(typical), metric[:-1])}"
+    title += f", and one in ten lasts more than {number(long)}"
+    caption = "Taller bars are more common lengths. The thin lines show the margin of error."
+    caption += f" The very longest {sample.things} lie off to the right."
+    words = f"A histogram of {metric} in {many(sample.won, f'won {sample.thing}', f'won {sample.things}')}."
+    words += f" One in a hundred took more than {number(rare)}." if known(rare) else ""
     label, spread = f"{metric.capitalize()} in a {sample.thing}", sample.tally.histogram(column)
-    return Picture(
-        f"{sample.thing}_length",
-        f"With {sample.players} players a typical {sample.thing} lasts {many(number(typical), metric[:-1])}, "
-        f"and one in ten lasts more than {number(long)}",
-        "Taller bars are more common lengths. The thin lines show the margin of error. "
-        f"The very longest {sample.things} lie off to the right.",
-        f"A histogram of {metric} in {many(sample.won, f'won {sample.thing}', f'won {sample.things}')}."
-        + (f" One in a hundred took more than {number(rare)}." if known(rare) else ""),
-        partial(histogram, spread, label, sample.things, long.estimate, unit),
-    )
+    chart = partial(histogram, spread, label, sample.things, long.estimate, unit)
+    return Picture(f"{sample.thing}_length", title, caption, words, chart)
 
 
 def _by_players(samples: Samples, focus: Sample) -> Picture:

@@ -1,35 +1,23 @@
 """A designer's own cards: what each does, what it is worth and when to play it, and what they do to the game."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from unosim.charts.deck import inks
 from unosim.errors import join_words
-from unosim.reporting.blocks import (
-    Blocks,
-    Caution,
-    DrawnCard,
-    Heading,
-    Lead,
-    Note,
-    Paragraph,
-    Point,
-    Points,
-    points_of,
-    run_on,
-)
-from unosim.reporting.report_data import ReportData, Variant
+from unosim.reporting.blocks import Blocks, Caution, DrawnCard, Heading, Lead, Note, Paragraph, Points, run_on
+from unosim.reporting.report_data import ReportData
 from unosim.reporting.rulebook.cards import card_sentence, deck_entries
 from unosim.reporting.rulebook.differences import changed_cards, changed_rules
 from unosim.reporting.samples import Sample, with_wins
 from unosim.reporting.tables import tabulate
 from unosim.reporting.topics import drama
-from unosim.reporting.topics.cards import colours, face
+from unosim.reporting.topics.cards import CardStanding, after_practice, colours, face, ranked_cards, worth_in
+from unosim.reporting.topics.comparison import by_verdict
 from unosim.reporting.topics.practice import TIPS_NOTE, tip
 from unosim.reporting.topics.ranking import IMBALANCE, TYPICAL, Changes, elsewhere, pick
 from unosim.reporting.topics.skill import best_wins, length_after_practice
 from unosim.reporting.topics.verdict import FAIR, by_answer
-from unosim.reporting.topics.worth import CardStanding, after_practice, ranked_cards, worth_in
-from unosim.stats.verdicts import Answer, ByPlayers, Verdict
+from unosim.stats.verdicts import Answer, ByPlayers
 from unosim.wording.numbers import PLUS_MINUS_NOTE, duration, fair_share, known, of_100, typeset
 from unosim.wording.phrases import MAX_NAMED, capital, counts, in_words, many, named, with_article
 
@@ -50,7 +38,7 @@ def section(data: ReportData, changes: Changes) -> Blocks:
     if focus := data.at_focus(subject.counted):
         yield from _worth(data, focus)
     own = [habit._replace(cards=(card,)) for habit in data.habits for card in habit.cards if card in subject.own_cards]
-    if tips := [Point(capital(habit.cards[0].name), tip(habit, "a practised player")) for habit in own]:
+    if tips := [(capital(habit.cards[0].name), tip(habit, "a practised player")) for habit in own]:
         yield from (Heading(f"When to play {them}"), Points(tips), Note(TIPS_NOTE))
     if data.is_pair and data.sample.won and data.focus in with_wins(data.baseline.main):
         added = not data.baseline.own_cards
@@ -58,8 +46,9 @@ def section(data: ReportData, changes: Changes) -> Blocks:
         yield Paragraph(f"The game before is {named(data.baseline.label)}, with the same players.")
         yield from _other_changes(data, added)
         [by_players] = changes.values()
-        length, fairness = run_on(*_length(data, by_players)), _fairness(data, by_players)
-        yield points_of({"Length": length, "Fairness": fairness, "Skill": _skill(data), "Drama": drama.compared(data)})
+        stalls = length_after_practice(data, subject.practised) if subject.practised and subject.forced else ""
+        told = {"Length": _length(data, by_players), "Practice": stalls, "Fairness": _fairness(data, by_players)}
+        yield Points([*told.items(), ("Skill", _skill(data)), ("Drama", drama.compared(data))])
 
 
 def _other_changes(data: ReportData, added: bool) -> Blocks:
@@ -123,32 +112,24 @@ def _beside(card: CardStanding, familiar: Sequence[CardStanding], sample: Sample
     return f"{start} {does} {chance}{placed}."
 
 
-def _length(data: ReportData, by_players: ByPlayers) -> Iterator[str]:
+def _length(data: ReportData, by_players: ByPlayers) -> str:
     found, players = pick(by_players, TYPICAL.metric), data.focus
-    if players in found:
-        before, after = (duration(variant.main[players][TYPICAL.metric]) for variant in data.variants)
-        difference = "is real" if found[players].real else "is too small to matter, or could be chance"
-        yield f"A typical {data.sample.thing} for {players} takes {after}, and took {before} before."
-        yield f"That change {difference}{elsewhere(found, found[players])}."
-    if data.subject.practised and data.subject.forced:
-        yield length_after_practice(data, data.subject.practised)
+    if players not in found:
+        return ""
+    before, after = (duration(variant.main[players][TYPICAL.metric]) for variant in data.variants)
+    lengths = f"A typical {data.sample.thing} for {players} takes {after}, and took {before} before."
+    difference = "is real" if found[players].real else "is too small to matter, or could be chance"
+    return f"{lengths} That change {difference}{elsewhere(found, found[players])}."
 
 
 def _fairness(data: ReportData, by_players: ByPlayers) -> str:
-    """Two verdicts near the line can differ by chance, so the earlier one is told only beside a real change."""
-    found, now = pick(by_players, IMBALANCE.metric), capital(_favoured(data.subject, "has", "have"))
-    ways = {Verdict.LOWER: "more even", Verdict.HIGHER: "less even"}
-    tables = {way: [at for at in found if found[at].verdict == verdict] for verdict, way in ways.items()}
-    if real := [f"{way} with {counts(where)} players" for way, where in tables.items() if where]:
-        return f"The seats become {', and '.join(real)}. {now}. Before, {_favoured(data.baseline, 'had', 'had')}."
-    return f"The seats are not clearly more or less even than before. {now}."
-
-
-def _favoured(variant: Variant, has: str, have: str) -> str:
-    answers = by_answer(variant.main, FAIR)
+    """Two verdicts near the line can differ by chance, so tell the change itself, and only the later verdict."""
+    found, answers = pick(by_players, IMBALANCE.metric), by_answer(data.subject.main, FAIR)
+    now = f"No seat {'clearly ' if Answer.UNCLEAR in answers else ''}has an unfair edge."
     if Answer.NO in answers:
-        return f"some seats {have} an unfair edge with {counts(answers[Answer.NO])} players"
-    return f"no seat {'clearly ' if Answer.UNCLEAR in answers else ''}{has} an unfair edge"
+        now = f"Some seats have an unfair edge with {counts(answers[Answer.NO])} players."
+    changed = run_on(*by_verdict({at: found[at] for at in found if found[at].real}, data.sample.things))
+    return run_on(changed or "The seats are not clearly more or less even than before.", now)
 
 
 def _skill(data: ReportData) -> str:

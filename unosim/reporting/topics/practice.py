@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from unosim.engine.learning.layout import Aspect
-from unosim.reporting.blocks import Blocks, Heading, Note, Point, Points
+from unosim.reporting.blocks import Blocks, Heading, Note, Points
 from unosim.reporting.topics.tournament import tournament_blocks
 from unosim.summaries.practised import GAPS, Habit
 from unosim.summaries.record import Row, RunRecord
@@ -23,7 +23,7 @@ HOLDERS = {
 def learn_blocks(run: RunRecord) -> Blocks:
     yield from tournament_blocks(run)
     yield Heading("Tips from what it does")
-    yield Points([Point("-", tip(habit)) for habit in run.plan.details])
+    yield Points(("-", tip(habit)) for habit in run.plan.details)
     yield Note(TIPS_NOTE)
 
 

@@ -12,6 +12,7 @@ from unosim.wording.phrases import brief, counts, named, nearest_count, plural_o
 
 Changes: TypeAlias = Mapping[str, ByPlayers]
 """It has each change's findings, by the change's name."""
+FindingRow: TypeAlias = dict[str, Finding | None]
 FAR_BEYOND = 3  # times as large
 
 
@@ -32,13 +33,13 @@ LONG = Measure("minutes_p90", "Long, in minutes", "a long {thing}", "the length 
 LENGTH = Measure("minutes", "Average, in minutes", "an average {thing}", "the length of an average {thing}")
 PENALTIES = Measure("penalty_cards", "Penalty cards", "an average {thing}", "the penalty cards")
 IMBALANCE = Measure("seat_imbalance", "Seat imbalance", "the seat imbalance", "the seat imbalance")
+MEASURES = {measure.metric: measure for measure in (TYPICAL, LONG, LENGTH, PENALTIES, IMBALANCE)}
 
 
 def measure_of(metric: str, group: str, name: str) -> Measure:
     """Return one of the measures above, or else one that goes by the figure's `name`."""
-    for measure in (TYPICAL, LONG, LENGTH, PENALTIES, IMBALANCE):
-        if measure.metric == metric:
-            return measure
+    if metric in MEASURES:
+        return MEASURES[metric]
     words = named(name).replace("{", "{{").replace("}", "}}")  # a player's name is no template
     label, unit, tail = metric_name(metric_of(metric).name), unit_of(metric), metric.rpartition("_")[2]
     if unit and label == plural_of(unit):  # the amount names it
@@ -59,10 +60,8 @@ def pick(by_players: ByPlayers, metric: str, group: str = ALL) -> dict[int, Find
 def at_count(changes: Changes, players: int, metric: str) -> dict[str, Finding | None]:
     """A change that cannot seat that many is taken at the nearest count, which its name then tells."""
     counts = {name: nearest_count(by_players, players) for name, by_players in changes.items()}
-    return {
-        name + (f" ({count} players)" if count != players else ""): pick(changes[name], metric).get(count)
-        for name, count in counts.items()
-    }
+    names = {name: name if count == players else f"{name} ({count} players)" for name, count in counts.items()}
+    return {names[name]: pick(changes[name], metric).get(count) for name, count in counts.items()}
 
 
 def ranked(changes: Changes, players: int, metric: str) -> dict[str, Finding]:
@@ -111,9 +110,7 @@ def elsewhere(by_players: Mapping[int, Finding], told: Finding) -> str:
     return f", but {', and '.join(clauses)}" if clauses else ""
 
 
-def ranked_rows(
-    changes: Changes, players: int, headers: Mapping[str, str], by: Measure
-) -> dict[str, dict[str, Finding | None]]:
+def ranked_rows(changes: Changes, players: int, headers: Mapping[str, str], by: Measure) -> dict[str, FindingRow]:
     """Give each change a row with the header of each metric. Those that lack the measure come last."""
     columns = {header: at_count(changes, players, metric) for metric, header in headers.items()}
     order = ranked(changes, players, by.metric) | at_count(changes, players, by.metric)

@@ -5,7 +5,7 @@ from functools import partial
 
 from unosim.engine.tallies.sheet import BINS, LONGEST_SLOT
 from unosim.errors import join_words
-from unosim.reporting.blocks import Block, Blocks, Heading, Note
+from unosim.reporting.blocks import Blocks, Heading, Note
 from unosim.reporting.caveats import fixed_seats, how_many_played
 from unosim.reporting.commands import with_replay
 from unosim.reporting.samples import Sample, by_rule_set, highest, samples_of
@@ -40,7 +40,9 @@ def run_blocks(run: RunRecord) -> Blocks:
             yield causes
         yield from map(Note, _notes(samples))
         if not job.matches:
-            yield _game_to_watch(samples)
+            turns, longest, game = highest(samples, "turns") or (0, first, 0)
+            told = f"The longest game that was won took {many(turns, 'turn')}." if turns else "No game was won."
+            yield with_replay(told, longest.job, game, " To watch it:" if turns else " To see why:")
         yield from drama_blocks(samples)
 
 
@@ -77,10 +79,8 @@ def _notes(samples: Sequence[Sample]) -> Iterator[str]:
         all_won = all(sample.won == sample.count for sample in samples)
         counted = "all" if all_won else "the finished" if job.matches else "the won"
         yield f"Half of {counted} {first.things} end by the typical length; one in ten outlasts the long one."
-        yield (
-            f"Minutes assume {rules.pace_turn} s a turn, {rules.pace_draw} s a card drawn, "
-            f"{rules.pace_deal} s a deal, {rules.pace_reshuffle} s a reshuffle."
-        )
+        pace = f"{rules.pace_turn} s a turn, {rules.pace_draw} s a card drawn, {rules.pace_deal} s a deal"
+        yield f"Minutes assume {pace}, {rules.pace_reshuffle} s a reshuffle."
         if not all(known(sample[metric]) for sample in won for metric in ("turns_p90", "minutes_p90")):
             yield f"Lengths beyond {LONGEST_SLOT:,} minutes or {BINS - 2:,} turns are shown as {MISSING}."
         seat = "Seats are those of the first game: seat 1" if job.matches else "Seat 1"
@@ -90,11 +90,3 @@ def _notes(samples: Sequence[Sample]) -> Iterator[str]:
     yield PLUS_MINUS_NOTE
     if even := [str(sample.players) for sample in won if not sample.seats_differ]:
         yield f"With {join_words(even)} players, the gaps between the seats could be chance."
-
-
-def _game_to_watch(samples: Sequence[Sample]) -> Block:
-    if longest := highest(samples, "turns"):
-        turns, sample, game = longest
-        sentence = f"The longest game that was won took {many(turns, 'turn')}."
-        return with_replay(sentence, sample.job, game, " To watch it:")
-    return with_replay("No game was won.", samples[0].job, 0, " To see why:")

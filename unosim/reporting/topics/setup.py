@@ -4,18 +4,15 @@ from collections.abc import Iterable, Sequence
 
 from unosim.errors import InputError, printable
 from unosim.reporting.blocks import Blocks, Heading, Listing, Note, Paragraph, Point, Points, folded
-from unosim.reporting.report_data import ReportData
+from unosim.reporting.report_data import ReportData, own_parts
 from unosim.reporting.rulebook import PACE, describe
 from unosim.reporting.rulebook.differences import changed_cards, changed_rules
 from unosim.reporting.topics.balance import the_deal
 from unosim.rules.expression import RuleSet, parse_rules, rule_file
-from unosim.rules.keys import known_key
 from unosim.rules.parts import is_built_in, read_parts, user_files
 from unosim.strategy.lineup import Lineup, Seating
 from unosim.strategy.script import Strategy
 from unosim.wording.phrases import named
-
-UNDESCRIBED = "A script with no description."
 
 
 def section(data: ReportData) -> Blocks:
@@ -35,7 +32,7 @@ def section(data: ReportData) -> Blocks:
 
 def descriptions(rule_sets: Sequence[RuleSet]) -> Points:
     described = (part for rule_set in rule_sets for part in rule_set.descriptions if _applies(part[0], rule_set))
-    return Points([Point(*part) for part in dict.fromkeys(described)])
+    return Points(dict.fromkeys(described))
 
 
 def _applies(part: str, rule_set: RuleSet) -> bool:
@@ -53,8 +50,7 @@ def _each_difference(data: ReportData) -> Blocks:
     for other in data.others:
         yield Heading("" if data.is_pair else named(data.short(other.name)))
         both = data.baseline.rule_set.rules, other.rule_set.rules
-        changes = dict.fromkeys([*changed_cards(*both), *changed_rules(*both)])
-        found = [Point(*change) for change in sorted(changes, key=lambda change: change[0] != "New")]
+        found = sorted(dict.fromkeys([*changed_cards(*both), *changed_rules(*both)]), key=lambda it: it[0] != "New")
         yield Points(found) if found else Paragraph("It is played in just the same way.")
 
 
@@ -64,7 +60,7 @@ def rules(rule_set: RuleSet, label: str) -> Blocks:
 
 
 def strategies(scripts: Iterable[Strategy]) -> Points:
-    return Points([Point(script.name, script.description or UNDESCRIBED) for script in dict.fromkeys(scripts)])
+    return Points((it.name, it.description or "A script with no description.") for it in dict.fromkeys(scripts))
 
 
 def _players(lineup: Lineup) -> str:
@@ -79,18 +75,16 @@ def _players(lineup: Lineup) -> str:
 
 
 def rule_files(rule_sets: Sequence[RuleSet]) -> Blocks:
-    texts: dict[str, str] = {}
-    rewritten: dict[str, str] = {}
-    seen: set[str] = set()
+    texts, rewritten, seen = dict[str, str](), dict[str, str](), set[str]()
     for rule_set in sorted(rule_sets, key=lambda rule_set: len(rule_set.name)):
-        parts = {part for part in rule_set.name.split("+") if not (is_built_in(part) or known_key(part.split("=")[0]))}
-        if not parts <= seen:
-            seen |= parts
+        if not own_parts(rule_set) <= seen:
+            seen |= own_parts(rule_set)
             if files := _files(rule_set):
                 texts |= files
             else:
                 rewritten[rule_set.name] = rule_file(rule_set, rule_set.name)
-    listings = [Listing(name, _printable(text)) for name, text in (texts | rewritten).items()]
+    lines = {name: text.strip().expandtabs(4).splitlines() for name, text in (texts | rewritten).items()}
+    listings = [Listing(name, "\n".join(map(printable, text))) for name, text in lines.items()]
     note = "Where no file still holds the rules that were played, they are written out from the results."
     yield from folded(f"The rule file{'s' if len(listings) > 1 else ''}", [*listings, Note(note if rewritten else "")])
 
@@ -101,7 +95,3 @@ def _files(rule_set: RuleSet) -> dict[str, str]:
         return user_files(rule_set.name) if parse_rules(rule_set.name).rules == rule_set.rules else {}
     except InputError:
         return {}
-
-
-def _printable(text: str) -> str:
-    return "\n".join(printable(line.expandtabs(4)) for line in text.strip().splitlines())

@@ -15,8 +15,7 @@ from unosim.stats.intervals import Estimate
 from unosim.stats.verdicts import Answer, skill, widened
 from unosim.strategy.script import find_strategy
 from unosim.summaries.report import CHALLENGER, DUELS, LEARNED_DUELS, OTHER_TABLES
-from unosim.wording import numbers
-from unosim.wording.numbers import duration, fair_share, known, number, of_100
+from unosim.wording.numbers import PLUS_MINUS_NOTE, duration, fair_share, known, number, of_100, share
 from unosim.wording.phrases import counts, many, named
 
 NOVICE, EXPERT, EXPERT_AMONG_RANDOM = DUELS
@@ -93,24 +92,22 @@ def section(data: ReportData) -> Blocks:
 def length_after_practice(data: ReportData, practised: Sample) -> str:
     """Set it beside the length as tested, and where drawing on purpose pays, the baseline's and that of forced play."""
     usual, before, forced = data.subject.main[practised.players], data.baseline.practised, data.subject.forced
-    told = f"Among practised players {_typical_game(practised)}. As tested, {_typical_game(usual)}."
+    told = f"Among practised players a typical game takes {_typical_length(practised)}"
     if before and before is not practised:
-        told += f" Among those who have practised {named(data.baseline.label)}, {_typical_game(before)}."
+        told += f", against {_typical_length(before)} among those who practised {named(data.baseline.label)}"
+    told += f". As tested, it takes {_typical_length(usual)}."
     if not (forced and practised.job.policy):
         return told
     return (
-        "Games grow long, because drawing on purpose pays: practised players draw although they could play, "
+        "Drawing on purpose pays, and makes games long: practised players draw although they could play, "
         f"{times_in(practised.job.policy.stalling)}. {told} With the house rule “forced-play”, by which you must play "
-        f"if you can, and practice under it, {_typical_game(forced)}."
+        f"if you can, and practice under it, it takes {_typical_length(forced)}."
     )
 
 
-def _typical_game(sample: Sample) -> str:
-    length = sample["minutes_p50"]
-    takes = f"takes about {duration(length)}" if known(length) else "is too long to measure"
-    if sample.bias:
-        return f"only {numbers.share(sample['won_rate'])} of games end, and a typical one of those {takes}"
-    return f"a typical game {takes}"
+def _typical_length(sample: Sample) -> str:
+    length = f"about {duration(sample['minutes_p50'])}" if known(sample["minutes_p50"]) else "too long to measure"
+    return f"{length} (of only the {share(sample['won_rate'])} of games that end)" if sample.bias else length
 
 
 def _details(data: ReportData) -> Blocks:
@@ -123,13 +120,12 @@ def _details(data: ReportData) -> Blocks:
     columns |= {name: duel_column(it) for name, it in {"Expert": EXPERT, "Practised": PRACTISED}.items() if it in duels}
     columns["Skill score"] = lambda sample: per_100(_score(sample), 0)
     yield from data.tables(data.sample, columns, "Games won of 100 at a casual table, and the skill score")
-    yield Note(numbers.PLUS_MINUS_NOTE)
+    yield Note(PLUS_MINUS_NOTE)
 
 
 def holds(variant: Variant, tables: Mapping[str, Samples]) -> str:
     """An answer is overturned only if it is clear both times."""
-    overturned: dict[tuple[str, str, Answer], list[int]] = {}
-    unsure = False
+    overturned, unsure = dict[tuple[str, str, Answer], list[int]](), False
     for name, samples in tables.items():
         for players, sample in samples.items():
             before = judged(variant.main[players])
@@ -137,12 +133,10 @@ def holds(variant: Variant, tables: Mapping[str, Samples]) -> str:
                 if Answer.UNCLEAR in (answer, before[question].answer):
                     unsure = True
                 elif answer != before[question].answer:
-                    overturned.setdefault((name, question, answer), []).append(players)
+                    overturned.setdefault((name, question.lower(), answer), []).append(players)
     if overturned:
-        return "Not everywhere. " + " ".join(
-            f"With {counts(where)} {name} players, “{question.lower()}” becomes {answer}."
-            for (name, question, answer), where in overturned.items()
-        )
+        told = (f"With {counts(at)} {who} players, “{it}” becomes {now}." for (who, it, now), at in overturned.items())
+        return f"Not everywhere. {' '.join(told)}"
     kinds = f"when the players are {join_words([f'all {name}' for name in tables], 'or')}"
     if unsure:
         return f"No clear answer is overturned {kinds}, though some are unclear."
@@ -150,9 +144,8 @@ def holds(variant: Variant, tables: Mapping[str, Samples]) -> str:
 
 
 def _against_par(ratios: dict[int, Estimate], par: str) -> str:
-    ratios = {players: widened(ratio, len(ratios)) for players, ratio in ratios.items()}
-    above = [players for players, ratio in ratios.items() if ratio.low > 100]
-    below = [players for players, ratio in ratios.items() if ratio.high < 100]
+    wide = {players: widened(ratio, len(ratios)) for players, ratio in ratios.items()}
+    above, below = [at for at in wide if wide[at].low > 100], [at for at in wide if wide[at].high < 100]
     if not above and not below:
         return "is not clearly off an equal share"
     where = "" if len(above or below) == len(ratios) else f" with {counts(above or below)} players"

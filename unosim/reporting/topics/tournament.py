@@ -1,11 +1,12 @@
 """Which strategy wins, at which table and against whom, and what `tune` gained."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from itertools import product
 
 from unosim.charts import MARKERS, Bar
 from unosim.reporting import pictures
 from unosim.reporting.blocks import Blocks, Command, DataTable, Heading, Lead, Note, Paragraph, Picture, folded
-from unosim.reporting.caveats import small_print
+from unosim.reporting.caveats import how_many_played, small_print
 from unosim.reporting.commands import script
 from unosim.reporting.samples import samples_of
 from unosim.stats.figures import ALL
@@ -64,7 +65,7 @@ def tournament_blocks(run: RunRecord) -> Blocks:
     standings, job = Standings(run), run.plan.jobs[0]
     order = standings.best_first(standings.counts)
     fields = sorted(standings.fields, key=[*order, *standings.fields].index)
-    yield Heading(f"{job.rule_set.name}: {many(run.plan.count, 'game')} for each pairing and player count")
+    yield Heading(f"{job.rule_set.name}: {how_many_played(samples_of(run), ' for each pairing')}")
     against = f"a table of {fields[0]}" if len(fields) == 1 else "all fields"
     headers = [f"{count} players" for count in standings.counts]
     ratios = [[name, *(plus_minus(standings.ratio(count, name)) for count in standings.counts)] for name in order]
@@ -134,9 +135,7 @@ def section(standings: Standings) -> Blocks:
         if ratios:
             yield _by_players(standings)
     yield Note("A tournament ranks strategies. It does not tell whether the rules are fair, or how long they take.")
-    if len(standings.fields) > 1:
-        note = Note("Against itself, a strategy wins just its fair share.")
-        yield from folded("Against each kind of table", [*_against(standings, focus, pictures.ONE_DECIMAL), note])
+    yield from folded("Against each kind of table", _against_each_field(standings))
 
 
 def _by_players(standings: Standings) -> Picture:
@@ -146,28 +145,22 @@ def _by_players(standings: Standings) -> Picture:
         for name in list(rankings[standings.focus])[: len(MARKERS)]
     }
     best = next(iter(series))
+    scores = span(number(min(series[best].values())), number(max(series[best].values())))
+    title = f"{named(brief(best))} wins about {scores}% of a fair share over these table sizes"
     if leads := [count for count in standings.counts if standings.leader(count) == best]:
         title = f"{named(brief(best))} is clearly ahead with {counts(leads)} players"
-    else:
-        scores = span(number(min(series[best].values())), number(max(series[best].values())))
-        title = f"{named(brief(best))} wins about {scores}% of a fair share over these table sizes"
     hint = "At 120, a strategy wins a fifth more than its fair share."
     hint += " Only the leading strategies are shown." if len(standings.names) > len(MARKERS) else ""
     label, mark = "Wins, where a fair share is 100", ("Fair share", 100)
     return pictures.by_players("strategies_by_players", title, label, series, number, hint, mark=mark, close=True)
 
 
-def _against(standings: Standings, players: int, written: Callable[[Estimate], str]) -> Blocks:
-    caption = f"{SCALE} with {players} players, where {fair_share(standings.teams[players])} is a fair share"
+def _against_each_field(standings: Standings) -> Blocks:
     order = standings.best_first([standings.focus])
-    for start in range(0, len(standings.fields), MAX_COLUMNS):
+    yield Note("Against itself, a strategy wins just its fair share. ± is shown where it reaches the last digit.")
+    for players, start in product(standings.counts, range(0, len(standings.fields), MAX_COLUMNS)):
+        caption = f"{SCALE} with {players} players, where {fair_share(standings.teams[players])} is a fair share"
         fields = standings.fields[start : start + MAX_COLUMNS]
-        rows = [[name, *(written(standings.wins(players, name, field)) for field in fields)] for name in order]
+        rows = [[name, *(tenths(standings.wins(players, name, field)) for field in fields)] for name in order]
         over = [("Against a table of", len(fields))]
         yield DataTable("" if start else caption, ["Strategy", *fields], rows, over=over)
-
-
-def full_tables(standings: Standings) -> Blocks:
-    yield Paragraph("The number after ± is the margin of error, shown where it reaches the last digit.")
-    for count in standings.counts:
-        yield from _against(standings, count, tenths)

@@ -4,17 +4,17 @@ from collections.abc import Mapping
 from functools import partial
 
 from unosim.errors import join_words
-from unosim.reporting.blocks import Blocks, Caution, DataTable, Judged, Lead, Note, Paragraph, folded, points_of
+from unosim.reporting.blocks import Blocks, Caution, DataTable, Judged, Lead, Note, Paragraph, Points, folded
 from unosim.reporting.report_data import ReportData, Variant
 from unosim.reporting.samples import Sample, Samples, with_wins
-from unosim.reporting.tables import tabulate
+from unosim.reporting.tables import Column, by_count, figure, tabulate
 from unosim.stats.figures import Slot
 from unosim.stats.intervals import Estimate
 from unosim.stats.verdicts import MAX_IMBALANCE, MIN_WITHIN_SLOT, MIN_WON, Answer, is_under, reaches
 from unosim.summaries.report import seats_are_players
-from unosim.wording import numbers, phrases
-from unosim.wording.numbers import exact_percent
-from unosim.wording.phrases import counts, named
+from unosim.wording import numbers
+from unosim.wording.numbers import MISSING, duration, exact_percent, known
+from unosim.wording.phrases import a_slot, capital, counts, many, named, slot_minutes
 
 FAIR, FITS, FINISHES = "No seat is favoured", "Fits the slot", "Finishes"
 METRICS = {FAIR: "seat_imbalance", FITS: "within_slot_rate", FINISHES: "won_rate"}
@@ -47,7 +47,7 @@ def _judged(sample: Sample, question: str) -> Judged:
         return Judged(Answer.UNCLEAR, "not played yet")
     if question == FAIR and seats_are_players(sample.of_seats.job):
         return Judged(Answer.UNCLEAR, "players keep their seats")
-    if not numbers.known(value):
+    if not known(value):
         return Judged(Answer.UNCLEAR, "too few won")
     answer = (is_under if question == FAIR else reaches)(value, LINES[question])
     written = numbers.percent(value) if question == FAIR else numbers.share(value)
@@ -83,7 +83,7 @@ def in_brief(caption: str, header: str, rows: Mapping[str, Samples], slot: Slot 
 
 def headline(variant: Variant, slot: Slot | None) -> str:
     """Say first what is the same at every player count, and then what is not."""
-    in_slot = phrases.a_slot(slot) if slot else ""
+    in_slot = a_slot(slot) if slot else ""
     yes = {FAIR: "favours no seat", FITS: f"fits {in_slot}", FINISHES: "reliably finishes"}
     no = {FAIR: "favours some seats", FITS: f"does not fit {in_slot}", FINISHES: "too often ends with no winner"}
     answers = {question: by_answer(variant.main, question) for question in open_questions(variant, slot)}
@@ -100,20 +100,17 @@ def headline(variant: Variant, slot: Slot | None) -> str:
             sentences.append(f"{clauses[first][question]} with {counts(tables)} players{rest}")
     subject = f"a {variant.thing} of {named(variant.label)}"
     start = f"with {counts(variant.main)} players, " if clear else ""
-    told = [phrases.capital(f"{start}{subject} {'. It '.join(sentences)}.")] if sentences else []
+    told = [capital(f"{start}{subject} {'. It '.join(sentences)}.")] if sentences else []
     if unclear:
         told.append(f"It is unclear whether {'it' if told else subject} {join_words(unclear, 'or')}.")
     return " ".join(told)
 
 
 def full_table(variant: Variant, slot: Slot | None, caption: str = "") -> DataTable:
-    headers = ["Players", *questions(slot), *([] if slot else ["One in ten outlasts"])]
-    rows: list[list[str | Judged]] = []
-    for players, sample in variant.main.items():
-        long = sample["minutes_p90"]
-        outlasted = phrases.many(numbers.minutes(long), "minute") if numbers.known(long) else numbers.MISSING
-        rows.append([str(players), *judged(sample).values(), *([] if slot else [outlasted])])
-    return DataTable(caption, headers, rows, words=len(headers))
+    columns: dict[str, Column] = {question: partial(_judged, question=question) for question in questions(slot)}
+    if not slot:
+        columns["One in ten outlasts"] = figure("minutes_p90", lambda it: duration(it) if known(it) else MISSING)
+    return by_count(variant.main.values(), columns, caption)._replace(words=4)
 
 
 def section(data: ReportData, leads: bool) -> Blocks:
@@ -132,11 +129,11 @@ def section(data: ReportData, leads: bool) -> Blocks:
 
 
 def how_judged(data: ReportData) -> Blocks:
-    things, pace = data.subject.things, phrases.many(data.subject.rule_set.rules.pace_turn, "second")
+    things, pace = data.subject.things, many(data.subject.rule_set.rules.pace_turn, "second")
     imbalance = "The seat imbalance, which is how far a typical seat’s wins lie from an equal share, is under"
     fits = "No time slot was given, so this is not judged."
     if data.slot:
-        least, within = exact_percent(MIN_WITHIN_SLOT), phrases.slot_minutes(data.slot)
+        least, within = exact_percent(MIN_WITHIN_SLOT), slot_minutes(data.slot)
         fits = f"At least {least} of {things} are won within {within}, at an assumed {pace} a turn."
     unclear = f"It would take more {things} to tell on which side of the line it falls."
     if len(data.samples) > 1:
@@ -145,4 +142,4 @@ def how_judged(data: ReportData) -> Blocks:
         unclear += " Two rule sets near a line can get different answers by chance, so compare their figures."
     finishes = f"At least {exact_percent(MIN_WON)} of {things} end with a winner."
     points = {FAIR: f"{imbalance} {exact_percent(MAX_IMBALANCE)}.", FITS: fits, FINISHES: finishes, "Unclear": unclear}
-    return folded("What yes, no and unclear mean", [points_of(points)])
+    return folded("What yes, no and unclear mean", [Points(points.items())])
