@@ -18,8 +18,7 @@ from unosim.engine.tallies.sheet import Sheet
 from unosim.errors import InputError, notify, quoted
 from unosim.reading.numbers import whole_number
 from unosim.reporting.replay import commentary_lines
-from unosim.request.arguments import Request
-from unosim.request.jobs import idle_notices
+from unosim.request.arguments import Request, idle_notices
 from unosim.request.options import MAX_GAMES, MAX_SEED, read_seed, read_threads
 from unosim.rules.expression import DEFAULT_BASE, parse_rules
 from unosim.rules.parts import RulesLike
@@ -30,9 +29,8 @@ from unosim.run.machine_code import engine
 from unosim.run.practised import practised
 from unosim.run.view import layout_of, option_names, texts_of
 from unosim.strategy.function import Caller
-from unosim.strategy.handicap import HandicapLike, read_handicap
 from unosim.strategy.language import Decision
-from unosim.strategy.lineup import SeatsLike, read_seating, read_seats
+from unosim.strategy.lineup import HandicapLike, SeatsLike, read_handicap, read_seating, read_seats
 from unosim.strategy.script import LEARNED, Strategy, StrategyLike, deciding_by, find_strategy
 
 try:

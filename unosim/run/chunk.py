@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from unosim.engine.compiler.records import as_numpy, blank, build_of, columns_of, struct_of
+from unosim.engine.compiler.records import as_numpy, blank, build_of, struct_of
 from unosim.engine.interviews import Stop
 from unosim.engine.table.events import Event
 from unosim.engine.table.layout import EVENT_WINDOW, WATCHED, EventRecord, Table
@@ -151,9 +151,8 @@ class Recording(NamedTuple):
     games: range
     events: NDArray[np.void]
     """They have the fields of `EventRecord`."""
-    ends: Integers
-    """Each game's events end at this place."""
-    winning_teams: Integers
+    saved: NDArray[np.void]
+    """Each game has a `SavedGame`, until the next recording."""
 
 
 class WatchedGame:
@@ -175,18 +174,17 @@ class WatchedGame:
 
     def recordings(self, games: range, hands: bool) -> Iterator[Recording]:
         """Record these games, of which this is the first, about as many at a time as the table has room for."""
-        table, answers, size, fields = table_for(self.job), self._answers, 1, columns_of(SavedGame)
+        table, answers, size = table_for(self.job), self._answers, 1
         table.extras, table.saves_games, table.records_held = table.extras | WATCHED, True, hands
         window, sheet = as_numpy(table.events, struct_of(EventRecord, build_of(table))), _blank_sheet(table)
+        saved = as_numpy(sheet.saved, struct_of(SavedGame, build_of(table)))
         while games:
             some, stretches, table.first_event = range(games[0], games[:size][-1] + 1), list[bytes](), 0
             while not stretches or table.first_event < table.event_count:  # a long game is played again for each
                 answers = _play_with_log(table, some, answers, sheet)
                 stretches.append(window[: table.event_count - table.first_event].tobytes())
                 table.first_event += EVENT_WINDOW
-            saved = as_numpy(sheet.saved).reshape(MAX_AT_ONCE, -1)[: len(some)]
-            ends, winners = (saved[:, fields[name].start].copy() for name in ("events", "winning_teams"))
-            yield Recording(some, np.frombuffer(b"".join(stretches), window.dtype), ends, winners)
+            yield Recording(some, np.frombuffer(b"".join(stretches), window.dtype), saved[: len(some)])
             games, answers = games[size:], NO_ANSWERS
             if games.step == 1:
                 size = min(8 * size, max(1, size * EVENT_WINDOW // (2 * table.event_count + 1)))

@@ -16,8 +16,7 @@ from unosim.rules.seats import MAX_PLAYERS
 from unosim.strategy.behaviour import DECISIONS
 from unosim.strategy.language import OPTIONS, WORDS, Decision, Options
 
-Names: TypeAlias = tuple[str, ...]
-Texts: TypeAlias = tuple[Names, Names, Names, Names]
+Texts: TypeAlias = tuple[tuple[str, ...], ...]
 
 DECISION_NAMES = tuple(DECISIONS)
 CARDS, BACKS, COLOURS = int(Part.CARD_COUNT), int(Part.BACK_COUNT), int(Part.COLOUR_COUNT)

@@ -94,7 +94,7 @@ class EventRows:
         events, kind = every.take(kept), kinds.take(kept)
         seat, card, number = (events[name].astype(np.int32) for name in ("seat", "card", "number"))
         row = events["side"] * len(EventKind) + kind
-        start, sizes = row * BYTE, np.diff(np.searchsorted(kept, recording.ends), prepend=0)
+        start, sizes = row * BYTE, np.diff(np.searchsorted(kept, recording.saved["events"]), prepend=0)
 
         by_card = start + card
         columns = {name: places.take(by_card) for name, places in self._by_card.items()}
@@ -108,7 +108,7 @@ class EventRows:
             ]
         other_seat = _or_empty(number + 1, HAS_OTHER_SEAT.take(kind)) & _or_empty(card + 1, kind == EventKind.REFLECTED)
         is_seated, player = seat != NOBODY, events["player"].astype(np.int16)
-        won = np.repeat(recording.winning_teams.astype(np.int16), sizes) >> self._team_of.take(player) & 1
+        won = np.repeat(recording.saved["winning_teams"].astype(np.int16), sizes) >> self._team_of.take(player) & 1
         return columns | {
             "turn": events["turn"].astype(np.int32),
             "event": self._events.take(row),
