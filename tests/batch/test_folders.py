@@ -57,6 +57,8 @@ DAMAGE = {
     "switch as a number": lambda: edit_manifest(lambda it: it["jobs"][0].update(drama=7)),
     "name as a number": lambda: edit_manifest(lambda it: it["rule_sets"][0].update(name=5)),
     "handicap as text": lambda: edit_manifest(lambda it: it["lineups"][0].update(handicap="12", names=["a", "b"])),
+    "request as a list": lambda: edit_manifest(lambda it: it.update(request=[])),
+    "place below 0": lambda: edit_manifest(lambda it: it["jobs"][0].update(lineup=-1)),
     "run as a number": lambda: edit_manifest(lambda it: it.update(run=5)),
     "fewer games": lambda: edit_manifest(lambda it: it["request"].update(count=5)),
     "no tallies": TALLIES.unlink,

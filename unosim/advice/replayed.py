@@ -37,16 +37,14 @@ def replayed_turn(game: WatchedGame, turn: int, games: int) -> tuple[Position, M
     knowledge = Knowledge(table.to_play, OpenTable(rules, game.job.players))
     for number, events in enumerate(before):
         decisions = dict(_decisions(events, knowledge.table.side)) if number else {}
-        for place, event in enumerate(events):
-            if place in decisions:
-                knowledge.observe(decisions[place])
+        for following, event in enumerate(events, 1):
             if knowledge.time in claimed:
                 knowledge.note_claim(event.seat, len(claims))
                 then = game.table_before(number)
                 claims.append(Claim(event.seat, event.card, then.top, then.colours, then.matches, follows_script=False))
             knowledge.see(event)
-        if len(events) in decisions:
-            knowledge.observe(decisions[len(events)])
+            if following in decisions:
+                knowledge.observe(decisions[following])
     position = Position.at(rules.deck, table, knowledge.cards(), claims)
     position = replace(position, deals=sample_deals(game, position, knowledge, games))
     return position, _move_made(during, position)

@@ -189,12 +189,12 @@ def read_manifest(folder: Path) -> Manifest:
 
 def _manifest(stored: dict[str, Any]) -> Manifest:
     """Everything goes through the checks that a user's input meets. What an earlier release lacked is filled in."""
-    rule_sets = [_rule_set(**entry) for entry in stored["rule_sets"]]
     policies = {policy.mark: policy for policy in map(policy_from, stored.get("policies", ()))}
-    scripts = [_script(entry, policies) for entry in stored["scripts"]]
-    lineups = [_lineup([scripts[place] for place in entry["scripts"]], **entry) for entry in stored["lineups"]]
+    rule_sets = dict(enumerate(_rule_set(**entry) for entry in stored["rule_sets"]))
+    scripts = dict(enumerate(_script(entry, policies) for entry in stored["scripts"]))
+    lineups = dict(enumerate(_lineup([scripts[at] for at in entry["scripts"]], **entry) for entry in stored["lineups"]))
     jobs = [_job(entry, rule_sets[entry["rule_set"]], lineups[entry["lineup"]], policies) for entry in stored["jobs"]]
-    request = stored["request"]
+    request = dict(stored["request"])
     numbers = tuple(request.get("order") or range(len(jobs)))
     if not jobs or sorted(numbers) != list(range(len(jobs))):
         raise Damage(f"the `order` in `{MANIFEST}` does not list each job once")
