@@ -23,8 +23,7 @@ from unosim.stats.metrics import COUNTED_METRICS
 from unosim.store.schema import MANIFEST, TALLY_NAMES, Damage, reading, saved_metrics
 from unosim.strategy.behaviour import DECISIONS, SLIPS, Decider
 from unosim.strategy.function import MARK, StoredFunction
-from unosim.strategy.handicap import handicapped, why_not_dealt
-from unosim.strategy.lineup import Lineup, Seating
+from unosim.strategy.lineup import Lineup, Seating, handicapped, why_not_dealt
 from unosim.strategy.policy import Policy, Practice, policy_content, policy_from
 from unosim.strategy.script import LEARNED, Strategy, deciders_of, lines_of, rate_of, with_decisions
 
