@@ -10,13 +10,17 @@ import signal
 import subprocess
 import sys
 from collections import Counter
+from itertools import islice
 
 import numpy as np
 import pytest
 
 import unosim
-from unosim.reporting.topics.run import best_and_worst
+from tests.report.pages import job_for, tally_of
+from unosim.reporting.topics.run import run_blocks
+from unosim.request.plan import Plan
 from unosim.stats.intervals import Estimate
+from unosim.summaries.record import RunRecord
 from unosim.wording.numbers import percent_plus_minus
 
 COLUMNS = ["rules", "players", "lineup", "metric", "group", "estimate", "se", "low", "high", "n"]
@@ -243,4 +247,6 @@ def test_named_partners_are_shown_with_their_teams_wins(unosim_cli, command, met
 
 
 def test_a_tie_does_not_make_one_seat_both_best_and_worst():
-    assert [seat for seat, _ in best_and_worst([Estimate(0.5, 0.05, 0.4, 0.6, 100)] * 2)] == [1, 2]
+    job = job_for(2)
+    _, table = islice(run_blocks(RunRecord(Plan("run", (job,), 100), {job: tally_of([50, 50])})), 2)
+    assert [cell.partition(":")[0] for cell in table.rows[0][-2:]] == ["1", "2"]

@@ -92,7 +92,7 @@ def check_explorer(explorer):
             for header, figure in zip(explorer.figures, reading.figures, strict=True):
                 name = header.removesuffix(" wins, of 100")
                 value = rows[EXPLORED[header], "all"] if name == header else rows["match_win_rate", name].per(0.01)
-                assert figure.with_margin == plus_minus(value, 1)
+                assert figure[0] == plus_minus(value, 1)
 
 
 @pytest.mark.slow

@@ -13,6 +13,7 @@ from unosim.reporting.report_data import Variant
 from unosim.reporting.samples import PageSample
 from unosim.reporting.topics import fairness, setup, skill, verdict
 from unosim.reporting.topics.penalties import cause_names
+from unosim.reporting.topics.practice import tip
 from unosim.reporting.topics.ranking import LONG, ranked
 from unosim.reporting.topics.verdict import FAIR
 from unosim.request.plan import Plan
@@ -21,6 +22,7 @@ from unosim.rules.expression import parse_rules
 from unosim.stats.figures import Slot
 from unosim.stats.intervals import Estimate
 from unosim.stats.verdicts import skill as skill_score
+from unosim.summaries.practised import Habit
 from unosim.summaries.record import RunRecord
 from unosim.wording.differences import amount
 from unosim.wording.numbers import number, of_100, plus_minus
@@ -274,3 +276,19 @@ def test_only_one_deck_has_the_same_shuffles(other, same):
     paragraphs = blocks(unosim.report(unosim.compare("official", other, players=2, games=10)), Paragraph)
     [told] = [paragraph.text for paragraph in paragraphs if "is measured against" in paragraph.text]
     assert ("on the same shuffles" in told) == same
+
+
+@pytest.mark.parametrize(
+    ("rate", "words"), [(0.004, "it hardly ever draws on purpose."), (0.5, "it draws on purpose five times in ten.")]
+)
+def test_a_tip_has_an_adverb_before_its_verb_and_a_count_after_it(rate, words):
+    assert tip(Habit((), Estimate(rate), None)).endswith(words)
+
+
+def test_a_share_is_shown_in_percent_and_its_change_in_points():
+    results = unosim.compare("official", "+deal.cards=1", players=4, games=2000)
+    [change] = 100 * results.summary().query("metric == 'seat_imbalance'")["difference"]
+    rows = {row[0]: row[1:] for table in blocks(unosim.report(results), DataTable) for row in table.rows}
+    before, after, written = rows["Seat imbalance"]
+    assert before[-1] == after[-1] == "%"
+    assert float(written.removesuffix(" points")) == pytest.approx(change, abs=0.5)

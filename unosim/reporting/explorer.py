@@ -13,18 +13,11 @@ MAX_ROWS = 4096  # in the file's own table; a browser takes seconds to read many
 MAX_ROWS_TO_READ = 200  # of a plain list of rule sets, which is read and not looked up in
 
 
-class Shown(NamedTuple):
-    """One figure of one combination."""
-
-    with_margin: str
-    change: str
-    """This is its change from the base."""
-
-
 class AtCount(NamedTuple):
     """One combination at one player count."""
 
-    figures: Sequence[Shown]
+    figures: Sequence[tuple[str, str]]
+    """Each has its margin, and then its change from the base."""
     cells: Sequence[tuple[float, str]]
     answers: Sequence[tuple[float, Judged]]
     """These two make its row of the table. Each comes with the figure that it is sorted by."""

@@ -202,7 +202,7 @@ def _tournament(record: RunRecord) -> tuple[str, Sections]:
             *setup.rule_files([rule_set]),
         ],
         "Appendix": [
-            *folded("Methods", [Points([appendix.MARGINS, appendix.DUELS])]),
+            *folded("Methods", [Points((it, appendix.METHODS[it]) for it in (appendix.MARGINS, appendix.DUELS))]),
         ],
     }
 

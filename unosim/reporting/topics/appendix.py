@@ -5,7 +5,7 @@ from functools import partial
 from itertools import zip_longest
 
 from unosim.release import RELEASE
-from unosim.reporting.blocks import Blocks, Command, DataTable, Listing, Paragraph, Point, Points
+from unosim.reporting.blocks import Blocks, Command, DataTable, Listing, Paragraph, Points
 from unosim.reporting.commands import can_be_typed, command_line, flag, lineup_options, option, players_option, script
 from unosim.reporting.report_data import ReportData, Variant
 from unosim.reporting.samples import with_wins
@@ -23,23 +23,11 @@ from unosim.wording.phrases import capital, least_to_most, named, one_line
 
 LENGTHS = {"Typical": "_p50", "Long": "_p90", "1 in 100": "_p99"}
 PLAYED = {"Played": lambda sample: f"{sample.count:,}", "Seat imbalance": figure("seat_imbalance", percent_and_range)}
-MARGINS = Point(
-    "Margins of error",
-    "Simulated games are a sample, so every figure has a margin of error. These are 95% intervals: each is made so "
-    "that it holds the true value 19 times in 20. They cover the luck of the sample, but not how real players differ "
-    "from simulated ones.",
-)
-DUELS = Point(
-    "One player among others",
-    "Each deal is played with that player in every seat, and intervals come from a jackknife over batches of deals.",
-)
-CHANGES = Point(
-    "Changes",
-    "All rule sets share their seeds. Intervals for a difference come from a jackknife over 128 batches of games, "
-    "or from the two sides’ own intervals. A change is called real only after allowing, by Holm’s method, for the many "
-    "figures that were compared, and in a large comparison for the many rule sets too.",
-)
-GAME_METHODS = {
+MARGINS, DUELS, CHANGES = "Margins of error", "One player among others", "Changes"
+METHODS = {
+    MARGINS: "Simulated games are a sample, so every figure has a margin of error. These are 95% intervals: each is "
+    "made so that it holds the true value 19 times in 20. They cover the luck of the sample, but not how real players "
+    "differ from simulated ones.",
     "Verdicts": "An answer is yes or no only if the whole interval lies on one side of the line. Otherwise it is "
     "unclear. The intervals are widened by Bonferroni’s method, to allow for every rule set and player count.",
     "What is counted": "Lengths, wins and penalties are taken over won games, or finished matches, only.",
@@ -47,6 +35,11 @@ GAME_METHODS = {
     "(the median and the 90th percentile) have intervals from binomial ranks. The seat imbalance is the root mean "
     "square of the seats’ relative distances from an equal share, with the sampling noise taken out; its interval "
     "inverts the noncentral χ² distribution.",
+    DUELS: "Each deal is played with that player in every seat, and intervals come from a jackknife over batches of "
+    "deals.",
+    CHANGES: "All rule sets share their seeds. Intervals for a difference come from a jackknife over 128 batches of "
+    "games, or from the two sides’ own intervals. A change is called real only after allowing, by Holm’s method, for "
+    "the many figures that were compared, and in a large comparison for the many rule sets too.",
 }
 
 
@@ -94,8 +87,9 @@ def methods(data: ReportData) -> Blocks:
             played[kind] = counts
     amounts = "; ".join(f"{kind}, {least_to_most(counts)}" for kind, counts in played.items())
     each = "rule set and player count" if len(data.names) > 1 else "player count"
-    points = [Point("What was played", f"For each {each}: {amounts}."), MARGINS, *GAME_METHODS.items()]
-    yield Points([*points, *([DUELS] if data.sample.duels else []), *([CHANGES] if len(data.names) > 1 else [])])
+    is_used = {DUELS: bool(data.sample.duels), CHANGES: len(data.names) > 1}
+    used = [(label, text) for label, text in METHODS.items() if is_used.get(label, True)]
+    yield Points([("What was played", f"For each {each}: {amounts}."), *used])
 
 
 def how_to_reproduce(run: ReportRun, title: str | None, complete: bool, out: str) -> Blocks:

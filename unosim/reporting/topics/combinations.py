@@ -7,7 +7,7 @@ from unosim.engine.tallies.counts import Feature
 from unosim.reporting import pictures
 from unosim.reporting.blocks import Block, Blocks, Lead, Note, Paragraph, folded, run_on
 from unosim.reporting.commands import can_be_typed, command_line, flag, game_options, shell_word
-from unosim.reporting.explorer import AtCount, Explorer, Shown, ShownCombination
+from unosim.reporting.explorer import AtCount, Explorer, ShownCombination
 from unosim.reporting.report_data import ReportData, plainly
 from unosim.reporting.samples import Sample
 from unosim.reporting.topics import changes, fairness, ranking, verdict
@@ -111,19 +111,11 @@ def _explorer(data: ReportData, names: Sequence[str], compared: Changes) -> tupl
         label = data.short(name) + (" (the base)" if name == data.base else "")
         return ShownCombination(label, command, readings.get(name, {}))
 
-    labels, headers = list(map(data.short, names)), list(rows)
-    explorer = Explorer(
-        data.kind,
-        data.is_sweep,
-        data.plan.sweep.grid.factors if data.is_sweep else [Factor("Rules", False, labels, labels[0])],
-        list(map(combination, names)),
-        combination(data.base) if data.has_baseline else None,
-        headers,
-        [*headers[:listed], *(["Change in typical"] if compared else [])],
-        verdict.questions(data.slot),
-        counts,
-        data.focus,
-    )
+    labels, columns = list(map(data.short, names)), [*list(rows)[:listed], *(["Change in typical"] if compared else [])]
+    controls = data.plan.sweep.grid.factors if data.is_sweep else [Factor("Rules", False, labels, labels[0])]
+    choices, base = list(map(combination, names)), combination(data.base) if data.has_baseline else None
+    figures, questions, focus = list(rows), verdict.questions(data.slot), data.focus
+    explorer = Explorer(data.kind, data.is_sweep, controls, choices, base, figures, columns, questions, counts, focus)
     return explorer, shown
 
 
@@ -132,10 +124,10 @@ def _reading(sample: Sample, moved: Mapping[tuple[str, str], Finding | None], li
     figures, cells = [], []
     for (metric, group), change in moved.items():
         value = sample.at(metric, group).per(1 if unit_of(metric) else 0.01)
-        figures.append(Shown(tenths(value), change_in_words(change)))
+        figures.append((tenths(value), change_in_words(change)))
         cells.append((value.estimate, minutes(value) if is_time(metric) else number(value, 1)))
     typical = moved[TYPICAL.metric, ALL]
-    cells[listed:] = [(typical.value.difference if typical else 0.0, figures[0].change)] if compared else []
+    cells[listed:] = [(typical.value.difference if typical else 0.0, change_in_words(typical))] if compared else []
     answers = [(sample[verdict.METRICS[asked]].estimate, judged) for asked, judged in verdict.judged(sample).items()]
     caution = f"Here {sample.bias}, and the figures count only the others." if sample.bias else ""
     options = game_options(sample.job, sample.count or None, sample.slot) + flag("drama", sample.job.drama)

@@ -12,7 +12,7 @@ from unosim.reporting.report_data import MIN_SAMPLE, ReportData, Variant
 from unosim.reporting.samples import Sample, across, with_wins
 from unosim.reporting.tables import by_count, by_group, per_100, player_table
 from unosim.reporting.topics.balance import the_deal
-from unosim.reporting.topics.verdict import FAIR, by_answer, judged
+from unosim.reporting.topics.verdict import FAIR, IMBALANCE_IS, by_answer, judged
 from unosim.request.goals import EVEN_ENOUGH
 from unosim.run.job import Job
 from unosim.stats.figures import player_wins
@@ -58,10 +58,8 @@ def _small_edge(sample: Sample) -> str:
     """Say why a seat can be ahead although none is favoured."""
     if not (judged(sample)[FAIR].answer == Answer.YES and sample.seats_differ and clearly_apart(sample.seat_wins)):
         return ""
-    return (
-        "That edge is real, but too small to count as favouring a seat: a typical seat’s wins are "
-        f"{percent(sample['seat_imbalance'])} off an equal share, and the verdict allows {LINE}."
-    )
+    off = f"a typical seat’s wins are {percent(sample['seat_imbalance'])} off an equal share"
+    return f"That edge is real, but too small to count as favouring a seat: {off}, and the verdict allows {LINE}."
 
 
 def _imbalances(variant: Variant, matches: bool) -> dict[int, Estimate]:
@@ -132,12 +130,9 @@ def _more_on_seats(subject: Variant) -> Blocks:
     yield by_group(won, "place_by_seat", partial(number, most_decimals=2), "Seat {}", places)
     if across(subject.main, "seat_imbalance"):
         yield Heading("How uneven the seats are")
-        yield Paragraph(
-            "The seat imbalance puts all seats into one number: how far a typical seat’s wins lie from an equal share. "
-            f"At {LINE}, a seat that should win 20 {subject.things} of 100 wins {20 * (1 - MAX_IMBALANCE):g} or "
-            f"{20 * (1 + MAX_IMBALANCE):g}.",
-            over_a_match(subject),
-        )
+        fewer, more = 20 * (1 - MAX_IMBALANCE), 20 * (1 + MAX_IMBALANCE)
+        example = f"At {LINE}, a seat that should win 20 {subject.things} of 100 wins {fewer:g} or {more:g}."
+        yield Paragraph(f"Seat imbalance is one number for {IMBALANCE_IS}.", example, over_a_match(subject))
         yield _imbalance(subject)
 
 
@@ -233,10 +228,8 @@ def _handicap(best: Sample, tried: Sequence[Sample]) -> Blocks:
     """`tried` has the games and the matches that were played with this handicap."""
     job, told = best.job, [_dealing(best)]
     for other in (sample for sample in tried if sample is not best):
-        if not job.matches and _is_even(best) and _is_even(other):
-            told.append("That is about even in a match too.")
-        else:
-            told += ["" if _is_even(other) else f"A {other.thing} is another matter.", of_100_won(other, " then")]
+        uneven = f"A {other.thing} is another matter. {of_100_won(other, ' then')}"
+        told.append(f"In a {other.thing}, that makes their chances about even." if _is_even(other) else uneven)
     yield from (Heading(f"A handicap for {'whole matches' if job.matches else 'single games'}"), Paragraph(*told))
     if job.lineup.handicap:
         yield player_table(job, _wins(sorted(tried, key=lambda sample: sample.thing), "won then"))

@@ -12,7 +12,6 @@ from unosim.reporting.samples import Sample, by_rule_set, highest, samples_of
 from unosim.reporting.tables import Column, by_count, by_group, event_columns, figure, outcome_columns, player_table
 from unosim.reporting.topics.drama import drama_blocks
 from unosim.stats.figures import BY_CAUSE
-from unosim.stats.intervals import Estimate
 from unosim.summaries.record import RunRecord
 from unosim.wording.numbers import MISSING, PLUS_MINUS_NOTE, known, percent_plus_minus, plus_minus
 from unosim.wording.phrases import many
@@ -51,7 +50,8 @@ def _main_columns(samples: Sequence[Sample]) -> dict[str | tuple[str, str], Colu
     whole = partial(plus_minus, most_decimals=0)
 
     def seat_at(end: int) -> Column:
-        seats = {sample: best_and_worst(sample.seat_wins)[end] for sample in samples}
+        # One order gives both ends, so that a tie never makes one seat the best and the worst.
+        seats = {it: sorted(enumerate(it.seat_wins, 1), key=lambda seat: -seat[1].estimate)[end] for it in samples}
         width = max(len(percent_plus_minus(wins)) for _, wins in seats.values())  # so that the seats' numbers line up
         return lambda at: f"{seats[at][0]}: {percent_plus_minus(seats[at][1]):>{width}}" if at.won else MISSING
 
@@ -62,14 +62,8 @@ def _main_columns(samples: Sequence[Sample]) -> dict[str | tuple[str, str], Colu
         ("Minutes", "long"): figure("minutes_p90"),
         "Penalty\ncards": figure("penalty_cards"),
         "Best seat\nand its wins": seat_at(0),
-        "Worst seat\nand its wins": seat_at(1),
+        "Worst seat\nand its wins": seat_at(-1),
     }
-
-
-def best_and_worst(wins: Sequence[Estimate]) -> tuple[tuple[int, Estimate], tuple[int, Estimate]]:
-    """Return the best seat and the worst, each with its wins. A tie never makes one seat both."""
-    order = sorted(enumerate(wins, 1), key=lambda seat: -seat[1].estimate)
-    return order[0], order[-1]
 
 
 def _notes(samples: Sequence[Sample]) -> Iterator[str]:

@@ -20,6 +20,7 @@ FAIR, FITS, FINISHES = "No seat is favoured", "Fits the slot", "Finishes"
 METRICS = {FAIR: "seat_imbalance", FITS: "within_slot_rate", FINISHES: "won_rate"}
 LINES = {FAIR: MAX_IMBALANCE, FITS: MIN_WITHIN_SLOT, FINISHES: MIN_WON}
 WHAT_IS_JUDGED = {FAIR: "imbalance", FITS: "in time", FINISHES: "have a winner"}
+IMBALANCE_IS = "how far a typical seat’s wins lie from an equal share"
 FEW = 1000  # with fewer won games, the page warns
 
 
@@ -130,7 +131,7 @@ def section(data: ReportData, leads: bool) -> Blocks:
 
 def how_judged(data: ReportData) -> Blocks:
     things, pace = data.subject.things, many(data.subject.rule_set.rules.pace_turn, "second")
-    imbalance = "The seat imbalance, which is how far a typical seat’s wins lie from an equal share, is under"
+    fair = f"The seat imbalance, which is {IMBALANCE_IS}, is under {exact_percent(MAX_IMBALANCE)}."
     fits = "No time slot was given, so this is not judged."
     if data.slot:
         least, within = exact_percent(MIN_WITHIN_SLOT), slot_minutes(data.slot)
@@ -141,5 +142,5 @@ def how_judged(data: ReportData) -> Blocks:
     if len(data.names) > 1:
         unclear += " Two rule sets near a line can get different answers by chance, so compare their figures."
     finishes = f"At least {exact_percent(MIN_WON)} of {things} end with a winner."
-    points = {FAIR: f"{imbalance} {exact_percent(MAX_IMBALANCE)}.", FITS: fits, FINISHES: finishes, "Unclear": unclear}
+    points = {FAIR: fair, FITS: fits, FINISHES: finishes, "Unclear": unclear}
     return folded("What yes, no and unclear mean", [Points(points.items())])
