@@ -1,7 +1,7 @@
 """What `compare` and `sweep` print, against the rows that they give."""
 
 import re
-from functools import cache, partial
+from dataclasses import replace
 
 import pytest
 
@@ -11,7 +11,7 @@ from unosim.reporting.blocks import DataTable, Paragraph, has_content
 from unosim.reporting.terminal import lines
 from unosim.reporting.topics.comparison import comparison_blocks
 from unosim.reporting.topics.sweep import Effects, effects_blocks, sweep_blocks
-from unosim.request.metrics import MetricChoice, SweepView
+from unosim.request.metrics import MetricChoice
 from unosim.results.base import record_of
 from unosim.summaries.sweeps import effect_findings
 from unosim.wording.numbers import about
@@ -126,8 +126,18 @@ def test_effects_are_ranked_by_minutes_and_pairs_named(cards_and_pace):
     assert (float(pair.apart), float(pair.together)) == pytest.approx((apart, apart + beyond), abs=0.05)
 
 
+def showing(metric, blocks):
+    """Return the blocks of a sweep as if it had been asked for this metric."""
+
+    def of_record(run):
+        details = replace(run.plan.sweep, metrics=(MetricChoice(metric),))
+        return blocks(replace(run, plan=replace(run.plan, details=details)))
+
+    return of_record
+
+
 def test_the_page_tells_what_the_terminal_tells(cards_and_pace):
-    told = sentences(cards_and_pace, partial(sweep_blocks, view=SweepView((MetricChoice("minutes"),))))
+    told = sentences(cards_and_pace, showing("minutes", sweep_blocks))
     *effects, _pair = told  # a page tells pairs on average, as its chart has them
     assert effects
     assert re.sub(r"(\w+)\.(\w+)=", r"\1 \2 = ", " ".join(effects)) in pages.text_of(unosim.report(cards_and_pace))
@@ -152,7 +162,7 @@ FAMILY = {"seats": "mia=novice,expert", "vary": "deal.cards=2,7,12", "toggle": "
 
 
 def as_asked(results, blocks=sweep_blocks, kind=DataTable):
-    return shown(results, partial(blocks, view=record_of(results).view), kind)
+    return shown(results, blocks, kind)
 
 
 def test_by_default_a_sweep_shows_the_lengths_and_the_named_players_wins():
@@ -184,11 +194,12 @@ def test_a_sentence_says_when_it_is_an_average_and_ranks_no_lone_change(vary, se
 
 @pytest.mark.parametrize("options", [{"players": "2,4", "games": 300, "drama": True}, {"players": 4, "matches": 30}])
 def test_every_metric_can_be_shown(options, monkeypatch):
-    monkeypatch.setattr("unosim.reporting.topics.sweep.effect_findings", cache(effect_findings))
     results = unosim.sweep("official+last-place", toggle="partners,jump-in", slot=5, **options)
+    findings = effect_findings(record_of(results))
+    monkeypatch.setattr("unosim.reporting.topics.sweep.effect_findings", lambda _: findings)
     for metric in results.summary()["metric"].unique():
         for blocks in (sweep_blocks, effects_blocks):
-            assert shown(results, partial(blocks, view=SweepView((MetricChoice(metric),))), DataTable)[0].rows
+            assert shown(results, showing(metric, blocks), DataTable)[0].rows
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,7 @@ def show_results(format: str, results: Summarised, effects: bool, plot: OutputFi
     record = record_of(results)
     try:
         if effects:
-            show(format, effects_blocks(record, record.view), effect_rows(record))
+            show(format, effects_blocks(record), effect_rows(record))
         else:
             show(format, blocks_of(results), summary_rows(record))
     finally:  # a pipe that was closed, as by `head`, must not cost the plot

@@ -19,7 +19,7 @@ from unosim.rules.expression import DEFAULT_BASE, extended_by, own_cards, parse_
 from unosim.run.job import Job
 from unosim.run.practised import check_decks
 from unosim.store.schema import MANIFEST
-from unosim.strategy.handicap import why_not_dealt
+from unosim.strategy.lineup import why_not_dealt
 from unosim.strategy.script import DEFAULT_STRATEGY, StrategyLike
 from unosim.summaries.record import RunRecord
 from unosim.summaries.report import ReportRun

@@ -10,7 +10,7 @@ from unosim.reading.numbers import whole_number
 from unosim.request import options
 from unosim.request.arguments import HandicapLike, Progress, Request, RulesLike, SeatsLike, read_rule_sets
 from unosim.request.grid import MAX_RULE_SETS, Grid, ToggleLike, VaryLike, read_grid, seat_combinations
-from unosim.request.metrics import SweepView, figures_on_offer, is_of_cards, metrics_named, read_metric
+from unosim.request.metrics import figures_on_offer, is_of_cards, metrics_named, read_metric
 from unosim.request.options import USUAL_MARGIN, AnyPath, ClusterLike, Count, Players, PrecisionLike, SlotLike
 from unosim.request.plan import SweepDetails
 from unosim.results.runs import Results, Sweep
@@ -169,8 +169,8 @@ def sweep(
         jobs = [replace(job, worth=True) for job in jobs]
     on_offer = figures_on_offer(jobs, request.slot) if named else []
     shown = tuple(dict.fromkeys(read_metric("metric", name, on_offer) for name in named))
-    view = SweepView(shown, None if best is None else whole_number("best", best, 1, options.MAX_GAMES))
-    plan = request.plan("sweep", jobs, SweepDetails(base.name, grid, request.margin, view))
+    best = None if best is None else whole_number("best", best, 1, options.MAX_GAMES)
+    plan = request.plan("sweep", jobs, SweepDetails(base.name, grid, request.margin, shown, best))
     notify(*(f"Skipped: {cause}" for cause in skipped))
     if extra := sum(combination in seated for combination in yardsticks):
         unlisted = join_words([f"`{factor.name}`" for factor in grid.factors if factor.unchanged is None], "and")

@@ -19,9 +19,8 @@ from unosim.run.cluster import cluster_workers, read_cluster
 from unosim.run.job import Job
 from unosim.run.practice import Progress as Progress
 from unosim.run.schedule import Threads, Workers
-from unosim.strategy.handicap import HandicapLike as HandicapLike
-from unosim.strategy.handicap import read_handicap, why_not_dealt
-from unosim.strategy.lineup import Lineup, read_seating, read_seats
+from unosim.strategy.lineup import HandicapLike as HandicapLike
+from unosim.strategy.lineup import Lineup, read_handicap, read_seating, read_seats, why_not_dealt
 from unosim.strategy.lineup import SeatsLike as SeatsLike
 from unosim.strategy.relevance import Relevance, check_card_ids
 from unosim.strategy.script import DEFAULT_STRATEGY, find_strategy

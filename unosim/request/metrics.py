@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from unosim.errors import InputError, join_words, near_miss, quoted
 from unosim.reading import COMMA, one_or_many, plain_name
@@ -10,6 +10,8 @@ from unosim.run.job import Job, features_of
 from unosim.run.tally import Tally
 from unosim.stats.figures import DRAMA_METRICS, Figure, Slot
 from unosim.stats.worth import CARD_METRICS, figures_with_cards
+
+Offered = TypeVar("Offered", Figure, "MetricChoice")
 
 
 class MetricChoice(NamedTuple):
@@ -44,7 +46,7 @@ def is_of_cards(typed: str) -> bool:
     return plain_name(re.split("[:：]", typed)[0]) in CARD_METRICS
 
 
-def read_metric(option: str, typed: str, on_offer: Sequence[Figure | MetricChoice]) -> MetricChoice:
+def read_metric(option: str, typed: str, on_offer: Sequence[Offered]) -> MetricChoice:
     name, *group = (piece.strip() for piece in re.split("[:：]", typed, maxsplit=1))
     metric = plain_name(name)
     check_metrics(option, [metric], (figure.metric for figure in on_offer))
@@ -58,10 +60,10 @@ def read_metric(option: str, typed: str, on_offer: Sequence[Figure | MetricChoic
     return MetricChoice(metric, alike[0])
 
 
-def each_covered(choices: Iterable[MetricChoice], on_offer: Sequence[Figure | MetricChoice]) -> list[MetricChoice]:
-    """Return the figures that are chosen, each with its group."""
+def each_covered(choices: Iterable[MetricChoice], on_offer: Sequence[Offered]) -> list[Offered]:
+    """Return each figure that is chosen, once."""
     found = (figure for choice in choices for figure in on_offer if choice.covers(figure))
-    return list(dict.fromkeys(MetricChoice(figure.metric, figure.group) for figure in found))
+    return list({(figure.metric, figure.group): figure for figure in found}.values())
 
 
 def check_metrics(option: str, named: Iterable[str], metrics: Iterable[str]) -> None:
@@ -80,13 +82,6 @@ def metric_hint(metric: str, known: Collection[str]) -> str:
     if needed := "drama" if is_drama(metric) else needs.get(metric):
         return f" It needs `{needed}`."
     return near_miss(metric, known) or f" They are: {', '.join(known)}."
-
-
-class SweepView(NamedTuple):
-    """A view is what a sweep shows to people. It changes no row."""
-
-    metrics: tuple[MetricChoice, ...] = ()
-    best: int | None = None
 
 
 def metrics_named(*lists: object) -> list[str]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from unosim.engine.tallies.counts import Feature
 from unosim.request.grid import Combination, Factor, Grid
-from unosim.request.metrics import SweepView
+from unosim.request.metrics import MetricChoice
 from unosim.request.options import Precision
 from unosim.run.job import Job, features_of
 from unosim.stats.figures import Slot
@@ -31,8 +31,9 @@ class SweepDetails:
     base: str
     grid: Grid
     margin: float
-    view: SweepView = field(default_factory=SweepView, compare=False)
-    """People are shown these figures and rule sets. It changes no row, so a folder does not keep it."""
+    metrics: tuple[MetricChoice, ...] = field(default=(), compare=False)
+    best: int | None = field(default=None, compare=False)
+    """People are shown these figures, of so many rule sets. Neither changes a row, so a folder does not keep them."""
 
     def name_of(self, combination: Combination) -> str:
         return self.grid.expression(self.base, combination)

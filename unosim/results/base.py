@@ -27,7 +27,7 @@ BLOCKS: dict[str, Callable[[RunRecord], Iterable[Block]]] = {
     "run": run_blocks,
     "match": run_blocks,
     "compare": lambda record: removal_blocks(record) if record.plan.removals else comparison_blocks(record),
-    "sweep": lambda record: sweep_blocks(record, record.view),
+    "sweep": sweep_blocks,
     "balance": balance_blocks,
     "worth": worth_blocks,
     "tournament": tournament_blocks,

@@ -114,7 +114,7 @@ def chart_for(record: RunRecord, metric: str | None, players: Players | None, ki
 def _usual_metric(record: RunRecord, counts: int) -> str:
     job, command = record.plan.jobs[0], record.plan.command
     if command == "sweep":
-        return str(record.view.metrics[0]) if record.view.metrics else "minutes_p50"
+        return str(record.plan.sweep.metrics[0]) if record.plan.sweep.metrics else "minutes_p50"
     if command in FIRST_PLOTTED or job.start:
         return FIRST_PLOTTED.get(command, "win_rate")
     if job.lineup.names:

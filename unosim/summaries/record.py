@@ -10,7 +10,7 @@ from unosim.engine.tallies.counts import COLUMNS
 from unosim.engine.tallies.sheet import BINS
 from unosim.errors import InputError, quoted
 from unosim.reading import plain_name
-from unosim.request.metrics import SweepView, metric_hint
+from unosim.request.metrics import metric_hint
 from unosim.request.plan import Plan
 from unosim.run.job import Job
 from unosim.run.tally import NONE, Tally
@@ -36,10 +36,6 @@ class RunRecord:
     read_games: GamesReader | None = None
     """This gives the saved games, if there are any."""
     _figures: dict[Job, list[Figure]] = field(default_factory=dict, init=False, repr=False)
-
-    @property
-    def view(self) -> SweepView:
-        return self.plan.sweep.view
 
     @property
     def played(self) -> int:

@@ -7,15 +7,16 @@ from collections.abc import Iterator
 from functools import cache
 
 from unosim.request.grid import CONTEXTS, SweepEffect
-from unosim.request.metrics import MetricChoice, SweepView, each_covered, figures_on_offer
+from unosim.request.metrics import MetricChoice, each_covered, figures_on_offer
 from unosim.rules.values import Value
 from unosim.run.job import Job
 from unosim.stats.differences import contrast
-from unosim.stats.figures import FigureSource, metric_of, player_wins
+from unosim.stats.figures import Figure, FigureSource, metric_of, player_wins
 from unosim.stats.verdicts import ByPlayers, judge_changes
 from unosim.stats.worth import figures_with_cards
 from unosim.summaries.record import Row, RunRecord, finding_rows
 
+ADDED_METRICS = ("within_slot_rate", "knockouts", "last_standing_rate", "flips", "lead_changes", "comeback")
 EFFECT_COLUMNS = (
     *("rules", "players", "lineup", "metric", "group", "baseline", "estimate", "difference"),
     *("difference_se", "difference_low", "difference_high", "p", "verdict", "n", "change", "context"),
@@ -34,17 +35,14 @@ def sweep_rows(record: RunRecord) -> Iterator[Row]:
         yield from (columns | figure.row() | values for figure in record.figures(job))
 
 
-def chosen_figures(record: RunRecord, view: SweepView) -> list[MetricChoice]:
+def chosen_figures(record: RunRecord) -> list[Figure]:
     """Return the figures to show: by default the lengths, named players' wins, and what an option or a deck adds."""
     plan, job = record.plan, record.plan.jobs[0]
     named = [name for place, name in enumerate(job.lineup.names, 1) if name != str(place)]
-    added = ["within_slot_rate", "knockouts", "last_standing_rate", "flips", "lead_changes", "comeback"]
-    asked = view.metrics or (
-        *map(MetricChoice, ("minutes_p50", "minutes_p90")),
-        *(MetricChoice(player_wins(job), name) for name in named),
-        *map(MetricChoice, added),
-    )
-    return each_covered(asked, figures_on_offer(plan.jobs, plan.slot))
+    usual = [MetricChoice("minutes_p50"), MetricChoice("minutes_p90")]
+    usual += [MetricChoice(player_wins(job), name) for name in named]
+    usual += map(MetricChoice, ADDED_METRICS)
+    return each_covered(plan.sweep.metrics or usual, figures_on_offer(plan.jobs, plan.slot))
 
 
 def best_first(record: RunRecord, choice: MetricChoice) -> list[str]:

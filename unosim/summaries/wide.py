@@ -41,7 +41,7 @@ def usual_figures(record: RunRecord, rows: Sequence[Row]) -> list[MetricChoice]:
     """Return the figures that the terminal shows."""
     command, on_offer = record.plan.command, dict.fromkeys(map(figure_of, rows))
     if command == "sweep":
-        return chosen_figures(record, record.view)
+        return [MetricChoice(figure.metric, figure.group) for figure in chosen_figures(record)]
     if command not in ("run", "match", "balance", "compare"):
         return list(on_offer)
     length = "games_per_match" if record.plan.matches else "turns"

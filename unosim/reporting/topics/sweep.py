@@ -12,7 +12,7 @@ from unosim.reporting.tables import change_table, marked, tabulate
 from unosim.reporting.topics import ranking
 from unosim.reporting.topics.ranking import LENGTH, Changes, Measure, how_to_settle, largest_first, pick
 from unosim.request.grid import ALONE, AVERAGE, LAST, SweepEffect
-from unosim.request.metrics import MetricChoice, SweepView, figures_on_offer
+from unosim.request.metrics import MetricChoice
 from unosim.stats.differences import Difference
 from unosim.stats.figures import SHARES, Figure, FigureKind, is_time, metric_of
 from unosim.stats.intervals import Estimate
@@ -32,7 +32,6 @@ MAX_PAIRS = 15
 MAX_CHANGES = 32  # beyond it there are too many pairs to work out unasked
 MAX_IN_WORDS = 4  # figures that get a sentence
 USUAL_TABLES = 2  # where each figure needs its own, and none was asked for
-USUAL_VIEW = SweepView()
 CONTEXT_NAMES = {ALONE: "On its own", LAST: "Added last", AVERAGE: "On average"}
 CONTEXT_NOTE = (
     "“On its own” adds a change to the base. “Added last” adds it when all other toggles are on, so it is also what "
@@ -169,12 +168,10 @@ class Effects:
         return f"No pair interacts enough to matter: their effects on {self.quantity} add up"
 
 
-def _figures(run: RunRecord, view: SweepView) -> dict[str, Figure]:
+def _figures(run: RunRecord) -> dict[str, Figure]:
     """Return the figures to show, by their names."""
-    on_offer = {(figure.metric, figure.group): figure for figure in figures_on_offer(run.plan.jobs, run.plan.slot)}
     teams = any(job.in_teams for job in run.plan.jobs)
-    chosen = (on_offer[choice.metric, str(choice.group)] for choice in chosen_figures(run, view))
-    return {figure_name(figure, teams): figure for figure in chosen}
+    return {figure_name(figure, teams): figure for figure in chosen_figures(run)}
 
 
 def _effects(run: RunRecord, figures: Mapping[str, Figure]) -> list[Effects]:
@@ -195,16 +192,16 @@ def _opening(run: RunRecord, by_figure: Sequence[Effects]) -> Blocks:
         yield from map(Paragraph, [*first.sentences(players), *first.pair_sentences(), *largest])
 
 
-def sweep_blocks(run: RunRecord, view: SweepView = USUAL_VIEW) -> Blocks:
-    figures, sweep = _figures(run, view), run.plan.sweep
+def sweep_blocks(run: RunRecord) -> Blocks:
+    figures, sweep = _figures(run), run.plan.sweep
     is_small = sum(len(factor.values) - 1 for factor in sweep.grid.factors) <= MAX_CHANGES
     yield from _opening(run, _effects(run, figures) if is_small else [])
     first, played = next(iter(figures.values())), by_rule_set(Sample(run, job) for job in jobs_asked_for(run))
     rows = []
-    for name in best_first(run, MetricChoice(first.metric, first.group))[: view.best]:
+    for name in best_first(run, MetricChoice(first.metric, first.group))[: sweep.best]:
         label = " + ".join(sweep.grid.parts(sweep.combinations[name])) or "(no change)"
         rows.append((label + (" *" if any(sample.bias for sample in played[name]) else ""), played[name]))
-    if len(rows) > MAX_LINES and view.best is None:
+    if len(rows) > MAX_LINES and sweep.best is None:
         rows[AT_EACH_END:-AT_EACH_END] = [(f"... {len(rows) - 2 * AT_EACH_END:,} more", [])]
     order = "Highest" if metric_of(first.metric).more_is_better else "Shortest" if is_time(first.metric) else "Lowest"
     # A player's name keeps its own spelling.
@@ -214,14 +211,14 @@ def sweep_blocks(run: RunRecord, view: SweepView = USUAL_VIEW) -> Blocks:
         columns = {title.replace(" ", "\n", 1): _column(it, counts[0], _in_full) for title, it in titled.items()}
         yield tabulate(f"{order} first", dict(rows), columns)
     else:
-        for title, figure in list(titled.items())[: None if view.metrics else USUAL_TABLES]:
+        for title, figure in list(titled.items())[: None if sweep.metrics else USUAL_TABLES]:
             columns = {str(count): _column(figure, count, _in_short) for count in counts}
             corner = f"{order} first" if figure is first else "In that order"
             yield tabulate(corner, dict(rows), columns, f"{title}, by player count")
     if any(sample.bias for _, samples in rows for sample in samples):
         yield Note(f"* Over one in {RARE:,} of these {run.plan.things} had no winner, and those are left out.")
-    if view.best and view.best < len(played):
-        yield Note(f"These are the best {view.best:,} of {len(played):,}.")
+    if sweep.best and sweep.best < len(played):
+        yield Note(f"These are the best {sweep.best:,} of {len(played):,}.")
     legend = PLUS_MINUS_NOTE if len(counts) == 1 else "The last digit may be in doubt."
     yield Note(legend, "--metric shows other figures, --effects ranks the changes, and --format csv gives everything.")
 
@@ -247,21 +244,21 @@ def _in_short(figure: Figure, value: Estimate) -> str:
     return numbers.number(value, 0 if figure.kind == FigureKind.QUANTILE else 2)
 
 
-def effects_blocks(run: RunRecord, view: SweepView = USUAL_VIEW) -> Blocks:
-    by_figure = _effects(run, _figures(run, view))
+def effects_blocks(run: RunRecord) -> Blocks:
+    by_figure, sweep = _effects(run, _figures(run)), run.plan.sweep
     effects, changes = by_figure[0], by_figure[0].changes
     yield from _opening(run, by_figure)
     if not changes:
         yield Paragraph("No change has an effect to show: that takes a rule set with it, and one without.")
         return
-    if view.best and not metric_of(effects.measure.metric).more_is_better:
+    if sweep.best and not metric_of(effects.measure.metric).more_is_better:
         changes = sorted(changes, key=lambda change: (not effects.of_change(change), effects.mean_effect(change)))
-    changes, is_one_count = changes[: view.best], len(effects.counts) == 1
-    for figure in by_figure if view.metrics or is_one_count else by_figure[:USUAL_TABLES]:
+    changes, is_one_count = changes[: sweep.best], len(effects.counts) == 1
+    for figure in by_figure if sweep.metrics or is_one_count else by_figure[:USUAL_TABLES]:
         yield figure.by_context(nearest_count(effects.counts), marked, changes)
         if not is_one_count:
             yield change_table("Average, by players", {it: figure.of_change(it) for it in changes}, change_in_short)
-    pairs, most_pairs = effects.pairs(), view.best or MAX_PAIRS
+    pairs, most_pairs = effects.pairs(), sweep.best or MAX_PAIRS
     rows = [
         [" & ".join(pair.changes), str(pair.players), pair.apart, pair.together, change_plus_minus(pair.interaction)]
         for pair in pairs[:most_pairs]
