@@ -8,7 +8,6 @@ from typing import NamedTuple
 from unosim.cards.deck import Card
 from unosim.cards.effects import Action
 from unosim.charts import Bar
-from unosim.charts.deck import Fan, deck
 from unosim.errors import join_words
 from unosim.reporting import pictures
 from unosim.reporting.blocks import Blocks, DataTable, Heading, Lead, Note, Paragraph, Picture, Points, folded, run_on
@@ -205,6 +204,8 @@ def section(data: ReportData, leads: bool = False) -> Blocks:
 
 
 def _sides(rules: Rules, entries: list[CardEntry]) -> Blocks:
+    from unosim.charts.deck import Fan, deck  # the terminal should not wait for matplotlib
+
     for side in dict.fromkeys(entry.side for entry in entries):
         fans = [Fan(face(it.card), it.card.name, f"× {it.copies}", colours(it)) for it in entries if it.side == side]
         subject = f"The {side} of the deck" if rules.deck.is_two_sided else "The deck"
