@@ -7,7 +7,6 @@ import pytest
 
 import unosim
 from tests.report.pages import blocks, text_of
-from unosim.experiments import report_games
 from unosim.experiments.report import play_for_report
 from unosim.reporting.blocks import Command, DataTable
 from unosim.reporting.report_data import ReportData
@@ -24,7 +23,6 @@ def learners(rules, **options):
 
 def test_it_practises_at_one_count_and_unasked_only_with_enough_games(monkeypatch):
     assert not learners([SWAPS])[1]
-    monkeypatch.setattr(report_games, "MIN_GAMES_FOR_PRACTICE", 200)
     monkeypatch.setattr("unosim.summaries.practised.MIN_GAMES_FOR_PRACTICE", 200)
     assert not learners([SWAPS], practised=False)[1]
     assert learners(["official"])[1] == {("official", 4, "learned among casual")}

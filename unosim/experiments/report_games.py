@@ -20,9 +20,9 @@ from unosim.run.tally import Tally
 from unosim.summaries import report
 from unosim.summaries.practised import (
     MAX_PRACTISED_GAMES,
-    MIN_GAMES_FOR_PRACTICE,
     among_learned,
     drags_by_stalling,
+    may_practise,
     watch_habits,
     with_forced_play,
     with_practised_tables,
@@ -70,7 +70,7 @@ def play_with_side_jobs(jobs: Sequence[Job], request: Request, in_full: bool) ->
     if not is_pair and (subject.rule_set.rules, subject.lineup) != (classic.rule_set.rules, classic.lineup):
         games.add_side(classic)
     tables: list[Job] = []
-    if request.practised or (request.practised is None and request.count >= MIN_GAMES_FOR_PRACTICE):
+    if may_practise(request.count, request.practised):
         # Of a pair, both practise, so that their skill is measured alike.
         learners = [job for job in counted.values() if job.players == subject.players] if is_pair else [subject]
         _, *tables = with_practised_tables([subject], request.count, request.practised)

@@ -43,12 +43,14 @@ def with_forced_play(job: Job) -> Job:
     return among_learned(replace(job, rule_set=parse_rules("forced-play", on=job.rule_set)))
 
 
+def may_practise(games: int, asked: bool | None) -> bool:
+    return games >= MIN_GAMES_FOR_PRACTICE if asked is None else asked
+
+
 def with_practised_tables(jobs: Sequence[Job], games: int, asked: bool | None) -> list[Job]:
     """Add a table of `learned` for each job, as asked, or else where it may change what a card is worth."""
-    by_default = [job for job in jobs if games >= MIN_GAMES_FOR_PRACTICE and rewards_practice(job.rule_set.rules)]
-    wanted = jobs if asked else by_default if asked is None else []
-    added = [among_learned(job) for job in wanted if set(job.lineup.strategies) != {find_strategy(LEARNED)}]
-    return [*jobs, *added]
+    wanted = [job for job in jobs if may_practise(games, asked) and (asked or rewards_practice(job.rule_set.rules))]
+    return [*jobs, *(among_learned(job) for job in wanted if set(job.lineup.strategies) != {find_strategy(LEARNED)})]
 
 
 def practised_tables(jobs: Iterable[Job]) -> dict[Job, Job | None]:
