@@ -59,7 +59,8 @@ def use(frame):
 
 
 @pytest.mark.parametrize("result", RESULTS)
-def test_a_frame_takes_filters_groupings_and_merges(result):
+def test_a_frame_takes_filters_groupings_and_merges(result, monkeypatch):
+    monkeypatch.setattr("unosim.experiments.training.GENERATIONS", 1)
     frames = list(frames_of(RESULTS[result]()))
     assert frames
     for frame in frames:

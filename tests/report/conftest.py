@@ -3,7 +3,7 @@ import shutil
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.report.pages import without_drawing
+from tests.report.pages import short_search, without_drawing
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
@@ -31,4 +31,10 @@ def new_tab(window):
 @pytest.fixture
 def undrawn():
     with without_drawing():
+        yield
+
+
+@pytest.fixture
+def rough_handicap():
+    with short_search():
         yield

@@ -64,7 +64,13 @@ MAKERS = {
 
 @functools.cache
 def made(name):
-    return MAKERS[name]()
+    with short_search():
+        return MAKERS[name]()
+
+
+def short_search():
+    """For a page whose handicap need not be a good one."""
+    return patch("unosim.experiments.report_games.MIN_IN_A_SEARCH", 5000)
 
 
 def without_drawing():

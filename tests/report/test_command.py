@@ -33,7 +33,7 @@ def run_its_commands(report, unosim_cli, tmp_path):
 
 
 @pytest.mark.usefixtures("undrawn")
-def test_its_own_command_makes_it_again_without_notices(unosim_cli, tmp_path):
+def test_its_own_command_makes_it_again_without_notices(unosim_cli, tmp_path, rough_handicap):
     options = {"seats": "小 明=novice,expert", "seating": "shuffle", "seed": 7, "slot": 7.5, "margin": "5%"}
     report = unosim.report("official", "+match.target=100", games=500, **options)
     html, done = run_its_commands(report, unosim_cli, tmp_path)
@@ -104,12 +104,13 @@ def test_one_progress_bar_covers_everything():
     assert calls[-1] == (2 * 4000 + 2 * 6 * 400 + 400,) * 2
 
 
-def test_the_progress_bar_goes_on_through_the_search_for_a_handicap():
+def test_the_progress_bar_goes_on_through_the_search_for_a_handicap(rough_handicap):
     calls = []
     unosim.report(seats="novice,expert", games=2000, progress=lambda *call: calls.append(call))
     assert [done for done, _ in calls] == sorted(done for done, _ in calls)
     assert all(done <= total for done, total in calls)
-    assert 10_000 < calls[-1][0] == calls[-1][1] <= 2 * 2000 + 7 * 200 + 400 + 2 * report_games.MIN_IN_A_SEARCH
+    others = 2 * 2000 + 7 * 200 + 400
+    assert others < calls[-1][0] == calls[-1][1] <= others + 2 * report_games.MIN_IN_A_SEARCH
 
 
 def test_very_long_matches_are_played_less_often():

@@ -1,6 +1,8 @@
 """No script can see a hidden card."""
 
 import random
+from dataclasses import replace
+from functools import cache
 
 import pytest
 
@@ -43,10 +45,15 @@ def one_for_each_word():
 SCRIPTS = [*one_for_each_word(), *map(find_strategy, built_in_strategies())]
 
 
+@cache
+def cut_short(turns):
+    return [job_of(rules | {"limits.turns": turns}, "casual", 4) for rules in ({"extends": RULES}, TWO_SIDED)]
+
+
 def tables_in_mid_game(script):
     for turns in range(3, 30, 4):
-        for rules in ({"extends": RULES}, TWO_SIDED):
-            yield WatchedGame(job_of(rules | {"limits.turns": turns}, script, 4), turns).table
+        for job in cut_short(turns):
+            yield WatchedGame(replace(job, lineup=replace(job.lineup, strategies=(script,) * 4)), turns).table
 
 
 @pytest.mark.parametrize("script", SCRIPTS, ids=lambda script: script.name)

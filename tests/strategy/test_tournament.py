@@ -68,7 +68,8 @@ def test_bad_tournaments_are_refused(strategies, cause):
 
 
 @pytest.mark.slow
-def test_tuning_improves_on_casual_under_rules_that_it_has_not_met(tmp_path):
+def test_tuning_improves_on_casual_under_rules_that_it_has_not_met(tmp_path, monkeypatch):
+    monkeypatch.setattr(training, "GENERATIONS", 5)
     out = tmp_path / "better.toml"
     tuning = unosim.tune(rules="official+seven-zero", players=3, games=4_000, out=out)
     assert tuning.summary().set_index("metric")["low"]["win_rate_gain"] > 0.01
