@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from unosim.engine.compiler.records import as_numpy, columns_of
 from unosim.engine.table.sizes import CARD_IDS
 from unosim.engine.tallies.counts import COLUMNS, MEANS, METRICS, WIDTH
-from unosim.engine.tallies.sheet import BATCHES, BINS, DIGIT_BITS, Sheet
+from unosim.engine.tallies.sheet import BATCHES, DIGIT_BITS, Sheet
 from unosim.engine.tallies.worth import CardSums
 
 Integers: TypeAlias = NDArray[np.int64]
@@ -55,12 +55,12 @@ class Tally:
     @classmethod
     def from_sheet(cls, sheet: Sheet, card_ids: int = 0) -> "Tally":
         batches = as_numpy(sheet.batches).reshape(BATCHES, WIDTH)
-        by_value = np.zeros((min(max(sheet.most) + 1, BINS), METRICS), np.int64)
-        for metric, (histogram, most) in enumerate(zip(sheet.histogram, sheet.most, strict=True)):
-            by_value[: most + 1, metric] = as_numpy(histogram, np.uint32)[: min(most + 1, BINS)]
-        by_value[:1] += batches[:, COLUMNS["won"]].sum() - by_value.sum(axis=0)  # for the metrics that are always 0
-        counts = by_value.ravel()
-        bins = np.flatnonzero(counts)
+        histograms = as_numpy(sheet.histogram, np.uint32).reshape(METRICS, -1)
+        found = [histogram[: most + 1].nonzero()[0] for histogram, most in zip(histograms, sheet.most, strict=True)]
+        metrics, values = np.repeat(range(METRICS), list(map(len, found))), np.concatenate(found)
+        counts = histograms[metrics, values]
+        # The engine does not add up the metrics that are always 0.
+        zeros = batches[:, COLUMNS["won"]].sum() - np.bincount(metrics, counts, METRICS).astype(np.int64)
         card_sums = as_numpy(sheet.card_batches).reshape(BATCHES, CARD_IDS, -1)[:, :card_ids]
         return cls(
             narrowed(batches),
@@ -68,8 +68,7 @@ class Tally:
                 sum(digit << DIGIT_BITS * place for place, digit in enumerate(digits) if digit)
                 for digits in as_numpy(sheet.squares).reshape(-1, MEANS).T.tolist()
             ),
-            bins,
-            counts[bins],
+            *summed_bins([values * METRICS + metrics, np.arange(METRICS)], [counts, zeros]),
             tuple(zip(sheet.most, sheet.most_at, strict=True)),
             int(sheet.first_void),
             int(sheet.first_unfinished),
