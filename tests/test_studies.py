@@ -4,6 +4,7 @@ import ast
 import re
 import sys
 from pathlib import Path
+from unittest.mock import patch
 from xml.etree import ElementTree
 
 import matplotlib.style
@@ -26,7 +27,8 @@ SCALE = 0.002
 def built(tmp_path_factory):
     folder = tmp_path_factory.mktemp("reports")
     (folder / "stale.svg").touch()
-    rebuild(folder, SCALE)
+    with patch("unosim.summaries.practised.WORK", 100_000):
+        rebuild(folder, SCALE)
     return folder
 
 

@@ -96,7 +96,7 @@ def check_explorer(explorer):
 
 
 @pytest.mark.slow
-@pytest.mark.usefixtures("undrawn")
+@pytest.mark.usefixtures("undrawn", "rough_handicap")
 @pytest.mark.parametrize("kind", PAGES)
 def test_every_command_gives_what_the_page_says(kind, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
