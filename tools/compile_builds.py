@@ -6,13 +6,15 @@ from unosim.engine.compiler.records import Build
 from unosim.engine.interviews.asking import answer_question
 from unosim.engine.interviews.stepping import step_games
 from unosim.engine.positions.inference import stir
+from unosim.engine.series import play_series
 from unosim.run.machine_code import engine
 
 
 def compile_build(build: Build) -> None:
-    for entry in (None, answer_question, step_games):
+    for entry in (play_series, answer_question, step_games):
         engine(build, entry)
-    if build == Build.SMALL:  # `advise` has an entry point of its own, which most of its tests need.
+    if build == Build.SMALL:
+        engine(build, play_series, is_plain=True)
         engine(build, stir)
 
 

@@ -25,7 +25,7 @@ from unosim.rules.parts import RulesLike
 from unosim.run.chunk import WatchedGame, table_for
 from unosim.run.functions import Interviewer
 from unosim.run.job import Job
-from unosim.run.machine_code import engine
+from unosim.run.machine_code import engine, engine_for
 from unosim.run.practised import practised
 from unosim.run.view import layout_of, option_names, texts_of
 from unosim.strategy.function import Caller
@@ -90,7 +90,7 @@ class _Games:
         interview.callers, interview.observations.parts = sum(1 << player for player in self.callers), OBSERVED
         self._interviewer.keep_logs(np.zeros((count, 0)))
         self._lay_out_snapshots(job, count)
-        self._room.engine, self._room.observations = engine(build).address, self.observations.ctypes.data
+        self._room.engine, self._room.observations = engine_for(self._table).address, self.observations.ctypes.data
         self._room.game_count, self._room.masked_action = count, -1
         records: Any = self._table, self._sheet, interview, self._room
         self._step = engine(build, step_games, "the environments").given(*map(ctypes.addressof, records))

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from unosim.run.machine_code import engine
+import unosim
 
 OFTEN = "from unosim.store import saver; saver.SECONDS_BETWEEN_SAVES = 0.02"
 
@@ -32,7 +32,7 @@ def spawn():
 @pytest.fixture
 def start_unosim(spawn):
     """Start the command, saving often so that short runs have many moments. `setup` is Python that runs first."""
-    engine()  # so that no process has to compile it
+    unosim.simulate(games=1)  # so that no process has to compile it
 
     def start(*arguments, setup="", **options):
         # A shell's background job inherits an ignored SIGINT.

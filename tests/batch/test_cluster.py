@@ -16,7 +16,6 @@ import unosim
 from tests.batch.helpers import PATIENCE, assert_same, played, wait_until
 from unosim.run import cluster
 from unosim.run.cluster import ANY_PORT, LOOPBACK
-from unosim.run.machine_code import engine
 
 OUT = Path("out")
 GUARD = Path(__file__).parent / "guard"
@@ -63,7 +62,7 @@ def client(scheduler):
 @pytest.fixture
 def add_worker(spawn, scheduler, client):
     """Start a worker with the manual's options, but on loopback and with one thread."""
-    engine()
+    unosim.simulate(games=1)
     options = re.search(r"dask worker \S+ (.*)", MANUAL.read_text(encoding="utf-8"))[1]
     options = re.sub(r"10\.0\.0\.\d+", LOOPBACK, options).split()
     assert options[options.index("--host") + 1] == LOOPBACK

@@ -9,10 +9,11 @@ from tests.engine import extremes
 from tests.engine.audit import played
 from tests.engine.random_jobs import job_of, random_job
 from unosim.engine.compiler.records import Build
+from unosim.engine.series import play_series
 from unosim.engine.table import deck_setup, setup
 from unosim.engine.table.deck_setup import build_for
-from unosim.run.chunk import WatchedGame
-from unosim.run.machine_code import engine
+from unosim.run.chunk import WatchedGame, table_for
+from unosim.run.machine_code import engine, engine_for
 
 FLOATS = re.compile(r"(?<![\w.%@\"])(?:half|float|double|x86_fp80|fp128)(?![\w.:\"])")
 
@@ -69,14 +70,14 @@ def lines_with_floats(dispatcher):
 
 
 def floats_in(build):
-    return lines_with_floats(engine(build).dispatcher)
+    return lines_with_floats(engine(build, play_series).dispatcher)
 
 
 def plain_turn():
     """The size in LLVM instructions of the turns of plain games, and the kernels that they call."""
-    code = llvm_code(engine().dispatcher)
-    body = re.search(r"^define [^\n]*game\._take_plain_turns_small\(.*?^}", code, re.MULTILINE | re.DOTALL)[0]
+    code = llvm_code(engine_for(table_for(job_of("tang", "casual", 4))).dispatcher)
+    body = re.search(r"^define [^\n]*game\._take_plain_turns_plain\(.*?^}", code, re.MULTILINE | re.DOTALL)[0]
     instructions = re.findall(r"^  \S.*", body, re.MULTILINE)
-    calls = re.findall(r"call .*@unosim[\w.]*\.(\w+)_small\(", body)
+    calls = re.findall(r"call .*@unosim[\w.]*\.(\w+)_plain\(", body)
     slow = [line for line in instructions if re.search(r"\b(alloca|[su]div|[su]rem)\b", line)]
     return {"instructions": len(instructions), "calls": sorted(set(calls)), "slow": slow}

@@ -14,7 +14,7 @@ from unosim.engine.game import match
 from unosim.engine.game.matching import follow
 from unosim.engine.game.start import clear_table, open_play, turn_up_start_card
 from unosim.engine.game.stock import discard, put_back
-from unosim.engine.game.turn import take_turn
+from unosim.engine.game.turn import take_any_turn
 from unosim.engine.positions.layout import Choice
 from unosim.engine.scripts.choices import narrow
 from unosim.engine.series import play_series
@@ -123,7 +123,7 @@ class Tabletop:
         told = self._table.event_count
         for _ in range(turns):
             assert self.outcome == Outcome.PLAYING, self._story(0)
-            take_turn(self._table, Choice.ANY)
+            take_any_turn(self._table, Choice.ANY)
         return self._story(told)
 
     def _story(self, first):

@@ -12,7 +12,7 @@ from unosim.engine.table.setup import seat_asker
 from unosim.engine.table.sizes import NO_CARD
 from unosim.engine.tallies.sheet import Sheet
 from unosim.run.chunk import table_for
-from unosim.run.machine_code import engine
+from unosim.run.machine_code import engine_for
 from unosim.strategy.language import Decision
 
 
@@ -34,7 +34,7 @@ def questions():
         for player in range(table.players):
             for decision in Decision:
                 seat_asker(table, player, decision, ctypes.cast(answer, ctypes.c_void_p).value, player)
-        engine(build_of(table))(table, blank(Sheet, build_of(table)), 0, 2, 10**6)
+        engine_for(table)(table, blank(Sheet, build_of(table)), 0, 2, 10**6)
     return asked
 
 

@@ -29,6 +29,7 @@ from tests.engine.fingerprint import (
 from tests.engine.random_jobs import job_of, random_job
 from tests.engine.tabletop import uncompiled
 from unosim.engine.compiler.records import Build
+from unosim.engine.series import play_series
 from unosim.engine.table.events import EventKind
 from unosim.engine.tallies.sheet import MAX_AT_ONCE
 from unosim.run.chunk import Order, WatchedGame, play_chunk
@@ -143,10 +144,10 @@ def test_neighbouring_seeds_share_no_games_further_on():
 
 
 def test_a_change_of_rules_cards_or_script_compiles_nothing():
-    engines = [engine(build) for build in Build]
+    engines = [engine(build, play_series) for build in Build] + [engine(Build.SMALL, play_series, is_plain=True)]
     with event.install_recorder("numba:compile") as compilations:
         for seed in range(20):
             played(random_job(seed, matches=seed % 4 == 0), 1)
             WatchedGame(random_job(seed), 0)
     assert not compilations.buffer
-    assert [len(compiled.dispatcher.signatures) for compiled in engines] == [1] * len(Build)
+    assert [len(compiled.dispatcher.signatures) for compiled in engines] == [1] * len(engines)

@@ -20,7 +20,7 @@ from unosim.engine.table.layout import Freedom
 from unosim.engine.table.setup import seat_asker
 from unosim.engine.tallies.sheet import Sheet
 from unosim.run.chunk import WatchedGame, table_for
-from unosim.run.machine_code import engine
+from unosim.run.machine_code import engine, engine_for
 from unosim.strategy.language import Decision
 from unosim.strategy.policy import WEIGHTS, Policy, Practice, classes_under, deck_mark
 from unosim.strategy.script import find_strategy
@@ -78,7 +78,7 @@ def gradient(job, is_compiled):
     play = engine(build, play_and_learn, "the learner's practice") if is_compiled else play_and_learn
     games = blank(GameQueue)
     games.end = 1
-    play(table, blank(Sheet, build), learner, games, engine(build).address)
+    play(table, blank(Sheet, build), learner, games, engine_for(table).address)
     asked = {subject for subject in Subject if learner.was_asked[subject]}
     return asked, as_numpy(learner.gradient, np.int32).tobytes()
 

@@ -19,7 +19,7 @@ from unosim.rules.keys import Restriction
 from unosim.run.functions import has_functions, interviewer_at, raise_failure, seat_functions
 from unosim.run.job import Job
 from unosim.run.learners import seat_learners
-from unosim.run.machine_code import engine
+from unosim.run.machine_code import engine_for
 from unosim.run.tally import NONE, Integers, Tally
 
 Answers: TypeAlias = NDArray[np.int16]
@@ -93,9 +93,7 @@ def play_chunk(order: Order, halt: Halt | None = None) -> Chunk:
     number, work, tallies, games = order.start, 0, [], []
     while number < order.end and work < order.max_work:
         sheet = _blank_sheet(table)
-        reached = engine(build_of(table))(
-            table, sheet, number, min(order.end, number + MAX_AT_ONCE), order.max_work - work
-        )
+        reached = engine_for(table)(table, sheet, number, min(order.end, number + MAX_AT_ONCE), order.max_work - work)
         raise_failure(table, f"{order.job.thing} {reached - 1}")
         tallies.append(Tally.from_sheet(sheet, table.card_ids))
         if order.saves_games:
@@ -112,7 +110,7 @@ def deals_within(job: Job, tries: int) -> bool:
     table = table_for(job)
     table.seed, table.turn_limit, sheet = 0, 1, _blank_sheet(table)
     for number in range(TRIAL_DEALS):
-        engine(build_of(table))(table, sheet, number, number + 1, sheet.work + 1)
+        engine_for(table)(table, sheet, number, number + 1, sheet.work + 1)
         raise_failure(table, "a game from this position")
         if table.setting.failed_tries > tries * TRIAL_DEALS:
             return False
@@ -126,7 +124,7 @@ def _play_with_log(table: Table, games: range, answers: Answers, sheet: Sheet | 
         if interviewer:
             interviewer.start_from(answers)
         table.turn_limit, table.event_count = turn_limit, 0
-        reached = engine(build_of(table))(table, sheet or _blank_sheet(table), games.start, games.stop, 1 << 62)
+        reached = engine_for(table)(table, sheet or _blank_sheet(table), games.start, games.stop, 1 << 62)
         if not interviewer:
             return answers
         interviewer.raise_failure(f"game {reached - 1}")

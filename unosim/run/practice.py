@@ -20,7 +20,7 @@ from unosim.run.chunk import Order, play_chunk, table_for
 from unosim.run.functions import is_interpreted, raise_failure
 from unosim.run.job import Job
 from unosim.run.learners import EIGHTH
-from unosim.run.machine_code import engine
+from unosim.run.machine_code import engine, engine_for
 from unosim.run.tally import Integers
 from unosim.strategy.behaviour import Decider
 from unosim.strategy.lineup import Lineup
@@ -78,7 +78,7 @@ class _Pupil:
         self.sheet, self.won = blank(Sheet, build_of(table)), 0
         self.weights, self.gradients = _blocks(self.learner.weights), _blocks(self.learner.gradient)
         play = engine(build_of(table), play_and_learn, "the learner's practice")
-        self._play = partial(play, table, self.sheet, self.learner, games, engine(build_of(table)).address)
+        self._play = partial(play, table, self.sheet, self.learner, games, engine_for(table).address)
 
     def play(self, optimisers: list[_Adam], curiosity: float) -> None:
         for block, optimiser in enumerate(optimisers):
@@ -142,7 +142,7 @@ def count_habits(job: Job, decider: Decider, work: int) -> tuple[Integers, Integ
     table = table_for(job)
     learner: Learner = kept_with(table)[decider]
     learner.counts_habits = True
-    engine(build_of(table))(table, blank(Sheet, build_of(table)), 0, work, work)
+    engine_for(table)(table, blank(Sheet, build_of(table)), 0, work, work)
     raise_failure(table, "a practice game")
     return np.array(learner.offered, np.int64), np.array(learner.laid, np.int64)
 

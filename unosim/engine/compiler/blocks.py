@@ -129,3 +129,15 @@ def _emit_keep_highest(e: Emitter, highest: Any, numbers: Any, less: Any) -> Non
 def keep_highest(highest: Any, numbers: Any, less: int) -> None:
     """Raise each of `highest` to the number at its place, less this much."""
     highest[:] = [max(old, new - less) for old, new in zip(highest, numbers, strict=True)]
+
+
+def _emit_weighted_sum(e: Emitter, numbers: Any, weights: Any) -> Any:
+    builder, kind = e.builder, ir.VectorType(I32, numbers[1]._length_)
+    products = builder.mul(*(builder.sext(_load_lanes(e, array), kind) for array in (numbers, weights)))
+    return builder.sext(intrinsic(builder, f"llvm.vector.reduce.add.v{kind.count}i32", I32, products), I64)
+
+
+@instruction(_emit_weighted_sum)
+def weighted_sum(numbers: Any, weights: Any) -> int:
+    """Both arrays hold numbers of 15 bits, and the sum has at most 31."""
+    return int(sum(number * weight for number, weight in zip(numbers, weights, strict=True)))

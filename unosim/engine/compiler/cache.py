@@ -48,11 +48,11 @@ class Compiled:
         return int(overload.library.get_pointer_to_function(overload.fndesc.llvm_cfunc_wrapper_name))
 
 
-def compiled(function: Callable[..., Any], build: Build, name: str = "the engine") -> Compiled:
+def compiled(function: Callable[..., Any], build: Build, name: str = "the engine", is_plain: bool = False) -> Compiled:
     """Take an entry point's machine code from the cache, or else compile it and tell the user its `name`."""
     if numba.config.DISABLE_JIT:
         return cast(Compiled, function)
-    program = Program(function, build, name)
+    program = Program(function, build, name, is_plain)
     folder = cache_folder(program)
     if not _prepare(folder):
         return _compile_without_saving(program, folder)

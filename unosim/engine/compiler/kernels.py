@@ -30,7 +30,8 @@ class Emitter(NamedTuple):
 
 PLACINGS: dict[Callable[..., Any], Placing] = {}
 INSTRUCTIONS: dict[Callable[..., Any], Callable[..., Any]] = {}
-TWO_SIDED_ONLY: set[Callable[..., Any]] = set()
+FALSE_IF_ONE_SIDED: set[Callable[..., Any]] = set()
+FALSE_IF_PLAIN: set[Callable[..., Any]] = set()
 
 
 def kernel(function: Function) -> Function:
@@ -51,10 +52,16 @@ def cold_kernel(function: Function) -> Function:
     return function
 
 
-def two_sided_only(function: Function) -> Function:
-    """Leave a kernel out of the one-sided builds, which never reach it."""
-    TWO_SIDED_ONLY.add(function)
-    return function
+def false_if_one_sided(check: Function) -> Function:
+    """The one-sided builds leave out all that an `if` on this check guards."""
+    FALSE_IF_ONE_SIDED.add(check)
+    return kernel(check)
+
+
+def false_if_plain(check: Function) -> Function:
+    """A table is plain if it fails every such check. Its engine leaves out all that an `if` on one of them guards."""
+    FALSE_IF_PLAIN.add(check)
+    return kernel(check)
 
 
 def instruction(emit: Callable[..., Any]) -> Callable[[Function], Function]:

@@ -19,11 +19,20 @@ from typing import Any, TypeVar
 import numba
 from llvmlite import ir
 from numba.core import cgutils, types
+from numba.core import ir as numba_ir
 from numba.core.types.misc import VarArg, unliteral
 from numba.extending import lower_builtin, type_callable
 
 from unosim.engine.compiler.bits import larger, smaller
-from unosim.engine.compiler.kernels import INSTRUCTIONS, PLACINGS, TWO_SIDED_ONLY, Emitter, Placing, kernel
+from unosim.engine.compiler.kernels import (
+    FALSE_IF_ONE_SIDED,
+    FALSE_IF_PLAIN,
+    INSTRUCTIONS,
+    PLACINGS,
+    Emitter,
+    Placing,
+    kernel,
+)
 from unosim.engine.compiler.numba_types import WIDE, type_of
 from unosim.engine.compiler.records import Build, ctype_of, layout_text
 
@@ -69,8 +78,9 @@ def signature_of(function: Callable[..., Any], build: Build, given: tuple[Any, .
 class Program:
     """An entry point with all the kernels that it calls, in one build."""
 
-    def __init__(self, entry: Callable[..., Any], build: Build, name: str = "") -> None:
-        self.build, self.name = build, name
+    def __init__(self, entry: Callable[..., Any], build: Build, name: str = "", is_plain: bool = False) -> None:
+        self.build, self.name, self._suffix = build, name, "plain" if is_plain else build.value
+        self._false = (set() if build.is_two_sided else FALSE_IF_ONE_SIDED) | (FALSE_IF_PLAIN if is_plain else set())
         self._copies: dict[Callable[..., Any], Callable[..., Any]] = {}
         self._lowered: dict[tuple[Any, ...], Any] = {}
         self.entry = self._copy(entry)
@@ -92,7 +102,7 @@ class Program:
             names: dict[str, Any] = {"__name__": function.__module__, "__builtins__": function.__builtins__}
             twin = self._copies[function] = FunctionType(function.__code__, names, function.__name__)
             # Symbols are shared within a process, so one name in two builds would run the first one's code.
-            twin.__qualname__ = f"{function.__qualname__}_{self.build.value}"
+            twin.__qualname__ = f"{function.__qualname__}_{self._suffix}"
             if function in PLACINGS or function in INSTRUCTIONS:
                 self._declare(function, twin)
             used = () if function in INSTRUCTIONS else function.__code__.co_names
@@ -117,17 +127,31 @@ class Program:
         type_callable(twin)(lambda _: typer)
         lower_builtin(twin, VarArg(types.Any))(lambda *call: self._call(function, *call))
 
+    def _pruned(self, function: Callable[..., Any]) -> Any:
+        """Translate a kernel into Numba's own form, without the branches that this program never takes."""
+        from numba.core import analysis, compiler
+        from numba.core.ir_utils import build_definitions
+
+        code = compiler.run_frontend(self._copies[function])
+        false = [self._copies[check] for check in self._false if check in self._copies]
+        for block in code.blocks.values():
+            for line in block.find_insts(numba_ir.Assign):
+                is_call = isinstance(line.value, numba_ir.Expr) and line.value.op == "call"
+                if is_call and getattr(code.get_definition(line.value.func), "value", None) in false:
+                    line.value = numba_ir.Const(False, line.loc)
+        code._definitions = build_definitions(code.blocks)  # noqa: SLF001
+        analysis.dead_branch_prune(code, [types.int64] * code.arg_count)
+        return code
+
     def _call(self, function: Callable[..., Any], context: Any, builder: Any, signature: Any, values: Any) -> Any:
         if function in INSTRUCTIONS:
             _, cpu, features = context.codegen().magic_tuple()
             emitter = Emitter(builder, context.get_value_type(signature.return_type), cpu, features.split(","))
             result = INSTRUCTIONS[function](emitter, *_with_sizes(function, signature, values))
             return context.get_dummy_value() if result is None else result
-        if function in TWO_SIDED_ONLY and not self.build.is_two_sided:
-            return context.get_constant_null(signature.return_type)
         key = function, signature, context.active_code_library
         if key not in self._lowered:
-            self._lowered[key] = _lower(self._copies[function], PLACINGS[function], context, signature)
+            self._lowered[key] = _lower(self._pruned(function), PLACINGS[function], context, signature)
         if numba.config.BOUNDSCHECK:
             return context.call_internal(builder, self._lowered[key], signature, values)
         if PLACINGS[function] == Placing.INLINE:  # only a bounds check can raise
@@ -150,7 +174,6 @@ def _few_passes() -> type:
         def define_pipelines(self) -> list[Any]:
             passes = compiler_machinery.PassManager("kernel")
             for step in (
-                untyped_passes.TranslateByteCode,
                 untyped_passes.FixupArgs,
                 untyped_passes.IRProcessing,
                 untyped_passes.ReconstructSSA,
@@ -181,7 +204,7 @@ def _remembering(typing_context: Any) -> Any:
     return remembering
 
 
-def _lower(function: Callable[..., Any], placing: Placing, context: Any, signature: Any) -> Any:
+def _lower(code: Any, placing: Placing, context: Any, signature: Any) -> Any:
     """Add a kernel to the library that is being compiled. Returns Numba's description of it."""
     from numba.core.compiler import Flags
 
@@ -191,7 +214,7 @@ def _lower(function: Callable[..., Any], placing: Placing, context: Any, signatu
     pipeline = _few_passes()(
         _remembering(context.typing_context), context, library, signature.args, signature.return_type, flags, {}
     )
-    described = pipeline.compile_extra(function).fndesc
+    described = pipeline.compile_ir(code).fndesc
     if not numba.config.BOUNDSCHECK:
         library.get_function(described.llvm_func_name).linkage = DROPPABLE
         if placing != Placing.INLINE:

@@ -27,7 +27,7 @@ from numba.extending import (
     unbox,
 )
 
-from unosim.engine.compiler.records import Build, Int128, Shared, Struct, Unchanging, struct_of
+from unosim.engine.compiler.records import Build, Int128, Overlaid, Shared, Struct, Unchanging, struct_of
 
 I8, I64, I128 = ir.IntType(8), ir.IntType(64), ir.IntType(128)
 POINTER = I8.as_pointer()
@@ -89,8 +89,8 @@ def _from_address(_: Any, address: Any, c: Any) -> Any:
 
 
 def _tag(access: Any, field: str) -> None:
-    """Tell LLVM that only accesses to this field can touch this memory. A Row lies over other fields."""
-    if field and not field.startswith("Row."):
+    """Tell LLVM that only accesses to this field can touch this memory."""
+    if field:
         module = access.module
         kind = module.add_metadata([field, module.add_metadata(["records"]), I64(0)])
         access.set_metadata("tbaa", module.add_metadata([kind, kind, I64(0)]))
@@ -116,7 +116,7 @@ def _load(builder: Any, address: Any, ctype: Any, field: str, marks: tuple[objec
 def _store(builder: Any, address: Any, ctype: Any, field: str, value: Any) -> None:
     size = ctypes.sizeof(ctype)
     if issubclass(ctype, Struct | ctypes.Array):
-        cgutils.raw_memmove(builder, address, value, I64(size), 1)
+        cgutils.raw_memcpy(builder, address, value, I64(size), 1)
         return
     stored = ir.IntType(8 * size)
     value = builder.zext(value, stored) if ctype is ctypes.c_bool else builder.trunc(value, stored)
@@ -128,7 +128,8 @@ def _field(record: RecordType, name: str) -> tuple[Any, str]:
     owner = next(
         (base for base in record.layout.__mro__ if name in getattr(base, "__annotations__", ())), record.layout
     )
-    return record.ctype.FIELDS[name].ctype, f"{owner.__name__}.{name}"
+    field = record.ctype.FIELDS[name]
+    return field.ctype, "" if Overlaid in field.marks else f"{owner.__name__}.{name}"
 
 
 def _field_address(builder: Any, record: RecordType, value: Any, name: str) -> Any:

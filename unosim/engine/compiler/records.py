@@ -64,6 +64,10 @@ class Unchanging:
     """Marks a field that no kernel writes. Once compiled code has found its value, every later check of it vanishes."""
 
 
+class Overlaid:
+    """Marks a field that lies over other fields, so that a store to either may change the other."""
+
+
 class Shared:
     """Marks a field that another thread may write, so that compiled code reads it afresh each time."""
 

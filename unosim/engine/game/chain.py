@@ -1,6 +1,6 @@
 """Chains: a pending penalty is answered, challenged or drawn."""
 
-from unosim.engine.compiler.bits import rarely
+from unosim.engine.compiler.bits import rarely, select
 from unosim.engine.compiler.kernels import cold_kernel, kernel
 from unosim.engine.game.challenge import challenge, choose_accused, close_challenges
 from unosim.engine.game.matching import name_colour_rarely
@@ -18,8 +18,9 @@ from unosim.engine.tallies.counts import Cause
 @kernel
 def add_penalty(table: Table, seat: Seat, penalty: int) -> None:
     table.pending += penalty
-    if follows_up(table) and rarely(table.traces_chains) and penalty != 0:
-        table.last_penalty, table.last_adder = penalty, seat
+    if follows_up(table) and rarely(table.traces_chains):
+        table.last_penalty = select(penalty != 0, penalty, table.last_penalty)
+        table.last_adder = select(penalty != 0, seat, table.last_adder)
 
 
 @kernel

@@ -1,13 +1,13 @@
 """One game, from the deal to its counts."""
 
-from unosim.engine.compiler.bits import first, rarely, rest
+from unosim.engine.compiler.bits import first, rest
 from unosim.engine.compiler.kernels import cold_kernel, hot_kernel, kernel
 from unosim.engine.game.outcome import give_up, is_over, next_place
 from unosim.engine.game.start import start_game
 from unosim.engine.game.turn import take_any_turn, take_turn
 from unosim.engine.positions.dealing import make_first_move
 from unosim.engine.positions.layout import Choice
-from unosim.engine.table.extras import counts_drama
+from unosim.engine.table.extras import counts_drama, has_extras, has_position
 from unosim.engine.table.faces import is_two_sided
 from unosim.engine.table.layout import FOLLOW_UPS, STUDIED, Table
 from unosim.engine.tallies.counts import Outcome
@@ -17,7 +17,7 @@ from unosim.engine.tallies.drama import close_drama, look_at_hands
 @hot_kernel
 def play_game(table: Table) -> None:
     start_game(table)
-    if rarely(table.has_position):
+    if has_position(table):
         make_first_move(table)
     play_on(table)
     close_counts(table)
@@ -25,11 +25,13 @@ def play_game(table: Table) -> None:
 
 @kernel
 def play_on(table: Table) -> None:
-    """The same turns are compiled five times, each with only the checks that its games need."""
-    if table.extras == 0:
+    """The same turns are compiled several times, each copy with only the checks that its games need."""
+    if not has_extras(table):
         _take_plain_turns(table)
-    elif table.extras == FOLLOW_UPS:
+    elif table.extras == FOLLOW_UPS and table.jumps == 0:
         _take_turns_with_follow_ups(table)
+    elif table.extras == FOLLOW_UPS:
+        _take_turns_with_jumps(table)
     elif table.extras == STUDIED:
         _take_studied_turns(table)
     elif table.extras == FOLLOW_UPS | STUDIED:
@@ -42,13 +44,19 @@ def play_on(table: Table) -> None:
 
 @hot_kernel
 def _take_plain_turns(table: Table) -> None:
-    if table.extras == 0 and not is_two_sided(table):  # those builds have no such copy
+    if not has_extras(table) and not is_two_sided(table):  # those builds have no such copy
         _take_turns(table)
 
 
 @hot_kernel
 def _take_turns_with_follow_ups(table: Table) -> None:
-    if table.extras == FOLLOW_UPS:
+    if table.extras == FOLLOW_UPS and table.jumps == 0:
+        _take_turns(table)
+
+
+@hot_kernel
+def _take_turns_with_jumps(table: Table) -> None:
+    if table.extras == FOLLOW_UPS and table.jumps != 0:
         _take_turns(table)
 
 
@@ -80,9 +88,9 @@ def _goes_on(table: Table) -> bool:
 
 @kernel
 def _take_turns(table: Table) -> None:
+    to_play = table.to_play
     while _goes_on(table):
-        seat = table.to_play
-        take_turn(table, Choice.ANY)
+        seat, to_play = to_play, take_turn(table, to_play, Choice.ANY)
         if counts_drama(table):
             look_at_hands(table, seat)
 

@@ -11,14 +11,13 @@ from unosim.engine.game.slips import fine_those_who_slip
 from unosim.engine.game.sums import has_sum, lay_sum, might_have_sum
 from unosim.engine.scripts.choices import narrow
 from unosim.engine.table.events import Way, record_next
-from unosim.engine.table.extras import slips_made
+from unosim.engine.table.extras import has_slips
 from unosim.engine.table.faces import side_in_play
 from unosim.engine.table.hands import holders
 from unosim.engine.table.layout import Freedom, Table
 from unosim.engine.table.rng import pick, random_bits
 from unosim.engine.table.seats import move_on, others
 from unosim.engine.table.sizes import NOBODY, Card, Cards, Seat, Seats
-from unosim.engine.tallies.counts import SEATS
 from unosim.rules.keys import SumJump
 from unosim.strategy.language import Decision, Slip
 
@@ -27,10 +26,8 @@ from unosim.strategy.language import Decision, Slip
 def might_be_jumped(table: Table, player: Seat) -> bool:
     """Take a quick look after a card was laid. If it says no, `race_to_jump` and `lay_pair` would come to nothing."""
     may_sum = might_have_sum(table, others(table, player)) if table.rules.jump_sum != SumJump.OFF else 0
-    held = 0
-    for seat in range(SEATS):
-        held |= table.hands[seat].cards
-    if not has(held & side_in_play(table).jumpable, table.top) | (may_sum != 0) | (slips_made(table) != 0):
+    has_twin = has(side_in_play(table).jumpable, table.top) & (table.in_hands[table.top] != 0)
+    if not has_twin | (may_sum != 0) | has_slips(table):
         return False
     table.may_sum, table.looked_at = may_sum, table.counts.cards_played
     return True
@@ -75,7 +72,7 @@ def race_to_jump(table: Table, player: Seat, way: int) -> Seat:
     may_sum = table.may_sum if way != Way.SUM and way != Way.RUN else 0
     table.asked = may_sum | (with_twin if table.weighs_jumps or way == Way.SUM else 0)
     willing = with_twin & ~table.asked
-    if table.asked or slips_made(table):
+    if table.asked or has_slips(table):
         willing |= _ask(table, player, may_sum, with_twin, tops)
     return pick(table, willing) if willing else NOBODY
 
@@ -100,7 +97,7 @@ def _ask(table: Table, player: Seat, may_sum: Seats, with_twin: Seats, tops: Car
         table.offers[seat] = offer
         willing |= only(seat) if offer else 0
         seats = rest(seats)
-    if slips_made(table):
+    if has_slips(table):
         fine_those_who_slip(table, table.seated & ~able, Slip.FALSE_JUMP, player)
     return willing
 

@@ -40,7 +40,7 @@ def lay(table: Table, seat: Seat, card: Card, way: int) -> None:
 
 
 @kernel
-def take_effect(table: Table, seat: Seat, card: Card) -> None:
+def take_effect(table: Table, seat: Seat, card: Card) -> Seat:
     side = side_in_play(table)
     move_on(table, seat, side.move[card])
     if not rarely(has(side.unusual, card)):
@@ -51,6 +51,7 @@ def take_effect(table: Table, seat: Seat, card: Card) -> None:
         _play_black(table, seat, card)
     add_penalty(table, seat, side.penalty[card])
     record_next(table)
+    return table.to_play
 
 
 @kernel

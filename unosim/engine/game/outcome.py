@@ -1,6 +1,7 @@
 """How a game ends, and what the hands that are left are worth."""
 
 from unosim.engine.compiler.bits import count, has, only
+from unosim.engine.compiler.blocks import weighted_sum
 from unosim.engine.compiler.kernels import hot_kernel, kernel
 from unosim.engine.table.extras import counts_cards
 from unosim.engine.table.faces import side_in_play
@@ -32,17 +33,16 @@ def declare_winner(table: Table, winner: Seat) -> None:
     """The points are taken now. Those who win by being the last at the table count none for their own cards."""
     table.winner = winner
     counts, together = table.counts, table.spare_hand
-    holds_points = counts.last_standing == 0
     for card in range(len(together.copies)):
         copies = 0
         for seat in range(SEATS):  # a fixed count lets the sums stay in registers, and empty seats hold nothing
             copies += table.hands[seat].copies[card]
         together.copies[card] = copies
-    counts.points = (_points_in(table, together) if holds_points else 0) + counts.knockouts * table.rules.score_knockout
+    counts.points = _points_in(table, together) + counts.knockouts * table.rules.score_knockout
     if table.breaks_down or table.plays_matches:
         for seat in range(table.players):
-            points = _points_in(table, table.hands[seat]) if holds_points else 0
-            points = table.rules.score_knockout if has(table.knocked_out, seat) else points
+            hand = table.hands[seat]
+            points = table.rules.score_knockout if has(table.knocked_out, seat) else _points_in(table, hand)
             counts.points_left_by_player[table.player_at[seat]] = points
     if counts_cards(table):
         count_cards_left(table, table.seated & ~table.partners[winner] & ~only(winner))
@@ -50,7 +50,4 @@ def declare_winner(table: Table, winner: Seat) -> None:
 
 @kernel
 def _points_in(table: Table, hand: Hand) -> int:
-    points = 0
-    for card in range(len(hand.copies)):
-        points += hand.copies[card] * side_in_play(table).points[card]
-    return points
+    return 0 if table.counts.last_standing else weighted_sum(hand.copies, side_in_play(table).points)

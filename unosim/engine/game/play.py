@@ -12,7 +12,7 @@ from unosim.engine.game.outcome import give_up, is_over
 from unosim.engine.game.slips import call_uno
 from unosim.engine.scripts.choices import narrow
 from unosim.engine.table.events import Way, record_next
-from unosim.engine.table.extras import follows_up, slips_made
+from unosim.engine.table.extras import follows_up, has_jumps, has_slips
 from unosim.engine.table.faces import is_two_sided, side_in_play
 from unosim.engine.table.hands import pull_at_random
 from unosim.engine.table.layout import FOLLOW_UPS, Freedom, Table
@@ -26,17 +26,20 @@ START_CARD = -1  # in place of a Way
 
 
 @kernel
-def play(table: Table, seat: Seat, card: Card, way: int) -> None:
-    is_followed_up = follows_up(table) and (has(side_in_play(table).followed_up, card) or slips_made(table) != 0)
+def play(table: Table, seat: Seat, card: Card, way: int) -> Seat:
+    is_followed_up = has(side_in_play(table).followed_up, card) or has_slips(table)
     lay(table, seat, card, way)
-    take_effect(table, seat, card)
-    if is_followed_up or (follows_up(table) and table.jumps and might_be_jumped(table, seat)):
+    to_play = take_effect(table, seat, card)
+    if follows_up(table) and (is_followed_up or (has_jumps(table) and might_be_jumped(table, seat))):
         if table.extras == FOLLOW_UPS:  # in that copy of the turn, it loses its checks too
             _follow_up(table, seat, way)
         else:
             follow_up(table, seat, way)
     elif rarely(table.hands[seat].size == 0):
         go_out(table, seat)
+    else:
+        return to_play
+    return table.to_play
 
 
 @hot_kernel
@@ -53,7 +56,7 @@ def _follow_up(table: Table, seat: Seat, way: int) -> None:
             way = _finish_play(table, seat, way)
         if rarely(table.hands[seat].size == 0):
             return None if has_left(table, seat) else go_out(table, seat)
-        if not table.jumps or not _may_be_followed(table):
+        if not has_jumps(table) or not _may_be_followed(table):
             return None
         if table.counts.cards_played - laid_before >= MAX_CARDS_WITHOUT_A_TURN:
             return give_up(table, Outcome.UNFINISHED)
@@ -84,7 +87,7 @@ def _finish_play(table: Table, seat: Seat, way: int) -> int:
         moves_hands = rules.play_seven_zero and way != Way.SUM and has(side.sevens | side.zeros, table.top)
         if moves_hands and _may_be_followed(table):
             seven_zero(table, seat, table.top)
-        if slips_made(table):
+        if has_slips(table):
             if way == Way.RUN or way == Way.PAIR or way == Way.SUM:
                 table.hands[seat].uncalled_pair = False  # it held three cards or more, so the hand had changed
             call_uno(table, seat)

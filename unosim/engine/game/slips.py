@@ -7,7 +7,6 @@ from unosim.engine.game.legal import legal_cards, playable_cards
 from unosim.engine.game.outcome import is_over
 from unosim.engine.game.penalties import draw_rare_penalty
 from unosim.engine.table.events import EventKind, record_event
-from unosim.engine.table.extras import slips_made
 from unosim.engine.table.faces import side_in_play
 from unosim.engine.table.layout import Table
 from unosim.engine.table.rng import happens
@@ -34,7 +33,7 @@ def fine(table: Table, seat: Seat, slip: int) -> None:
 @cold_kernel
 def fine_those_who_slip(table: Table, seats: Seats, slip: int, last: Seat) -> None:
     """Each of these seats has a chance, in the order of play, ending with `last`."""
-    if not has(slips_made(table), slip):
+    if not has(table.extras, slip):
         return
     seat = last
     for _ in range(count(table.seated)):

@@ -16,7 +16,7 @@ from unosim.engine.positions.dealing import deal_position
 from unosim.engine.scripts.memory import forget, forget_discards, remember_discard
 from unosim.engine.table.colours import ONE_OF_EACH
 from unosim.engine.table.events import EventKind, record_hands, record_next, record_piece
-from unosim.engine.table.extras import counts_cards, counts_drama, follows_up, is_watched
+from unosim.engine.table.extras import counts_cards, counts_drama, has_jumps, has_position, is_watched
 from unosim.engine.table.faces import face_of, is_two_sided, side_in_play
 from unosim.engine.table.hands import add_card, add_copy, pull_at_random, remove_card
 from unosim.engine.table.layout import Table
@@ -35,7 +35,7 @@ USUAL_DECK = 128
 
 @hot_kernel
 def start_game(table: Table) -> None:
-    if rarely(table.has_position):
+    if has_position(table):
         deal_position(table)
         if table.discard_size or is_over(table):
             return
@@ -74,6 +74,7 @@ def clear_table(table: Table) -> None:
     if rarely(table.seated != everyone(table)):
         sit_down(table, everyone(table))
     clear(table.counts)
+    clear(table.in_hands)
     table.stock_size = table.deck_size
     copy_items(table.stock, table.deck, 0, USUAL_DECK)  # a fixed length is the fastest to copy
     if table.deck_size > USUAL_DECK:
@@ -91,7 +92,7 @@ def deal(table: Table) -> None:
             bits = random_bits(table) if dealt & (CARDS_PER_WORD - 1) == 0 else bits
             piece, bits = take_at(table, scaled(bits, size), size), left_over(bits, size)
             card, size = face_of(table, piece), size - 1
-            twice |= held & only_card(card) if follows_up(table) else 0
+            twice |= held & only_card(card) if has_jumps(table) else 0
             held, by_colour = held | only_card(card), by_colour + one_of[card]
             add_copy(table, hand, piece, card)
         hand.cards, hand.twice, hand.size, hand.by_colour = held, twice, cards, by_colour
@@ -163,7 +164,7 @@ def open_play(table: Table, card: Card) -> None:
         name_colour_rarely(table, namer)
     add_penalty(table, dealer(table), penalty)
     record_next(table)
-    if table.jumps and might_be_jumped(table, dealer(table)):
+    if has_jumps(table) and might_be_jumped(table, dealer(table)):
         follow_up(table, dealer(table), START_CARD)
 
 

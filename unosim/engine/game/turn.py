@@ -13,7 +13,7 @@ from unosim.engine.positions.layout import Choice
 from unosim.engine.scripts.choices import narrow
 from unosim.engine.scripts.memory import remember_draw
 from unosim.engine.table.events import EventKind, Way, record_piece, record_turn
-from unosim.engine.table.extras import counts_drama, follows_up, slips_made
+from unosim.engine.table.extras import counts_drama, follows_up, has_slips
 from unosim.engine.table.faces import side_in_play
 from unosim.engine.table.hands import add_card
 from unosim.engine.table.layout import Freedom, Table
@@ -28,18 +28,20 @@ from unosim.strategy.language import Decision
 @cold_kernel
 def take_any_turn(table: Table, move: int) -> None:
     """This is the one copy of the turn that has every check, and that can be given a move."""
-    take_turn(table, move)
+    take_turn(table, table.to_play, move)
 
 
 @kernel
-def take_turn(table: Table, move: int) -> None:
-    """`move` is a legal card or a Choice. A seat that is told its move does not slip before making it."""
-    seat = table.to_play
+def take_turn(table: Table, seat: Seat, move: int) -> Seat:
+    """`move` is a legal card or a Choice. A seat that is told its move does not slip before making it.
+
+    Returns `table.to_play`, so that the next turn need not wait to read it from memory.
+    """
     table.counts.turns += 1
     record_turn(table, seat)
     if counts_drama(table):
         count_choices(table, playable_cards(table, table.hands[seat]))
-    if rarely(slips_made(table) != 0) and move == Choice.ANY and loses_turn_to_slips(table, seat):
+    if has_slips(table) and move == Choice.ANY and loses_turn_to_slips(table, seat):
         return end_turn(table, seat)
     card, way = NO_CARD, Way.ANSWER
     if table.pending:
@@ -85,16 +87,17 @@ def draw_instead(table: Table, seat: Seat) -> Card:
             act_when_drawn(table, seat, card)
             return NO_CARD
         is_legal = has(legal_cards(table, hand), card)
-        if not draws_again(table, is_legal, drawn):
+        if is_legal or not draws_again(table, drawn):
             break
-    if rarely(slips_made(table) != 0) and drawn != 0 and lays_wrong_card(table, seat, card):
+    if has_slips(table) and drawn != 0 and lays_wrong_card(table, seat, card):
         return NO_CARD
     return card if is_legal and plays_drawn_card(table, seat, card) else NO_CARD
 
 
 @kernel
-def draws_again(table: Table, is_legal: bool, drawn: int) -> bool:
-    return table.rules.draw_until_playable and not (is_legal or (follows_up(table) and drawn == table.rules.draw_limit))
+def draws_again(table: Table, drawn: int) -> bool:
+    """The last of the cards drawn could not be played."""
+    return table.rules.draw_until_playable and not (follows_up(table) and drawn == table.rules.draw_limit)
 
 
 @kernel

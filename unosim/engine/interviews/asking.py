@@ -5,7 +5,7 @@ Like a script's words, this reads no more of another hand than its size, its bac
 
 from unosim.engine.compiler.bits import count, first, has, only, only_card, rarely, rest, select
 from unosim.engine.compiler.calls import call, emit_call
-from unosim.engine.compiler.kernels import hot_kernel, instruction, kernel, two_sided_only
+from unosim.engine.compiler.kernels import hot_kernel, instruction, kernel
 from unosim.engine.interviews import CHANCES, MAX_SMALL, Interview, Numbers, Part, Sight, Starts, Stop, numbers_at
 from unosim.engine.table.colours import amount
 from unosim.engine.table.faces import back_of, face_of, is_two_sided, side_in_play, side_number
@@ -203,7 +203,6 @@ def _mark_colours(table: Table, numbers: Numbers, start: int, colours: Cards) ->
                 numbers.cells[start + colour] = 1
 
 
-@two_sided_only
 @kernel
 def _count_backs(table: Table, numbers: Numbers, start: int, hand: Hand) -> None:
     for place in range(list_hand(table, hand, table.seen_backs, 0)):

@@ -1,7 +1,7 @@
 """The situation in which a learner decides, as rows of its weights. It reads nothing that the seat cannot know."""
 
 from unosim.engine.compiler.bits import count, first, has, rest, select
-from unosim.engine.compiler.kernels import kernel, two_sided_only
+from unosim.engine.compiler.kernels import kernel
 from unosim.engine.learning.layout import Aspect, Learner, Step
 from unosim.engine.table.colours import amount, reaching, total
 from unosim.engine.table.faces import back_of, is_two_sided, side_in_play, side_number
@@ -72,7 +72,6 @@ def _describe_others(table: Table, learner: Learner, step: Step) -> None:
         add_row(step, Aspect.BLACK_BACKS + min(_black_backs(table, seat), 4))
 
 
-@two_sided_only
 @kernel
 def _black_backs(table: Table, seat: Seat) -> int:
     black, rivals = 0, opponents(table, seat)

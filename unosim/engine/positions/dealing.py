@@ -6,7 +6,7 @@ put back. The picks are kept at a rate that makes up for that, and otherwise mad
 
 from unosim.engine.compiler.bits import first, has, only, only_card, rest
 from unosim.engine.compiler.blocks import clear, copy_items, copy_record
-from unosim.engine.compiler.kernels import cold_kernel, hot_kernel, kernel, two_sided_only
+from unosim.engine.compiler.kernels import cold_kernel, hot_kernel, kernel
 from unosim.engine.game.legal import guilty_cards, playable_cards, would_bluff
 from unosim.engine.game.outcome import give_up, is_over
 from unosim.engine.game.stock import put_back, take_from_stock
@@ -131,7 +131,6 @@ def _take_from(table: Table, start: int, size: int) -> int:
     return taken
 
 
-@two_sided_only
 @cold_kernel
 def _pair_loose_backs(table: Table) -> None:
     backs, left = table.faces[table.side_up ^ 1], table.setting.loose_count

@@ -207,8 +207,9 @@ def _chance(table: Table, observation: ObservationRecord, drawn: Card) -> int:
         return _chance_among(colours & side.colour_marks, observation.chosen)
     if drawn != NO_CARD:
         is_legal = has(legal_cards(table, hand), drawn)
-        if draws_again(table, is_legal, observation.draws) or decision == DRAWS_AGAIN:
-            return SURE if draws_again(table, is_legal, observation.draws) and decision == DRAWS_AGAIN else 0
+        must_draw = not is_legal and draws_again(table, observation.draws)
+        if must_draw or decision == DRAWS_AGAIN:
+            return SURE if must_draw and decision == DRAWS_AGAIN else 0
         is_played = is_legal and plays_drawn_card(table, seat, drawn)
         return _chance_among(only_card(drawn) if is_played else 0, observation.chosen)
     cards = playable_cards(table, hand)

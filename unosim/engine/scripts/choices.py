@@ -5,10 +5,11 @@ from unosim.engine.compiler.kernels import hot_kernel, kernel
 from unosim.engine.game.stock import can_draw
 from unosim.engine.scripts.asking import ask
 from unosim.engine.scripts.facts import read_facts
-from unosim.engine.scripts.words import named_by
+from unosim.engine.scripts.words import best_colours, named_by
 from unosim.engine.table.faces import side_number
 from unosim.engine.table.layout import ROUND, ConditionRecord, DecisionLines, Freedom, LineRecord, Table
 from unosim.engine.table.sizes import Cards, Seat, Seats
+from unosim.strategy.language import Decision
 
 
 @kernel
@@ -19,6 +20,8 @@ def narrow(table: Table, seat: Seat, decision: int, options: Cards, freedom: int
         options = _unless_empty(options & lines.opening, options)
     # Only a `hold` can take away a lone option.
     if lines.end and rest(options) | (options & lines.holdable):
+        if decision == Decision.NAME_COLOUR and lines.only_ranks:
+            return best_colours(table, seat, table.lines[lines.start], options) & options
         return _follow_lines(table, seat, lines, options, freedom)
     return options
 

@@ -51,7 +51,7 @@ def _encode_decision(
     for number, (line, word) in enumerate(zip(lines, words, strict=True)):
         record = _encode_line(line, word, side, build)
         is_mask = word.look == Look.FIXED and not record.holds and not line.conditions
-        prefers_by_rank = line.verb == Verb.PREFER and word.look in COLOUR_RANKINGS and not line.conditions
+        prefers_by_rank = _prefers_by_rank(line, word)
         if is_mask and number == 0:
             summary.opening = record.mask ^ record.inverts
             continue
@@ -66,7 +66,12 @@ def _encode_decision(
         records[-1].goes_on = number + 1 == len(lines) or any(later.verb == Verb.HOLD for later in lines[number + 1 :])
         summary.holdable |= record.mask if record.holds else 0
         summary.chance |= _facts_of(line) & CHANCE
+    summary.only_ranks = len(records) == 1 and all(map(_prefers_by_rank, lines, words))
     return summary, records
+
+
+def _prefers_by_rank(line: Line, word: Word) -> bool:
+    return line.verb == Verb.PREFER and word.look in COLOUR_RANKINGS and not line.conditions
 
 
 def _encode_line(line: Line, word: Word, side: Side, build: Build) -> layout.LineRecord:

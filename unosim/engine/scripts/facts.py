@@ -2,7 +2,7 @@
 
 from unosim.cards.conditions import Fact
 from unosim.engine.compiler.bits import count, has, only
-from unosim.engine.compiler.kernels import cold_kernel, kernel, two_sided_only
+from unosim.engine.compiler.kernels import cold_kernel, kernel
 from unosim.engine.table.colours import total
 from unosim.engine.table.faces import back_of, is_two_sided
 from unosim.engine.table.hands import list_hand
@@ -44,7 +44,6 @@ def _read_other_facts(table: Table, seat: Seat, wanted: int) -> None:
         _read_backs(table, following)
 
 
-@two_sided_only
 @kernel
 def _read_backs(table: Table, seat: Seat) -> None:
     other_side, black, penalties = table.sides[table.side_up ^ 1], 0, 0

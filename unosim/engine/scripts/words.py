@@ -24,7 +24,7 @@ def named_by(table: Table, seat: Seat, line: LineRecord, options: Cards) -> Card
     if line.look == Look.FIXED:
         return line.mask
     if line.look <= Look.SCARCE_COLOUR:
-        return _best_colours(table, seat, line, options)
+        return best_colours(table, seat, line, options)
     if line.look == Look.LINKED:
         return _linked(side_in_play(table), table.hands[seat], options)
     if line.look == Look.SCARCE_SYMBOL:
@@ -32,8 +32,8 @@ def named_by(table: Table, seat: Seat, line: LineRecord, options: Cards) -> Card
     return _looked_up(table, seat, line.look, options & line.mask)
 
 
-@hot_kernel
-def _best_colours(table: Table, seat: Seat, line: LineRecord, options: Cards) -> Cards:
+@kernel
+def best_colours(table: Table, seat: Seat, line: LineRecord, options: Cards) -> Cards:
     tiebreak = _colour_ranks(table, seat, line.tiebreak) if line.tiebreak else 0
     return colours_with_most(side_in_play(table), _colour_ranks(table, seat, line.look), tiebreak, options)
 
@@ -58,7 +58,7 @@ def _looked_up(table: Table, seat: Seat, look: int, options: Cards) -> Cards:
     if look == Look.BLUFF:
         return side.restricted if would_bluff(table, hand) else 0
     if look == Look.PAIR:
-        return hand.twice
+        return _pairs(hand, options)
     if look == Look.NEXT_LACKS:
         return table.hands[next_seat(table, seat)].drew_on
     if look == Look.NEXT_HOLDS:
@@ -139,6 +139,15 @@ def _linked(side: SideRecord, hand: Hand, cards: Cards) -> Cards:
         linked |= select(rest(held) != 0, held, 0)
         cards = rest(cards)
     return linked
+
+
+@kernel
+def _pairs(hand: Hand, cards: Cards) -> Cards:
+    pairs = 0
+    while cards:
+        pairs |= select(hand.copies[first(cards)] > 1, only_card(first(cards)), 0)
+        cards = rest(cards)
+    return pairs
 
 
 @kernel

@@ -1,12 +1,12 @@
 """Which side of the deck is in play, and what a piece of card shows."""
 
-from unosim.engine.compiler.kernels import kernel
+from unosim.engine.compiler.kernels import false_if_one_sided, kernel
 from unosim.engine.table.layout import Table
 from unosim.engine.table.side import SideRecord
 from unosim.engine.table.sizes import NO_CARD, Card, Piece
 
 
-@kernel
+@false_if_one_sided
 def is_two_sided(table: Table) -> bool:
     return len(table.sides) > 1
 

@@ -1,8 +1,8 @@
 """Cards going into and out of a hand."""
 
-from unosim.engine.compiler.bits import first, only, only_card, rarely, rest, select
+from unosim.engine.compiler.bits import first, only_card, rarely, rest, select
 from unosim.engine.compiler.kernels import cold_kernel, hot_kernel, kernel
-from unosim.engine.table.extras import follows_up
+from unosim.engine.table.extras import has_jumps
 from unosim.engine.table.faces import face_of, is_two_sided, side_in_play
 from unosim.engine.table.layout import Hand, Pile, Table
 from unosim.engine.table.rng import random_below
@@ -12,7 +12,7 @@ from unosim.engine.table.sizes import Card, Cards, Piece, Seats
 @kernel
 def add_card(table: Table, hand: Hand, piece: Piece) -> Card:
     card = face_of(table, piece)
-    if follows_up(table):
+    if has_jumps(table):
         hand.twice |= hand.cards & only_card(card)
     hand.cards |= only_card(card)
     hand.size += 1
@@ -24,6 +24,8 @@ def add_card(table: Table, hand: Hand, piece: Piece) -> Card:
 @kernel
 def add_copy(table: Table, hand: Hand, piece: Piece, card: Card) -> None:
     hand.copies[card] += 1
+    if has_jumps(table):
+        table.in_hands[card] += 1
     if is_two_sided(table):
         table.next_piece[piece] = hand.first_piece[card]
         hand.first_piece[card] = piece
@@ -34,8 +36,9 @@ def remove_card(table: Table, hand: Hand, card: Card) -> Piece:
     left = hand.copies[card] - 1
     hand.copies[card] = left
     hand.cards ^= select(left == 0, only_card(card), 0)
-    if follows_up(table):
+    if has_jumps(table):
         hand.twice ^= select(left == 1, only_card(card), 0)
+        table.in_hands[card] -= 1
     hand.size -= 1
     hand.by_colour -= side_in_play(table).one_of[card]
     return _remove_piece(table, hand, card, left) if is_two_sided(table) else card
@@ -79,8 +82,8 @@ def _next_copy(table: Table, piece: Piece) -> Piece:
 def holders(table: Table, seats: Seats, cards: Cards) -> Seats:
     """Return those of the seats that hold any of the cards."""
     found = 0
-    for seat in range(len(table.hands)):
-        found |= select(table.hands[seat].cards & cards != 0, only(seat), 0)
+    for seat in range(table.players - 1, -1, -1):
+        found = 2 * found + (table.hands[seat].cards & cards != 0)
     return found & seats
 
 

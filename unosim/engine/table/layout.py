@@ -48,17 +48,17 @@ class Freedom(IntEnum):
 class Hand(Record):
     """A seat's cards, and what others know of them. It all moves together when hands are swapped."""
 
-    size: int
-    by_colour: ByColour
-    cards: Cards
-    twice: Cards  # those held twice or more; kept up only with FOLLOW_UPS
-    drew_on: Cards  # the colour on which it last drew
-    could_be: ByColour  # how many of its cards could be of each colour, for all that its plays and draws have shown
+    size: Index
     uncalled_pair: bool
     shown: bool
+    first_piece: Annotated[Array[Piece], BySides(1, KINDS)]  # of each kind; `Game.next_piece` has the others
+    by_colour: ByColour
+    cards: Cards
+    twice: Cards  # those held twice or more; kept up only with jumps
+    drew_on: Cards  # the colour on which it last drew
+    could_be: ByColour  # how many of its cards could be of each colour, for all that its plays and draws have shown
     shown_to: Annotated[Array[Cards], SEATS]
     copies: Annotated[Array[Short], KINDS]
-    first_piece: Annotated[Array[Piece], BySides(1, KINDS)]  # of each kind; `Game.next_piece` has the others
 
 
 class Drama(Record):
@@ -136,6 +136,7 @@ class DecisionLines(Record):
     start: Index  # the other lines
     end: Index
     chance: Index  # the set of CHANCE, if a line reads it: it is rolled once in a decision
+    only_ranks: bool  # its one line does no more than prefer colours by a count
     is_asked: bool  # the player's asker decides, and there are no lines
     decision: Byte
 
@@ -213,6 +214,7 @@ class Game(Record):
     stock: Pile
     discards: Pile
     hands: Annotated[Array[Hand], SEATS]
+    in_hands: Annotated[Array[Short], KINDS]  # at least the copies in all hands; kept up only with jumps
     chain: Annotated[Array[Seat], SEATS]  # in the order of their first restricted card
     suspects: Annotated[Array[Seats], SEATS]  # by the seat that could know of the bluff
     last_colour: Annotated[Array[Cards], SEATS]  # the colour that each seat last laid or named
@@ -237,7 +239,7 @@ class Table(Game):
     guesses_colours: bool  # some script reads `Hand.could_be`
     restricts_cards: bool
     challenges: bool  # the rules allow them, and some player might make one
-    jumps: bool
+    jumps: Annotated[int, Unchanging]
     weighs_jumps: bool  # a rule or a script might keep a seat from jumping in with an identical card
     traces_chains: bool  # a rule or a card asks for a chain's last penalty, or who added it
     has_handicap: bool

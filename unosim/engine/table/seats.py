@@ -54,8 +54,9 @@ def opponents(table: Table, seat: Seat) -> Seats:
 
 
 @kernel
-def end_turn(table: Table, seat: Seat) -> None:
+def end_turn(table: Table, seat: Seat) -> Seat:
     table.to_play = next_seat(table, seat)
+    return table.to_play
 
 
 @kernel
@@ -85,7 +86,9 @@ def sit_down(table: Table, seated: Seats) -> None:
     reverse_skips = table.rules.play_two_player_reverse_skips and count(seated) == 2
     for backwards in range(2):
         onwards, back = backwards << SEAT_BITS, (backwards ^ 1) << SEAT_BITS
-        for seat in range(table.players):
+        seats = everyone(table)
+        while seats:  # LLVM would make slow vectors of a range
+            seat, seats = first(seats), rest(seats)
             following, previous = beside(seated, seat, backwards), beside(seated, seat, backwards ^ 1)
             table.turn_order[backwards][seat] = (
                 ((following | onwards) << Move.NEXT)

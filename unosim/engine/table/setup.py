@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from unosim.cards.effects import Action
+from unosim.engine.compiler.blocks import copy_record
 from unosim.engine.compiler.records import Build, blank, build_of, struct_of
 from unosim.engine.scripts.encoding import encode_script
 from unosim.engine.table.deck_setup import build_for, encode_effects, encode_side, pieces_of
@@ -120,7 +121,6 @@ def _set_scripts(table: Table, rules: Rules, lineup: Lineup) -> None:
             first_line += len(script.lines)
             table.remembers |= script.remembers
             table.guesses_colours |= Look.NEXT_UNLIKELY in script.looks
-            table.extras |= FOLLOW_UPS if Look.PAIR in script.looks else 0
             table.weighs_jumps |= table.restricts_cards or script.decisions[Decision.JUMP].end != 0
             for player in players:
                 player.decisions[side][:] = script.decisions
@@ -128,7 +128,7 @@ def _set_scripts(table: Table, rules: Rules, lineup: Lineup) -> None:
         table.extras |= sum(1 << slip for slip in Slip if rates[slip])
         for player in players:
             player.slip_rates[:] = rates
-    table.script_at[:] = table.lineup
+    copy_record(table.script_at, table.lineup)  # with `=`, the table would refer to itself, and be freed late
 
 
 def seat_asker(table: Table, player: int, decision: Decision, address: int, argument: int) -> None:
@@ -137,8 +137,8 @@ def seat_asker(table: Table, player: int, decision: Decision, address: int, argu
     for decisions in table.lineup[player].decisions:
         lines = decisions[decision]
         lines.opening, lines.holdable, lines.end = EVERYTHING, EVERYTHING, 1
-        lines.is_asked, lines.decision = True, decision
-    table.script_at[player] = table.lineup[player]
+        lines.only_ranks, lines.is_asked, lines.decision = False, True, decision
+    copy_record(table.script_at[player], table.lineup[player])
     table.remembers = table.guesses_colours = True
     table.weighs_jumps |= decision == Decision.JUMP
     table.challenges |= decision == Decision.CHALLENGE and table.rules.wild4_restriction == Restriction.CHALLENGE

@@ -24,6 +24,5 @@ PILE = 1 << MAX_CARDS.bit_length()
 CARD_IDS = 2 * MAX_KINDS
 
 NO_CARD = 255
-NO_PIECE = PILE
 NOBODY = 15
 NO_HAND = 1000  # more cards than a hand can hold

@@ -68,7 +68,7 @@ def tally(table: Table, sheet: Sheet, counts: Counts, outcome: int, number: int,
         _add_in_full(sheet, counts, batch)
         return
     for column in range(USUAL_MEANS):
-        value = row(counts).columns[column]
+        value = _digit(row(counts).columns[column], 0)  # it is all of it, and a short number is quicker to square
         row(batch).columns[column] += value
         sheet.squares[0][column] += value * value
 

@@ -2,7 +2,7 @@
 
 from unosim.engine.compiler.bits import has
 from unosim.engine.compiler.blocks import clear
-from unosim.engine.compiler.kernels import hot_kernel, kernel, two_sided_only
+from unosim.engine.compiler.kernels import hot_kernel, kernel
 from unosim.engine.game.matching import follow, name_colour_rarely
 from unosim.engine.scripts.memory import forget_discards, remember_backs, remember_discard
 from unosim.engine.table.events import EventKind, record_hands, record_piece
@@ -14,7 +14,6 @@ from unosim.engine.table.rng import random_below
 from unosim.engine.table.sizes import Seat
 
 
-@two_sided_only
 @hot_kernel
 def pair_loose_faces(table: Table) -> None:
     """The backs that no printed pair fixes go to their fronts at random."""
@@ -25,13 +24,13 @@ def pair_loose_faces(table: Table) -> None:
         backs[other] = table.backs[piece]
 
 
-@two_sided_only
 @hot_kernel
 def flip(table: Table, seat: Seat) -> None:
     """The stock is in no order, so it needs no turning. `seat` names the colour of a black card that comes up."""
     table.side_up ^= 1
     table.just_flipped = True
     table.counts.flips += 1
+    clear(table.in_hands)
     for holder in range(table.players):
         _turn_hand(table, table.hands[holder])
     discards, top_place = table.discards, table.discard_size - 1

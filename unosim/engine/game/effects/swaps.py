@@ -75,6 +75,7 @@ def shuffle_hands(table: Table, seat: Seat) -> None:
     for holder in range(table.players):
         size = list_hand(table, table.hands[holder], pile, size)
         clear(table.hands[holder])
+    clear(table.in_hands)
     record_event(table, EventKind.SHUFFLED_HANDS, seat, NO_CARD, 0)
     while size:
         seat, place = next_seat(table, seat), random_below(table, size)
