@@ -215,8 +215,8 @@ def test_ctrl_c_ends_a_run_in_the_middle_of_an_endless_match():
     program = """
 import unosim
 from unosim.run import chunk
-engine = chunk.engine()
-chunk.engine = lambda build: print("playing", flush=True) or engine
+engine_for = chunk.engine_for
+chunk.engine_for = lambda table: [engine_for(table), print("playing", flush=True)][0]
 idle = unosim.Strategy("idle", play=["hold any if hand < 3"] * 256)
 rules = "tang+deck.skip=0+deck.reverse=0+deck.draw2=0+deck.wild4=0+limits.turns=1000000"
 unosim.match(rules, strategy=idle, players=2, matches=10**9, threads=1)
