@@ -104,3 +104,9 @@ def test_progress_rises_to_the_end_while_a_sweep_is_put_on_a_page():
     assert calls == sorted(calls)
     assert (calls[0], calls[-1]) == (0, 1)
     assert len(set(calls)) > 4
+
+
+def test_a_sweep_that_lacks_its_base_names_the_rules_of_its_details_in_full():
+    report = unosim.report(unosim.sweep("official", vary="deal.cards=5,9", players=4, games=100))
+    assert names_listed(report) == ["deal cards = 5", "deal cards = 9"]
+    assert "a game of “official" in text_of(report)

@@ -120,7 +120,7 @@ class ReportData:
         self.is_pair = self.subject is not self.baseline
         self.is_many = self.is_sweep or (len(self.names) > 1 and not self.is_pair)
         self.in_full = self.variants if len(self.variants) <= MAX_IN_FULL else [self.subject]
-        self.baseline.label = self.short(self.baseline.name)
+        self.baseline.label = self.short(self.base) if self.baseline.name == self.base else self.baseline.name
         self.tested = list(AT_A_GLANCE) if self.is_sweep and len(self.samples) > MAX_TESTED_IN_FULL else None
         """A large sweep tests only these metrics for changes, which are all that its page shows."""
         self._progress, self._gone_through, self._played = run.progress, 0, record.played
