@@ -6,11 +6,11 @@ from unosim.engine.compiler.vectors import add, add_first, dot, zeros_like
 from unosim.engine.learning.features import describe_card, describe_colour, describe_seat, follower
 from unosim.engine.learning.layout import FEATURES, PASSING, Learner, Moment, Option, Step, Subject
 from unosim.engine.learning.practice import explore
-from unosim.engine.learning.situation import describe_situation, find_leader
+from unosim.engine.learning.situation import describe_situation
 from unosim.engine.table.faces import side_in_play, side_number
 from unosim.engine.table.layout import Freedom, Table
 from unosim.engine.table.rng import random_below
-from unosim.engine.table.seats import next_seat
+from unosim.engine.table.seats import beside, by_hand_size, next_seat, opponents
 from unosim.engine.table.side import ROULETTE
 from unosim.engine.table.sizes import NO_CARD, Card
 from unosim.strategy.language import Decision
@@ -25,7 +25,8 @@ def decide(table: Table, learner: Learner) -> int:
     step = learner.steps[learner.step_count]
     step.seat, step.subject = table.question.seat, _subject(table)
     step.class_count = CLASSES if step.subject == Subject.EFFECT else learner.class_count
-    step.leader = find_leader(table, step.seat)
+    leaders = by_hand_size(table, opponents(table, step.seat), False)
+    step.leader = beside(leaders, step.seat, table.backwards) if leaders else step.seat
     moment = _moment(table) if step.subject == Subject.CARD else _class_of(table, learner, table.top)
     describe_situation(table, learner, step, moment)
     _list_options(table, learner, step)

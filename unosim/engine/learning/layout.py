@@ -111,7 +111,7 @@ class Step(Record):
     chosen: int
     forecast: int  # the critic's
     seat: Seat
-    leader: Seat  # the opponent with the fewest cards
+    leader: Seat  # of the opponents with the fewest cards, the one whose turn comes first
     subject: Byte
 
 

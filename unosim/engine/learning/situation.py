@@ -7,7 +7,7 @@ from unosim.engine.table.colours import amount, reaching, total
 from unosim.engine.table.faces import back_of, is_two_sided, side_in_play, side_number
 from unosim.engine.table.hands import list_hand
 from unosim.engine.table.layout import Table
-from unosim.engine.table.seats import fewest_held, next_seat, opponents, others, previous_seat
+from unosim.engine.table.seats import fewest_held, next_seat, opponents, previous_seat
 from unosim.engine.table.sizes import NO_HAND, ByColour, Seat
 from unosim.engine.tallies.counts import SEATS
 
@@ -21,17 +21,6 @@ def add_row(step: Step, row: int) -> None:
 @kernel
 def in_current_colour(table: Table, counts: ByColour) -> int:
     return amount(counts, side_in_play(table).colour_number[first(table.colours)]) if table.colours else 0
-
-
-@kernel
-def find_leader(table: Table, seat: Seat) -> Seat:
-    """Of the opponents with the fewest cards, the one whose turn comes first."""
-    leader, fewest, other, rivals = seat, NO_HAND, seat, opponents(table, seat)
-    for _ in range(count(others(table, seat))):
-        other = next_seat(table, other)
-        size = select(has(rivals, other), table.hands[other].size, NO_HAND)
-        leader, fewest = select(size < fewest, other, leader), min(size, fewest)
-    return leader
 
 
 @kernel
