@@ -19,11 +19,10 @@ from unosim.rules.card_keys import bundled_cards
 from unosim.rules.expression import parse_rules
 from unosim.rules.keys import KEYS
 from unosim.rules.parts import bases
-from unosim.rules.seats import why_not_seated
 from unosim.rules.values import spelt
 from unosim.run.chunk import Order, play_chunk
 from unosim.run.job import Job
-from unosim.strategy.lineup import Lineup, Seating
+from unosim.strategy.lineup import Lineup, Seating, why_not_seated
 from unosim.strategy.script import built_in_strategies, find_strategy
 
 DIGESTS = Path(__file__).with_name("digests.txt")

@@ -16,7 +16,7 @@ from unosim.engine.interviews.stepping import step_games
 from unosim.engine.table.layout import Game
 from unosim.engine.tallies.sheet import Sheet
 from unosim.errors import InputError, notify, quoted
-from unosim.reading.numbers import whole_number
+from unosim.reading import whole_number
 from unosim.reporting.replay import commentary_lines
 from unosim.request.arguments import Request, idle_notices
 from unosim.request.options import MAX_GAMES, MAX_SEED, read_seed, read_threads

@@ -10,10 +10,9 @@ from unosim.errors import InputError
 from unosim.rules.conditions import FACTS, SIGNS
 from unosim.rules.expression import RuleSet, parse_rules
 from unosim.rules.keys import KEYS, Rules
-from unosim.rules.seats import why_not_seated
 from unosim.run.job import Job
 from unosim.strategy.language import MAY_DECLINE, OPTIONS, WORDS, Decision, Options, Slip
-from unosim.strategy.lineup import Lineup, Seating
+from unosim.strategy.lineup import Lineup, Seating, why_not_seated
 from unosim.strategy.script import Strategy, find_strategy
 
 # Sizes that keep games short enough for the referee. A key with no entry takes any value.

@@ -9,7 +9,7 @@ from tests.report.pages import blocks
 from unosim.experiments.report import play_for_report
 from unosim.reporting.blocks import DataTable, DrawnCard, Fold, Heading
 from unosim.reporting.report_data import ReportData
-from unosim.reporting.rulebook.differences import changed_cards, changed_rules
+from unosim.reporting.rulebook import changed_cards, changed_rules
 from unosim.reporting.topics import drama, ranking, verdict
 from unosim.results.base import record_of
 from unosim.rules.expression import extended_by, own_cards, parse_rules

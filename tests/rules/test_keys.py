@@ -8,8 +8,8 @@ from tests.key_values import values_to_try
 from unosim.errors import InputError, RulesConflict
 from unosim.rules.expression import parse_rules
 from unosim.rules.keys import KEYS, OFF_VALUES, Rules, SumJump
-from unosim.rules.seats import why_not_seated
 from unosim.rules.values import Key
+from unosim.strategy.lineup import why_not_seated
 
 
 def rules_of(expression: str) -> Rules:

@@ -12,11 +12,11 @@ from unosim.errors import KeyMistake
 from unosim.rules.expression import RuleSet, parse_rules
 from unosim.rules.keys import KEYS, makes_the_deck
 from unosim.rules.notices import idle_keys
-from unosim.rules.seats import why_not_seated
 from unosim.run.chunk import Order, play_chunk
 from unosim.strategy.behaviour import parse_line
 from unosim.strategy.edits import Editor, decisions_asked, useful_words
 from unosim.strategy.language import Decision
+from unosim.strategy.lineup import why_not_seated
 from unosim.strategy.relevance import Given, Relevance
 
 

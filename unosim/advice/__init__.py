@@ -13,18 +13,17 @@ from unosim.advice.typed import read_position
 from unosim.errors import InputError, notify, quoted
 from unosim.experiments.playing import play_until
 from unosim.experiments.replay import watch_game
-from unosim.reading.numbers import whole_number
+from unosim.reading import whole_number
 from unosim.reporting.blocks import Blocks
 from unosim.request.arguments import HandicapLike, Progress, RulesLike, SeatsLike, Setup, idle_notices
 from unosim.request.options import MAX_GAMES, Count, Players, read_games, read_players, read_seed, read_threads
 from unosim.request.plan import Plan
 from unosim.results.base import Summarised
 from unosim.rules.expression import DEFAULT_BASE, RuleSet, parse_rules
-from unosim.rules.seats import USUAL_PLAYERS, why_not_teamed
 from unosim.run.job import Job
 from unosim.run.practised import practised
 from unosim.run.tally import Tally
-from unosim.strategy.lineup import Lineup
+from unosim.strategy.lineup import USUAL_PLAYERS, Lineup, why_not_teamed
 from unosim.strategy.script import DEFAULT_STRATEGY, Strategy, StrategyLike, deciders_of, find_strategy
 from unosim.summaries.record import RunRecord
 from unosim.wording.bias import bias, why_not_won

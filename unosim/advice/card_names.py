@@ -6,10 +6,9 @@ from typing import TypeAlias
 
 from unosim.cards.deck import MAX_CARDS, Card, Side
 from unosim.errors import InputError, join_words, near_miss, quoted
-from unosim.reading import named_entries, one_or_many, plain_name, plain_signs
-from unosim.reading.numbers import whole_number
+from unosim.reading import named_entries, one_or_many, plain_name, plain_signs, whole_number
 from unosim.request.options import Count
-from unosim.rules.seats import MAX_PLAYERS
+from unosim.strategy.lineup import MAX_PLAYERS
 
 CardsLike: TypeAlias = str | Iterable[str]
 SizesLike: TypeAlias = Count | Iterable[Count]

@@ -20,7 +20,7 @@ from unosim.engine.table.layout import Table
 from unosim.engine.table.setup import set_table
 from unosim.engine.table.side import ROULETTE
 from unosim.errors import InputError, join_words, notify, quoted
-from unosim.reading.numbers import whole_number
+from unosim.reading import whole_number
 from unosim.rules.keys import Restriction, Rules
 from unosim.run.job import Job
 

@@ -3,14 +3,14 @@
 from typing import Any
 
 from unosim.errors import InputError, notify, quoted
-from unosim.reading.numbers import RANGE, as_typed, whole_number, whole_numbers
+from unosim.reading import RANGE, as_typed, whole_number, whole_numbers
 from unosim.request.arguments import HandicapLike, Request, RulesLike, SeatsLike, idle_notices
 from unosim.request.options import MAX_GAMES, Count, Players, read_threads
 from unosim.results.replay import Replay
 from unosim.rules.expression import DEFAULT_BASE
-from unosim.rules.seats import USUAL_PLAYERS
 from unosim.run.chunk import WatchedGame
 from unosim.run.practised import practised
+from unosim.strategy.lineup import USUAL_PLAYERS
 from unosim.strategy.script import DEFAULT_STRATEGY, StrategyLike
 
 

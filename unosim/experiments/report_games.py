@@ -11,12 +11,12 @@ from unosim.experiments.playing import Arena
 from unosim.request.arguments import Request, idle_notices
 from unosim.request.options import read_threads
 from unosim.rules.expression import own_cards
-from unosim.rules.seats import USUAL_PLAYERS
 from unosim.run.job import Job
 from unosim.run.practice import Progress
 from unosim.run.practised import practised
 from unosim.run.schedule import Workers
 from unosim.run.tally import Tally
+from unosim.strategy.lineup import USUAL_PLAYERS
 from unosim.summaries import report
 from unosim.summaries.practised import (
     MAX_PRACTISED_GAMES,

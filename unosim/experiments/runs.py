@@ -5,8 +5,7 @@ from dataclasses import replace
 
 from unosim.errors import InputError, join_words, notify, quoted
 from unosim.experiments.playing import execute
-from unosim.reading import one_or_many
-from unosim.reading.numbers import whole_number
+from unosim.reading import one_or_many, whole_number
 from unosim.request import options
 from unosim.request.arguments import HandicapLike, Progress, Request, RulesLike, SeatsLike, read_rule_sets
 from unosim.request.grid import MAX_RULE_SETS, Grid, ToggleLike, VaryLike, read_grid, seat_combinations

@@ -12,7 +12,6 @@ from unosim.request.arguments import Progress, Request, RulesLike, Setup, idle_n
 from unosim.request.options import AnyPath, Count, Players, read_threads
 from unosim.results.runs import Learning, Tuning
 from unosim.rules.expression import DEFAULT_BASE, parse_rules
-from unosim.rules.seats import USUAL_PLAYERS
 from unosim.run.job import Job, duel
 from unosim.run.practice import practise
 from unosim.run.practised import cannot_practise, check_decks, practice_table
@@ -20,6 +19,7 @@ from unosim.run.tally import Tally
 from unosim.stats.intervals import Estimate
 from unosim.store.files import MARK, OutputFile
 from unosim.strategy.edits import Editor, size_of
+from unosim.strategy.lineup import USUAL_PLAYERS
 from unosim.strategy.policy import policy_content
 from unosim.strategy.script import (
     DEFAULT_STRATEGY,

@@ -15,9 +15,8 @@ from unosim.results.runs import Results
 from unosim.rules.card_keys import SIDES, as_word
 from unosim.rules.expression import DEFAULT_BASE, RuleSet, parse_rules
 from unosim.rules.keys import Rules
-from unosim.rules.seats import USUAL_PLAYERS
 from unosim.stats.worth import WORTH, card_figures, hands_can_differ
-from unosim.strategy.lineup import why_not_dealt
+from unosim.strategy.lineup import USUAL_PLAYERS, why_not_dealt
 from unosim.strategy.script import DEFAULT_STRATEGY, StrategyLike
 from unosim.summaries.practised import with_practised_tables
 from unosim.summaries.record import RunRecord

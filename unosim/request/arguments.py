@@ -14,13 +14,12 @@ from unosim.request.plan import ComparisonDetails, Plan
 from unosim.rules.expression import RuleSet, parse_rules
 from unosim.rules.notices import not_yet_told
 from unosim.rules.parts import RulesLike as RulesLike
-from unosim.rules.seats import USUAL_PLAYERS
 from unosim.run.cluster import cluster_workers, read_cluster
 from unosim.run.job import Job
 from unosim.run.practice import Progress as Progress
 from unosim.run.schedule import Threads, Workers
+from unosim.strategy.lineup import USUAL_PLAYERS, Lineup, read_handicap, read_seating, read_seats, why_not_dealt
 from unosim.strategy.lineup import HandicapLike as HandicapLike
-from unosim.strategy.lineup import Lineup, read_handicap, read_seating, read_seats, why_not_dealt
 from unosim.strategy.lineup import SeatsLike as SeatsLike
 from unosim.strategy.relevance import Relevance, check_card_ids
 from unosim.strategy.script import DEFAULT_STRATEGY, find_strategy

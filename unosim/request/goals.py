@@ -9,8 +9,7 @@ from functools import cached_property
 from typing import TypeAlias
 
 from unosim.errors import InputError, quoted
-from unosim.reading import named_entries, one_or_many
-from unosim.reading.numbers import DECIMAL, RANGE_SIGN, as_typed
+from unosim.reading import DECIMAL, RANGE_SIGN, as_typed, named_entries, one_or_many
 from unosim.request.metrics import MetricChoice, read_metric
 from unosim.run.job import Job
 from unosim.stats.figures import SHARES, Figure, FigureKind, player_wins

@@ -9,8 +9,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeAlias
 
 from unosim.errors import InputError, UnplayableRules, join_words, quoted
-from unosim.reading import COMMA, QUOTES, one_or_many
-from unosim.reading.numbers import RANGE, as_typed, whole_numbers
+from unosim.reading import COMMA, QUOTES, RANGE, as_typed, one_or_many, whole_numbers
 from unosim.rules.expression import RuleSet, parse_rules
 from unosim.rules.keys import find_key
 from unosim.rules.parts import EQUALS, RulesLike, is_built_in, read_parts

@@ -6,22 +6,13 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
+from unosim import reading
 from unosim.engine.tallies.sheet import LONGEST_SLOT
 from unosim.errors import InputError, quoted
-from unosim.reading import named_entries, one_or_many, plain_name
-from unosim.reading.numbers import (
-    DECIMAL,
-    RANGE_SIGN,
-    as_typed,
-    decimal_number,
-    fraction_or_percentage,
-    positive_number,
-    whole_number,
-    whole_numbers,
-)
-from unosim.rules.seats import MAX_PLAYERS, MIN_PLAYERS
+from unosim.reading import DECIMAL, RANGE_SIGN, as_typed, whole_number
 from unosim.rules.values import TRUTHS
 from unosim.stats.figures import Slot
+from unosim.strategy.lineup import MAX_PLAYERS, MIN_PLAYERS
 
 Count: TypeAlias = int | float | str
 Players: TypeAlias = int | str | Iterable[int]
@@ -67,10 +58,10 @@ def read_players(players: Players) -> tuple[int, ...]:
     >>> read_players("2-4, 8")
     (2, 3, 4, 8)
     """
-    pieces = one_or_many(players)
+    pieces = reading.one_or_many(players)
     if isinstance(players, str):
         pieces = re.sub(rf"\s*({RANGE_SIGN}|:)\s*", r"\1", as_typed(players)).replace(",", " ").split()
-    counts = {count for piece in pieces for count in whole_numbers("players", piece, MIN_PLAYERS, MAX_PLAYERS)}
+    counts = {count for piece in pieces for count in reading.whole_numbers("players", piece, MIN_PLAYERS, MAX_PLAYERS)}
     if not counts:
         raise InputError("`players` names no player count. Write it like `4`, `2-6` or `2,4,8`.")
     return tuple(sorted(counts))
@@ -85,8 +76,10 @@ def read_slot(slot: SlotLike | None) -> Slot | None:
         return None
     typed = "-".join(map(as_typed, slot)) if isinstance(slot, tuple | list) and len(slot) == 2 else slot
     span = re.fullmatch(rf"({DECIMAL.pattern})\s*{RANGE_SIGN}\s*({DECIMAL.pattern})", as_typed(typed))
-    longest = positive_number("slot", span[2] if span else typed, "20 for twenty minutes, or a range like 10-15")
-    shortest = decimal_number(span[1]) if span else 0.0
+    longest = reading.positive_number(
+        "slot", span[2] if span else typed, "20 for twenty minutes, or a range like 10-15"
+    )
+    shortest = reading.decimal_number(span[1]) if span else 0.0
     if not 0 <= shortest <= longest:
         hint = f" Did you mean `{Slot(shortest, longest)}`?" if shortest > longest else ""
         raise InputError(f"`slot` must run from 0 or more up to its end, not {quoted(as_typed(typed))}.{hint}")
@@ -100,7 +93,7 @@ def read_margin(margin: float | str) -> float:
     >>> read_margin("5%"), read_margin(0.05)
     (0.05, 0.05)
     """
-    text, share = as_typed(margin), fraction_or_percentage(margin)
+    text, share = as_typed(margin), reading.fraction_or_percentage(margin)
     if not (0 <= share < 1 or (share == 1 and text.endswith("%"))):
         hint = f" Did you mean `{share:g}%`?" if 1 <= share <= 100 and not text.endswith("%") else ""
         raise InputError(f"`margin` must be from 0% to 100%, like `2%` or 0.02, not {quoted(text)}.{hint}")
@@ -134,9 +127,9 @@ def read_precision(precision: PrecisionLike | None) -> tuple[Precision, ...]:
     """
     if precision is None:
         return ()
-    if (entries := named_entries(precision)) is not None:
+    if (entries := reading.named_entries(precision)) is not None:
         precision = [f"{metric}={width}" for metric, width in entries]
-    texts = one_or_many(precision)
+    texts = reading.one_or_many(precision)
     return tuple(_target(piece) for text in texts for piece in re.split(r",(?![0-9])", as_typed(text)))
 
 
@@ -144,5 +137,5 @@ def _target(typed: str) -> Precision:
     metric, equals, width = (part.strip() for part in typed.partition("="))
     if not equals:
         raise InputError(f"`precision` is written like `win_rate=0.0005` or `turns=0.1%`, not {quoted(typed)}.")
-    number = positive_number("precision", width.removesuffix("%"), "`win_rate=0.0005` or `turns=0.1%`")
-    return Precision(plain_name(metric), number / 100 if width.endswith("%") else number, width.endswith("%"))
+    number = reading.positive_number("precision", width.removesuffix("%"), "`win_rate=0.0005` or `turns=0.1%`")
+    return Precision(reading.plain_name(metric), number / 100 if width.endswith("%") else number, width.endswith("%"))

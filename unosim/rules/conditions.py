@@ -6,8 +6,7 @@ from collections.abc import Iterable, Mapping
 
 from unosim.cards.conditions import MAX_CONDITIONS, YES_OR_NO_FACTS, Condition, Fact
 from unosim.errors import InputError, near_miss_or_list, quoted
-from unosim.reading import plain_name
-from unosim.reading.numbers import whole_number
+from unosim.reading import plain_name, whole_number
 
 MAX_NUMBER = 1_000_000_000
 FACTS = {fact.name.lower(): fact for fact in Fact if fact != Fact.ZERO}

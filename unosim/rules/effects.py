@@ -8,8 +8,7 @@ from functools import cached_property, lru_cache
 from unosim.cards.conditions import CARD_FACTS, Fact
 from unosim.cards.effects import ALL_OF_THEM, MAX_NUMBER, MAX_OPTIONS, PENALTIES, SAME_COLOUR, Action, Effect, Who
 from unosim.errors import InputError, join_words, near_miss_or_list, nearest, quoted
-from unosim.reading import plain_name
-from unosim.reading.numbers import RANGE_SIGN, as_typed, whole_number, whole_numbers
+from unosim.reading import RANGE_SIGN, as_typed, plain_name, whole_number, whole_numbers
 from unosim.rules.conditions import read_conditions
 
 

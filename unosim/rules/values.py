@@ -8,8 +8,7 @@ from functools import cached_property
 from typing import TypeAlias
 
 from unosim.errors import InputError, join_words, near_miss, quoted
-from unosim.reading import COMMA, QUOTES, plain_name
-from unosim.reading.numbers import whole_number
+from unosim.reading import COMMA, QUOTES, plain_name, whole_number
 
 Value: TypeAlias = bool | int | str | tuple[str, ...]
 

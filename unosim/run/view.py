@@ -12,9 +12,9 @@ from unosim.cards.deck import Deck, Kind, Side
 from unosim.cards.effects import MAX_EFFECTS
 from unosim.engine.interviews import CHANCES, MAX_SMALL, Part, Sight
 from unosim.rules.keys import Rules
-from unosim.rules.seats import MAX_PLAYERS
 from unosim.strategy.behaviour import DECISIONS
 from unosim.strategy.language import OPTIONS, WORDS, Decision, Options
+from unosim.strategy.lineup import MAX_PLAYERS
 
 Texts: TypeAlias = tuple[tuple[str, ...], ...]
 

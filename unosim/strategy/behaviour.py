@@ -8,8 +8,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple, Protocol
 
 from unosim.errors import InputError, near_miss_or_list, quoted
-from unosim.reading import named_entries, one_or_many, plain_name, plain_signs
-from unosim.reading.numbers import as_typed, fraction_or_percentage
+from unosim.reading import as_typed, fraction_or_percentage, named_entries, one_or_many, plain_name, plain_signs
 from unosim.reading.toml import TEXT_OR_COMMENT
 from unosim.rules.card_keys import ID, SCRIPT_WORDS, bundled_cards
 from unosim.rules.conditions import TOKEN, read_conditions

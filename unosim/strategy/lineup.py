@@ -1,4 +1,4 @@
-"""Who is at the table, how they are seated, and their handicaps: the cards dealt beyond `deal.cards`, or short."""
+"""Who is at the table, how they are seated, their handicaps, and whether some rules can seat them."""
 
 import os
 import re
@@ -9,16 +9,15 @@ from typing import TypeAlias
 
 from unosim.cards.deck import MAX_CARDS
 from unosim.errors import InputError, near_miss, near_miss_or_list, quoted
-from unosim.reading import COMMA, named_entries, one_or_many, plain_name, plain_signs
-from unosim.reading.numbers import whole_number
+from unosim.reading import COMMA, named_entries, one_or_many, plain_name, plain_signs, whole_number
 from unosim.rules.keys import Rules
-from unosim.rules.seats import MAX_PLAYERS, MIN_PLAYERS, why_not_seated
 from unosim.strategy.script import Strategy, StrategyLike, find_strategy
 
 Finder: TypeAlias = Callable[[StrategyLike], Strategy]
 SeatsLike: TypeAlias = str | Iterable[StrategyLike | tuple[str, StrategyLike]] | Mapping[str, StrategyLike]
 HandicapLike: TypeAlias = str | Iterable[str] | Mapping[str, int] | Mapping[int, int] | Mapping[str | int, int | str]
 EXAMPLE = "`mia=-3,dad=2`"
+MIN_PLAYERS, USUAL_PLAYERS, MAX_PLAYERS = 2, 4, 10
 
 
 class Seating(IntEnum):
@@ -151,6 +150,26 @@ def why_not_dealt(rules: Rules, lineup: Lineup) -> str | None:
     if (needed := sum(lineup.hands(rules.deal_cards)) + 1) > rules.total_cards:
         return (
             f"with the handicap {quoted(lineup.typed_handicap)}, the hands and a start card take {needed:,} cards, "
+            f"and the deck has {rules.total_cards}"
+        )
+    return None
+
+
+def why_not_teamed(rules: Rules, players: int) -> str | None:
+    if players % rules.teams_size or players == rules.teams_size:
+        return f"they do not make two or more teams of {rules.teams_size} (`teams.size`)"
+    return None
+
+
+def why_not_seated(rules: Rules, players: int) -> str | None:
+    """Say in a clause why these rules cannot seat so many players, or return None if they can."""
+    if not MIN_PLAYERS <= players <= MAX_PLAYERS:
+        return f"a game has {MIN_PLAYERS} to {MAX_PLAYERS} players"
+    if why := why_not_teamed(rules, players):
+        return why
+    if (needed := players * rules.deal_cards + 1) > rules.total_cards:
+        return (
+            f"`deal.cards={rules.deal_cards}` and a start card take {needed:,} cards, "
             f"and the deck has {rules.total_cards}"
         )
     return None

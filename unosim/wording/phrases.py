@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from unosim.errors import join_words, printable
-from unosim.rules.seats import USUAL_PLAYERS
+from unosim.strategy.lineup import USUAL_PLAYERS
 
 if TYPE_CHECKING:  # the rules in words load no NumPy
     from unosim.stats.figures import Slot

@@ -19,9 +19,8 @@ from unosim.reporting.blocks import (
     has_content,
     is_shown,
 )
-from unosim.reporting.caveats import bias_caution, fixed_seats
 from unosim.reporting.report_data import ReportData, Variant, described_file
-from unosim.reporting.samples import samples_of
+from unosim.reporting.samples import bias_caution, fixed_seats, samples_of
 from unosim.reporting.topics import (
     appendix,
     cards,

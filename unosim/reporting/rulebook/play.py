@@ -8,7 +8,7 @@ from unosim.errors import join_words
 from unosim.reporting.rulebook.cards import describe_deck
 from unosim.reporting.rulebook.terms import Term, Terms, only_reverses, plural
 from unosim.rules.keys import MatchFormat, NextDealer, Restriction, Rules, StartCard, StartWild4, SumJump
-from unosim.rules.seats import MAX_PLAYERS, MIN_PLAYERS, why_not_seated
+from unosim.strategy.lineup import MAX_PLAYERS, MIN_PLAYERS, why_not_seated
 from unosim.wording.phrases import many
 
 FATES = {StartWild4.REINSERT: "shuffle it back into the stock", StartWild4.DISCARD: "leave it on the pile"}

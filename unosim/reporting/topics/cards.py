@@ -11,10 +11,9 @@ from unosim.charts import Bar
 from unosim.errors import join_words
 from unosim.reporting import pictures
 from unosim.reporting.blocks import Blocks, DataTable, Heading, Lead, Note, Paragraph, Picture, Points, folded, run_on
-from unosim.reporting.caveats import how_many_played, small_print
 from unosim.reporting.report_data import ReportData
 from unosim.reporting.rulebook.cards import CardEntry, deck_entries
-from unosim.reporting.samples import Sample, by_rule_set
+from unosim.reporting.samples import Sample, by_rule_set, how_many_played, small_print
 from unosim.reporting.tables import by_count, outcome_columns, tabulate
 from unosim.reporting.topics.drama import drama_blocks
 from unosim.reporting.topics.practice import TIPS_NOTE, tip

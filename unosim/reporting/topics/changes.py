@@ -8,9 +8,9 @@ from unosim.charts import Bar
 from unosim.errors import join_words
 from unosim.reporting import pictures
 from unosim.reporting.blocks import Block, Blocks, DataTable, Lead, Note, Paragraph, Picture, Points, folded
-from unosim.reporting.caveats import bias_caution
 from unosim.reporting.pictures import MAX_BARS
 from unosim.reporting.report_data import ReportData
+from unosim.reporting.samples import bias_caution
 from unosim.reporting.tables import change_table
 from unosim.reporting.topics import ranking
 from unosim.reporting.topics.comparison import comparison_sentences

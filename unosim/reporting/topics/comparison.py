@@ -5,8 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from unosim.reporting.blocks import Blocks, DataTable, Note, Paragraph
-from unosim.reporting.caveats import what_was_played
-from unosim.reporting.samples import Sample, samples_of
+from unosim.reporting.samples import Sample, samples_of, what_was_played
 from unosim.reporting.tables import change_table, marked
 from unosim.reporting.topics.ranking import LENGTH, how_to_settle, largest_first, pick, ranked, ranked_rows
 from unosim.stats.differences import MIN_SAME_GAMES, Difference

@@ -6,9 +6,8 @@ from unosim.charts import histogram
 from unosim.engine.tallies.sheet import BINS
 from unosim.reporting import pictures
 from unosim.reporting.blocks import Blocks, Caution, Paragraph, Picture, folded
-from unosim.reporting.caveats import bias_caution
 from unosim.reporting.report_data import MIN_SAMPLE, ReportData
-from unosim.reporting.samples import Sample, Samples, across, with_wins
+from unosim.reporting.samples import Sample, Samples, across, bias_caution, with_wins
 from unosim.reporting.tables import figure
 from unosim.stats.figures import QUANTILES, metric_columns
 from unosim.wording.numbers import duration, known, minutes, number, share

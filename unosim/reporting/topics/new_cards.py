@@ -6,8 +6,8 @@ from unosim.charts.deck import inks
 from unosim.errors import join_words
 from unosim.reporting.blocks import Blocks, Caution, DrawnCard, Heading, Lead, Note, Paragraph, Points, run_on
 from unosim.reporting.report_data import ReportData
+from unosim.reporting.rulebook import changed_cards, changed_rules
 from unosim.reporting.rulebook.cards import card_sentence, deck_entries
-from unosim.reporting.rulebook.differences import changed_cards, changed_rules
 from unosim.reporting.samples import Sample, with_wins
 from unosim.reporting.tables import tabulate
 from unosim.reporting.topics import drama

@@ -6,9 +6,8 @@ from functools import partial
 from unosim.engine.tallies.sheet import BINS, LONGEST_SLOT
 from unosim.errors import join_words
 from unosim.reporting.blocks import Blocks, Heading, Note
-from unosim.reporting.caveats import fixed_seats, how_many_played
 from unosim.reporting.commands import with_replay
-from unosim.reporting.samples import Sample, by_rule_set, highest, samples_of
+from unosim.reporting.samples import Sample, by_rule_set, fixed_seats, highest, how_many_played, samples_of
 from unosim.reporting.tables import Column, by_count, by_group, event_columns, figure, outcome_columns, player_table
 from unosim.reporting.topics.drama import drama_blocks
 from unosim.stats.figures import BY_CAUSE

@@ -5,8 +5,7 @@ from collections.abc import Iterable, Sequence
 from unosim.errors import InputError, printable
 from unosim.reporting.blocks import Blocks, Heading, Listing, Note, Paragraph, Point, Points, folded
 from unosim.reporting.report_data import ReportData, own_parts
-from unosim.reporting.rulebook import PACE, describe
-from unosim.reporting.rulebook.differences import changed_cards, changed_rules
+from unosim.reporting.rulebook import PACE, changed_cards, changed_rules, describe
 from unosim.reporting.topics.balance import the_deal
 from unosim.rules.expression import RuleSet, parse_rules, rule_file
 from unosim.rules.parts import is_built_in, read_parts, user_files

@@ -6,8 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from unosim.reporting.blocks import Blocks, DataTable, Note, Paragraph
-from unosim.reporting.caveats import what_was_played
-from unosim.reporting.samples import Sample, by_rule_set
+from unosim.reporting.samples import Sample, by_rule_set, what_was_played
 from unosim.reporting.tables import change_table, marked, tabulate
 from unosim.reporting.topics import ranking
 from unosim.reporting.topics.ranking import LENGTH, Changes, Measure, how_to_settle, largest_first, pick

@@ -6,9 +6,8 @@ from itertools import product
 from unosim.charts import MARKERS, Bar
 from unosim.reporting import pictures
 from unosim.reporting.blocks import Blocks, Command, DataTable, Heading, Lead, Note, Paragraph, Picture, folded
-from unosim.reporting.caveats import how_many_played, small_print
 from unosim.reporting.commands import script
-from unosim.reporting.samples import samples_of
+from unosim.reporting.samples import how_many_played, samples_of, small_print
 from unosim.stats.figures import ALL
 from unosim.stats.intervals import Estimate
 from unosim.stats.verdicts import widened
