@@ -9,8 +9,7 @@ from unosim.advice.lots import Unseen
 from unosim.engine.positions.dealing import deal_position
 from unosim.engine.positions.layout import DISCARDS, SET_ASIDE
 from unosim.engine.table.deck_setup import pieces_of
-from unosim.engine.table.faces import back_of, face_of
-from unosim.engine.table.hands import list_hand
+from unosim.engine.table.pieces import back_of, face_of, list_hand
 from unosim.engine.table.rng import start_stream, substream
 from unosim.engine.tallies.sheet import BATCHES
 from unosim.results.base import record_of

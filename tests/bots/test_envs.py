@@ -19,9 +19,8 @@ from unosim import InputError, Strategy
 from unosim.engine.compiler.records import blank, build_of
 from unosim.engine.scripts.choices import may_decline, narrow
 from unosim.engine.series import play_series
-from unosim.engine.table.faces import side_in_play
-from unosim.engine.table.hands import pull_at_random
 from unosim.engine.table.layout import Freedom
+from unosim.engine.table.pieces import pull_at_random, side_in_play
 from unosim.engine.table.rng import pick
 from unosim.engine.table.sizes import NO_CARD
 from unosim.engine.tallies.counts import Outcome

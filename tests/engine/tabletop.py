@@ -19,9 +19,8 @@ from unosim.engine.positions.layout import Choice
 from unosim.engine.scripts.choices import narrow
 from unosim.engine.series import play_series
 from unosim.engine.table.events import EventKind, Way
-from unosim.engine.table.faces import face_of, side_in_play
-from unosim.engine.table.hands import add_card, list_hand, remove_card
 from unosim.engine.table.layout import WATCHED, Freedom
+from unosim.engine.table.pieces import add_card, face_of, list_hand, remove_card, side_in_play
 from unosim.engine.table.rng import start_stream, substream
 from unosim.engine.table.setup import set_table
 from unosim.engine.tallies.counts import WHOLE_WIN, Cause, Outcome

@@ -15,8 +15,8 @@ from unosim.engine.learning.deciding import decide
 from unosim.engine.learning.layout import Scoring, Subject
 from unosim.engine.learning.practice import GameQueue, play_and_learn
 from unosim.engine.table.deck_setup import build_for
-from unosim.engine.table.faces import side_in_play
 from unosim.engine.table.layout import Freedom
+from unosim.engine.table.pieces import side_in_play
 from unosim.engine.table.setup import seat_asker
 from unosim.engine.tallies.sheet import Sheet
 from unosim.run.chunk import WatchedGame, table_for

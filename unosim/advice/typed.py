@@ -15,8 +15,8 @@ from unosim.engine.game.start import clear_table
 from unosim.engine.positions.layout import DISCARDS
 from unosim.engine.scripts.memory import forget_discards, remember_discard
 from unosim.engine.table.colours import ONE_OF_EACH, without
-from unosim.engine.table.faces import side_in_play
 from unosim.engine.table.layout import Table
+from unosim.engine.table.pieces import side_in_play
 from unosim.engine.table.setup import set_table
 from unosim.engine.table.side import ROULETTE
 from unosim.errors import InputError, join_words, notify, quoted

@@ -1,12 +1,13 @@
 """The engine's entry point: a range of games or matches, each from its own number alone."""
 
 from unosim.engine.compiler.bits import rarely
-from unosim.engine.compiler.kernels import kernel
+from unosim.engine.compiler.calls import call, emit_call
+from unosim.engine.compiler.kernels import instruction, kernel
 from unosim.engine.game.game import play_game, play_on
 from unosim.engine.game.match import play_match
 from unosim.engine.table.layout import Table
 from unosim.engine.table.rng import start_stream, substream
-from unosim.engine.table.seating import seat_at_random, seat_in_order
+from unosim.engine.table.seats import seat_at_random, seat_in_order
 from unosim.engine.tallies.counts import SEATS, Counts, Outcome
 from unosim.engine.tallies.sheet import BATCHES, Sheet, save_game, tally
 from unosim.engine.tallies.worth import add_card_counts
@@ -43,6 +44,12 @@ def play_series(table: Table, sheet: Sheet, start: int, end: int, most_work: int
         if rarely(table.turn_limit == 0):  # the game was stopped
             break
     return number
+
+
+@instruction(emit_call)
+def call_engine(address: int, table: Table, sheet: Sheet, start: int, end: int, most_work: int) -> int:
+    """Other entry points call `play_series` by its address."""
+    return call(address, table, sheet, start, end, most_work)
 
 
 @kernel

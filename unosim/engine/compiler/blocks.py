@@ -52,8 +52,8 @@ def _load_lanes(e: Emitter, array: Any) -> Any:
     return e.builder.load(e.builder.bitcast(address, ir.VectorType(I16, ctype._length_).as_pointer()), align=2)
 
 
-def _in_every_lane(e: Emitter, number: Any, kind: Any) -> Any:
-    one_lane = e.builder.insert_element(kind(ir.Undefined), e.builder.trunc(number, I16), I32(0))
+def in_every_lane(e: Emitter, number: Any, kind: Any) -> Any:
+    one_lane = e.builder.insert_element(kind(ir.Undefined), e.builder.trunc(number, kind.element), I32(0))
     return e.builder.shuffle_vector(one_lane, one_lane, ir.VectorType(I32, kind.count)(None))
 
 
@@ -63,7 +63,7 @@ def _emit_gather(e: Emitter, target: Any, records: Any, less: Any) -> None:
     for place in range(ctype._length_):
         field = builder.gep(address, [I64(place * ctypes.sizeof(ctype._type_))])
         lanes = builder.insert_element(lanes, builder.load(builder.bitcast(field, I16.as_pointer())), I32(place))
-    lanes = builder.sub(lanes, _in_every_lane(e, less, kind))
+    lanes = builder.sub(lanes, in_every_lane(e, less, kind))
     builder.store(lanes, builder.bitcast(target[0], kind.as_pointer()), align=2)
 
 
@@ -79,8 +79,8 @@ def gather_first_fields(target: Any, records: Any, less: int) -> None:
 
 def _emit_replace(e: Emitter, numbers: Any, place: Any, number: Any) -> None:
     builder, old = e.builder, _load_lanes(e, numbers)
-    is_place = builder.icmp_unsigned("==", old.type(list(range(old.type.count))), _in_every_lane(e, place, old.type))
-    new = builder.select(is_place, _in_every_lane(e, number, old.type), old)
+    is_place = builder.icmp_unsigned("==", old.type(list(range(old.type.count))), in_every_lane(e, place, old.type))
+    new = builder.select(is_place, in_every_lane(e, number, old.type), old)
     builder.store(new, builder.bitcast(numbers[0], old.type.as_pointer()), align=2)
 
 
@@ -108,7 +108,7 @@ def least(numbers: Any) -> int:
 
 def _emit_places_of(e: Emitter, numbers: Any, number: Any) -> Any:
     lanes = _load_lanes(e, numbers)
-    found = e.builder.icmp_unsigned("==", lanes, _in_every_lane(e, number, lanes.type))
+    found = e.builder.icmp_unsigned("==", lanes, in_every_lane(e, number, lanes.type))
     return e.builder.zext(e.builder.bitcast(found, ir.IntType(lanes.type.count)), I64)
 
 
@@ -120,7 +120,7 @@ def places_of(numbers: Any, number: int) -> int:
 
 def _emit_keep_highest(e: Emitter, highest: Any, numbers: Any, less: Any) -> None:
     builder, old, new = e.builder, _load_lanes(e, highest), _load_lanes(e, numbers)
-    new = builder.sub(new, _in_every_lane(e, less, new.type))
+    new = builder.sub(new, in_every_lane(e, less, new.type))
     higher = builder.select(builder.icmp_unsigned(">", new, old), new, old)
     builder.store(higher, builder.bitcast(highest[0], old.type.as_pointer()), align=2)
 

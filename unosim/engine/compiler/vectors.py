@@ -9,7 +9,7 @@ from typing import Annotated, Any, TypeAlias
 from llvmlite import ir
 
 from unosim.engine.compiler.bits import I64, intrinsic
-from unosim.engine.compiler.blocks import I32
+from unosim.engine.compiler.blocks import I32, in_every_lane
 from unosim.engine.compiler.kernels import Emitter, instruction, kernel
 
 Fixed: TypeAlias = Annotated[int, ctypes.c_int32]
@@ -73,8 +73,7 @@ def add_first(target: Any, source: Any, count: int) -> None:
 
 def _emit_add_scaled(e: Emitter, target: Any, source: Any, factor: Any) -> None:
     builder, lanes, wide = e.builder, _load(e, source), ir.VectorType(I64, source[1]._length_)
-    one_lane = builder.insert_element(lanes.type(None), builder.trunc(factor, I32), I32(0))
-    factors = builder.shuffle_vector(one_lane, one_lane, lanes.type(None))
+    factors = in_every_lane(e, factor, lanes.type)
     products = builder.add(builder.mul(builder.sext(lanes, wide), builder.sext(factors, wide)), wide(HALF))
     _add(e, target, builder.trunc(builder.ashr(products, wide(FRACTION_BITS)), lanes.type))
 

@@ -8,8 +8,8 @@ from unosim.engine.game.turn import take_any_turn, take_turn
 from unosim.engine.positions.dealing import make_first_move
 from unosim.engine.positions.layout import Choice
 from unosim.engine.table.extras import counts_drama, has_extras, has_position
-from unosim.engine.table.faces import is_two_sided
 from unosim.engine.table.layout import FOLLOW_UPS, STUDIED, Table
+from unosim.engine.table.pieces import is_two_sided
 from unosim.engine.tallies.counts import Outcome
 from unosim.engine.tallies.drama import close_drama, look_at_hands
 
@@ -25,18 +25,13 @@ def play_game(table: Table) -> None:
 
 @kernel
 def play_on(table: Table) -> None:
-    """The same turns are compiled several times, each copy with only the checks that its games need."""
-    if not has_extras(table):
-        _take_plain_turns(table)
-    elif table.extras == FOLLOW_UPS and table.jumps == 0:
+    """The same turns are compiled several times, and each copy has only the checks that its own games need."""
+    _take_plain_turns(table)
+    if has_extras(table):
         _take_turns_with_follow_ups(table)
-    elif table.extras == FOLLOW_UPS:
         _take_turns_with_jumps(table)
-    elif table.extras == STUDIED:
         _take_studied_turns(table)
-    elif table.extras == FOLLOW_UPS | STUDIED:
         _take_studied_turns_with_follow_ups(table)
-    else:
         _take_any_turns(table)
     if not is_over(table):
         give_up(table, Outcome.UNFINISHED)

@@ -12,9 +12,8 @@ from unosim.engine.game.sums import has_sum, lay_sum, might_have_sum
 from unosim.engine.scripts.choices import narrow
 from unosim.engine.table.events import Way, record_next
 from unosim.engine.table.extras import has_slips
-from unosim.engine.table.faces import side_in_play
-from unosim.engine.table.hands import holders
 from unosim.engine.table.layout import Freedom, Table
+from unosim.engine.table.pieces import holders, side_in_play
 from unosim.engine.table.rng import pick, random_bits
 from unosim.engine.table.seats import move_on, others
 from unosim.engine.table.sizes import NOBODY, Card, Cards, Seat, Seats

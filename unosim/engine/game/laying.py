@@ -2,18 +2,16 @@
 
 from unosim.engine.compiler.bits import has, rarely
 from unosim.engine.compiler.kernels import kernel
-from unosim.engine.game.chain import add_penalty
-from unosim.engine.game.challenge import note_if_restricted
+from unosim.engine.game.chain import add_penalty, note_if_restricted
 from unosim.engine.game.effects.interpreter import run_effects
-from unosim.engine.game.effects.swaps import use_wild
+from unosim.engine.game.effects.moving import use_wild
 from unosim.engine.game.matching import follow, follow_colour, name_colour
 from unosim.engine.game.stock import discard
 from unosim.engine.scripts.memory import remember_shed
 from unosim.engine.table.events import EventKind, record_next, record_piece
 from unosim.engine.table.extras import counts_cards, counts_drama, follows_up
-from unosim.engine.table.faces import is_two_sided, side_in_play
-from unosim.engine.table.hands import remove_card
 from unosim.engine.table.layout import Table
+from unosim.engine.table.pieces import is_two_sided, remove_card, side_in_play
 from unosim.engine.table.seats import move_on
 from unosim.engine.table.sizes import Card, Seat
 from unosim.engine.tallies.drama import end_wait

@@ -6,7 +6,7 @@ from unosim.engine.compiler.kernels import cold_kernel, kernel
 from unosim.engine.game.game import play_game
 from unosim.engine.table.layout import Table
 from unosim.engine.table.rng import random_below, start_stream, substream
-from unosim.engine.table.seating import pass_the_deal, seat_at_random, team_of
+from unosim.engine.table.seats import pass_the_deal, seat_at_random, team_of
 from unosim.engine.tallies.counts import MAXIMA, USUAL_MEANS, WHOLE_WIN, Counts, Outcome
 from unosim.engine.tallies.sheet import row
 from unosim.rules.keys import MatchFormat, NextDealer

@@ -3,8 +3,8 @@
 from unosim.engine.compiler.kernels import hot_kernel, kernel
 from unosim.engine.scripts.choices import narrow
 from unosim.engine.table.events import EventKind, record_event
-from unosim.engine.table.faces import side_in_play
 from unosim.engine.table.layout import Freedom, Table
+from unosim.engine.table.pieces import side_in_play
 from unosim.engine.table.rng import pick
 from unosim.engine.table.sizes import NO_CARD, Card, Seat
 from unosim.strategy.language import Decision

@@ -1,13 +1,16 @@
-"""How a game ends, and what the hands that are left are worth."""
+"""How a game ends, what the hands that are left are worth, and how a seat with too many cards is knocked out."""
 
-from unosim.engine.compiler.bits import count, has, only
-from unosim.engine.compiler.blocks import weighted_sum
-from unosim.engine.compiler.kernels import hot_kernel, kernel
-from unosim.engine.table.extras import counts_cards
-from unosim.engine.table.faces import side_in_play
+from unosim.engine.compiler.bits import count, has, only, rarely, rest
+from unosim.engine.compiler.blocks import clear, weighted_sum
+from unosim.engine.compiler.kernels import cold_kernel, hot_kernel, kernel
+from unosim.engine.table.events import EventKind, record_event
+from unosim.engine.table.extras import counts_cards, counts_drama, follows_up
 from unosim.engine.table.layout import Hand, Table
-from unosim.engine.table.sizes import NOBODY, Seat
+from unosim.engine.table.pieces import list_hand, side_in_play
+from unosim.engine.table.seats import end_turn, next_seat, opponents, others, sit_down
+from unosim.engine.table.sizes import NO_CARD, NOBODY, Seat
 from unosim.engine.tallies.counts import SEATS, Outcome
+from unosim.engine.tallies.drama import end_wait
 from unosim.engine.tallies.worth import count_cards_left
 
 
@@ -51,3 +54,30 @@ def declare_winner(table: Table, winner: Seat) -> None:
 @kernel
 def _points_in(table: Table, hand: Hand) -> int:
     return 0 if table.counts.last_standing else weighted_sum(hand.copies, side_in_play(table).points)
+
+
+@kernel
+def holds_too_many(table: Table, hand: Hand) -> bool:
+    return follows_up(table) and rarely(hand.size >= table.knockout_at) and not table.after_last_card
+
+
+@cold_kernel
+def knock_out(table: Table, seat: Seat) -> None:
+    counts, hand = table.counts, table.hands[seat]
+    counts.place_by_seat[seat] = table.players - counts.knockouts
+    counts.knockouts += 1
+    if counts_drama(table):
+        end_wait(table, seat)
+    table.set_aside_size = list_hand(table, hand, table.set_aside, table.set_aside_size)
+    clear(hand)
+    record_event(table, EventKind.KNOCKED_OUT, seat, NO_CARD, counts.place_by_seat[seat])
+    table.knocked_out |= only(seat)
+    sit_down(table, others(table, seat))
+    if table.to_play == seat:
+        end_turn(table, seat)
+    survivor = next_seat(table, seat)
+    if table.winner == NOBODY and not opponents(table, survivor):
+        counts.last_standing = 1
+        declare_winner(table, survivor)
+    if counts.last_standing or not rest(table.seated):
+        table.outcome = Outcome.WON

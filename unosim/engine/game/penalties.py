@@ -2,13 +2,12 @@
 
 from unosim.engine.compiler.bits import has
 from unosim.engine.compiler.kernels import cold_kernel, kernel
-from unosim.engine.game.knockouts import holds_too_many, knock_out
-from unosim.engine.game.outcome import is_over
+from unosim.engine.game.outcome import holds_too_many, is_over, knock_out
 from unosim.engine.game.stock import has_card_for, take_from_stock
 from unosim.engine.scripts.memory import remember_penalty
 from unosim.engine.table.events import EventKind, record_event, record_piece
-from unosim.engine.table.hands import add_card
 from unosim.engine.table.layout import Table
+from unosim.engine.table.pieces import add_card
 from unosim.engine.table.seats import has_left
 from unosim.engine.table.side import UNTIL_COLOUR
 from unosim.engine.table.sizes import Card, Cards, Seat

@@ -1,24 +1,24 @@
-"""One play, from its first card to the last jump on it."""
+"""One play, from its first card to the last jump on it, and going out by it."""
 
 from unosim.engine.compiler.bits import first, has, only_card, rarely, rest
 from unosim.engine.compiler.kernels import cold_kernel, hot_kernel, kernel
-from unosim.engine.game.effects.swaps import seven_zero
-from unosim.engine.game.end import go_out
+from unosim.engine.game.chain import draw_pending, end_chain
+from unosim.engine.game.effects.moving import seven_zero
 from unosim.engine.game.jumps import jump, lay_pair, might_be_jumped, race_to_jump
 from unosim.engine.game.laying import lay, take_effect
 from unosim.engine.game.legal import allowed
 from unosim.engine.game.matching import follow
-from unosim.engine.game.outcome import give_up, is_over
+from unosim.engine.game.outcome import declare_winner, give_up, is_over, next_place
 from unosim.engine.game.slips import call_uno
 from unosim.engine.scripts.choices import narrow
-from unosim.engine.table.events import Way, record_next
+from unosim.engine.table.events import EventKind, Way, record_event, record_next
 from unosim.engine.table.extras import follows_up, has_jumps, has_slips
-from unosim.engine.table.faces import is_two_sided, side_in_play
-from unosim.engine.table.hands import pull_at_random
 from unosim.engine.table.layout import FOLLOW_UPS, Freedom, Table
-from unosim.engine.table.seats import has_left
-from unosim.engine.table.sizes import NOBODY, Card, Seat
+from unosim.engine.table.pieces import is_two_sided, pull_at_random, side_in_play
+from unosim.engine.table.seats import end_turn, has_left, next_seat, others, sit_down
+from unosim.engine.table.sizes import NO_CARD, NOBODY, Card, Seat
 from unosim.engine.tallies.counts import Outcome
+from unosim.rules.keys import EmptyStock
 from unosim.strategy.language import Decision
 
 MAX_CARDS_WITHOUT_A_TURN = 1000
@@ -115,3 +115,37 @@ def _lay_run(table: Table, seat: Seat) -> bool:
     follow(table, table.top)
     record_next(table)
     return True
+
+
+@hot_kernel
+def go_out(table: Table, seat: Seat) -> None:
+    rules = table.rules
+    place = next_place(table)
+    table.counts.place_by_seat[seat] = place
+    record_event(table, EventKind.WENT_OUT, seat, NO_CARD, place)
+    if rules.play_to_last_place and has(side_in_play(table).may_come_back, table.top) and not table.just_flipped:
+        end_turn(table, seat)
+    if table.pending:
+        _draw_last_penalty(table, seat)
+    if table.winner == NOBODY:
+        declare_winner(table, seat)
+    if rules.play_to_last_place:
+        sit_down(table, others(table, seat))
+    if not rules.play_to_last_place or not rest(table.seated):
+        table.outcome = Outcome.WON
+
+
+@kernel
+def _draw_last_penalty(table: Table, gone: Seat) -> None:
+    """Nobody may answer or challenge a last card."""
+    drawer = table.to_play
+    if table.rules.draw_empty_stock == EmptyStock.VOID:
+        table.pending = min(table.pending, table.stock_size)
+    if drawer != gone:
+        table.after_last_card = True
+        draw_pending(table, drawer)
+        table.after_last_card = False
+    end_chain(table)
+    if table.rules.penalty_ends_turn:
+        following = next_seat(table, drawer)
+        table.to_play = next_seat(table, gone) if following == gone else following

@@ -7,8 +7,8 @@ from unosim.engine.game.legal import legal_cards, playable_cards
 from unosim.engine.game.outcome import is_over
 from unosim.engine.game.penalties import draw_rare_penalty
 from unosim.engine.table.events import EventKind, record_event
-from unosim.engine.table.faces import side_in_play
 from unosim.engine.table.layout import Table
+from unosim.engine.table.pieces import side_in_play
 from unosim.engine.table.rng import happens
 from unosim.engine.table.seats import has_left, next_seat, opponents, others
 from unosim.engine.table.sizes import NO_CARD, NOBODY, Card, Seat, Seats

@@ -3,8 +3,7 @@
 from unosim.engine.compiler.bits import has, only_card, rarely
 from unosim.engine.compiler.blocks import clear, copy_items
 from unosim.engine.compiler.kernels import cold_kernel, hot_kernel, kernel
-from unosim.engine.game.chain import add_penalty
-from unosim.engine.game.challenge import close_challenges
+from unosim.engine.game.chain import add_penalty, close_challenges
 from unosim.engine.game.effects.flip import flip, pair_loose_faces
 from unosim.engine.game.effects.interpreter import find_next_turn
 from unosim.engine.game.jumps import might_be_jumped
@@ -17,9 +16,16 @@ from unosim.engine.scripts.memory import forget, forget_discards, remember_disca
 from unosim.engine.table.colours import ONE_OF_EACH
 from unosim.engine.table.events import EventKind, record_hands, record_next, record_piece
 from unosim.engine.table.extras import counts_cards, counts_drama, has_jumps, has_position, is_watched
-from unosim.engine.table.faces import face_of, is_two_sided, side_in_play
-from unosim.engine.table.hands import add_card, add_copy, pull_at_random, remove_card
 from unosim.engine.table.layout import Table
+from unosim.engine.table.pieces import (
+    add_card,
+    add_copy,
+    face_of,
+    is_two_sided,
+    pull_at_random,
+    remove_card,
+    side_in_play,
+)
 from unosim.engine.table.rng import left_over, random_bits, scaled
 from unosim.engine.table.seats import dealer, everyone, move_on, sit_down
 from unosim.engine.table.side import ROULETTE

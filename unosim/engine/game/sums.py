@@ -4,9 +4,8 @@ from unosim.engine.compiler.bits import first, has, only, only_card, rarely, res
 from unosim.engine.compiler.kernels import cold_kernel, hot_kernel, kernel
 from unosim.engine.game.laying import lay
 from unosim.engine.table.events import Way, record_next
-from unosim.engine.table.faces import side_in_play
-from unosim.engine.table.hands import holders
 from unosim.engine.table.layout import Hand, Table
+from unosim.engine.table.pieces import holders, side_in_play
 from unosim.engine.table.rng import random_bits, scaled
 from unosim.engine.table.seats import end_turn
 from unosim.engine.table.side import NUMBERS

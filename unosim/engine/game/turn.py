@@ -4,8 +4,8 @@ from unosim.engine.compiler.bits import has, only_card, rarely
 from unosim.engine.compiler.kernels import cold_kernel, kernel
 from unosim.engine.game.chain import face_penalty
 from unosim.engine.game.effects.interpreter import act_when_drawn
-from unosim.engine.game.knockouts import holds_too_many, knock_out
 from unosim.engine.game.legal import answers, legal_cards, playable_cards
+from unosim.engine.game.outcome import holds_too_many, knock_out
 from unosim.engine.game.play import play
 from unosim.engine.game.slips import lays_wrong_card, loses_turn_to_slips
 from unosim.engine.game.stock import has_card_for, take_from_stock
@@ -14,9 +14,8 @@ from unosim.engine.scripts.choices import narrow
 from unosim.engine.scripts.memory import remember_draw
 from unosim.engine.table.events import EventKind, Way, record_piece, record_turn
 from unosim.engine.table.extras import counts_drama, follows_up, has_slips
-from unosim.engine.table.faces import side_in_play
-from unosim.engine.table.hands import add_card
 from unosim.engine.table.layout import Freedom, Table
+from unosim.engine.table.pieces import add_card, side_in_play
 from unosim.engine.table.rng import pick
 from unosim.engine.table.seats import end_turn
 from unosim.engine.table.sizes import NO_CARD, Card, Seat

@@ -1,13 +1,13 @@
 """Moving on games that wait for a caller. For each step a game is played again, from its deal or a recent snapshot."""
 
-from unosim.engine.compiler.bits import count, first, has, only, rest
+from unosim.engine.compiler.bits import count, first, has, rest
 from unosim.engine.compiler.blocks import clear, copy_items
-from unosim.engine.compiler.calls import call, emit_call
-from unosim.engine.compiler.kernels import instruction, kernel
+from unosim.engine.compiler.kernels import kernel
 from unosim.engine.interviews import Interview, Part, Room, Sitting, Stop, numbers_at
 from unosim.engine.interviews.asking import write_observations
-from unosim.engine.series import GO_ON
+from unosim.engine.series import GO_ON, call_engine
 from unosim.engine.table.layout import Table
+from unosim.engine.table.seats import winners
 from unosim.engine.table.sizes import NO_CARD, NOBODY
 from unosim.engine.tallies.counts import Outcome
 from unosim.engine.tallies.sheet import Sheet
@@ -15,11 +15,6 @@ from unosim.engine.tallies.sheet import Sheet
 PASS_ACTION = 0
 MAX_SNAPSHOT_AGE = 3  # turns
 ANY_WORK = 1 << 62
-
-
-@instruction(emit_call)
-def _call_engine(address: int, table: Table, sheet: Sheet, start: int, end: int, most_work: int) -> int:
-    return call(address, table, sheet, start, end, most_work)
 
 
 def step_games(table: Table, sheet: Sheet, interview: Interview, room: Room, acts: int) -> int:
@@ -79,13 +74,13 @@ def _play_again(table: Table, sheet: Sheet, interview: Interview, room: Room, si
         start, age = GO_ON, age - table.counts.turns
     if age > MAX_SNAPSHOT_AGE:
         table.turn_limit = sitting.stopped_in - 1
-        _call_engine(room.engine, table, sheet, start, start + 1, ANY_WORK)
+        call_engine(room.engine, table, sheet, start, start + 1, ANY_WORK)
         table.outcome = Outcome.PLAYING  # the engine gave it up at that limit
         _copy_game(room, snapshot, True)
         sitting.player_at = table.player_at
         sitting.is_saved, sitting.answers_saved, start = True, interview.answers_used, GO_ON
     table.turn_limit = table.rules.limits_turns
-    _call_engine(room.engine, table, sheet, start, start + 1, ANY_WORK)
+    call_engine(room.engine, table, sheet, start, start + 1, ANY_WORK)
     sitting.answer_count = interview.answer_count
 
 
@@ -123,6 +118,5 @@ def _report(table: Table, interview: Interview, room: Room, sitting: Sitting) ->
         sitting.player = first(interview.callers)
         return
     sitting.terminated, sitting.truncated = table.outcome == Outcome.WON, table.outcome != Outcome.WON
-    winners = only(table.winner) | table.partners[table.winner] if sitting.terminated else 0
     for seat in range(table.players):
-        sitting.rewards[table.player_at[seat]] = int(has(winners, seat))
+        sitting.rewards[table.player_at[seat]] = int(has(winners(table), seat))

@@ -3,12 +3,11 @@
 from unosim.engine.compiler.bits import first, rarely, rest, select
 from unosim.engine.compiler.kernels import cold_kernel, kernel
 from unosim.engine.compiler.vectors import add, add_first, dot, zeros_like
-from unosim.engine.learning.features import describe_card, describe_colour, describe_seat, follower
+from unosim.engine.learning.features import describe_card, describe_colour, describe_seat, describe_situation, follower
 from unosim.engine.learning.layout import FEATURES, PASSING, Learner, Moment, Option, Step, Subject
 from unosim.engine.learning.practice import explore
-from unosim.engine.learning.situation import describe_situation
-from unosim.engine.table.faces import side_in_play, side_number
 from unosim.engine.table.layout import Freedom, Table
+from unosim.engine.table.pieces import side_in_play, side_number
 from unosim.engine.table.rng import random_below
 from unosim.engine.table.seats import beside, by_hand_size, next_seat, opponents
 from unosim.engine.table.side import ROULETTE

@@ -1,17 +1,17 @@
 """Practice, by actor-critic: moves that turn out better than the critic forecast become more likely."""
 
-from unosim.engine.compiler.bits import I64, count, has, only
-from unosim.engine.compiler.calls import call, emit_call
+from unosim.engine.compiler.bits import I64, count, has
 from unosim.engine.compiler.kernels import hot_kernel, instruction, kernel
 from unosim.engine.compiler.records import Record
 from unosim.engine.compiler.vectors import ONE, add, add_first, add_scaled, dot, keep_positive, product, zeros_like
+from unosim.engine.learning.features import add_row, in_current_colour
 from unosim.engine.learning.layout import HAND_SHAPES, MAX_OPTIONS, MAX_STEPS, Aspect, Learner, Step
-from unosim.engine.learning.situation import add_row, in_current_colour
+from unosim.engine.series import call_engine
 from unosim.engine.table.colours import total
-from unosim.engine.table.faces import side_number
 from unosim.engine.table.layout import Table
+from unosim.engine.table.pieces import side_number
 from unosim.engine.table.rng import random_below
-from unosim.engine.table.seats import next_seat, others
+from unosim.engine.table.seats import next_seat, others, winners
 from unosim.engine.table.sizes import KINDS
 from unosim.engine.tallies.counts import Outcome
 from unosim.engine.tallies.sheet import Sheet
@@ -19,11 +19,6 @@ from unosim.engine.tallies.sheet import Sheet
 LAMBDA = round(0.7 * ONE)  # how much a move is judged by what followed, and not by the next forecast
 LOG2_E = round(1.442695 * ONE)
 MAX_OPTIONS_IN_A_STEP = KINDS.large
-
-
-@instruction(emit_call)
-def _call_engine(address: int, table: Table, sheet: Sheet, start: int, end: int, most_work: int) -> int:
-    return call(address, table, sheet, start, end, most_work)
 
 
 class GameQueue(Record):
@@ -44,7 +39,7 @@ def play_and_learn(table: Table, sheet: Sheet, learner: Learner, games: GameQueu
     won, number = 0, _take_game(games)
     while number < games.end:
         learner.step_count = learner.option_count = 0
-        _call_engine(engine, table, sheet, number, number + 1, sheet.work + 1)
+        call_engine(engine, table, sheet, number, number + 1, sheet.work + 1)
         _learn_from_game(table, learner)
         won, number = won + (table.outcome == Outcome.WON), _take_game(games)
     return won
@@ -108,9 +103,8 @@ def _forecast(table: Table, learner: Learner, step: Step) -> None:
 
 @kernel
 def _learn_from_game(table: Table, learner: Learner) -> None:
-    winners = only(table.winner) | table.partners[table.winner] if table.outcome == Outcome.WON else 0
     for seat in range(table.players):
-        learner.returns[seat] = ONE * int(has(winners, seat))
+        learner.returns[seat] = ONE * int(has(winners(table), seat))
     for number in range(learner.step_count - 1, -1, -1):
         step = learner.steps[number]
         advantage = learner.returns[step.seat] - step.forecast

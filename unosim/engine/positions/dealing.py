@@ -13,9 +13,8 @@ from unosim.engine.game.stock import put_back, take_from_stock
 from unosim.engine.game.turn import take_any_turn
 from unosim.engine.positions.layout import DISCARDS, SET_ASIDE, CardSlot, Choice, ClaimRecord
 from unosim.engine.scripts.choices import narrow
-from unosim.engine.table.faces import is_two_sided, side_number
-from unosim.engine.table.hands import add_card
 from unosim.engine.table.layout import CERTAIN, Freedom, Game, Hand, Table
+from unosim.engine.table.pieces import add_card, is_two_sided, side_number
 from unosim.engine.table.rng import happens, pick, random_below
 from unosim.engine.table.sizes import NO_CARD, Card, Cards, Seat
 from unosim.engine.tallies.counts import Outcome

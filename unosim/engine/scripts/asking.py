@@ -8,8 +8,8 @@ trusts the answer, and an asker must read nothing that the seat cannot know.
 from unosim.engine.compiler.bits import first, only_card, rest
 from unosim.engine.compiler.calls import call, emit_call
 from unosim.engine.compiler.kernels import hot_kernel, instruction
-from unosim.engine.table.faces import side_in_play
 from unosim.engine.table.layout import Freedom, Table
+from unosim.engine.table.pieces import side_in_play
 from unosim.engine.table.sizes import NO_CARD, Cards, Seat
 from unosim.strategy.language import Decision
 

@@ -6,8 +6,8 @@ from unosim.engine.game.stock import can_draw
 from unosim.engine.scripts.asking import ask
 from unosim.engine.scripts.facts import read_facts
 from unosim.engine.scripts.words import best_colours, named_by
-from unosim.engine.table.faces import side_number
 from unosim.engine.table.layout import ROUND, ConditionRecord, DecisionLines, Freedom, LineRecord, Table
+from unosim.engine.table.pieces import side_number
 from unosim.engine.table.sizes import Cards, Seat, Seats
 from unosim.strategy.language import Decision
 

@@ -4,12 +4,11 @@ from unosim.cards.conditions import Fact
 from unosim.engine.compiler.bits import count, has, only
 from unosim.engine.compiler.kernels import cold_kernel, kernel
 from unosim.engine.table.colours import total
-from unosim.engine.table.faces import back_of, is_two_sided
-from unosim.engine.table.hands import list_hand
 from unosim.engine.table.layout import Table
+from unosim.engine.table.pieces import back_of, is_two_sided, list_hand
 from unosim.engine.table.rng import random_below
 from unosim.engine.table.seats import fewest_held, next_seat, opponents, previous_seat
-from unosim.engine.table.sizes import Seat
+from unosim.engine.table.sizes import Cards, Seat
 
 BACK_FACTS = (1 << Fact.NEXT_BLACK_BACKS) | (1 << Fact.NEXT_PENALTY_BACKS)
 
@@ -41,14 +40,15 @@ def _read_other_facts(table: Table, seat: Seat, wanted: int) -> None:
     if has(wanted, Fact.CHANCE):
         facts[Fact.CHANCE] = random_below(table, 100)
     if is_two_sided(table) and wanted & BACK_FACTS:
-        _read_backs(table, following)
+        backs = table.sides[table.side_up ^ 1]
+        facts[Fact.NEXT_BLACK_BACKS] = backs_among(table, following, backs.black)
+        facts[Fact.NEXT_PENALTY_BACKS] = backs_among(table, following, backs.penalising)
 
 
 @kernel
-def _read_backs(table: Table, seat: Seat) -> None:
-    other_side, black, penalties = table.sides[table.side_up ^ 1], 0, 0
+def backs_among(table: Table, seat: Seat, cards: Cards) -> int:
+    """Count the seat's cards that have one of these on their back."""
+    found = 0
     for place in range(list_hand(table, table.hands[seat], table.seen_backs, 0)):
-        back = back_of(table, table.seen_backs[place])
-        black += has(other_side.black, back)
-        penalties += other_side.penalty[back] != 0
-    table.facts[Fact.NEXT_BLACK_BACKS], table.facts[Fact.NEXT_PENALTY_BACKS] = black, penalties
+        found += has(cards, back_of(table, table.seen_backs[place]))
+    return found

@@ -7,8 +7,8 @@ from unosim.engine.compiler.bits import first, only, only_card, rest, select, wo
 from unosim.engine.compiler.kernels import cold_kernel, hot_kernel, kernel
 from unosim.engine.game.legal import would_bluff
 from unosim.engine.table.colours import colours_with_most, reversed_order, whole_colours
-from unosim.engine.table.faces import side_in_play
 from unosim.engine.table.layout import Hand, LineRecord, Table
+from unosim.engine.table.pieces import side_in_play
 from unosim.engine.table.rng import random_bits
 from unosim.engine.table.seats import by_hand_size, next_seat, opponents, previous_seat
 from unosim.engine.table.side import SideRecord
@@ -119,16 +119,21 @@ def _best_by_value(side: SideRecord, look: int, cards: Cards) -> Cards:
 
 @hot_kernel
 def _scarce_symbols(table: Table, hand: Hand, cards: Cards) -> Cards:
-    side = side_in_play(table)
-    best, most, cards = 0, -NO_HAND, cards & side.coloured
+    best, most, cards = 0, -NO_HAND, cards & side_in_play(table).coloured
     while cards:
-        card = first(cards)
-        score = table.discarded_symbols[side.symbol[card]] - side.symbol_copies[card]
-        for colour in range(len(side.colours)):
-            score += hand.copies[side.in_each_colour[card][colour]]
-        best, most = _with_best(best, most, card, score), max(most, score)
+        score = -unseen_of_symbol(table, hand, first(cards))
+        best, most = _with_best(best, most, first(cards), score), max(most, score)
         cards = rest(cards)
     return best
+
+
+@kernel
+def unseen_of_symbol(table: Table, hand: Hand, card: Card) -> int:
+    side = side_in_play(table)
+    unseen = side.symbol_copies[card] - table.discarded_symbols[side.symbol[card]]
+    for colour in range(len(side.colours)):
+        unseen -= hand.copies[side.in_each_colour[card][colour]]
+    return unseen
 
 
 @kernel

@@ -88,6 +88,7 @@ def _fill_sets(tables: SideRecord, side: cards.Side, rules: Rules) -> None:
     tables.black, tables.coloured, tables.plain = side.named("black"), side.named("coloured"), side.named("number")
     tables.sevens, tables.zeros = side.named("7") & tables.plain, side.named("0") & tables.plain
     tables.wilds = side.where(lambda card: card.black and not card.does)
+    tables.penalising = side.where(_penalty)
     tables.restricted = side.where(lambda card: card.restricted)
     tables.always_guilty = tables.black & ~tables.restricted if rules.wild4_guilt == Guilt.COLOUR_OR_WILD else 0
     tables.guilty_if_matching = tables.coloured if rules.wild4_guilt == Guilt.ANY_MATCH else 0

@@ -6,9 +6,8 @@ from typing import NamedTuple
 from unosim.engine.compiler.bits import first, rest
 from unosim.engine.compiler.kernels import cold_kernel, kernel
 from unosim.engine.table.extras import is_watched
-from unosim.engine.table.faces import back_of, face_of, side_in_play
-from unosim.engine.table.hands import list_hand
 from unosim.engine.table.layout import EVENT_WINDOW, Table
+from unosim.engine.table.pieces import back_of, face_of, list_hand, side_in_play
 from unosim.engine.table.sizes import NO_CARD, NOBODY, Card, Cards, Piece, Seat
 
 

@@ -30,6 +30,7 @@ class SideRecord(Record):
     sevens: Cards  # the plain ones
     zeros: Cards
     wilds: Cards  # black, with no effect
+    penalising: Cards
     restricted: Cards
     always_guilty: Cards  # holding one makes a restricted card a bluff
     guilty_if_matching: Cards

@@ -2,12 +2,13 @@
 
 from typing import Annotated
 
-from unosim.engine.compiler.bits import first, has, only, rest
+from unosim.engine.compiler.bits import first, has, rest
 from unosim.engine.compiler.blocks import clear
 from unosim.engine.compiler.kernels import hot_kernel
 from unosim.engine.compiler.records import Array, Packed
-from unosim.engine.table.faces import side_in_play
 from unosim.engine.table.layout import Table
+from unosim.engine.table.pieces import side_in_play
+from unosim.engine.table.seats import winners
 from unosim.engine.table.sizes import CARD_IDS, Seats
 from unosim.engine.tallies.counts import SEATS
 
@@ -54,7 +55,6 @@ def count_cards_left(table: Table, losers: Seats) -> None:
 @hot_kernel
 def add_card_counts(table: Table, batch: CardBatch) -> None:
     """Add the counts of a won game to its batch."""
-    winners = only(table.winner) | table.partners[table.winner]
     for card_id in range(table.card_ids):
         counts, sums = table.card_counts[card_id], batch.cards[card_id]
         sums.played += counts.played
@@ -64,5 +64,5 @@ def add_card_counts(table: Table, batch: CardBatch) -> None:
         for seat in range(table.players):
             dealt = counts.dealt[seat]
             sums.dealt_squares += dealt * dealt
-            sums.dealt_to_winners += dealt * has(winners, seat)
+            sums.dealt_to_winners += dealt * has(winners(table), seat)
             sums.dealt_by_player[table.player_at[seat]] += dealt

@@ -4,10 +4,18 @@ from unosim.cards.conditions import CARD_FACTS
 from unosim.cards.effects import Action, Who
 from unosim.engine.compiler.bits import count, has, only
 from unosim.engine.compiler.kernels import cold_kernel, kernel
-from unosim.engine.game.challenge import close_challenges, note_if_restricted
+from unosim.engine.game.chain import close_challenges, note_if_restricted
 from unosim.engine.game.effects.flip import flip
-from unosim.engine.game.effects.shedding import discard_cards, give_cards, take_cards
-from unosim.engine.game.effects.swaps import choose_target, pass_hands, peek, shuffle_hands, swap_hands
+from unosim.engine.game.effects.moving import (
+    choose_target,
+    discard_cards,
+    give_cards,
+    pass_hands,
+    peek,
+    shuffle_hands,
+    swap_hands,
+    take_cards,
+)
 from unosim.engine.game.matching import follow, name_colour_rarely
 from unosim.engine.game.outcome import is_over
 from unosim.engine.game.penalties import draw_rare_penalty, draw_until
@@ -15,9 +23,8 @@ from unosim.engine.scripts.choices import is_met, narrow_seats
 from unosim.engine.scripts.facts import read_facts
 from unosim.engine.scripts.memory import remember_shown_card
 from unosim.engine.table.events import EventKind, record_event
-from unosim.engine.table.faces import is_two_sided, side_in_play, side_number
-from unosim.engine.table.hands import copies_among
 from unosim.engine.table.layout import CardEffects, EffectRecord, Freedom, SimpleEffect, Table
+from unosim.engine.table.pieces import copies_among, is_two_sided, side_in_play, side_number
 from unosim.engine.table.rng import pick, random_below
 from unosim.engine.table.seats import beside, by_hand_size, has_left, next_seat, others, previous_seat
 from unosim.engine.table.side import ROULETTE

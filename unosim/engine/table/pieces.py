@@ -1,12 +1,38 @@
-"""Cards going into and out of a hand."""
+"""Pieces of card: what they show on the side in play, and how they go into and out of a hand."""
 
 from unosim.engine.compiler.bits import first, only_card, rarely, rest, select
-from unosim.engine.compiler.kernels import cold_kernel, hot_kernel, kernel
+from unosim.engine.compiler.kernels import cold_kernel, false_if_one_sided, hot_kernel, kernel
 from unosim.engine.table.extras import has_jumps
-from unosim.engine.table.faces import face_of, is_two_sided, side_in_play
 from unosim.engine.table.layout import Hand, Pile, Table
 from unosim.engine.table.rng import random_below
-from unosim.engine.table.sizes import Card, Cards, Piece, Seats
+from unosim.engine.table.side import SideRecord
+from unosim.engine.table.sizes import NO_CARD, Card, Cards, Piece, Seats
+
+
+@false_if_one_sided
+def is_two_sided(table: Table) -> bool:
+    return len(table.sides) > 1
+
+
+@kernel
+def side_number(table: Table) -> int:
+    return table.side_up if is_two_sided(table) else 0
+
+
+@kernel
+def side_in_play(table: Table) -> SideRecord:
+    return table.sides[side_number(table)]
+
+
+@kernel
+def face_of(table: Table, piece: Piece) -> Card:
+    """In a two-sided deck each piece has a number of its own. In any other, a piece is just its kind."""
+    return table.faces[table.side_up][piece] if is_two_sided(table) else piece
+
+
+@kernel
+def back_of(table: Table, piece: Piece) -> Card:
+    return table.faces[table.side_up ^ 1][piece] if is_two_sided(table) else NO_CARD
 
 
 @kernel
