@@ -154,3 +154,10 @@ def test_a_cards_one_sentence_agrees_with_its_text(card, sentence):
     told = card_sentence(entry, rules)
     assert told.startswith(sentence)
     assert (told.count("."), "names a colour" in told) == (1, NAMES_A_COLOUR in entry.text)
+
+
+@pytest.mark.parametrize(("before", "told"), [([], True), (["next draws until same_colour"], False)])
+def test_a_cards_one_sentence_says_when_an_option_needs_the_colour_earlier(before, told):
+    rules = parse_rules(with_card(black=True, does=[*before, "choose self discards all same_colour or skip"])).rules
+    [entry] = [entry for entry in deck_entries(rules) if entry.card.id == "mine"]
+    assert ("named earlier" in card_sentence(entry, rules)) == told

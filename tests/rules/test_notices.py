@@ -67,6 +67,20 @@ def test_files(save: Save) -> None:
     )
 
 
+def test_a_base_undoes_a_file_that_extends_it(save):
+    save("friday.toml", 'extends = "official"\ndeal.cards = 5')
+    [notice] = parse_rules("friday.toml+official").notices
+    assert notice.startswith("`friday.toml` changes nothing: `official` is a base")
+    assert parse_rules("official+friday.toml").notices == parse_rules("friday.toml+deal.cards=7").notices == ()
+
+
+def test_a_first_file_keeps_the_keys_that_a_later_part_only_repeats(save, caplog):
+    save("friday.toml", 'extends = "official"\nfines.advice = 3')
+    save("more.toml", "fines.advice = 3\ndeal.cards = 5")
+    unosim.simulate("friday.toml+more.toml", players=2, games=1, threads=1)
+    assert [message.partition(":")[0] for message in caplog.messages] == ["`friday.toml` changes nothing"]
+
+
 def test_the_rules_that_parts_are_applied_to_get_no_notice() -> None:
     assert parse_rules("deal.cards=6", on=parse_rules("stacking+deal.cards=5")).notices == ()
 

@@ -11,7 +11,7 @@ from unosim.errors import InputError, KeyMistake, RulesConflict, UnplayableRules
 from unosim.reading.toml import toml_text
 from unosim.rules.deck_contents import plays_alike
 from unosim.rules.keys import Rules
-from unosim.rules.notices import Change, changes_by, idle_notice, starts_afresh, surprises
+from unosim.rules.notices import Change, changes_and_notices, surprises
 from unosim.rules.parts import PYTHON_LABEL, RulePart, RulesLike, house_rules, merged, read_parts
 
 DEFAULT_BASE = "tang"
@@ -68,24 +68,17 @@ def parse_rules(expression: RulesLike, on: RuleSet | None = None) -> RuleSet:
     except KeyMistake as mistake:
         raise InputError(_with_its_file(mistake, parts, "")) from None
 
-    base, descriptions = on.base, dict(on.descriptions)
+    descriptions = dict(on.descriptions)
     for part in parts:
         if part.base:
-            base, descriptions = part.base, dict(_base(part.base).descriptions)
+            descriptions = dict(_base(part.base).descriptions)
         if part.description:
             descriptions[part.name] = part.description
 
-    later = list(changes_by(parts, start.keys, rules))
-    if first.base and first.name != first.base:  # such a file is where the user started, and no change to its base
-        later[0] = later[0]._replace(notice="")
-    gone = {key for change in later for key in change.replaced}
-    changes = (*(change.without(gone) for change in on.changes), *later)
-    notices = [change.notice for change in later if change.notice]
-    if first.base and first.base != base:
-        notices.insert(0, idle_notice(first.name, starts_afresh([part for part in parts if part.base][-1])))
-    changed_keys = frozenset(whole.changed_in)
+    changes, notices = changes_and_notices(typed, start.keys, on.changes, rules)
+    base, changed_keys = whole.base or on.base, frozenset(whole.changed_in)
     surprising = tuple(dict.fromkeys(surprises(rules, changed_keys)))
-    told = (*dict.fromkeys(notices), *surprising)
+    told = (*notices, *surprising)
     return RuleSet(name, rules, tuple(descriptions.items()), told, base, changes, changed_keys, surprising)
 
 

@@ -26,16 +26,34 @@ class Change(NamedTuple):
     notice: str = ""
     """It says that the part changes nothing, whoever plays."""
 
-    def without(self, keys: Collection[str]) -> "Change":
-        return self._replace(replaced={key: value for key, value in self.replaced.items() if key not in keys})
+
+def changes_and_notices(
+    parts: Sequence[RulePart], start: Mapping[str, Value], earlier: Sequence[Change], rules: Rules
+) -> tuple[tuple[Change, ...], list[str]]:
+    """Return the `earlier` changes and those of the parts, and a notice for each part that changes nothing."""
+    first, notices = parts[0], []
+    if first.base:  # the user starts from it, so it is idle only if another base undoes it
+        earlier, start, parts = [Change(first.name, _replaced(start, first.keys))], first.keys, parts[1:]
+        last = [first, *(part for part in parts if part.base)][-1]
+        if last.base != first.base or (first.changed_in and last.keys != first.keys):
+            notices.append(idle_notice(first.name, _overridden(first.keys, [last])))
+    later = list(_changes_by(parts, start, rules))
+    gone = {key for change in later for key in change.replaced}
+    kept = (it._replace(replaced={key: it.replaced[key] for key in it.replaced if key not in gone}) for it in earlier)
+    notices += [change.notice for change in later if change.notice]
+    return (*kept, *later), list(dict.fromkeys(notices))
 
 
-def changes_by(parts: Sequence[RulePart], start: Mapping[str, Value], rules: Rules) -> Iterator[Change]:
+def _replaced(before: Mapping[str, Value], after: Mapping[str, Value]) -> dict[str, Value | None]:
+    return {key: before.get(key) for key in {**before, **after} if before.get(key) != after.get(key)}
+
+
+def _changes_by(parts: Sequence[RulePart], start: Mapping[str, Value], rules: Rules) -> Iterator[Change]:
     """Yield a change for each of the parts, which turn the keys `start` into `rules`."""
     values, replaced_by = dict(start), []
     for part in parts:
         before, values = values, dict(part.keys) if part.base else {**values, **part.keys}
-        replaced_by.append({key: before.get(key) for key in before | values if before.get(key) != values.get(key)})
+        replaced_by.append(_replaced(before, values))
     # Of two parts that say the same, only the second is idle.
     last_word = {key: at for at, part in enumerate(parts) if replaced_by[at] for key in (*part.keys, *replaced_by[at])}
 
@@ -85,7 +103,7 @@ def idle_notice(part: str, reason: str) -> str:
 
 def _overridden(keys: Mapping[str, object], later: Sequence[RulePart]) -> str:
     if later[0].base:
-        return starts_afresh(later[0])
+        return f"{quoted(later[0].name)} {later[0].base_in_words}, so it sets every key again"
     who = join_words([quoted(part.name) for part in later], "and")
     return f"{who} {'sets' if len(later) == 1 else 'set'} {_listed(keys)} again, and the later part wins"
 
@@ -93,10 +111,6 @@ def _overridden(keys: Mapping[str, object], later: Sequence[RulePart]) -> str:
 def _listed(names: Iterable[str]) -> str:
     shown = list(map(quoted, names))
     return join_words(shown, "and") if len(shown) <= MAX_KEYS_SHOWN else "all of that"
-
-
-def starts_afresh(part: RulePart) -> str:
-    return f"{quoted(part.name)} {part.base_in_words}, so it sets every key again"
 
 
 def surprises(rules: Rules, changed_keys: Collection[str]) -> Iterator[str]:

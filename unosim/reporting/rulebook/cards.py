@@ -14,6 +14,7 @@ from unosim.wording.phrases import capital, in_words
 
 SIDE_NAMES = ("front", "back")
 NAMES_A_COLOUR = "The player names a colour."
+NAMED_EARLIER = "A colour is named earlier if an effect that happens needs it."
 FINAL_DIRECTION = "Skips and penalties go in the direction that play has after the card."
 WILD_CHOICES = (
     "The player names a colour, or looks at one other hand, or swaps three cards with another player. In a swap they "
@@ -64,8 +65,8 @@ def deck_entries(rules: Rules) -> list[CardEntry]:
 
 def card_text(card: Card, rules: Rules, terms: Terms) -> str:
     does, sentences = _in_order_of_effect(card), _when_laid(card, rules, terms, effect_sentence)
-    if card.black and any(it.cards == SAME_COLOUR for effect in does for it in effect.options):
-        sentences.append("A colour is named earlier if an effect that happens needs it.")
+    if _an_option_needs_the_colour(card):
+        sentences.append(NAMED_EARLIER)
     if _reverses_afterwards(does):
         sentences.append(FINAL_DIRECTION)
     if any(effect.action == Action.DISCARD and effect.who != Who.SELF for effect in card.outcomes):
@@ -91,9 +92,15 @@ def card_sentence(entry: CardEntry, rules: Rules) -> str:
     card, terms = entry.card, Terms(rules)
     then = "; after that, " if any(effect.options for effect in (*card.does, *card.when_drawn)) else ", then "
     laid = then.join(map(_as_clause, _when_laid(card, rules, terms, _either_or)))
+    if _an_option_needs_the_colour(card) and not laid.startswith(_as_clause(NAMES_A_COLOUR)):
+        laid += f" ({_as_clause(NAMED_EARLIER)})"
     if drawn := then.join(effect_clause(effect, terms.names) for effect in card.when_drawn):
         return f"When it is drawn for a turn, {drawn}" + (f"; when it is laid, {laid}." if laid else ".")
     return f"{capital(laid)}." if laid else entry.text
+
+
+def _an_option_needs_the_colour(card: Card) -> bool:
+    return card.black and any(it.cards == SAME_COLOUR for effect in card.does for it in effect.options)
 
 
 def _either_or(effect: Effect, names: Mapping[str, str], facing: str) -> str:
