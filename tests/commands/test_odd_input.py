@@ -112,6 +112,15 @@ def test_results_say_when_they_are_partial(tmp_path):
     assert "not complete" not in repr(unosim.simulate(games=10, out=tmp_path))
 
 
+def test_an_incomplete_tournament_is_headed_by_the_games_that_were_played(tmp_path):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        unosim.tournament(["expert", "casual"], players=2, games=10, threads=1, out=tmp_path, progress=interrupt)
+    assert "0 to 10 games for each pairing" in repr(unosim.load(tmp_path))
+
+
 @pytest.mark.parametrize("name", ["\U0001f469\u200d\U0001f467", "می\u200cنا", "\U0001fa77"])
 def test_joiners_and_new_emoji_stay_text(name):
     cards = {"odd": {"name": name}}

@@ -13,16 +13,8 @@ from unosim.cards.conditions import Fact
 from unosim.engine.compiler.records import as_numpy, blank
 from unosim.engine.game.chain import end_chain
 from unosim.engine.game.matching import follow_colour
-from unosim.engine.positions.inference import (
-    DRAWS_AGAIN,
-    MAX_OBSERVATIONS,
-    NO_DECISION,
-    ROLLS,
-    SURE,
-    History,
-    ObservationRecord,
-    stir,
-)
+from unosim.engine.positions import inference
+from unosim.engine.positions.inference import ROLLS, SURE, History, ObservationRecord
 from unosim.engine.positions.layout import MAX_DEAL_BYTES
 from unosim.engine.scripts.facts import BACK_FACTS
 from unosim.engine.table.layout import ROUND, DecisionLines, Table
@@ -58,7 +50,7 @@ def sample_deals(game: WatchedGame, position: Position, knowledge: Knowledge, ga
     piles = [as_numpy(pile, np.uint8)[: history.dealt] for pile in (history.faces, history.backs)[: len(deck.sides)]]
     work = 1 + sum(place.until - place.since for place in history.places[: history.dealt + history.held_count])
     count = min(games * WORK_PER_GAME // work, games // MIN_GAMES_PER_DEAL, MAX_DEAL_BYTES // (2 * deck.size))
-    deals, stir_once = bytearray(), engine(position.build, stir)
+    deals, stir_once = bytearray(), engine(position.build, inference.stir)
     start_stream(table, substream(game.job.seed, game.number))
     for chain in range(max(1, count // BATCHES)):
         search = MAX_SEARCH // min(chain + 1, 16)  # a search that fails must not be paid for in full each time
@@ -78,8 +70,9 @@ def _history(game: WatchedGame, position: Position, knowledge: Knowledge) -> His
     as_numpy(history.costs, np.uint16)[1:] = np.rint(BIT * np.log2(SURE / np.arange(1, SURE + 1)))
     _lay_out(history, unseen)
     stock, known = iter(range(len(unseen.unknown), history.dealt)), itertools.count(history.dealt)
+    per_hand = min(MAX_PER_HAND, inference.MAX_OBSERVATIONS // (len(knowledge.hands) - 1))
     for seat, hand in enumerate(knowledge.hands):
-        observations = hand.observations[-min(MAX_PER_HAND, MAX_OBSERVATIONS // (len(knowledge.hands) - 1)) :]
+        observations = hand.observations[-per_hand:]
         if not observations:
             continue
         hidden = [(place, position.cards[number]) for place, number in enumerate(unseen.unknown)]
@@ -142,7 +135,7 @@ def _encode(record: ObservationRecord, observation: Observation, table: Table) -
     record.leaves = NO_CARD if observation.leaves is None else observation.leaves
     record.had_legal_card = observation.had_legal_card
     record.next_roll[0] = ROLLS
-    if decision < DRAWS_AGAIN:
+    if decision < inference.DRAWS_AGAIN:
         _encode_script(record, table, table.script_at[seat].decisions[table.side_up][decision])
 
 
@@ -153,7 +146,7 @@ def _encode_script(record: ObservationRecord, table: Table, script: DecisionLine
     record.follows_script = not (script.is_asked or reads_hidden_cards)
     record.holdable = EVERYTHING if script.is_asked else script.holdable
     if not record.follows_script and record.decision not in (Decision.PLAY, Decision.ANSWER):
-        record.decision = NO_DECISION
+        record.decision = inference.NO_DECISION
     rolls = {0, ROLLS}
     for test in (test for line in lines for test in line.conditions if Fact.CHANCE in (test.left, test.right)):
         bounds = {test.low, (test.low + test.span + 1) & ROUND}

@@ -4,6 +4,8 @@ import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from more_itertools import split_before
+
 from unosim.advice.evidence import sample_deals
 from unosim.advice.knowledge import Knowledge, Observation
 from unosim.advice.position import Claim, Position
@@ -31,7 +33,8 @@ def replayed_turn(game: WatchedGame, turn: int, games: int) -> tuple[Position, M
     table, rules = game.table_before(turn), game.job.rule_set.rules
     if table.winner != NOBODY:
         raise InputError(f"Seat {table.winner + 1} has gone out before turn {turn:,}, so no move can win the game.")
-    *before, during = itertools.islice(_turns(game), turn + 1)
+    by_turn = split_before(game.events(), lambda event: event.kind == EventKind.TURN)  # the deal comes first
+    *before, during = itertools.islice(by_turn, turn + 1)
     side, claims = rules.deck.sides[table.side_up], list[Claim]()
     claimed = _claims_in_chain(list(itertools.chain(*before)), side, table.in_chain)
     knowledge = Knowledge(table.to_play, OpenTable(rules, game.job.players))
@@ -48,17 +51,6 @@ def replayed_turn(game: WatchedGame, turn: int, games: int) -> tuple[Position, M
     position = Position.at(rules.deck, table, knowledge.cards(), claims)
     position = replace(position, deals=sample_deals(game, position, knowledge, games))
     return position, _move_made(during, position)
-
-
-def _turns(game: WatchedGame) -> Iterator[list[Event]]:
-    """Group the events by turn. The deal and the start card come first."""
-    events: list[Event] = []
-    for event in game.events():
-        if event.kind == EventKind.TURN:
-            yield events
-            events = []
-        events.append(event)
-    yield events
 
 
 def _decisions(events: list[Event], side: Side) -> Iterator[tuple[int, Observation]]:

@@ -39,16 +39,21 @@ def command(argument: str = "rules", nargs: int = -1, shell_complete: Any = comp
 
 def _answer(function: str, *subjects: object, format: str, effects: bool = False, **arguments: Any) -> None:
     """Call a public function with what was typed, and print its results."""
+    from unosim.cli.output import show
+    from unosim.results.base import contents_of, record_of
+    from unosim.results.plots import plot_file, save_plot
+
     things = arguments.pop("things", "games" if arguments.get("matches") is None else "matches")
     if (plot := arguments.pop("plot", None)) is not None:
-        from unosim.results.plots import plot_file
-
         plot = plot_file(plot, arguments.get("overwrite", False))
     with showing_progress(things) as progress:
         results = getattr(unosim, function)(*subjects, progress=progress, **given(arguments))
-    from unosim.cli.answers import show_results
-
-    show_results(format, results, effects, plot)
+    try:
+        show(format, *contents_of(results, effects))
+    finally:  # a pipe that was closed, as by `head`, must not cost the plot
+        if plot:
+            save_plot(record_of(results), plot)
+            tell(f"Wrote {printable(str(plot.path))}")
 
 
 @command()

@@ -11,12 +11,13 @@ from unosim.reporting.topics.cards import worth_blocks
 from unosim.reporting.topics.comparison import comparison_blocks, removal_blocks
 from unosim.reporting.topics.practice import learn_blocks
 from unosim.reporting.topics.run import run_blocks
-from unosim.reporting.topics.sweep import sweep_blocks
+from unosim.reporting.topics.sweep import effects_blocks, sweep_blocks
 from unosim.reporting.topics.tournament import tournament_blocks, tune_blocks
 from unosim.request.options import Players, read_switch
 from unosim.results.plots import chart_for, draw
 from unosim.summaries.commands import summary_rows
 from unosim.summaries.record import Row, RunRecord
+from unosim.summaries.sweeps import effect_rows
 from unosim.summaries.wide import wide_rows
 
 if TYPE_CHECKING:
@@ -91,5 +92,9 @@ def record_of(results: Summarised) -> RunRecord:
     return results._record  # noqa: SLF001 (a public attribute would have to be kept for ever)
 
 
-def blocks_of(results: Summarised) -> Iterable[Block]:
-    return results._blocks()  # noqa: SLF001
+def contents_of(results: Summarised, effects: bool) -> tuple[Iterable[Block], Iterable[Row]]:
+    """Return what a command prints: blocks for people, and rows for programs. A sweep can show its `effects`."""
+    record = record_of(results)
+    if effects:
+        return effects_blocks(record), effect_rows(record)
+    return results._blocks(), summary_rows(record)  # noqa: SLF001

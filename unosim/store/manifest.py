@@ -8,13 +8,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from pydantic import PositiveFloat, TypeAdapter, validate_call
+from pydantic import PositiveFloat, StrictBool, TypeAdapter, validate_call
 
 from unosim.engine.tallies.counts import Feature
 from unosim.errors import InputError, quoted
 from unosim.reading import bundled
 from unosim.release import ENGINE, RELEASE
-from unosim.request.options import Precision, read_games, read_seed, read_slot, read_switch
+from unosim.request.options import Precision, read_games, read_seed, read_slot
 from unosim.request.plan import Plan, details_from_json, details_to_json
 from unosim.rules.expression import RuleSet
 from unosim.rules.keys import Rules
@@ -36,7 +36,7 @@ FIRST_SAVED_METRICS = [
     *("turns", "cards_played", "cards_drawn", "penalty_cards", "penalties_played", "reshuffles", "jumps", "points"),
     *("minutes", "biggest_hand", "biggest_penalty"),
 ]
-TEXTS = TypeAdapter(tuple[str, ...])
+TEXTS, TRUTHS = TypeAdapter(tuple[str, ...]), TypeAdapter(dict[str, StrictBool])
 checks_types = validate_call(config={"strict": True})
 
 
@@ -227,10 +227,11 @@ def _target(metric: str, half_width: PositiveFloat, relative: bool, **_: Any) ->
 def _job(stored: dict[str, Any], rule_set: RuleSet, lineup: Lineup, policies: Mapping[str, Policy]) -> Job:
     if why_not_dealt(rule_set.rules, lineup) or len(lineup.names) not in (0, len(lineup.strategies)):
         raise InputError(f"{quoted(rule_set.name)} cannot seat the line-up {quoted(lineup.label)}.")
-    stored = {"pools_numbers": "worth" in stored, "trial": "", **stored}
-    switches: dict[str, Any] = {name: read_switch(name, stored.get(name)) for name in SWITCHES}
+    stored = {"drama": False, "worth": False, "pools_numbers": "worth" in stored, "trial": "", **stored}
+    switches: dict[str, Any] = TRUTHS.validate_python({name: stored[name] for name in SWITCHES})
+    [trial] = TEXTS.validate_python([stored["trial"]])
     policy = policies[stored["policy"]] if "policy" in stored else None
-    return Job(rule_set, lineup, read_seed(stored["seed"]), policy=policy, trial=str(stored["trial"]), **switches)
+    return Job(rule_set, lineup, read_seed(stored["seed"]), policy=policy, trial=trial, **switches)
 
 
 def _script(stored: dict[str, Any], policies: Mapping[str, Policy]) -> Strategy:

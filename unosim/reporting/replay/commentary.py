@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from more_itertools import split_when
+
 from unosim.cards.effects import Action
 from unosim.engine.table.events import Event, EventKind, Way
 from unosim.engine.table.side import ROULETTE, UNTIL_COLOUR
@@ -58,18 +60,8 @@ SLIPS = {
 }
 
 
-def _runs(events: Iterable[Event]) -> Iterator[list[Event]]:
-    """Group the events that make one sentence, such as the cards of one penalty."""
-    run: list[Event] = []
-    for event in events:
-        if run and not _continues(run[-1], event):
-            yield run
-            run = []
-        run.append(event)
-    yield run
-
-
 def _continues(last: Event, event: Event) -> bool:
+    """Tell whether two events belong in one sentence, such as the cards of one penalty."""
     if event.kind != last.kind:
         return event.kind == EventKind.TOOK and last.kind == EventKind.OWES
     match event.kind:
@@ -95,7 +87,8 @@ class Commentator:
     def passages(self, events: Iterable[Event]) -> Iterator[tuple[int | None, list[Remark]]]:
         """Yield each passage as the turn that it opens, if any, and its remarks."""
         turn, remarks, last_kind = None, list[Remark](), None
-        for run in _runs(event for event in events if event.kind != EventKind.TARGETED):
+        told = (event for event in events if event.kind != EventKind.TARGETED)
+        for run in split_when(told, lambda last, event: not _continues(last, event)):
             kind, seat, _, number, _ = run[0]
             if kind == EventKind.LAID and number in (Way.JUMP, Way.PAIR):
                 remarks = [remark for remark in remarks if remark not in self._foretold]
