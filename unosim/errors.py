@@ -40,12 +40,9 @@ class WrongTotal(RulesConflict):
 class UnplayableRules(RulesConflict):
     """A conflict in a whole expression. Rule sets that are skipped are grouped by its `cause`."""
 
-    def __init__(self, name: str, cause: str) -> None:
-        super().__init__(f"{quoted(name)} cannot be played. {cause}")
-        self.name, self.cause = name, cause
-
-    def __reduce__(self) -> tuple[object, ...]:
-        return UnplayableRules, (self.name, self.cause)
+    def __init__(self, message: str, cause: str = "") -> None:
+        super().__init__(message)
+        self.cause = cause
 
 
 def blame_users_code(error: BaseException, moment: str) -> BaseException:

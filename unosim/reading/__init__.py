@@ -4,6 +4,7 @@ import math
 import numbers
 import os
 import re
+import stat
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -79,6 +80,20 @@ def locate(typed: str, folder: Path) -> Path:
     home = typed if "\0" in typed else os.path.expanduser(typed)  # noqa: PTH111
     path, from_windows = folder / home, folder / home.replace("\\", "/")
     return from_windows if not os.path.lexists(path) and os.path.lexists(from_windows) else path
+
+
+def read_file(path: Path, max_bytes: float = MAX_FILE_BYTES) -> bytes:
+    try:
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):  # opening a pipe would wait for ever
+            cause = f"it is a {'folder' if stat.S_ISDIR(status.st_mode) else 'pipe or device'}, not a file"
+        elif status.st_size > max_bytes:
+            cause = f"it is larger than {max_bytes / 2**20:g} MiB"
+        else:
+            return path.read_bytes()
+    except (OSError, ValueError) as error:
+        cause = str(getattr(error, "strerror", None) or error).lower()
+    raise InputError(f"Cannot read {quoted(path)}: {cause}.")
 
 
 def check_extends(opened: Sequence[Path], path: Path) -> None:

@@ -2,7 +2,6 @@
 
 import json
 import re
-import stat
 import tomllib
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -12,7 +11,7 @@ from typing import Any, NamedTuple
 import tomli_w
 
 from unosim.errors import STEERING, InputError, printable, quoted
-from unosim.reading import COMMA, INVISIBLE, MAX_FILE_BYTES, QUOTES
+from unosim.reading import COMMA, INVISIBLE, QUOTES, read_file
 
 # Closing quotes are optional, so that a broken file is still scanned in one pass.
 TEXT_OR_COMMENT = re.compile(
@@ -34,8 +33,9 @@ class TomlFile(NamedTuple):
 
 
 def read_toml(path: Path, parse_float: Callable[[str], Any] = float) -> TomlFile:
+    data = read_file(path)
     try:
-        text = _decoded(_bytes(path))
+        text = _decoded(data)
         return TomlFile(text, _parsed(text, parse_float))
     except InputError as cause:
         raise InputError(f"Cannot read {quoted(path)}: {cause}") from None
@@ -45,20 +45,6 @@ def toml_text(table: Mapping[str, Any]) -> str:
     """Write a table as TOML, with TOML's own escapes for what would steer a terminal."""
     text = tomli_w.dumps(table, indent=2)
     return STEERING.sub(lambda found: "\n" if found[0] == "\n" else f"\\u{ord(found[0]):04x}", text)
-
-
-def _bytes(path: Path) -> bytes:
-    try:
-        mode = path.stat().st_mode
-        if not stat.S_ISREG(mode):  # opening a pipe would wait for ever
-            raise OSError(0, f"it is a {'folder' if stat.S_ISDIR(mode) else 'pipe or device'}, not a file")
-        with path.open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
-    except (OSError, ValueError) as error:
-        raise InputError(f"{getattr(error, 'strerror', None) or error}.".lower()) from None
-    if len(data) > MAX_FILE_BYTES:
-        raise InputError("it is larger than 1 MiB.")
-    return data
 
 
 def _decoded(data: bytes) -> str:

@@ -25,7 +25,7 @@ class DeckKeys:
     """The keys that make a deck, checked and resolved."""
 
     def __init__(self, keys: Mapping[str, Any]) -> None:
-        self.keys = keys
+        self.keys, self._numbers_above_zero = keys, NUMBER_IDS[1 : keys["deck.highest_number"] + 1]
         written = {card: dict(fields) for card, fields in bundled_cards().items()}
         for name in self._keys_of("cards"):
             _, card, field = name.split(".")
@@ -83,10 +83,6 @@ class DeckKeys:
             case [side, colour, card]:
                 return self._count(side, card, colour)
         return None
-
-    @property
-    def _numbers_above_zero(self) -> tuple[str, ...]:
-        return NUMBER_IDS[1 : self.keys["deck.highest_number"] + 1]
 
     def _keys_of(self, section: str) -> list[str]:
         return [name for name in self.keys if name.startswith(f"{section}.")]

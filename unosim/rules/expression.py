@@ -64,7 +64,8 @@ def parse_rules(expression: RulesLike, on: RuleSet | None = None) -> RuleSet:
     try:
         rules = Rules.from_values(whole.keys)
     except RulesConflict as conflict:
-        raise UnplayableRules(name, _with_its_file(conflict, parts, name)) from None
+        cause = _with_its_file(conflict, parts, name)
+        raise UnplayableRules(f"{quoted(name)} cannot be played. {cause}", cause) from None
     except KeyMistake as mistake:
         raise InputError(_with_its_file(mistake, parts, "")) from None
 

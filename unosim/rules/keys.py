@@ -23,46 +23,17 @@ TEXT_KEYS = ("description", "source", "extends")
 STACKING = ("stack.draw2", "stack.wild4", "stack.wild4_on_draw2", "stack.draw2_on_wild4")
 JUMPS = ("jump.identical", "jump.pairs", "jump.sum")
 
-
-class StartCard(IntEnum):
-    DEALER, OFFICIAL, NUMBER, IGNORE = range(4)
-
-
-class StartWild4(IntEnum):
-    PLAY, REINSERT, DISCARD = range(3)
-
-
-class PlayDrawn(IntEnum):
-    MAY, MUST, NEVER = range(3)
-
-
-class EmptyStock(IntEnum):
-    RESHUFFLE, VOID = range(2)
-
-
-class Draw2OnWild4(IntEnum):
-    NEVER, NAMED_COLOUR, ALWAYS = range(3)
-
-
-class Restriction(IntEnum):
-    NONE, CHALLENGE, ENFORCED = range(3)
-
-
-class Guilt(IntEnum):
-    COLOUR, COLOUR_OR_WILD, ANY_MATCH = range(3)
-
-
-class SumJump(IntEnum):
-    OFF, SAME_COLOUR, ANY_COLOUR = range(3)
-
-
-class MatchFormat(IntEnum):
-    POINTS, PENALTY, CHIPS = range(3)
-
-
-class NextDealer(IntEnum):
-    WINNER, ROTATE, RANDOM = range(3)
-
+# The choices that keys offer.
+StartCard = IntEnum("StartCard", "DEALER OFFICIAL NUMBER IGNORE", start=0)
+StartWild4 = IntEnum("StartWild4", "PLAY REINSERT DISCARD", start=0)
+PlayDrawn = IntEnum("PlayDrawn", "MAY MUST NEVER", start=0)
+EmptyStock = IntEnum("EmptyStock", "RESHUFFLE VOID", start=0)
+Draw2OnWild4 = IntEnum("Draw2OnWild4", "NEVER NAMED_COLOUR ALWAYS", start=0)
+Restriction = IntEnum("Restriction", "NONE CHALLENGE ENFORCED", start=0)
+Guilt = IntEnum("Guilt", "COLOUR COLOUR_OR_WILD ANY_MATCH", start=0)
+SumJump = IntEnum("SumJump", "OFF SAME_COLOUR ANY_COLOUR", start=0)
+MatchFormat = IntEnum("MatchFormat", "POINTS PENALTY CHIPS", start=0)
+NextDealer = IntEnum("NextDealer", "WINNER ROTATE RANDOM", start=0)
 
 row: Callable[..., Any] = Key
 """It stands where a field's default would, so that the field keeps its plain type."""
@@ -268,13 +239,10 @@ class Rules(BaseModel):
 
     def __eq__(self, other: object) -> bool:
         """Rules are equal if they resolve alike, whichever keys made the deck."""
-        return isinstance(other, Rules) and self._resolved() == other._resolved()
+        return isinstance(other, Rules) and _RESOLVED(self) == _RESOLVED(other)
 
     def __hash__(self) -> int:
         return hash((_FIELDS(self), self.deck))
-
-    def _resolved(self) -> object:
-        return _FIELDS(self), self.deck, self.deck_keys.scored_by
 
     def value(self, name: str) -> Value | None:
         """Return what a key is, or amounts to if it is not set. None means that any value would change the rules."""
@@ -340,6 +308,7 @@ SECTIONS = (*dict.fromkeys(name.partition(".")[0] for name in KEYS), "cards", "b
 DECK_KEYS = (*(name for name in KEYS if name.startswith("deck.")), "score.action", "score.black", "score.special")
 """These keys go into the deck."""
 _FIELDS = attrgetter(*_BY_FIELD)
+_RESOLVED = attrgetter(*_BY_FIELD, "deck", "deck_keys.scored_by")
 
 
 def makes_the_deck(name: str) -> bool:

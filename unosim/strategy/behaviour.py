@@ -5,28 +5,24 @@ import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, TypeAlias
 
 from unosim.errors import InputError, near_miss_or_list, quoted
 from unosim.reading import as_typed, fraction_or_percentage, named_entries, one_or_many, plain_name, plain_signs
 from unosim.reading.toml import TEXT_OR_COMMENT
 from unosim.rules.card_keys import ID, SCRIPT_WORDS, bundled_cards
 from unosim.rules.conditions import TOKEN, read_conditions
-from unosim.strategy.function import Function, as_function
+from unosim.strategy.function import Caller, Function, StoredFunction, as_function
 from unosim.strategy.language import MAX_LINES, MAY_DECLINE, OPTIONS, WORDS, Decision, Line, Options, Slip, Verb
+from unosim.strategy.policy import Policy, Practice
 
 VERBS = {verb.name.lower(): verb for verb in Verb}
 DECISIONS = {decision.name.lower(): decision for decision in Decision}
 SLIPS = {slip.name.lower(): slip for slip in Slip}
 SCRIPT_KEYS = (*DECISIONS, "slips", "description", "extends")
 
-
-class Decider(Protocol):
-    """What makes a decision in place of lines. It is hashable."""
-
-    @property
-    def mark(self) -> str:
-        """Deciders with one mark choose alike. A results folder stores it."""
+Decider: TypeAlias = Function | StoredFunction | Caller | Policy | Practice
+"""It makes a decision in place of lines. Those with one `mark` choose alike, and a results folder stores that."""
 
 
 class Behaviour(NamedTuple):

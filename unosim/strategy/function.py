@@ -2,6 +2,7 @@
 
 import hashlib
 import inspect
+import math
 import runpy
 import sys
 from collections.abc import Callable
@@ -11,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from unosim.errors import InputError, blame_users_code, quoted
+from unosim.reading import read_file
 
 PASS = -1
 """A function returns this to draw, to keep a drawn card, or to decline in any other way."""
@@ -96,12 +98,7 @@ def compiled(function: Callable[[Any], int], weights: Any = ()) -> Function:
 
 def run_file(path: Path) -> dict[str, Any]:
     """Run a Python file, and return its top-level names. An unchanged file runs once, and so gives one strategy."""
-    try:
-        if not path.is_file():
-            raise InputError(f"{quoted(path)} is not a file.")
-        text = path.read_bytes()
-    except OSError as error:
-        raise InputError(f"Cannot read {quoted(path)}: {str(error.strerror).lower()}.") from None
+    text = read_file(path, max_bytes=math.inf)
     return _run(path.resolve(), text)
 
 

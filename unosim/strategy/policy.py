@@ -14,11 +14,11 @@ from pydantic import BaseModel, Field, ValidationError
 
 from unosim.cards.deck import Card, Deck
 from unosim.errors import InputError, quoted
+from unosim.reading import read_file
 from unosim.rules.effects import effect_text
 from unosim.rules.keys import Rules
 
 FORMAT, FORMAT_VERSION = "unosim weights", 1
-MAX_FILE_BYTES = 1 << 20
 
 CLASSES = 32  # of cards that do the same, the first being that of passing
 WEIGHTS = 75_488  # docs/learning.md has their order
@@ -117,12 +117,9 @@ def policy_from(content: object) -> Policy:
 
 
 def read_policy(path: Path) -> Policy:
+    data = read_file(path)
     try:
-        if not path.is_file() or path.stat().st_size > MAX_FILE_BYTES:
-            raise ValueError("is not a file of weights from `unosim learn`")
-        return policy_from(json.loads(path.read_bytes()))
-    except OSError as error:
-        raise InputError(f"Cannot read {quoted(path)}: {str(error.strerror).lower()}.") from None
+        return policy_from(json.loads(data))
     except (json.JSONDecodeError, UnicodeError, RecursionError):
         raise InputError(f"{quoted(path)} is cut short, or is not JSON. Make it again with `unosim learn`.") from None
     except ValueError as cause:
