@@ -14,7 +14,7 @@ from tests.batch.helpers import assert_same_frame
 from tests.batch.kept import COUNT, REQUESTS, TABLES
 from tests.report.pages import text_of
 from unosim.experiments.playing import execute
-from unosim.request.arguments import Setup
+from unosim.request.arguments import Request
 from unosim.results.base import record_of
 from unosim.stats.metrics import COUNTED_METRICS
 from unosim.store import manifest, schema
@@ -79,7 +79,7 @@ def test_a_folder_resumes_and_extends_to_an_unbroken_run(folder):
 
 
 def played_afresh(results, count):
-    return type(results)(execute(replace(record_of(results).plan, count=count), Setup()))
+    return type(results)(execute(replace(record_of(results).plan, count=count), Request({}, count)))
 
 
 def test_an_older_folder_of_worth_keeps_its_one_number_row():

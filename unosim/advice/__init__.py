@@ -11,21 +11,18 @@ from unosim.advice.start import dealable, legal_moves
 from unosim.advice.terminal import AdviceDetails, advice_blocks
 from unosim.advice.typed import read_position
 from unosim.errors import InputError, notify, quoted
-from unosim.experiments.playing import play_until
+from unosim.experiments.playing import in_memory
 from unosim.experiments.replay import watch_game
 from unosim.reading import whole_number
 from unosim.reporting.blocks import Blocks
-from unosim.request.arguments import HandicapLike, Progress, RulesLike, SeatsLike, Setup, idle_notices
-from unosim.request.options import MAX_GAMES, Count, Players, read_games, read_players, read_seed, read_threads
-from unosim.request.plan import Plan
+from unosim.request.arguments import HandicapLike, Progress, Request, RulesLike, SeatsLike, idle_notices
+from unosim.request.options import MAX_GAMES, Count, Players, read_players
 from unosim.results.base import Summarised
 from unosim.rules.expression import DEFAULT_BASE, RuleSet, parse_rules
 from unosim.run.job import Job
 from unosim.run.practised import practised
-from unosim.run.tally import Tally
 from unosim.strategy.lineup import USUAL_PLAYERS, Lineup, why_not_teamed
 from unosim.strategy.script import DEFAULT_STRATEGY, Strategy, StrategyLike, deciders_of, find_strategy
-from unosim.summaries.record import RunRecord
 from unosim.wording.bias import bias, why_not_won
 
 USUAL_GAMES = 200_000
@@ -73,25 +70,22 @@ def advise(
     typed, replay = ([name for name in names if name in given] for names in (TYPED_OPTIONS, REPLAY_OPTIONS))
     if typed and replay:
         raise InputError(f"`{replay[0]}` is for a position from a replay, so `{typed[0]}` cannot be given too.")
-    count, setup = read_games(games), Setup(threads, progress=progress)
+    request = Request({"games": games, "seed": seed, "threads": threads, "progress": progress}, USUAL_GAMES)
     scripts = find_strategy(strategy), find_strategy(given.get("field", DEFAULT_STRATEGY))
     if replay:
-        job, position, details = _from_replay(given, count, *scripts)
+        job, position, details = _from_replay(given, request.count, *scripts)
     else:
-        job = _job_for(given, parse_rules(rules), read_seed(seed), *scripts)
+        job = _job_for(given, parse_rules(rules), request.seed, *scripts)
         position, details = read_position(given, job), AdviceDetails(unscripted=_unscripted(scripts[1:]))
-    [job] = practised([job], read_threads(threads), progress)
+    [job] = practised([job], request.threads, progress)
     notify(*idle_notices([job], scripts_may_change=True))
     moves = legal_moves(job, position if replay else dealable(job, position))
-    jobs = tuple(replace(job, start=move) for move in moves)
-    plan, tallies = Plan("advise", jobs, count, details=details), dict.fromkeys(jobs, Tally())
-    with setup.workers() as workers:
-        play_until(plan, tallies, workers, setup.progress)
-    least_won = min(jobs, key=lambda job: tallies[job].total("won"))  # one notice stands for all the moves
-    if clause := bias(least_won, tallies[least_won]):
-        cause = why_not_won(least_won, tallies[least_won]) or ""
+    record = in_memory(request.plan("advise", (replace(job, start=move) for move in moves), details), request)
+    least_won = min(record.tallies.items(), key=lambda pair: pair[1].total("won"))  # it stands for all the moves
+    if clause := bias(*least_won):
+        cause = why_not_won(*least_won) or ""
         notify(f"Up to {clause}. They count as games that you did not win. {cause}".strip())
-    return Advice(RunRecord(plan, tallies))
+    return Advice(record)
 
 
 def _job_for(given: dict[str, Any], rule_set: RuleSet, seed: int, strategy: Strategy, field: Strategy) -> Job:

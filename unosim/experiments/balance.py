@@ -82,8 +82,8 @@ def balance(
 def _search(request: Request, space: Space, goals: Goals, file: OutputFile | None) -> RunRecord:
     """Search, and play the final. A search that is stopped keeps its leader, whose figures flatter it."""
     games, one_finalist = request.count, request.count * len(space.lineups)
-    with request.setup.workers() as workers:
-        arena = Arena(workers, request.setup.progress, USUAL_SEARCH * one_finalist, FINALISTS * one_finalist)
+    with request.workers() as workers:
+        arena = Arena(workers, request.progress, USUAL_SEARCH * one_finalist, FINALISTS * one_finalist)
         contest = Contest(goals, arena, games // 2, LONGEST_SEARCH * one_finalist)
 
         def keep(finalists: list[Standing], played: int, is_final: bool) -> SearchOutcome:

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from unosim.errors import InputError, notify, quoted
 from unosim.experiments.playing import execute
-from unosim.request.arguments import Progress, Setup
-from unosim.request.options import AnyPath, ClusterLike, Count, read_count
+from unosim.request.arguments import Progress, Request
+from unosim.request.options import AnyPath, ClusterLike, Count
 from unosim.request.plan import Plan
 from unosim.results.runs import IN_FOLDERS, Results
 from unosim.store.files import read_path
@@ -45,9 +45,9 @@ def resume(
     if plan.matches and games is not None and matches is None:
         notify(f"{quoted(folder)} holds whole matches, so `games` counts matches.")
         games, matches = None, games
-    plan = replace(plan, count=read_count(games, matches, plan.count))
+    request = Request(locals() | {"out": folder}, plan.count)
     try:
-        return as_results(execute(plan, Setup(threads, cluster, folder, progress=progress)))
+        return as_results(execute(replace(plan, count=request.count), request))
     except UnfitFolder as refusal:
         raise InputError(refusal.cause) from None  # its advice is for the commands that have `overwrite`
 

@@ -7,15 +7,15 @@ from contextlib import closing
 from dataclasses import replace
 
 from unosim.errors import InputError, notify, quoted
-from unosim.request.arguments import Progress, Setup, idle_notices
-from unosim.request.options import MAX_SAVED_GAMES, MAX_SEED, read_switch, read_threads
+from unosim.request.arguments import Progress, Request, idle_notices
+from unosim.request.options import MAX_SAVED_GAMES, MAX_SEED, read_switch
 from unosim.request.plan import Plan
 from unosim.run.chunk import Chunk
 from unosim.run.job import Job
 from unosim.run.practised import practised
-from unosim.run.schedule import Workers, play
+from unosim.run.schedule import Threads, Workers, play
 from unosim.run.tally import Integers, Tally
-from unosim.summaries.commands import stop_rule_of
+from unosim.summaries.commands import StopRule
 from unosim.summaries.record import RunRecord, Tallies
 from unosim.wording.bias import bias_warning, why_not_won
 from unosim.wording.phrases import MAX_NAMED
@@ -23,44 +23,57 @@ from unosim.wording.phrases import MAX_NAMED
 Keeper = Callable[[Job, Chunk], None]
 
 
-def execute(plan: Plan, setup: Setup) -> RunRecord:
+class Arena:
+    """An arena plays games and shows its progress. They will be about `expected`, and `final` more follow."""
+
+    def __init__(self, workers: Workers, progress: Progress | None = None, expected: int = 0, final: int = 0) -> None:
+        self._workers, self._progress = workers, progress
+        self.played, self.expected, self.final = 0, expected, final
+
+    def play(
+        self, ranges: Mapping[Job, range], tallies: dict[Job, Tally], keep: Keeper | None = None, saves: bool = False
+    ) -> dict[Job, Tally]:
+        """Add these games to `tallies`, and return those. `keep` is given each chunk once it has been added."""
+        for job, chunk in play(ranges, self._workers, saves):
+            tallies[job] = tallies[job] + chunk.tally if chunk.start else chunk.tally
+            if keep:
+                keep(job, chunk)
+            self.played += chunk.end - chunk.start
+            if self._progress:
+                self._progress(self.played, max(self.played, self.expected) + self.final)
+        return tallies
+
+
+def execute(plan: Plan, request: Request) -> RunRecord:
     """Play a plan, or what its folder lacks of it. All input is checked before anything is started or written."""
     if plan.saves_games and (games := plan.count * len(set(plan.jobs))) > MAX_SAVED_GAMES:
         raise InputError(f"This would save up to {games:,} games, and the limit is {MAX_SAVED_GAMES:,}. Lower `games`.")
     if plan.precision:
-        stop_rule_of(plan).check_precision()
-    record = _in_memory(plan, setup) if setup.out is None else _in_folder(plan, setup)
+        StopRule(plan).check_precision()
+    record = in_memory(_after_practice(plan, request), request) if request.out is None else _in_folder(plan, request)
     tell_shortcomings(record)
     return record
 
 
-def play_until(
-    plan: Plan, tallies: dict[Job, Tally], workers: Workers, progress: Progress | None, keep: Keeper | None = None
-) -> None:
-    """Add to `tallies` until the plan's rule stops. `keep` is given each chunk once it has been added."""
-    stop_rule = stop_rule_of(plan)
-    groups, played = stop_rule.groups(), sum(tally.played for tally in tallies.values())
+def _play_until_stopped(plan: Plan, tallies: dict[Job, Tally], arena: Arena, keep: Keeper) -> None:
+    stop_rule = StopRule(plan)
+    groups, arena.played = stop_rule.groups(), sum(tally.played for tally in tallies.values())
     while stops := {group: stop for group in groups if (stop := stop_rule.next_stop(group, tallies))}:
         groups = list(stops)
         ranges = {job: range(tallies[job].played, stop) for group, stop in stops.items() for job in group}
         ends = {group: max(stop, stop_rule.likely_end(group, tallies)) for group, stop in stops.items()}
-        expected = played + sum(max(0, end - tallies[job].played) for group, end in ends.items() for job in group)
-        for job, chunk in play(ranges, workers, plan.saves_games, progress):
-            tallies[job] = tallies[job] + chunk.tally if chunk.start else chunk.tally
-            if keep:
-                keep(job, chunk)
-            played += chunk.end - chunk.start
-            if progress:
-                progress(played, expected)
+        to_come = sum(max(0, end - tallies[job].played) for group, end in ends.items() for job in group)
+        arena.expected = arena.played + to_come
+        arena.play(ranges, tallies, keep, plan.saves_games)
 
 
-def _after_practice(plan: Plan, setup: Setup) -> Plan:
+def _after_practice(plan: Plan, request: Request) -> Plan:
     notify(*idle_notices(plan.jobs))
-    return replace(plan, jobs=tuple(practised(plan.jobs, read_threads(setup.threads), setup.progress)))
+    return replace(plan, jobs=tuple(practised(plan.jobs, request.threads, request.progress)))
 
 
-def _in_memory(plan: Plan, setup: Setup) -> RunRecord:
-    plan = _after_practice(plan, setup)
+def in_memory(plan: Plan, request: Request) -> RunRecord:
+    """Play jobs that have had any practice that they need, and keep nothing on disk."""
     tallies = dict.fromkeys(plan.jobs, Tally())
     games: dict[Job, list[tuple[int, Integers]]] = {job: [] for job in tallies}
 
@@ -68,8 +81,8 @@ def _in_memory(plan: Plan, setup: Setup) -> RunRecord:
         if chunk.games is not None:
             games[job].append((chunk.start, chunk.games))
 
-    with setup.workers() as workers:
-        play_until(plan, tallies, workers, setup.progress, keep)
+    with request.workers() as workers:
+        _play_until_stopped(plan, tallies, Arena(workers, request.progress), keep)
     if not plan.saves_games:
         return RunRecord(plan, tallies)
     from unosim.store.game_files import games_in_memory  # late, like all that needs pyarrow
@@ -77,15 +90,15 @@ def _in_memory(plan: Plan, setup: Setup) -> RunRecord:
     return RunRecord(plan, tallies, functools.partial(games_in_memory, plan, games))
 
 
-def _in_folder(plan: Plan, setup: Setup) -> RunRecord:
+def _in_folder(plan: Plan, request: Request) -> RunRecord:
     from unosim.store.folder import Destination  # late, like all that needs pyarrow
 
-    destination = Destination(setup.out, read_switch("overwrite", setup.overwrite), plan)
-    destination.take_policies(_after_practice(destination.plan, setup))
-    complete = stop_rule_of(destination.plan).is_complete(destination.tallies)
-    needed = Setup(setup.threads) if complete else setup  # no cluster for no games
-    with needed.workers() as workers, destination.saving() as keep, closing(workers):  # they would slow the last save
-        play_until(destination.plan, destination.tallies, workers, setup.progress, keep)
+    destination = Destination(request.out, read_switch("overwrite", request.overwrite), plan)
+    destination.take_policies(_after_practice(destination.plan, request))
+    complete = StopRule(destination.plan).is_complete(destination.tallies)
+    needed = closing(Threads(1)) if complete else request.workers()  # no cluster for no games
+    with needed as workers, destination.saving() as keep, closing(workers):  # they would slow the last save
+        _play_until_stopped(destination.plan, destination.tallies, Arena(workers, request.progress), keep)
     return destination.record
 
 
@@ -100,7 +113,7 @@ def tell_shortcomings(record: RunRecord) -> None:
 
 
 def _imprecise(plan: Plan, tallies: Tallies) -> Iterator[str]:
-    stop_rule = stop_rule_of(plan)
+    stop_rule = StopRule(plan)
     for group in stop_rule.groups() if plan.precision else ():
         for job in (job for job, missed in stop_rule.shortfalls(group, tallies).items() if missed > 1):
             why = f"it stopped at the cap of {plan.count:,} {plan.things}"
@@ -109,23 +122,6 @@ def _imprecise(plan: Plan, tallies: Tallies) -> Iterator[str]:
             elif stop_rule.cap(group) < plan.count:
                 why = "the luck of practice is wider than that"
             yield f"With {job.players} players, {quoted(job.rule_set.name)} did not reach the precision: {why}."
-
-
-class Arena:
-    """An arena plays a search's games and counts them. They will be about `expected`, and `final` more follow."""
-
-    def __init__(self, workers: Workers, progress: Progress | None = None, expected: int = 0, final: int = 0) -> None:
-        self._workers, self._progress = workers, progress
-        self.played, self.expected, self.final = 0, expected, final
-
-    def play(self, ranges: Mapping[Job, range]) -> dict[Job, Tally]:
-        tallies: dict[Job, Tally] = {}
-        for job, chunk in play(ranges, self._workers):
-            tallies[job] = tallies[job] + chunk.tally if job in tallies else chunk.tally
-            self.played += chunk.end - chunk.start
-            if self._progress:
-                self._progress(self.played, max(self.played, self.expected) + self.final)
-        return tallies
 
 
 def search_seeds(final_seed: int) -> Iterator[int]:

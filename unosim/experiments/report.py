@@ -114,7 +114,7 @@ def _of_saved(subjects: Sequence[Any], arguments: Mapping[str, Any]) -> ReportRu
     if given := [name for name, unset in UNSET.items() if str(arguments[name]) != str(unset)]:
         raise InputError(f"A report on saved results plays nothing, so `{given[0]}` cannot be given with them.")
     request = Request(arguments, USUAL_GAMES)
-    if progress := request.setup.progress:
+    if progress := request.progress:
         progress(0, 1)  # a large folder takes seconds to read
     record = record_of(subjects[0] if isinstance(subjects[0], Results) else load(subjects[0]))
     saved = record.plan

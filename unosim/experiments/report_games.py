@@ -9,7 +9,6 @@ from unosim.errors import notify
 from unosim.experiments.balancing.search import even_handicap
 from unosim.experiments.playing import Arena
 from unosim.request.arguments import Request, idle_notices
-from unosim.request.options import read_threads
 from unosim.rules.expression import own_cards
 from unosim.run.job import Job
 from unosim.run.practice import Progress
@@ -75,7 +74,7 @@ def play_with_side_jobs(jobs: Sequence[Job], request: Request, in_full: bool) ->
         learners = [job for job in counted.values() if job.players == subject.players] if is_pair else [subject]
         _, *tables = with_practised_tables([subject], request.count, request.practised)
         tables = games.add_practised([*tables, *map(report.practice_duel, learners)])
-    with request.setup.workers() as workers:
+    with request.workers() as workers:
         games.play(workers)
         for table in tables:
             if drags_by_stalling(table, games.turns_a_game(table), games.turns_a_game(subject)):
@@ -97,7 +96,7 @@ class _ReportGames:
         self.tallies: dict[Job, Tally] = {}
         self._limits: dict[Job, tuple[int, int]] = {}
         """A job plays at most so many games, and about so many turns."""
-        self._progress, self._done, self._threads = request.setup.progress, 0, read_threads(request.setup.threads)
+        self._progress, self._done, self._threads = request.progress, 0, request.threads
         self.plan = plan = request.plan("run", practised(jobs, self._threads, self.next_stage()))
         self._in_full, self._games_of = set(jobs if in_full else ()), {report.match_job(job): job for job in jobs}
         for job in (*plan.jobs, *map(report.shuffled_job, filter(report.seats_are_players, plan.jobs))):
@@ -144,8 +143,7 @@ class _ReportGames:
         going_on = list(self.tallies)
         while ranges := {job: games for job in going_on if (games := self._next_round(job))}:
             expected = sum(self._likely_end(job) - games.start for job, games in ranges.items())
-            for job, tally in Arena(workers, self.next_stage(), expected).play(ranges).items():
-                self.tallies[job] += tally
+            Arena(workers, self.next_stage(), expected).play(ranges, self.tallies)
             going_on = list(ranges)
 
     def evened(self, subject: Job, workers: Workers) -> dict[Job, Tally]:
@@ -159,7 +157,7 @@ class _ReportGames:
                 found, tally = even_handicap(job, budget, workers, self.next_stage())
                 evened[found], crossed = tally, replace(found, matches=other.matches)
                 if crossed not in evened:
-                    evened |= Arena(workers).play({crossed: range(min(self.tallies[other].played, MAX_IN_A_CHECK))})
+                    Arena(workers).play({crossed: range(min(self.tallies[other].played, MAX_IN_A_CHECK))}, evened)
         return evened
 
     def _next_round(self, job: Job) -> range:

@@ -49,7 +49,7 @@ def simulate(
     `drama` also counts lead changes, comebacks, choices and waits. It changes no game.
     """
     request = Request(locals(), USUAL_GAMES)
-    return Results(execute(request.plan("run", request.jobs(read_rule_sets(rules))), request.setup))
+    return Results(execute(request.plan("run", request.jobs(read_rule_sets(rules))), request))
 
 
 def match(
@@ -73,7 +73,7 @@ def match(
 ) -> Results:
     """Play `matches` whole matches (100,000) of each rule set at each count of `players` (2-10)."""
     request = Request(locals(), USUAL_MATCHES, of_matches=True)
-    return Results(execute(request.plan("match", request.jobs(read_rule_sets(rules))), request.setup))
+    return Results(execute(request.plan("match", request.jobs(read_rule_sets(rules))), request))
 
 
 def compare(
@@ -111,7 +111,7 @@ def compare(
     if baseline.name in variants:
         variants[baseline.name] = baseline
     plan = request.comparison(request.jobs([baseline]), list(variants.values()), {})
-    return Results(execute(plan, request.setup))
+    return Results(execute(plan, request))
 
 
 def sweep(
@@ -177,7 +177,7 @@ def sweep(
     if plan.count * len(jobs) >= MANY_GAMES or len(seated) >= MANY_RULE_SETS:
         total = f"{'up to ' if plan.precision else ''}{plan.count * len(jobs):,} {plan.things}"
         notify(f"This sweep plays {total}: {plan.count:,} for each of {len(seated):,} rule sets at each player count.")
-    return Sweep(execute(plan, request.setup))
+    return Sweep(execute(plan, request))
 
 
 def _from_first_values(base: RuleSet, grid: Grid) -> tuple[RuleSet, Grid]:
@@ -216,7 +216,7 @@ def tournament(
         raise InputError(f"The name {quoted(twice[0])} is taken by {other}. Give each a name of its own.")
     tables = request.jobs([parse_rules(rules)])
     jobs = (duel(table, entrant, opponents) for table in tables for entrant in entrants for opponents in fields)
-    return Results(execute(request.plan("tournament", jobs), request.setup))
+    return Results(execute(request.plan("tournament", jobs), request))
 
 
 def _read_strategies(typed: Iterable[StrategyLike] | StrategyLike) -> list[Strategy]:

@@ -8,8 +8,8 @@ from dataclasses import replace
 
 from unosim.errors import InputError, notify, printable, quoted
 from unosim.experiments.playing import Arena, doubling, execute, search_seeds, tell_shortcomings
-from unosim.request.arguments import Progress, Request, RulesLike, Setup, idle_notices
-from unosim.request.options import AnyPath, Count, Players, read_threads
+from unosim.request.arguments import Progress, Request, RulesLike, idle_notices
+from unosim.request.options import AnyPath, Count, Players
 from unosim.results.runs import Learning, Tuning
 from unosim.rules.expression import DEFAULT_BASE, parse_rules
 from unosim.run.job import Job, duel
@@ -69,7 +69,7 @@ def learn(
     seated = practice_table(duel(table, pupil, opponents), request.seed)
     check_decks(seated)
     notify(*idle_notices([seated]))
-    policy = practise(seated, read_threads(threads), None if games is None else request.count, progress)
+    policy = practise(seated, request.threads, None if games is None else request.count, progress)
     if not policy.games:
         raise InputError(cannot_practise(table))
     if file:
@@ -79,8 +79,8 @@ def learn(
     # One that has met only itself may do badly among others, so that is shown too.
     fields = [player, find_strategy(DEFAULT_STRATEGY)] if opponents == pupil else [opponents]
     jobs = [duel(table, entrant, others) for entrant in (player, find_strategy("expert")) for others in fields]
-    request.count = min(max(request.count, MIN_TEST_GAMES), MAX_TEST_GAMES)
-    return Learning(execute(request.plan("learn", jobs, watch_habits(jobs[0])), Setup(threads, progress=progress)))
+    test = Request({"threads": threads, "progress": progress}, min(max(request.count, MIN_TEST_GAMES), MAX_TEST_GAMES))
+    return Learning(execute(test.plan("learn", jobs, watch_habits(jobs[0])), test))
 
 
 def tune(
@@ -121,7 +121,7 @@ def tune(
     best = Strategy(str(file.path if file else "tuned"), description=printable(description), extends=start)
     editor = Editor(rule_set.rules, counts, random.Random(request.seed))
     in_search = GENERATIONS * sum(((RIVALS >> n) + 1) * games for n, games in enumerate(doubling(count, ROUNDS)))
-    with request.setup.workers() as workers:
+    with request.workers() as workers:
         duels = _Duels(seated, opponents, Arena(workers, progress, in_search + 2 * count * len(seated)))
         try:
             scripts = search(best, editor, duels, count)
@@ -146,7 +146,7 @@ class _Duels:
 
     def play(self, scripts: Sequence[Strategy], games: int, seed: int) -> list[list[tuple[Job, Tally]]]:
         jobs = [[duel(replace(table, seed=seed), script, self.field) for table in self.tables] for script in scripts]
-        tallies = self.arena.play({job: range(job.in_whole_deals(games)) for duels in jobs for job in duels})
+        tallies = self.arena.play({job: range(job.in_whole_deals(games)) for duels in jobs for job in duels}, {})
         return [[(job, tallies[job]) for job in duels] for duels in jobs]
 
     def gains(self, holder: Strategy, rivals: Sequence[Strategy], games: int) -> list[Estimate]:

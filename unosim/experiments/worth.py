@@ -59,7 +59,7 @@ def worth(
         return _without_each_card(request, rule_sets)
     jobs = [replace(job, worth=True) for job in request.jobs(rule_sets)]
     jobs = with_practised_tables(jobs, request.count, request.practised)
-    record = execute(request.plan("worth", jobs), request.setup)
+    record = execute(request.plan("worth", jobs), request)
     _tell_doubts(record)
     return Results(record)
 
@@ -105,7 +105,7 @@ def _without_each_card(request: Request, rule_sets: Sequence[RuleSet]) -> Result
         raise InputError(f"{quoted(base.name)} can spare no card: {notices[0]}")
     notify(*(f"Skipped: {notice}" for notice in notices))
     lacks = {rest.name: card for card, rest in removals.items()}
-    return Results(execute(request.comparison(jobs, list(removals.values()), lacks), request.setup))
+    return Results(execute(request.comparison(jobs, list(removals.values()), lacks), request))
 
 
 def _removal(rules: Rules, group: str, gone: Container[str]) -> str:

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, closing
-from dataclasses import dataclass, fields
 from itertools import chain
 from typing import Any
 
 from unosim.errors import InputError, join_words, notify, quoted
 from unosim.reading import one_or_many
 from unosim.request import options
-from unosim.request.options import USUAL_CAP, USUAL_MARGIN, AnyPath, ClusterLike, Count, read_switch
+from unosim.request.options import USUAL_CAP, USUAL_MARGIN, read_switch
 from unosim.request.plan import ComparisonDetails, Plan
 from unosim.rules.expression import RuleSet, parse_rules
 from unosim.rules.notices import not_yet_told
@@ -23,31 +22,6 @@ from unosim.strategy.lineup import HandicapLike as HandicapLike
 from unosim.strategy.lineup import SeatsLike as SeatsLike
 from unosim.strategy.relevance import Relevance, check_card_ids
 from unosim.strategy.script import DEFAULT_STRATEGY, find_strategy
-
-
-@dataclass(frozen=True)
-class Setup:
-    """Where a plan is played and kept, as the user gave it. None of it changes a number."""
-
-    threads: Count | None = None
-    cluster: ClusterLike = None
-    out: AnyPath | None = None
-    overwrite: bool = False
-    progress: Progress | None = None
-    """This is called with the games played so far, and about how many there will be."""
-
-    def __post_init__(self) -> None:
-        options.read_threads(self.threads)
-        if self.cluster is not None:
-            read_cluster(self.cluster)
-        if self.progress and not callable(self.progress):
-            raise InputError("`progress` must be a function, which is called with the games played and their total.")
-
-    def workers(self) -> AbstractContextManager[Workers]:
-        threads = options.read_threads(self.threads)
-        if self.cluster is None:
-            return closing(Threads(threads))
-        return cluster_workers(read_cluster(self.cluster), threads)
 
 
 class Request:
@@ -66,7 +40,16 @@ class Request:
         self.count = options.read_count(given("games"), given("matches"), USUAL_CAP if self.precision else usual_count)
         self.margin = options.read_margin(USUAL_MARGIN if given("margin") is None else arguments["margin"])
         self.practised = None if given("practised") is None else read_switch("practised", given("practised"))
-        self.setup = Setup(**{field.name: arguments[field.name] for field in fields(Setup) if field.name in arguments})
+        # The rest say where it is played and kept, which changes no number.
+        self.threads = options.read_threads(given("threads"))
+        self.out, self.overwrite = given("out"), given("overwrite")
+        self._cluster = None if given("cluster") is None else read_cluster(given("cluster"))
+        self.progress: Progress | None = given("progress")
+        if self.progress and not callable(self.progress):
+            raise InputError("`progress` must be a function, which is called with the games played and their total.")
+
+    def workers(self) -> AbstractContextManager[Workers]:
+        return closing(Threads(self.threads)) if self._cluster is None else cluster_workers(self._cluster, self.threads)
 
     def jobs(self, rule_sets: Sequence[RuleSet], lineups: Sequence[Lineup] | None = None) -> list[Job]:
         """Make a job for each rule set and each line-up that it can seat. The rest are skipped, unless none is left."""

@@ -11,7 +11,6 @@ from unosim.run.chunk import Chunk, Halt, Order, play_chunk
 from unosim.run.cluster import Cluster
 from unosim.run.functions import is_interpreted
 from unosim.run.job import Job
-from unosim.run.practice import Progress
 from unosim.run.practised import practised
 from unosim.strategy.language import Decision
 from unosim.strategy.script import Strategy, deciders_of, lines_of
@@ -90,14 +89,9 @@ def _script_size(strategy: Strategy) -> int:
     return sum(1 + len(line.conditions) for line in lines_of(strategy, Decision.PLAY))
 
 
-def play(
-    ranges: Mapping[Job, range], workers: Workers, saves_games: bool = False, progress: Progress | None = None
-) -> Iterator[tuple[Job, Chunk]]:
-    """Play these games. Each job's chunks come in order, so what a caller has merged is always a run of its own.
-
-    `progress` is told only of any practice that must come first.
-    """
-    jobs = practised([job for job, games in ranges.items() if games], workers.count, progress)
+def play(ranges: Mapping[Job, range], workers: Workers, saves_games: bool) -> Iterator[tuple[Job, Chunk]]:
+    """Play these games. Each job's chunks come in order, so what a caller has merged is always a run of its own."""
+    jobs = practised([job for job, games in ranges.items() if games], workers.count)
     waiting = deque(_Stretch(job, ranges[job], workers.chunk_work) for job in jobs)
     not_handed_out = sum(map(len, ranges.values()))
     under_way: dict[Future[Chunk], tuple[_Stretch, Order]] = {}

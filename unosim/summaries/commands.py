@@ -39,19 +39,35 @@ def look_at_or_after(played: int) -> int:
 
 
 class StopRule:
-    """Each job plays the plan's count, or until its own figures have the plan's precision."""
+    """Each job plays the plan's count, or until its figures, or in a comparison its differences, are precise."""
 
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
         self.metrics = [target.metric for target in plan.precision]
 
     def groups(self) -> list[Group]:
-        return [(job,) for job in dict.fromkeys(self.plan.jobs)]
+        """In a comparison, the rule sets at one player count play the same games. Any other job stops by itself."""
+        if self.plan.command != "compare":
+            return [(job,) for job in dict.fromkeys(self.plan.jobs)]
+        counts = sorted({job.players for job in self.plan.jobs})
+        return [tuple(job for job in self.plan.jobs if job.players == players) for players in counts]
 
     def intervals(self, group: Group, tallies: Tallies, only: Sequence[str] | None) -> Intervals:
         """Yield all that a precision can name. With `only`, the other metrics may be left out."""
-        [job] = group
-        return ((job, figure.metric, figure.value) for figure in plan_figures(self.plan, job, tallies[job], only))
+        plan, job = self.plan, group[0]
+        if plan.command == "compare":
+            return self._differences(group, tallies, only)
+        of_cards, tally = plan.command == "worth", tallies[job]
+        found = worth_figures(plan, job, tally) if of_cards else plan_figures(plan, job, tally, only)
+        return ((job, figure.metric, figure.value) for figure in found)
+
+    def _differences(self, group: Group, tallies: Tallies, only: Sequence[str] | None) -> Intervals:
+        details, arms = self.plan.comparison, {job: tallies[job] for job in group}
+        found = compare_tallies(arms, details.baseline, details.others, self.plan.slot, 0.0, metrics=only)
+        for job in (job for job in group if job.rule_set.name in found):
+            for row in (finding.value for finding in found[job.rule_set.name][job.players]):
+                # No interval is ever a percentage of 0 wide, so the other rule set's figure then stands in.
+                yield job, row.metric, row.change._replace(estimate=row.baseline or row.estimate)
 
     def check_precision(self) -> None:
         def kind(job: Job) -> object:
@@ -65,6 +81,8 @@ class StopRule:
 
     def cap(self, group: Group) -> int:
         count = self.plan.count_for(group[0])
+        if self.plan.command == "worth" and is_added(group[0], self.plan.jobs):
+            count = min(count, MAX_PRACTISED_GAMES)
         return min(count, MAX_USEFUL_GAMES) if self.plan.precision and any(job.practises for job in group) else count
 
     def is_complete(self, tallies: Tallies) -> bool:
@@ -112,40 +130,8 @@ class StopRule:
         return max([ratio for ratio in missed if 1 < ratio < math.inf] or missed)
 
 
-class WorthStopRule(StopRule):
-    """The precision is of the cards' figures."""
-
-    def cap(self, group: Group) -> int:
-        cap = super().cap(group)
-        return min(cap, MAX_PRACTISED_GAMES) if is_added(group[0], self.plan.jobs) else cap
-
-    def intervals(self, group: Group, tallies: Tallies, only: Sequence[str] | None) -> Intervals:
-        [job] = group
-        return ((job, figure.metric, figure.value) for figure in worth_figures(self.plan, job, tallies[job]))
-
-
-class PairedStopRule(StopRule):
-    """In a comparison, the rule sets at one player count play the same games, and the precision is of differences."""
-
-    def groups(self) -> list[Group]:
-        counts = sorted({job.players for job in self.plan.jobs})
-        return [tuple(job for job in self.plan.jobs if job.players == players) for players in counts]
-
-    def intervals(self, group: Group, tallies: Tallies, only: Sequence[str] | None) -> Intervals:
-        details, arms = self.plan.comparison, {job: tallies[job] for job in group}
-        found = compare_tallies(arms, details.baseline, details.others, self.plan.slot, 0.0, metrics=only)
-        for job in (job for job in group if job.rule_set.name in found):
-            for row in (finding.value for finding in found[job.rule_set.name][job.players]):
-                # No interval is ever a percentage of 0 wide, so the other rule set's figure then stands in.
-                yield job, row.metric, row.change._replace(estimate=row.baseline or row.estimate)
-
-
-def stop_rule_of(plan: Plan) -> StopRule:
-    return {"compare": PairedStopRule, "worth": WorthStopRule}.get(plan.command, StopRule)(plan)
-
-
 def is_complete(record: RunRecord) -> bool:
-    return stop_rule_of(record.plan).is_complete(record.tallies)
+    return StopRule(record.plan).is_complete(record.tallies)
 
 
 def run_rows(record: RunRecord) -> Iterator[Row]:

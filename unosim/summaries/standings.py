@@ -7,17 +7,18 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from more_itertools import map_reduce
+
 from unosim.engine.tallies.counts import Feature
 from unosim.request.goals import EVEN, EVEN_ENOUGH, HAS_A_WINNER, Goal, even_goal
 from unosim.request.grid import Combination
 from unosim.rules.expression import RuleSet
 from unosim.run.job import Job
-from unosim.run.tally import Tally
 from unosim.stats.figures import ALL, Slot
 from unosim.stats.intervals import Estimate, share
 from unosim.stats.verdicts import Answer
 from unosim.stats.worth import figures_with_cards
-from unosim.summaries.record import Row, RunRecord
+from unosim.summaries.record import Row, RunRecord, Tallies
 
 # How a figure is read: at its estimate, or so many times its interval's reach towards the worse or the better end.
 AS_MEASURED = 0.0
@@ -101,10 +102,7 @@ class Standing:
 
     @cached_property
     def by_goal(self) -> dict[str, list[Reading]]:
-        found: dict[str, list[Reading]] = {}
-        for reading in self.readings:
-            found.setdefault(reading.goal.name, []).append(reading)
-        return found
+        return map_reduce(self.readings, lambda reading: reading.goal.name)
 
     @cached_property
     def meets(self) -> Answer:
@@ -157,10 +155,10 @@ class Goals:
     even: bool
     slot: Slot | None = None
 
-    def judge(self, candidate: Candidate, tallies: Sequence[Tally]) -> Standing:
+    def judge(self, candidate: Candidate, tallies: Tallies) -> Standing:
         readings = []
-        for job, tally in zip(candidate.jobs, tallies, strict=True):
-            goals = [*([even_goal(job)] if self.even else []), *self.targets]
+        for job in candidate.jobs:
+            tally, goals = tallies[job], [*([even_goal(job)] if self.even else []), *self.targets]
             found = figures_with_cards(job, tally, self.slot, {goal.choice.metric for goal in goals}, ~Feature.NONE)
             for goal in goals:
                 values = {figure.group: figure.value for figure in found if goal.choice.covers(figure)}
@@ -168,7 +166,7 @@ class Goals:
                 readings += [Reading(goal, job.players, group, value) for group, value in values.items()]
             without_winner = share(tally.played - tally.total("won"), tally.played)
             readings.append(Reading(HAS_A_WINNER, job.players, ALL, without_winner))
-        return Standing(candidate, tallies[0].played, tuple(readings))
+        return Standing(candidate, tallies[candidate.jobs[0]].played, tuple(readings))
 
 
 @dataclass(frozen=True)

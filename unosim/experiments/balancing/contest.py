@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import chain, product, zip_longest
 
+from more_itertools import chunked
+
 from unosim.experiments.playing import Arena, doubling
 from unosim.request.goals import EVEN_ENOUGH
 from unosim.run.job import Job
@@ -28,7 +30,7 @@ class Contest:
         self.goals, self.arena, self.last_round, self.budget = goals, arena, last_round, budget
         self.rounds = doubling(last_round, max(MIN_ROUNDS, (last_round // FIRST_ROUND).bit_length()))
         self.standings: dict[Candidate, Standing] = {}
-        self._tallies: dict[Candidate, list[Tally]] = {}
+        self._tallies: dict[Job, Tally] = {}
         self._is_out_of_games = False
 
     def has_spent(self, part: float = 1.0) -> bool:
@@ -37,8 +39,8 @@ class Contest:
     def enter(self, candidates: Iterable[Candidate | None]) -> int:
         """Play the first round of those that are new, and say how many those were."""
         new = [candidate for candidate in dict.fromkeys(candidates) if candidate and candidate not in self.standings]
-        for start in range(0, len(new), AT_ONCE):
-            self._play(new[start : start + AT_ONCE], self.rounds[0])
+        for batch in chunked(new, AT_ONCE):
+            self._play(batch, self.rounds[0])
         return len(new)
 
     def race(self, rounds_left_out: int = 0) -> None:
@@ -59,21 +61,18 @@ class Contest:
         for candidate in candidates:
             if candidate in self.standings and self.standings[candidate].games >= games:
                 continue
-            more = range(self.standings[candidate].games if candidate in self._tallies else 0, games)
+            more = range(self.standings[candidate].games if candidate.jobs[0] in self._tallies else 0, games)
             planned += len(more) * len(candidate.jobs)
             if planned > self.budget and (ranges or self.standings):
                 self._is_out_of_games = True
                 break
             ranges[candidate] = more
-        played = self.arena.play({job: more for candidate, more in ranges.items() for job in candidate.jobs})
-        for candidate in ranges:
-            tallies = [played[job] for job in candidate.jobs]
-            if earlier := self._tallies.get(candidate):
-                tallies = [old + new for old, new in zip(earlier, tallies, strict=True)]
-            self._tallies[candidate], self.standings[candidate] = tallies, self.goals.judge(candidate, tallies)
-        if len(self._tallies) > MAX_PLACES:  # tallies are large, and a candidate that comes back can start again
-            kept = self.contenders()[:MAX_PLACES]
-            self._tallies = {rival: self._tallies[rival] for rival in kept if rival in self._tallies}
+        self.arena.play({job: more for candidate, more in ranges.items() for job in candidate.jobs}, self._tallies)
+        self.standings |= {candidate: self.goals.judge(candidate, self._tallies) for candidate in ranges}
+        # Tallies are large, and a candidate that comes back can start again.
+        if sum(rival.jobs[0] in self._tallies for rival in self.standings) > MAX_PLACES:
+            kept = (job for rival in self.contenders()[:MAX_PLACES] for job in rival.jobs)
+            self._tallies = {job: self._tallies[job] for job in kept if job in self._tallies}
 
     def sure_cost(self) -> Cost | None:
         """Return the cost of the cheapest rule set that surely meets every goal."""
@@ -120,8 +119,8 @@ class Contest:
         fresh = [replace(rival, jobs=tuple(replace(job, seed=seed) for job in rival.jobs)) for rival in finalists]
         ranges = {job: range(games) for finalist in fresh for job in finalist.jobs}
         self.arena.expected, self.arena.final = self.arena.played + games * len(ranges), 0
-        tallies = self.arena.play(ranges)
-        return ranked([self.goals.judge(rival, [tallies[job] for job in rival.jobs]) for rival in fresh]), tallies
+        tallies = self.arena.play(ranges, tallies={})
+        return ranked([self.goals.judge(rival, tallies) for rival in fresh]), tallies
 
 
 def ranked(standings: Sequence[Standing]) -> list[Standing]:
