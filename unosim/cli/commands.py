@@ -317,7 +317,7 @@ def rules(rules: tuple[str, ...], format: str) -> None:
     RULES is an expression such as official+stacking+deal.cards=5, or a rule file.
     """
     from unosim.cli.output import show
-    from unosim.reporting.description import explain_rules, list_rules, read_rules
+    from unosim.results.description import explain_rules, list_rules, read_rules
 
     show(format, *(explain_rules(read_rules(" ".join(rules))) if rules else list_rules()))
 
@@ -330,7 +330,7 @@ def cards(rules: tuple[str, ...], format: str) -> None:
     A deck is shown with each card's count, its points and what it does, in words that are made from its effects.
     """
     from unosim.cli.output import show
-    from unosim.reporting.description import all_bundled_cards, deck_cards, read_rules
+    from unosim.results.description import all_bundled_cards, deck_cards, read_rules
 
     show(format, *(deck_cards(read_rules(" ".join(rules))) if rules else all_bundled_cards()))
 
@@ -343,7 +343,7 @@ def strategies(name: str | None, format: str) -> None:
     NAME is a strategy or a script file. What is shown can be saved as a script of your own.
     """
     from unosim.cli.output import show, stdout, write_in_utf8
-    from unosim.reporting.description import explain_strategy, list_strategies
+    from unosim.results.description import explain_strategy, list_strategies
 
     if name is not None and not stdout().isatty():
         write_in_utf8()

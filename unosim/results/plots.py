@@ -219,9 +219,8 @@ def _distribution(record: RunRecord, metric: str, players: int) -> tuple[Chart, 
     if len(jobs) == 1:
         figures = {it.metric: it.value.estimate for it in record.figures(jobs[0]) if known(it.value)}
         spread, long = record.tallies[jobs[0]].histogram(column), figures.get(f"{metric}_p90")
-        return partial(
-            charts.histogram, spread, label, things, long, unit
-        ), f"{jobs[0].rule_set.name}, {players} players"
+        chart = partial(charts.histogram, spread, label, things, long, unit)
+        return chart, f"{jobs[0].rule_set.name}, {players} players"
     names = [(job.rule_set.name, job.lineup.label, job.start.text() if job.start else "") for job in jobs]
     differing = (part for part in zip(*names, strict=True) if len(set(part)) > 1)
     series = {}
