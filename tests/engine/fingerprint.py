@@ -12,6 +12,7 @@ from unosim.engine.compiler.records import Build
 from unosim.engine.series import play_series
 from unosim.engine.table import deck_setup, setup
 from unosim.engine.table.deck_setup import build_for
+from unosim.run import machine_code
 from unosim.run.chunk import WatchedGame, table_for
 from unosim.run.machine_code import engine, engine_for
 
@@ -28,24 +29,34 @@ def build_of_job(job):
     return build_for(job.rule_set.rules.deck)
 
 
-def trials_of(*builds):
+def plain_trials():
     """Each is a job and a number of games."""
-    trials = [(job_of(base, "casual", players), 2000) for base in ("tang", "official") for players in (2, 4, 10)]
-    trials += [(random_job(seed), 100) for seed in range(250)]
+    return [(job_of(base, "casual", players), 2000) for base in ("tang", "official") for players in (2, 4, 10)]
+
+
+def trials_of(*builds):
+    trials = plain_trials() + [(random_job(seed), 100) for seed in range(250)]
     trials += [(random_job(seed, matches=True), 3) for seed in range(50)]
     trials += [(job, 3) for job in (*extremes.EXTREME_GAMES, extremes.MOST_POINTS)]
     return [(job, games) for job, games in trials if build_of_job(job) in builds]
 
 
-def fingerprint(trials):
+def tallies(trials):
+    return [digest(played(job, games).tally) for job, games in trials]
+
+
+def event_counts(trials):
     """A watched game takes another copy of the turn."""
-    return [(digest(played(job, games).tally), WatchedGame(job, 0).table.event_count) for job, games in trials]
+    return [WatchedGame(job, 0).table.event_count for job, _ in trials]
 
 
-def play_two_sided_decks_in_the_large_build():
+def compile_fewer_builds():
+    """From here on the full engine plays plain games too, and the large build every two-sided deck."""
+
     def larger(deck):
         return Build.LARGE_TWO_SIDED if deck.is_two_sided else build_for(deck)
 
+    patch.object(machine_code, "FALSE_IF_PLAIN", [lambda table: True]).start()
     for module in (setup, deck_setup):
         patch.object(module, "build_for", larger).start()
 

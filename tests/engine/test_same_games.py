@@ -18,12 +18,14 @@ from tests.engine.extremes import EXTREME_DECKS
 from tests.engine.fingerprint import (
     advise,
     build_of_job,
+    compile_fewer_builds,
     digest,
-    fingerprint,
+    event_counts,
     floats_in,
     lines_with_floats,
+    plain_trials,
     plain_turn,
-    play_two_sided_decks_in_the_large_build,
+    tallies,
     trials_of,
 )
 from tests.engine.random_jobs import job_of, random_job
@@ -48,24 +50,23 @@ def process_with(**settings):
 
 
 @pytest.mark.slow
-def test_no_index_is_out_of_bounds_and_no_float_is_compiled():
+def test_a_generic_processor_plays_the_same_games_with_no_index_out_of_bounds_and_no_float():
     """Two builds have every kernel, and each size of every array. The other two are checked uncompiled."""
     builds = Build.SMALL, Build.TWO_SIDED, Build.LARGE_TWO_SIDED
     trials, seeds = trials_of(*builds), [seed for seed in range(100, 150) if build_of_job(random_job(seed)) in builds]
-    with process_with(NUMBA_BOUNDSCHECK="1", NUMBA_OPT="0") as call:
-        call(play_two_sided_decks_in_the_large_build)
-        assert call(fingerprint, trials) == fingerprint(trials)
+    with process_with(NUMBA_BOUNDSCHECK="1", NUMBA_OPT="0", NUMBA_CPU_NAME="generic") as call:
+        call(compile_fewer_builds)
+        assert call(tallies, trials) == tallies(trials)
+        assert call(event_counts, trials) == event_counts(trials)
         assert call(floats_in, Build.SMALL) == call(floats_in, Build.LARGE_TWO_SIDED) == []
         assert call(advise, seeds) > 5
 
 
 @pytest.mark.slow
-def test_a_generic_processor_plays_the_same_games_and_the_plain_turn_stays_lean():
-    """One compile serves both. Speed is guarded by the code, since a clock would be too noisy."""
-    trials = trials_of(Build.SMALL)
+def test_the_plain_turn_stays_lean():
+    """Speed is guarded by the code, since a clock would be too noisy. A generic processor's is the same everywhere."""
     with process_with(NUMBA_CPU_NAME="generic") as call:
-        assert call(fingerprint, trials) == fingerprint(trials)
-        assert call(floats_in, Build.SMALL) == []
+        assert call(tallies, plain_trials()) == tallies(plain_trials())
         plain = call(plain_turn)
     assert plain["calls"] == ["_follow_lines", "_note_restricted", "_reshuffle", "challenge", "go_out"]
     assert plain["slow"] == []
