@@ -1,6 +1,8 @@
 """Compile every build of the engine, side by side."""
 
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from itertools import product
 
 from unosim.engine.compiler.records import Build
 from unosim.engine.interviews.asking import answer_question
@@ -9,15 +11,20 @@ from unosim.engine.positions.inference import stir
 from unosim.engine.series import play_series
 from unosim.run.machine_code import engine
 
+# Each is an entry point, a build and whether it is for plain games. The short ones come last, to fill the gaps.
+PROGRAMS: list[tuple[Callable[..., int], Build, bool]] = [
+    *product([play_series], Build, [False]),
+    (play_series, Build.SMALL, True),
+    (stir, Build.SMALL, False),
+    *product([answer_question, step_games], Build, [False]),
+]
 
-def compile_build(build: Build) -> None:
-    for entry in (play_series, answer_question, step_games):
-        engine(build, entry)
-    if build == Build.SMALL:
-        engine(build, play_series, is_plain=True)
-        engine(build, stir)
+
+def compile_program(number: int) -> None:
+    entry, build, is_plain = PROGRAMS[number]
+    engine(build, entry, is_plain=is_plain)
 
 
 if __name__ == "__main__":
-    with ProcessPoolExecutor(len(Build)) as pool:
-        list(pool.map(compile_build, Build))
+    with ProcessPoolExecutor() as pool:
+        list(pool.map(compile_program, range(len(PROGRAMS))))

@@ -271,7 +271,7 @@ def seating_on(table):
 
 def uncompiled():
     """Within this context, chunks and watched games are played by the kernels as plain Python."""
-    return mock.patch.object(chunk, "engine", return_value=play_series)
+    return mock.patch.object(chunk, "engine_for", return_value=play_series)
 
 
 def seatings_in_match(job, number):
