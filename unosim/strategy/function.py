@@ -32,14 +32,13 @@ class Function:
         return self.call(view._replace(weights=self.array))
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Function) and self._identity() == other._identity()
+        """A callable object may have no hash, and may equal another that it is not."""
+        if not isinstance(other, Function) or (self.weights, self.shape) != (other.weights, other.shape):
+            return False
+        return self.call == other.call if inspect.isroutine(self.call) else self.call is other.call
 
     def __hash__(self) -> int:
         return hash(self.mark)
-
-    def _identity(self) -> object:
-        """A callable object may have no hash, and may equal another that it is not."""
-        return self.call if inspect.isroutine(self.call) else id(self.call), self.weights, self.shape
 
     @property
     def is_compiled(self) -> bool:

@@ -1,9 +1,10 @@
 """Counts, lists and names as they read in a sentence."""
 
-import itertools
 import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
+
+from more_itertools import consecutive_groups
 
 from unosim.errors import join_words, printable
 from unosim.strategy.lineup import USUAL_PLAYERS
@@ -62,8 +63,8 @@ def counts(players: Iterable[int], joiner: str = "or") -> str:
     '2 to 5, 8 or 9'
     """
     spans = []
-    for _, run in itertools.groupby(enumerate(sorted(players)), lambda pair: pair[1] - pair[0]):
-        in_a_row = [str(count) for _, count in run]
+    for run in consecutive_groups(sorted(players)):
+        in_a_row = list(map(str, run))
         spans += in_a_row if len(in_a_row) < 3 else [f"{in_a_row[0]} to {in_a_row[-1]}"]
     return join_words(spans, joiner)
 
