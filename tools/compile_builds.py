@@ -16,7 +16,8 @@ PROGRAMS: list[tuple[Callable[..., int], Build, bool]] = [
     *product([play_series], Build, [False]),
     (play_series, Build.SMALL, True),
     (stir, Build.SMALL, False),
-    *product([answer_question, step_games], Build, [False]),
+    *product([answer_question], Build, [False]),
+    *product([step_games], Build, [False]),
 ]
 
 
