@@ -8,7 +8,6 @@ from collections.abc import Callable
 from pathlib import Path
 
 import unosim
-from unosim.results.replay import games_of
 
 ROUNDS, GAMES, REPLAYED = 5, 1_000_000, 50_000
 
@@ -31,7 +30,7 @@ def main() -> None:
             'events(only=["laid"])': lambda: replay.events(only=["laid"]),
             "events()": replay.events,
             "save() to Parquet": lambda: replay.save(Path(scratch, "events.parquet")),
-            "--format csv": lambda: nowhere.writelines(games_of(replay).text(None, "csv")),
+            "--format csv": lambda: nowhere.writelines(replay._text(None, "csv", None)),  # noqa: SLF001
         }
         print(f"{'official, 4 players':<24}{'games a second':>16}{'of simulate':>14}")
         for name, way in ways.items():

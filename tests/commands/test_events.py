@@ -9,8 +9,8 @@ import unosim
 from tests.engine.random_jobs import random_job
 from unosim.engine.table.events import EventKind
 from unosim.engine.table.sizes import NOBODY
+from unosim.experiments.replay import Replay
 from unosim.reporting.replay.open_table import OpenTable
-from unosim.results.replay import Replay
 from unosim.run.chunk import EVENT_WINDOW, Order, WatchedGame, play_chunk
 from unosim.summaries.rows import write_csv
 
@@ -95,7 +95,7 @@ def test_games_with_more_events_than_the_table_holds():
 
 
 def test_every_format_has_the_same_rows(unosim_cli, monkeypatch, tmp_path):
-    monkeypatch.setattr("unosim.results.replay.ROW_GROUP", 50)
+    monkeypatch.setattr("unosim.experiments.replay.ROW_GROUP", 50)
     monkeypatch.setattr("unosim.reporting.replay.rows.MAX_SPELT", 100)
     asked = ("replay", "--game", "0-19", "--only", "laid,turned-up", "--seats", "米娅=novice,casual")
     events = unosim.replay(game=range(20), seats="米娅=novice,casual").events(["laid", "turned_up"])

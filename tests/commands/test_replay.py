@@ -13,12 +13,11 @@ from tests.engine.random_jobs import random_job
 from tests.engine.tabletop import hands_on
 from unosim.engine.table.events import Event, EventKind, Way
 from unosim.engine.table.sizes import NO_CARD
-from unosim.experiments.replay import watch_game
+from unosim.experiments.replay import Replay, watch_game
 from unosim.reporting.replay import commentary_lines
 from unosim.reporting.replay.commentary import Act, CardsLeft, Commentator
 from unosim.reporting.replay.open_table import OpenTable
 from unosim.reporting.terminal import COLOUR_STYLES, TIE, painted, painted_lines
-from unosim.results.replay import Replay
 from unosim.rules.expression import parse_rules
 from unosim.run import chunk
 

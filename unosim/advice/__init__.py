@@ -8,8 +8,8 @@ from unosim.advice.card_names import CardsLike, LacksLike, SizesLike, read_other
 from unosim.advice.position import Position
 from unosim.advice.replayed import replayed_turn
 from unosim.advice.start import dealable, legal_moves
-from unosim.advice.terminal import AdviceDetails, advice_blocks
-from unosim.advice.typed import read_position
+from unosim.advice.terminal import advice_blocks
+from unosim.advice.typed import SEAT, read_position
 from unosim.errors import InputError, notify, quoted
 from unosim.experiments.playing import in_memory
 from unosim.experiments.replay import watch_game
@@ -23,6 +23,7 @@ from unosim.run.job import Job
 from unosim.run.practised import practised
 from unosim.strategy.lineup import USUAL_PLAYERS, Lineup, why_not_teamed
 from unosim.strategy.script import DEFAULT_STRATEGY, Strategy, StrategyLike, deciders_of, find_strategy
+from unosim.summaries.advice import AdviceDetails
 from unosim.wording.bias import bias, why_not_won
 
 USUAL_GAMES = 200_000
@@ -76,7 +77,7 @@ def advise(
         job, position, details = _from_replay(given, request.count, *scripts)
     else:
         job = _job_for(given, parse_rules(rules), request.seed, *scripts)
-        position, details = read_position(given, job), AdviceDetails(unscripted=_unscripted(scripts[1:]))
+        position, details = read_position(given, job), AdviceDetails(SEAT, _unscripted(scripts[1:]))
     [job] = practised([job], request.threads, progress)
     notify(*idle_notices([job], scripts_may_change=True))
     moves = legal_moves(job, position if replay else dealable(job, position))
@@ -118,7 +119,7 @@ def _from_replay(
     strategies = [field] * len(played) if "field" in given else played.copy()
     strategies[position.seat] = strategy
     own = played.pop(position.seat)
-    details = AdviceDetails(game.number, turn, own.name, move, _unscripted(played))
+    details = AdviceDetails(position.seat, _unscripted(played), bool(position.deals), game.number, turn, own.name, move)
     return replace(game.job, lineup=_lineup(strategies), policy=None), position, details
 
 

@@ -40,14 +40,6 @@ class Move(NamedTuple):
     """A card, or a `Choice`."""
     colour: int | None = None
 
-    @property
-    def seat(self) -> int:
-        return self.position.seat
-
-    @property
-    def reuses_deals(self) -> bool:
-        return bool(self.position.deals)
-
     def text(self, by_id: bool = False) -> str:
         """Spell the move with the card's name, as people read it, or with its id, as rows have it."""
         if self.choice >= Choice.ANY:

@@ -3,7 +3,6 @@
 import functools
 import operator
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from unosim.advice.position import Position
 from unosim.advice.start import Move, follows_lines
@@ -13,21 +12,10 @@ from unosim.engine.table.seats import beside
 from unosim.errors import join_words
 from unosim.reporting.blocks import Blocks, DataTable, Heading, Lead, Note, Paragraph, Points
 from unosim.run.job import Job
-from unosim.summaries.advice import MAX_UNTOLD, WeighedMove, bluff_rate, lacks_winners, weighed_moves
+from unosim.summaries.advice import MAX_UNTOLD, AdviceDetails, WeighedMove, bluff_rate, lacks_winners, weighed_moves
 from unosim.summaries.record import RunRecord
 from unosim.wording import numbers
 from unosim.wording.phrases import many
-
-
-class AdviceDetails(NamedTuple):
-    """A plan of `advise` knows this beyond its jobs. For a typed position, `turn` is 0."""
-
-    game: int = 0
-    turn: int = 0
-    script: str = ""
-    script_move: Move | None = None
-    unscripted: tuple[str, ...] = ()
-    """These strategies played the other seats up to the position, and are no scripts."""
 
 
 def advice_blocks(record: RunRecord) -> Blocks:

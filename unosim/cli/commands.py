@@ -89,7 +89,6 @@ def replay(rules: tuple[str, ...], format: str, only: tuple[str, ...], out: str 
     Give the rules, players, strategies and seed of that run.
     """
     from unosim.cli.output import print_lines, stdout, write_in_utf8
-    from unosim.results.replay import games_of
 
     if only and out is None and format == "table":
         raise InputError("`--only` picks among rows, so it needs `--format csv` or `--out events.parquet`.")
@@ -100,11 +99,11 @@ def replay(rules: tuple[str, ...], format: str, only: tuple[str, ...], out: str 
             games.save(out, only or None, overwrite=overwrite, progress=progress)
         tell(f"Wrote {printable(out)}")
     elif format == "table":
-        print_lines(games_of(games).commentary(terminal_width()))
+        print_lines(games._commentary(terminal_width()))  # noqa: SLF001 (a public method must be kept for ever)
     else:
         write_in_utf8()
         with showing_progress() as progress:  # a bar would get in among rows that go to the terminal
-            stdout().writelines(games_of(games).text(only or None, format, None if stdout().isatty() else progress))
+            stdout().writelines(games._text(only or None, format, None if stdout().isatty() else progress))  # noqa: SLF001
 
 
 @command()

@@ -1,8 +1,7 @@
 """Playing one chunk of a job, on this thread."""
 
 import hashlib
-import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeAlias
 
@@ -49,24 +48,6 @@ class Chunk:
     """If games are saved, each has a row here with the fields of `SavedGame`."""
 
 
-class Halt:
-    """Lets another thread end the chunks that are being played, even in mid-game. Their tallies are then wrong."""
-
-    def __init__(self) -> None:
-        self.halted = False
-        self.tables: dict[int, Table] = {}
-
-    def watch(self, table: Table) -> None:
-        self.tables[threading.get_ident()] = table
-        if self.halted:
-            self.halt()
-
-    def halt(self) -> None:
-        self.halted = True
-        for table in list(self.tables.values()):
-            table.turn_limit = 0  # every game checks it before every turn
-
-
 def table_for(job: Job) -> Table:
     table = set_table(
         job.rule_set.rules, job.lineup, job.seed, job.matches, job.drama, job.worth_groups if job.worth else None
@@ -85,11 +66,12 @@ def _blank_sheet(table: Table) -> Sheet:
     return sheet
 
 
-def play_chunk(order: Order, halt: Halt | None = None) -> Chunk:
+def play_chunk(order: Order, watch: Callable[[Table], None] | None = None) -> Chunk:
+    """`watch` is given the table first, so that another thread can end its games."""
     table = table_for(order.job)
     table.saves_games = order.saves_games
-    if halt:
-        halt.watch(table)
+    if watch:
+        watch(table)
     number, work, tallies, games = order.start, 0, [], []
     while number < order.end and work < order.max_work:
         sheet = _blank_sheet(table)

@@ -2,12 +2,14 @@
 
 import functools
 import heapq
+import threading
 from collections import deque
 from collections.abc import Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from typing import TypeAlias
 
-from unosim.run.chunk import Chunk, Halt, Order, play_chunk
+from unosim.engine.table.layout import Table
+from unosim.run.chunk import Chunk, Order, play_chunk
 from unosim.run.cluster import Cluster
 from unosim.run.functions import is_interpreted
 from unosim.run.job import Job
@@ -32,19 +34,27 @@ class Threads:
     def __init__(self, count: int) -> None:
         self.count = count
         self._pool = ThreadPoolExecutor(count, "unosim")
-        self._halt = Halt()
+        self._tables: dict[int, Table] = {}
+        self._is_closed = False
 
     def submit(self, order: Order) -> Future[Chunk]:
         if not is_interpreted(order.job):
-            return self._pool.submit(play_chunk, order, self._halt)
+            return self._pool.submit(play_chunk, order, self._watch)
         played = Future[Chunk]()  # on the caller's thread, Ctrl-C and a debugger reach the function itself
         played.set_result(play_chunk(order))
         return played
 
+    def _watch(self, table: Table) -> None:
+        self._tables[threading.get_ident()] = table
+        if self._is_closed:
+            table.turn_limit = 0
+
     def close(self) -> None:
-        """Drop what is still under way, without waiting for it."""
+        """Drop what is still under way, even in mid-game, without waiting for it."""
         self._pool.shutdown(wait=False, cancel_futures=True)
-        self._halt.halt()
+        self._is_closed = True
+        for table in list(self._tables.values()):
+            table.turn_limit = 0  # every game checks it before every turn
 
 
 Workers: TypeAlias = Threads | Cluster

@@ -21,6 +21,19 @@ METRICS = ("win_rate", "win_rate_gap", "points_left")
 MAX_UNTOLD = 0.001  # the share of games without a winner that hardly shows in a chance
 
 
+class AdviceDetails(NamedTuple):
+    """A plan of `advise` knows this beyond its jobs. For a typed position, `turn` is 0."""
+
+    seat: int
+    unscripted: tuple[str, ...]
+    """These strategies played the other seats up to the position, and are no scripts."""
+    reuses_deals: bool = False
+    game: int = 0
+    turn: int = 0
+    script: str = ""
+    script_move: Start | None = None
+
+
 class Wins(NamedTuple):
     """A move's wins and games by batch, and their share. Each move has the same deals in a batch."""
 
@@ -45,12 +58,13 @@ class WeighedMove(NamedTuple):
 @lru_cache(maxsize=1)  # the rows and several sentences ask for it
 def weighed_moves(record: RunRecord) -> list[WeighedMove]:
     """List the moves, the best first."""
-    played = [(job, job.start, tally) for job, tally in record.tallies.items() if job.start]
-    wins, moves = [_wins(*each) for each in played], []
-    for (_, start, tally), its_wins, gap in zip(played, wins, gaps_to_best(wins), strict=True):
-        points = mean_of(tally, POINTS_LEFT, start.seat)
-        points = _widened(start, points, tally.by_batch(POINTS_LEFT, start.seat), tally.by_batch("won")).within(0)
-        moves.append(WeighedMove(start, its_wins.rate, gap, points, share(tally.played - points.n, tally.played)))
+    details: AdviceDetails = record.plan.details
+    wins, moves = [_wins(job, details, tally) for job, tally in record.tallies.items()], []
+    for (job, tally), its_wins, gap in zip(record.tallies.items(), wins, gaps_to_best(wins), strict=True):
+        assert job.start
+        points = mean_of(tally, POINTS_LEFT, details.seat)
+        points = _widened(details, points, tally.by_batch(POINTS_LEFT, details.seat), tally.by_batch("won")).within(0)
+        moves.append(WeighedMove(job.start, its_wins.rate, gap, points, share(tally.played - points.n, tally.played)))
     return sorted(moves, key=lambda move: -move.win_rate.estimate)
 
 
@@ -71,18 +85,18 @@ def bluff_rate(record: RunRecord) -> Estimate:
     return share(tally.total("bluffs"), tally.total("won"))
 
 
-def _wins(job: Job, start: Start, tally: Tally) -> Wins:
-    team = range(start.seat % job.teams, job.players, job.teams)
+def _wins(job: Job, details: AdviceDetails, tally: Tally) -> Wins:
+    team = range(details.seat % job.teams, job.players, job.teams)
     wins = tally.batches[:, COLUMNS["wins_by_seat"]][:, team].sum(axis=1)
     games = tally.played_by_batch
-    return Wins(wins, games, _widened(start, share(int(wins.sum()), tally.played), wins, games).within(0, 1))
+    return Wins(wins, games, _widened(details, share(int(wins.sum()), tally.played), wins, games).within(0, 1))
 
 
-def _widened(start: Start, figure: Estimate, sums: Integers, games: Integers) -> Estimate:
+def _widened(details: AdviceDetails, figure: Estimate, sums: Integers, games: Integers) -> Estimate:
     """Games that share their deals tell less than independent ones, and the spread of the batches shows by how much."""
     middle, se, low, high, n = figure
     batched = jackknife(middle, ratios_leaving_out(sums / 1, games / 1)[games > 0], n).se
-    if not (start.reuses_deals and batched > se > 0):
+    if not (details.reuses_deals and batched > se > 0):
         return figure
     return Estimate(middle, batched, middle - (middle - low) * batched / se, middle + (high - middle) * batched / se, n)
 
