@@ -201,6 +201,8 @@ def test_a_no_in_text_saves_no_games():
             results.games()
 
 
-def test_a_cause_of_skipping_is_not_claimed_for_counts_that_have_another(caplog):
-    unosim.sweep("official+deal.cards=15", toggle="partners", players="3,4,8", games=1)
-    assert "cannot seat 3 or 8 players: with 3, they do not make two or more teams" in caplog.text
+def test_each_skipped_count_is_given_its_own_cause(caplog):
+    unosim.sweep("official+deal.cards=15", toggle="partners", players="3,4,8,10", games=1)
+    assert "+partners` cannot seat 3 players: they do not make two or more teams" in caplog.text
+    assert "cannot seat 8 or 10 players: with 8, `deal.cards=15` and a start card take 121" in caplog.text
+    assert "The same goes for 1 more" in caplog.text

@@ -70,8 +70,8 @@ def balance(
     _check_request(even, bool(targets), grid, request.lineups[0])
     drama, worth = (not request.matches and any(of(metric) for metric, _ in targets) for of in (is_drama, is_of_cards))
     table = Job(base, request.lineups[0], next(search_seeds(request.seed)), request.matches, drama, worth)
+    grid = _without_equal_deals(Space(table, grid, request.lineups)) if even else grid
     space = Space(table, grid, request.lineups)
-    space = _without_equal_deals(space) if even else space
     sample, skipped = _seated_sample(space)
     goals = Goals(_read_goals(targets, sample, request.slot), even, request.slot)
     file = None if out is None else OutputFile(out, overwrite)
@@ -87,8 +87,9 @@ def _search(request: Request, space: Space, goals: Goals, file: OutputFile | Non
         contest = Contest(goals, arena, games // 2, LONGEST_SEARCH * one_finalist)
 
         def keep(finalists: list[Standing], played: int, is_final: bool) -> SearchOutcome:
-            path, tried = file.path if file and finalists[0].meets != Answer.NO else None, len(contest.standings)
-            outcome = SearchOutcome(space.base, goals, finalists, space.size, space.looked_at, tried, played, path)
+            path = file.path if file and finalists[0].meets != Answer.NO else None
+            tried = len(space.tried), len(contest.standings)
+            outcome = SearchOutcome(space.base, goals, finalists, space.size, *tried, played, path)
             if file and path:
                 file.write_toml(rule_file_text(outcome, is_final=is_final))
             elif file and is_final:
@@ -138,7 +139,7 @@ def _check_request(even: bool, has_targets: bool, grid: Grid, lineup: Lineup) ->
         raise InputError(f"`balance` searches among at most {MAX_RULE_SETS:,} rule sets, and these would be more.")
 
 
-def _without_equal_deals(space: Space) -> Space:
+def _without_equal_deals(space: Space) -> Grid:
     """Another `deal.cards` whose hands a handicap can give is the same game, and would win only by luck."""
     factors = list(space.grid.factors)
     for at, (factor, usual) in enumerate(zip(factors, space.cheapest, strict=True)):
@@ -146,9 +147,8 @@ def _without_equal_deals(space: Space) -> Space:
             kept = [deal for deal in factor.values if deal == usual or cast(int, deal) > MAX_DEALS * usual]
             factors[at] = replace(factor, values=kept)
     fewer = Space(space.table, Grid(tuple(factors)), space.lineups)
-    if fewer.size == space.size or not all(map(fewer.candidate, fewer.sample())):
-        return space  # a smaller deal may be all that a small deck can seat
-    return Space(space.table, fewer.grid, space.lineups)  # anew, so that its sample does not count as tried
+    # A smaller deal may be all that a small deck can seat.
+    return fewer.grid if fewer.size < space.size and all(map(fewer.candidate, fewer.sample())) else space.grid
 
 
 def _read_goals(targets: Sequence[tuple[str, str]], sample: Sequence[Job], slot: Slot | None) -> tuple[Goal, ...]:

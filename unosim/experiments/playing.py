@@ -15,7 +15,7 @@ from unosim.run.job import Job
 from unosim.run.practised import practised
 from unosim.run.schedule import Threads, Workers, play
 from unosim.run.tally import Integers, Tally
-from unosim.summaries.commands import StopRule
+from unosim.summaries.commands import StopRule, is_complete
 from unosim.summaries.record import RunRecord, Tallies
 from unosim.wording.bias import bias_warning, why_not_won
 from unosim.wording.phrases import MAX_NAMED
@@ -95,7 +95,7 @@ def _in_folder(plan: Plan, request: Request) -> RunRecord:
 
     destination = Destination(request.out, read_switch("overwrite", request.overwrite), plan)
     destination.take_policies(_after_practice(destination.plan, request))
-    complete = StopRule(destination.plan).is_complete(destination.tallies)
+    complete = is_complete(RunRecord(destination.plan, destination.tallies))
     needed = closing(Threads(1)) if complete else request.workers()  # no cluster for no games
     with needed as workers, destination.saving() as keep, closing(workers):  # they would slow the last save
         _play_until_stopped(destination.plan, destination.tallies, Arena(workers, request.progress), keep)

@@ -18,20 +18,11 @@ from unosim.run.practised import cannot_practise, check_decks, practice_table
 from unosim.run.tally import Tally
 from unosim.stats.intervals import Estimate
 from unosim.store.files import MARK, OutputFile
+from unosim.strategy import script
 from unosim.strategy.edits import Editor, size_of
 from unosim.strategy.lineup import USUAL_PLAYERS
 from unosim.strategy.policy import policy_content
-from unosim.strategy.script import (
-    DEFAULT_STRATEGY,
-    LEARNED,
-    Strategy,
-    StrategyLike,
-    deciders_of,
-    find_strategy,
-    playing_by,
-    practises,
-    script_keys,
-)
+from unosim.strategy.script import DEFAULT_STRATEGY, LEARNED, Strategy, StrategyLike, find_strategy
 from unosim.summaries.practised import watch_habits
 from unosim.summaries.record import RunRecord
 from unosim.summaries.tournaments import win_ratio
@@ -75,7 +66,7 @@ def learn(
     if file:
         with file.writing() as stream:
             stream.write(json.dumps(policy_content(policy) | {"made_by": MARK}, indent=2).encode() + b"\n")
-    player = playing_by(policy, str(file.path) if file else "practised")
+    player = script.playing_by(policy, str(file.path) if file else "practised")
     # One that has met only itself may do badly among others, so that is shown too.
     fields = [player, find_strategy(DEFAULT_STRATEGY)] if opponents == pupil else [opponents]
     jobs = [duel(table, entrant, others) for entrant in (player, find_strategy("expert")) for others in fields]
@@ -101,13 +92,13 @@ def tune(
     The final test has `games` at each player count, and the search takes about 300 times `games`.
     """
     request, start = Request(locals(), USUAL_GAMES), find_strategy(strategy)
-    if deciders_of(start):
+    if script.deciders_of(start):
         raise InputError(
             f"`tune` edits a script's lines, and {quoted(start.name)} does not decide by lines alone. "
             "Give it as the `field`, to tune a script against it."
         )
     opponents = start if field is None else find_strategy(field)
-    if practises(opponents):
+    if script.practises(opponents):
         raise InputError(
             f"{quoted(opponents.name)} would practise anew against each script that `tune` tries. "
             "For a `field`, make a file of weights with `unosim learn`."
@@ -124,13 +115,13 @@ def tune(
     with request.workers() as workers:
         duels = _Duels(seated, opponents, Arena(workers, progress, in_search + 2 * count * len(seated)))
         try:
-            scripts = search(best, editor, duels, count)
+            scripts = _search(best, editor, duels, count)
             for best in scripts:
                 if file:
                     file.write_toml(best.to_toml())
             tuned, untuned = duels.play([best, start], count, request.seed)
         except KeyboardInterrupt:
-            kept = f"It is in {quoted(file.path)}." if file else f"Its keys are {script_keys(best)}."
+            kept = f"It is in {quoted(file.path)}." if file else f"Its keys are {script.script_keys(best)}."
             notify(f"The best script so far has had no final test. {kept}")
             raise
     record = RunRecord(request.plan("tune", (job for job, _ in tuned + untuned)), dict(tuned + untuned))
@@ -145,7 +136,7 @@ class _Duels:
         self.tables, self.field, self.arena, self._seeds = tables, field, arena, search_seeds(tables[0].seed)
 
     def play(self, scripts: Sequence[Strategy], games: int, seed: int) -> list[list[tuple[Job, Tally]]]:
-        jobs = [[duel(replace(table, seed=seed), script, self.field) for table in self.tables] for script in scripts]
+        jobs = [[duel(replace(table, seed=seed), entrant, self.field) for table in self.tables] for entrant in scripts]
         tallies = self.arena.play({job: range(job.in_whole_deals(games)) for duels in jobs for job in duels}, {})
         return [[(job, tallies[job]) for job in duels] for duels in jobs]
 
@@ -156,8 +147,8 @@ class _Duels:
         return [win_ratio([arm for pair in zip(duels, held, strict=True) for arm in pair], weights) for duels in others]
 
 
-def search(best: Strategy, editor: Editor, duels: _Duels, last_round: int) -> Iterator[Strategy]:
-    """Yield the script that it starts from, and then each that takes over as the best so far."""
+def _search(best: Strategy, editor: Editor, duels: _Duels, last_round: int) -> Iterator[Strategy]:
+    """Yield the script that it starts from, and then the best after each generation."""
     yield best
     for generation in range(GENERATIONS):
         rivals = []
@@ -168,10 +159,8 @@ def search(best: Strategy, editor: Editor, duels: _Duels, last_round: int) -> It
         rivals = [rival for rival in dict.fromkeys(rivals) if rival != best]
         rivals = editor.chance.sample(rivals, min(len(rivals), RIVALS))
         rivals += [editor.edit(best) for _ in range(RIVALS - len(rivals))]
-        winner = _sift(best, [rival for rival in dict.fromkeys(rivals) if rival != best], duels, last_round)
-        if winner != best:
-            best = winner
-            yield best
+        best = _sift(best, [rival for rival in dict.fromkeys(rivals) if rival != best], duels, last_round)
+        yield best
 
 
 def _sift(holder: Strategy, rivals: list[Strategy], duels: _Duels, last_round: int) -> Strategy:

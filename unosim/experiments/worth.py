@@ -10,13 +10,14 @@ from unosim.errors import InputError, UnplayableRules, join_words, notify, quote
 from unosim.experiments.playing import execute
 from unosim.experiments.runs import USUAL_GAMES
 from unosim.request.arguments import HandicapLike, Progress, Request, RulesLike, SeatsLike, read_rule_sets
+from unosim.request.grid import seat
 from unosim.request.options import AnyPath, ClusterLike, Count, Players, PrecisionLike, SlotLike, read_switch
 from unosim.results.runs import Results
 from unosim.rules.card_keys import SIDES, as_word
 from unosim.rules.expression import DEFAULT_BASE, RuleSet, parse_rules
 from unosim.rules.keys import Rules
 from unosim.stats.worth import WORTH, card_figures, hands_can_differ
-from unosim.strategy.lineup import USUAL_PLAYERS, why_not_dealt
+from unosim.strategy.lineup import USUAL_PLAYERS
 from unosim.strategy.script import DEFAULT_STRATEGY, StrategyLike
 from unosim.summaries.practised import with_practised_tables
 from unosim.summaries.record import RunRecord
@@ -93,9 +94,9 @@ def _without_each_card(request: Request, rule_sets: Sequence[RuleSet]) -> Result
         gone = {card_id for card_id, group in jobs[0].worth_groups.items() if group == card}
         try:
             rest = parse_rules(_removal(base.rules, card, gone), on=base)
-            causes = [why_not_dealt(rest.rules, job.lineup) for job in jobs]
-            if all(causes):
-                raise InputError(f"The rest cannot seat {jobs[0].players} players: {causes[0]}.")
+            seated, causes = seat(rest.rules, [job.lineup for job in jobs])
+            if not seated:
+                raise InputError(f"The rest {causes[0]}")
             removals[card] = replace(rest, notices=base.notices)  # what would surprise a designer is meant here
         except InputError as refusal:
             why = refusal.cause if isinstance(refusal, UnplayableRules) else str(refusal)

@@ -5,9 +5,12 @@ from contextlib import AbstractContextManager, closing
 from itertools import chain
 from typing import Any
 
-from unosim.errors import InputError, join_words, notify, quoted
+from more_itertools import map_reduce
+
+from unosim.errors import InputError, notify, quoted
 from unosim.reading import one_or_many
 from unosim.request import options
+from unosim.request.grid import seat
 from unosim.request.options import USUAL_CAP, USUAL_MARGIN, read_switch
 from unosim.request.plan import ComparisonDetails, Plan
 from unosim.rules.expression import RuleSet, parse_rules
@@ -17,7 +20,7 @@ from unosim.run.cluster import cluster_workers, read_cluster
 from unosim.run.job import Job
 from unosim.run.practice import Progress as Progress
 from unosim.run.schedule import Threads, Workers
-from unosim.strategy.lineup import USUAL_PLAYERS, Lineup, read_handicap, read_seating, read_seats, why_not_dealt
+from unosim.strategy.lineup import USUAL_PLAYERS, Lineup, read_handicap, read_seating, read_seats
 from unosim.strategy.lineup import HandicapLike as HandicapLike
 from unosim.strategy.lineup import SeatsLike as SeatsLike
 from unosim.strategy.relevance import Relevance, check_card_ids
@@ -55,17 +58,11 @@ class Request:
         """Make a job for each rule set and each line-up that it can seat. The rest are skipped, unless none is left."""
         jobs, notices = [], []
         for rule_set in rule_sets:
-            seated, skipped = [], dict[str, list[str]]()
-            for lineup in lineups or self.lineups:
-                if why := why_not_dealt(rule_set.rules, lineup):
-                    skipped.setdefault(why, []).append(str(len(lineup.strategies)))
-                else:
-                    seated.append(Job(rule_set, lineup, self.seed, self.matches, self.drama))
-            causes = [f"{join_words(counts, 'or')} players: {why}" for why, counts in skipped.items()]
+            seated, causes = seat(rule_set.rules, lineups or self.lineups)
             if not seated:
-                raise InputError(f"{quoted(rule_set.name)} cannot seat {causes[0]}.")
-            notices += [f"Skipped: {quoted(rule_set.name)} cannot seat {cause}." for cause in causes]
-            jobs += seated
+                raise InputError(f"{quoted(rule_set.name)} {causes[0]}")
+            notices += [f"Skipped: {quoted(rule_set.name)} {cause}" for cause in causes]
+            jobs += [Job(rule_set, lineup, self.seed, self.matches, self.drama) for lineup in seated]
         notify(*notices)
         return jobs
 
@@ -116,9 +113,7 @@ def idle_notices(jobs: Iterable[Job], scripts_may_change: bool = False) -> list[
 
     Every request comes here whole before it is played, so a script that names no card of any rule set is refused too.
     """
-    by_rules: dict[RuleSet, list[Job]] = {}
-    for job in jobs:
-        by_rules.setdefault(job.rule_set, []).append(job)
+    by_rules = map_reduce(jobs, lambda job: job.rule_set)
     seated = (strategy for its_jobs in by_rules.values() for job in its_jobs for strategy in job.lineup.strategies)
     check_card_ids(seated, (rule_set.rules for rule_set in by_rules))
     by_part: dict[str, list[str]] = {}

@@ -8,15 +8,17 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeAlias
 
+from more_itertools import map_reduce
+
 from unosim.errors import InputError, UnplayableRules, join_words, quoted
 from unosim.reading import COMMA, QUOTES, RANGE, as_typed, one_or_many, whole_numbers
 from unosim.rules.expression import RuleSet, parse_rules
-from unosim.rules.keys import find_key
+from unosim.rules.keys import Rules, find_key
 from unosim.rules.parts import EQUALS, RulesLike, is_built_in, read_parts
 from unosim.rules.values import Key, ListKey, Value, spelt
 from unosim.run.job import JOB_COLUMNS
 from unosim.stats.figures import FIGURE_COLUMNS
-from unosim.strategy.lineup import Lineup, why_not_dealt
+from unosim.strategy.lineup import Lineup, why_not_dealt, why_not_teamed
 
 ToggleLike: TypeAlias = RulesLike | Iterable[RulesLike]
 VaryLike: TypeAlias = str | Iterable[str] | Mapping[str, object]
@@ -89,15 +91,15 @@ class Grid:
             names = tuple(self.factors[at].part(value) for at, value in chosen)
             steps = {at: (self.factors[at].unchanged, value) for at, value in chosen}
             for context in CONTEXTS:
-                around = [[None] if at in steps else _around(factor, context) for at, factor in enumerate(self.factors)]
+                held = [[None] if at in steps else _held_at(factor, context) for at, factor in enumerate(self.factors)]
                 blocks = [
                     tuple(itertools.product(*(steps.get(at) or [value] for at, value in enumerate(others))))
-                    for others in itertools.product(*around)
+                    for others in itertools.product(*held)
                 ]
                 yield SweepEffect(names, context), blocks
 
 
-def _around(factor: Factor, context: str) -> Sequence[Value | None]:
+def _held_at(factor: Factor, context: str) -> Sequence[Value | None]:
     """Return the values that a factor takes while the effect of another is measured."""
     if context == AVERAGE:
         return factor.values
@@ -106,7 +108,7 @@ def _around(factor: Factor, context: str) -> Sequence[Value | None]:
 
 def read_grid(base: RuleSet, toggle: ToggleLike | None, vary: VaryLike | None) -> Grid:
     """Varied keys come after the toggles, so that they always have the value in their column."""
-    toggles = dict(map(_read_toggle, _split(toggle)))
+    toggles = dict(map(_read_toggle, _split_toggles(toggle)))
     factors = [Factor(name, True, (False, True), False) for name in toggles]
     toggled_keys = set().union(*toggles.values())
     for name, values in _read_varied(() if vary is None else vary).items():
@@ -116,7 +118,7 @@ def read_grid(base: RuleSet, toggle: ToggleLike | None, vary: VaryLike | None) -
     return Grid(tuple(factors))
 
 
-def _split(toggle: ToggleLike | None) -> Iterator[RulesLike]:
+def _split_toggles(toggle: ToggleLike | None) -> Iterator[RulesLike]:
     for entry in () if toggle is None else one_or_many(toggle):
         if isinstance(entry, str) and not os.path.lexists(entry):
             yield from (name for name in COMMA.split(entry) if name.strip())
@@ -179,6 +181,17 @@ def _key_and_values(typed: object) -> tuple[str, str]:
     return key, values[0]
 
 
+def seat(rules: Rules, lineups: Sequence[Lineup]) -> tuple[list[Lineup], list[str]]:
+    """Return the line-ups that these rules can seat, and the end of a sentence for each cause that keeps others out."""
+    unfit = {len(lineup.strategies): why for lineup in lineups if (why := why_not_dealt(rules, lineup))}
+    causes = []
+    # Counts that do make teams all lack cards, and the first of them speaks for the rest.
+    for counts in map_reduce(unfit, lambda players: why_not_teamed(rules, players)).values():
+        which = f"with {counts[0]}, " if unfit[counts[0]] != unfit[counts[-1]] else ""
+        causes.append(f"cannot seat {join_words(list(map(str, counts)))} players: {which}{unfit[counts[0]]}.")
+    return [lineup for lineup in lineups if len(lineup.strategies) not in unfit], causes
+
+
 def seat_combinations(
     base: RuleSet, grid: Grid, combinations: Sequence[Combination], lineups: Sequence[Lineup]
 ) -> tuple[dict[Combination, tuple[RuleSet, list[Lineup]]], list[str]]:
@@ -190,18 +203,16 @@ def seat_combinations(
         try:
             rule_sets[combination] = parse_rules(" + ".join(parts), on=base) if parts else replace(base, notices=())
         except UnplayableRules as conflict:
-            skipped.setdefault(f" cannot be played. {conflict.cause}", []).append(name)
+            skipped.setdefault(f"cannot be played. {conflict.cause}", []).append(name)
     asked_for = (rule_set for combination, rule_set in rule_sets.items() if None not in combination)
     surprises = list(dict.fromkeys(notice for rule_set in asked_for for notice in rule_set.surprises))
     on_parts = (notice for notice in base.notices if notice not in base.surprises)
     notices = (*on_parts, *_always_idle(grid, rule_sets), *surprises[:MAX_CAUSES])
     for combination, rule_set in rule_sets.items():
-        causes = {str(len(lineup.strategies)): why_not_dealt(rule_set.rules, lineup) for lineup in lineups}
-        if fitting := [lineup for lineup, why in zip(lineups, causes.values(), strict=True) if not why]:
+        fitting, causes = seat(rule_set.rules, lineups)
+        if fitting:
             seated[combination] = replace(rule_set, notices=notices), fitting
-        if counts := [count for count, why in causes.items() if why]:
-            which = f"with {counts[0]}, " if len({causes[count] for count in counts}) > 1 else ""
-            cause = f" cannot seat {join_words(counts, 'or')} players: {which}{causes[counts[0]]}."
+        for cause in causes:
             skipped.setdefault(cause, []).append(rule_set.name)
     return seated, _in_short(skipped)
 
@@ -217,10 +228,10 @@ def _always_idle(grid: Grid, rule_sets: Mapping[Combination, RuleSet]) -> Iterat
 
 def _in_short(skipped: Mapping[str, Sequence[str]]) -> list[str]:
     sentences = [
-        quoted(first) + cause + (f" The same goes for {len(more):,} more." if more else "")
+        f"{quoted(first)} {cause}" + (f" The same goes for {len(more):,} more." if more else "")
         for cause, (first, *more) in skipped.items()
     ]
     if len(sentences) <= MAX_CAUSES:
         return sentences
-    rest = sum(map(len, list(skipped.values())[MAX_CAUSES - 1 :]))
+    rest = len(set().union(*list(skipped.values())[MAX_CAUSES - 1 :]))
     return [*sentences[: MAX_CAUSES - 1], f"{rest:,} more rule sets, at some or all player counts, for other causes."]

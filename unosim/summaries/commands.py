@@ -85,9 +85,6 @@ class StopRule:
             count = min(count, MAX_PRACTISED_GAMES)
         return min(count, MAX_USEFUL_GAMES) if self.plan.precision and any(job.practises for job in group) else count
 
-    def is_complete(self, tallies: Tallies) -> bool:
-        return all(self.next_stop(group, tallies) is None for group in self.groups())
-
     def next_stop(self, group: Group, tallies: Tallies) -> int | None:
         """Return the count up to which these jobs are to play next, or None if they are done."""
         cap, played = self.cap(group), [tallies[job].played for job in group]
@@ -131,7 +128,8 @@ class StopRule:
 
 
 def is_complete(record: RunRecord) -> bool:
-    return StopRule(record.plan).is_complete(record.tallies)
+    stop_rule = StopRule(record.plan)
+    return all(stop_rule.next_stop(group, record.tallies) is None for group in stop_rule.groups())
 
 
 def run_rows(record: RunRecord) -> Iterator[Row]:

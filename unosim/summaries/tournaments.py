@@ -7,6 +7,7 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
+from more_itertools import map_reduce
 
 from unosim.run.job import Job
 from unosim.run.tally import Tally
@@ -17,10 +18,7 @@ from unosim.summaries.record import Row, RunRecord
 
 
 def tournament_rows(record: RunRecord) -> Iterator[Row]:
-    entries: dict[tuple[int, str], list[Job]] = {}
-    for job in record.tallies:
-        entries.setdefault((job.players, job.lineup.strategies[0].name), []).append(job)
-    for jobs in entries.values():
+    for jobs in map_reduce(record.tallies, lambda job: (job.players, job.lineup.strategies[0].name)).values():
         fields = {job.lineup.strategies[1].name: [job] for job in jobs} | {ALL: jobs}
         for field, duels in fields.items():
             yield from _rows(jobs[0], field, duel_figures([(job, record.tallies[job]) for job in duels]))

@@ -98,7 +98,7 @@ def _smooth_curves(largest: int) -> tuple[Floats, Floats]:
     return basis, np.diff(slopes, axis=0) / (BEND * np.sqrt((widths[1:] + widths[:-1]) / 2))
 
 
-def fitted(handicap: tuple[int, ...], rules: Rules) -> tuple[int, ...]:
+def nearest_dealt(handicap: tuple[int, ...], rules: Rules) -> tuple[int, ...]:
     """Return the nearest handicap that these rules can deal, if they can deal any. Equal hands stay equal."""
     largest = largest_hand(rules, len(handicap))
     hands = [max(1, min(rules.deal_cards + cards, largest)) for cards in handicap]
@@ -111,7 +111,7 @@ def hands_of(standings: Iterable[Standing]) -> Integers:
     return np.array([standing.candidate.jobs[0].hands for standing in standings])
 
 
-class Tables:
+class HandTables:
     """The tables of hands that a job's rules can deal. All the players of one strategy get the same hand."""
 
     def __init__(self, job: Job) -> None:
@@ -124,7 +124,7 @@ class Tables:
         """Give each strategy hands from the smallest to the largest. One card matters most in a small hand."""
         sizes, deal = np.geomspace(1, self.largest, AT_RANDOM).round().astype(int).tolist(), self.rules.deal_cards
         tables = np.array([chance.sample(sizes, len(sizes)) for _ in self.alike]).T @ self.alike
-        return np.add(deal, [fitted(tuple(hands - deal), self.rules) for hands in tables])
+        return np.add(deal, [nearest_dealt(tuple(hands - deal), self.rules) for hands in tables])
 
     def steps_from(self, tables: Integers, strides: Iterable[int]) -> Integers:
         """Return those in which the hands of one strategy are changed."""

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from unosim.experiments.balancing.contest import AT_ONCE, Contest
-from unosim.experiments.balancing.handicaps import Tables, fitted, hands_of
+from unosim.experiments.balancing.handicaps import HandTables, hands_of, nearest_dealt
 from unosim.experiments.balancing.space import Space
 from unosim.experiments.playing import Arena, search_seeds
 from unosim.request.arguments import Progress
@@ -97,7 +97,7 @@ def _search_both(contest: Contest, space: Space) -> None:
 def _search_handicaps(contest: Contest, space: Space, combination: Combination) -> None:
     if (plain := space.candidate(combination)) is None:
         return
-    tables, deal = Tables(plain.jobs[0]), plain.jobs[0].rule_set.rules.deal_cards
+    tables, deal = HandTables(plain.jobs[0]), plain.jobs[0].rule_set.rules.deal_cards
 
     def enter(chosen: Integers) -> int:
         return contest.enter(space.candidate(combination, tuple(cards)) for cards in (chosen - deal).tolist())
@@ -125,7 +125,7 @@ def _promising_rule_sets(contest: Contest, space: Space) -> list[Combination]:
 
     def candidate(combination: Combination) -> Candidate | None:
         rule_set = space.rule_set(combination)
-        return space.candidate(combination, handicap and fitted(handicap, rule_set.rules)) if rule_set else None
+        return space.candidate(combination, handicap and nearest_dealt(handicap, rule_set.rules)) if rule_set else None
 
     goals = replace(contest.goals, even=not contest.goals.targets)
     left = contest.budget - contest.arena.played

@@ -29,13 +29,9 @@ class Space:
             {value: (_size_of_change(self.base, factor, value), place) for place, value in enumerate(factor.values)}
             for factor in grid.factors
         ]
-        self._rule_sets: dict[Combination, RuleSet | None] = {}
+        self.tried: dict[Combination, RuleSet | None] = {}
         self._candidates: dict[tuple[Combination, tuple[int, ...]], Candidate] = {}
         self.size, self.cheapest = grid.size, next(self.cheapest_first())
-
-    @property
-    def looked_at(self) -> int:
-        return len(self._rule_sets)
 
     def parts(self, combination: Combination) -> tuple[str, ...]:
         """Return the parts of its expression, without those that leave the base as it is."""
@@ -48,13 +44,13 @@ class Space:
         return Cost(len(sizes), math.fsum(sizes), tuple(place for _, place in chosen))
 
     def rule_set(self, combination: Combination) -> RuleSet | None:
-        if combination not in self._rule_sets:
+        if combination not in self.tried:
             try:
                 parts = self.parts(combination)
-                self._rule_sets[combination] = parse_rules(" + ".join(parts), on=self.base) if parts else self.base
+                self.tried[combination] = parse_rules(" + ".join(parts), on=self.base) if parts else self.base
             except RulesConflict:
-                self._rule_sets[combination] = None
-        return self._rule_sets[combination]
+                self.tried[combination] = None
+        return self.tried[combination]
 
     def candidate(self, combination: Combination, handicap: tuple[int, ...] = ()) -> Candidate | None:
         """Return the same candidate each time, or None unless it can be dealt at every player count."""
@@ -94,13 +90,13 @@ class Space:
                 strides = (sign << power for power in range(last.bit_length() + 1) for sign in (1, -1))
                 reached = (values[min(max(here + stride, 0), last)] for stride in strides)
                 values = list(dict.fromkeys([min(costs, key=costs.__getitem__), *reached]))
-            yield from (_with(combination, at, value) for value in values if value != combination[at])
+            yield from (_with_value(combination, at, value) for value in values if value != combination[at])
 
     def swaps_from(self, combination: Combination) -> Iterator[Combination]:
         """Yield the combinations in which one change is taken back, and another step is made in its place."""
         for at, usual in enumerate(self.cheapest):
             if usual != combination[at]:
-                yield from self.steps_from(_with(combination, at, usual))
+                yield from self.steps_from(_with_value(combination, at, usual))
 
     def at_random(self, chance: random.Random) -> Combination:
         return tuple(chance.choice(factor.values) for factor in self.grid.factors)
@@ -111,11 +107,11 @@ class Space:
             return list(self.cheapest_first())
         cheapest, chance = itertools.islice(self.cheapest_first(), SAMPLE // 4), random.Random(0)
         factors = enumerate(self.grid.factors)
-        ends = (_with(self.cheapest, at, factor.values[end]) for at, factor in factors for end in (0, -1))
+        ends = (_with_value(self.cheapest, at, factor.values[end]) for at, factor in factors for end in (0, -1))
         return list(dict.fromkeys([*cheapest, *ends, *(self.at_random(chance) for _ in range(SAMPLE // 2))]))
 
 
-def _with(combination: Combination, at: int, value: Value | None) -> Combination:
+def _with_value(combination: Combination, at: int, value: Value | None) -> Combination:
     return (*combination[:at], value, *combination[at + 1 :])
 
 
