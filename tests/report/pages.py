@@ -86,6 +86,10 @@ def blocks(report, kind):
     return [block for block in report._page.blocks if isinstance(block, kind)]
 
 
+def first_section(report):
+    return next(iter(report._page.sections.values()))
+
+
 def shown(report):
     return [picture.name for picture in report._page.pictures if picture.on_page]
 

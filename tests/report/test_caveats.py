@@ -72,7 +72,7 @@ def test_named_players_who_keep_their_seats_are_told_so(command, seating, times,
 @pytest.mark.parametrize("play", [unosim.simulate, unosim.worth, lambda **how: unosim.sweep(toggle="jump-in", **how)])
 def test_a_page_says_so_in_its_verdict(seats, play):
     fixed, shuffled = (unosim.report(play(seats=seats, games=50, seating=way)) for way in ("fixed", "shuffle"))
-    assert "--seating shuffle" in dict(fixed._page.sections)["The verdict"][1].text
+    assert "--seating shuffle" in fixed._page.sections["The verdict"][1].text
     assert not any("--seating" in caution.text for caution in blocks(shuffled, Caution))
 
 
@@ -119,7 +119,7 @@ def test_a_page_warns_of_bias_once_and_not_under_another_rule_set(play, section)
     page = unosim.report(play(players=4, games=100))._page
     [(title, warning)] = [
         (title, block.text)
-        for title, inside in page.sections
+        for title, inside in page.sections.items()
         for block in inside
         if isinstance(block, Caution) and "biased" in block.text
     ]

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import unosim
-from tests.report.pages import blocks
+from tests.report.pages import blocks, first_section, text_of
 from unosim.experiments.report import play_for_report
 from unosim.reporting.blocks import DataTable, DrawnCard, Fold, Heading
 from unosim.reporting.report_data import ReportData
@@ -29,7 +29,7 @@ def ours(tmp_path, monkeypatch):
 
 def test_a_page_leads_with_the_new_cards_beside_what_the_file_extends():
     report = unosim.report("ours.toml", players="2-4,6", games=1000)
-    page, (card, *first) = report._page, report._page.sections[0].blocks
+    page, (card, *first) = report._page, first_section(report)
     assert (type(card), card.name, card.copies, card.does.count(".")) == (
         DrawnCard,
         "Storm",
@@ -39,10 +39,10 @@ def test_a_page_leads_with_the_new_cards_beside_what_the_file_extends():
     [table] = [block for block in first if isinstance(block, DataTable)]
     assert table.headers[1:] == ["2 players", "4 players", "6 players"]
     assert {"Storm (new)", "+4", "Skip"} <= {row[0] for row in table.rows}
-    assert [point.label for point in first[-1].points] == ["Length", "Fairness", "Skill", "Drama"]
+    assert [label for label, _ in first[-1].points] == ["Length", "Fairness", "Skill", "Drama"]
     assert "Storm" in page.title
     assert page.subtitle.startswith("Compared with official+stacking.")
-    folds = [block.summary for part in page.sections for block in part.blocks if isinstance(block, Fold)]
+    folds = [block.summary for part in page.sections.values() for block in part if isinstance(block, Fold)]
     assert ".toml" not in " ".join([page.title, page.subtitle, *folds, *(it.text for it in blocks(report, Heading))])
 
 
@@ -126,3 +126,9 @@ def test_the_command_that_makes_a_page_again_has_its_real_names(unosim_cli, undr
     before = Path("night.md").read_bytes()
     assert [unosim_cli(*command.split()[1:]).returncode for command in (first, second)] == [0, 0]
     assert Path("night.md").read_bytes() == before
+
+
+def test_one_game_tells_no_length_before_or_after_practice():
+    text = text_of(unosim.report("ours.toml", players=4, games=1, practised=True))
+    assert "- minutes" not in text
+    assert "As tested, it takes a time that so few" in text

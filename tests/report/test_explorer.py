@@ -187,7 +187,7 @@ def test_a_large_sweep_lists_one_player_count_and_its_script_the_others(opened, 
     results = unosim.sweep("official", vary={"deal.cards": "1-11", "pace.deal": "0-5"}, players="2,4", games=50)
     report = unosim.report(results)
     whole = opened(report)
-    monkeypatch.setattr("unosim.reporting.explorer.MAX_ROWS", 100)
+    monkeypatch.setattr("unosim.reporting.topics.explorer.MAX_ROWS", 100)
     large = opened(report)
     assert [page.locator("[data-number]").count() for page in (whole, large)] == [132, 66]
     for page in (whole, large):

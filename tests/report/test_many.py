@@ -1,12 +1,14 @@
 """Pages on many rule sets: their length, their baseline, their player counts, and a sweep's pairs."""
 
+import re
+
 import pytest
 
 import unosim
 from tests.report.pages import blocks, text_of, titles
 from unosim.errors import InputError
-from unosim.reporting.blocks import DataTable, Fold, Paragraph, Picture
-from unosim.reporting.explorer import Explorer
+from unosim.reporting.blocks import DataTable, Fold, Lead, Paragraph, Picture
+from unosim.reporting.topics.explorer import Explorer
 from unosim.summaries.record import RunRecord
 from unosim.wording.numbers import MISSING
 
@@ -15,7 +17,7 @@ FORTY = [f"official+deal.cards={cards}+deck.wild4={wilds}" for cards in range(3,
 
 def names_listed(report):
     [explorer] = blocks(report, Explorer)
-    return [combination.name for combination in explorer.combinations]
+    return [explorer.labels[name] for name in explorer.names]
 
 
 @pytest.mark.slow
@@ -23,7 +25,7 @@ def test_forty_rule_sets_make_one_table_and_a_short_page():
     report = unosim.report(unosim.compare("official", FORTY, games=100, slot=20))
     assert names_listed(report) == ["official (the base)", *(name.removeprefix("official") for name in FORTY)]
     assert len(text_of(report).split()) <= 12_000
-    after_the_table = [block for section in report._page.sections[1:] for block in section.blocks]
+    after_the_table = [block for section in list(report._page.sections.values())[1:] for block in section]
     assert sum(len(block.text.split()) for block in after_the_table if not isinstance(block, Fold)) < 100
 
 
@@ -35,7 +37,7 @@ def test_a_plain_run_has_no_baseline(count, tmp_path):
     report = unosim.report(unosim.simulate(rules, players=4, games=300))
     assert names_listed(report) == rules
     assert report._page.title == f"{count} rule sets"
-    assert blocks(report, Explorer)[0].base is None
+    assert not blocks(report, Explorer)[0].base
     assert not [name for name in titles(report) if name.startswith("change_in")]
 
 
@@ -86,7 +88,7 @@ def test_a_large_sweep_tests_fewer_metrics_but_shows_the_same_figures(monkeypatc
     large = unosim.report(results)
     assert [table.headers for table in blocks(large, DataTable)] == [it.headers for it in blocks(whole, DataTable)]
     [explorer] = blocks(large, Explorer)
-    figures = explorer.combinations[1].readings[2].figures
+    figures = explorer.readings[explorer.names[1]][2].figures
     assert len(figures) == 7
     assert MISSING not in [text for figure in figures for text in figure]
 
@@ -110,3 +112,21 @@ def test_a_sweep_that_lacks_its_base_names_the_rules_of_its_details_in_full():
     report = unosim.report(unosim.sweep("official", vary="deal.cards=5,9", players=4, games=100))
     assert names_listed(report) == ["deal cards = 5", "deal cards = 9"]
     assert "a game of “official" in text_of(report)
+
+
+def test_a_sweeps_controls_are_in_the_words_of_its_rows():
+    report = unosim.report(unosim.sweep("official", toggle="jump-in", vary="deal.cards=5,7", players=4, games=50))
+    assert "jump-in, deal cards = 5" in names_listed(report)
+    assert [label for label, _ in blocks(report, Explorer)[0].controls] == ["jump-in", "deal cards"]
+    assert "deal cards 57" in text_of(report)
+
+
+def test_one_combination_that_can_be_played_is_not_many():
+    assert "1 combination can" in text_of(
+        unosim.report(unosim.sweep("official", toggle="partners", players=[4, 3], games=50), players=3)
+    )
+
+
+def test_a_second_change_keeps_its_own_player_count():
+    report = unosim.report(unosim.worth("mau-mau", without=True, players=4, games=500))
+    assert re.fullmatch("With 4 players, “no Jack” .* With 4 players, “no 7” .*", blocks(report, Lead)[0].text)

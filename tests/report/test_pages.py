@@ -36,7 +36,7 @@ MARKDOWN = MarkdownIt().enable(["table", "strikethrough"])
 
 
 def test_the_sections_come_in_order():
-    assert [section.title for section in made("ordinary")._page.sections] == [
+    assert list(made("ordinary")._page.sections) == [
         *("The verdict", "What it changes", "Length", "Fairness", "Is it exciting?", "The cards", "Penalty cards"),
         *("Luck and skill", "Bad evenings", "What was tested", "Appendix"),
     ]

@@ -13,7 +13,7 @@ import unosim
 from tests.report.pages import DRAGON, blocks, html_of
 from unosim.cli import group
 from unosim.reporting.blocks import Command, DataTable
-from unosim.reporting.explorer import Explorer
+from unosim.reporting.topics.explorer import Explorer
 from unosim.stats.intervals import Estimate
 from unosim.wording.numbers import plus_minus
 
@@ -86,9 +86,9 @@ def check_handicap(report, line):
 
 
 def check_explorer(explorer):
-    for combination in explorer.combinations:
-        for reading in combination.readings.values():
-            rows = rows_of(f"{combination.command} {reading.options}")
+    for rules in explorer.names:
+        for reading in explorer.readings[rules].values():
+            rows = rows_of(f"{explorer.command(rules)} {reading.options}")
             for header, figure in zip(explorer.figures, reading.figures, strict=True):
                 name = header.removesuffix(" wins, of 100")
                 value = rows[EXPLORED[header], "all"] if name == header else rows["match_win_rate", name].per(0.01)

@@ -9,12 +9,13 @@ from tests.report.pages import SHARES_REPORTS, SLOT, blocks, drawn, job_for, mad
 from unosim.engine.tallies.counts import Cause
 from unosim.reporting.blocks import Caution, Command, DataTable, Lead, Listing, Paragraph, Points
 from unosim.reporting.commands import with_replay
+from unosim.reporting.displays import per_100
 from unosim.reporting.report_data import Variant
 from unosim.reporting.samples import PageSample
-from unosim.reporting.topics import fairness, setup, skill, verdict
+from unosim.reporting.topics import appendix, fairness, skill, verdict
 from unosim.reporting.topics.penalties import cause_names
-from unosim.reporting.topics.practice import tip
 from unosim.reporting.topics.ranking import LONG, ranked
+from unosim.reporting.topics.strategies import tip
 from unosim.reporting.topics.verdict import FAIR
 from unosim.request.plan import Plan
 from unosim.results.base import record_of
@@ -154,10 +155,10 @@ def test_guests_fare_as_in_a_tournament():
     wins = rows.query("field == 'casual' and metric == 'win_rate'").to_dict("records")
     novice, expert = (of_100(Estimate.from_row(row)) for row in wins)
     assert f"an expert wins about {expert} games of 100 and a novice {novice}." in text_of(made("ordinary"))
-    [table] = [table for table in blocks(made("ordinary"), DataTable) if "at a casual table" in table.caption]
+    [table] = [table for table in blocks(made("ordinary"), DataTable) if "skill score" in table.caption]
     novice, expert = (plus_minus(Estimate.from_row(row).per(0.01), 1) for row in wins)
     assert "±" in expert
-    assert ["4", novice, "25", expert] in [row[:4] for row in table.rows]
+    assert {row[0]: row[2:5] for row in table.rows}["4"] == ["25", novice, expert]
 
 
 def test_changes_are_ranked_with_the_verdicts_of_compare():
@@ -258,8 +259,8 @@ def test_named_players_are_told_by_the_best_and_the_worst():
     ],
 )
 def test_a_description_is_left_out_only_if_its_cards_are_gone(expressions, parts):
-    told = setup.descriptions([parse_rules(expression) for expression in expressions])
-    assert [point.label for point in told.points] == parts
+    told = appendix.descriptions([parse_rules(expression) for expression in expressions])
+    assert [label for label, _ in told.points] == parts
 
 
 def test_the_biggest_penalty_says_what_it_leaves_out():
@@ -292,3 +293,7 @@ def test_a_share_is_shown_in_percent_and_its_change_in_points():
     before, after, written = rows["Seat imbalance"]
     assert before[-1] == after[-1] == "%"
     assert float(written.removesuffix(" points")) == pytest.approx(change, abs=0.5)
+
+
+def test_wins_of_100_and_their_margin_stay_within_100():
+    assert [per_100(wins) for wins in played([1, 0]).seat_wins] == ["100 (20 to 100)", "0 (0 to 80)"]

@@ -10,7 +10,18 @@ import pytest
 from matplotlib.colors import to_rgb
 
 import unosim
-from tests.report.pages import DRAGON, HOSTILE, SHARES_REPORTS, blocks, drawn, made, shown, text_of, titles
+from tests.report.pages import (
+    DRAGON,
+    HOSTILE,
+    SHARES_REPORTS,
+    blocks,
+    drawn,
+    first_section,
+    made,
+    shown,
+    text_of,
+    titles,
+)
 from unosim.charts.deck import BLACK, inks
 from unosim.reporting.blocks import Command, DataTable, Lead, Listing, Note
 from unosim.results.base import record_of
@@ -107,7 +118,7 @@ def test_the_cards_are_worth_what_worth_says():
     for report in (made("ordinary"), unosim.report(worth)):
         bars = drawn(report, "card_worth").axes[0].patches
         assert [bar.get_width() for bar in bars] == pytest.approx(sorted(100 * rows["estimate"], reverse=True))
-    assert report._page.sections[0].title == "The cards"
+    assert next(iter(report._page.sections)) == "The cards"
 
 
 def test_named_players_lead_with_their_chances_and_a_handicap_that_evens_them():
@@ -120,7 +131,7 @@ def test_named_players_lead_with_their_chances_and_a_handicap_that_evens_them():
         for name in ("dad", "mia")
     ]
     lead = "Of 100 games, dad wins about {} and mia {}. Of 100 matches, dad wins about {} and mia {}."
-    assert report._page.sections[0].blocks[0] == Lead(lead.format(*wins))
+    assert first_section(report)[0] == Lead(lead.format(*wins))
     dealt = re.search(r"chances in a game, deal (.*?), and draw", text_of(report))[1]
     mia, dad = (int(re.search(rf"{name} (?:the usual )?(\d+)", dealt)[1]) for name in ("mia", "dad"))
     evened = unosim.simulate("official", **family, handicap={"mia": mia - 7, "dad": dad - 7}, games=10_000, seed=1)

@@ -1,7 +1,7 @@
 """What all output for people is made of. Text is plain: the terminal, HTML and Markdown each escape it themselves."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
@@ -48,19 +48,14 @@ class Caution(Prose):
     """Something that changes how the figures around it must be read."""
 
 
-class Point(NamedTuple):
-    label: str
-    text: str
-
-
 @dataclass(init=False)
 class Points:
     """A list of labels, each with its text. One with no text is left out."""
 
-    points: Sequence[Point]
+    points: Sequence[tuple[str, str]]
 
     def __init__(self, points: Iterable[tuple[str, str]]) -> None:
-        self.points = [Point(label, text) for label, text in points if text]
+        self.points = [(label, text) for label, text in points if text]
 
 
 class Command(NamedTuple):
@@ -193,25 +188,21 @@ def folded(summary: str, blocks: Iterable[Block]) -> Blocks:
     yield from [Fold(summary, inside)] if any(map(is_shown, inside)) else inside
 
 
-class PageSection(NamedTuple):
-    title: str
-    blocks: Sequence[Block]
-
-
 class Page(NamedTuple):
     title: str
     subtitle: str
-    sections: Sequence[PageSection]
+    sections: Mapping[str, Sequence[Block]]
+    """They go by their titles."""
     again: Callable[[str], Block]
     """This makes its last block, which tells how to make the page again in a file of the given name."""
 
     def saved_as(self, name: str) -> "Page":
-        *others, (title, blocks) = self.sections
-        return self._replace(sections=[*others, PageSection(title, [*blocks[:-1], self.again(name)])])
+        *_, (title, blocks) = self.sections.items()
+        return self._replace(sections={**self.sections, title: [*blocks[:-1], self.again(name)]})
 
     @property
     def blocks(self) -> Blocks:
-        return unfolded(block for section in self.sections for block in section.blocks)
+        return unfolded(block for blocks in self.sections.values() for block in blocks)
 
     @property
     def pictures(self) -> Iterable[Picture]:

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from unosim.reporting.blocks import Blocks
-from unosim.reporting.samples import AT_A_GLANCE, PageSample, Sample, Samples, by_rule_set, with_wins
-from unosim.reporting.tables import Column, Header, by_count, tabulate
+from unosim.reporting.displays import Column, Header, by_count, tabulate
+from unosim.reporting.samples import AT_A_GLANCE, PageSample, Sample, Samples, by_rule_set, nearest_won, with_wins
 from unosim.reporting.topics.ranking import Changes
 from unosim.rules.expression import RuleSet, extended_by, own_cards
 from unosim.rules.keys import known_key
@@ -40,13 +40,13 @@ def own_parts(rule_set: RuleSet) -> set[str]:
 
 
 def plainly(change: str) -> str:
-    """Write a sweep's change for a page.
+    """Write a sweep's change, or a key that it varies, for a page.
 
-    >>> plainly("deal.cards=5"), plainly("seven-zero")
-    ('deal cards = 5', 'seven-zero')
+    >>> plainly("deal.cards=5"), plainly("deal.cards"), plainly("seven-zero")
+    ('deal cards = 5', 'deal cards', 'seven-zero')
     """
     key, equals, value = change.partition("=")
-    return f"{re.sub('[._]', ' ', key)} = {value}" if equals and known_key(key) else change
+    return re.sub("[._]", " ", key) + (f" = {value}" if equals else "") if known_key(key) else change
 
 
 class Variant:
@@ -179,8 +179,7 @@ class ReportData:
 
     def at_focus(self, samples: Samples) -> Sample | None:
         """Of the samples with a winner, return the one whose player count is nearest to the focus."""
-        usable = with_wins(samples)
-        return usable[nearest_count(usable, self.focus)] if usable else None
+        return nearest_won(samples.values(), self.focus)
 
     def short(self, name: str) -> str:
         """Name a rule set by how it differs from the base."""

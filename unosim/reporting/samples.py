@@ -10,10 +10,10 @@ from unosim.run.job import Job
 from unosim.stats.figures import ALL, by_metric, figures, player_wins
 from unosim.stats.intervals import TAIL, Estimate, imbalance, share
 from unosim.stats.verdicts import widened_share
-from unosim.strategy.lineup import Seating
+from unosim.strategy.lineup import USUAL_PLAYERS, Seating
 from unosim.summaries.record import RunRecord
 from unosim.wording.bias import bias, bias_warning
-from unosim.wording.phrases import least_to_most, many, named
+from unosim.wording.phrases import least_to_most, many, named, nearest_count
 
 MIN_WINS_A_SEAT = 2  # with fewer, χ² would prove an edge too often
 AT_A_GLANCE = {"minutes_p50", "minutes_p90", "penalty_cards", "within_slot_rate", "games_per_match", "knockouts"}
@@ -26,7 +26,7 @@ class Sample:
     """One job's games or matches. `sample["turns"]` is a figure, and `sample.by("win_rate")` a breakdown."""
 
     def __init__(self, run: RunRecord, job: Job) -> None:
-        self._run, self.job, self.tally, self.slot = run, job, run.tallies[job], run.plan.slot
+        self.run, self.job, self.tally, self.slot = run, job, run.tallies[job], run.plan.slot
         self.players, self.count, self.won = job.players, self.tally.played, self.tally.total("won")
         self.thing, self.things, self.in_teams = job.thing, job.things, job.in_teams
         self.name, self.rules = job.rule_set.name, job.rule_set.rules
@@ -42,7 +42,7 @@ class Sample:
 
     @cached_property
     def _figures(self) -> dict[str, dict[str, Estimate]]:
-        return by_metric(self._run.figures(self.job))
+        return by_metric(self.run.figures(self.job))
 
     def __getitem__(self, metric: str) -> Estimate:
         return self.at(metric, ALL)
@@ -52,7 +52,7 @@ class Sample:
 
     def for_verdict(self, metric: str) -> Estimate:
         """Return a rate or the seat imbalance, with an interval that holds for all jobs of the run together."""
-        jobs = len(self._run.tallies)
+        jobs = len(self.run.tallies)
         if metric == "seat_imbalance":
             value = imbalance([wins.estimate * self.won for wins in self.seat_wins], self.won, TAIL / jobs)
             return value if self.won >= MIN_WINS_A_SEAT * self.players else value._replace(low=0.0)
@@ -75,10 +75,6 @@ class Sample:
         by = "win_rate_by_team" if self.in_teams and not self.job.matches else player_wins(self.job)
         return list(self.by(by).values())
 
-    @property
-    def extremes(self) -> dict[str, tuple[float, int]]:
-        return self._run.extremes(self.job)
-
     @cached_property
     def bias(self) -> str | None:
         return bias(self.job, self.tally)
@@ -89,7 +85,7 @@ class PageSample(Sample):
 
     @cached_property
     def _at_a_glance(self) -> dict[str, dict[str, Estimate]]:
-        return by_metric(figures(self.job, self.tally, self.slot, AT_A_GLANCE, self._run.plan.features))
+        return by_metric(figures(self.job, self.tally, self.slot, AT_A_GLANCE, self.run.plan.features))
 
     def by(self, metric: str) -> dict[str, Estimate]:
         found = self._at_a_glance.get(metric, {}) if metric in AT_A_GLANCE else super().by(metric)
@@ -113,13 +109,19 @@ def by_rule_set(samples: Iterable[Sample]) -> dict[str, list[Sample]]:
 
 def highest(samples: Iterable[Sample], metric: str) -> tuple[int, Sample, int] | None:
     """Return the highest count in any won game or match, its sample and its number. A count of 0 is no record."""
-    found = [(sample, *sample.extremes[metric]) for sample in samples if sample.won]
+    found = [(sample, *sample.run.extremes(sample.job)[metric]) for sample in samples if sample.won]
     records = [(int(value), sample, game) for sample, value, game in found if value]
     return max(records, key=lambda record: record[0], default=None)
 
 
 def with_wins(samples: Samples) -> dict[int, Sample]:
     return {players: sample for players, sample in samples.items() if sample.won}
+
+
+def nearest_won(samples: Iterable[Sample], players: int = USUAL_PLAYERS) -> Sample | None:
+    """Of the samples with a winner, return the one whose player count is nearest."""
+    won = {sample.players: sample for sample in samples if sample.won}
+    return won[nearest_count(won, players)] if won else None
 
 
 def across(samples: Samples, metric: str) -> dict[int, Estimate]:
@@ -152,6 +154,14 @@ def small_print(samples: Sequence[Sample]) -> Iterator[Note]:
 def bias_caution(samples: Iterable[Sample]) -> Caution:
     """Warn on a page, if too many of these games had no winner."""
     return Caution(bias_warning({sample.job: sample.tally for sample in samples}, named) or "")
+
+
+def which_seats(job: Job) -> Iterator[str]:
+    """Say which seat is which, and what its wins are."""
+    first = "Seats are those of the first game: seat 1" if job.matches else "Seat 1"
+    yield f"{first} is on the dealer's left, and the last seat deals."
+    if job.in_teams:
+        yield "A seat's wins are " + ("its team's." if job.matches else "the games in which it is out first.")
 
 
 def fixed_seats(job: Job, quote: Callable[[str], str] = quoted) -> Iterator[str]:

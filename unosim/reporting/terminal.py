@@ -75,7 +75,7 @@ def _lines(block: Block, width: int) -> Iterator[str]:
         case Heading(text) | Lead(text) | Paragraph(text) | Note(text):
             yield from _wrapped(text, width)
         case Points(points):
-            margin = 1 + max((cell_len(point.label) for point in points), default=0)
+            margin = 1 + max((cell_len(label) for label, _ in points), default=0)
             for label, text in points:
                 rows = zip_longest([printable(label)], _wrapped(text, width - margin), fillvalue="")
                 yield from (_padded(start, margin, left=True) + line for start, line in rows)

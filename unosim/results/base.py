@@ -9,10 +9,9 @@ from unosim.reporting.terminal import as_text
 from unosim.reporting.topics.balance import balance_blocks
 from unosim.reporting.topics.cards import worth_blocks
 from unosim.reporting.topics.comparison import comparison_blocks, removal_blocks
-from unosim.reporting.topics.practice import learn_blocks
 from unosim.reporting.topics.run import run_blocks
+from unosim.reporting.topics.strategies import learn_blocks, tournament_blocks, tune_blocks
 from unosim.reporting.topics.sweep import effects_blocks, sweep_blocks
-from unosim.reporting.topics.tournament import tournament_blocks, tune_blocks
 from unosim.request.options import Players, read_switch
 from unosim.results.plots import chart_for, draw
 from unosim.summaries.commands import summary_rows

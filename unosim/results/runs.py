@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from unosim.errors import InputError
 from unosim.reporting.blocks import Block, Note
-from unosim.reporting.topics.practice import TIP_COLUMNS, tip_rows
+from unosim.reporting.topics.strategies import TIP_COLUMNS, tip_rows
 from unosim.results.base import Summarised, frame
 from unosim.run.job import JOB_COLUMNS
 from unosim.summaries import sweeps

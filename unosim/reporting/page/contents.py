@@ -4,40 +4,24 @@ from collections.abc import Iterable
 from itertools import chain
 from typing import TypeAlias
 
-from unosim.errors import join_words
-from unosim.reporting.blocks import (
-    Block,
-    Blocks,
-    Caution,
-    Fold,
-    Heading,
-    Note,
-    Page,
-    PageSection,
-    Points,
-    folded,
-    has_content,
-    is_shown,
-)
+from unosim.reporting.blocks import Block, Blocks, Caution, Heading, Note, Page, Points, folded, has_content, is_shown
 from unosim.reporting.report_data import ReportData, Variant, described_file
 from unosim.reporting.samples import bias_caution, fixed_seats, samples_of
 from unosim.reporting.topics import (
     appendix,
     cards,
     changes,
-    combinations,
     drama,
     evenings,
     fairness,
     length,
     new_cards,
     penalties,
-    setup,
     skill,
-    tournament,
+    strategies,
     verdict,
 )
-from unosim.reporting.topics.tournament import Standings
+from unosim.reporting.topics.strategies import Standings
 from unosim.strategy.lineup import Lineup
 from unosim.summaries.commands import is_complete
 from unosim.summaries.record import RunRecord
@@ -87,14 +71,14 @@ def page_for(run: ReportRun, title: str | None = None) -> Page:
             heading, subject = f"A table of {listed(map(brief, _who(lineup)))}", f"Playing {subject}"
 
     def again(out: str) -> Block:
-        return Fold("Making this report again", list(appendix.how_to_reproduce(run, title, complete, out)))
+        return next(folded("Making this report again", appendix.how_to_reproduce(run, title, complete, out)))
 
     sections["Appendix"] = chain(sections["Appendix"], [again("report.html")])
     if not complete:
         first = next(iter(sections))
         sections[first] = [_incomplete(record), *sections[first]]
     shown = {name: list(filter(has_content, blocks)) for name, blocks in sections.items()}
-    filled = [PageSection(name, blocks) for name, blocks in shown.items() if any(map(is_shown, blocks))]
+    filled = {name: blocks for name, blocks in shown.items() if any(map(is_shown, blocks))}
     about = f"{subject}, {against}" if heading and subject and against else capital(against) or (heading and subject)
     return Page(heading or subject, _subtitle(record, about), filled, again)
 
@@ -154,7 +138,7 @@ def _many(data: ReportData) -> tuple[str, Sections]:
     found, sections, largest = {} if data.is_sweep else data.compared(data.samples), Sections(), ""
     if data.is_sweep:
         title = f"{many(len(data.plan.sweep.combinations), 'variant')} of {data.plan.sweep.base}"
-        largest, sections[CHANGES] = combinations.effects_section(data)
+        largest, sections[CHANGES] = changes.effects_section(data)
     elif data.plan.removals:
         title = f"{subject.name} without each of its cards"
         sections[CHANGES] = changes.section(data, found)
@@ -163,7 +147,7 @@ def _many(data: ReportData) -> tuple[str, Sections]:
         sections[CHANGES] = folded("The changes, ranked", changes.section(data, found))
     else:
         title = f"{len(data.names):,} rule sets"
-    table = {VERDICT: chain(combinations.section(data, found, largest), _left_out(data))}
+    table = {VERDICT: chain(changes.overview(data, found, largest), _left_out(data))}
     sections = sections | table if data.plan.removals else table | sections
     about = [Note(f"For {named(subject.label)}, unless other rules are named.")] if data.others else []
     if is_worth and (worths := list(cards.section(data, leads=True))):
@@ -184,7 +168,7 @@ def _ending(data: ReportData, tables: Iterable[Block]) -> Sections:
     in_full = folded("The full tables", chain(appendix.full_tables(data), tables))
     return {
         "Bad evenings": evenings.section(data),
-        "What was tested": setup.section(data),
+        "What was tested": appendix.what_was_tested(data),
         "Appendix": chain(in_full, folded("Methods", appendix.methods(data))),
     }
 
@@ -192,17 +176,16 @@ def _ending(data: ReportData, tables: Iterable[Block]) -> Sections:
 def _tournament(record: RunRecord) -> tuple[str, Sections]:
     standings, jobs, rule_set = Standings(record), record.plan.jobs, record.plan.jobs[0].rule_set
     warning = [bias_caution(samples_of(record))]
+    methods = [(label, appendix.METHODS[label]) for label in (appendix.MARGINS, appendix.DUELS)]
     return f"{many(len(standings.names), 'strategy', 'strategies')} under {rule_set.name}", {
-        "Which strategy wins": _with_warning(tournament.section(standings), warning),
+        "Which strategy wins": _with_warning(strategies.section(standings), warning),
         "What was tested": [
-            setup.descriptions([rule_set]),
-            setup.strategies(script for job in jobs for script in job.lineup.strategies),
-            *setup.rules(rule_set, rule_set.name),
-            *setup.rule_files([rule_set]),
+            appendix.descriptions([rule_set]),
+            appendix.strategies(script for job in jobs for script in job.lineup.strategies),
+            *appendix.rules(rule_set, rule_set.name),
+            *appendix.rule_files([rule_set]),
         ],
-        "Appendix": [
-            *folded("Methods", [Points((it, appendix.METHODS[it]) for it in (appendix.MARGINS, appendix.DUELS))]),
-        ],
+        "Appendix": folded("Methods", [Points(methods)]),
     }
 
 
@@ -218,4 +201,4 @@ def _left_out(data: ReportData) -> Blocks:
         missing = ["single games" if job.matches else "whole matches", "luck and skill", "other players"]
         missing += [] if job.drama else ["comebacks and close finishes"]
         missing += [] if job.worth else ["what the cards are worth"]
-        yield Note(f"This report shows saved results, which hold nothing on {join_words(missing, 'or')}.")
+        yield Note(f"This report shows saved results, which hold nothing on {listed(missing, 'or')}.")

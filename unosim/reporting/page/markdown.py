@@ -25,7 +25,7 @@ def escaped(text: str) -> str:
 def as_markdown(page: Page, stem: str) -> tuple[str, dict[str, str]]:
     """Return the text, and its SVG images by the names of their files."""
     parts, images = [f"# Balance report: {escaped(page.title)}", f"{escaped(page.subtitle)}."], dict[str, str]()
-    for title, inside in page.sections:
+    for title, inside in page.sections.items():
         parts += [f"## {title}", *(part for block in unfolded(inside) for part in _parts(block, stem, images))]
     return "\n\n".join(filter(None, parts)) + "\n", images
 

@@ -1,21 +1,24 @@
-"""The appendix: the full tables, the methods, and the commands that make the report again."""
+"""The end of a page: what was tested, the full tables, the methods, and the commands that make it again."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from itertools import zip_longest
 
+from unosim.errors import InputError, printable
 from unosim.release import RELEASE
-from unosim.reporting.blocks import Blocks, Command, DataTable, Listing, Paragraph, Points
+from unosim.reporting.blocks import Blocks, Command, Heading, Listing, Note, Paragraph, Points, folded
 from unosim.reporting.commands import can_be_typed, command_line, flag, lineup_options, option, players_option, script
-from unosim.reporting.report_data import ReportData, Variant
+from unosim.reporting.displays import by_count, figure, outcome_columns, player_table
+from unosim.reporting.report_data import ReportData, own_parts
+from unosim.reporting.rulebook import PACE, changed_cards, changed_rules, describe
 from unosim.reporting.samples import with_wins
-from unosim.reporting.tables import by_count, figure, outcome_columns, per_100
-from unosim.reporting.topics.skill import duel_column
 from unosim.reporting.topics.verdict import full_table
 from unosim.request.options import USUAL_MARGIN
 from unosim.request.plan import Plan
+from unosim.rules.expression import RuleSet, parse_rules, rule_file
+from unosim.rules.parts import is_built_in, read_parts, user_files
 from unosim.rules.values import spelt
-from unosim.strategy.script import LEARNED, built_in_strategies, find_strategy
+from unosim.strategy.lineup import Seating
+from unosim.strategy.script import LEARNED, Strategy, built_in_strategies, find_strategy
 from unosim.summaries.practised import practised_tables, with_practised_tables
 from unosim.summaries.report import ReportRun
 from unosim.wording.numbers import exact_percent, percent_and_range, plus_minus
@@ -43,6 +46,78 @@ METHODS = {
 }
 
 
+def what_was_tested(data: ReportData) -> Blocks:
+    subject, lineup = data.subject, data.subject.job.lineup
+    rule_sets = [subject.rule_set, *{job.rule_set.name: job.rule_set for job in data.plan.jobs}.values()]
+    yield descriptions(rule_sets)
+    who = "are seated afresh each time" if lineup.seating == Seating.SHUFFLE else "sit in this order"
+    alike = "all play the same way, so that only the cards and the seats set them apart"
+    yield Paragraph(f"The players are simulated, and {who if lineup.names else alike}.")
+    yield from (player_table(subject.job, {}), strategies(lineup.strategies))
+    assumed = "The pace is an assumption, not a measurement: a slower table takes more minutes, but no more turns."
+    yield Paragraph(*reversed(describe(subject.rule_set.rules)[PACE]), assumed)
+    yield from rules(subject.rule_set, subject.label)
+    compared = f"How it differs from {named(data.baseline.label)}" if data.is_pair else "How the other rule sets differ"
+    yield from folded(compared, _each_difference(data) if data.has_baseline else ())
+    yield from rule_files(rule_sets)
+
+
+def descriptions(rule_sets: Sequence[RuleSet]) -> Points:
+    described = (part for rule_set in rule_sets for part in rule_set.descriptions if _applies(part[0], rule_set))
+    return Points(dict.fromkeys(described))
+
+
+def _applies(part: str, rule_set: RuleSet) -> bool:
+    """A built-in base, or a house rule about penalties, is not described where its penalty cards are gone."""
+    if not is_built_in(part):
+        return True
+    [alone] = read_parts(part)
+    if not alone.base and not any(key.startswith(("stack.", "wild4.")) for key in alone.keys):
+        return True
+    cards = rule_set.rules.deck.cards
+    return all(card.id in cards for card in parse_rules(part).rules.deck.cards.values() if card.has_penalty)
+
+
+def _each_difference(data: ReportData) -> Blocks:
+    for other in data.others:
+        yield Heading("" if data.is_pair else named(data.short(other.name)))
+        both = data.baseline.rule_set.rules, other.rule_set.rules
+        found = sorted(dict.fromkeys([*changed_cards(*both), *changed_rules(*both)]), key=lambda it: it[0] != "New")
+        yield Points(found) if found else Paragraph("It is played in just the same way.")
+
+
+def rules(rule_set: RuleSet, label: str) -> Blocks:
+    parts = [(heading, " ".join(text)) for heading, text in describe(rule_set.rules).items() if heading != PACE]
+    return folded(f"The rules of {named(label)}, in full", [Points(parts)])
+
+
+def strategies(scripts: Iterable[Strategy]) -> Points:
+    return Points((it.name, it.description or "A script with no description.") for it in dict.fromkeys(scripts))
+
+
+def rule_files(rule_sets: Sequence[RuleSet]) -> Blocks:
+    texts, rewritten, seen = dict[str, str](), dict[str, str](), set[str]()
+    for rule_set in sorted(rule_sets, key=lambda rule_set: len(rule_set.name)):
+        if not own_parts(rule_set) <= seen:
+            seen |= own_parts(rule_set)
+            if files := _files(rule_set):
+                texts |= files
+            else:
+                rewritten[rule_set.name] = rule_file(rule_set, rule_set.name)
+    lines = {name: text.strip().expandtabs(4).splitlines() for name, text in (texts | rewritten).items()}
+    listings = [Listing(name, "\n".join(map(printable, text))) for name, text in lines.items()]
+    note = "Where no file still holds the rules that were played, they are written out from the results."
+    yield from folded(f"The rule file{'s' if len(listings) > 1 else ''}", [*listings, Note(note if rewritten else "")])
+
+
+def _files(rule_set: RuleSet) -> dict[str, str]:
+    """Return the user's files, unless they are gone or say something else by the time a folder is reported on."""
+    try:
+        return user_files(rule_set.name) if parse_rules(rule_set.name).rules == rule_set.rules else {}
+    except InputError:
+        return {}
+
+
 def full_tables(data: ReportData) -> Blocks:
     yield Paragraph(
         "The number after ± is the margin of error, shown where it reaches the last digit, and so is a range in "
@@ -63,19 +138,6 @@ def full_tables(data: ReportData) -> Blocks:
                 columns = {header: figure(unit + ending, written) for header, ending in LENGTHS.items()}
                 caption = capital(f"{name}the length of {things}, in {unit}")
                 yield by_count(with_wins(by_players).values(), columns | {"Average": figure(unit)}, caption)
-        if is_subject:
-            yield from _wins(variant, name)
-
-
-def _wins(variant: Variant, name: str) -> Blocks:
-    won = with_wins(variant.main)
-    by_seat = zip_longest(*(map(per_100, sample.seat_wins) for sample in won.values()), fillvalue="")
-    rows = [[str(seat), *row] for seat, row in enumerate(by_seat, 1)]
-    caption = capital(f"{name}{variant.things} won of 100, by seat")
-    yield DataTable(caption, ["Seat", *map(str, won)], rows, over=[("Players", len(won))])
-    pairings = dict.fromkeys(pairing for sample in variant.main.values() for pairing in sample.duels)
-    duels = {f"{pair[0].capitalize()} among {pair[1]}": duel_column(pair) for pair in pairings}
-    yield by_count(variant.main.values(), duels, capital(f"{name}games won of 100, among players of another kind"))
 
 
 def methods(data: ReportData) -> Blocks:

@@ -6,8 +6,8 @@ from dataclasses import replace
 from unosim.errors import join_words, printable
 from unosim.reporting.blocks import Blocks, Command, DataTable, Lead, Note, Paragraph, run_on
 from unosim.reporting.commands import can_be_typed, command_line, flag, lineup_options, option, shell_word
+from unosim.reporting.displays import player_table
 from unosim.reporting.samples import fixed_seats
-from unosim.reporting.tables import player_table
 from unosim.request.goals import EVEN, EVEN_ENOUGH, HAS_A_WINNER, MAX_WITHOUT_WINNER
 from unosim.rules.expression import parse_rules, rule_file
 from unosim.rules.keys import known_key

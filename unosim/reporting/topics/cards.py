@@ -9,14 +9,13 @@ from unosim.cards.deck import Card
 from unosim.cards.effects import Action
 from unosim.charts import Bar
 from unosim.errors import join_words
-from unosim.reporting import pictures
 from unosim.reporting.blocks import Blocks, DataTable, Heading, Lead, Note, Paragraph, Picture, Points, folded, run_on
+from unosim.reporting.displays import bar_chart, by_count, outcome_columns, tabulate
 from unosim.reporting.report_data import ReportData
 from unosim.reporting.rulebook.cards import CardEntry, deck_entries
-from unosim.reporting.samples import Sample, by_rule_set, how_many_played, small_print
-from unosim.reporting.tables import by_count, outcome_columns, tabulate
+from unosim.reporting.samples import Sample, by_rule_set, how_many_played, nearest_won, small_print
 from unosim.reporting.topics.drama import drama_blocks
-from unosim.reporting.topics.practice import TIPS_NOTE, tip
+from unosim.reporting.topics.strategies import TIPS_NOTE, tip
 from unosim.rules.keys import Rules
 from unosim.stats.figures import by_metric
 from unosim.stats.intervals import Estimate
@@ -26,11 +25,12 @@ from unosim.summaries.practised import practised_tables
 from unosim.summaries.record import RunRecord
 from unosim.wording.labels import worth_names
 from unosim.wording.numbers import PLUS_MINUS_NOTE, about, fair_share, give_or_take, known, plus_minus, share, typeset
-from unosim.wording.phrases import capital, listed, many, nearest_count, with_article
+from unosim.wording.phrases import capital, listed, many, with_article
 
 NEGLIGIBLE = 0.02  # of a fair share of the wins, like the usual margin of a comparison
 DEPENDS_ON_PRACTICE = 0.08  # of a fair share
 SELDOM = 0.5  # times as often as the deck's average copy
+WORTH_IS = "Worth is what one copy in the dealt hand, in place of a random card, adds to the chance of winning."
 PLAYED_AND_LEFT = "Played and left are copies in a game: laid from hands, and in the losers' hands at the end."
 SIGNS = {Action.FLIP: "⇅", Action.REVERSE: "⇄", Action.SKIP: "⊘", Action.SKIP_ALL: "⊘"}
 
@@ -149,10 +149,7 @@ def worth_table(sample: Sample, caption: str = "", practised: Sample | None = No
 
 
 def worth_notes(samples: Sequence[Sample]) -> Blocks:
-    yield Note(
-        "Worth is what one copy in the dealt hand, in place of a card picked at random, adds to the chance of winning, "
-        f"in percentage points. {PLAYED_AND_LEFT}"
-    )
+    yield Note(WORTH_IS, "It is in percentage points.", PLAYED_AND_LEFT)
     if any(sample.rules.deck.is_two_sided for sample in samples):
         yield Note("Worth goes by the front, which is dealt. Played and left go by the side in play.")
 
@@ -161,12 +158,11 @@ def worth_blocks(run: RunRecord) -> Blocks:
     tables = practised_tables(run.tallies)
     practised = {job: Sample(run, table) for job, table in tables.items() if table}
     for name, samples in by_rule_set(Sample(run, job) for job in tables).items():
-        won = {sample.players: sample for sample in samples if sample.won}
-        focus = won[nearest_count(won)] if won else samples[0]
+        focus = nearest_won(samples) or samples[0]
         yield Heading(f"The cards of {name}, played by {focus.job.lineup.label}: {how_many_played(samples)}")
         yield from small_print(samples)
         yield Paragraph(f"{worth_headline(focus)}.")
-        if not won:
+        if not focus.won:
             continue
         after = practised.get(focus.job)
         yield worth_table(focus, practised=after)
@@ -238,7 +234,7 @@ def _worth(sample: Sample, leads: bool) -> Blocks:
     if cards:
         hint = "A bar is what one more copy in the dealt hand adds, in place of another card. Grey could be chance."
         entries = [Bar(capital(it.name), it.worth.per(0.01), typeset(it.written), it.is_clear) for it in cards]
-        yield pictures.bars("card_worth", title, "Points of win chance", entries, hint, par=0)
+        yield bar_chart("card_worth", title, "Points of win chance", entries, hint, par=0)
         fair = f"A point is one more game won in 100, where a fair share is {fair_share(sample.job.teams)}."
         yield Paragraph(fair, *([] if leads else weak))
 

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from unosim.reporting.blocks import Blocks, DataTable, Note, Paragraph
+from unosim.reporting.displays import change_table, marked
 from unosim.reporting.samples import Sample, samples_of, what_was_played
-from unosim.reporting.tables import change_table, marked
 from unosim.reporting.topics.ranking import LENGTH, how_to_settle, largest_first, pick, ranked, ranked_rows
 from unosim.stats.differences import MIN_SAME_GAMES, Difference
 from unosim.stats.figures import BY_CAUSE, SHARES

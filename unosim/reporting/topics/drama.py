@@ -4,17 +4,16 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from unosim.engine.tallies.counts import Feature
-from unosim.errors import join_words
 from unosim.reporting.blocks import Blocks, DataTable, Heading, Note, Paragraph, Points, folded, run_on
+from unosim.reporting.displays import Column, by_count, event_columns, figure
 from unosim.reporting.report_data import ReportData
-from unosim.reporting.samples import Sample
-from unosim.reporting.tables import Column, by_count, event_columns, figure
+from unosim.reporting.samples import Sample, nearest_won
 from unosim.reporting.topics.evenings import records
 from unosim.stats.figures import QUANTILES, share_of, share_reaching
 from unosim.stats.intervals import quantile
 from unosim.stats.verdicts import widened
 from unosim.wording.numbers import about, games_in, give_or_take, number, percent_plus_minus, share
-from unosim.wording.phrases import capital, in_words, many, named, nearest_count
+from unosim.wording.phrases import capital, in_words, listed, many, named
 
 MIN_GAMES = 200  # below it, "one game of eight" could as well be one of four
 RECORDS = ("comeback", "lead_changes", "longest_wait")
@@ -116,12 +115,11 @@ def drama_points(sample: Sample) -> Points:
 
 def drama_blocks(samples: Sequence[Sample]) -> Blocks:
     """Show one rule set's drama in the terminal, unless it was not counted or no game was won."""
-    if not (won := {sample.players: sample for sample in samples if sample.won and sample.job.drama}):
+    if not (samples[0].job.drama and (focus := nearest_won(samples))):
         return
-    focus = won[nearest_count(won)]
     if focus.won >= MIN_GAMES:
         yield from (Heading(f"Is it exciting? With {focus.players} players"), drama_points(focus))
-    yield from (by_count(won.values(), COLUMNS), Note(LEGEND))
+    yield from (by_count((sample for sample in samples if sample.won), COLUMNS), Note(LEGEND))
     yield from records(samples, RECORDS)
 
 
@@ -145,7 +143,7 @@ def compared(data: ReportData) -> str:
     if not (more or less):
         return f"{game} is about as dramatic as {name}, as far as these games show."
     how = "dramatic in other ways" if more and less else "more dramatic" if more else "calmer"
-    return f"{game} is {how} than {name}: {', but '.join(join_words(it, 'and') for it in (more, less) if it)}."
+    return f"{game} is {how} than {name}: {', but '.join(listed(it) for it in (more, less) if it)}."
 
 
 def _how_open(sample: Sample) -> str:
@@ -156,9 +154,9 @@ def _how_open(sample: Sample) -> str:
 
 
 def finding(data: ReportData) -> str:
-    if not (points := drama_points(data.sample).points):
+    if not (told := [text for _, text in drama_points(data.sample).points]):
         return ""
-    return (compared(data) or _how_open(data.sample)) if data.sample.job.drama else points[0].text
+    return (compared(data) or _how_open(data.sample)) if data.sample.job.drama else told[0]
 
 
 def section(data: ReportData) -> Blocks:

@@ -118,4 +118,4 @@ def _not_won(data: ReportData, samples: Collection[Sample]) -> Blocks:
             elsewhere = [f"with {counts(also, 'and')} players"] if also else []
             elsewhere += [f"under {many(len(by_name) - 1, 'other rule set')}"] if len(by_name) > 1 else []
             sentence += f" It also happened {', and '.join(elsewhere)}." if elsewhere else ""
-            yield with_replay(sentence, worst.job, worst.extremes[outcome][1])
+            yield with_replay(sentence, worst.job, worst.run.extremes(worst.job)[outcome][1])

@@ -5,12 +5,11 @@ from functools import partial
 
 from unosim.charts import Bar
 from unosim.errors import join_words
-from unosim.reporting import pictures
 from unosim.reporting.blocks import Blocks, Command, Heading, Lead, Note, Paragraph, Picture, Tinted, folded, run_on
 from unosim.reporting.commands import can_be_typed, command_line, game_options, option
+from unosim.reporting.displays import bar_chart, by_count, by_group, line_chart, per_100, player_table, seat_chart
 from unosim.reporting.report_data import MIN_SAMPLE, ReportData, Variant
-from unosim.reporting.samples import Sample, across, with_wins
-from unosim.reporting.tables import by_count, by_group, per_100, player_table
+from unosim.reporting.samples import Sample, across, which_seats, with_wins
 from unosim.reporting.topics.balance import the_deal
 from unosim.reporting.topics.verdict import FAIR, IMBALANCE_IS, by_answer, judged
 from unosim.request.goals import EVEN_ENOUGH
@@ -106,25 +105,20 @@ def section(data: ReportData) -> Blocks:
 
 
 def _seats(sample: Sample) -> Blocks:
-    seats = "The first seat is on the dealer’s left and normally starts. The last seat deals."
-    if sample.job.matches:
-        seats += " Seats are those of a match’s first game."
-        seats += " Each team is shown at its earliest seat." if sample.in_teams else ""
-    elif sample.in_teams:
-        seats += " A seat’s wins are the games in which it went out for its team."
-    yield Paragraph(seats)
+    yield Paragraph(*which_seats(sample.job))
     label, wins = f"{sample.things.capitalize()} won of 100", [value.per(0.01) for value in sample.seat_wins]
-    yield pictures.by_seat("seat_wins", seat_wins(sample), label, wins, 1, sample.players)
+    yield seat_chart("seat_wins", seat_wins(sample), label, wins, 1, sample.players)
     yield Paragraph(_small_edge(sample))
 
 
 def _more_on_seats(subject: Variant) -> Blocks:
     won = with_wins(subject.seated).values()
-    if len(subject.main) > 1:
-        seats = range(max((len(sample.seat_wins) for sample in won), default=0))
-        columns = {("Seat", str(index + 1)): partial(_tinted, index) for index in seats}
-        yield by_count(won, columns, f"{subject.things.capitalize()} won of 100, at every table size")
-        yield Note("▲ marks a seat that wins clearly more than an equal share, and ▼ one that wins clearly less.")
+    seats = range(max((len(sample.seat_wins) for sample in won), default=0))
+    columns = {("Seat", str(index + 1)): partial(_tinted, index) for index in seats}
+    yield by_count(won, columns, f"{subject.things.capitalize()} won of 100, by seat")
+    yield Note(
+        "▲ marks a seat that wins clearly more than an equal share, and ▼ clearly less. ± is the margin of error."
+    )
     yield by_group(won, "win_rate_by_team", of_100, "Team {}", "Games won of 100, by team")
     places = "The average finishing place, where 1 is first"
     yield by_group(won, "place_by_seat", partial(number, most_decimals=2), "Seat {}", places)
@@ -142,7 +136,7 @@ def _tinted(index: int, sample: Sample) -> Tinted | str:
     wins, fair = sample.seat_wins[index], 1 / len(sample.seat_wins)
     wide = widened(wins, len(sample.seat_wins))
     clear = sample.seats_differ and not wide.low <= fair <= wide.high
-    return Tinted(of_100(wins), max(-1, min(1, (wins.estimate / fair - 1) / FULL_TINT)) if clear else 0)
+    return Tinted(per_100(wins), max(-1, min(1, (wins.estimate / fair - 1) / FULL_TINT)) if clear else 0)
 
 
 def _players(sample: Sample) -> Picture | None:
@@ -160,7 +154,7 @@ def _players(sample: Sample) -> Picture | None:
         title = f"{brief(ahead.name)} {verb} {high} {sample.things} of 100, and {brief(behind.name)} {low}"
     label = f"{sample.things.capitalize()} won of 100"
     hint = "" if lineup.seating or sample.job.matches else "Each keeps its seat, whose edge is part of its wins."
-    return pictures.bars("player_wins", title, label, entries, hint, mark=("An equal share", 100 / len(entries)))
+    return bar_chart("player_wins", title, label, entries, hint, mark=("An equal share", 100 / len(entries)))
 
 
 def _imbalance(variant: Variant) -> Picture:
@@ -174,7 +168,7 @@ def _imbalance(variant: Variant) -> Picture:
         side = "over" if Answer.NO in answers else "under"
         title = f"A {variant.thing}’s seat imbalance is {side} the {LINE} line with {counts(tables)} players"
     label, mark = "Seat imbalance, in %", ("No seat is favoured below this", 100 * MAX_IMBALANCE)
-    return pictures.by_players("seat_imbalance", title, label, series, hint="Lower is fairer.", mark=mark, joined=False)
+    return line_chart("seat_imbalance", title, label, series, hint="Lower is fairer.", mark=mark, joined=False)
 
 
 def chances(sample: Sample) -> dict[str, Estimate]:

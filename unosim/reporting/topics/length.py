@@ -4,11 +4,10 @@ from functools import partial
 
 from unosim.charts import histogram
 from unosim.engine.tallies.sheet import BINS
-from unosim.reporting import pictures
 from unosim.reporting.blocks import Blocks, Caution, Paragraph, Picture, folded
+from unosim.reporting.displays import figure, line_chart
 from unosim.reporting.report_data import MIN_SAMPLE, ReportData
 from unosim.reporting.samples import Sample, Samples, across, bias_caution, with_wins
-from unosim.reporting.tables import figure
 from unosim.stats.figures import QUANTILES, metric_columns
 from unosim.wording.numbers import duration, known, minutes, number, share
 from unosim.wording.phrases import a_slot, counts, many
@@ -96,4 +95,4 @@ def _by_players(samples: Samples, focus: Sample) -> Picture:
     series = {"Typical": across(samples, "minutes_p50"), "Long (one in ten)": long}
     name, slot = f"{focus.thing}_length_by_players", focus.slot
     mark = ("The end of the slot" if slot.shortest else "The slot", slot.longest) if slot else None
-    return pictures.by_players(name, title, f"Minutes in a {focus.thing}", series, minutes, mark=mark)
+    return line_chart(name, title, f"Minutes in a {focus.thing}", series, minutes, mark=mark)

@@ -3,23 +3,22 @@
 from collections.abc import Sequence
 
 from unosim.charts.deck import inks
-from unosim.errors import join_words
 from unosim.reporting.blocks import Blocks, Caution, DrawnCard, Heading, Lead, Note, Paragraph, Points, run_on
+from unosim.reporting.displays import tabulate
 from unosim.reporting.report_data import ReportData
 from unosim.reporting.rulebook import changed_cards, changed_rules
 from unosim.reporting.rulebook.cards import card_sentence, deck_entries
 from unosim.reporting.samples import Sample, with_wins
-from unosim.reporting.tables import tabulate
 from unosim.reporting.topics import drama
-from unosim.reporting.topics.cards import CardStanding, after_practice, colours, face, ranked_cards, worth_in
+from unosim.reporting.topics.cards import WORTH_IS, CardStanding, after_practice, colours, face, ranked_cards, worth_in
 from unosim.reporting.topics.comparison import by_verdict
-from unosim.reporting.topics.practice import TIPS_NOTE, tip
 from unosim.reporting.topics.ranking import IMBALANCE, TYPICAL, Changes, elsewhere, pick
 from unosim.reporting.topics.skill import best_wins, length_after_practice
+from unosim.reporting.topics.strategies import TIPS_NOTE, tip
 from unosim.reporting.topics.verdict import FAIR, by_answer
 from unosim.stats.verdicts import Answer, ByPlayers
 from unosim.wording.numbers import PLUS_MINUS_NOTE, duration, fair_share, known, of_100, typeset
-from unosim.wording.phrases import MAX_NAMED, capital, counts, in_words, many, named, with_article
+from unosim.wording.phrases import MAX_NAMED, capital, counts, in_words, listed, many, named, with_article
 
 WELL_KNOWN = ("wild4", "wild", "draw2", "skip", "number")
 MIN_YARDSTICKS = 4
@@ -31,7 +30,7 @@ def section(data: ReportData, changes: Changes) -> Blocks:
     them = "them" if len(subject.own_cards) > 1 else "it"
     for entry in (entry for entry in deck_entries(rules) if entry.card in subject.own_cards):
         copies = f"{capital(in_words(entry.copies))} {'copy' if entry.copies == 1 else 'copies'}"
-        copies += f", in {join_words(colours(entry) or ['black'], 'and')}"
+        copies += f", in {listed(colours(entry) or ['black'])}"
         copies += f", on the {entry.side}" if rules.deck.is_two_sided else ""
         its_inks = [inks(entry.by_colour)[colour] for colour in colours(entry)]
         yield DrawnCard(capital(entry.card.name), face(entry.card), its_inks, copies, card_sentence(entry, rules))
@@ -85,10 +84,7 @@ def _worth(data: ReportData, focus: Sample) -> Blocks:
     columns = {header: worth_in(sample, typeset) for header, sample in samples.items()}
     table = tabulate("Card", cards, columns, "Extra games won of 100, for being dealt the card")
     yield table._replace(rows=[*table.rows, ["Usual wins", *(fair_share(it.job.teams) for it in samples.values())]])
-    yield Note(
-        "Each extra game won of 100 is a point. It is what one copy adds in place of a random card, so a weak card is "
-        f"below 0. {PLUS_MINUS_NOTE}"
-    )
+    yield Note("Each extra game won of 100 is a point.", WORTH_IS, "So a weak card is below 0.", PLUS_MINUS_NOTE)
 
 
 def _beside(card: CardStanding, familiar: Sequence[CardStanding], sample: Sample, is_first: bool) -> str:
@@ -108,16 +104,16 @@ def _beside(card: CardStanding, familiar: Sequence[CardStanding], sample: Sample
         places = [f"is {how} {with_article(nearest.name)}"]
     does = f"adds {card.in_points} to" if card.worth.estimate > 0 else f"takes {card.in_points} off"
     chance = f"your {fair_share(sample.job.teams)}% chance of winning" if is_first else "it"
-    placed = f", and {join_words(places, 'and')}" if places else ""
+    placed = f", and {listed(places)}" if places else ""
     return f"{start} {does} {chance}{placed}."
 
 
 def _length(data: ReportData, by_players: ByPlayers) -> str:
     found, players = pick(by_players, TYPICAL.metric), data.focus
-    if players not in found:
+    before, after = (variant.main[players][TYPICAL.metric] for variant in data.variants)
+    if not (players in found and known(before) and known(after)):
         return ""
-    before, after = (duration(variant.main[players][TYPICAL.metric]) for variant in data.variants)
-    lengths = f"A typical {data.sample.thing} for {players} takes {after}, and took {before} before."
+    lengths = f"A typical {data.sample.thing} for {players} takes {duration(after)}, against {duration(before)} before."
     difference = "is real" if found[players].real else "is too small to matter, or could be chance"
     return f"{lengths} That change {difference}{elsewhere(found, found[players])}."
 

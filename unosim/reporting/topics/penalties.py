@@ -1,9 +1,8 @@
 """Penalty cards: how many, from what cause, and who takes them."""
 
 from unosim.cards.effects import DRAWS
-from unosim.errors import join_words
-from unosim.reporting import pictures
 from unosim.reporting.blocks import Blocks, DataTable, Note, Paragraph, Picture, folded
+from unosim.reporting.displays import line_chart, seat_chart
 from unosim.reporting.report_data import MIN_SAMPLE, ReportData, Variant
 from unosim.reporting.rulebook.terms import Term, Terms, plural
 from unosim.reporting.samples import Sample, across
@@ -12,7 +11,7 @@ from unosim.rules.keys import Rules
 from unosim.stats.figures import BY_CAUSE
 from unosim.stats.intervals import Estimate
 from unosim.wording.numbers import number, rounded
-from unosim.wording.phrases import MAX_NAMED, capital, many
+from unosim.wording.phrases import MAX_NAMED, capital, listed, many
 
 FINES = {
     "missed_uno": "not calling UNO",
@@ -29,15 +28,15 @@ def cause_names(rules: Rules) -> dict[str, str]:
     """Name what a penalty card can be drawn for, by this deck's own cards."""
     terms = Terms(rules)
 
-    def listed(term: Term, in_general: str) -> str:
+    def by_name(term: Term, in_general: str) -> str:
         names = list(dict.fromkeys(plural(card.name) for card in term.cards))
-        return join_words(names, "and") if 0 < len(names) <= MAX_NAMED else in_general
+        return listed(names) if 0 < len(names) <= MAX_NAMED else in_general
 
     return {
-        "chain": listed(terms.where(lambda card: card.has_penalty), "cards that pass a penalty to the next player"),
+        "chain": by_name(terms.where(lambda card: card.has_penalty), "cards that pass a penalty to the next player"),
         "challenge": f"challenges of {terms.restricted.a}" if terms.restricted else "challenges",
         **FINES,
-        "card": listed(terms.doing(DRAWS), "cards that make someone draw at once"),
+        "card": by_name(terms.doing(DRAWS), "cards that make someone draw at once"),
     }
 
 
@@ -91,7 +90,7 @@ def _by_players(table: dict[int, Estimate], thing: str) -> Picture:
     title = f"A player draws about {cards} a {thing} with {fewest} players"
     title += f", and {number(per_player[most], 1)} with {most}" if most > fewest else ""
     series = {"The whole table": table, "Each player": per_player}
-    return pictures.by_players("penalty_cards", title, f"Penalty cards in an average {thing}", series)
+    return line_chart("penalty_cards", title, f"Penalty cards in an average {thing}", series)
 
 
 def _by_seat(sample: Sample) -> Picture:
@@ -101,4 +100,4 @@ def _by_seat(sample: Sample) -> Picture:
         high, low = (number(cards[index], 2) for index in pair)
         found = two_seats(pair, sample.players, "takes", f"{many(high, 'penalty card')} a game", low)
     title, decimals = f"With {sample.players} players {found}", 2 if max(value.estimate for value in cards) < 10 else 0
-    return pictures.by_seat("penalty_seats", title, "Penalty cards in an average game", cards, decimals, sample.players)
+    return seat_chart("penalty_seats", title, "Penalty cards in an average game", cards, decimals, sample.players)

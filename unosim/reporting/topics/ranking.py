@@ -1,19 +1,27 @@
 """What comparisons and sweeps share: changes to the rules, ranked by a figure and put into a sentence."""
 
 import math
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple, TypeAlias
 
-from unosim.stats.figures import ALL, metric_of
+from unosim.errors import join_words
+from unosim.reporting.blocks import Note
+from unosim.stats.figures import ALL, Figure, FigureKind, metric_of
 from unosim.stats.verdicts import ByPlayers, Finding, Verdict
-from unosim.wording.differences import amount
+from unosim.wording.differences import amount, shown_scale, shown_unit
 from unosim.wording.labels import TAILS, metric_name, unit_of
-from unosim.wording.phrases import brief, counts, named, nearest_count, plural_of
+from unosim.wording.numbers import about
+from unosim.wording.phrases import brief, counts, many, named, nearest_count, plural_of
 
 Changes: TypeAlias = Mapping[str, ByPlayers]
 """It has each change's findings, by the change's name."""
 FindingRow: TypeAlias = dict[str, Finding | None]
 FAR_BEYOND = 3  # times as large
+MARGIN_OF = {
+    FigureKind.QUANTILE: "a typical or long {}",
+    FigureKind.IMBALANCE: "the seat imbalance",
+    FigureKind.WIN_RATE: "a player’s wins",
+}
 
 
 class Measure(NamedTuple):
@@ -34,17 +42,18 @@ LENGTH = Measure("minutes", "Average, in minutes", "an average {thing}", "the le
 PENALTIES = Measure("penalty_cards", "Penalty cards", "an average {thing}", "the penalty cards")
 IMBALANCE = Measure("seat_imbalance", "Seat imbalance", "the seat imbalance", "the seat imbalance")
 MEASURES = {measure.metric: measure for measure in (TYPICAL, LONG, LENGTH, PENALTIES, IMBALANCE)}
+WHERE_COUNTED = {"lead_changes": "Lead changes", "knockouts": "Knockouts", "flips": "Flips"}
 
 
-def measure_of(metric: str, group: str, name: str) -> Measure:
+def measure_of(figure: Figure, name: str) -> Measure:
     """Return one of the measures above, or else one that goes by the figure's `name`."""
-    if metric in MEASURES:
+    if (metric := figure.metric) in MEASURES:
         return MEASURES[metric]
     words = named(name).replace("{", "{{").replace("}", "}}")  # a player's name is no template
     label, unit, tail = metric_name(metric_of(metric).name), unit_of(metric), metric.rpartition("_")[2]
     if unit and label == plural_of(unit):  # the amount names it
         return Measure(metric, name, f"a {TAILS[tail]} {{thing}}" if tail in TAILS else LENGTH.subject, words)
-    return Measure(metric, name, words, words, group)
+    return Measure(metric, name, words, words, figure.group)
 
 
 def pick(by_players: ByPlayers, metric: str, group: str = ALL) -> dict[int, Finding]:
@@ -115,6 +124,21 @@ def ranked_rows(changes: Changes, players: int, headers: Mapping[str, str], by: 
     columns = {header: at_count(changes, players, metric) for metric, header in headers.items()}
     order = ranked(changes, players, by.metric) | at_count(changes, players, by.metric)
     return {name: {header: column[name] for header, column in columns.items()} for name in order}
+
+
+def what_same_means(findings: Iterable[Finding | None], thing: str, *sentences: str) -> Note:
+    """Write the note for a table of these changes. Each figure has its own margin, so it names those that were used."""
+    given, widest = list(filter(None, findings)), dict[tuple[str, str], float]()
+    for same in (finding for finding in given if finding.verdict == Verdict.SAME):
+        key = shown_unit(same.value), MARGIN_OF.get(same.value.kind, "an average {}").format(thing)
+        widest[key] = max(widest.get(key, 0), same.margin * shown_scale(same.value))
+    limits = []
+    for (unit, what), size in widest.items():
+        limit = many(about(60 * size), "second") if unit == "minute" and size < 1 else many(about(size), unit)
+        limits.append(f"{limit} in {what}")
+    meant = f"Here “about the same” means a change of at most {join_words(limits, 'or')}." if limits else ""
+    is_unclear = any(finding.verdict == Verdict.UNCLEAR for finding in given)
+    return Note(*sentences, meant, "“Unclear” means that it would take more play to tell." if is_unclear else "")
 
 
 def how_to_settle(unclear: Collection[Finding], things: str) -> str:

@@ -4,16 +4,15 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from unosim.engine.tallies.sheet import BINS, LONGEST_SLOT
-from unosim.errors import join_words
 from unosim.reporting.blocks import Blocks, Heading, Note
 from unosim.reporting.commands import with_replay
-from unosim.reporting.samples import Sample, by_rule_set, fixed_seats, highest, how_many_played, samples_of
-from unosim.reporting.tables import Column, by_count, by_group, event_columns, figure, outcome_columns, player_table
+from unosim.reporting.displays import Column, by_count, by_group, event_columns, figure, outcome_columns, player_table
+from unosim.reporting.samples import Sample, by_rule_set, fixed_seats, highest, how_many_played, samples_of, which_seats
 from unosim.reporting.topics.drama import drama_blocks
 from unosim.stats.figures import BY_CAUSE
 from unosim.summaries.record import RunRecord
 from unosim.wording.numbers import MISSING, PLUS_MINUS_NOTE, known, percent_plus_minus, plus_minus
-from unosim.wording.phrases import many
+from unosim.wording.phrases import counts, many
 
 
 def run_blocks(run: RunRecord) -> Blocks:
@@ -66,20 +65,16 @@ def _main_columns(samples: Sequence[Sample]) -> dict[str | tuple[str, str], Colu
 
 
 def _notes(samples: Sequence[Sample]) -> Iterator[str]:
-    first, won = samples[0], [sample for sample in samples if sample.won]
-    job, rules = first.job, first.rules
+    job, rules, won = samples[0].job, samples[0].rules, [sample for sample in samples if sample.won]
     if won:
         all_won = all(sample.won == sample.count for sample in samples)
         counted = "all" if all_won else "the finished" if job.matches else "the won"
-        yield f"Half of {counted} {first.things} end by the typical length; one in ten outlasts the long one."
+        yield f"Half of {counted} {job.things} end by the typical length; one in ten outlasts the long one."
         pace = f"{rules.pace_turn} s a turn, {rules.pace_draw} s a card drawn, {rules.pace_deal} s a deal"
         yield f"Minutes assume {pace}, {rules.pace_reshuffle} s a reshuffle."
         if not all(known(sample[metric]) for sample in won for metric in ("turns_p90", "minutes_p90")):
             yield f"Lengths beyond {LONGEST_SLOT:,} minutes or {BINS - 2:,} turns are shown as {MISSING}."
-        seat = "Seats are those of the first game: seat 1" if job.matches else "Seat 1"
-        yield f"{seat} is on the dealer's left, and the last seat deals."
-        if first.in_teams:
-            yield "A seat's wins are " + ("its team's." if job.matches else "the games in which it is out first.")
+        yield from which_seats(job)
     yield PLUS_MINUS_NOTE
-    if even := [str(sample.players) for sample in won if not sample.seats_differ]:
-        yield f"With {join_words(even)} players, the gaps between the seats could be chance."
+    if even := [sample.players for sample in won if not sample.seats_differ]:
+        yield f"With {counts(even)} players, the gaps between the seats could be chance."

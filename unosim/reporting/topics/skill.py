@@ -1,34 +1,31 @@
 """Luck and skill: how a novice and an expert fare, and whether the verdict holds with other players."""
 
 from collections.abc import Iterable, Mapping
+from functools import partial
 
-from unosim.errors import join_words
-from unosim.reporting import pictures
 from unosim.reporting.blocks import Blocks, Caution, Heading, Note, Paragraph, Picture, folded
-from unosim.reporting.report_data import ReportData, Variant
+from unosim.reporting.displays import Column, line_chart, per_100
+from unosim.reporting.report_data import MIN_SAMPLE, ReportData, Variant
 from unosim.reporting.samples import Sample, Samples
-from unosim.reporting.tables import Column, per_100
-from unosim.reporting.topics.practice import times_in
-from unosim.reporting.topics.setup import strategies
+from unosim.reporting.topics.appendix import strategies
+from unosim.reporting.topics.strategies import times_in
 from unosim.reporting.topics.verdict import in_brief, judged
 from unosim.stats.intervals import Estimate
 from unosim.stats.verdicts import Answer, skill, widened
 from unosim.strategy.script import find_strategy
 from unosim.summaries.report import CHALLENGER, DUELS, LEARNED_DUELS, OTHER_TABLES
 from unosim.wording.numbers import PLUS_MINUS_NOTE, duration, fair_share, known, number, of_100, share
-from unosim.wording.phrases import counts, many, named
+from unosim.wording.phrases import counts, listed, many, named
 
 NOVICE, EXPERT, EXPERT_AMONG_RANDOM = DUELS
 PRACTISED, PRACTISED_AMONG_RANDOM = LEARNED_DUELS
+HEADERS = {NOVICE: "Novice", EXPERT: "Expert", PRACTISED: "Practised", EXPERT_AMONG_RANDOM: "Expert"}
+HEADERS |= {CHALLENGER: "Expert who always challenges", PRACTISED_AMONG_RANDOM: "Practised"}
 
 
 def wins(pairing: tuple[str, str], sample: Sample) -> Estimate:
     """Return the share of a duel's games that its lone player won, which is unknown if it was not played."""
     return sample.duels.get(pairing, Estimate())
-
-
-def duel_column(pairing: tuple[str, str]) -> Column:
-    return lambda sample: per_100(wins(pairing, sample))
 
 
 def best_wins(sample: Sample, pairings: Iterable[tuple[str, str]] = (EXPERT, PRACTISED)) -> Estimate:
@@ -93,7 +90,7 @@ def length_after_practice(data: ReportData, practised: Sample) -> str:
     """Set it beside the length as tested, and where drawing on purpose pays, the baseline's and that of forced play."""
     usual, before, forced = data.subject.main[practised.players], data.baseline.practised, data.subject.forced
     told = f"Among practised players a typical game takes {_typical_length(practised)}"
-    if before and before is not practised:
+    if before and before is not practised and before.players == practised.players:
         told += f", against {_typical_length(before)} among those who practised {named(data.baseline.label)}"
     told += f". As tested, it takes {_typical_length(usual)}."
     if not (forced and practised.job.policy):
@@ -106,21 +103,26 @@ def length_after_practice(data: ReportData, practised: Sample) -> str:
 
 
 def _typical_length(sample: Sample) -> str:
-    length = f"about {duration(sample['minutes_p50'])}" if known(sample["minutes_p50"]) else "too long to measure"
+    unknown = "too long to measure" if sample.won >= MIN_SAMPLE else "a time that so few won games cannot tell"
+    length = f"about {duration(sample['minutes_p50'])}" if known(sample["minutes_p50"]) else unknown
     return f"{length} (of only the {share(sample['won_rate'])} of games that end)" if sample.bias else length
 
 
 def _details(data: ReportData) -> Blocks:
-    duels = data.sample.duels
     method = "The novice and the expert take every seat in turn, so no seat’s edge is counted as skill."
-    if CHALLENGER in duels:
+    if CHALLENGER in data.sample.duels:
         method += " For the score the expert also tries challenging every time, and the better result counts."
     yield from (Paragraph(method), strategies(map(find_strategy, OTHER_TABLES)), _by_players(data.subject.main))
-    columns = {"Novice": duel_column(NOVICE), "Equal share": lambda sample: fair_share(sample.job.teams)}
-    columns |= {name: duel_column(it) for name, it in {"Expert": EXPERT, "Practised": PRACTISED}.items() if it in duels}
-    columns["Skill score"] = lambda sample: per_100(_score(sample), 0)
-    yield from data.tables(data.sample, columns, "Games won of 100 at a casual table, and the skill score")
+    columns: dict[str | tuple[str, str], Column] = {"Skill score": lambda sample: per_100(_score(sample), 0)}
+    columns["Equal share"] = lambda sample: fair_share(sample.job.teams)
+    played = {pairing for sample in data.subject.main.values() for pairing in sample.duels}
+    columns |= {(f"Among {it[1]} players", name): partial(_cell, it) for it, name in HEADERS.items() if it in played}
+    yield from data.tables(data.sample, columns, "The skill score, and the games that one player wins of 100")
     yield Note(PLUS_MINUS_NOTE)
+
+
+def _cell(pairing: tuple[str, str], sample: Sample) -> str:
+    return per_100(wins(pairing, sample))
 
 
 def holds(variant: Variant, tables: Mapping[str, Samples]) -> str:
@@ -137,7 +139,7 @@ def holds(variant: Variant, tables: Mapping[str, Samples]) -> str:
     if overturned:
         told = (f"With {counts(at)} {who} players, “{it}” becomes {now}." for (who, it, now), at in overturned.items())
         return f"Not everywhere. {' '.join(told)}"
-    kinds = f"when the players are {join_words([f'all {name}' for name in tables], 'or')}"
+    kinds = f"when the players are {listed((f'all {name}' for name in tables), 'or')}"
     if unsure:
         return f"No clear answer is overturned {kinds}, though some are unclear."
     return f"Yes. Every answer is the same {kinds}."
@@ -161,4 +163,4 @@ def _by_players(samples: Samples) -> Picture:
     title += f"and a novice {_against_par(novice, '')}"
     hint = "At 120, a player wins a fifth more than an equal share."
     label, series = "Wins, where an equal share is 100", {"A novice": novice, "An expert": expert}
-    return pictures.by_players("skill", title, label, series, number, hint, mark=("Equal share", 100))
+    return line_chart("skill", title, label, series, number, hint, mark=("Equal share", 100))

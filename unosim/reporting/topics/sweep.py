@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from unosim.reporting.blocks import Blocks, DataTable, Note, Paragraph
+from unosim.reporting.displays import change_table, marked, tabulate
 from unosim.reporting.samples import Sample, by_rule_set, what_was_played
-from unosim.reporting.tables import change_table, marked, tabulate
 from unosim.reporting.topics import ranking
 from unosim.reporting.topics.ranking import LENGTH, Changes, Measure, how_to_settle, largest_first, pick
 from unosim.request.grid import ALONE, AVERAGE, LAST, SweepEffect
@@ -175,10 +175,7 @@ def _figures(run: RunRecord) -> dict[str, Figure]:
 
 def _effects(run: RunRecord, figures: Mapping[str, Figure]) -> list[Effects]:
     findings = effect_findings(run)
-    return [
-        Effects(run, findings, ranking.measure_of(figure.metric, figure.group, name))
-        for name, figure in figures.items()
-    ]
+    return [Effects(run, findings, ranking.measure_of(figure, name)) for name, figure in figures.items()]
 
 
 def _opening(run: RunRecord, by_figure: Sequence[Effects]) -> Blocks:

@@ -3,18 +3,17 @@
 from collections.abc import Mapping
 from functools import partial
 
-from unosim.errors import join_words
 from unosim.reporting.blocks import Blocks, Caution, DataTable, Judged, Lead, Note, Paragraph, Points, folded
+from unosim.reporting.displays import Column, by_count, figure, tabulate
 from unosim.reporting.report_data import ReportData, Variant
 from unosim.reporting.samples import Sample, Samples, with_wins
-from unosim.reporting.tables import Column, by_count, figure, tabulate
 from unosim.stats.figures import Slot
 from unosim.stats.intervals import Estimate
 from unosim.stats.verdicts import MAX_IMBALANCE, MIN_WITHIN_SLOT, MIN_WON, Answer, is_under, reaches
 from unosim.summaries.report import seats_are_players
 from unosim.wording import numbers
 from unosim.wording.numbers import MISSING, duration, exact_percent, known
-from unosim.wording.phrases import a_slot, capital, counts, many, named, slot_minutes
+from unosim.wording.phrases import a_slot, capital, counts, listed, many, named, slot_minutes
 
 FAIR, FITS, FINISHES = "No seat is favoured", "Fits the slot", "Finishes"
 METRICS = {FAIR: "seat_imbalance", FITS: "within_slot_rate", FINISHES: "won_rate"}
@@ -92,7 +91,7 @@ def headline(variant: Variant, slot: Slot | None) -> str:
     passed, failed, unclear = (
         [clauses[answer][question] for question in answers if list(answers[question]) == [answer]] for answer in Answer
     )
-    clear = ", but ".join(join_words(alike, "and") for alike in (passed, failed) if alike)
+    clear = ", but ".join(listed(alike) for alike in (passed, failed) if alike)
     sentences = [clear] if clear else []
     for question, given in answers.items():
         (first, tables), *others = given.items()
@@ -103,7 +102,7 @@ def headline(variant: Variant, slot: Slot | None) -> str:
     start = f"with {counts(variant.main)} players, " if clear else ""
     told = [capital(f"{start}{subject} {'. It '.join(sentences)}.")] if sentences else []
     if unclear:
-        told.append(f"It is unclear whether {'it' if told else subject} {join_words(unclear, 'or')}.")
+        told.append(f"It is unclear whether {'it' if told else subject} {listed(unclear, 'or')}.")
     return " ".join(told)
 
 

@@ -1,11 +1,14 @@
-"""The kinds of table that the terminal and the page both show: figures, changes and players."""
+"""The kinds of table and chart that several topics show. A chart comes with its caption, and its figures in words."""
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any, TypeAlias, TypeVar
 
+from unosim import charts
+from unosim.charts import Bar
 from unosim.engine.tallies.counts import Feature
-from unosim.reporting.blocks import Cell, DataTable
+from unosim.reporting.blocks import Cell, DataTable, Picture
 from unosim.reporting.samples import Sample
 from unosim.run.job import Job
 from unosim.stats.figures import ALL
@@ -13,13 +16,15 @@ from unosim.stats.intervals import Estimate
 from unosim.stats.verdicts import Finding
 from unosim.wording.differences import MARKS, change_plus_minus
 from unosim.wording.labels import short_cause
-from unosim.wording.numbers import MISSING, plus_minus, rare_percent, tenths
+from unosim.wording.numbers import MISSING, number, plus_minus, rare_percent, tenths
 from unosim.wording.phrases import slot_minutes
 
 Subject = TypeVar("Subject")
 Header = TypeVar("Header", bound=str | tuple[str, str])
 """A column's header may come after the name of its group, which tells it from others with the same header."""
 Column: TypeAlias = Callable[[Sample], Cell]
+MAX_BARS = 12
+ONE_DECIMAL = partial(number, most_decimals=1)
 
 
 def tabulate(
@@ -39,8 +44,8 @@ def by_count(samples: Iterable[Sample], columns: Mapping[Header, Column], captio
 
 
 def per_100(value: Estimate, most_decimals: int = 1) -> str:
-    """Write a share as so many of 100, with its margin."""
-    return plus_minus(value.per(0.01), most_decimals)
+    """Write a share as so many of 100, with a margin that stays within 0 and 100."""
+    return plus_minus(value.per(0.01), most_decimals, "%").replace("%", "")
 
 
 def figure(metric: str, written: Callable[[Estimate], str] = tenths, group: str = ALL) -> Column:
@@ -113,3 +118,40 @@ def player_table(job: Job, columns: Mapping[str, Iterable[object]]) -> DataTable
         for place, name in enumerate(job.lineup.names)
     ]
     return DataTable("", ["Player", *shown], rows, words=2)
+
+
+def line_chart(
+    name: str,
+    title: str,
+    label: str,
+    series: Mapping[str, Mapping[int, Estimate]],
+    written: Callable[[Estimate], str] = ONE_DECIMAL,
+    hint: str = "",
+    **options: Any,
+) -> Picture:
+    """Draw a line for each series, against the player count. `options` are those of `trend`."""
+    lines = (
+        f"{line}: {', '.join(f'{written(value)} with {count} players' for count, value in values.items())}."
+        for line, values in series.items()
+    )
+    caption = f"{hint} Thin lines show the margin of error, where it is large enough to see.".strip()
+    chart = partial(charts.trend, series, label, **options)
+    is_trend = len({count for values in series.values() for count in values}) > 1
+    return Picture(name, title, caption, f"{label}. {' '.join(lines)}", chart, on_page=is_trend)
+
+
+def seat_chart(name: str, title: str, label: str, values: Sequence[Estimate], decimals: int, players: int) -> Picture:
+    texts = [number(value, decimals) for value in values]
+    chart = partial(charts.columns, values, texts, f"Seat (1 starts, {players} deals)", label)
+    description = f"{label}, from the first seat on: {', '.join(texts)}."
+    return Picture(name, title, "The small black marks show the margin of error.", description, chart)
+
+
+def bar_chart(name: str, title: str, label: str, bars: Sequence[Bar], hint: str = "", **options: Any) -> Picture:
+    """Draw a bar for each entry of a ranking, or for both ends of a long one. `options` are those of `ranking`."""
+    if (hidden := len(bars) - MAX_BARS) > 1:
+        bars = [*bars[: MAX_BARS // 2], *bars[-MAX_BARS // 2 :]]
+        hint += f" The {hidden:,} in the middle are left out."
+    figures = "; ".join(f"{bar.name}: {bar.text}" for bar in bars)
+    caption = f"{hint} The black marks show the margin of error.".strip()
+    return Picture(name, title, caption, f"{label}. {figures}.", partial(charts.ranking, bars, label, **options))
