@@ -17,16 +17,14 @@ class DeckContents:
     def __init__(self, rules: Rules) -> None:
         cards, actions = rules.deck.cards.values(), rules.deck.actions
         black = [card for card in cards if card.black]
-        numbers = {card.number for card in cards} - {None}
 
         self.has_coloured, self.has_black = len(black) < len(cards), bool(black)
         self.has_plain = any(card.is_plain for card in cards)
-        self.has_numbers, self.has_seven, self.has_zero = bool(numbers), 7 in numbers, 0 in numbers
+        self.has_numbers = any(card.number is not None for card in cards)
         self.has_wild_choices = rules.wild_choices and any(not card.does for card in black)
         self.has_shedding = bool(actions & {Action.GIVE, Action.DISCARD})
-        self.has_targets = Action.SWAP_HANDS in actions or any(
-            effect.who == Who.CHOSEN for card in cards for effect in card.outcomes
-        )
+        swaps_hands = Action.SWAP_HANDS in actions or any(card.id == "7" for card in rules.seven_zero_cards)
+        self.has_targets = swaps_hands or any(effect.who == Who.CHOSEN for card in cards for effect in card.outcomes)
         choices = (effect for card in cards for effect in card.does if effect.action == Action.CHOOSE)
         self.most_choices = max((len(effect.options) for effect in choices), default=0)
 
@@ -42,6 +40,5 @@ class DeckContents:
         )
         self.has_deflections = rules.stack_deflect and has_draw2 and any(card.deflects for card in cards)
         self.has_chain_enders = any(card.ends_chains for card in cards) and any(self.penalty_sizes)
-        self.has_challenges = rules.wild4_restriction == Restriction.CHALLENGE and any(
-            card.restricted for card in black
-        )
+        has_restricted = any(card.restricted for card in black)
+        self.has_challenges = has_restricted and rules.wild4_restriction == Restriction.CHALLENGE

@@ -10,7 +10,7 @@ from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict
 
-from unosim.cards.deck import MAX_CARDS, MAX_COLOURS, Deck
+from unosim.cards.deck import MAX_CARDS, MAX_COLOURS, Card, Deck
 from unosim.errors import InputError, RulesConflict, near_miss, near_miss_or_list, quoted
 from unosim.reading import plain_name
 from unosim.rules.card_keys import FIELDS, ID, MAX_POINTS, as_word, card_key
@@ -209,6 +209,12 @@ class Rules(BaseModel):
     @property
     def seats_can_leave(self) -> bool:
         return self.play_to_last_place or self.knockout_cards > 0
+
+    @property
+    def seven_zero_cards(self) -> tuple[Card, ...]:
+        """These cards of the deck move hands under `play.seven_zero`."""
+        cards = (self.deck.cards.get(card) for card in ("7", "0") if self.play_seven_zero)
+        return tuple(card for card in cards if card and card.is_plain)
 
     def is_on(self, need: str) -> bool:
         """Tell whether `key=choice` holds, or whether a key that is named alone is not off."""

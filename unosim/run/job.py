@@ -97,9 +97,7 @@ class Job:
         rules = self.rule_set.rules
 
         def stands_out(card: Card) -> bool:
-            return bool(card.does or card.when_drawn or card.also_matches) or (
-                rules.play_seven_zero and card.number in (7, 0)
-            )
+            return bool(card.does or card.when_drawn or card.also_matches) or card in rules.seven_zero_cards
 
         return {
             card.id: "number" if card.id in NUMBER_IDS and (self.pools_numbers or not stands_out(card)) else card.id

@@ -15,15 +15,23 @@ from unosim.engine.tallies.counts import COLUMNS, WHOLE_WIN, Cause, Feature
 from unosim.engine.tallies.sheet import BINS
 from unosim.run.job import Job
 from unosim.run.tally import Tally
-from unosim.stats import intervals, practice
+from unosim.stats import intervals
 from unosim.stats.intervals import Estimate, Floats, jackknife, ratios_leaving_out
 from unosim.stats.metrics import COUNTED_METRICS, METRICS_BY_NAME, Metric
+from unosim.strategy.script import practises
 
 ALL = "all"
 FIGURE_COLUMNS = ("metric", "group", *Estimate._fields)
 BY_CAUSE = "penalty_cards_by_cause"
 QUANTILES = {"p50": Fraction(1, 2), "p90": Fraction(9, 10), "p99": Fraction(99, 100)}
 DRAMA_METRICS = tuple(name for name, metric in COUNTED_METRICS.items() if metric.needs == Feature.DRAMA)
+
+# How far a figure of `learned` would move if practice had gone otherwise. No number of games takes that away.
+# These standard deviations are at or above what `python -m benchmarks.learned spread` measures.
+OF_FAIR_SHARE = 0.025  # of the wins in single games
+MATCHES_MAGNIFY = 3
+OF_WORTH, OF_WORTH_BY_SIZE = 0.001, 0.03
+MIN_OF_COUNT, MAX_OF_COUNT = 0.015, 0.2  # as shares of the count
 
 
 @dataclass(frozen=True)
@@ -153,18 +161,34 @@ def figures(
 
 def with_practice(job: Job, figure: Figure) -> Figure:
     """Widen a figure for the luck of practice. Each rule set has its own, so differences cannot pair that away."""
+    if not job.practises:
+        return figure
     value, least, most = figure.value, 0.0, 1.0 if figure.kind in RATES else math.inf
     if figure.kind == FigureKind.SLOPE:
-        deviation, least = practice.of_worth(job, value.estimate), -1.0
+        deviation, least = OF_WORTH + OF_WORTH_BY_SIZE * abs(value.estimate), -1.0
     elif figure.kind == FigureKind.WIN_RATE:
-        deviation = practice.of_win_rate(job)
+        deviation = practice_error_of_win_rate(job)
     elif figure.kind == FigureKind.IMBALANCE:
-        deviation = practice.of_win_rate(job) * job.teams
+        deviation = practice_error_of_win_rate(job) * job.teams
     else:
-        deviation = practice.of_count(job, min(value.estimate, most - value.estimate))
+        deviation = practice_error_of_count(job, min(value.estimate, most - value.estimate))
     if not deviation > 0:
         return figure
     return figure._replace(value=value.blurred(deviation).within(least, most), batches=None)
+
+
+def practice_error_of_win_rate(job: Job) -> float:
+    """Where all play alike, wins are a matter of seats, which practice hardly moves."""
+    if not (job.practises and len(set(job.lineup.strategies)) > 1):
+        return 0.0
+    return OF_FAIR_SHARE / job.teams * (MATCHES_MAGNIFY if job.matches else 1)
+
+
+def practice_error_of_count(job: Job, count: float) -> float:
+    """Lengths are unsteady where players draw on purpose, since practice finds only by degrees how far that pays."""
+    learners = sum(map(practises, job.lineup.strategies)) / job.players
+    stalling = job.policy.stalling if job.policy else 1.0  # a job that does not carry its policy is taken at its worst
+    return abs(count) * min(MIN_OF_COUNT + learners * stalling, MAX_OF_COUNT) if learners else 0.0
 
 
 def _limits(job: Job) -> dict[str, tuple[float, float]]:

@@ -14,6 +14,10 @@ from unosim.stats.differences import Difference, Label, contrast
 from unosim.stats.figures import FigureKind, Slot
 from unosim.stats.intervals import TAIL, Estimate, Floats, Z, z_value
 
+FINDING_COLUMNS = (
+    *("metric", "group", "baseline", "estimate"),
+    *("difference", "difference_se", "difference_low", "difference_high", "p", "verdict", "n"),
+)
 LEVEL = 2 * TAIL
 MIN_MEAN_MARGIN = 0.01
 RATE_MARGIN = 0.001
@@ -42,19 +46,8 @@ class Finding(NamedTuple):
 
     def row(self) -> dict[str, object]:
         value = self.value
-        return {
-            "metric": value.metric,
-            "group": value.group,
-            "baseline": value.baseline,
-            "estimate": value.estimate,
-            "difference": value.difference,
-            "difference_se": value.se,
-            "difference_low": value.low,
-            "difference_high": value.high,
-            "p": value.p,
-            "verdict": self.verdict.value,
-            "n": value.n,
-        }
+        cells = value.metric, value.group, value.baseline, value.estimate, *value.change[:4], value.p
+        return dict(zip(FINDING_COLUMNS, (*cells, self.verdict.value, value.n), strict=True))
 
     def games_to_settle(self) -> float:
         """Estimate how many games in all would give a verdict four times in five, if the difference is as it seems."""

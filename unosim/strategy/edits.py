@@ -30,7 +30,7 @@ def decisions_asked(rules: Rules) -> dict[Decision, int]:
         (Decision.ANSWER, 2, deck.has_stacking or deck.has_deflections or deck.has_chain_enders),
         (Decision.JUMP, 1, rules.has_jumps),
         (Decision.CHALLENGE, 2, deck.has_challenges),
-        (Decision.TARGET, 2, (rules.play_seven_zero and deck.has_seven) or deck.has_targets or deck.has_wild_choices),
+        (Decision.TARGET, 2, deck.has_targets or deck.has_wild_choices),
         (Decision.WILD, 2, deck.has_wild_choices),
         (Decision.GIVE, 1, deck.has_wild_choices or deck.has_shedding),
         (Decision.CHOOSE, 4, deck.most_choices > 0),

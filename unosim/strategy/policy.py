@@ -72,7 +72,7 @@ def classes_under(rules: Rules) -> tuple[tuple[str, int], ...]:
     """Give cards that do the same one class. Where there are too many, the rarest share the last."""
     copies, ids = dict[object, int](), dict[str, object]()
     for kind in (kind for side in rules.deck.sides for kind in side.kinds):
-        moves_hands = rules.play_seven_zero and kind.card.number in (0, 7)
+        moves_hands = kind.card in rules.seven_zero_cards
         ids[kind.card.id] = does = what_it_does(kind.card), kind.card.number if moves_hands else None
         copies[does] = copies.get(does, 0) + kind.copies
     commonest_first = sorted(copies, key=lambda does: -copies[does])

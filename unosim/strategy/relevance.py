@@ -45,7 +45,7 @@ class Given(NamedTuple):
         settled = dict.fromkeys((Fact.ZERO, *absent), 0) | {
             Fact.KNOCKOUTS: rules.knockout_cards > 0,
             Fact.TWO_SIDED: deck.is_two_sided,
-            Fact.SEVEN_ZERO: rules.play_seven_zero and (contents.has_seven or contents.has_zero),
+            Fact.SEVEN_ZERO: bool(rules.seven_zero_cards),
         }
         words = CLASSIC_WORDS.union(deck.cards, ORDINALS[: contents.most_choices])
         return cls(() if rules.seats_can_leave else players, tuple(settled.items()), words)

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from unosim.cards.deck import Card
 from unosim.cards.effects import MOVES, PENALTIES
 from unosim.engine.learning.layout import BUCKETS, GAP_LIMITS, PASSING, SIZE_LIMITS, Aspect
-from unosim.rules.deck_contents import DeckContents
 from unosim.rules.expression import parse_rules
 from unosim.rules.keys import Rules
 from unosim.run.job import Job
@@ -27,8 +26,7 @@ MIN_DRAG = 1.5  # times the usual length
 
 def rewards_practice(rules: Rules) -> bool:
     """Say whether a card does more than skip, reverse or add a penalty, or the rules move hands."""
-    deck, contents = rules.deck, DeckContents(rules)
-    moves_hands = (rules.play_seven_zero and (contents.has_seven or contents.has_zero)) or rules.wild_choices
+    deck, moves_hands = rules.deck, bool(rules.seven_zero_cards) or rules.wild_choices
     return moves_hands or bool(deck.actions - MOVES - PENALTIES) or any(card.when_drawn for card in deck.cards.values())
 
 
@@ -107,7 +105,7 @@ def watch_habits(job: Job) -> list[Habit]:
     by_class: dict[int, dict[Card, None]] = {}
     for card, of_class in classes_under(rules):
         found = rules.deck.cards[card]
-        if not found.is_plain or (rules.play_seven_zero and found.number in (0, 7)):
+        if not found.is_plain or found in rules.seven_zero_cards:
             by_class.setdefault(of_class, {})[found] = None
     by_class[PASSING] = {}
     habits = []

@@ -9,18 +9,15 @@ from functools import cache
 from unosim.request.grid import CONTEXTS, SweepEffect
 from unosim.request.metrics import MetricChoice, each_covered, figures_on_offer
 from unosim.rules.values import Value
-from unosim.run.job import Job
+from unosim.run.job import JOB_COLUMNS, Job
 from unosim.stats.differences import contrast
 from unosim.stats.figures import Figure, FigureSource, metric_of, player_wins
-from unosim.stats.verdicts import ByPlayers, judge_changes
+from unosim.stats.verdicts import FINDING_COLUMNS, ByPlayers, judge_changes
 from unosim.stats.worth import figures_with_cards
 from unosim.summaries.record import Row, RunRecord, finding_rows
 
 ADDED_METRICS = ("within_slot_rate", "knockouts", "last_standing_rate", "flips", "lead_changes", "comeback")
-EFFECT_COLUMNS = (
-    *("rules", "players", "lineup", "metric", "group", "baseline", "estimate", "difference"),
-    *("difference_se", "difference_low", "difference_high", "p", "verdict", "n", "change", "context"),
-)
+EFFECT_COLUMNS = (*JOB_COLUMNS, *FINDING_COLUMNS, "change", "context")
 
 
 def jobs_asked_for(record: RunRecord) -> list[Job]:

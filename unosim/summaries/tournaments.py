@@ -11,8 +11,7 @@ from more_itertools import map_reduce
 
 from unosim.run.job import Job
 from unosim.run.tally import Tally
-from unosim.stats import practice
-from unosim.stats.figures import ALL
+from unosim.stats.figures import ALL, practice_error_of_count, practice_error_of_win_rate
 from unosim.stats.intervals import Estimate, Floats, jackknife, ratios_leaving_out, share
 from unosim.summaries.record import Row, RunRecord
 
@@ -46,11 +45,11 @@ def duel_figures(duels: Sequence[tuple[Job, Tally]]) -> dict[str, Estimate]:
     if ratio.n and ratio.estimate in (0, job.teams):  # no batch differs, which says little of the true rate
         deals = share(ratio.estimate / job.teams * (ratio.n // job.teams), ratio.n // job.teams).per(1 / job.teams)
         ratio = ratio._replace(low=deals.low, high=deals.high)
-    if deviation := max(practice.of_win_rate(job) for job, _ in duels):
+    if deviation := max(practice_error_of_win_rate(job) for job, _ in duels):
         ratio = ratio.blurred(deviation * job.teams).within(0.0, job.teams)
     points = [_of_first_team(*duel, "points_left_by_player") / job.rule_set.rules.teams_size for duel in duels]
     left = _weighted(points, [tally for _, tally in duels], [1 / len(duels)] * len(duels))
-    if deviation := max(practice.of_count(job, left.estimate) for job, _ in duels):
+    if deviation := max(practice_error_of_count(job, left.estimate) for job, _ in duels):
         left = left.blurred(deviation)
     return {"win_rate": ratio.per(job.teams), "win_ratio": ratio, "points_left": left.within(0.0)}
 

@@ -74,9 +74,7 @@ class Terms:
         self.coloured_penalty = self.where(lambda card: card.penalty and not card.black, "coloured penalty card")
         self.black_penalty = self.where(lambda card: card.penalty and card.black, "black penalty card")
         self.restricted = self.where(lambda card: card.restricted)
-        swaps = (7, 0) if rules.play_seven_zero else ()
-        self.seven_zero = Term(tuple(card for number in swaps for card in self.cards if card.number == number))
-        """These are the cards that move hands under `play.seven_zero`."""
+        self.seven_zero = Term(rules.seven_zero_cards)
         numbers_are_plain = all(card.is_plain == card.id.isdigit() == card.name.isdigit() for card in self.cards)
         self.plain = "number" if numbers_are_plain else "plain card"
 
