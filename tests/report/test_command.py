@@ -8,7 +8,7 @@ import pytest
 import unosim
 from tests.report.pages import blocks, html_of, text_of, titles
 from unosim.experiments import report_games
-from unosim.experiments.report import play_for_report
+from unosim.experiments.report_games import play_for_report
 from unosim.reporting.blocks import Command
 from unosim.summaries.report import match_job
 
@@ -129,7 +129,7 @@ def test_matches_that_never_end_are_soon_given_up():
 
 
 def test_endless_games_are_played_in_full_only_if_asked(monkeypatch):
-    monkeypatch.setattr("unosim.experiments.report.USUAL_GAMES", 2000)
+    monkeypatch.setattr("unosim.experiments.report_games.USUAL_GAMES", 2000)
     monkeypatch.setattr(report_games, "TURNS_PER_GAME", 1)
     for games, played in ((None, 400), (2000, 2000)):
         job, found = gathered("tang+limits.turns=5", games)

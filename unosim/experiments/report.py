@@ -8,18 +8,15 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from unosim.errors import InputError, notify, quoted
-from unosim.experiments.report_games import closest_look, play_with_side_jobs, with_cards_counted
+from unosim.experiments.report_games import USUAL_GAMES, play_for_report
 from unosim.reading import one_or_many
 from unosim.request.arguments import HandicapLike, Progress, Request, RulesLike, SeatsLike
 from unosim.request.options import AnyPath, ClusterLike, Count, Players, SlotLike, read_players
 from unosim.results.base import record_of
 from unosim.results.report import Report, page_file
 from unosim.results.runs import Results
-from unosim.rules.expression import DEFAULT_BASE, extended_by, own_cards, parse_rules
-from unosim.run.job import Job
-from unosim.run.practised import check_decks
+from unosim.rules.expression import parse_rules
 from unosim.store.schema import MANIFEST
-from unosim.strategy.lineup import why_not_dealt
 from unosim.strategy.script import DEFAULT_STRATEGY, StrategyLike
 from unosim.summaries.record import RunRecord
 from unosim.summaries.report import ReportRun
@@ -27,7 +24,6 @@ from unosim.wording.phrases import counts, listed
 
 Subject: TypeAlias = RulesLike | Results
 
-USUAL_GAMES = 500_000
 UNSET: dict[str, object] = {"strategy": DEFAULT_STRATEGY, "seating": "fixed", "seed": 0}
 UNSET |= dict.fromkeys(("games", "seats", "handicap", "practised"))
 """These arguments say what to play, and have these values if they are not given."""
@@ -79,30 +75,6 @@ def report(
     if run.progress:
         run.progress(run.record.played, run.record.played)
     return made
-
-
-def play_for_report(subjects: Sequence[Any], arguments: Mapping[str, Any]) -> ReportRun:
-    request = Request({**arguments, "drama": True}, USUAL_GAMES)
-    first = parse_rules(subjects[0] if subjects else DEFAULT_BASE)
-    rule_sets = {rules.name: rules for rules in (first, *(parse_rules(other, on=first) for other in subjects[1:]))}
-    jobs = request.jobs(list(rule_sets.values()))
-    if len(rule_sets) == 1 and own_cards(first):
-        jobs = [*_at_the_base(jobs), *jobs]
-    if jobs[0].practises and arguments["players"] is None:  # each count would need a practice of its own
-        jobs = list(closest_look(jobs).values())
-    return play_with_side_jobs(with_cards_counted(jobs), request, in_full=arguments["games"] is not None)
-
-
-def _at_the_base(jobs: Sequence[Job]) -> list[Job]:
-    """Return the same jobs under the rules that theirs extend, as far as those can seat these players."""
-    base = extended_by(jobs[0].rule_set)
-    seated = [replace(job, rule_set=base) for job in jobs if not why_not_dealt(base.rules, job.lineup)]
-    try:
-        for job in seated:
-            check_decks(job)
-    except InputError:  # a file of weights knows only its own deck
-        return []
-    return seated
 
 
 def _of_saved(subjects: Sequence[Any], arguments: Mapping[str, Any]) -> ReportRun:

@@ -1,21 +1,21 @@
 """What a balance report plays: the games asked for, whole matches, and the same rules with other players."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import permutations
+from typing import Any
 
 from unosim.engine.game.match import MAX_GAMES_IN_A_MATCH
-from unosim.errors import notify
+from unosim.errors import InputError, notify
 from unosim.experiments.balancing.search import even_handicap
 from unosim.experiments.playing import Arena
-from unosim.request.arguments import Request, idle_notices
-from unosim.rules.expression import own_cards
+from unosim.request.arguments import Progress, Request, RulesLike, idle_notices
+from unosim.rules.expression import DEFAULT_BASE, extended_by, own_cards, parse_rules
 from unosim.run.job import Job
-from unosim.run.practice import Progress
-from unosim.run.practised import practised
+from unosim.run.practised import check_decks, practised
 from unosim.run.schedule import Workers
 from unosim.run.tally import Tally
-from unosim.strategy.lineup import USUAL_PLAYERS
+from unosim.strategy.lineup import USUAL_PLAYERS, why_not_dealt
 from unosim.summaries import report
 from unosim.summaries.practised import (
     MAX_PRACTISED_GAMES,
@@ -28,6 +28,7 @@ from unosim.summaries.practised import (
 )
 from unosim.summaries.record import RunRecord
 
+USUAL_GAMES = 500_000
 GAMES_PER_MATCH = 10
 GAMES_PER_SIDE_GAME = 10
 MIN_ON_THE_SIDE = 200
@@ -43,27 +44,14 @@ FIRST_ROUND = 128
 GROWTH = 64
 
 
-def closest_look(jobs: Sequence[Job]) -> dict[str, Job]:
-    """Return each rule set's job at one player count: the most usual of those that most rule sets seat."""
-    seatings = [job.players for job in jobs]
-    best_first = sorted(jobs, key=lambda job: (-seatings.count(job.players), abs(job.players - USUAL_PLAYERS)))
-    return {job.rule_set.name: job for job in (*jobs, *reversed(best_first))}
-
-
-def with_cards_counted(jobs: Sequence[Job]) -> tuple[Job, ...]:
-    """Each rule set counts its cards at one player count. A designer's also does at the fewest and the most."""
-    counted = closest_look(jobs)
-    own = [job for job in jobs if job.rule_set.name == report.subject_of(list(counted)) and own_cards(job.rule_set)]
-    ends = [end(own, key=lambda job: job.players) for end in (min, max) if own]
-    return tuple(replace(job, worth=job in (*counted.values(), *ends)) for job in jobs)
-
-
-def play_with_side_jobs(jobs: Sequence[Job], request: Request, in_full: bool) -> report.ReportRun:
-    """Play these jobs and all that their page sets beside them. With `in_full`, they are never cut short."""
+def play_for_report(rules: Sequence[Any], arguments: Mapping[str, Any]) -> report.ReportRun:
+    """Play these rules and all that their page sets beside them. If `games` are given, none is left out."""
+    request, in_full = Request({**arguments, "drama": True}, USUAL_GAMES), arguments["games"] is not None
+    jobs = _main_jobs(rules or [DEFAULT_BASE], request, has_players=arguments["players"] is not None)
     # Matches lead, or match rules would be said to change nothing.
     notify(*idle_notices([*map(report.match_job, jobs), *jobs]))
     games = _ReportGames(jobs, request, in_full)
-    counted = closest_look(games.plan.jobs)
+    counted = _at_one_count(games.plan.jobs)
     subject, is_pair = counted[report.subject_of(list(counted))], len(counted) == 2
     classic = report.classic_job(subject)
     if not is_pair and (subject.rule_set.rules, subject.lineup) != (classic.rule_set.rules, classic.lineup):
@@ -87,6 +75,38 @@ def play_with_side_jobs(jobs: Sequence[Job], request: Request, in_full: bool) ->
     record = RunRecord(games.plan, {job: games.tallies.pop(job) for job in games.plan.jobs})
     asked_for = request.count if in_full else None
     return report.ReportRun(record, request.margin, games.tallies, asked_for, evened, request.practised, habits)
+
+
+def _main_jobs(typed: Sequence[RulesLike], request: Request, has_players: bool) -> list[Job]:
+    """Each rule set counts its cards at one player count. A designer's also does at the fewest and the most."""
+    first = parse_rules(typed[0])
+    rule_sets = {rules.name: rules for rules in (first, *(parse_rules(other, on=first) for other in typed[1:]))}
+    jobs = request.jobs(list(rule_sets.values()))
+    if len(rule_sets) == 1 and own_cards(first):
+        jobs = [*_at_the_base(jobs), *jobs]
+    counted = _at_one_count(jobs)
+    if jobs[0].practises and not has_players:  # each count would need a practice of its own
+        jobs = list(counted.values())
+    own = [job for job in jobs if job.rule_set.name == report.subject_of(list(counted)) and own_cards(job.rule_set)]
+    ends = [end(own, key=lambda job: job.players) for end in (min, max) if own]
+    return [replace(job, worth=job in (*counted.values(), *ends)) for job in jobs]
+
+
+def _at_the_base(jobs: Sequence[Job]) -> list[Job]:
+    """Return the same jobs under the rules that theirs extend, as far as those can seat these players."""
+    base = extended_by(jobs[0].rule_set)
+    try:
+        check_decks(replace(jobs[0], rule_set=base))
+    except InputError:  # a file of weights knows only its own deck
+        return []
+    return [replace(job, rule_set=base) for job in jobs if not why_not_dealt(base.rules, job.lineup)]
+
+
+def _at_one_count(jobs: Sequence[Job]) -> dict[str, Job]:
+    """Return each rule set's job at one player count: the most usual of those that most rule sets seat."""
+    seatings = [job.players for job in jobs]
+    best_first = sorted(jobs, key=lambda job: (-seatings.count(job.players), abs(job.players - USUAL_PLAYERS)))
+    return {job.rule_set.name: job for job in (*jobs, *reversed(best_first))}
 
 
 class _ReportGames:
