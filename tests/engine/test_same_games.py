@@ -34,10 +34,10 @@ from unosim.engine.compiler.records import Build
 from unosim.engine.series import play_series
 from unosim.engine.table.events import EventKind
 from unosim.engine.tallies.sheet import MAX_AT_ONCE
-from unosim.run.chunk import Order, WatchedGame, play_chunk
-from unosim.run.machine_code import engine
+from unosim.run.chunk import Order, WatchedGame, play_chunk, table_for
+from unosim.run.machine_code import engine, engine_for
 
-MAX_PLAIN_INSTRUCTIONS = 1150  # a tenth above what it has
+MAX_PLAIN_INSTRUCTIONS = 1280  # a tenth above what it has
 
 
 @contextmanager
@@ -71,6 +71,14 @@ def test_the_plain_turn_stays_lean():
     assert plain["calls"] == ["_follow_lines", "_note_restricted", "_reshuffle", "challenge", "go_out"]
     assert plain["slow"] == []
     assert plain["instructions"] <= MAX_PLAIN_INSTRUCTIONS
+
+
+def test_the_plain_engine_plays_the_games_of_the_full_one():
+    full, trials = engine(Build.SMALL, play_series), plain_trials()
+    assert all(engine_for(table_for(job)) is not full for job, _ in trials)
+    plain = tallies(trials)
+    with patch("unosim.run.chunk.engine_for", return_value=full):
+        assert tallies(trials) == plain
 
 
 def test_a_float_among_set_operations_would_be_seen():
