@@ -182,8 +182,8 @@ def test_on_a_file_system_without_flock_the_lock_is_named(monkeypatch, number):
 
 def test_ctrl_c_does_not_wait_for_the_compiler(start_unosim):
     never = """
-import os, threading, unosim.run.chunk as chunk
-chunk.engine = lambda *_: os.write(1, b"\\n") and threading.Event().wait()
+import os, threading, unittest.mock as mock
+mock.patch("unosim.run.chunk.engine_for", lambda _: os.write(1, b"\\n") and threading.Event().wait()).start()
 """
     process = start_unosim(*ENDLESS, setup=never)
     process.stdout.readline()
