@@ -3,32 +3,22 @@
 import re
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import NamedTuple
 
 from unosim.engine.tallies.counts import METRIC_NAMES, Feature
 
 
-class Clauses(NamedTuple):
-    """What a comparison says of a metric under each verdict. `by` is how much it changes, in percent."""
-
-    higher: str
-    lower: str
-    same: str
-    unclear: str
-
-    @classmethod
-    def of(cls, clause: str, same: str, unclear: str = "") -> "Clauses":
-        """The clause has its words for higher and for lower in brackets: `[more/fewer]`."""
-        before, higher, lower, after = re.split(r"[\[/\]]", clause)
-        return cls(before + higher + after, before + lower + after, same, unclear or same)
-
-    @classmethod
-    def of_count(cls, noun: str) -> "Clauses":
-        same = f"{{things}} have as many {noun} as before"
-        return cls.of(f"{{things}} have{{by}} [more/fewer] {noun}", same, f"the {noun} change")
+def _clauses(change: str, same: str, unclear: str = "") -> dict[str, str]:
+    """Return what a comparison says under each verdict. A `change` has `[higher/lower]` words, and `by` a percent."""
+    start, more, less, end = re.split(r"[\[/\]]", change)
+    return {"higher": start + more + end, "lower": start + less + end, "same": same, "unclear": unclear or same}
 
 
-@dataclass(frozen=True)
+def _more_or_fewer(noun: str) -> dict[str, str]:
+    same = f"{{things}} have as many {noun} as before"
+    return _clauses(f"{{things}} have{{by}} [more/fewer] {noun}", same, f"the {noun} change")
+
+
+@dataclass(frozen=True, eq=False)
 class Metric:
     """If the engine counts it, its mean, histogram, record game, comparison and saved column all follow from this."""
 
@@ -47,7 +37,7 @@ class Metric:
     only_in_matches: bool = False
     needs: Feature = Feature.NONE
     more_is_better: bool = False
-    clauses: Clauses | None = None
+    clauses: dict[str, str] | None = None
     """With these, it gets a sentence in a comparison. The sentences come in the order of the rows."""
     name: str = ""
     """It gets this from its row."""
@@ -70,18 +60,18 @@ class Metrics:
         column="seconds",
         divisor=60,
         has_quantiles=True,
-        clauses=Clauses.of(
+        clauses=_clauses(
             "{things} are{by} [longer/shorter]", "{things} take as long as before", "{things} get longer or shorter"
         ),
     )
     """The counts, at the pace of the `pace.*` keys, which is an assumption."""
-    turns = Metric("turn", has_quantiles=True, clauses=Clauses.of_count("turns"))
+    turns = Metric("turn", has_quantiles=True, clauses=_more_or_fewer("turns"))
     """Times that play came to a seat. A skip or a jump is none, nor is going on after a penalty or challenge."""
     within_slot_rate = _share(
         "won in the slot",
         column="seconds",
         more_is_better=True,
-        clauses=Clauses.of("[more/fewer] {things} are won in the slot", "as many {things} fit the slot"),
+        clauses=_clauses("[more/fewer] {things} are won in the slot", "as many {things} fit the slot"),
     )
     """With `--slot`: won within that time, or that range."""
     win_rate = _wins("wins by seat", "seat", "seat {} wins")
@@ -92,7 +82,7 @@ class Metrics:
     """Team 1 has the first player."""
     place_by_seat = Metric("place", group="seat", group_label="seat {} place")
     """With `play.to_last_place`, from 1."""
-    seat_imbalance = _share(clauses=Clauses.of("seats are [less fair/fairer]", "seats are as fair as before"))
+    seat_imbalance = _share(clauses=_clauses("seats are [less fair/fairer]", "seats are as fair as before"))
     """How far a seat's wins typically are from a fair share, as a part of that share, less the noise."""
     cards_played = Metric("card")
     """Cards laid from hands, so not the start card."""
@@ -100,7 +90,7 @@ class Metrics:
     """Cards drawn in ordinary turns."""
     penalty_cards = Metric(
         "penalty card",
-        clauses=Clauses.of(
+        clauses=_clauses(
             "players draw{by} [more/fewer] penalty cards",
             "players draw as many penalty cards as before",
             "penalty cards change",
@@ -117,9 +107,9 @@ class Metrics:
     """Times that the discards became the stock."""
     jumps = Metric("jump")
     """Jumps in. A sum counts once, and so does a pair."""
-    knockouts = Metric("knockout", needs=Feature.KNOCKOUTS, clauses=Clauses.of_count("knockouts"))
+    knockouts = Metric("knockout", needs=Feature.KNOCKOUTS, clauses=_more_or_fewer("knockouts"))
     """Seats knocked out by `knockout.cards`."""
-    flips = Metric("flip", needs=Feature.FLIPS, clauses=Clauses.of_count("flips"))
+    flips = Metric("flip", needs=Feature.FLIPS, clauses=_more_or_fewer("flips"))
     """Times that the deck was turned over."""
     points = Metric("point")
     """The value of the hands left when the first seat went out, and each `score.knockout`."""
@@ -144,14 +134,14 @@ class Metrics:
     lead_changes = _drama(
         "lead change",
         more_is_better=True,
-        clauses=Clauses.of("the lead changes hands{by} [more/less] often", "the lead changes hands as often as before"),
+        clauses=_clauses("the lead changes hands{by} [more/less] often", "the lead changes hands as often as before"),
     )
     """How often the lead passes to another seat. A tie in between does not count."""
     comeback = _drama(
         "card",
         "winner's comeback",
         more_is_better=True,
-        clauses=Clauses.of(
+        clauses=_clauses(
             "winners come from{by} [further/less far] behind", "winners come from as far behind as before"
         ),
     )
@@ -172,7 +162,7 @@ class Metrics:
     """Those that found a bluff."""
     longest_wait = _drama(
         "turn",
-        clauses=Clauses.of("the longest wait to lay a card is{by} [longer/shorter]", "players wait as long as before"),
+        clauses=_clauses("the longest wait to lay a card is{by} [longer/shorter]", "players wait as long as before"),
     )
     """The most turns, anyone's, in which one seat at the table laid no card, over the whole game."""
 

@@ -65,7 +65,7 @@ def _clause(values: Sequence[Difference], verdict: Verdict, things: str) -> str:
     """Say what happens to a metric where it has one verdict, like `games are 5% to 9% longer`."""
     least, most = (percent_changed(end(values, key=lambda value: abs(value.relative))) for end in (min, max))
     by = f" {span(least, most)}" if all(value.baseline for value in values) else ""
-    return str(getattr(CLAUSES[values[0].metric], verdict)).format(things=things, by=by)
+    return CLAUSES[values[0].metric][verdict].format(things=things, by=by)
 
 
 def by_verdict(found: Mapping[int, Finding], things: str, tables: int = 0) -> Iterator[str]:
