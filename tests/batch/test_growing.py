@@ -12,7 +12,7 @@ import unosim
 from tests.batch.helpers import Interruption, assert_same, assert_same_frame, interrupt, snapshot
 from tests.batch.kept import COUNT, GRID
 from unosim.experiments import playing
-from unosim.store import manifest, schema
+from unosim.store import manifest
 
 OUT = Path("out")
 GAMES = 120
@@ -143,7 +143,7 @@ def test_a_request_that_lacks_a_job_is_refused(smaller, named):
 
 def test_new_rules_may_not_need_what_the_folder_does_not_count(monkeypatch):
     with monkeypatch.context() as earlier_release:
-        usual, fewer = manifest.Manifest.for_new_folder, tuple(n for n in schema.TALLY_NAMES if "place_by" not in n)
+        usual, fewer = manifest.Manifest.for_new_folder, tuple(n for n in manifest.TALLY_NAMES if "place_by" not in n)
         earlier_release.setattr(manifest.Manifest, "for_new_folder", lambda plan: replace(usual(plan), counted=fewer))
         sweep("stacking")(out=OUT)
     assert_same(sweep("stacking,jump-in")(out=OUT), sweep("stacking,jump-in")())

@@ -17,7 +17,7 @@ from unosim.experiments.playing import execute
 from unosim.request.arguments import Request
 from unosim.results.base import record_of
 from unosim.stats.metrics import COUNTED_METRICS
-from unosim.store import manifest, schema
+from unosim.store import manifest
 
 KEPT = Path(__file__).parent / "release-1.0.0"
 FOLDERS = sorted(path.parent for path in Path(__file__).parent.glob("release-*/*/manifest.json"))
@@ -118,8 +118,10 @@ def test_a_folder_keeps_to_what_it_first_counted(monkeypatch):
     later = ("reshuffles", "penalty_cards_by_cause.advice")
     with monkeypatch.context() as earlier_release:
         fewer = {
-            "counted": tuple(name for name in schema.TALLY_NAMES if name not in later),
-            "saved_metrics": tuple(name for name in schema.saved_metrics(record_of(run(1)).plan) if name not in later),
+            "counted": tuple(name for name in manifest.TALLY_NAMES if name not in later),
+            "saved_metrics": tuple(
+                name for name in manifest.saved_metrics(record_of(run(1)).plan) if name not in later
+            ),
             "script_keys": frozenset(["play", "missed_uno"]),
         }
         earlier_release.setattr(

@@ -281,7 +281,7 @@ def resume(folder: str, **arguments: Any) -> None:
 
     FOLDER is one that --out made. No rule file or script is needed.
     """
-    from unosim.experiments.folders import plan_in
+    from unosim.store.folder import plan_in
 
     _answer("resume", folder, things=plan_in(folder).things, **arguments)
 

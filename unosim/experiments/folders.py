@@ -1,10 +1,6 @@
 """Opening a results folder, and going on with it from its manifest alone."""
 
-import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
-from pathlib import Path
 
 from unosim.errors import InputError, notify, quoted
 from unosim.experiments.playing import execute
@@ -12,10 +8,7 @@ from unosim.request.arguments import Progress, Request
 from unosim.request.options import AnyPath, ClusterLike, Count
 from unosim.request.plan import Plan
 from unosim.results.runs import IN_FOLDERS, Results
-from unosim.store.files import read_path
-from unosim.store.folder import UnfitFolder, read_folder, record_in
-from unosim.store.manifest import read_manifest
-from unosim.store.schema import MANIFEST, Damage
+from unosim.store.folder import UnfitFolder, plan_in, record_in
 
 
 def load(folder: AnyPath) -> Results:
@@ -23,9 +16,8 @@ def load(folder: AnyPath) -> Results:
 
     The run may be under way or have been interrupted: `.complete` tells.
     """
-    with _opening(folder) as path:
-        manifest, tallies = read_folder(path)
-    return _results_class(manifest.plan, path)(record_in(path, manifest, tallies))
+    record = record_in(folder)
+    return _results_class(record.plan, folder)(record)
 
 
 def resume(
@@ -52,28 +44,7 @@ def resume(
         raise InputError(refusal.cause) from None  # its advice is for the commands that have `overwrite`
 
 
-def plan_in(folder: AnyPath) -> Plan:
-    with _opening(folder) as path:
-        return read_manifest(path).plan
-
-
 def _results_class(plan: Plan, folder: AnyPath) -> type[Results]:
     if plan.command in IN_FOLDERS:
         return IN_FOLDERS[plan.command]
     raise InputError(f"{quoted(folder)} holds results of {quoted(plan.command)}, which this release does not have.")
-
-
-@contextmanager
-def _opening(folder: object) -> Iterator[Path]:
-    path = read_path("folder", folder, "a folder")
-    try:
-        if not path.is_dir():
-            cause = "it is not a folder" if path.exists() else "it does not exist"
-            raise InputError(f"There are no results in {quoted(path)}: {cause}.")
-        if not os.path.lexists(path / MANIFEST):
-            raise InputError(f"{quoted(path)} is not a results folder: it has no `{MANIFEST}`.")
-        yield path
-    except Damage as damage:
-        raise InputError(f"The results folder {quoted(path)} is damaged: {damage}.") from None
-    except OSError as error:
-        raise InputError(f"Cannot read {quoted(error.filename or path)}: {str(error.strerror).lower()}.") from None

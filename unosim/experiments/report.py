@@ -16,7 +16,7 @@ from unosim.results.base import record_of
 from unosim.results.report import Report, page_file
 from unosim.results.runs import Results
 from unosim.rules.expression import parse_rules
-from unosim.store.schema import MANIFEST
+from unosim.store import MANIFEST
 from unosim.strategy.script import DEFAULT_STRATEGY, StrategyLike
 from unosim.summaries.record import RunRecord
 from unosim.summaries.report import ReportRun

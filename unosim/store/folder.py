@@ -17,12 +17,12 @@ from unosim.request.plan import Plan
 from unosim.run.chunk import Chunk, trial_of
 from unosim.run.job import Job
 from unosim.run.tally import Tally
+from unosim.store import GAMES, MANIFEST, SCRATCH, SUMMARY, TALLIES, Damage, unosim_files
 from unosim.store.files import read_path, remove, replacing, sync_folder
 from unosim.store.game_files import GameFiles, bring_up_to_date, checked_files, read_games
 from unosim.store.manifest import Manifest, encode_manifest, read_json, read_manifest
 from unosim.store.resuming import Resumption
 from unosim.store.saver import Saver, explaining_writes
-from unosim.store.schema import GAMES, MANIFEST, SCRATCH, SUMMARY, TALLIES, Damage, unosim_files
 from unosim.store.tally_files import read_tallies
 from unosim.summaries.commands import is_complete, summary_rows
 from unosim.summaries.record import RunRecord, Tallies
@@ -41,7 +41,33 @@ class UnfitFolder(InputError):
         self.cause = cause
 
 
-def read_folder(folder: Path) -> tuple[Manifest, Tallies]:
+def record_in(folder: object) -> RunRecord:
+    with _opening(folder) as path:
+        return _record(path, *_read_folder(path))
+
+
+def plan_in(folder: object) -> Plan:
+    with _opening(folder) as path:
+        return read_manifest(path).plan
+
+
+@contextmanager
+def _opening(folder: object) -> Iterator[Path]:
+    path = read_path("folder", folder, "a folder")
+    try:
+        if not path.is_dir():
+            cause = "it is not a folder" if path.exists() else "it does not exist"
+            raise InputError(f"There are no results in {quoted(path)}: {cause}.")
+        if not os.path.lexists(path / MANIFEST):
+            raise InputError(f"{quoted(path)} is not a results folder: it has no `{MANIFEST}`.")
+        yield path
+    except Damage as damage:
+        raise InputError(f"The results folder {quoted(path)} is damaged: {damage}.") from None
+    except OSError as error:
+        raise InputError(f"Cannot read {quoted(error.filename or path)}: {str(error.strerror).lower()}.") from None
+
+
+def _read_folder(folder: Path) -> tuple[Manifest, Tallies]:
     """Read a folder without changing it, even while a run writes to it."""
     while True:  # again, if a run started in the folder meanwhile
         manifest, summary = _stamp(folder / MANIFEST), _stamp(folder / SUMMARY)
@@ -76,7 +102,7 @@ def _read(folder: Path) -> tuple[Manifest, Tallies]:
     return manifest, tallies
 
 
-def record_in(folder: Path, manifest: Manifest, tallies: Tallies) -> RunRecord:
+def _record(folder: Path, manifest: Manifest, tallies: Tallies) -> RunRecord:
     """Its saved games are those of these tallies, whatever is added later and wherever the working folder then is."""
     games = functools.partial(read_games, folder.absolute(), manifest, tallies) if manifest.plan.saves_games else None
     return RunRecord(manifest.plan, tallies, games)
@@ -97,7 +123,7 @@ class Destination:
         try:
             self._seen = self._stamps()
             if self._holds_a_run() and not self._overwrite:
-                held = read_folder(self._path)
+                held = _read_folder(self._path)
                 resumption = Resumption(*held, plan)
                 if clause := next(resumption.obstacles(), None):
                     raise UnfitFolder(f"Cannot resume: {quoted(self._path)} {clause}.")
@@ -155,7 +181,7 @@ class Destination:
             try:
                 with closing(saver):
                     yield keep
-                self.record = record_in(folder, self._manifest, self.tallies)
+                self.record = _record(folder, self._manifest, self.tallies)
                 with explaining_writes(self._path), replacing(folder / SUMMARY, folder / SCRATCH) as file:
                     write_csv(summary_rows(self.record), codecs.getwriter("utf-8")(file, "backslashreplace"))
             except (KeyboardInterrupt, SystemExit) as stop:

@@ -18,9 +18,9 @@ from unosim.request.plan import Plan
 from unosim.run.job import JOB_COLUMNS, Job
 from unosim.run.tally import Integers
 from unosim.stats.metrics import COUNTED_METRICS
+from unosim.store import GAMES, SCRATCH, Damage, reading, unosim_files
 from unosim.store.files import BLANK_CHECKSUM, Draft, fill_in_checksum, matches_its_checksum
-from unosim.store.manifest import Manifest
-from unosim.store.schema import GAMES, SCRATCH, Damage, reading, saved_metrics, unosim_files
+from unosim.store.manifest import Manifest, saved_metrics
 from unosim.summaries.record import Tallies
 
 if TYPE_CHECKING:

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -10,7 +10,7 @@ from typing import Any
 
 from pydantic import PositiveFloat, StrictBool, TypeAdapter, validate_call
 
-from unosim.engine.tallies.counts import Feature
+from unosim.engine.tallies.counts import COLUMNS, Cause, Feature
 from unosim.errors import InputError, quoted
 from unosim.reading import bundled
 from unosim.release import ENGINE, RELEASE
@@ -19,8 +19,9 @@ from unosim.request.plan import Plan, details_from_json, details_to_json
 from unosim.rules.expression import RuleSet
 from unosim.rules.keys import Rules
 from unosim.run.job import Job
+from unosim.stats.figures import metric_columns
 from unosim.stats.metrics import COUNTED_METRICS
-from unosim.store.schema import MANIFEST, TALLY_NAMES, Damage, reading, saved_metrics
+from unosim.store import MANIFEST, Damage, reading
 from unosim.strategy.behaviour import DECISIONS, SLIPS, Decider
 from unosim.strategy.function import MARK, StoredFunction
 from unosim.strategy.lineup import Lineup, Seating, handicapped, why_not_dealt
@@ -38,6 +39,22 @@ FIRST_SAVED_METRICS = [
 ]
 TEXTS, TRUTHS = TypeAdapter(tuple[str, ...]), TypeAdapter(dict[str, StrictBool])
 checks_types = validate_call(config={"strict": True})
+
+
+def column_names(columns: Mapping[str, slice]) -> Iterator[str]:
+    for name, span in columns.items():
+        size = span.stop - span.start
+        groups = [cause.name.lower() for cause in Cause] if name.endswith("_by_cause") else range(1, size + 1)
+        yield from [name] if size == 1 else (f"{name}.{group}" for group in groups)
+
+
+TALLY_NAMES = tuple(column_names(COLUMNS))
+"""The files know each column of a tally by one of these names."""
+
+
+def saved_metrics(plan: Plan) -> tuple[str, ...]:
+    """Return the metrics that each of the plan's games is saved with."""
+    return tuple(metric_columns(plan.matches, plan.features)) if plan.saves_games else ()
 
 
 @dataclass(frozen=True)

@@ -15,8 +15,7 @@ from unosim.rules.values import Value, spelt
 from unosim.run.job import Job
 from unosim.run.tally import Tally
 from unosim.stats.figures import figures, metric_columns
-from unosim.store.manifest import Manifest
-from unosim.store.schema import TALLY_NAMES, saved_metrics
+from unosim.store.manifest import TALLY_NAMES, Manifest, saved_metrics
 from unosim.strategy.language import Decision
 from unosim.strategy.relevance import Given
 from unosim.strategy.script import Strategy, deciders_of, lines_of, with_decisions

@@ -12,10 +12,10 @@ from typing import TypeAlias
 from unosim.errors import notify, quoted
 from unosim.run.job import Job
 from unosim.run.tally import Integers, Tally
+from unosim.store import GAMES, TALLIES
 from unosim.store.files import sync_folder
 from unosim.store.game_files import games_table, writing_games
 from unosim.store.manifest import Manifest
-from unosim.store.schema import GAMES, TALLIES
 from unosim.store.tally_files import JOBS_PER_FILE, write_tallies
 from unosim.summaries.record import Tallies
 

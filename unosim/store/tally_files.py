@@ -13,9 +13,9 @@ from unosim.engine.tallies.counts import MEANS, METRICS, WIDTH
 from unosim.engine.tallies.sheet import BATCHES, BINS
 from unosim.run.job import Job
 from unosim.run.tally import CARD_COLUMNS, NO_VALUES, NONE, Integers, Tally, narrowed, summed_bins
+from unosim.store import SCRATCH, TALLIES, Damage, reading, unosim_files
 from unosim.store.files import replacing
-from unosim.store.manifest import Manifest
-from unosim.store.schema import SCRATCH, TALLIES, TALLY_NAMES, Damage, column_names, reading, unosim_files
+from unosim.store.manifest import TALLY_NAMES, Manifest, column_names
 from unosim.summaries.record import Tallies
 
 JOBS_PER_FILE = 16  # part of the format: few files for a big sweep, and little to write again at each save
