@@ -27,7 +27,7 @@ SCALE = 0.002
 def built(tmp_path_factory):
     folder = tmp_path_factory.mktemp("reports")
     (folder / "stale.svg").touch()
-    with patch("unosim.summaries.practised.WORK", 100_000):
+    with patch("unosim.summaries.strategies.WORK", 100_000):
         rebuild(folder, SCALE)
     return folder
 

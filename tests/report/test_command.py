@@ -10,7 +10,7 @@ from tests.report.pages import blocks, html_of, text_of, titles
 from unosim.experiments import report_games
 from unosim.experiments.report_games import play_for_report
 from unosim.reporting.blocks import Command
-from unosim.summaries.report import match_job
+from unosim.summaries.added import match_job
 
 
 @pytest.fixture

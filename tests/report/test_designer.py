@@ -6,7 +6,7 @@ import pytest
 
 import unosim
 from tests.report.pages import blocks, first_section, text_of
-from unosim.experiments.report import play_for_report
+from unosim.experiments.report_games import play_for_report
 from unosim.reporting.blocks import DataTable, DrawnCard, Fold, Heading
 from unosim.reporting.report_data import ReportData
 from unosim.reporting.rulebook import changed_cards, changed_rules

@@ -7,7 +7,7 @@ import pytest
 
 import unosim
 from tests.report.pages import blocks, text_of
-from unosim.experiments.report import play_for_report
+from unosim.experiments.report_games import play_for_report
 from unosim.reporting.blocks import Command, DataTable
 from unosim.reporting.report_data import ReportData
 from unosim.reporting.topics.skill import EXPERT, PRACTISED, best_wins
@@ -23,7 +23,7 @@ def learners(rules, **options):
 
 def test_it_practises_at_one_count_and_unasked_only_with_enough_games(monkeypatch):
     assert not learners([SWAPS])[1]
-    monkeypatch.setattr("unosim.summaries.practised.MIN_GAMES_FOR_PRACTICE", 200)
+    monkeypatch.setattr("unosim.summaries.added.MIN_GAMES_FOR_PRACTICE", 200)
     assert not learners([SWAPS], practised=False)[1]
     assert learners(["official"])[1] == {("official", 4, "learned among casual")}
     run, played = learners(["official", "+deck.swap_hands=4"])
@@ -43,7 +43,7 @@ def test_games_that_drag_by_drawing_on_purpose_are_played_again_with_forced_play
         return replace(practise(*arguments, **options), stalling=0.5)
 
     practise = practised.practise
-    with patch.object(practised, "practise", stalling), patch("unosim.summaries.practised.MIN_DRAG", 0):
+    with patch.object(practised, "practise", stalling), patch("unosim.summaries.added.MIN_DRAG", 0):
         report = unosim.report("official+deal.cards=4", "+deck.swap_hands=4", players=3, games=500, practised=True)
     assert all(words in text_of(report) for words in ("forced-play", "five times in ten", "lays a Swap Hands"))
     assert "minutes among those who practised “official+deal.cards=4”" in text_of(report)

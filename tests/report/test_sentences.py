@@ -23,8 +23,8 @@ from unosim.rules.expression import parse_rules
 from unosim.stats.figures import Slot
 from unosim.stats.intervals import Estimate
 from unosim.stats.verdicts import skill as skill_score
-from unosim.summaries.practised import Habit
 from unosim.summaries.record import RunRecord
+from unosim.summaries.strategies import Habit
 from unosim.wording.differences import amount
 from unosim.wording.numbers import number, of_100, plus_minus
 

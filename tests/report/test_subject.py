@@ -28,7 +28,7 @@ from unosim.results.base import record_of
 from unosim.rules.expression import parse_rules
 from unosim.stats.intervals import Estimate
 from unosim.stats.verdicts import skill
-from unosim.summaries.report import CHALLENGER, duel_jobs
+from unosim.summaries.added import CHALLENGER, duel_jobs
 from unosim.wording.numbers import of_100
 
 pytestmark = SHARES_REPORTS

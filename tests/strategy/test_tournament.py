@@ -12,7 +12,7 @@ from unosim.run.chunk import Order, play_chunk
 from unosim.run.job import duel
 from unosim.strategy.edits import Editor
 from unosim.strategy.script import find_strategy, script_keys
-from unosim.summaries.tournaments import duel_figures
+from unosim.summaries.strategies import duel_figures
 
 
 @pytest.mark.parametrize(("rules", "players"), [("tang", "2,3,7"), ("tang+partners+draw.empty_stock=void", "4,10")])

@@ -12,9 +12,8 @@ from unosim.experiments.balancing.space import MAX_DEALS, Space
 from unosim.experiments.playing import Arena, search_seeds, tell_shortcomings
 from unosim.reporting.topics.balance import rule_file_text, stopped_notice
 from unosim.request.arguments import HandicapLike, Progress, Request, RulesLike, SeatsLike, idle_notices
-from unosim.request.goals import Goal, TargetLike, read_goal, split_targets
 from unosim.request.grid import Grid, ToggleLike, VaryLike, read_grid, seat_combinations
-from unosim.request.metrics import figures_on_offer, is_drama, is_of_cards
+from unosim.request.metrics import Goal, TargetLike, figures_on_offer, is_drama, is_of_cards, read_goal, split_targets
 from unosim.request.options import AnyPath, ClusterLike, Count, Players, SlotLike, read_switch
 from unosim.results.runs import Balance
 from unosim.rules.expression import DEFAULT_BASE, parse_rules

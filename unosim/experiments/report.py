@@ -18,8 +18,8 @@ from unosim.results.runs import Results
 from unosim.rules.expression import parse_rules
 from unosim.store import MANIFEST
 from unosim.strategy.script import DEFAULT_STRATEGY, StrategyLike
+from unosim.summaries.added import ReportRun
 from unosim.summaries.record import RunRecord
-from unosim.summaries.report import ReportRun
 from unosim.wording.phrases import counts, listed
 
 Subject: TypeAlias = RulesLike | Results
@@ -72,8 +72,8 @@ def report(
     made = Report(page_for(run, title))
     if out is not None:
         made.save(out, overwrite=overwrite)
-    if run.progress:
-        run.progress(run.record.played, run.record.played)
+    if progress and run.saved:
+        progress(run.record.played, run.record.played)
     return made
 
 
@@ -86,8 +86,8 @@ def _of_saved(subjects: Sequence[Any], arguments: Mapping[str, Any]) -> ReportRu
     if given := [name for name, unset in UNSET.items() if str(arguments[name]) != str(unset)]:
         raise InputError(f"A report on saved results plays nothing, so `{given[0]}` cannot be given with them.")
     request = Request(arguments, USUAL_GAMES)
-    if progress := request.progress:
-        progress(0, 1)  # a large folder takes seconds to read
+    if request.progress:
+        request.progress(0, 1)  # a large folder takes seconds to read
     record = record_of(subjects[0] if isinstance(subjects[0], Results) else load(subjects[0]))
     saved = record.plan
     if arguments["players"] is not None:
@@ -99,7 +99,7 @@ def _of_saved(subjects: Sequence[Any], arguments: Mapping[str, Any]) -> ReportRu
     margin = plan.details.margin if has_margin and arguments["margin"] is None else request.margin
     details = replace(plan.details, margin=margin) if has_margin else plan.details
     shown = replace(record, plan=replace(plan, slot=slot or plan.slot, details=details))
-    run = ReportRun(shown, margin, progress=progress, saved=saved)
+    run = ReportRun(shown, request, margin, saved=saved)
     return run if isinstance(subjects[0], Results) else replace(run, folder=os.fsdecode(subjects[0]))
 
 

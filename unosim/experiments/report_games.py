@@ -16,17 +16,9 @@ from unosim.run.practised import check_decks, practised
 from unosim.run.schedule import Workers
 from unosim.run.tally import Tally
 from unosim.strategy.lineup import USUAL_PLAYERS, why_not_dealt
-from unosim.summaries import report
-from unosim.summaries.practised import (
-    MAX_PRACTISED_GAMES,
-    among_learned,
-    drags_by_stalling,
-    may_practise,
-    watch_habits,
-    with_forced_play,
-    with_practised_tables,
-)
+from unosim.summaries import added
 from unosim.summaries.record import RunRecord
+from unosim.summaries.strategies import watch_habits
 
 USUAL_GAMES = 500_000
 GAMES_PER_MATCH = 10
@@ -44,37 +36,36 @@ FIRST_ROUND = 128
 GROWTH = 64
 
 
-def play_for_report(rules: Sequence[Any], arguments: Mapping[str, Any]) -> report.ReportRun:
+def play_for_report(rules: Sequence[Any], arguments: Mapping[str, Any]) -> added.ReportRun:
     """Play these rules and all that their page sets beside them. If `games` are given, none is left out."""
-    request, in_full = Request({**arguments, "drama": True}, USUAL_GAMES), arguments["games"] is not None
+    request = Request({**arguments, "drama": True}, USUAL_GAMES)
     jobs = _main_jobs(rules or [DEFAULT_BASE], request, has_players=arguments["players"] is not None)
     # Matches lead, or match rules would be said to change nothing.
-    notify(*idle_notices([*map(report.match_job, jobs), *jobs]))
-    games = _ReportGames(jobs, request, in_full)
+    notify(*idle_notices([*map(added.match_job, jobs), *jobs]))
+    games = _ReportGames(jobs, request)
     counted = _at_one_count(games.plan.jobs)
-    subject, is_pair = counted[report.subject_of(list(counted))], len(counted) == 2
-    classic = report.classic_job(subject)
+    subject, is_pair = counted[added.subject_of(list(counted))], len(counted) == 2
+    classic = added.classic_job(subject)
     if not is_pair and (subject.rule_set.rules, subject.lineup) != (classic.rule_set.rules, classic.lineup):
         games.add_side(classic)
     tables: list[Job] = []
-    if may_practise(request.count, request.practised):
+    if added.may_practise(request.count, request.practised):
         # Of a pair, both practise, so that their skill is measured alike.
         learners = [job for job in counted.values() if job.players == subject.players] if is_pair else [subject]
-        _, *tables = with_practised_tables([subject], request.count, request.practised)
-        tables = games.add_practised([*tables, *map(report.practice_duel, learners)])
+        _, *tables = added.with_practised_tables([subject], request.count, request.practised)
+        tables = games.add_practised([*tables, *map(added.practice_duel, learners)])
     with request.workers() as workers:
         games.play(workers)
         for table in tables:
-            if drags_by_stalling(table, games.turns_a_game(table), games.turns_a_game(subject)):
-                before = [among_learned(job) for job in learners if job != subject]  # to tell what is to blame
-                games.add_practised([with_forced_play(table), *before])
+            if added.drags_by_stalling(table, games.turns_a_game(table), games.turns_a_game(subject)):
+                before = [added.among_learned(job) for job in learners if job != subject]  # to tell what is to blame
+                games.add_practised([added.with_forced_play(table), *before])
                 games.play(workers)
         evened = games.evened(subject, workers) if subject.lineup.is_mixed else {}
     habits = watch_habits(tables[0]) if tables else []
     games.next_stage()(0, 0)
     record = RunRecord(games.plan, {job: games.tallies.pop(job) for job in games.plan.jobs})
-    asked_for = request.count if in_full else None
-    return report.ReportRun(record, request.margin, games.tallies, asked_for, evened, request.practised, habits)
+    return added.ReportRun(record, request, request.margin, games.tallies, evened, habits)
 
 
 def _main_jobs(typed: Sequence[RulesLike], request: Request, has_players: bool) -> list[Job]:
@@ -87,7 +78,7 @@ def _main_jobs(typed: Sequence[RulesLike], request: Request, has_players: bool) 
     counted = _at_one_count(jobs)
     if jobs[0].practises and not has_players:  # each count would need a practice of its own
         jobs = list(counted.values())
-    own = [job for job in jobs if job.rule_set.name == report.subject_of(list(counted)) and own_cards(job.rule_set)]
+    own = [job for job in jobs if job.rule_set.name == added.subject_of(list(counted)) and own_cards(job.rule_set)]
     ends = [end(own, key=lambda job: job.players) for end in (min, max) if own]
     return [replace(job, worth=job in (*counted.values(), *ends)) for job in jobs]
 
@@ -112,17 +103,18 @@ def _at_one_count(jobs: Sequence[Job]) -> dict[str, Job]:
 class _ReportGames:
     """All the jobs of a report. They play in growing rounds, each as far as its share of turns allows."""
 
-    def __init__(self, jobs: Sequence[Job], request: Request, in_full: bool) -> None:
+    def __init__(self, jobs: Sequence[Job], request: Request) -> None:
         self.tallies: dict[Job, Tally] = {}
         self._limits: dict[Job, tuple[int, int]] = {}
         """A job plays at most so many games, and about so many turns."""
         self._progress, self._done, self._threads = request.progress, 0, request.threads
         self.plan = plan = request.plan("run", practised(jobs, self._threads, self.next_stage()))
-        self._in_full, self._games_of = set(jobs if in_full else ()), {report.match_job(job): job for job in jobs}
-        for job in (*plan.jobs, *map(report.shuffled_job, filter(report.seats_are_players, plan.jobs))):
+        self._in_full = set(jobs if request.games_given else ())
+        self._games_of = {added.match_job(job): job for job in jobs}
+        for job in (*plan.jobs, *map(added.shuffled_job, filter(added.seats_are_players, plan.jobs))):
             self._add(job, plan.count, plan.count * TURNS_PER_GAME)
         for job in plan.jobs:
-            for side in (report.match_job(job), *report.duel_jobs(job).values(), *report.table_jobs(job).values()):
+            for side in (added.match_job(job), *added.duel_jobs(job).values(), *added.table_jobs(job).values()):
                 self.add_side(side)
 
     def next_stage(self) -> Progress:
@@ -152,10 +144,10 @@ class _ReportGames:
             if not (job.policy and job.policy.games):
                 self._add(job, 0, 0)
             elif job.worth:
-                self._add(job, min(self.plan.count, MAX_PRACTISED_GAMES), PRACTISED_TURNS)
+                self._add(job, min(self.plan.count, added.MAX_PRACTISED_GAMES), PRACTISED_TURNS)
                 tables.append(job)
             else:
-                for side in report.learned_duels(job).values():
+                for side in added.learned_duels(job).values():
                     self.add_side(side)
         return tables
 
@@ -169,7 +161,7 @@ class _ReportGames:
     def evened(self, subject: Job, workers: Workers) -> dict[Job, Tally]:
         """Search for a handicap that evens games and for one that evens matches, and play each the other way too."""
         evened: dict[Job, Tally] = {}
-        for job, other in permutations((subject, report.match_job(subject))):
+        for job, other in permutations((subject, added.match_job(subject))):
             if self.tallies[job].total("won") and self.tallies[subject].total("won"):
                 # As many games as the job has had. Few would find no handicap, so more are allowed if they are short.
                 at_least = min(MIN_IN_A_SEARCH, self._affordable(job, MIN_IN_A_SEARCH * TURNS_PER_GAME))

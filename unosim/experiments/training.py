@@ -23,9 +23,8 @@ from unosim.strategy.edits import Editor, size_of
 from unosim.strategy.lineup import USUAL_PLAYERS
 from unosim.strategy.policy import policy_content
 from unosim.strategy.script import DEFAULT_STRATEGY, LEARNED, Strategy, StrategyLike, find_strategy
-from unosim.summaries.practised import watch_habits
 from unosim.summaries.record import RunRecord
-from unosim.summaries.tournaments import win_ratio
+from unosim.summaries.strategies import watch_habits, win_ratio
 
 USUAL_GAMES = 500_000
 MIN_TEST_GAMES, MAX_TEST_GAMES = 2_000, 200_000  # of `learn`

@@ -19,7 +19,7 @@ from unosim.rules.keys import Rules
 from unosim.stats.worth import WORTH, card_figures, hands_can_differ
 from unosim.strategy.lineup import USUAL_PLAYERS
 from unosim.strategy.script import DEFAULT_STRATEGY, StrategyLike
-from unosim.summaries.practised import with_practised_tables
+from unosim.summaries.added import with_practised_tables
 from unosim.summaries.record import RunRecord
 
 

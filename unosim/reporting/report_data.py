@@ -15,11 +15,10 @@ from unosim.rules.parts import is_built_in
 from unosim.run.tally import Tally
 from unosim.stats.intervals import Estimate
 from unosim.stats.verdicts import compare_tallies
-from unosim.summaries import report
-from unosim.summaries.practised import among_learned, practised_tables, with_forced_play
+from unosim.summaries import added
+from unosim.summaries.added import ReportRun, practised_tables
 from unosim.summaries.record import RunRecord
-from unosim.summaries.report import ReportRun
-from unosim.summaries.tournaments import duel_figures
+from unosim.summaries.strategies import duel_figures
 from unosim.wording.labels import worth_names
 from unosim.wording.phrases import capital, in_words, listed, named, nearest_count
 
@@ -79,18 +78,18 @@ class Variant:
         played = {job: PageSample(sides, job) for job in sides.tallies if job.rule_set == self.rule_set}
         for players, sample in self.main.items():
             job = sample.job
-            self.matches[players] = played[report.match_job(job)]
-            sample.shuffled = played[report.shuffled_job(job)] if report.seats_are_players(job) else None
-            for name, table in report.table_jobs(job).items():
+            self.matches[players] = played[added.match_job(job)]
+            sample.shuffled = played[added.shuffled_job(job)] if added.seats_are_players(job) else None
+            for name, table in added.table_jobs(job).items():
                 self.tables.setdefault(name, {})[players] = played[table]
-            learner = played.get(report.practice_duel(job))
-            learned = report.learned_duels(learner.job) if learner else {}
-            for pair, duel in (report.duel_jobs(job) | learned).items():
+            learner = played.get(added.practice_duel(job))
+            learned = added.learned_duels(learner.job) if learner else {}
+            for pair, duel in (added.duel_jobs(job) | learned).items():
                 wins = duel_figures([(duel, sides.tallies[duel])])["win_rate"]
                 sample.duels[pair] = wins if wins.n >= MIN_SAMPLE else Estimate()
             self.unpractised = players if learner and not learned else self.unpractised
-            if (own := played.get(among_learned(job))) and own.count:
-                self.practised, forced = own, with_forced_play(job)
+            if (own := played.get(added.among_learned(job))) and own.count:
+                self.practised, forced = own, added.with_forced_play(job)
                 self.forced = PageSample(sides, forced) if forced in sides.tallies and forced != own.job else None
 
 
@@ -114,7 +113,7 @@ class ReportData:
         self.variants = [Variant(by_name[name], sides) for name in shown]
         """Of a sweep, only its base is here."""
         self.baseline, *self.others = self.variants
-        is_about = report.subject_of(shown) if self.has_baseline and not self.plan.removals else shown[0]
+        is_about = added.subject_of(shown) if self.has_baseline and not self.plan.removals else shown[0]
         self.subject = self.variants[shown.index(is_about)]
         """The page is about this rule set."""
         self.is_pair = self.subject is not self.baseline
@@ -123,7 +122,8 @@ class ReportData:
         self.baseline.label = self.short(self.base) if self.baseline.name == self.base else self.baseline.name
         self.tested = list(AT_A_GLANCE) if self.is_sweep and len(self.samples) > MAX_TESTED_IN_FULL else None
         """A large sweep tests only these metrics for changes, which are all that its page shows."""
-        self._progress, self._gone_through, self._played = run.progress, 0, record.played
+        self._progress = run.request.progress if run.saved else None
+        self._gone_through, self._played = 0, record.played
         self.evened = [PageSample(replace(record, tallies=run.evened), job) for job in run.evened]
         self._name_the_subject(title)
         usable = with_wins(self.subject.main) or self.subject.main
@@ -132,7 +132,7 @@ class ReportData:
         self.focus = nearest_count(count for count in usable if seatings[count] == most_seated)
         self.sample = self.subject.main[self.focus]
         """These games or matches, at the player count `focus`, are looked at closely."""
-        classic = report.classic_job(self.sample.job)
+        classic = added.classic_job(self.sample.job)
         self.classic = PageSample(sides, classic) if sides and classic in sides.tallies else None
         for variant in self.variants:
             if (near := self.at_focus(variant.main)) and (table := tables[near.job]):

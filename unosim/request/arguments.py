@@ -41,8 +41,10 @@ class Request:
         self.lineups = _read_lineups(arguments)
         self.seed, self.slot = options.read_seed(given("seed", 0)), options.read_slot(given("slot"))
         self.count = options.read_count(given("games"), given("matches"), USUAL_CAP if self.precision else usual_count)
+        self.games_given = None if given("games") is None else self.count
         self.margin = options.read_margin(USUAL_MARGIN if given("margin") is None else arguments["margin"])
         self.practised = None if given("practised") is None else read_switch("practised", given("practised"))
+        """None leaves it to the deck and the number of games."""
         # The rest say where it is played and kept, which changes no number.
         self.threads = options.read_threads(given("threads"))
         self.out, self.overwrite = given("out"), given("overwrite")

@@ -19,8 +19,8 @@ from unosim.store.manifest import TALLY_NAMES, Manifest, saved_metrics
 from unosim.strategy.language import Decision
 from unosim.strategy.relevance import Given
 from unosim.strategy.script import Strategy, deciders_of, lines_of, with_decisions
+from unosim.summaries.added import practised_tables
 from unosim.summaries.commands import FIRST_LOOK
-from unosim.summaries.practised import practised_tables
 from unosim.summaries.record import Tallies
 
 MAX_NAMED = 3  # differences in a message

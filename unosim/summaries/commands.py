@@ -16,8 +16,8 @@ from unosim.stats.figures import DRAMA_METRICS, Figure, figures
 from unosim.stats.intervals import Estimate
 from unosim.stats.verdicts import compare_tallies
 from unosim.stats.worth import WORTH, WORTH_PRACTISED, card_figures, hands_can_differ
-from unosim.summaries import advice, standings, sweeps, tournaments
-from unosim.summaries.practised import MAX_PRACTISED_GAMES, is_added, practised_tables
+from unosim.summaries import advice, standings, strategies, sweeps
+from unosim.summaries.added import MAX_PRACTISED_GAMES, is_added, practised_tables
 from unosim.summaries.record import Row, RunRecord, Tallies, finding_rows, plan_figures
 
 Group: TypeAlias = tuple[Job, ...]
@@ -165,9 +165,9 @@ ROWS: dict[str, Callable[[RunRecord], Iterator[Row]]] = {
     "sweep": sweeps.sweep_rows,
     "worth": worth_rows,
     "balance": standings.balance_rows,
-    "tournament": tournaments.tournament_rows,
-    "learn": tournaments.tournament_rows,
-    "tune": tournaments.tuning_rows,
+    "tournament": strategies.tournament_rows,
+    "learn": strategies.tournament_rows,
+    "tune": strategies.tuning_rows,
     "advise": advice.advice_rows,
 }
 

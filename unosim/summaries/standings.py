@@ -10,8 +10,8 @@ from typing import NamedTuple
 from more_itertools import map_reduce
 
 from unosim.engine.tallies.counts import Feature
-from unosim.request.goals import EVEN, EVEN_ENOUGH, HAS_A_WINNER, Goal, even_goal
 from unosim.request.grid import Combination
+from unosim.request.metrics import EVEN, EVEN_ENOUGH, HAS_A_WINNER, Goal, even_goal
 from unosim.rules.expression import RuleSet
 from unosim.run.job import Job
 from unosim.stats.figures import ALL, Slot

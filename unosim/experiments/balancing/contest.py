@@ -8,7 +8,7 @@ from itertools import chain, product, zip_longest
 from more_itertools import chunked
 
 from unosim.experiments.playing import Arena, doubling
-from unosim.request.goals import EVEN_ENOUGH
+from unosim.request.metrics import EVEN_ENOUGH
 from unosim.run.job import Job
 from unosim.run.tally import Tally
 from unosim.stats.verdicts import Answer

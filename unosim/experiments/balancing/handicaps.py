@@ -7,7 +7,7 @@ import numpy as np
 
 from unosim.experiments.balancing.contest import AS_EVEN
 from unosim.experiments.balancing.space import largest_hand
-from unosim.request.goals import EVEN, Goal
+from unosim.request.metrics import EVEN, Goal
 from unosim.rules.keys import Rules
 from unosim.run.job import Job
 from unosim.run.tally import Integers

@@ -23,9 +23,9 @@ from unosim.reporting.topics import (
 )
 from unosim.reporting.topics.strategies import Standings
 from unosim.strategy.lineup import Lineup
+from unosim.summaries.added import ReportRun
 from unosim.summaries.commands import is_complete
 from unosim.summaries.record import RunRecord
-from unosim.summaries.report import ReportRun
 from unosim.wording.phrases import a_slot, brief, capital, counts, listed, many, named
 
 Sections: TypeAlias = dict[str, Iterable[Block]]

@@ -19,8 +19,7 @@ from unosim.rules.parts import is_built_in, read_parts, user_files
 from unosim.rules.values import spelt
 from unosim.strategy.lineup import Seating
 from unosim.strategy.script import LEARNED, Strategy, built_in_strategies, find_strategy
-from unosim.summaries.practised import practised_tables, with_practised_tables
-from unosim.summaries.report import ReportRun
+from unosim.summaries.added import ReportRun, practised_tables, with_practised_tables
 from unosim.wording.numbers import exact_percent, percent_and_range, plus_minus
 from unosim.wording.phrases import capital, least_to_most, named, one_line
 
@@ -174,8 +173,8 @@ def how_to_reproduce(run: ReportRun, title: str | None, complete: bool, out: str
 def _commands(run: ReportRun, title: str | None, out: str) -> Iterator[str]:
     """For saved results, the run that fills their folder comes first. It plays only what the folder lacks."""
     plan, shown = run.saved or run.record.plan, run.record.plan
-    count = option(plan.things, plan.count if run.saved else run.games)
-    practised = run.practised
+    count = option(plan.things, plan.count if run.saved else run.request.games_given)
+    practised = run.request.practised
     if plan.command == "worth":  # its folder shows only whether the deck would have settled that otherwise
         tables = practised_tables(plan.jobs)
         by_default = set(with_practised_tables(list(tables), plan.count, None)) == set(plan.jobs)

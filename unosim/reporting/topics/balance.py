@@ -8,7 +8,7 @@ from unosim.reporting.blocks import Blocks, Command, DataTable, Lead, Note, Para
 from unosim.reporting.commands import can_be_typed, command_line, flag, lineup_options, option, shell_word
 from unosim.reporting.displays import player_table
 from unosim.reporting.samples import fixed_seats
-from unosim.request.goals import EVEN, EVEN_ENOUGH, HAS_A_WINNER, MAX_WITHOUT_WINNER
+from unosim.request.metrics import EVEN, EVEN_ENOUGH, HAS_A_WINNER, MAX_WITHOUT_WINNER
 from unosim.rules.expression import parse_rules, rule_file
 from unosim.rules.keys import known_key
 from unosim.run.job import Job

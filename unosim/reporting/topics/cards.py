@@ -21,7 +21,7 @@ from unosim.stats.figures import by_metric
 from unosim.stats.intervals import Estimate
 from unosim.stats.verdicts import widened
 from unosim.stats.worth import LEFT, PLAYED, WORTH, card_figures, copies_by_group, hands_can_differ
-from unosim.summaries.practised import practised_tables
+from unosim.summaries.added import practised_tables
 from unosim.summaries.record import RunRecord
 from unosim.wording.labels import worth_names
 from unosim.wording.numbers import PLUS_MINUS_NOTE, about, fair_share, give_or_take, known, plus_minus, share, typeset

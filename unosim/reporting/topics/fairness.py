@@ -12,12 +12,12 @@ from unosim.reporting.report_data import MIN_SAMPLE, ReportData, Variant
 from unosim.reporting.samples import Sample, across, which_seats, with_wins
 from unosim.reporting.topics.balance import the_deal
 from unosim.reporting.topics.verdict import FAIR, IMBALANCE_IS, by_answer, judged
-from unosim.request.goals import EVEN_ENOUGH
+from unosim.request.metrics import EVEN_ENOUGH
 from unosim.run.job import Job
 from unosim.stats.figures import player_wins
 from unosim.stats.intervals import Estimate
 from unosim.stats.verdicts import MAX_IMBALANCE, Answer, widened
-from unosim.summaries.report import seats_are_players
+from unosim.summaries.added import seats_are_players
 from unosim.wording.numbers import exact_percent, known, number, of_100, percent, percent_ends, told_apart
 from unosim.wording.phrases import brief, counts, many, player, seat
 

@@ -13,7 +13,7 @@ from unosim.reporting.topics.verdict import in_brief, judged
 from unosim.stats.intervals import Estimate
 from unosim.stats.verdicts import Answer, skill, widened
 from unosim.strategy.script import find_strategy
-from unosim.summaries.report import CHALLENGER, DUELS, LEARNED_DUELS, OTHER_TABLES
+from unosim.summaries.added import CHALLENGER, DUELS, LEARNED_DUELS, OTHER_TABLES
 from unosim.wording.numbers import PLUS_MINUS_NOTE, duration, fair_share, known, number, of_100, share
 from unosim.wording.phrases import counts, listed, many, named
 

@@ -13,8 +13,8 @@ from unosim.stats.figures import ALL
 from unosim.stats.intervals import Estimate
 from unosim.stats.verdicts import widened
 from unosim.summaries.commands import summary_rows
-from unosim.summaries.practised import GAPS, Habit
 from unosim.summaries.record import Row, RunRecord
+from unosim.summaries.strategies import GAPS, Habit
 from unosim.wording.numbers import PLUS_MINUS_NOTE, fair_share, known, number, percent_plus_minus, plus_minus, tenths
 from unosim.wording.phrases import (
     brief,

@@ -10,7 +10,7 @@ from unosim.reporting.samples import Sample, Samples, with_wins
 from unosim.stats.figures import Slot
 from unosim.stats.intervals import Estimate
 from unosim.stats.verdicts import MAX_IMBALANCE, MIN_WITHIN_SLOT, MIN_WON, Answer, is_under, reaches
-from unosim.summaries.report import seats_are_players
+from unosim.summaries.added import seats_are_players
 from unosim.wording import numbers
 from unosim.wording.numbers import MISSING, duration, exact_percent, known
 from unosim.wording.phrases import a_slot, capital, counts, listed, many, named, slot_minutes

@@ -1,19 +1,34 @@
-"""Duels, in which one script meets a table of another: a tournament's, and the final test of `tune`.
+"""How strategies play: in duels against a table of another, and by the habits that practice gives them.
 
-The games of one deal share their cards, so errors come from batches of deals.
+The games of one deal share their cards, so a duel's errors come from batches of deals.
 """
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from more_itertools import map_reduce
 
+from unosim.cards.deck import Card
+from unosim.engine.learning.layout import BUCKETS, GAP_LIMITS, PASSING, SIZE_LIMITS, Aspect
 from unosim.run.job import Job
-from unosim.run.tally import Tally
+from unosim.run.practice import ON_A_TURN, count_habits
+from unosim.run.tally import Integers, Tally
 from unosim.stats.figures import ALL, practice_error_of_count, practice_error_of_win_rate
 from unosim.stats.intervals import Estimate, Floats, jackknife, ratios_leaving_out, share
+from unosim.strategy.language import Decision
+from unosim.strategy.policy import classes_under
+from unosim.strategy.script import deciders_of
 from unosim.summaries.record import Row, RunRecord
+
+WORK = 5_000_000  # turns and cards that are watched
+MIN_TURNS = 200  # on each side of a condition
+MIN_DIFFERENCE = 0.2  # that a condition must make to the share of turns on which a card is laid
+
+# A condition is that one of these is at most a number. Of two that tell as much, the earlier is the plainer.
+SIZES = (Aspect.NEXT_HAND, Aspect.OWN_HAND, Aspect.LEADER_HAND)
+GAPS = (Aspect.OVER_LEADER, Aspect.OVER_PREVIOUS)
 
 
 def tournament_rows(record: RunRecord) -> Iterator[Row]:
@@ -75,3 +90,51 @@ def _weighted(sums: Sequence[Floats], tallies: Sequence[Tally], weights: Sequenc
     estimate = math.fsum(weight * (top.sum() / bottom.sum()) for top, bottom, weight in parts)
     leaving_out = np.sum([weight * ratios_leaving_out(top, bottom) for top, bottom, weight in parts], axis=0)
     return jackknife(estimate, leaving_out[np.any(won, axis=0)], n)
+
+
+class Split(NamedTuple):
+    aspect: Aspect
+    at_most: int
+    up_to: Estimate
+    """This is the share of turns on which the card is laid where the aspect is `at_most` so much."""
+    above: Estimate
+
+    def explained(self) -> float:
+        """Return how much of the variance of laying the card this accounts for."""
+        up_to, above = self.up_to, self.above
+        return (up_to.estimate - above.estimate) ** 2 * up_to.n * above.n / (up_to.n + above.n)
+
+
+class Habit(NamedTuple):
+    cards: tuple[Card, ...]
+    """These do the same, so the player treats them alike. Drawing on purpose has none."""
+    rate: Estimate
+    """Of the turns on which it could lay one and had another choice, it does so on this share."""
+    split: Split | None
+
+
+def watch_habits(job: Job) -> list[Habit]:
+    """Count what the first player's policy does, for each class of cards with an effect, and then for drawing."""
+    policy, rules = deciders_of(job.lineup.strategies[0])[Decision.PLAY], job.rule_set.rules
+    offered, laid = count_habits(job, policy, WORK)
+    by_class: dict[int, dict[Card, None]] = {}
+    for card, of_class in classes_under(rules):
+        found = rules.deck.cards[card]
+        if not found.is_plain or found in rules.seven_zero_cards:
+            by_class.setdefault(of_class, {})[found] = None
+    by_class[PASSING] = {}
+    habits = []
+    for at, cards in by_class.items():
+        if turns := int(offered[ON_A_TURN, at]):
+            best = max(_splits(offered[:, at], laid[:, at]), key=Split.explained, default=None)
+            habits.append(Habit(tuple(cards), share(int(laid[ON_A_TURN, at]), turns), best))
+    return habits
+
+
+def _splits(offered: Integers, laid: Integers) -> Iterator[Split]:
+    for aspect in (*SIZES, *GAPS):
+        for buckets, at_most in enumerate(SIZE_LIMITS if aspect in SIZES else GAP_LIMITS, 1):
+            parts = slice(aspect, aspect + buckets), slice(aspect + buckets, aspect + BUCKETS)
+            up_to, above = (share(int(laid[rows].sum()), int(offered[rows].sum())) for rows in parts)
+            if min(up_to.n, above.n) >= MIN_TURNS and abs(up_to.estimate - above.estimate) >= MIN_DIFFERENCE:
+                yield Split(aspect, at_most, up_to, above)

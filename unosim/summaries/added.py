@@ -1,16 +1,19 @@
-"""What a balance report rests on: the games asked for, whole matches, and the same rules with other players."""
+"""The jobs that are added to those asked for: tables of `learned`, and for a report matches and other players."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
+from unosim.cards.effects import MOVES, PENALTIES
+from unosim.request.arguments import Request
 from unosim.request.plan import Plan
 from unosim.rules.deck_contents import DeckContents
 from unosim.rules.expression import parse_rules
+from unosim.rules.keys import Rules
 from unosim.run.job import Job, duel
 from unosim.strategy.lineup import Lineup, Seating
 from unosim.strategy.script import DEFAULT_STRATEGY, LEARNED, Strategy, find_strategy, playing_by
-from unosim.summaries.practised import Habit
 from unosim.summaries.record import RunRecord, Tallies
+from unosim.summaries.strategies import Habit
 
 DUELS = (("novice", DEFAULT_STRATEGY), ("expert", DEFAULT_STRATEGY), ("expert", "random"))
 CHALLENGER = "expert who always challenges", "random"  # random players bluff so often that this can beat `expert`
@@ -18,28 +21,28 @@ LEARNED_DUELS = ((LEARNED, DEFAULT_STRATEGY), (LEARNED, "random"))
 CLASSIC = "official"
 OTHER_TABLES = ("novice", DEFAULT_STRATEGY, "expert")
 
+MIN_GAMES_FOR_PRACTICE = 20_000  # whoever asks for fewer wants a quick answer
+MAX_PRACTISED_GAMES = 200_000  # at an added table, where more would hardly narrow a worth and games can be long
+MIN_STALLING = 0.05  # of the turns on which it could play
+MIN_DRAG = 1.5  # times the usual length
+
 
 @dataclass(frozen=True)
 class ReportRun:
     record: RunRecord
     """The verdict rests on this."""
+    request: Request
     margin: float
     sides: Tallies = field(default_factory=dict)
     """These are matches, and games with other players. Saved results have none."""
-    games: int | None = None
-    """So many were asked for. Without it, rules whose games are very long are played less often."""
     evened: Tallies = field(default_factory=dict)
     """These are the games of named players with the handicap that a small search found, and its matches. Then come
     the same for the handicap that was found for matches."""
-    practised: bool | None = None
-    """This is what was asked for. None leaves it to the deck and the number of games."""
     habits: Sequence[Habit] = ()
     """The players at the subject's table of `learned` have these."""
     saved: Plan | None = None
     """Saved results were played to this plan, before the report picked its player counts or set a slot."""
     folder: str = "results"
-    progress: Callable[[int, int], None] | None = None
-    """Saved results play nothing, so this is told how many of their games the page has taken in."""
 
 
 def subject_of(names: Sequence[str]) -> str:
@@ -92,3 +95,47 @@ def table_jobs(job: Job) -> dict[str, Job]:
     lineups = [Lineup(name, (find_strategy(name),) * job.players) for name in OTHER_TABLES]
     others = [lineup for lineup in lineups if lineup.strategies != job.lineup.strategies or job.lineup.handicap]
     return {lineup.typed: Job(job.rule_set, lineup, job.seed) for lineup in others}
+
+
+def rewards_practice(rules: Rules) -> bool:
+    """Say whether a card does more than skip, reverse or add a penalty, or the rules move hands."""
+    deck, moves_hands = rules.deck, bool(rules.seven_zero_cards) or rules.wild_choices
+    return moves_hands or bool(deck.actions - MOVES - PENALTIES) or any(card.when_drawn for card in deck.cards.values())
+
+
+def among_learned(job: Job) -> Job:
+    """Return the job that counts the same cards with every seat `learned`."""
+    lineup = Lineup(LEARNED, (find_strategy(LEARNED),) * job.players)
+    return Job(job.rule_set, lineup, job.seed, worth=True, pools_numbers=job.pools_numbers)
+
+
+def with_forced_play(job: Job) -> Job:
+    """Return the table of `learned` at which nobody may draw on purpose."""
+    return among_learned(replace(job, rule_set=parse_rules("forced-play", on=job.rule_set)))
+
+
+def may_practise(games: int, asked: bool | None) -> bool:
+    return games >= MIN_GAMES_FOR_PRACTICE if asked is None else asked
+
+
+def with_practised_tables(jobs: Sequence[Job], games: int, asked: bool | None) -> list[Job]:
+    """Add a table of `learned` for each job, as asked, or else where it may change what a card is worth."""
+    wanted = [job for job in jobs if may_practise(games, asked) and (asked or rewards_practice(job.rule_set.rules))]
+    return [*jobs, *(among_learned(job) for job in wanted if set(job.lineup.strategies) != {find_strategy(LEARNED)})]
+
+
+def practised_tables(jobs: Iterable[Job]) -> dict[Job, Job | None]:
+    """Return the jobs that were asked for, each with the table of `learned` that was added for it, if any."""
+    played = {job: job for job in jobs}  # an equal job may lack the policy
+    added = {job: played.get(among_learned(job)) for job in played if job != among_learned(job)}
+    tables = set(added.values())
+    return {job: added.get(job) for job in played if job not in tables}
+
+
+def is_added(job: Job, jobs: Iterable[Job]) -> bool:
+    return job.practises and job not in practised_tables(jobs)
+
+
+def drags_by_stalling(table: Job, turns: float, usual_turns: float) -> bool:
+    """Tell whether games at a table of `learned` are much longer than usual, and its players draw on purpose."""
+    return bool(table.policy and table.policy.stalling >= MIN_STALLING and turns >= MIN_DRAG * usual_turns)
