@@ -111,7 +111,7 @@ def _random_handicap(chance, rules, players):
     """None, if the one that comes up is not allowed."""
     handicap = tuple(chance.choice([0, 0, -1, -3, 1, 4]) for _ in range(players))
     hands = [rules.deal_cards + more for more in handicap]
-    fits = min(hands) > 0 and sum(hands) < rules.total_cards and not 0 < rules.knockout_cards <= max(hands)
+    fits = min(hands) > 0 and sum(hands) < rules.deck.size and not 0 < rules.knockout_cards <= max(hands)
     return handicap if fits else ()
 
 

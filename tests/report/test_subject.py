@@ -68,7 +68,7 @@ def test_the_title(rules, given, title, label):
 def test_with_a_baseline_the_page_is_about_the_other_rule_set():
     pair, alone = (titles(saved(*rules)) for rules in (["official", "tang+dragon.toml"], ["dragon.toml"]))
     assert alone.items() <= pair.items()
-    assert pair["deck"] == f"The deck has {parse_rules('dragon.toml').rules.total_cards} cards"
+    assert pair["deck"] == f"The deck has {parse_rules('dragon.toml').rules.deck.size} cards"
 
 
 def test_rule_files_are_shown_with_those_that_they_extend():

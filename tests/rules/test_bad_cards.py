@@ -122,7 +122,7 @@ def test_a_list_is_set_only_in_files():
 
 def test_a_count_may_come_before_its_card(save):
     save("tax.toml", "[cards.tax]\nblack = true")
-    assert parse_rules("deck.tax=2+tax.toml").rules.total_cards == 110
+    assert parse_rules("deck.tax=2+tax.toml").rules.deck.size == 110
 
 
 @pytest.mark.parametrize(

@@ -195,5 +195,5 @@ class _ReportGames:
         longest = rules.limits_turns
         if job.matches:
             longest = MAX_GAMES_IN_A_MATCH * max(1, int(self.turns_a_game(self._games_of[job])))
-        void = tally.total("void") * min(rules.limits_turns, rules.total_cards)
+        void = tally.total("void") * min(rules.limits_turns, rules.deck.size)
         return tally.total("turns") + void + tally.total("unfinished") * longest

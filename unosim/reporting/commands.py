@@ -12,7 +12,7 @@ from unosim.rules.expression import RuleSet, parse_rules
 from unosim.rules.parts import PYTHON_LABEL
 from unosim.run.job import Job
 from unosim.stats.figures import Slot
-from unosim.strategy.function import MARK, Function
+from unosim.strategy.function import FUNCTION_MARK, Function
 from unosim.strategy.lineup import Lineup, read_seats
 from unosim.strategy.script import DEFAULT_STRATEGY, Strategy, deciders_of, find_strategy
 
@@ -36,7 +36,7 @@ def command_line(words: Iterable[str]) -> str:
 def deciders_in_words(strategy: Strategy) -> dict[str, str]:
     """Say what makes each decision that is not made by lines."""
     return {
-        decision.name.lower(): "a Python function" if decider.mark.startswith(MARK) else "learned weights"
+        decision.name.lower(): "a Python function" if decider.mark.startswith(FUNCTION_MARK) else "learned weights"
         for decision, decider in sorted(deciders_of(strategy).items())
     }
 

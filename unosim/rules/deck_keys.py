@@ -227,3 +227,7 @@ def _with_amount(effects: Sequence[Effect], amount: int) -> tuple[Effect, ...]:
             changed = replace(effect, options=options) if options else replace(effect, number=amount, spread=0)
             return (*effects[:place], changed, *effects[place + 1 :])
     return tuple(effects)
+
+
+def plays_alike(one: Card, other: Card) -> bool:
+    return replace(one, name=other.name, points=other.points) == other

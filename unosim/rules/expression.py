@@ -9,7 +9,7 @@ from typing import Any
 from unosim.cards.deck import Card
 from unosim.errors import InputError, KeyMistake, RulesConflict, UnplayableRules, WrongTotal, join_words, quoted
 from unosim.reading.toml import toml_text
-from unosim.rules.deck_contents import plays_alike
+from unosim.rules.deck_keys import plays_alike
 from unosim.rules.keys import Rules
 from unosim.rules.notices import Change, changes_and_notices, surprises
 from unosim.rules.parts import PYTHON_LABEL, RulePart, RulesLike, house_rules, merged, read_parts

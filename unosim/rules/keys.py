@@ -195,10 +195,6 @@ class Rules(BaseModel):
         return self.deck_keys.deck
 
     @property
-    def total_cards(self) -> int:
-        return self.deck.size
-
-    @property
     def has_jumps(self) -> bool:
         return any(map(self.is_on, JUMPS))
 
@@ -226,7 +222,7 @@ class Rules(BaseModel):
 
     def checked(self) -> Self:
         """Return these rules, unless their keys cannot be played together."""
-        cards, fewest_players = self.total_cards, 2 * self.teams_size
+        cards, fewest_players = self.deck.size, 2 * self.teams_size
         if cards <= fewest_players * self.deal_cards:
             table = f"two teams of `teams.size={self.teams_size}`" if self.has_teams else "two players"
             raise RulesConflict(

@@ -199,7 +199,7 @@ def _limits(job: Job) -> dict[str, tuple[float, float]]:
         "minutes": ((rules.pace_deal + fewest_turns * rules.pace_turn) / 60, math.inf),
         "cards_played": (1.0 if not rules.knockout_cards else 0.0, math.inf),
         "turns": (float(fewest_turns), math.inf if job.matches else float(rules.limits_turns)),
-        "biggest_hand": (1.0, float(rules.total_cards)),
+        "biggest_hand": (1.0, float(rules.deck.size)),
         "knockouts": (0.0, math.inf if job.matches else job.players - 1.0),
         "games_per_match": (1.0, math.inf),
         "place_by_seat": (1.0, float(job.players)),

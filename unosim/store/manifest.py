@@ -23,7 +23,7 @@ from unosim.stats.figures import metric_columns
 from unosim.stats.metrics import COUNTED_METRICS
 from unosim.store import MANIFEST, Damage, reading
 from unosim.strategy.behaviour import DECISIONS, SLIPS, Decider
-from unosim.strategy.function import MARK, StoredFunction
+from unosim.strategy.function import FUNCTION_MARK, StoredFunction
 from unosim.strategy.lineup import Lineup, Seating, handicapped, why_not_dealt
 from unosim.strategy.policy import Policy, Practice, policy_content, policy_from
 from unosim.strategy.script import LEARNED, Strategy, deciders_of, lines_of, rate_of, with_decisions
@@ -255,7 +255,7 @@ def _script(stored: dict[str, Any], policies: Mapping[str, Policy]) -> Strategy:
     keys = {**stored, "extends": "casual"}
     known: dict[str, Decider] = {LEARNED: Practice.AT_THE_TABLE, **policies}
     marks = keys.pop("deciders", {})
-    known |= {mark: StoredFunction(mark) for mark in marks.values() if str(mark).startswith(MARK)}
+    known |= {mark: StoredFunction(mark) for mark in marks.values() if str(mark).startswith(FUNCTION_MARK)}
     deciders = {DECISIONS[key]: known[mark] for key, mark in marks.items()}
     return with_decisions(Strategy(**keys), deciders)
 

@@ -6,10 +6,9 @@ from dataclasses import replace
 
 from unosim.cards.conditions import MAX_CONDITIONS, YES_OR_NO_FACTS, Condition, Fact
 from unosim.cards.effects import ORDINALS
-from unosim.rules.deck_contents import DeckContents
 from unosim.rules.keys import Rules
 from unosim.strategy.language import MAX_LINES, MAY_DECLINE, OPTIONS, WORDS, Decision, Line, Options, Verb
-from unosim.strategy.relevance import Given
+from unosim.strategy.relevance import DeckContents, Given
 from unosim.strategy.script import Strategy, built_in_strategies, find_strategy, lines_of, with_decisions, written_lines
 
 HAND_SIZES = (1, 1, 2, 2, 2, 3, 3, 4, 5, 7)

@@ -16,7 +16,7 @@ from unosim.reading import read_file
 
 PASS = -1
 """A function returns this to draw, to keep a drawn card, or to decline in any other way."""
-MARK = "function "
+FUNCTION_MARK = "function "
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ class Function:
     def mark(self) -> str:
         """It sums up the source and the weights. What else the function reads can show only in its choices."""
         content = repr((self.file_text, _source(self.call), self.shape)).encode() + (self.weights or b"")
-        return MARK + hashlib.sha256(content).hexdigest()[:16]
+        return FUNCTION_MARK + hashlib.sha256(content).hexdigest()[:16]
 
 
 def _source(call: Any) -> str:

@@ -147,10 +147,10 @@ def why_not_dealt(rules: Rules, lineup: Lineup) -> str | None:
             return f"{handicap} leaves no card of `deal.cards={rules.deal_cards}`"
         if 0 < rules.knockout_cards <= hand:
             return f"{handicap} makes a hand of {hand:,} cards, which reaches `knockout.cards={rules.knockout_cards}`"
-    if (needed := sum(lineup.hands(rules.deal_cards)) + 1) > rules.total_cards:
+    if (needed := sum(lineup.hands(rules.deal_cards)) + 1) > rules.deck.size:
         return (
             f"with the handicap {quoted(lineup.typed_handicap)}, the hands and a start card take {needed:,} cards, "
-            f"and the deck has {rules.total_cards}"
+            f"and the deck has {rules.deck.size}"
         )
     return None
 
@@ -167,9 +167,9 @@ def why_not_seated(rules: Rules, players: int) -> str | None:
         return f"a game has {MIN_PLAYERS} to {MAX_PLAYERS} players"
     if why := why_not_teamed(rules, players):
         return why
-    if (needed := players * rules.deal_cards + 1) > rules.total_cards:
+    if (needed := players * rules.deal_cards + 1) > rules.deck.size:
         return (
             f"`deal.cards={rules.deal_cards}` and a start card take {needed:,} cards, "
-            f"and the deck has {rules.total_cards}"
+            f"and the deck has {rules.deck.size}"
         )
     return None

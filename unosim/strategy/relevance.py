@@ -1,4 +1,4 @@
-"""Which lines of a script can apply under some rules, and which rules the seated scripts never use."""
+"""What can come into play: which rules with this deck, which lines of a script, and which rules with these scripts."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -6,12 +6,11 @@ from functools import lru_cache
 from typing import NamedTuple, Self
 
 from unosim.cards.conditions import NEIGHBOUR_FACTS, Condition, Fact
-from unosim.cards.effects import ORDINALS
+from unosim.cards.effects import ORDINALS, Action, Who
 from unosim.errors import InputError, nearest, notify, quoted
 from unosim.rules.card_keys import bundled_cards
 from unosim.rules.conditions import COMPARE
-from unosim.rules.deck_contents import DeckContents
-from unosim.rules.keys import Rules
+from unosim.rules.keys import Restriction, Rules
 from unosim.rules.notices import Change, idle_keys, idle_notice, why_all_idle
 from unosim.rules.values import Value
 from unosim.strategy.behaviour import SLIPS, no_such_word
@@ -21,6 +20,39 @@ from unosim.strategy.script import Strategy, deciders_of, lines_of, rate_of, wri
 CLASSIC_WORDS = frozenset(word for words in WORDS.values() for word in words if word not in ORDINALS)
 BACK_FACTS = (Fact.NEXT_BLACK_BACKS, Fact.NEXT_PENALTY_BACKS)
 FINED_SLIPS = {f"fines.{name}": slip for name, slip in SLIPS.items()}
+
+
+class DeckContents:
+    """The answers cover both sides of the deck. A classic card stands for all that act like it."""
+
+    def __init__(self, rules: Rules) -> None:
+        cards, actions = rules.deck.cards.values(), rules.deck.actions
+        black = [card for card in cards if card.black]
+
+        self.has_coloured, self.has_black = len(black) < len(cards), bool(black)
+        self.has_plain = any(card.is_plain for card in cards)
+        self.has_numbers = any(card.number is not None for card in cards)
+        self.has_wild_choices = rules.wild_choices and any(not card.does for card in black)
+        self.has_shedding = bool(actions & {Action.GIVE, Action.DISCARD})
+        swaps_hands = Action.SWAP_HANDS in actions or any(card.id == "7" for card in rules.seven_zero_cards)
+        self.has_targets = swaps_hands or any(effect.who == Who.CHOSEN for card in cards for effect in card.outcomes)
+        choices = (effect for card in cards for effect in card.does if effect.action == Action.CHOOSE)
+        self.most_choices = max((len(effect.options) for effect in choices), default=0)
+
+        self.penalty_sizes = {card.penalty for card in cards if card.has_penalty}
+        """A size of 0 stands for drawing until a colour."""
+        has_draw2 = any(card.penalty and not card.black for card in cards)
+        has_wild4 = any(card.penalty for card in black)
+        mixes = rules.stack_wild4_on_draw2 or rules.is_on("stack.draw2_on_wild4")
+        self.has_stacking = (
+            (rules.stack_draw2 and has_draw2)
+            or (rules.stack_wild4 and has_wild4)
+            or (mixes and has_draw2 and has_wild4)
+        )
+        self.has_deflections = rules.stack_deflect and has_draw2 and any(card.deflects for card in cards)
+        self.has_chain_enders = any(card.ends_chains for card in cards) and any(self.penalty_sizes)
+        has_restricted = any(card.restricted for card in black)
+        self.has_challenges = has_restricted and rules.wild4_restriction == Restriction.CHALLENGE
 
 
 class Given(NamedTuple):

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 from unosim.cards.effects import MOVES, PENALTIES
 from unosim.request.arguments import Request
 from unosim.request.plan import Plan
-from unosim.rules.deck_contents import DeckContents
 from unosim.rules.expression import parse_rules
 from unosim.rules.keys import Rules
 from unosim.run.job import Job, duel
 from unosim.strategy.lineup import Lineup, Seating
+from unosim.strategy.relevance import DeckContents
 from unosim.strategy.script import DEFAULT_STRATEGY, LEARNED, Strategy, find_strategy, playing_by
 from unosim.summaries.record import RunRecord, Tallies
 from unosim.summaries.strategies import Habit

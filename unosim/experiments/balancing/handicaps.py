@@ -102,7 +102,7 @@ def nearest_dealt(handicap: tuple[int, ...], rules: Rules) -> tuple[int, ...]:
     """Return the nearest handicap that these rules can deal, if they can deal any. Equal hands stay equal."""
     largest = largest_hand(rules, len(handicap))
     hands = [max(1, min(rules.deal_cards + cards, largest)) for cards in handicap]
-    while sum(hands) >= rules.total_cards and max(hands) > 1:
+    while sum(hands) >= rules.deck.size and max(hands) > 1:
         hands = [min(hand, max(hands) - 1) for hand in hands]
     return tuple(hand - rules.deal_cards for hand in hands)
 
@@ -131,7 +131,7 @@ class HandTables:
         moves = np.concatenate([stride * self.alike for stride in strides])
         reached: Integers = (tables[:, None] + moves).reshape(-1, tables.shape[1])
         in_range = ((reached >= 1) & (reached <= self.largest)).all(axis=1)
-        return reached.compress(in_range & (reached.sum(axis=1) < self.rules.total_cards), axis=0)
+        return reached.compress(in_range & (reached.sum(axis=1) < self.rules.deck.size), axis=0)
 
     def promising(self, played: Sequence[Standing]) -> Integers:
         """Guess the most even tables, and those that move the fewest cards among the ones that are nearly as even."""

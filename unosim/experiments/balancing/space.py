@@ -124,5 +124,5 @@ def _size_of_change(base: RuleSet, factor: Factor, value: Value) -> float:
 
 
 def largest_hand(rules: Rules, players: int) -> int:
-    in_deck = rules.total_cards - players  # the others have a card each, and one starts the pile
+    in_deck = rules.deck.size - players  # the others have a card each, and one starts the pile
     return min(MAX_DEALS * rules.deal_cards, in_deck, (rules.knockout_cards or in_deck + 1) - 1)

@@ -7,7 +7,7 @@ from unosim.errors import InputError, join_words
 from unosim.reporting.rulebook import cards, penalties, play
 from unosim.reporting.rulebook.cards import CardEntry, deck_entries
 from unosim.reporting.rulebook.terms import Terms
-from unosim.rules.deck_contents import plays_alike
+from unosim.rules.deck_keys import plays_alike
 from unosim.rules.keys import KEYS, Rules, makes_the_deck
 from unosim.wording.phrases import capital, listed, many
 

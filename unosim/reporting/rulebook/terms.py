@@ -8,11 +8,11 @@ from unosim.cards.deck import Card
 from unosim.cards.effects import MOVES, Action
 from unosim.errors import join_words
 from unosim.rules.card_keys import bundled_cards
-from unosim.rules.deck_contents import DeckContents
 from unosim.rules.keys import Rules
+from unosim.strategy.relevance import DeckContents
 from unosim.wording.phrases import capital, with_article
 
-MAX_NAMED = 2
+MAX_CARDS_NAMED = 2
 
 
 def plural(name: str) -> str:
@@ -48,7 +48,7 @@ class Term:
 
     def __str__(self) -> str:
         names = list(dict.fromkeys(card.name for card in self.cards))
-        return self.in_general if self.in_general and len(names) > MAX_NAMED else join_words(names)
+        return self.in_general if self.in_general and len(names) > MAX_CARDS_NAMED else join_words(names)
 
     @property
     def a(self) -> str:

@@ -204,7 +204,7 @@ def _sides(rules: Rules, entries: list[CardEntry]) -> Blocks:
     for side in dict.fromkeys(entry.side for entry in entries):
         fans = [Fan(face(it.card), it.card.name, f"× {it.copies}", colours(it)) for it in entries if it.side == side]
         subject = f"The {side} of the deck" if rules.deck.is_two_sided else "The deck"
-        name, title = "deck" if side == "front" else f"deck_{side}", f"{subject} has {many(rules.total_cards, 'card')}"
+        name, title = "deck" if side == "front" else f"deck_{side}", f"{subject} has {many(rules.deck.size, 'card')}"
         words = "; ".join(f"{fan.name}: {fan.copies}, in {', '.join(fan.colours) or 'black'}" for fan in fans)
         yield Picture(name, title, "", f"{words}.", partial(deck, fans, "Each card, with its copies in the whole deck"))
 
