@@ -48,7 +48,7 @@ def watched(job, games):
     """Yields each game's events as tuples. They share one table, as setting it takes far longer than a game."""
     for recording in WatchedGame(job, 0).recordings(range(games), hands=False):
         events = recording.events[list(Event._fields)].tolist()
-        yield from (events[start:end] for start, end in pairwise([0, *recording.ends.tolist()]))
+        yield from (events[start:end] for start, end in pairwise([0, *recording.saved["events"].tolist()]))
 
 
 def _judge(job, events, seating, odds):
