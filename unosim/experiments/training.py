@@ -59,7 +59,7 @@ def learn(
     seated = practice_table(duel(table, pupil, opponents), request.seed)
     check_decks(seated)
     notify(*idle_notices([seated]))
-    policy = practise(seated, request.threads, None if games is None else request.count, progress)
+    policy = practise(seated, request.threads, request.games_given, progress)
     if not policy.games:
         raise InputError(cannot_practise(table))
     if file:

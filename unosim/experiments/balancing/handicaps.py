@@ -8,7 +8,6 @@ import numpy as np
 from unosim.experiments.balancing.contest import AS_EVEN
 from unosim.experiments.balancing.space import largest_hand
 from unosim.request.metrics import EVEN, Goal
-from unosim.rules.keys import Rules
 from unosim.run.job import Job
 from unosim.run.tally import Integers
 from unosim.stats.intervals import Floats
@@ -98,15 +97,6 @@ def _smooth_curves(largest: int) -> tuple[Floats, Floats]:
     return basis, np.diff(slopes, axis=0) / (BEND * np.sqrt((widths[1:] + widths[:-1]) / 2))
 
 
-def nearest_dealt(handicap: tuple[int, ...], rules: Rules) -> tuple[int, ...]:
-    """Return the nearest handicap that these rules can deal, if they can deal any. Equal hands stay equal."""
-    largest = largest_hand(rules, len(handicap))
-    hands = [max(1, min(rules.deal_cards + cards, largest)) for cards in handicap]
-    while sum(hands) >= rules.deck.size and max(hands) > 1:
-        hands = [min(hand, max(hands) - 1) for hand in hands]
-    return tuple(hand - rules.deal_cards for hand in hands)
-
-
 def hands_of(standings: Iterable[Standing]) -> Integers:
     return np.array([standing.candidate.jobs[0].hands for standing in standings])
 
@@ -122,9 +112,8 @@ class HandTables:
 
     def at_random(self, chance: random.Random) -> Integers:
         """Give each strategy hands from the smallest to the largest. One card matters most in a small hand."""
-        sizes, deal = np.geomspace(1, self.largest, AT_RANDOM).round().astype(int).tolist(), self.rules.deal_cards
-        tables = np.array([chance.sample(sizes, len(sizes)) for _ in self.alike]).T @ self.alike
-        return np.add(deal, [nearest_dealt(tuple(hands - deal), self.rules) for hands in tables])
+        sizes = np.geomspace(1, self.largest, AT_RANDOM).round().astype(int).tolist()
+        return np.asarray(np.transpose([chance.sample(sizes, len(sizes)) for _ in self.alike]) @ self.alike)
 
     def steps_from(self, tables: Integers, strides: Iterable[int]) -> Integers:
         """Return those in which the hands of one strategy are changed."""

@@ -2,11 +2,11 @@
 
 import itertools
 import random
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from unosim.experiments.balancing.contest import AT_ONCE, Contest
-from unosim.experiments.balancing.handicaps import HandTables, hands_of, nearest_dealt
+from unosim.experiments.balancing.handicaps import HandTables, hands_of
 from unosim.experiments.balancing.space import Space
 from unosim.experiments.playing import Arena, search_seeds
 from unosim.request.arguments import Progress
@@ -15,7 +15,7 @@ from unosim.run.job import Job
 from unosim.run.schedule import Workers
 from unosim.run.tally import Integers, Tally
 from unosim.strategy.lineup import Seating
-from unosim.summaries.standings import Candidate, Goals, Standing
+from unosim.summaries.standings import Goals, Standing
 
 SMALL_SPACE = 1_024  # a space of so many rule sets is searched in full
 OPENING = 192  # of a larger one, so many of the cheapest are tried
@@ -37,12 +37,12 @@ def search(contest: Contest, space: Space) -> None:
     if contest.goals.even:
         _search_both(contest, space)
     else:
-        search_rules(contest, space, space.candidate)
+        _search_rules(contest, space)
     for _ in range(LAST_RACES):  # one race has too few places if many are close
         contest.race()
 
 
-def search_rules(contest: Contest, space: Space, candidate: Callable[[Combination], Candidate | None]) -> None:
+def _search_rules(contest: Contest, space: Space, handicap: tuple[int, ...] = ()) -> None:
     """Try the cheapest rule sets first, and in a large space then those beside the best so far."""
     tried: set[Combination] = set()
 
@@ -52,7 +52,7 @@ def search_rules(contest: Contest, space: Space, candidate: Callable[[Combinatio
         worth_it = (combination for combination in new if sure is None or space.cost(combination) < sure)
         batch = list(itertools.islice(worth_it, min(limit, MAX_TRIED - len(tried))))
         tried.update(batch)
-        contest.enter(map(candidate, batch))
+        contest.enter(space.candidate(combination, handicap) for combination in batch)
         if batch:
             contest.race(rounds_left_out=2)
         return len(batch)
@@ -122,15 +122,10 @@ def _search_handicaps(contest: Contest, space: Space, combination: Combination) 
 def _promising_rule_sets(contest: Contest, space: Space) -> list[Combination]:
     """Rank rule sets under the best handicap so far. It was made for other rules, so targets come before evenness."""
     handicap = next((leader.candidate.handicap for leader in contest.leaders()), ())
-
-    def candidate(combination: Combination) -> Candidate | None:
-        rule_set = space.rule_set(combination)
-        return space.candidate(combination, handicap and nearest_dealt(handicap, rule_set.rules)) if rule_set else None
-
     goals = replace(contest.goals, even=not contest.goals.targets)
     left = contest.budget - contest.arena.played
     trial = Contest(goals, contest.arena, contest.last_round, contest.arena.played + left // 3)
-    search_rules(trial, space, candidate)
+    _search_rules(trial, space, handicap)
     return [standing.candidate.combination for standing in trial.leaders()]
 
 

@@ -43,7 +43,7 @@ class Space:
         sizes = [size for size, _ in chosen if size]
         return Cost(len(sizes), math.fsum(sizes), tuple(place for _, place in chosen))
 
-    def rule_set(self, combination: Combination) -> RuleSet | None:
+    def _rule_set(self, combination: Combination) -> RuleSet | None:
         if combination not in self.tried:
             try:
                 parts = self.parts(combination)
@@ -53,12 +53,14 @@ class Space:
         return self.tried[combination]
 
     def candidate(self, combination: Combination, handicap: tuple[int, ...] = ()) -> Candidate | None:
-        """Return the same candidate each time, or None unless it can be dealt at every player count."""
+        """Return the same one each time, with the nearest handicap that fits, or None unless it seats every count."""
+        if (rule_set := self._rule_set(combination)) is None:
+            return None
+        handicap = _nearest_dealt(handicap, rule_set.rules)
         handicap = handicap if any(handicap) else self.lineups[0].handicap
-        key = combination, handicap
-        if key not in self._candidates:
-            rule_set, lineups = self.rule_set(combination), [handicapped(lineup, handicap) for lineup in self.lineups]
-            if rule_set is None or any(why_not_dealt(rule_set.rules, lineup) for lineup in lineups):
+        if (key := (combination, handicap)) not in self._candidates:
+            lineups = [handicapped(lineup, handicap) for lineup in self.lineups]
+            if any(why_not_dealt(rule_set.rules, lineup) for lineup in lineups):
                 return None
             jobs = tuple(replace(self.table, rule_set=rule_set, lineup=lineup) for lineup in lineups)
             self._candidates[key] = Candidate(combination, self.parts(combination), self.cost(combination), jobs)
@@ -126,3 +128,12 @@ def _size_of_change(base: RuleSet, factor: Factor, value: Value) -> float:
 def largest_hand(rules: Rules, players: int) -> int:
     in_deck = rules.deck.size - players  # the others have a card each, and one starts the pile
     return min(MAX_DEALS * rules.deal_cards, in_deck, (rules.knockout_cards or in_deck + 1) - 1)
+
+
+def _nearest_dealt(handicap: tuple[int, ...], rules: Rules) -> tuple[int, ...]:
+    """Return the nearest handicap that these rules can deal, if they can deal any. Equal hands stay equal."""
+    largest = largest_hand(rules, len(handicap))
+    hands = [max(1, min(rules.deal_cards + cards, largest)) for cards in handicap]
+    while sum(hands) >= rules.deck.size and max(hands) > 1:
+        hands = [min(hand, max(hands) - 1) for hand in hands]
+    return tuple(hand - rules.deal_cards for hand in hands)
