@@ -30,7 +30,7 @@ class Contest:
         self.goals, self.arena, self.last_round, self.budget = goals, arena, last_round, budget
         self.rounds = doubling(last_round, max(MIN_ROUNDS, (last_round // FIRST_ROUND).bit_length()))
         self.standings: dict[Candidate, Standing] = {}
-        self._tallies: dict[Job, Tally] = {}
+        self._tallies: dict[Candidate, dict[Job, Tally]] = {}
         self._is_out_of_games = False
 
     def has_spent(self, part: float = 1.0) -> bool:
@@ -61,18 +61,19 @@ class Contest:
         for candidate in candidates:
             if candidate in self.standings and self.standings[candidate].games >= games:
                 continue
-            more = range(self.standings[candidate].games if candidate.jobs[0] in self._tallies else 0, games)
+            more = range(self.standings[candidate].games if candidate in self._tallies else 0, games)
             planned += len(more) * len(candidate.jobs)
             if planned > self.budget and (ranges or self.standings):
                 self._is_out_of_games = True
                 break
             ranges[candidate] = more
-        self.arena.play({job: more for candidate, more in ranges.items() for job in candidate.jobs}, self._tallies)
-        self.standings |= {candidate: self.goals.judge(candidate, self._tallies) for candidate in ranges}
-        # Tallies are large, and a candidate that comes back can start again.
-        if sum(rival.jobs[0] in self._tallies for rival in self.standings) > MAX_PLACES:
-            kept = (job for rival in self.contenders()[:MAX_PLACES] for job in rival.jobs)
-            self._tallies = {job: self._tallies[job] for job in kept if job in self._tallies}
+        tallies = {job: tally for candidate in ranges for job, tally in self._tallies.get(candidate, {}).items()}
+        self.arena.play({job: more for candidate, more in ranges.items() for job in candidate.jobs}, tallies)
+        self._tallies |= {candidate: {job: tallies[job] for job in candidate.jobs} for candidate in ranges}
+        self.standings |= {candidate: self.goals.judge(candidate, tallies) for candidate in ranges}
+        if len(self._tallies) > MAX_PLACES:  # tallies are large, and a candidate that comes back can start again
+            kept = self.contenders()[:MAX_PLACES]
+            self._tallies = {rival: self._tallies[rival] for rival in kept if rival in self._tallies}
 
     def sure_cost(self) -> Cost | None:
         """Return the cost of the cheapest rule set that surely meets every goal."""
