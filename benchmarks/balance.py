@@ -8,7 +8,7 @@ from typing import Any
 
 import unosim
 from unosim.experiments.balancing.space import largest_hand
-from unosim.results.base import record_of
+from unosim.results.runs import record_of
 from unosim.summaries.standings import outcome_of
 
 TAX = {"extends": "official", "cards": {"tax": {"does": ["others draw 1"]}}, "deck": {"tax": 2}}

@@ -6,8 +6,7 @@ import pytest
 
 import unosim
 from unosim.cli import group
-from unosim.results.base import record_of
-from unosim.results.runs import Tuning
+from unosim.results.runs import Tuning, record_of
 
 LINEUP = "strategy='casual' seats=None seating='fixed' handicap=None seed=0"
 SETUP = "threads=None cluster=None out=None overwrite=False progress=None"

@@ -14,7 +14,7 @@ import pytest
 import unosim
 from tests.key_values import TRIED_WITH, values_to_try
 from unosim.release import ENGINE
-from unosim.results.base import record_of
+from unosim.results.runs import record_of
 from unosim.rules.card_keys import bundled_cards
 from unosim.rules.expression import parse_rules
 from unosim.rules.keys import KEYS

@@ -22,7 +22,7 @@ NEAR = {
     "unosim/engine/positions": ["tests/advice"],
     "unosim/engine/interviews": ["tests/bots"],
     "unosim/envs.py": ["tests/bots"],
-    "unosim/run/functions.py": ["tests/bots"],
+    "unosim/run/askers.py": ["tests/bots"],
     "unosim/run/view.py": ["tests/bots"],
     "unosim/run": ["tests/batch", "tests/engine/test_same_games.py"],
     "unosim/stats": ["tests/stats", "tests/compare"],

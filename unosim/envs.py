@@ -22,8 +22,8 @@ from unosim.request.arguments import Request, idle_notices
 from unosim.request.options import MAX_GAMES, MAX_SEED, read_seed, read_threads
 from unosim.rules.expression import DEFAULT_BASE, parse_rules
 from unosim.rules.parts import RulesLike
+from unosim.run.askers import Interviewer
 from unosim.run.chunk import WatchedGame, table_for
-from unosim.run.functions import Interviewer
 from unosim.run.job import Job
 from unosim.run.machine_code import engine, engine_for
 from unosim.run.practised import practised

@@ -19,7 +19,7 @@ from unosim.advice.replayed import replayed_turn
 from unosim.advice.start import legal_moves
 from unosim.engine.positions.layout import DISCARDS, SET_ASIDE
 from unosim.engine.table.sizes import NOBODY
-from unosim.results.base import record_of
+from unosim.results.runs import record_of
 from unosim.run.chunk import Order, WatchedGame, play_chunk
 from unosim.run.job import Job
 

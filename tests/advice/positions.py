@@ -12,7 +12,7 @@ from unosim.engine.table.deck_setup import pieces_of
 from unosim.engine.table.pieces import back_of, face_of, list_hand
 from unosim.engine.table.rng import start_stream, substream
 from unosim.engine.tallies.sheet import BATCHES
-from unosim.results.base import record_of
+from unosim.results.runs import record_of
 from unosim.run.chunk import table_for
 
 STOCK = -1

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import unosim
-from unosim.results.base import record_of
+from unosim.results.runs import record_of
 from unosim.stats.intervals import share
 from unosim.summaries.advice import Wins, bluff_rate, gaps_to_best, weighed_moves
 

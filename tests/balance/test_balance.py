@@ -5,7 +5,7 @@ import shlex
 import pytest
 
 import unosim
-from unosim.results.base import record_of
+from unosim.results.runs import record_of
 from unosim.rules.expression import parse_rules, rule_file
 
 FAMILY = "mia=novice,dad=expert,gran=casual"

@@ -9,7 +9,7 @@ import unosim
 from unosim.experiments.balancing import search
 from unosim.experiments.balancing.search import even_handicap
 from unosim.request.arguments import Request
-from unosim.results.base import record_of
+from unosim.results.runs import record_of
 from unosim.rules.expression import parse_rules
 from unosim.run.schedule import Threads
 from unosim.summaries.standings import outcome_of

@@ -3,7 +3,7 @@ import time
 import pandas as pd
 
 import unosim
-from unosim.results.base import record_of
+from unosim.results.runs import record_of
 
 PATIENCE = 300  # seconds; only a test that is failing waits so long
 

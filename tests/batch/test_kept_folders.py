@@ -15,7 +15,7 @@ from tests.batch.kept import COUNT, REQUESTS, TABLES
 from tests.report.pages import text_of
 from unosim.experiments.playing import execute
 from unosim.request.arguments import Request
-from unosim.results.base import record_of
+from unosim.results.runs import record_of
 from unosim.stats.metrics import COUNTED_METRICS
 from unosim.store import manifest
 

@@ -14,7 +14,7 @@ import pytest
 
 import unosim
 from tests.batch.helpers import snapshot
-from unosim.results.report import FIGURE_ENDING
+from unosim.experiments.report import FIGURE_ENDING
 from unosim.store.files import MARK, OutputFile
 
 WRITTEN_BY_RELEASE_1 = Path(__file__).parent / "release-1.0.0-late/written"

@@ -9,7 +9,7 @@ import pytest
 
 import unosim
 from tests.batch.helpers import Interruption, assert_same, interrupt, played, snapshot
-from unosim.results.base import record_of
+from unosim.results.runs import record_of
 from unosim.run.schedule import Threads
 from unosim.store import resuming, saver
 from unosim.summaries.rows import write_csv, write_json

@@ -13,8 +13,8 @@ from unosim import Strategy
 from unosim.engine.interviews import OBSERVED
 from unosim.engine.interviews.asking import _list_options, _write_view, write_observations
 from unosim.engine.table.seats import next_seat
+from unosim.run.askers import interviewer_at
 from unosim.run.chunk import WatchedGame
-from unosim.run.functions import interviewer_at
 from unosim.run.view import layout_of
 from unosim.strategy.behaviour import DECISIONS
 

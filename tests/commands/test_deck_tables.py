@@ -7,7 +7,7 @@ from unosim.reporting.blocks import DataTable, has_content
 from unosim.reporting.samples import Sample
 from unosim.reporting.topics.run import run_blocks
 from unosim.reporting.topics.sweep import sweep_blocks
-from unosim.results.base import record_of
+from unosim.results.runs import record_of
 from unosim.wording.numbers import plus_minus, rare_percent
 
 FEW = {"players": 3, "games": 300}

@@ -11,7 +11,7 @@ import unosim
 from unosim.cli import group
 from unosim.reporting.samples import Sample
 from unosim.reporting.topics.drama import drama_points
-from unosim.results.base import record_of
+from unosim.results.runs import record_of
 from unosim.wording.numbers import games_in
 from unosim.wording.phrases import SMALL_NUMBERS
 

@@ -10,7 +10,7 @@ import pytest
 import unosim
 from tests.commands.test_drama import printed
 from tests.stats.test_worth import ONE_CARD
-from unosim.results.base import record_of
+from unosim.results.runs import record_of
 from unosim.run.chunk import Order, play_chunk
 from unosim.run.tally import CARD_COLUMNS
 from unosim.stats.worth import card_figures

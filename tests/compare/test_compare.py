@@ -5,8 +5,7 @@ import pytest
 
 import unosim
 from tests.compare.test_tables import sentences
-from unosim.results.base import record_of
-from unosim.results.runs import Results
+from unosim.results.runs import Results, record_of
 from unosim.run.tally import Tally
 from unosim.summaries.record import RunRecord
 

@@ -4,8 +4,7 @@ import pandas as pd
 import pytest
 
 import unosim
-from unosim.results.base import record_of
-from unosim.results.runs import Sweep
+from unosim.results.runs import Sweep, record_of
 from unosim.run.tally import Tally
 from unosim.summaries import record
 from unosim.summaries.record import RunRecord

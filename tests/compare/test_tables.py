@@ -12,7 +12,7 @@ from unosim.reporting.terminal import lines
 from unosim.reporting.topics.comparison import comparison_blocks
 from unosim.reporting.topics.sweep import Effects, effects_blocks, sweep_blocks
 from unosim.request.metrics import MetricChoice
-from unosim.results.base import record_of
+from unosim.results.runs import record_of
 from unosim.summaries.sweeps import effect_findings
 from unosim.wording.numbers import about
 

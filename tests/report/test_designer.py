@@ -11,7 +11,7 @@ from unosim.reporting.blocks import DataTable, DrawnCard, Fold, Heading
 from unosim.reporting.report_data import ReportData
 from unosim.reporting.rulebook import changed_cards, changed_rules
 from unosim.reporting.topics import drama, ranking, verdict
-from unosim.results.base import record_of
+from unosim.results.runs import record_of
 from unosim.rules.expression import extended_by, own_cards, parse_rules
 from unosim.stats.verdicts import Answer
 

@@ -26,8 +26,8 @@ from tests.report.pages import (
     without_drawing,
 )
 from unosim.charts import width, wrapped
+from unosim.experiments.report import FIGURE_ENDING
 from unosim.reporting.page.markdown import escaped
-from unosim.results.report import FIGURE_ENDING
 
 pytestmark = SHARES_REPORTS
 

@@ -18,7 +18,7 @@ from unosim.reporting.topics.ranking import LONG, ranked
 from unosim.reporting.topics.strategies import tip
 from unosim.reporting.topics.verdict import FAIR
 from unosim.request.plan import Plan
-from unosim.results.base import record_of
+from unosim.results.runs import record_of
 from unosim.rules.expression import parse_rules
 from unosim.stats.figures import Slot
 from unosim.stats.intervals import Estimate

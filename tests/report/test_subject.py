@@ -24,7 +24,7 @@ from tests.report.pages import (
 )
 from unosim.charts.deck import BLACK, inks
 from unosim.reporting.blocks import Command, DataTable, Lead, Listing, Note
-from unosim.results.base import record_of
+from unosim.results.runs import record_of
 from unosim.rules.expression import parse_rules
 from unosim.stats.intervals import Estimate
 from unosim.stats.verdicts import skill

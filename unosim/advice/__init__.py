@@ -17,7 +17,7 @@ from unosim.reading import whole_number
 from unosim.reporting.blocks import Blocks
 from unosim.request.arguments import HandicapLike, Progress, Request, RulesLike, SeatsLike, idle_notices
 from unosim.request.options import MAX_GAMES, Count, Players, read_players
-from unosim.results.base import Summarised
+from unosim.results.runs import Summarised
 from unosim.rules.expression import DEFAULT_BASE, RuleSet, parse_rules
 from unosim.run.job import Job
 from unosim.run.practised import practised

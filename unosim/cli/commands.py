@@ -40,8 +40,8 @@ def command(argument: str = "rules", nargs: int = -1, shell_complete: Any = comp
 def _answer(function: str, *subjects: object, format: str, effects: bool = False, **arguments: Any) -> None:
     """Call a public function with what was typed, and print its results."""
     from unosim.cli.output import show
-    from unosim.results.base import contents_of, record_of
     from unosim.results.plots import plot_file, save_plot
+    from unosim.results.runs import contents_of, record_of
 
     things = arguments.pop("things", "games" if arguments.get("matches") is None else "matches")
     if (plot := arguments.pop("plot", None)) is not None:

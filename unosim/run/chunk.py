@@ -15,9 +15,8 @@ from unosim.engine.table.layout import EVENT_WINDOW, WATCHED, EventRecord, Table
 from unosim.engine.table.setup import set_table
 from unosim.engine.tallies.sheet import MAX_AT_ONCE, SavedGame, Sheet
 from unosim.rules.keys import Restriction
-from unosim.run.functions import has_functions, interviewer_at, raise_failure, seat_functions
+from unosim.run.askers import has_functions, interviewer_at, raise_failure, seat_functions, seat_learners
 from unosim.run.job import Job
-from unosim.run.learners import seat_learners
 from unosim.run.machine_code import engine_for
 from unosim.run.tally import NONE, Integers, Tally
 

@@ -16,10 +16,9 @@ from unosim.engine.compiler.vectors import ONE
 from unosim.engine.learning.layout import PASSING, Aspect, Learner, Moment, Subject, Weights
 from unosim.engine.learning.practice import GameQueue, play_and_learn
 from unosim.engine.tallies.sheet import Sheet
+from unosim.run.askers import EIGHTH, is_interpreted, raise_failure
 from unosim.run.chunk import Order, play_chunk, table_for
-from unosim.run.functions import is_interpreted, raise_failure
 from unosim.run.job import Job
-from unosim.run.learners import EIGHTH
 from unosim.run.machine_code import engine, engine_for
 from unosim.run.tally import Integers
 from unosim.strategy.behaviour import Decider

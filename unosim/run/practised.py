@@ -12,7 +12,7 @@ from pathlib import Path
 import platformdirs
 
 from unosim.errors import InputError, notify, quoted
-from unosim.run.functions import has_functions
+from unosim.run.askers import has_functions
 from unosim.run.job import Job
 from unosim.run.practice import Progress, most_games, practise
 from unosim.strategy.lineup import Lineup, Seating
@@ -20,7 +20,7 @@ from unosim.strategy.policy import Policy, deck_mark, policy_content, read_polic
 from unosim.strategy.script import behaviour_mark, deciders_of
 
 PACKAGE = Path(__file__).parents[1]
-SOURCES = ("engine/**/*.py", "run/learners.py", "run/practice.py", "strategy/policy.py")
+SOURCES = ("engine/**/*.py", "run/askers.py", "run/practice.py", "strategy/policy.py")
 """What a policy comes to depends on this code."""
 
 _in_memory: dict[str, Policy] = {}

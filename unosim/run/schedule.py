@@ -9,9 +9,9 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from typing import TypeAlias
 
 from unosim.engine.table.layout import Table
+from unosim.run.askers import is_interpreted
 from unosim.run.chunk import Chunk, Order, play_chunk
 from unosim.run.cluster import Cluster
-from unosim.run.functions import is_interpreted
 from unosim.run.job import Job
 from unosim.run.practised import practised
 from unosim.strategy.language import Decision
