@@ -90,7 +90,7 @@ def test_the_map_of_nearby_tests_names_only_what_exists():
     [
         ([], []),
         (["unosim/stats/gone.py"], ["tests/stats", "tests/compare"]),
-        (["unosim/store/schema.py", "tests/batch/test_resuming.py"], ["tests/batch", "unosim/store/schema.py"]),
+        (["unosim/store/folder.py", "tests/batch/test_resuming.py"], ["tests/batch", "unosim/store/folder.py"]),
         (["tests/stats/pools.py", "tests/test_gone.py", "notes.txt"], ["tests/stats"]),
         (["configs/strategies/expert.toml"], ["tests/strategy"]),
     ],

@@ -1,8 +1,6 @@
 """No script can see a hidden card."""
 
 import random
-from dataclasses import replace
-from functools import cache
 
 import pytest
 
@@ -45,15 +43,10 @@ def one_for_each_word():
 SCRIPTS = [*one_for_each_word(), *map(find_strategy, built_in_strategies())]
 
 
-@cache
-def cut_short(turns):
-    return [job_of(rules | {"limits.turns": turns}, "casual", 4) for rules in ({"extends": RULES}, TWO_SIDED)]
-
-
 def tables_in_mid_game(script):
-    for turns in range(3, 30, 4):
-        for job in cut_short(turns):
-            yield WatchedGame(replace(job, lineup=replace(job.lineup, strategies=(script,) * 4)), turns).table
+    for rules in ({"extends": RULES}, TWO_SIDED):
+        job = job_of(rules | {"limits.turns": 30}, script, 4)
+        yield from (WatchedGame(job, turns).table_before(turns + 1) for turns in range(3, 30, 4))
 
 
 @pytest.mark.parametrize("script", SCRIPTS, ids=lambda script: script.name)
