@@ -27,6 +27,7 @@ PLAY_COLUMNS = np.r_[
 SIGNS = {2: (-1, 1), 4: (1, -1, -1, 1)}
 
 Label = TypeVar("Label")
+Matrix: TypeAlias = "scipy.sparse.csr_array"
 Arm: TypeAlias = tuple[Job, Tally]
 Block: TypeAlias = tuple[int, ...]
 """A block lists arms by number: (without, with) for a change, and (neither, first, second, both) for an interaction."""
@@ -155,7 +156,7 @@ class Design:
             if shared[at]:
                 yield at, Difference._make((*naming, *values, int(n), int(played), self.practised))
 
-    def _cancelled(self, by_arm: Sequence[Figure]) -> "scipy.sparse.csr_array":
+    def _cancelled(self, by_arm: Sequence[Figure]) -> Matrix:
         """Return the blocks' signs. Arms with the same games and the same figure count as one, and cancel exactly."""
         field = metric_of(by_arm[0].metric).field
         firsts: dict[Hashable, int] = {}
@@ -164,13 +165,11 @@ class Design:
             sums = tally.by_batch(field).tobytes() if field in COLUMNS else None
             exists = not math.isnan(figure.value.estimate)
             twins.append(firsts.setdefault((games, sums, figure.value.estimate), number) if exists else number)
-        signs: scipy.sparse.csr_array = self.signs @ _marks(twins, len(by_arm))
+        signs: Matrix = self.signs @ _marks(twins, len(by_arm))
         signs.eliminate_zeros()
         return signs
 
-    def _combined(
-        self, signs: "scipy.sparse.csr_array", difference: Floats, below: Floats, above: Floats, figure: Figure
-    ) -> Floats:
+    def _combined(self, signs: Matrix, difference: Floats, below: Floats, above: Floats, figure: Figure) -> Floats:
         """Combine the arms' own intervals by the MOVER method, into se, low, high and p."""
         added, taken = signs.maximum(0).power(2), signs.minimum(0).power(2)
         # Blocks share their seeds and can err alike, so averaging them must not narrow the interval.
@@ -185,7 +184,7 @@ class Design:
         return np.array([(down + up) / (2 * Z), difference - down, difference + up, p])
 
     def _jackknife(
-        self, weights: "scipy.sparse.csr_array", difference: Floats, by_arm: Sequence[Figure]
+        self, weights: Matrix, difference: Floats, by_arm: Sequence[Figure]
     ) -> tuple[NDArray[np.bool_], Floats]:
         """Leave each batch out of all arms in turn. Return where that can be trusted, and se, low, high and p."""
         sums, counts, shifts = np.array([_by_batch(figure) for figure in by_arm]).transpose(1, 0, 2)
@@ -226,11 +225,11 @@ def _in_units_of(difference: Floats, unit: Floats) -> Floats:
     return np.where((difference == 0) & (unit == 0), 0, abs(difference) / unit)
 
 
-def _matrix(columns: Sequence[Sequence[int]], values: Sequence[Sequence[int]], width: int) -> "scipy.sparse.csr_array":
+def _matrix(columns: Sequence[Sequence[int]], values: Sequence[Sequence[int]], width: int) -> Matrix:
     rows = [row for row, entries in enumerate(columns) for _ in entries]
     return scipy.sparse.csr_array((np.concatenate(values) / 1, (rows, np.concatenate(columns))), (len(columns), width))
 
 
-def _marks(columns: Sequence[int] | NDArray[np.int64], width: int) -> "scipy.sparse.csr_array":
+def _marks(columns: Sequence[int] | NDArray[np.int64], width: int) -> Matrix:
     """Return a row for each of `columns`, with a 1 there."""
     return scipy.sparse.csr_array((np.ones(len(columns)), (np.arange(len(columns)), columns)), (len(columns), width))
