@@ -7,7 +7,7 @@ import pytest
 import unosim
 from tests.report.pages import blocks, text_of, titles
 from unosim.errors import InputError
-from unosim.reporting.blocks import DataTable, Fold, Lead, Paragraph, Picture
+from unosim.reporting.blocks import DataTable, Fold, Paragraph, Picture
 from unosim.reporting.topics.explorer import Explorer
 from unosim.summaries.record import RunRecord
 from unosim.wording.numbers import MISSING
@@ -127,6 +127,19 @@ def test_one_combination_that_can_be_played_is_not_many():
     )
 
 
-def test_a_second_change_keeps_its_own_player_count():
-    report = unosim.report(unosim.worth("mau-mau", without=True, players=4, games=500))
-    assert re.fullmatch("With 4 players, “no Jack” .* With 4 players, “no 7” .*", blocks(report, Lead)[0].text)
+def test_after_another_player_count_a_second_change_says_its_own():
+    report = unosim.report(unosim.compare("official", "+knockout.cards=9", players="2,3", games=300))
+    assert re.search(r"but with 2 it [^.]*\. With 3 players, “\+knockout.cards=9” takes", text_of(report))
+
+
+def test_a_lone_combination_is_not_ranked_and_a_lone_game_is_not_many():
+    text = text_of(unosim.report(unosim.sweep("official", vary="deal.cards=7", players=4, games=300)))
+    assert "minutes under “official”." in text
+    assert "shortest" not in text
+    assert "In 1 game, none was void" in text_of(unosim.report(unosim.simulate("official", players=4, games=1)))
+
+
+def test_a_handful_of_matches_does_not_promise_that_a_handful_more_will_do():
+    seats = "a=novice,b=expert,c=novice,d=expert"
+    told = " ".join(str(unosim.compare("official+partners", "+deal.cards=3", seats=seats, matches=3)).split())
+    assert min(int(count.replace(",", "")) for count in re.findall(r"about ([\d,]+) matches each", told)) == 100

@@ -155,10 +155,10 @@ def test_guests_fare_as_in_a_tournament():
     wins = rows.query("field == 'casual' and metric == 'win_rate'").to_dict("records")
     novice, expert = (of_100(Estimate.from_row(row)) for row in wins)
     assert f"an expert wins about {expert} games of 100 and a novice {novice}." in text_of(made("ordinary"))
-    [table] = [table for table in blocks(made("ordinary"), DataTable) if "skill score" in table.caption]
+    [table] = [table for table in blocks(made("ordinary"), DataTable) if "among casual" in table.caption]
     novice, expert = (plus_minus(Estimate.from_row(row).per(0.01), 1) for row in wins)
     assert "±" in expert
-    assert {row[0]: row[2:5] for row in table.rows}["4"] == ["25", novice, expert]
+    assert ["4", novice, expert, "25"] in table.rows
 
 
 def test_changes_are_ranked_with_the_verdicts_of_compare():

@@ -23,6 +23,8 @@ Subject = TypeVar("Subject")
 Header = TypeVar("Header", bound=str | tuple[str, str])
 """A column's header may come after the name of its group, which tells it from others with the same header."""
 Column: TypeAlias = Callable[[Sample], Cell]
+Written: TypeAlias = Callable[[Estimate], str]
+Series: TypeAlias = Mapping[str, Mapping[int, Estimate]]
 MAX_BARS = 12
 ONE_DECIMAL = partial(number, most_decimals=1)
 
@@ -48,7 +50,7 @@ def per_100(value: Estimate, most_decimals: int = 1) -> str:
     return plus_minus(value.per(0.01), most_decimals, "%").replace("%", "")
 
 
-def figure(metric: str, written: Callable[[Estimate], str] = tenths, group: str = ALL) -> Column:
+def figure(metric: str, written: Written = tenths, group: str = ALL) -> Column:
     """Return the column of one figure. It is empty where the table has no such seat or team."""
     return lambda sample: written(sample.at(metric, group)) if group in (ALL, *sample.by(metric)) else ""
 
@@ -57,9 +59,7 @@ def _ever(samples: Collection[Sample], metric: str, group: str = ALL) -> bool:
     return any(sample.at(metric, group).estimate > 0 for sample in samples)
 
 
-def by_group(
-    samples: Collection[Sample], metric: str, written: Callable[[Estimate], str], header: str, caption: str = ""
-) -> DataTable:
+def by_group(samples: Collection[Sample], metric: str, written: Written, header: str, caption: str = "") -> DataTable:
     """Make a row of each player count, and a column of each seat or team, or of each cause that ever came up."""
     groups = dict.fromkeys(group for sample in samples for group in sample.by(metric))
     shown = (group for group in groups if group.isdigit() or _ever(samples, metric, group))
@@ -121,13 +121,7 @@ def player_table(job: Job, columns: Mapping[str, Iterable[object]]) -> DataTable
 
 
 def line_chart(
-    name: str,
-    title: str,
-    label: str,
-    series: Mapping[str, Mapping[int, Estimate]],
-    written: Callable[[Estimate], str] = ONE_DECIMAL,
-    hint: str = "",
-    **options: Any,
+    name: str, title: str, label: str, series: Series, written: Written = ONE_DECIMAL, hint: str = "", **options: Any
 ) -> Picture:
     """Draw a line for each series, against the player count. `options` are those of `trend`."""
     lines = (

@@ -98,8 +98,8 @@ class ReportData:
         self.record = record = run.record
         self.plan, self.slot, self.margin = record.plan, record.plan.slot, run.margin
         self.is_sweep, self.is_saved = self.plan.command == "sweep", not run.sides
-        self.kind = "combination" if self.is_sweep else "rule set"
-        tables = practised_tables(record.tallies) if self.plan.command == "worth" else dict.fromkeys(record.tallies)
+        self.kind, self.is_worth = "combination" if self.is_sweep else "rule set", self.plan.command == "worth"
+        tables = practised_tables(record.tallies) if self.is_worth else dict.fromkeys(record.tallies)
         self.samples, self.habits = [PageSample(record, job) for job in tables], run.habits
         by_name = by_rule_set(self.samples)
         self.names = list(by_name)

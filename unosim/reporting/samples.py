@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import TypeAlias
 
+from more_itertools import map_reduce
+
 from unosim.errors import quoted
 from unosim.reporting.blocks import Blocks, Caution, Heading, Note
 from unosim.run.job import Job
@@ -101,10 +103,7 @@ def samples_of(run: RunRecord) -> list[Sample]:
 
 
 def by_rule_set(samples: Iterable[Sample]) -> dict[str, list[Sample]]:
-    found: dict[str, list[Sample]] = {}
-    for sample in samples:
-        found.setdefault(sample.name, []).append(sample)
-    return found
+    return map_reduce(samples, lambda sample: sample.name)
 
 
 def highest(samples: Iterable[Sample], metric: str) -> tuple[int, Sample, int] | None:

@@ -5,7 +5,7 @@ from itertools import chain
 from typing import TypeAlias
 
 from unosim.reporting.blocks import Block, Blocks, Caution, Heading, Note, Page, Points, folded, has_content, is_shown
-from unosim.reporting.report_data import ReportData, Variant, described_file
+from unosim.reporting.report_data import ReportData, described_file
 from unosim.reporting.samples import bias_caution, fixed_seats, samples_of
 from unosim.reporting.topics import (
     appendix,
@@ -21,7 +21,6 @@ from unosim.reporting.topics import (
     strategies,
     verdict,
 )
-from unosim.reporting.topics.strategies import Standings
 from unosim.strategy.lineup import Lineup
 from unosim.summaries.added import ReportRun
 from unosim.summaries.commands import is_complete
@@ -34,21 +33,14 @@ Sections: TypeAlias = dict[str, Iterable[Block]]
 MAX_FINDINGS = 4
 VERDICT, CHANGED, CHANGES, CARDS = "The verdict", "What it changes", "What each change does", "The cards"
 TOPICS = {
-    "Length": length.section,
-    "Fairness": fairness.section,
-    "Is it exciting?": drama.section,
-    CARDS: cards.section,
-    "Penalty cards": penalties.section,
-    "Luck and skill": skill.section,
-}
-FINDINGS = {
     "Length": length,
-    "Seats": fairness,
-    "Excitement": drama,
-    "Cards": cards,
-    "Skill": skill,
-    "Penalties": penalties,
+    "Fairness": fairness,
+    "Is it exciting?": drama,
+    CARDS: cards,
+    "Penalty cards": penalties,
+    "Luck and skill": skill,
 }
+"""Each has a `section` of this title, and a `finding` for the top of the page."""
 
 
 def page_for(run: ReportRun, title: str | None = None) -> Page:
@@ -60,7 +52,8 @@ def page_for(run: ReportRun, title: str | None = None) -> Page:
     else:
         data = ReportData(run, title)
         (subject, sections), heading = (_many if data.is_many else _rule_sets)(data), data.title
-        sections[VERDICT] = _with_warning(sections[VERDICT], _seat_caution(data.subject))
+        seats = map(Note if plan.matches else Caution, fixed_seats(data.subject.job, named))
+        sections[VERDICT] = _with_warning(sections[VERDICT], seats)
         leads = plan.removals or any(sample.bias for sample in data.subject.main.values())
         home = next(iter(sections)) if leads else VERDICT if data.is_many else CHANGED
         sections[home] = _with_warning(sections[home], [bias_caution(data.samples)])
@@ -94,10 +87,6 @@ def _with_warning(section: Iterable[Block], warning: Iterable[Block]) -> list[Bl
     return [*blocks[:1], *warning, *blocks[1:]]
 
 
-def _seat_caution(variant: Variant) -> list[Block]:
-    return [(Note if variant.job.matches else Caution)(warning) for warning in fixed_seats(variant.job, named)]
-
-
 def _subtitle(record: RunRecord, subject: str) -> str:
     plan = record.plan
     played = many(record.played, f"simulated {plan.jobs[0].thing}", f"simulated {plan.things}")
@@ -111,9 +100,9 @@ def _rule_sets(data: ReportData) -> tuple[str, Sections]:
     findings = {
         "No winner": evenings.finding(data),
         f"Against {named(brief(data.baseline.label))}": changes.finding(data, found),
-        **{label: topic.finding(data) for label, topic in FINDINGS.items()},
+        **{label: topic.finding(data) for label, topic in TOPICS.items()},
     }
-    chances, is_worth = list(fairness.named_players(data)), data.plan.command == "worth"
+    chances = list(fairness.named_players(data))
     judged = list(verdict.section(data, leads=not chances))
     if points := Points(findings.items()).points[:MAX_FINDINGS]:
         judged += [Heading("Main findings"), Points(points)]
@@ -121,12 +110,11 @@ def _rule_sets(data: ReportData) -> tuple[str, Sections]:
     sections: Sections = {
         VERDICT: chain(chances, [Heading("The game itself")] if chances else [], judged, _left_out(data)),
         CHANGED: changes.section(data, found),
-        **{name: section(data) for name, section in TOPICS.items()},
+        **{name: topic.section(data) for name, topic in TOPICS.items()},
         **_ending(data, changes.full_tables(found, data.subject.thing)),
     }
-    if is_worth:
-        del sections[CARDS]
-        sections = {CARDS: cards.section(data, leads=True)} | sections
+    if data.is_worth:
+        sections = {CARDS: sections.pop(CARDS), **sections}
     if own := data.subject.own_cards:
         sections = {f"The new card{'s' if len(own) > 1 else ''}": new_cards.section(data, found), **sections}
     return data.subject.name, sections
@@ -134,7 +122,7 @@ def _rule_sets(data: ReportData) -> tuple[str, Sections]:
 
 def _many(data: ReportData) -> tuple[str, Sections]:
     """Lead with one table of all the rule sets, and fold what is told of only one."""
-    subject, is_worth = data.subject, data.plan.command == "worth"
+    subject, topics = data.subject, {name: topic.section(data) for name, topic in TOPICS.items()}
     found, sections, largest = {} if data.is_sweep else data.compared(data.samples), Sections(), ""
     if data.is_sweep:
         title = f"{many(len(data.plan.sweep.combinations), 'variant')} of {data.plan.sweep.base}"
@@ -150,14 +138,13 @@ def _many(data: ReportData) -> tuple[str, Sections]:
     table = {VERDICT: chain(changes.overview(data, found, largest), _left_out(data))}
     sections = sections | table if data.plan.removals else table | sections
     about = [Note(f"For {named(subject.label)}, unless other rules are named.")] if data.others else []
-    if is_worth and (worths := list(cards.section(data, leads=True))):
-        sections = {CARDS: [*about, *worths]} | sections
-    topics = {name: section for name, section in TOPICS.items() if not (is_worth and name == CARDS)}
+    if data.is_worth:
+        sections = {CARDS: [*about, *topics.pop(CARDS)], **sections}
     sections["The base in detail" if data.has_baseline else "The first in detail"] = [
         *about,
         *fairness.named_players(data),
         *folded("The verdict at each player count", verdict.section(data, leads=False)),
-        *(block for name, section in topics.items() for block in folded(name, section(data))),
+        *(block for name, section in topics.items() for block in folded(name, section)),
     ]
     ending = _ending(data, changes.full_tables(found if data.in_full == data.variants else {}, subject.thing))
     summaries = {"Bad evenings": "The records", "What was tested": "The rules, the players and the pace"}
@@ -174,7 +161,7 @@ def _ending(data: ReportData, tables: Iterable[Block]) -> Sections:
 
 
 def _tournament(record: RunRecord) -> tuple[str, Sections]:
-    standings, jobs, rule_set = Standings(record), record.plan.jobs, record.plan.jobs[0].rule_set
+    standings, jobs, rule_set = strategies.Standings(record), record.plan.jobs, record.plan.jobs[0].rule_set
     warning = [bias_caution(samples_of(record))]
     methods = [(label, appendix.METHODS[label]) for label in (appendix.MARGINS, appendix.DUELS)]
     return f"{many(len(standings.names), 'strategy', 'strategies')} under {rule_set.name}", {

@@ -7,10 +7,10 @@ from unosim.errors import InputError, printable
 from unosim.release import RELEASE
 from unosim.reporting.blocks import Blocks, Command, Heading, Listing, Note, Paragraph, Points, folded
 from unosim.reporting.commands import can_be_typed, command_line, flag, lineup_options, option, players_option, script
-from unosim.reporting.displays import by_count, figure, outcome_columns, player_table
+from unosim.reporting.displays import by_count, by_group, figure, outcome_columns, per_100, player_table
 from unosim.reporting.report_data import ReportData, own_parts
 from unosim.reporting.rulebook import PACE, changed_cards, changed_rules, describe
-from unosim.reporting.samples import with_wins
+from unosim.reporting.samples import Sample, with_wins
 from unosim.reporting.topics.verdict import full_table
 from unosim.request.options import USUAL_MARGIN
 from unosim.request.plan import Plan
@@ -137,16 +137,19 @@ def full_tables(data: ReportData) -> Blocks:
                 columns = {header: figure(unit + ending, written) for header, ending in LENGTHS.items()}
                 caption = capital(f"{name}the length of {things}, in {unit}")
                 yield by_count(with_wins(by_players).values(), columns | {"Average": figure(unit)}, caption)
+            if is_subject:
+                metric = "win_rate" if things == "games" else "match_win_rate_by_seat"
+                caption = capital(f"{name}{things} won of 100, by seat")
+                yield by_group(with_wins(by_players).values(), metric, per_100, "Seat {}", caption)
 
 
 def methods(data: ReportData) -> Blocks:
-    matches = [variant.matches for variant in data.variants if variant.games]
-    tables = [table for variant in data.variants for table in variant.tables.values()]
-    played = {"whole matches" if data.plan.matches else "single games": [sample.count for sample in data.samples]}
-    for kind, sides in {"whole matches": matches, "games with each other kind of player": tables}.items():
-        if counts := [sample.count for samples in sides for sample in samples.values()]:
-            played[kind] = counts
-    amounts = "; ".join(f"{kind}, {least_to_most(counts)}" for kind, counts in played.items())
+    played: dict[str, Sequence[Sample]] = {"whole matches" if data.plan.matches else "single games": data.samples}
+    if not data.is_saved:
+        tables = [sample for it in data.variants for table in it.tables.values() for sample in table.values()]
+        played["whole matches"] = [sample for variant in data.variants for sample in variant.matches.values()]
+        played["games with each other kind of player"] = tables
+    amounts = "; ".join(f"{kind}, {least_to_most(it.count for it in samples)}" for kind, samples in played.items())
     each = "rule set and player count" if len(data.names) > 1 else "player count"
     is_used = {DUELS: bool(data.sample.duels), CHANGES: len(data.names) > 1}
     used = [(label, text) for label, text in METHODS.items() if is_used.get(label, True)]

@@ -184,12 +184,12 @@ def finding(data: ReportData) -> str:
     return f"{worth_headline(focus)}." if focus else ""
 
 
-def section(data: ReportData, leads: bool = False) -> Blocks:
-    """If the section `leads`, the worth of the cards is the reader's question."""
+def section(data: ReportData) -> Blocks:
+    """On a page of `worth` that comes first, as it is the reader's question."""
     rules, focus = data.sample.rules, data.at_focus(data.subject.counted)
     entries = deck_entries(rules)
-    worth = [*(_worth(focus, leads) if focus else ()), *_after_practice(data)]
-    yield from [*worth, *_sides(rules, entries)] if leads else [*_sides(rules, entries), *worth]
+    worth = [*(_worth(focus, data.is_worth) if focus else ()), *_after_practice(data)]
+    yield from [*worth, *_sides(rules, entries)] if data.is_worth else [*_sides(rules, entries), *worth]
     texts = {(entry.card.id, entry.text): (entry.card.name, entry.text) for entry in entries}
     yield from folded("What each card does", [Points(texts.values())])
     subject_first = dict.fromkeys([data.subject, *data.in_full])

@@ -35,9 +35,10 @@ PICTURES = {"length": LONG, "penalties": PENALTIES, "imbalance": ranking.IMBALAN
 def finding(data: ReportData, changes: Changes) -> str:
     found = [measure for measure in (LONG, PENALTIES) if ranked(changes, data.focus, measure.metric)]
     told = [headline(changes, data.focus, measure, data.subject.thing) for measure in found]
-    if len(told) > 1:  # the second need not name the change again
+    opening = f"With {data.focus} players, "
+    if len(told) > 1 and told[0].startswith(opening) and ", but with " not in told[0]:  # it is all of that one count
         name = told[0].partition("” ")[0] + "”"
-        told[1] = told[1].replace(name, "it", 1)
+        told[1] = told[1].replace(name, "it", 1).removeprefix(opening)
     return " ".join(f"{capital(sentence)}." for sentence in told)
 
 
@@ -158,6 +159,8 @@ def _shortest_and_longest(data: ReportData, samples: Sequence[Sample]) -> str:
 
     shortest, longest = (most(timed, key=lambda sample: sample[TYPICAL.metric].estimate) for most in (min, max))
     start = f"With {data.focus} players, a typical {data.subject.thing}"
+    if len(timed) == 1:
+        return f"{start} takes about {end(shortest)}."
     if meet(shortest, longest):
         return f"{start} takes about {duration(shortest[TYPICAL.metric])}, and no {data.kind} is clearly the shortest."
     return f"{start} is shortest at {end(shortest)}, and longest at {end(longest)}."

@@ -106,8 +106,8 @@ def _row(variant: Variant) -> list[str]:
 
 def _not_won(data: ReportData, samples: Collection[Sample]) -> Blocks:
     if all(sample.won == sample.count for sample in samples):
-        count = sum(sample.count for sample in samples)
-        yield Paragraph(f"No {data.subject.thing} was void or unfinished: all {count:,} had a winner.")
+        played = many(sum(sample.count for sample in samples), data.subject.thing, data.subject.things)
+        yield Paragraph(f"In {played}, none was void or unfinished: there was always a winner.")
     for outcome, fate in FATES.items():
         if hit := [sample for sample in samples if sample.tally.total(outcome)]:
             worst = max(hit, key=lambda sample: sample.tally.total(outcome) / sample.count)

@@ -61,14 +61,14 @@ def _small_edge(sample: Sample) -> str:
     return f"That edge is real, but too small to count as favouring a seat: {off}, and the verdict allows {LINE}."
 
 
-def _imbalances(variant: Variant, matches: bool) -> dict[int, Estimate]:
-    asked = matches == variant.job.matches
-    found = across(variant.seated if asked else variant.matches if matches else {}, "seat_imbalance")
-    return {count: value for count, value in found.items() if asked or value.n >= MIN_SAMPLE}
+def _imbalances(variant: Variant) -> tuple[dict[int, Estimate], dict[int, Estimate]]:
+    """Return those in one game, and those over a match."""
+    asked, matches = across(variant.seated, "seat_imbalance"), across(variant.matches, "seat_imbalance")
+    return ({}, asked) if variant.job.matches else (asked, {at: it for at, it in matches.items() if it.n >= MIN_SAMPLE})
 
 
 def over_a_match(variant: Variant) -> str:
-    games, matches = _imbalances(variant, False), _imbalances(variant, True)
+    games, matches = _imbalances(variant)
     uneven = [count for count in games if count in matches and variant.seated[count].seats_differ]
     if not uneven or variant.in_teams or seats_are_players(variant.job):  # then a game's seats are not a match's
         return ""
@@ -113,12 +113,11 @@ def _seats(sample: Sample) -> Blocks:
 
 def _more_on_seats(subject: Variant) -> Blocks:
     won = with_wins(subject.seated).values()
-    seats = range(max((len(sample.seat_wins) for sample in won), default=0))
-    columns = {("Seat", str(index + 1)): partial(_tinted, index) for index in seats}
-    yield by_count(won, columns, f"{subject.things.capitalize()} won of 100, by seat")
-    yield Note(
-        "▲ marks a seat that wins clearly more than an equal share, and ▼ clearly less. ± is the margin of error."
-    )
+    if len(subject.main) > 1:
+        seats = range(max((len(sample.seat_wins) for sample in won), default=0))
+        columns = {("Seat", str(index + 1)): partial(_tinted, index) for index in seats}
+        yield by_count(won, columns, f"{subject.things.capitalize()} won of 100, at every table size")
+        yield Note("▲ marks a seat that wins clearly more than an equal share, and ▼ one that wins clearly less.")
     yield by_group(won, "win_rate_by_team", of_100, "Team {}", "Games won of 100, by team")
     places = "The average finishing place, where 1 is first"
     yield by_group(won, "place_by_seat", partial(number, most_decimals=2), "Seat {}", places)
@@ -136,7 +135,7 @@ def _tinted(index: int, sample: Sample) -> Tinted | str:
     wins, fair = sample.seat_wins[index], 1 / len(sample.seat_wins)
     wide = widened(wins, len(sample.seat_wins))
     clear = sample.seats_differ and not wide.low <= fair <= wide.high
-    return Tinted(per_100(wins), max(-1, min(1, (wins.estimate / fair - 1) / FULL_TINT)) if clear else 0)
+    return Tinted(of_100(wins), max(-1, min(1, (wins.estimate / fair - 1) / FULL_TINT)) if clear else 0)
 
 
 def _players(sample: Sample) -> Picture | None:
@@ -158,11 +157,8 @@ def _players(sample: Sample) -> Picture | None:
 
 
 def _imbalance(variant: Variant) -> Picture:
-    series = {
-        name: {count: value.per(0.01) for count, value in found.items()}
-        for name, matches in {"In one game": False, "Over a match": True}.items()
-        if (found := _imbalances(variant, matches))
-    }
+    lines = zip(("In one game", "Over a match"), _imbalances(variant), strict=True)
+    series = {name: {count: value.per(0.01) for count, value in found.items()} for name, found in lines if found}
     answers, title = by_answer(variant.main, FAIR), f"It is unclear whether the seat imbalance is under the {LINE} line"
     if tables := answers.get(Answer.NO) or answers.get(Answer.YES):
         side = "over" if Answer.NO in answers else "under"

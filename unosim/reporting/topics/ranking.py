@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeAlias
 
 from unosim.errors import join_words
 from unosim.reporting.blocks import Note
+from unosim.stats.differences import MIN_SAME_GAMES
 from unosim.stats.figures import ALL, Figure, FigureKind, metric_of
 from unosim.stats.verdicts import ByPlayers, Finding, Verdict
 from unosim.wording.differences import amount, shown_scale, shown_unit
@@ -148,5 +149,6 @@ def how_to_settle(unclear: Collection[Finding], things: str) -> str:
     needed = [max(finding.games_to_settle(), 1.5 * finding.value.played) for finding in unclear]
     if not all(0 < count < math.inf for count in needed):
         return f"play more {things}"
-    unit = 10 ** math.floor(math.log10(max(needed)))
-    return f"about {math.ceil(max(needed) / unit) * unit:,} {things} each should settle it"
+    most = max(*needed, MIN_SAME_GAMES)  # a handful of games can make any number seem enough
+    unit = 10 ** math.floor(math.log10(most))
+    return f"about {math.ceil(most / unit) * unit:,} {things} each should settle it"

@@ -12,7 +12,7 @@ from unosim.reporting.topics.strategies import times_in
 from unosim.reporting.topics.verdict import in_brief, judged
 from unosim.stats.intervals import Estimate
 from unosim.stats.verdicts import Answer, skill, widened
-from unosim.strategy.script import find_strategy
+from unosim.strategy.script import DEFAULT_STRATEGY, find_strategy
 from unosim.summaries.added import CHALLENGER, DUELS, LEARNED_DUELS, OTHER_TABLES
 from unosim.wording.numbers import PLUS_MINUS_NOTE, duration, fair_share, known, number, of_100, share
 from unosim.wording.phrases import counts, listed, many, named
@@ -21,6 +21,11 @@ NOVICE, EXPERT, EXPERT_AMONG_RANDOM = DUELS
 PRACTISED, PRACTISED_AMONG_RANDOM = LEARNED_DUELS
 HEADERS = {NOVICE: "Novice", EXPERT: "Expert", PRACTISED: "Practised", EXPERT_AMONG_RANDOM: "Expert"}
 HEADERS |= {CHALLENGER: "Expert who always challenges", PRACTISED_AMONG_RANDOM: "Practised"}
+BESIDE: dict[str, dict[str, Column]] = {
+    DEFAULT_STRATEGY: {"Equal share": lambda sample: fair_share(sample.job.teams)},
+    "random": {"Skill score": lambda sample: per_100(_score(sample), 0)},
+}
+"""The duels among each kind of player have a table, which ends with this column."""
 
 
 def wins(pairing: tuple[str, str], sample: Sample) -> Estimate:
@@ -113,11 +118,10 @@ def _details(data: ReportData) -> Blocks:
     if CHALLENGER in data.sample.duels:
         method += " For the score the expert also tries challenging every time, and the better result counts."
     yield from (Paragraph(method), strategies(map(find_strategy, OTHER_TABLES)), _by_players(data.subject.main))
-    columns: dict[str | tuple[str, str], Column] = {"Skill score": lambda sample: per_100(_score(sample), 0)}
-    columns["Equal share"] = lambda sample: fair_share(sample.job.teams)
     played = {pairing for sample in data.subject.main.values() for pairing in sample.duels}
-    columns |= {(f"Among {it[1]} players", name): partial(_cell, it) for it, name in HEADERS.items() if it in played}
-    yield from data.tables(data.sample, columns, "The skill score, and the games that one player wins of 100")
+    for field, last in BESIDE.items():
+        columns = {name: partial(_cell, it) for it, name in HEADERS.items() if it in played and it[1] == field}
+        yield from data.tables(data.sample, {**columns, **last}, f"Games won of 100 among {field} players")
     yield Note(PLUS_MINUS_NOTE)
 
 
@@ -145,13 +149,13 @@ def holds(variant: Variant, tables: Mapping[str, Samples]) -> str:
     return f"Yes. Every answer is the same {kinds}."
 
 
-def _against_par(ratios: dict[int, Estimate], par: str) -> str:
+def _against_par(ratios: dict[int, Estimate]) -> str:
     wide = {players: widened(ratio, len(ratios)) for players, ratio in ratios.items()}
     above, below = [at for at in wide if wide[at].low > 100], [at for at in wide if wide[at].high < 100]
     if not above and not below:
         return "is not clearly off an equal share"
     where = "" if len(above or below) == len(ratios) else f" with {counts(above or below)} players"
-    return f"wins {'more' if above else 'less'}{' than an equal share' if where else par}{where}"
+    return f"wins {'more' if above else 'less'} than an equal share{where}"
 
 
 def _by_players(samples: Samples) -> Picture:
@@ -159,8 +163,7 @@ def _by_players(samples: Samples) -> Picture:
         {at: wins(pairing, it).per(0.01 / it.job.teams) for at, it in samples.items() if known(wins(pairing, it))}
         for pairing in (NOVICE, EXPERT)
     )
-    title = f"At a casual table an expert {_against_par(expert, ' than an equal share')}, "
-    title += f"and a novice {_against_par(novice, '')}"
+    title = f"At a casual table an expert {_against_par(expert)}, and a novice {_against_par(novice)}"
     hint = "At 120, a player wins a fifth more than an equal share."
     label, series = "Wins, where an equal share is 100", {"A novice": novice, "An expert": expert}
     return line_chart("skill", title, label, series, number, hint, mark=("Equal share", 100))
