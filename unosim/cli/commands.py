@@ -17,6 +17,7 @@ from unosim.errors import InputError, printable
 
 OVERWRITE_FILE = "Replace a file that unosim did not write, or that was edited."
 REPORT_GAMES = "Games for each rule set and player count. Matches and other players get a share more.  [default: 500k]"
+TUNE_GAMES = "Games in the final test at each player count. The search plays about 300 times as many.  [default: 500k]"
 MATCHES_HELP = "Play this many whole matches in place of single games."
 PRACTISED_HELP = "Also play with `learned`, which practises first.  [default: where the deck rewards it]"
 
@@ -80,9 +81,10 @@ def match(rules: tuple[str, ...], **arguments: Any) -> None:
 @option("--game", "I", "The game's number in its run, from 0, or a range like 0-999.  [default: 0]")
 @option("--only", "EVENTS...", "Keep only these rows, like laid,drew.")
 @option("--hands", "", "Show each seat's hand at its turn.")
-@options("players", *LINEUP, "seed", "format", players="The player count.  [default: 4]")
+@options(players="The player count.  [default: 4]")
+@options(*LINEUP, "seed", "format")
 @option("--out", "FILE", "Write the rows to a .parquet file.")
-@options("overwrite", overwrite=OVERWRITE_FILE)
+@options(overwrite=OVERWRITE_FILE)
 def replay(rules: tuple[str, ...], format: str, only: tuple[str, ...], out: str | None, **arguments: Any) -> None:
     """What happened in the games of a run, move by move?
 
@@ -119,12 +121,10 @@ def replay(rules: tuple[str, ...], format: str, only: tuple[str, ...], out: str 
 @option("--field", "NAME", "How the others play, and who plays a replay.  [default: casual]")
 @option("--game", "I", "Take the position from this game of a run.  [default: 0]")
 @option("--turn", "N", "The turn of that game, as `unosim replay` numbers them.")
-@options(
-    *("players", "seats", "seating", "handicap", "games", "seed", "format", "threads"),
-    players="The player count of a replay, or for a hand just dealt.  [default: 4]",
-    seats="The players of a replay, like mia=novice,expert,casual.",
-    games="Games to play on for each move.  [default: 200k]",
-)
+@options(players="The player count of a replay, or for a hand just dealt.  [default: 4]")
+@options(seats="The players of a replay, like mia=novice,expert,casual.")
+@options("seating", "handicap", games="Games to play on for each move.  [default: 200k]")
+@options("seed", "format", "threads")
 def advise(rules: tuple[str, ...], **arguments: Any) -> None:
     """What should I play here, and what are my chances?
 
@@ -137,8 +137,9 @@ def advise(rules: tuple[str, ...], **arguments: Any) -> None:
 
 
 @command(required=True, metavar="BASE OTHER...")
-@options("players", "games", "matches", *LINEUP, "seed", "slot", "drama", "margin", matches=MATCHES_HELP)
-@options("precision", precision="Play until the differences are this exact, like turns=0.1% of BASE's.")
+@options("players", "games", matches=MATCHES_HELP)
+@options(*LINEUP, "seed", "slot", "drama", "margin")
+@options(precision="Play until the differences are this exact, like turns=0.1% of BASE's.")
 @options(*EXECUTION, "save-games")
 def compare(rules: tuple[str, ...], **arguments: Any) -> None:
     """What does this rule change, and is the change real?
@@ -162,9 +163,9 @@ def compare(rules: tuple[str, ...], **arguments: Any) -> None:
     "The figures to show, ranked by the first, like win_rate_by_player:mia.  [default: minutes_p50,minutes_p90]",
 )
 @option("--best", "N", "Show only the N best combinations, or with --effects the N best changes.")
-@options("players", "games", games="Games for each rule set and player count, like 1e6 or 500k.  [default: 1e5]")
-@options("matches", *LINEUP, "seed", "slot", "drama", "margin", "precision", matches=MATCHES_HELP)
-@options(*EXECUTION, "save-games")
+@options("players", games="Games for each rule set and player count, like 1e6 or 500k.  [default: 1e5]")
+@options(matches=MATCHES_HELP)
+@options(*LINEUP, "seed", "slot", "drama", "margin", "precision", *EXECUTION, "save-games")
 def sweep(rules: tuple[str, ...], **arguments: Any) -> None:
     """What does every combination do, and which rules interact?
 
@@ -183,15 +184,13 @@ def sweep(rules: tuple[str, ...], **arguments: Any) -> None:
 @option("--toggle", "NAME,NAME...", "House rules or files that may be added.")
 @option("--vary", "KEY=A-B...", "A key and the values that it may take.")
 @option("--out", "FILE", "Write the winner as a rule file, unless it misses a target.")
-@options(
-    *("players", "games", "matches", *LINEUP, "seed", "slot", "format", "threads", "cluster", "overwrite"),
-    matches="Search for whole matches in place of single games, and give each finalist this many.",
-    players="Player counts, at each of which the targets must hold.  [default: 2-10]",
-    games="Games for each finalist and player count. The search plays up to 100 times as many.  [default: 200k]",
-    seating="Whether players are seated afresh each time.  [default: fixed; with --even, shuffle]",
-    slot="The time that within_slot_rate is about, like 20 or 10-15.",
-    overwrite=OVERWRITE_FILE,
-)
+@options(players="Player counts, at each of which the targets must hold.  [default: 2-10]")
+@options(games="Games for each finalist and player count. The search plays up to 100 times as many.  [default: 200k]")
+@options(matches="Search for whole matches in place of single games, and give each finalist this many.")
+@options("strategy", "seats")
+@options(seating="Whether players are seated afresh each time.  [default: fixed; with --even, shuffle]")
+@options("handicap", "seed", slot="The time that within_slot_rate is about, like 20 or 10-15.")
+@options("format", "threads", "cluster", overwrite=OVERWRITE_FILE)
 def balance(rules: tuple[str, ...], **arguments: Any) -> None:
     """What should I change to get the game I want?
 
@@ -208,9 +207,11 @@ def balance(rules: tuple[str, ...], **arguments: Any) -> None:
 @command()
 @option("--without", "", "Take each card out of the deck in turn, and show what changes.")
 @option("--practised/--no-practised", "", PRACTISED_HELP)
-@options("players", "games", *LINEUP, "seed", players="Player counts, like 4, 2-6 or 2,4,8.  [default: 4]")
-@options("slot", "drama", "margin", margin="With --without, the difference too small to matter.  [default: 2%]")
-@options("precision", *EXECUTION, "save-games", precision="Play until intervals are this narrow, like worth=0.001.")
+@options(players="Player counts, like 4, 2-6 or 2,4,8.  [default: 4]")
+@options("games", *LINEUP, "seed", "slot", "drama")
+@options(margin="With --without, the difference too small to matter.  [default: 2%]")
+@options(precision="Play until intervals are this narrow, like worth=0.001.")
+@options(*EXECUTION, "save-games")
 def worth(rules: tuple[str, ...], **arguments: Any) -> None:
     """Which cards are strong, and which are dead?
 
@@ -227,7 +228,8 @@ def worth(rules: tuple[str, ...], **arguments: Any) -> None:
 @command("strategies", metavar="STRATEGY...", required=True, shell_complete=complete_strategy)
 @options("rules")
 @option("--field", "STRATEGY...", "Play only against a table of this strategy.")
-@options("players", "games", "seed", *EXECUTION, games="Games for each pairing and player count.  [default: 1e5]")
+@options("players", games="Games for each pairing and player count.  [default: 1e5]")
+@options("seed", *EXECUTION)
 def tournament(strategies: tuple[str, ...], **arguments: Any) -> None:
     """Which strategy is best?
 
@@ -240,11 +242,8 @@ def tournament(strategies: tuple[str, ...], **arguments: Any) -> None:
 @options("rules")
 @option("--out", "FILE", "The script to write. It always holds the best so far.", required=True)
 @option("--field", "STRATEGY", "The strategy of the other seats.  [default: STRATEGY]")
-@options(
-    *("players", "games", "seed", "format", "threads", "overwrite"),
-    games="Games in the final test at each player count. The search plays about 300 times as many.  [default: 500k]",
-    overwrite=OVERWRITE_FILE,
-)
+@options("players", games=TUNE_GAMES)
+@options("seed", "format", "threads", overwrite=OVERWRITE_FILE)
 def tune(**arguments: Any) -> None:
     """What is a better script for these rules?
 
@@ -256,12 +255,8 @@ def tune(**arguments: Any) -> None:
 @command()
 @option("--out", "FILE", "The .json file to write, which then serves as a strategy.")
 @option("--field", "STRATEGY", "The strategy of the other seats.  [default: itself]")
-@options(
-    *("players", "games", "seed", "format", "threads", "overwrite"),
-    players="One player count.  [default: 4]",
-    games="Games of practice.  [default: as many as `learned` plays]",
-    overwrite=OVERWRITE_FILE,
-)
+@options(players="One player count.  [default: 4]", games="Games of practice.  [default: as many as `learned` plays]")
+@options("seed", "format", "threads", overwrite=OVERWRITE_FILE)
 def learn(rules: tuple[str, ...], **arguments: Any) -> None:
     """How would somebody play who knows these rules?
 
@@ -274,8 +269,9 @@ def learn(rules: tuple[str, ...], **arguments: Any) -> None:
 
 
 @command("folder", nargs=1, type=click.Path(readable=False), shell_complete=None)
-@options("games", games="A new total for each rule set and player count.  [default: the folder's]")
-@options("matches", "format", "plot", "threads", "cluster", matches="The same, for a folder of whole matches.")
+@options(games="A new total for each rule set and player count.  [default: the folder's]")
+@options(matches="The same, for a folder of whole matches.")
+@options("format", "plot", "threads", "cluster")
 def resume(folder: str, **arguments: Any) -> None:
     """Go on with a results folder, or add games to it.
 
@@ -290,9 +286,9 @@ def resume(folder: str, **arguments: Any) -> None:
 @option("--out", "FILE", "An .html file, or an .md file with its figures beside it.", required=True)
 @option("--title", "TEXT", "The page's title.  [default: the rule file's description, or the rules]")
 @option("--practised/--no-practised", "", PRACTISED_HELP)
-@options("players", "games", *LINEUP, "seed", games=REPORT_GAMES)
-@options("slot", "margin", "threads", "cluster", slot="Judge whether a game fits in this time.")
-@options("overwrite", overwrite=OVERWRITE_FILE)
+@options("players", games=REPORT_GAMES)
+@options(*LINEUP, "seed", slot="Judge whether a game fits in this time.")
+@options("margin", "threads", "cluster", overwrite=OVERWRITE_FILE)
 def report(rules: tuple[str, ...], **arguments: Any) -> None:
     """Write the balance report: who wins, how long it takes, whether it is exciting, and what each card is worth.
 

@@ -55,13 +55,13 @@ def _last_value(context: click.Context, parameter: click.Parameter, values: tupl
     return values[-1] if values else None
 
 
-def options(*names: str, **other_help: str) -> Decorator:
-    """Add shared options to a command, in this order. A keyword replaces an option's help."""
+def options(*names: str, **own_help: str) -> Decorator:
+    """Add shared options to a command, in this order. One that is given as a keyword has a help of its own."""
 
     def decorate(command: Any) -> Any:
-        for name in reversed(names):
+        for name in reversed([*names, *own_help]):
             (value, help), settings = SHARED[name], FORMAT if name == "format" else {}
-            command = option(f"--{name}", value, other_help.get(name, help), **settings)(command)
+            command = option(f"--{name}", value, own_help.get(name, help), **settings)(command)
         return command
 
     return decorate
