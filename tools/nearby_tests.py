@@ -37,7 +37,7 @@ NEAR = {
     "unosim/experiments": ["tests/compare", "tests/commands", "tests/strategy/test_tournament.py"],
     "unosim/experiments/balance.py": ["tests/balance"],
     "unosim/experiments/balancing": ["tests/balance"],
-    "unosim/experiments/folders.py": ["tests/batch"],
+    "unosim/experiments/playing.py": ["tests/batch"],
     "unosim/experiments/report.py": ["tests/report"],
     "unosim/experiments/report_games.py": ["tests/report"],
     "unosim/advice": ["tests/advice"],

@@ -12,12 +12,12 @@ if TYPE_CHECKING:
     from unosim.advice import advise as advise
     from unosim.errors import InputError as InputError
     from unosim.experiments.balance import balance as balance
-    from unosim.experiments.folders import load as load
-    from unosim.experiments.folders import resume as resume
     from unosim.experiments.replay import replay as replay
     from unosim.experiments.report import report as report
     from unosim.experiments.runs import compare as compare
+    from unosim.experiments.runs import load as load
     from unosim.experiments.runs import match as match
+    from unosim.experiments.runs import resume as resume
     from unosim.experiments.runs import simulate as simulate
     from unosim.experiments.runs import sweep as sweep
     from unosim.experiments.runs import tournament as tournament
@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 __version__ = RELEASE
 
 _HOMES = {name: f"experiments.{name}" for name in ("balance", "replay", "report", "worth")}
-_HOMES |= dict.fromkeys(("compare", "match", "simulate", "sweep", "tournament"), "experiments.runs")
+_HOMES |= dict.fromkeys(("compare", "load", "match", "resume", "simulate", "sweep", "tournament"), "experiments.runs")
 _HOMES |= dict.fromkeys(("learn", "tune"), "experiments.training")
 _HOMES |= {
     "InputError": "errors",
@@ -42,9 +42,7 @@ _HOMES |= {
     "advise": "advice",
     "compiled": "strategy.function",
     "describe": "results.description",
-    "load": "experiments.folders",
     "plot": "results.plots",
-    "resume": "experiments.folders",
 }
 __all__ = sorted(_HOMES)
 

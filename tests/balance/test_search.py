@@ -127,3 +127,9 @@ def test_the_small_search_keeps_to_its_budget(budget):
         evened, tally = even_handicap(job, budget, workers, lambda games, _: played.append(games))
     assert (played[-1] <= budget, tally.played) == (True, budget // 16)
     assert budget == 100 or unevenness("official", FAMILY, evened.lineup.typed_handicap, 10_000) < 0.04
+
+
+def test_two_combinations_may_spell_the_same_rule_set():
+    toggles = ["stacking", "jump-in", "seven-zero", "forced-play", "draw-to-match", "stacking+jump-in"]
+    found = unosim.balance("official", toggle=toggles, target="turns<3", players=2, games=200, threads=1)
+    assert (found.rules, found.meets) == ("official+jump-in", "no")

@@ -15,12 +15,11 @@ from unosim.experiments.playing import in_memory
 from unosim.experiments.replay import watch_game
 from unosim.reading import whole_number
 from unosim.reporting.blocks import Blocks
-from unosim.request.arguments import HandicapLike, Progress, Request, RulesLike, SeatsLike, idle_notices
+from unosim.request.arguments import HandicapLike, Progress, Request, RulesLike, SeatsLike
 from unosim.request.options import MAX_GAMES, Count, Players, read_players
 from unosim.results.runs import Summarised
 from unosim.rules.expression import DEFAULT_BASE, RuleSet, parse_rules
 from unosim.run.job import Job
-from unosim.run.practised import practised
 from unosim.strategy.lineup import USUAL_PLAYERS, Lineup, why_not_teamed
 from unosim.strategy.script import DEFAULT_STRATEGY, Strategy, StrategyLike, deciders_of, find_strategy
 from unosim.summaries.advice import AdviceDetails
@@ -78,8 +77,7 @@ def advise(
     else:
         job = _job_for(given, parse_rules(rules), request.seed, *scripts)
         position, details = read_position(given, job), AdviceDetails(SEAT, _unscripted(scripts[1:]))
-    [job] = practised([job], request.threads, progress)
-    notify(*idle_notices([job], scripts_may_change=True))
+    [job] = request.ready([job], scripts_may_change=True)
     moves = legal_moves(job, position if replay else dealable(job, position))
     record = in_memory(request.plan("advise", (replace(job, start=move) for move in moves), details), request)
     least_won = min(record.tallies.items(), key=lambda pair: pair[1].total("won"))  # it stands for all the moves

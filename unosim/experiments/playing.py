@@ -7,12 +7,11 @@ from contextlib import closing
 from dataclasses import replace
 
 from unosim.errors import InputError, notify, quoted
-from unosim.request.arguments import Progress, Request, idle_notices
+from unosim.request.arguments import Progress, Request
 from unosim.request.options import MAX_SAVED_GAMES, MAX_SEED, read_switch
 from unosim.request.plan import Plan
 from unosim.run.chunk import Chunk
 from unosim.run.job import Job
-from unosim.run.practised import practised
 from unosim.run.schedule import Threads, Workers, play
 from unosim.run.tally import Integers, Tally
 from unosim.summaries.commands import StopRule, is_complete
@@ -50,7 +49,10 @@ def execute(plan: Plan, request: Request) -> RunRecord:
         raise InputError(f"This would save up to {games:,} games, and the limit is {MAX_SAVED_GAMES:,}. Lower `games`.")
     if plan.precision:
         StopRule(plan).check_precision()
-    record = in_memory(_after_practice(plan, request), request) if request.out is None else _in_folder(plan, request)
+    if request.out is None:
+        record = in_memory(replace(plan, jobs=request.ready(plan.jobs)), request)
+    else:
+        record = _in_folder(plan, request)
     tell_shortcomings(record)
     return record
 
@@ -67,13 +69,8 @@ def _play_until_stopped(plan: Plan, tallies: dict[Job, Tally], arena: Arena, kee
         arena.play(ranges, tallies, keep, plan.saves_games)
 
 
-def _after_practice(plan: Plan, request: Request) -> Plan:
-    notify(*idle_notices(plan.jobs))
-    return replace(plan, jobs=tuple(practised(plan.jobs, request.threads, request.progress)))
-
-
 def in_memory(plan: Plan, request: Request) -> RunRecord:
-    """Play jobs that have had any practice that they need, and keep nothing on disk."""
+    """Play jobs that are `ready`, and keep nothing on disk."""
     tallies = dict.fromkeys(plan.jobs, Tally())
     games: dict[Job, list[tuple[int, Integers]]] = {job: [] for job in tallies}
 
@@ -94,7 +91,7 @@ def _in_folder(plan: Plan, request: Request) -> RunRecord:
     from unosim.store.folder import Destination  # late, like all that needs pyarrow
 
     destination = Destination(request.out, read_switch("overwrite", request.overwrite), plan)
-    destination.take_policies(_after_practice(destination.plan, request))
+    destination.take_policies(replace(destination.plan, jobs=request.ready(destination.plan.jobs)))
     complete = is_complete(RunRecord(destination.plan, destination.tallies))
     needed = closing(Threads(1)) if complete else request.workers()  # no cluster for no games
     with needed as workers, destination.saving() as keep, closing(workers):  # they would slow the last save

@@ -6,15 +6,14 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 from rich.text import Text
 
-from unosim.errors import InputError, near_miss_or_list, notify, quoted
+from unosim.errors import InputError, near_miss_or_list, quoted
 from unosim.reading import COMMA, RANGE, as_typed, one_or_many, plain_name, whole_number, whole_numbers
 from unosim.reporting.replay import WIDTH, commentary_lines
 from unosim.reporting.replay.rows import COLUMNS, EMPTY, EVENTS, Columns, EventRows
-from unosim.request.arguments import HandicapLike, Progress, Request, RulesLike, SeatsLike, idle_notices
-from unosim.request.options import MAX_GAMES, AnyPath, Count, Players, read_threads
+from unosim.request.arguments import HandicapLike, Progress, Request, RulesLike, SeatsLike
+from unosim.request.options import MAX_GAMES, AnyPath, Count, Players
 from unosim.rules.expression import DEFAULT_BASE
 from unosim.run.chunk import WatchedGame
-from unosim.run.practised import practised
 from unosim.store.files import MARK, OutputFile
 from unosim.strategy.lineup import USUAL_PLAYERS
 from unosim.strategy.script import DEFAULT_STRATEGY, StrategyLike
@@ -163,6 +162,5 @@ def watch_game(rules: RulesLike = DEFAULT_BASE, game: Count = 0, **arguments: An
     number = whole_number("game", game, 0, MAX_GAMES - 1)
     if arguments.get("players") is None and arguments.get("seats") is None:
         arguments["players"] = USUAL_PLAYERS
-    job = Request(arguments, 1).one_table(rules, "A replay")
-    notify(*idle_notices([job]))
-    return WatchedGame(practised([job], read_threads(None))[0], number)
+    request = Request(arguments, 1)
+    return WatchedGame(request.ready([request.one_table(rules, "A replay")])[0], number)

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from unosim.errors import InputError, notify, quoted
 from unosim.experiments.report_games import USUAL_GAMES, play_for_report
+from unosim.experiments.runs import load
 from unosim.reading import one_or_many
 from unosim.reporting.blocks import Page
 from unosim.reporting.page.html import as_html
@@ -143,8 +144,6 @@ def report(
 
 def _of_saved(subjects: Sequence[Any], arguments: Mapping[str, Any]) -> ReportRun:
     """The tallies do not depend on the slot or the margin, so either can be given anew."""
-    from unosim.experiments.folders import load  # late, like all that needs pyarrow
-
     if len(subjects) > 1:
         raise InputError("A report is on rule sets, or on one set of saved results. Give the results on their own.")
     if given := [name for name, unset in UNSET.items() if str(arguments[name]) != str(unset)]:

@@ -1,4 +1,4 @@
-"""Who wins, and how long does it take? What does a rule change, alone and with others? Which strategy is best?"""
+"""Runs, comparisons, sweeps and tournaments, and opening or going on with the results folders that they keep."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -11,8 +11,8 @@ from unosim.request.arguments import HandicapLike, Progress, Request, RulesLike,
 from unosim.request.grid import MAX_RULE_SETS, Grid, ToggleLike, VaryLike, read_grid, seat_combinations
 from unosim.request.metrics import figures_on_offer, is_of_cards, metrics_named, read_metric
 from unosim.request.options import USUAL_MARGIN, AnyPath, ClusterLike, Count, Players, PrecisionLike, SlotLike
-from unosim.request.plan import SweepDetails
-from unosim.results.runs import Results, Sweep
+from unosim.request.plan import Plan, SweepDetails
+from unosim.results.runs import IN_FOLDERS, Results, Sweep
 from unosim.rules.expression import DEFAULT_BASE, RuleSet, parse_rules
 from unosim.run.job import duel
 from unosim.stats.figures import ALL
@@ -224,3 +224,46 @@ def _read_strategies(typed: Iterable[StrategyLike] | StrategyLike) -> list[Strat
     if not 1 <= len(listed) <= MAX_STRATEGIES:
         raise InputError(f"A tournament takes 1 to {MAX_STRATEGIES} strategies, and {len(listed):,} were given.")
     return list(dict.fromkeys(map(find_strategy, listed)))
+
+
+def load(folder: AnyPath) -> Results:
+    """Open the results in a folder that `out` made, as the function that made them returned them.
+
+    The run may be under way or have been interrupted: `.complete` tells.
+    """
+    from unosim.store.folder import record_in  # late, like all that needs pyarrow
+
+    record = record_in(folder)
+    return _results_class(record.plan, folder)(record)
+
+
+def resume(
+    folder: AnyPath,
+    *,
+    games: Count | None = None,
+    matches: Count | None = None,
+    threads: Count | None = None,
+    cluster: ClusterLike = None,
+    progress: Progress | None = None,
+) -> Results:
+    """Play what a folder still lacks, or up to a new total of `games` or `matches`. It needs no rule or script file."""
+    from unosim.store.folder import UnfitFolder, plan_in
+
+    plan = plan_in(folder)
+    as_results = _results_class(plan, folder)
+    if matches is not None and not plan.matches:
+        raise InputError(f"{quoted(folder)} holds single games, so it takes `games` and not `matches`.")
+    if plan.matches and games is not None and matches is None:
+        notify(f"{quoted(folder)} holds whole matches, so `games` counts matches.")
+        games, matches = None, games
+    request = Request(locals() | {"out": folder}, plan.count)
+    try:
+        return as_results(execute(replace(plan, count=request.count), request))
+    except UnfitFolder as refusal:
+        raise InputError(refusal.cause) from None  # its advice is for the commands that have `overwrite`
+
+
+def _results_class(plan: Plan, folder: AnyPath) -> type[Results]:
+    if plan.command in IN_FOLDERS:
+        return IN_FOLDERS[plan.command]
+    raise InputError(f"{quoted(folder)} holds results of {quoted(plan.command)}, which this release does not have.")

@@ -19,6 +19,7 @@ from unosim.rules.parts import RulesLike as RulesLike
 from unosim.run.cluster import cluster_workers, read_cluster
 from unosim.run.job import Job
 from unosim.run.practice import Progress as Progress
+from unosim.run.practised import practised
 from unosim.run.schedule import Threads, Workers
 from unosim.strategy.lineup import USUAL_PLAYERS, Lineup, read_handicap, read_seating, read_seats
 from unosim.strategy.lineup import HandicapLike as HandicapLike
@@ -72,6 +73,11 @@ class Request:
         if len(self.lineups) > 1:
             raise InputError(f"{what} is at one table, so `players` must be one count, such as {USUAL_PLAYERS}.")
         return self.jobs([parse_rules(rules)])[0]
+
+    def ready(self, jobs: Sequence[Job], scripts_may_change: bool = False) -> tuple[Job, ...]:
+        """Say which parts of the rules change nothing in these jobs, and return them after any practice."""
+        notify(*idle_notices(jobs, scripts_may_change))
+        return tuple(practised(jobs, self.threads, self.progress))
 
     def plan(self, command: str, jobs: Iterable[Job], details: object = None) -> Plan:
         return Plan(command, tuple(jobs), self.count, self.slot, self.precision, self.saves_games, details)
