@@ -141,6 +141,11 @@ def what_was_played(heading: str, samples: Sequence[Sample]) -> Blocks:
     yield from small_print(samples)
 
 
+def not_complete(run: RunRecord) -> str:
+    planned = "" if run.plan.precision else f" of {sum(map(run.plan.count_for, run.tallies)):,}"
+    return f"This run is not complete. The figures are of the {run.plan.things} played so far: {run.played:,}{planned}."
+
+
 def small_print(samples: Sequence[Sample]) -> Iterator[Note]:
     """Count the few games that had no winner. Of more, the run itself has warned."""
     first, lost = samples[0], sum(sample.count - sample.won for sample in samples)

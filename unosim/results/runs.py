@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from unosim.errors import InputError
 from unosim.reporting.blocks import Block, DataTable, Note, has_content
+from unosim.reporting.samples import not_complete
 from unosim.reporting.terminal import as_text
 from unosim.reporting.topics.balance import balance_blocks
 from unosim.reporting.topics.cards import worth_blocks
@@ -137,8 +138,7 @@ class Results(Summarised):
 
     def _blocks(self) -> Iterable[Block]:
         if not self.complete:
-            played = f"{self._record.played:,} of its {self._record.plan.things}"
-            yield Note(f"This run is not complete. The figures are of what has been played so far: {played}.")
+            yield Note(not_complete(self._record))
         yield from super()._blocks()
 
     def _labelled(self, table: "pd.DataFrame") -> "pd.DataFrame":

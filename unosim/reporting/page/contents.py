@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from unosim.reporting.blocks import Block, Blocks, Caution, Heading, Note, Page, Points, folded, has_content, is_shown
 from unosim.reporting.report_data import ReportData, described_file
-from unosim.reporting.samples import bias_caution, fixed_seats, samples_of
+from unosim.reporting.samples import bias_caution, fixed_seats, not_complete, samples_of
 from unosim.reporting.topics import (
     appendix,
     cards,
@@ -69,7 +69,7 @@ def page_for(run: ReportRun, title: str | None = None) -> Page:
     sections["Appendix"] = chain(sections["Appendix"], [again("report.html")])
     if not complete:
         first = next(iter(sections))
-        sections[first] = [_incomplete(record), *sections[first]]
+        sections[first] = [Caution(not_complete(record)), *sections[first]]
     shown = {name: list(filter(has_content, blocks)) for name, blocks in sections.items()}
     filled = {name: blocks for name, blocks in shown.items() if any(map(is_shown, blocks))}
     about = f"{subject}, {against}" if heading and subject and against else capital(against) or (heading and subject)
@@ -174,12 +174,6 @@ def _tournament(record: RunRecord) -> tuple[str, Sections]:
         ],
         "Appendix": folded("Methods", [Points(methods)]),
     }
-
-
-def _incomplete(record: RunRecord) -> Caution:
-    planned = "" if record.plan.precision else f" of {sum(map(record.plan.count_for, record.tallies)):,}"
-    so_far = f"the {record.plan.things} played so far: {record.played:,}{planned}"
-    return Caution(f"This run is not complete. The report shows {so_far}.")
 
 
 def _left_out(data: ReportData) -> Blocks:
