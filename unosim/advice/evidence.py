@@ -26,8 +26,8 @@ from unosim.run.machine_code import engine
 from unosim.strategy.language import EVERYTHING, Decision, Look
 
 MAX_PER_HAND = 48  # observations, of which the latest tell the most
-BIT = 256  # the cost of halving a chance
-FAULTS = [BIT * step // 2 for step in range(64)]  # what one costs: at first little, so that no deal is a trap
+HALVING_COST = 256  # of a chance
+FAULT_COSTS = [HALVING_COST * step // 2 for step in range(64)]  # low at first, so that no deal is a trap
 MAX_SEARCH = 1000  # rounds, for a deal that fits the cards that were seen, and in the end every observation
 WORK_PER_GAME = 20  # about how often an observation is weighed
 MIN_GAMES_PER_DEAL = 4
@@ -54,12 +54,12 @@ def sample_deals(game: WatchedGame, position: Position, knowledge: Knowledge, ga
     start_stream(table, substream(game.job.seed, game.number))
     for chain in range(max(1, count // BATCHES)):
         search = MAX_SEARCH // min(chain + 1, 16)  # a search that fails must not be paid for in full each time
-        for fault in FAULTS:
-            for _ in range(search if fault in (0, FAULTS[-1]) else 1):
-                if not stir_once(table, history, fault):
+        for fault_cost in FAULT_COSTS:
+            for _ in range(search if fault_cost in (0, FAULT_COSTS[-1]) else 1):
+                if not stir_once(table, history, fault_cost):
                     break
         for _ in range(BATCHES):
-            stir_once(table, history, FAULTS[-1])
+            stir_once(table, history, FAULT_COSTS[-1])
             deals += b"".join(pile.tobytes() for pile in piles)
     return bytes(deals)
 
@@ -67,7 +67,7 @@ def sample_deals(game: WatchedGame, position: Position, knowledge: Knowledge, ga
 def _history(game: WatchedGame, position: Position, knowledge: Knowledge) -> History:
     """The places are those of the unknown cards, then those of the stock, and then those of cards that are known."""
     history, unseen = blank(History, position.build), Unseen(position)
-    as_numpy(history.costs, np.uint16)[1:] = np.rint(BIT * np.log2(SURE / np.arange(1, SURE + 1)))
+    as_numpy(history.costs, np.uint16)[1:] = np.rint(HALVING_COST * np.log2(SURE / np.arange(1, SURE + 1)))
     _lay_out(history, unseen)
     stock, known = iter(range(len(unseen.unknown), history.dealt)), itertools.count(history.dealt)
     per_hand = min(MAX_PER_HAND, inference.MAX_OBSERVATIONS // (len(knowledge.hands) - 1))

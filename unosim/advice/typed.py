@@ -29,7 +29,7 @@ MAX_PENDING = 100 * MAX_CARDS
 CHALLENGE_LEFT_OUT = "`challenge` is left out. To weigh it, give `--previous-colour`: the colour that card was laid on."
 
 
-class _Cards:
+class _TypedCards:
     """The typed cards and colours, read as those of one side."""
 
     def __init__(self, typed: Mapping[str, Any], names: CardNames, opponents: int) -> None:
@@ -85,13 +85,13 @@ def read_position(typed: Mapping[str, Any], job: Job) -> Position:
     return position
 
 
-def _read_cards(typed: Mapping[str, Any], rules: Rules, opponents: int) -> tuple[int, _Cards]:
+def _read_cards(typed: Mapping[str, Any], rules: Rules, opponents: int) -> tuple[int, _TypedCards]:
     """Read the cards on the first side that has them all, or else complain about the side that has most of them."""
     called = ("the front", "the back") if rules.deck.is_two_sided else ("this deck",)
     sides, refusals = list(map(CardNames, rules.deck.sides, called))[: None if "top" in typed else 1], []
     for number, names in enumerate(sides):
         try:
-            return number, _Cards(typed, names, opponents)
+            return number, _TypedCards(typed, names, opponents)
         except InputError as refusal:
             refusals.append(refusal)
     pieces = [piece for option in ("hand", "top", "gone") for piece in pieces_of_list(typed.get(option, ()))]
@@ -115,7 +115,7 @@ def _check_counts(side: Side, rules: Rules, named: list[int], sizes: list[int], 
         )
 
 
-def _lay_top(table: Table, side: Side, cards: _Cards, top: int, is_pending: bool) -> None:
+def _lay_top(table: Table, side: Side, cards: _TypedCards, top: int, is_pending: bool) -> None:
     tables, kind, name = side_in_play(table), side.kinds[top], quoted(side.name_of(top))
     table.top = top
     if cards.previous_colour is not None and not (kind.card.restricted and is_pending):
@@ -137,11 +137,11 @@ def _lay_top(table: Table, side: Side, cards: _Cards, top: int, is_pending: bool
         follow_colour(table)
 
 
-def _open_chain(table: Table, side: Side, rules: Rules, cards: _Cards, pending: int | None) -> tuple[Claim, ...]:
+def _open_chain(table: Table, side: Side, rules: Rules, cards: _TypedCards, pending: int | None) -> tuple[Claim, ...]:
     """Set the pending penalty, by default the top card's own. Return the previous seat's claim, if it made one."""
     tables, previous = side_in_play(table), table.players - 1
     if (penalty := tables.penalty[table.top]) >= 0:
-        link, before = _chain(table, side, rules, cards, pending or max(penalty, 1))
+        link, before = _find_chain(table, side, rules, cards.hand, pending or max(penalty, 1))
     elif pending in (None, 1):
         link, before = Link(table.top, penalty, penalty), None
     else:
@@ -164,9 +164,9 @@ def _open_chain(table: Table, side: Side, rules: Rules, cards: _Cards, pending: 
     return (Claim(previous, table.top, top, colours, colours | tables.black, owed, last_penalty),)
 
 
-def _chain(table: Table, side: Side, rules: Rules, cards: _Cards, pending: int) -> tuple[Link, Link | None]:
+def _find_chain(table: Table, side: Side, rules: Rules, hand: list[int], pending: int) -> tuple[Link, Link | None]:
     """Find a shortest chain that adds up to `pending`. Return its last link, and the one before."""
-    chains = _chains_to_the_top(table, side, rules, cards.hand)
+    chains = _chains_to_the_top(table, side, rules, hand)
     for link, before in chains.items():
         if link.pending == pending:
             return link, before
@@ -209,7 +209,7 @@ def _chains_to_the_top(table: Table, side: Side, rules: Rules, hand: list[int]) 
     return {link: before for link, before in earlier.items() if link.top == table.top}
 
 
-def _seen_cards(table: Table, cards: _Cards, sizes: list[int], claims: int) -> list[Seen]:
+def _seen_cards(table: Table, cards: _TypedCards, sizes: list[int], claims: int) -> list[Seen]:
     """List the hands and the discards. A colour that a seat lacks is also what the scripts remember of it."""
     tables, seen = side_in_play(table), [Seen(SEAT, card) for card in sorted(cards.hand)]
     was_honest = cards.previous_colour is not None and table.rules.wild4_restriction == Restriction.ENFORCED

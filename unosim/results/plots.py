@@ -27,11 +27,11 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
 
-OWN = "unosim"  # the label of axes that have a figure to themselves, which may be resized
+OWN_FIGURE = "unosim"  # the label of axes that have a figure to themselves, which may be resized
 MAX_BARS = 60
-REAL = (Verdict.HIGHER, Verdict.LOWER)
+REAL_VERDICTS = (Verdict.HIGHER, Verdict.LOWER)
 KINDS = {"compare": ("figures",), "sweep": ("figures", "pairs")}
-FIRST_PLOTTED = {"compare": "minutes", "worth": "worth"} | dict.fromkeys(("tournament", "tune", "learn"), "win_ratio")
+USUAL_METRICS = {"compare": "minutes", "worth": "worth"} | dict.fromkeys(("tournament", "tune", "learn"), "win_ratio")
 PARS = {"win_ratio": 1, "worth": 0, "worth_practised": 0, "win_rate_gain": 0, "win_rate_gap": 0}
 
 Chart: TypeAlias = Callable[..., "Axes"]
@@ -66,7 +66,7 @@ def plot(
         series = {str(name): dict(zip(its.index, _estimates(its), strict=True)) for name, its in rows.items()}
         return draw(partial(charts.trend, series, label), "", ax)
     values = _estimates(rows)
-    verdicts = rows["verdict"].isin(REAL) if "verdict" in rows else [None] * len(rows)
+    verdicts = rows["verdict"].isin(REAL_VERDICTS) if "verdict" in rows else [None] * len(rows)
     return draw(_bars(list(map(Mark, map(str, rows.index), values, verdicts)), label, par), "", ax)
 
 
@@ -115,8 +115,8 @@ def _usual_metric(record: RunRecord, counts: int) -> str:
     job, command = record.plan.jobs[0], record.plan.command
     if command == "sweep":
         return str(record.plan.sweep.metrics[0]) if record.plan.sweep.metrics else "minutes_p50"
-    if command in FIRST_PLOTTED or job.start:
-        return FIRST_PLOTTED.get(command, "win_rate")
+    if command in USUAL_METRICS or job.start:
+        return USUAL_METRICS.get(command, "win_rate")
     if job.lineup.names:
         return player_wins(job)
     if counts > 1 or any(other.rule_set.name != job.rule_set.name for other in record.plan.jobs):
@@ -240,7 +240,7 @@ def draw(chart: Chart, title: str, ax: "Axes | None") -> "Axes":
     if ax is None:
         from matplotlib import pyplot
 
-        _, ax = pyplot.subplots(layout="constrained", subplot_kw={"label": OWN})
+        _, ax = pyplot.subplots(layout="constrained", subplot_kw={"label": OWN_FIGURE})
     ax = chart(ax=ax)
     room, size = charts.room_and_font_size(ax)
     height = ax.bbox.height * 72 / ax.figure.dpi
@@ -250,7 +250,7 @@ def draw(chart: Chart, title: str, ax: "Axes | None") -> "Axes":
     if ax.yaxis_inverted():  # a ranking counts downwards, in points
         depth = ax.get_ylim()[0]
         ax.spines[["left", "right", "top"]].set_visible(False)  # its names and figures reach to the edges
-        if ax.get_label() == OWN and (figure := ax.get_figure(root=True)):
+        if ax.get_label() == OWN_FIGURE and (figure := ax.get_figure(root=True)):
             figure.set_figheight((depth + 8 * size) / 72)
         else:
             squeeze = min(1, height / depth)
@@ -275,7 +275,7 @@ def save_plot(record: RunRecord, output: OutputFile) -> None:
     from matplotlib.figure import Figure
 
     figure, format = Figure(layout="constrained"), output.path.suffix[1:].lower()
-    draw(*chart_for(record, None, None, None), figure.add_subplot(label=OWN))
+    draw(*chart_for(record, None, None, None), figure.add_subplot(label=OWN_FIGURE))
     with output.writing() as file, rc_context({"svg.fonttype": "none"}), warnings.catch_warnings(record=True) as warned:
         warnings.simplefilter("always")
         figure.savefig(file, format=format)

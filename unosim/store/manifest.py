@@ -30,9 +30,9 @@ from unosim.strategy.script import LEARNED, Strategy, deciders_of, lines_of, rat
 
 FORMAT = "unosim results"
 FORMAT_VERSION = 1
-PLAYED = ("rule_sets", "scripts", "lineups", "jobs")
+KEYS_OF_THE_GAMES = ("rule_sets", "scripts", "lineups", "jobs")
 SWITCHES = ("matches", "drama", "worth", "pools_numbers")  # of a job
-CHECKED = ("run", "request", *PLAYED)
+KEYS_IN_THE_CHECKSUM = ("run", "request", *KEYS_OF_THE_GAMES)
 FIRST_SAVED_METRICS = [
     *("turns", "cards_played", "cards_drawn", "penalty_cards", "penalties_played", "reshuffles", "jumps", "points"),
     *("minutes", "biggest_hand", "biggest_penalty"),
@@ -149,7 +149,7 @@ def encode_manifest(manifest: Manifest) -> tuple[Manifest, bytes]:
         "counted": manifest.counted,
         **_if_any(policies=list(map(policy_content, policies))),
     }
-    run = manifest.run or _digest([ENGINE, *(content[key] for key in PLAYED)])
+    run = manifest.run or _digest([ENGINE, *(content[key] for key in KEYS_OF_THE_GAMES)])
     head = {"format": FORMAT, "format_version": FORMAT_VERSION, "release": RELEASE, "engine": ENGINE, "run": run}
     text = json.dumps({**head, "checksum": checksum(head | content), **content}, indent=2, ensure_ascii=False)
     return replace(manifest, run=run), f"{text}\n".encode(errors="backslashreplace")
@@ -164,7 +164,7 @@ def _if_any(**entries: object) -> dict[str, object]:
 
 
 def checksum(stored: dict[str, Any]) -> str:
-    return _digest([stored[key] for key in CHECKED])
+    return _digest([stored[key] for key in KEYS_IN_THE_CHECKSUM])
 
 
 def _digest(content: object) -> str:
