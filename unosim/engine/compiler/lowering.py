@@ -23,16 +23,9 @@ from numba.core import ir as numba_ir
 from numba.core.types.misc import VarArg, unliteral
 from numba.extending import lower_builtin, type_callable
 
+from unosim.engine.compiler import kernels
 from unosim.engine.compiler.bits import larger, smaller
-from unosim.engine.compiler.kernels import (
-    FALSE_IF_ONE_SIDED,
-    FALSE_IF_PLAIN,
-    INSTRUCTIONS,
-    PLACINGS,
-    Emitter,
-    Placing,
-    kernel,
-)
+from unosim.engine.compiler.kernels import INSTRUCTIONS, PLACINGS, Emitter, Placing
 from unosim.engine.compiler.numba_types import WIDE, type_of
 from unosim.engine.compiler.records import Build, ctype_of, layout_text
 
@@ -80,7 +73,8 @@ class Program:
 
     def __init__(self, entry: Callable[..., Any], build: Build, name: str = "", is_plain: bool = False) -> None:
         self.build, self.name, self._suffix = build, name, "plain" if is_plain else build.value
-        self._false = (set() if build.is_two_sided else FALSE_IF_ONE_SIDED) | (FALSE_IF_PLAIN if is_plain else set())
+        self._false = set() if build.is_two_sided else set(kernels.FALSE_IF_ONE_SIDED)
+        self._false |= kernels.FALSE_IF_PLAIN if is_plain else set()
         self._copies: dict[Callable[..., Any], Callable[..., Any]] = {}
         self._lowered: dict[tuple[Any, ...], Any] = {}
         self.entry = self._copy(entry)
@@ -88,7 +82,7 @@ class Program:
 
     def sources(self) -> Iterator[bytes]:
         """Yield all that the machine code depends on: the kernels' folders, their constants and their records."""
-        folders = {Path(function.__code__.co_filename).parent for function in (*self._copies, kernel)}
+        folders = {Path(function.__code__.co_filename).parent for function in (*self._copies, kernels.kernel)}
         yield from (path.read_bytes() for folder in sorted(folders) for path in sorted(folder.glob("*.py")))
         for twin in self._copies.values():
             for name, value in twin.__globals__.items():

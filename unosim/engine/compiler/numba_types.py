@@ -11,21 +11,11 @@ from typing import Any
 
 import numba
 from llvmlite import ir
+from numba import extending
 from numba.core import cgutils, types
 from numba.core.typeconv import Conversion
 from numba.core.typing.templates import AttributeTemplate
-from numba.extending import (
-    NativeValue,
-    infer_getattr,
-    lower_builtin,
-    lower_cast,
-    lower_getattr_generic,
-    lower_setattr_generic,
-    models,
-    register_model,
-    type_callable,
-    unbox,
-)
+from numba.extending import models, register_model
 
 from unosim.engine.compiler.records import Build, Int128, Overlaid, Shared, Struct, Unchanging, struct_of
 
@@ -80,9 +70,9 @@ for _kind, _llvm_type in ((WideType, I128), (RecordType, POINTER), (ArrayType, P
     register_model(_kind)(lambda manager, kind, llvm_type=_llvm_type: models.PrimitiveModel(manager, kind, llvm_type))
 
 
-@unbox(RecordType)
+@extending.unbox(RecordType)
 def _from_address(_: Any, address: Any, c: Any) -> Any:
-    return NativeValue(c.builder.bitcast(c.pyapi.long_as_voidptr(address), POINTER))
+    return extending.NativeValue(c.builder.bitcast(c.pyapi.long_as_voidptr(address), POINTER))
 
 
 # Reading and writing memory.
@@ -136,7 +126,7 @@ def _field_address(builder: Any, record: RecordType, value: Any, name: str) -> A
     return builder.gep(value, [I64(record.ctype.FIELDS[name].offset)], inbounds=True)
 
 
-@infer_getattr
+@extending.infer_getattr
 class _Fields(AttributeTemplate):  # type: ignore[misc]
     key = RecordType
 
@@ -144,13 +134,13 @@ class _Fields(AttributeTemplate):  # type: ignore[misc]
         return type_of(*_field(record, name)) if name in record.ctype.FIELDS else None
 
 
-@lower_getattr_generic(RecordType)
+@extending.lower_getattr_generic(RecordType)
 def _get_field(_: Any, builder: Any, record: RecordType, value: Any, name: str) -> Any:
     address = _field_address(builder, record, value, name)
     return _load(builder, address, *_field(record, name), record.ctype.FIELDS[name].marks)
 
 
-@lower_setattr_generic(RecordType)
+@extending.lower_setattr_generic(RecordType)
 def _set_field(_: Any, builder: Any, signature: Any, values: Any, name: str) -> None:
     record = signature.args[0]
     _store(builder, _field_address(builder, record, values[0], name), *_field(record, name), values[1])
@@ -169,7 +159,7 @@ def _item_address(context: Any, builder: Any, array: ArrayType, start: Any, inde
 
 
 def _typed(function: Any, typer: Any) -> None:
-    type_callable(function)(lambda _: typer)
+    extending.type_callable(function)(lambda _: typer)
 
 
 def _item(array: Any) -> Any:
@@ -181,28 +171,28 @@ _typed(operator.setitem, lambda a, i, v: types.none(a, types.int64, _item(a)) if
 _typed(len, lambda a: types.int64 if isinstance(a, ArrayType) else None)
 
 
-@lower_builtin(operator.getitem, ArrayType, types.int64)
+@extending.lower_builtin(operator.getitem, ArrayType, types.int64)
 def _get_item(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     array = signature.args[0]
     return _load(builder, _item_address(context, builder, array, *values), item_type(array), array.field)
 
 
-@lower_builtin(operator.setitem, ArrayType, types.int64, types.Any)
+@extending.lower_builtin(operator.setitem, ArrayType, types.int64, types.Any)
 def _set_item(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     array = signature.args[0]
     _store(builder, _item_address(context, builder, array, *values[:2]), item_type(array), array.field, values[2])
     return context.get_dummy_value()
 
 
-lower_cast(ArrayType, ArrayType)(lambda *arguments: arguments[-1])
-lower_builtin(len, ArrayType)(lambda _, __, signature, ___: I64(signature.args[0].ctype._length_))
+extending.lower_cast(ArrayType, ArrayType)(lambda *arguments: arguments[-1])
+extending.lower_builtin(len, ArrayType)(lambda _, __, signature, ___: I64(signature.args[0].ctype._length_))
 
 
 # Wide sets.
 
 
-@lower_cast(types.Integer, WideType)
-@lower_cast(types.IntegerLiteral, WideType)
+@extending.lower_cast(types.Integer, WideType)
+@extending.lower_cast(types.IntegerLiteral, WideType)
 def _widen(context: Any, builder: Any, kind: Any, _: Any, value: Any) -> Any:
     return builder.sext(context.cast(builder, value, kind, types.int64), I128)
 
@@ -212,7 +202,7 @@ def _wide_operation(functions: list[Any], result: Any, emit: Any, operands: int 
     one, two = (lambda a: signature if a is WIDE else None), (lambda a, b: signature if WIDE in (a, b) else None)
     for function in functions:
         _typed(function, two if operands == 2 else one)
-        lower_builtin(function, *[WideType] * operands)(lambda _, builder, __, values: emit(builder, *values))
+        extending.lower_builtin(function, *[WideType] * operands)(lambda _, builder, __, values: emit(builder, *values))
 
 
 _wide_operation([operator.and_, operator.iand], WIDE, ir.IRBuilder.and_)

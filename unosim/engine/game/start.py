@@ -1,6 +1,6 @@
 """The deal and the start card."""
 
-from unosim.engine.compiler.bits import has, only_card, rarely
+from unosim.engine.compiler.bits import has, rarely
 from unosim.engine.compiler.blocks import clear, copy_items
 from unosim.engine.compiler.kernels import cold_kernel, hot_kernel, kernel
 from unosim.engine.game.chain import add_penalty, close_challenges
@@ -19,7 +19,6 @@ from unosim.engine.table.extras import counts_cards, counts_drama, has_jumps, ha
 from unosim.engine.table.layout import Table
 from unosim.engine.table.pieces import (
     add_card,
-    add_copy,
     face_of,
     is_two_sided,
     pull_at_random,
@@ -89,19 +88,14 @@ def clear_table(table: Table) -> None:
 
 @kernel
 def deal(table: Table) -> None:
-    cards, size, one_of = table.rules.deal_cards, table.stock_size, side_in_play(table).one_of
+    cards, size, bits = table.rules.deal_cards, table.stock_size, 0
     for seat in range(table.players):
         hand = table.hands[seat]
         clear(hand)
-        held = twice = by_colour = bits = 0  # `add_card`, with the sums kept in registers
         for dealt in range(cards):
             bits = random_bits(table) if dealt & (CARDS_PER_WORD - 1) == 0 else bits
-            piece, bits = take_at(table, scaled(bits, size), size), left_over(bits, size)
-            card, size = face_of(table, piece), size - 1
-            twice |= held & only_card(card) if has_jumps(table) else 0
-            held, by_colour = held | only_card(card), by_colour + one_of[card]
-            add_copy(table, hand, piece, card)
-        hand.cards, hand.twice, hand.size, hand.by_colour = held, twice, cards, by_colour
+            add_card(table, hand, take_at(table, scaled(bits, size), size))
+            bits, size = left_over(bits, size), size - 1
         hand.could_be, table.last_colour[seat] = cards * ONE_OF_EACH, 0
     table.stock_size = size
     table.counts.biggest_hand = cards

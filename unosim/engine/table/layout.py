@@ -147,7 +147,7 @@ class Player(Record):
 
 
 class Asker(Record):
-    """What decides for a player that is no script: see `scripts/asking.py`."""
+    """What decides for a player that is no script: see `scripts/choices.py`."""
 
     address: int
     argument: int

@@ -40,21 +40,15 @@ def add_card(table: Table, hand: Hand, piece: Piece) -> Card:
     card = face_of(table, piece)
     if has_jumps(table):
         hand.twice |= hand.cards & only_card(card)
+        table.in_hands[card] += 1
     hand.cards |= only_card(card)
+    hand.copies[card] += 1
     hand.size += 1
     hand.by_colour += side_in_play(table).one_of[card]
-    add_copy(table, hand, piece, card)
-    return card
-
-
-@kernel
-def add_copy(table: Table, hand: Hand, piece: Piece, card: Card) -> None:
-    hand.copies[card] += 1
-    if has_jumps(table):
-        table.in_hands[card] += 1
     if is_two_sided(table):
         table.next_piece[piece] = hand.first_piece[card]
         hand.first_piece[card] = piece
+    return card
 
 
 @kernel
