@@ -85,7 +85,7 @@ def _search(request: Request, space: Space, goals: Goals, file: OutputFile | Non
         arena = Arena(workers, request.progress, USUAL_SEARCH * one_finalist, FINALISTS * one_finalist)
         contest = Contest(goals, arena, games // 2, LONGEST_SEARCH * one_finalist)
 
-        def keep(finalists: list[Standing], played: int, is_final: bool) -> SearchOutcome:
+        def conclude(finalists: list[Standing], played: int, is_final: bool) -> SearchOutcome:
             path = file.path if file and finalists[0].meets != Answer.NO else None
             tried = len(space.tried), len(contest.standings)
             outcome = SearchOutcome(space.base, goals, finalists, space.size, *tried, played, path)
@@ -101,10 +101,11 @@ def _search(request: Request, space: Space, goals: Goals, file: OutputFile | Non
             finalists, tallies = contest.play_final(_finalists(contest, space), request.seed, games)
         except KeyboardInterrupt:
             if contest.standings:
-                notify(stopped_notice(keep([contest.standings[contest.finalists(1)[0]]], arena.played, is_final=False)))
+                leader = contest.standings[contest.finalists(1)[0]]
+                notify(stopped_notice(conclude([leader], arena.played, is_final=False)))
             raise
     jobs = [job for finalist in finalists for job in finalist.candidate.jobs]
-    plan = request.plan("balance", jobs, keep(finalists, games_in_search, is_final=True))
+    plan = request.plan("balance", jobs, conclude(finalists, games_in_search, is_final=True))
     tell_shortcomings(RunRecord(plan, {job: tallies[job] for job in finalists[0].candidate.jobs}))
     return RunRecord(plan, {job: tallies[job] for job in jobs})
 

@@ -28,6 +28,7 @@ EVENED_FIRST = 3  # of more, so many of the cheapest do
 EVENED_IN_A_TURN = 3
 TURNS = 2  # of searching rule sets, and then handicaps for the best of them
 MAX_GUESSES = 6  # of a rule set's best handicaps
+FOR_RULES, FOR_HANDICAPS = 0.9, 0.7  # parts of the budget, after which no new ones are looked for
 LAST_RACES = 3
 FINALS_IN_A_SMALL_SEARCH = 16  # its budget, in the games of one finalist
 SMALL_FINAL = 3
@@ -67,7 +68,7 @@ def _search_rules(contest: Contest, space: Space, handicap: tuple[int, ...] = ()
         return
     chance = random.Random(space.table.seed)
     enter((space.at_random(chance) for _ in range(AT_RANDOM)), AT_RANDOM)
-    while not contest.has_spent(0.9):
+    while not contest.has_spent(FOR_RULES):
         leaders = [standing.candidate.combination for standing in contest.leaders()[:LEADERS]]
         # The first leader that has neighbours left is the one to move from.
         steps = itertools.chain(map(space.steps_from, leaders), map(space.swaps_from, leaders[:2]))
@@ -82,7 +83,7 @@ def _search_both(contest: Contest, space: Space) -> None:
     def even(combinations: Sequence[Combination], most: int) -> None:
         for combination in [combination for combination in combinations if combination not in evened][:most]:
             sure = contest.sure_cost()
-            if (sure is None or space.cost(combination) <= sure) and not contest.has_spent(0.7):
+            if (sure is None or space.cost(combination) <= sure) and not contest.has_spent(FOR_HANDICAPS):
                 evened.append(combination)
                 _search_handicaps(contest, space, combination)
 
@@ -102,19 +103,20 @@ def _search_handicaps(contest: Contest, space: Space, combination: Combination) 
     def enter(chosen: Integers) -> int:
         return contest.enter(space.candidate(combination, tuple(cards)) for cards in (chosen - deal).tolist())
 
-    def with_winners() -> list[Standing]:
-        with_these_rules = (standing for standing in contest.leaders() if standing.candidate.combination == combination)
-        return [standing for standing in with_these_rules if standing.unevenness() <= 1]
+    def to_go_on_from() -> list[Standing]:
+        """Return these rules' handicaps that have won games, the best first, while there are games to spend."""
+        leaders = [] if contest.has_spent(FOR_HANDICAPS) else contest.leaders()
+        return [rival for rival in leaders if rival.candidate.combination == combination and rival.unevenness() <= 1]
 
     contest.enter([plain])
     if len(tables.alike) == 1 and not contest.goals.targets:
         return  # equal players in shuffled seats have equal chances
     enter(tables.at_random(random.Random(space.table.seed)))
     for _ in range(MAX_GUESSES):
-        if contest.has_spent(0.7) or not (standings := with_winners()) or not enter(tables.promising(standings)):
+        if not (standings := to_go_on_from()) or not enter(tables.promising(standings)):
             break
         contest.race(rounds_left_out=2)
-    if (standings := with_winners()) and not contest.has_spent(0.7):  # in case the model is wrong just there
+    if standings := to_go_on_from():  # in case the model is wrong just there
         enter(tables.steps_from(hands_of(standings[:1]), (-1, 1)))
         contest.race(rounds_left_out=2)
 
