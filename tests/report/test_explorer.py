@@ -66,7 +66,7 @@ def test_every_combination_shows_its_rows_of_the_summary(opened):
         page.get_by_role("combobox", name="Players").select_option(str(players))
         page.get_by_role("switch", name="draw-to-match").set_checked(draws)
         page.get_by_role("switch", name="partners").set_checked(partners)
-        page.get_by_role("combobox", name="deal.cards").select_option(str(cards))
+        page.get_by_role("combobox", name="deal cards").select_option(str(cards))
         rules = f"official{'+draw-to-match' * draws}{'+partners' * partners}+deal.cards={cards}"
         if expected := figures(rules, players):
             base = figures("official+deal.cards=7", players)
@@ -111,7 +111,7 @@ def test_it_works_by_keyboard(opened):
 def test_the_address_keeps_the_choices(opened):
     page = opened(reported())
     page.get_by_role("switch", name="draw-to-match").check()
-    page.get_by_role("combobox", name="deal.cards").select_option("9")
+    page.get_by_role("combobox", name="deal cards").select_option("9")
     page.get_by_role("combobox", name="Players").select_option("3")
     page.get_by_role("button", name="Penalty cards").dblclick()
     chosen = page.url, page.inner_text(".explorer"), page.evaluate(ROWS)
@@ -185,10 +185,9 @@ def test_the_table_stands_without_scripts_in_print_and_in_markdown(opened, windo
 @pytest.mark.slow
 def test_a_large_sweep_lists_one_player_count_and_its_script_the_others(opened, monkeypatch):
     results = unosim.sweep("official", vary={"deal.cards": "1-11", "pace.deal": "0-5"}, players="2,4", games=50)
-    report = unosim.report(results)
-    whole = opened(report)
+    whole = opened(unosim.report(results))
     monkeypatch.setattr("unosim.reporting.topics.explorer.MAX_ROWS", 100)
-    large = opened(report)
+    large = opened(unosim.report(results))
     assert [page.locator("[data-number]").count() for page in (whole, large)] == [132, 66]
     for page in (whole, large):
         page.get_by_role("combobox", name="Players").select_option("2")
