@@ -11,8 +11,8 @@ from unosim.advice.lots import Unseen
 from unosim.advice.position import Position, Seen, public_game
 from unosim.cards.conditions import Fact
 from unosim.engine.compiler.records import as_numpy, blank
-from unosim.engine.game.chain import end_chain
 from unosim.engine.game.matching import follow_colour
+from unosim.engine.game.penalties import end_chain
 from unosim.engine.positions import inference
 from unosim.engine.positions.inference import ROLLS, SURE, History, ObservationRecord
 from unosim.engine.positions.layout import MAX_DEAL_BYTES

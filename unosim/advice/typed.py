@@ -9,8 +9,8 @@ from unosim.advice.lots import Unseen
 from unosim.advice.position import Claim, Position, Seen
 from unosim.cards.deck import MAX_CARDS, Side
 from unosim.engine.compiler.bits import has
-from unosim.engine.game.chain import end_chain
 from unosim.engine.game.matching import follow, follow_colour
+from unosim.engine.game.penalties import end_chain
 from unosim.engine.game.start import clear_table
 from unosim.engine.positions.layout import DISCARDS
 from unosim.engine.scripts.memory import forget_discards, remember_discard

@@ -10,7 +10,7 @@ import mmap
 import threading
 import typing
 from collections.abc import Iterable, Iterator
-from enum import Enum
+from enum import Enum, auto
 from typing import Annotated, Any, NamedTuple, Protocol, TypeAlias, TypeVar, overload
 
 import numpy as np
@@ -60,16 +60,12 @@ class Int128(ctypes.Structure):
     _fields_ = (("low", ctypes.c_uint64), ("high", ctypes.c_int64))
 
 
-class Unchanging:
-    """Marks a field that no kernel writes. Once compiled code has found its value, every later check of it vanishes."""
+class Mark(Enum):
+    """What compiled code must know of a field, as the last part of its annotation."""
 
-
-class Overlaid:
-    """Marks a field that lies over other fields, so that a store to either may change the other."""
-
-
-class Shared:
-    """Marks a field that another thread may write, so that compiled code reads it afresh each time."""
+    UNCHANGING = auto()  # no kernel writes it, so once its value is found, every later check of it vanishes
+    OVERLAID = auto()  # it lies over other fields, so a store to either may change the other
+    SHARED = auto()  # another thread may write it, so it is read afresh each time
 
 
 Byte: TypeAlias = Annotated[int, ctypes.c_uint8]

@@ -2,10 +2,10 @@
 
 from unosim.engine.compiler.bits import has, rarely
 from unosim.engine.compiler.kernels import kernel
-from unosim.engine.game.chain import add_penalty, note_if_restricted
 from unosim.engine.game.effects.interpreter import run_effects
 from unosim.engine.game.effects.moving import use_wild
 from unosim.engine.game.matching import follow, follow_colour, name_colour
+from unosim.engine.game.penalties import add_penalty, note_if_restricted
 from unosim.engine.game.stock import discard
 from unosim.engine.scripts.memory import remember_shed
 from unosim.engine.table.events import EventKind, record_next, record_piece

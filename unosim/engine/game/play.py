@@ -2,13 +2,13 @@
 
 from unosim.engine.compiler.bits import first, has, only_card, rarely, rest
 from unosim.engine.compiler.kernels import cold_kernel, hot_kernel, kernel
-from unosim.engine.game.chain import draw_pending, end_chain
 from unosim.engine.game.effects.moving import seven_zero
 from unosim.engine.game.jumps import jump, lay_pair, might_be_jumped, race_to_jump
 from unosim.engine.game.laying import lay, take_effect
 from unosim.engine.game.legal import allowed
 from unosim.engine.game.matching import follow
 from unosim.engine.game.outcome import declare_winner, give_up, is_over, next_place
+from unosim.engine.game.penalties import draw_pending, end_chain
 from unosim.engine.game.slips import call_uno
 from unosim.engine.scripts.choices import narrow
 from unosim.engine.table.events import EventKind, Way, record_event, record_next

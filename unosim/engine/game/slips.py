@@ -2,10 +2,9 @@
 
 from unosim.engine.compiler.bits import count, first, has, only, only_card, rest
 from unosim.engine.compiler.kernels import cold_kernel, kernel
-from unosim.engine.game.chain import draw_pending, end_chain
 from unosim.engine.game.legal import legal_cards, playable_cards
 from unosim.engine.game.outcome import is_over
-from unosim.engine.game.penalties import draw_rare_penalty
+from unosim.engine.game.penalties import draw_pending, draw_rare_penalty, end_chain
 from unosim.engine.table.events import EventKind, record_event
 from unosim.engine.table.layout import Table
 from unosim.engine.table.pieces import side_in_play

@@ -3,12 +3,12 @@
 from unosim.engine.compiler.bits import has, rarely
 from unosim.engine.compiler.blocks import clear, copy_items
 from unosim.engine.compiler.kernels import cold_kernel, hot_kernel, kernel
-from unosim.engine.game.chain import add_penalty, close_challenges
 from unosim.engine.game.effects.flip import flip, pair_loose_faces
 from unosim.engine.game.effects.interpreter import find_next_turn
 from unosim.engine.game.jumps import might_be_jumped
 from unosim.engine.game.matching import follow, name_colour_rarely
 from unosim.engine.game.outcome import give_up, is_over
+from unosim.engine.game.penalties import add_penalty, close_challenges
 from unosim.engine.game.play import START_CARD, follow_up
 from unosim.engine.game.stock import discard, put_back, take_at, take_from_stock
 from unosim.engine.positions.dealing import deal_position
@@ -25,7 +25,7 @@ from unosim.engine.table.pieces import (
     remove_card,
     side_in_play,
 )
-from unosim.engine.table.rng import left_over, random_bits, scaled
+from unosim.engine.table.rng import random_bits, scaled, times
 from unosim.engine.table.seats import dealer, everyone, move_on, sit_down
 from unosim.engine.table.side import ROULETTE
 from unosim.engine.table.sizes import NOBODY, PILE, Card, Cards
@@ -95,7 +95,7 @@ def deal(table: Table) -> None:
         for dealt in range(cards):
             bits = random_bits(table) if dealt & (CARDS_PER_WORD - 1) == 0 else bits
             add_card(table, hand, take_at(table, scaled(bits, size), size))
-            bits, size = left_over(bits, size), size - 1
+            bits, size = times(bits, size), size - 1
         hand.could_be, table.last_colour[seat] = cards * ONE_OF_EACH, 0
     table.stock_size = size
     table.counts.biggest_hand = cards

@@ -2,10 +2,10 @@
 
 from unosim.engine.compiler.bits import has, only_card, rarely
 from unosim.engine.compiler.kernels import cold_kernel, kernel
-from unosim.engine.game.chain import face_penalty
 from unosim.engine.game.effects.interpreter import act_when_drawn
 from unosim.engine.game.legal import answers, legal_cards, playable_cards
 from unosim.engine.game.outcome import holds_too_many, knock_out
+from unosim.engine.game.penalties import face_penalty
 from unosim.engine.game.play import play
 from unosim.engine.game.slips import lays_wrong_card, loses_turn_to_slips
 from unosim.engine.game.stock import has_card_for, take_from_stock

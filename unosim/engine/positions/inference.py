@@ -10,14 +10,13 @@ from typing import Annotated
 from unosim.engine.compiler.bits import count, has, only_card
 from unosim.engine.compiler.kernels import cold_kernel, hot_kernel, kernel
 from unosim.engine.compiler.records import Array, Byte, Record, Short
-from unosim.engine.compiler.wrapping import times
 from unosim.engine.game.legal import legal_cards, playable_cards
 from unosim.engine.game.turn import draws_again, plays_drawn_card
 from unosim.engine.positions.dealing import cards_preferred, freedom_to_lay, go_back_to
 from unosim.engine.scripts.choices import may_decline, narrow
 from unosim.engine.table.layout import Freedom, Game, Table
 from unosim.engine.table.pieces import add_card, copies_among, side_in_play
-from unosim.engine.table.rng import random_below
+from unosim.engine.table.rng import random_below, times
 from unosim.engine.table.sizes import NO_CARD, PILE, Card, Cards, Seat
 from unosim.strategy.language import Decision
 

@@ -3,7 +3,7 @@
 from unosim.cards.deck import MAX_COLOURS
 from unosim.engine.compiler.bits import first, select
 from unosim.engine.compiler.kernels import kernel
-from unosim.engine.compiler.wrapping import times
+from unosim.engine.table.rng import times
 from unosim.engine.table.side import SideRecord
 from unosim.engine.table.sizes import ByColour, Cards
 

@@ -3,7 +3,6 @@
 import functools
 import itertools
 from collections import Counter
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -178,7 +177,8 @@ def _fill_follow_ups(tables: SideRecord, side: cards.Side, rules: Rules) -> None
 
 
 def _fill_sums(tables: SideRecord, side: cards.Side, rules: Rules) -> None:
-    up_to = [side.where(_is_number_up_to(most)) for most in range(NUMBERS)]
+    numbered = {1 << place: kind.card.number for place, kind in enumerate(side.kinds) if kind.card.number is not None}
+    up_to = [sum(card for card, number in numbered.items() if number <= most) for most in range(NUMBERS)]
     for place, kind in enumerate(side.kinds):
         if kind.card.number is not None:
             colours = tables.colour_of[place] if rules.jump_sum == SumJump.SAME_COLOUR else tables.coloured
@@ -187,10 +187,6 @@ def _fill_sums(tables: SideRecord, side: cards.Side, rules: Rules) -> None:
     for colour in range(len(side.colour_names)):
         numbers = [kind.card.number for kind in side.kinds if kind.colour == colour]  # they come first in a colour
         as_numpy(tables.sums_of[colour], np.uint16)[:] = _sums_of(tuple([*numbers, *[None] * NUMBERS][:NUMBERS]))
-
-
-def _is_number_up_to(most: int) -> Callable[[cards.Card], bool]:
-    return lambda card: card.number is not None and card.number <= most
 
 
 @functools.lru_cache(maxsize=64)

@@ -4,7 +4,6 @@ from unosim.cards.conditions import CARD_FACTS
 from unosim.cards.effects import Action, Who
 from unosim.engine.compiler.bits import count, has, only
 from unosim.engine.compiler.kernels import cold_kernel, kernel
-from unosim.engine.game.chain import close_challenges, note_if_restricted
 from unosim.engine.game.effects.flip import flip
 from unosim.engine.game.effects.moving import (
     choose_target,
@@ -18,7 +17,7 @@ from unosim.engine.game.effects.moving import (
 )
 from unosim.engine.game.matching import follow, name_colour_rarely
 from unosim.engine.game.outcome import is_over
-from unosim.engine.game.penalties import draw_rare_penalty, draw_until
+from unosim.engine.game.penalties import close_challenges, draw_rare_penalty, draw_until, note_if_restricted
 from unosim.engine.scripts.choices import is_met, narrow_seats
 from unosim.engine.scripts.facts import read_facts
 from unosim.engine.scripts.memory import remember_shown_card
