@@ -13,7 +13,7 @@ import unosim
 from tests.advice.positions import dealt_tables, faces_in, fits, holds_the_whole_deck
 from tests.engine.random_jobs import job_of, random_job, random_rules
 from unosim import advice
-from unosim.advice import evidence
+from unosim.advice import replayed
 from unosim.advice.card_names import id_of
 from unosim.advice.replayed import replayed_turn
 from unosim.advice.start import legal_moves
@@ -34,7 +34,7 @@ def check_turn(game, turn):
     table, deck = game.table_before(turn), game.job.rule_set.rules.deck
     if table.winner != NOBODY:
         return
-    with mock.patch.object(evidence, "_add_hand", wraps=evidence._add_hand) as add_hand:
+    with mock.patch.object(replayed, "_add_hand", wraps=replayed._add_hand) as add_hand:
         position, move = replayed_turn(game, turn, 1)
     for history in {id(call.args[0]): call.args[0] for call in add_hand.call_args_list}.values():
         assert all(seen.cost < history.fault for seen in history.observations[: history.observation_count])

@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 
 import unosim
-from unosim.advice.lots import Unseen
+from unosim.advice.position import Unseen
 from unosim.engine.positions.dealing import deal_position
 from unosim.engine.positions.layout import DISCARDS, SET_ASIDE
 from unosim.engine.table.deck_setup import pieces_of

@@ -9,9 +9,9 @@ from scipy import stats
 
 from tests.advice.positions import dealt_tables, faces_in, fits, job_at
 from tests.engine.random_jobs import job_of
-from unosim.advice.evidence import sample_deals
 from unosim.advice.knowledge import Knowledge
 from unosim.advice.position import Position, Seen
+from unosim.advice.replayed import sample_deals
 from unosim.advice.start import Move
 from unosim.engine.game.start import clear_table
 from unosim.engine.positions.layout import DISCARDS, SET_ASIDE

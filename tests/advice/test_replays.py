@@ -8,7 +8,7 @@ from tests.advice.fuzz import check_random_replay, check_turn
 from tests.advice.positions import dealt_faces, faces_in, job_at
 from tests.engine.random_jobs import job_of
 from tests.engine.tabletop import with_card
-from unosim.advice import evidence
+from unosim.advice import replayed
 from unosim.advice.knowledge import Knowledge
 from unosim.advice.replayed import replayed_turn
 from unosim.engine.positions.layout import DISCARDS
@@ -164,7 +164,7 @@ def test_a_penalty_left_unanswered_shows_that_the_old_cards_could_not_answer():
 
 
 def test_the_interval_allows_for_games_that_share_their_deals(monkeypatch):
-    monkeypatch.setattr(evidence, "MIN_GAMES_PER_DEAL", 100)
+    monkeypatch.setattr(replayed, "MIN_GAMES_PER_DEAL", 100)
     asked = {"players": 2, "game": 25, "turn": 25, "games": 12_800}
     best = unosim.advise("official+deal.cards=3", **asked).summary().iloc[0]
     assert best["se"] > 2 * np.sqrt(best["estimate"] * (1 - best["estimate"]) / best["n"])

@@ -1,5 +1,6 @@
 """A position: a moment of a game, as the seat whose turn it is knows it. It holds nothing more."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -8,8 +9,9 @@ from typing import NamedTuple, cast
 from unosim.cards.deck import Deck, Side
 from unosim.engine.compiler.records import Build, blank, build_of, struct_of
 from unosim.engine.positions.layout import DISCARDS
+from unosim.engine.table.deck_setup import pieces_of
 from unosim.engine.table.layout import Game, Table
-from unosim.engine.table.sizes import NOBODY
+from unosim.engine.table.sizes import NO_CARD, NOBODY
 
 PUBLIC_FIELDS = (
     *("to_play", "backwards", "seated", "knocked_out", "turn_order", "side_up", "just_flipped"),
@@ -107,3 +109,44 @@ def public_game(table: Table) -> Game:
     for hand, held in zip(game.hands, table.hands[: table.players], strict=False):
         hand.drew_on, hand.could_be = held.drew_on, held.could_be
     return game
+
+
+class Unseen:
+    """A deck, sorted by what a seat knows. Cards go by their place in `cards`, and pieces by theirs in the deck."""
+
+    def __init__(self, position: Position) -> None:
+        deck, side, cards = position.deck, position.game().side_up, position.cards
+        self.cards, self.is_two_sided, printed, sides = cards, deck.is_two_sided, len(deck.pairs), pieces_of(deck)
+        self.faces = list(sides[side])
+        self.backs = [*sides[1 - side][:printed], *[NO_CARD] * (deck.size - printed)]
+        self.pool, self.loose_backs = list(range(deck.size)), Counter(sides[1 - side][printed:])
+        self.pieces = {number: self._place(card) for number, card in enumerate(cards) if self.is_known(card)}
+        self.unknown = [number for number in range(len(cards)) if number not in self.pieces]
+
+    def one_deal(self) -> list[int] | None:
+        """Order the pool so that no unknown card gets a face that it cannot have, if that can be done."""
+        cards = [self.cards[number] for number in self.unknown]
+        if not any(card.is_not for card in cards):
+            return self.pool
+        from scipy.sparse import csgraph, csr_array  # late, as most positions do without
+
+        may_take = csr_array([[card.may_be(self.faces[piece]) for piece in self.pool] for card in cards])
+        taken = list(csgraph.maximum_bipartite_matching(may_take, perm_type="column"))
+        return None if -1 in taken else [self.pool[place] for place in dict.fromkeys([*taken, *range(len(self.pool))])]
+
+    def in_engine(self, piece: int) -> int:
+        """On a one-sided deck, the engine knows a piece only by its kind."""
+        return piece if self.is_two_sided else self.faces[piece]
+
+    def is_known(self, card: Seen) -> bool:
+        return card.face is not None and (card.back is not None or not self.is_two_sided)
+
+    def _place(self, card: Seen) -> int:
+        """Take the printed piece with these faces if one is left, and otherwise a loose one that gets this back."""
+        alike = [piece for piece in self.pool if self.faces[piece] == card.face]
+        piece = next(piece for back in (card.back, NO_CARD) for piece in alike if self.backs[piece] == back)
+        self.pool.remove(piece)
+        if card.back is not None and self.backs[piece] == NO_CARD:
+            self.backs[piece] = card.back
+            self.loose_backs[card.back] -= 1
+        return self.in_engine(piece)

@@ -1,16 +1,24 @@
-"""Starting games from a position: the numbers that kernels read, and the moves that are legal there."""
+"""Starting games from a position: the numbers that kernels read, and the moves that are legal there.
+
+The cards that a seat cannot place are dealt so that all deals are as likely.
+Cards that the same slots may take form a lot. Each slot picks one of its lots with a chance in proportion to the lot's
+weight w, as if cards were put back. Picks that take u cards from a lot of N stand for N!/(N-u)! deals and come up in
+proportion to w^u, so they are kept in proportion to the quotient. That is exact for any weights. These make the
+quotient peak at the usual u, so that most picks are kept.
+"""
 
 import functools
+import itertools
+import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from unosim.advice.card_names import id_of
-from unosim.advice.lots import Unseen, encode_lots
-from unosim.advice.position import Position
+from unosim.advice.position import Position, Unseen
 from unosim.cards.deck import Card
 from unosim.cards.effects import SAME_COLOUR, Action
 from unosim.engine.compiler.blocks import copy_record
@@ -19,7 +27,7 @@ from unosim.engine.game.legal import playable_cards
 from unosim.engine.game.stock import can_draw
 from unosim.engine.positions.layout import DISCARDS, SET_ASIDE, Choice, Setting
 from unosim.engine.table.deck_setup import encode_side
-from unosim.engine.table.layout import Game, Table
+from unosim.engine.table.layout import CERTAIN, Game, Table
 from unosim.engine.table.seats import others
 from unosim.engine.tallies.sheet import BATCHES
 from unosim.errors import InputError
@@ -30,6 +38,9 @@ from unosim.strategy.script import deciders_of
 
 MAX_TRIES = 3000  # for a deal, on average
 MAX_TRIES_BY_SCRIPT = 300  # where a simpler assumption can take the script's place
+ROUNDS = 200  # of fitting the lots' weights
+
+LotNumbers: TypeAlias = tuple[int, ...]
 
 
 class Move(NamedTuple):
@@ -71,7 +82,7 @@ def _encoded(position: Position) -> tuple[Game, Setting]:
     setting.pool[: setting.pool_size] = unseen.pool
     setting.loose_backs[: setting.loose_count] = list(unseen.loose_backs.elements())
     setting.deals_per_batch = len(position.deals) // (BATCHES * len(deck.sides) * max(1, setting.pool_size))
-    order = dict.fromkeys([*([] if position.deals else encode_lots(unseen, setting)), *unseen.unknown, *unseen.pieces])
+    order = dict.fromkeys([*([] if position.deals else _encode_lots(unseen, setting)), *unseen.unknown, *unseen.pieces])
     setting.known_slots, setting.slot_count, setting.claim_count = len(unseen.unknown), len(cards), len(position.claims)
     for slot, number in zip(setting.slots, order, strict=False):
         card, slot.piece = cards[number], unseen.pieces.get(number, 0)
@@ -135,3 +146,68 @@ def _colours_to_name(card: Card, position: Position) -> Sequence[int | None]:
     flips_first = flips and all(it.cards != SAME_COLOUR for effect in card.does for it in effect.outcomes)
     names_one = card.black and Action.ROULETTE not in card.actions and not flips_first
     return range(len(position.side.colour_names)) if names_one and position.side.named("coloured") else [None]
+
+
+def _encode_lots(unseen: Unseen, setting: Setting) -> list[int]:
+    """Write a typed position's lots and their odds. Returns the partly known cards, in the order of their slots."""
+    members, choices = _lots(unseen)
+    cards, order, pool = list[int](), list[int](), list[int]()
+    for component, lots in zip(setting.components, connected_components(choices.values()), strict=False):
+        cards += [number for number in choices if choices[number][0] in lots]
+        order += sorted(lots)
+        component.slots_end, component.lots_end = len(cards), len(order)
+        setting.component_count += 1
+    order += sorted(set(range(len(members))) - set(order))
+    kinds, most = Counter(choices.values()), Counter(itertools.chain(*choices.values()))
+    weights = _weights(kinds, list(map(len, members)))
+    for limits, number in zip(setting.limits, cards, strict=False):
+        sums = list(itertools.accumulate(weights[lot] if lot in choices[number] else 0 for lot in order))
+        limits[: len(sums)] = [round(CERTAIN * (so_far / sums[-1])) for so_far in sums]
+    for record, lot in zip(setting.lots, order, strict=False):
+        record.start, record.size = len(pool), len(members[lot])
+        record.keep_rates[: record.size + 1] = _keep_rates(record.size, weights[lot], kinds[lot,], most[lot])
+        pool += members[lot]
+    setting.pool[: len(pool)], setting.lot_count, setting.free_slots = pool, len(order), len(cards)
+    return cards
+
+
+def _lots(unseen: Unseen) -> tuple[list[list[int]], dict[int, LotNumbers]]:
+    """Return the pieces of each lot, and the lots that each partly known card can come from."""
+    cards = unseen.cards
+    partly_known = [number for number in unseen.unknown if cards[number].face is not None or cards[number].is_not]
+    lots: dict[tuple[int, ...], list[int]] = {}
+    for piece in unseen.pool:
+        takers = tuple(number for number in partly_known if cards[number].may_be(unseen.faces[piece]))
+        lots.setdefault(takers, []).append(unseen.in_engine(piece))
+    choices = {number: tuple(lot for lot, takers in enumerate(lots) if number in takers) for number in partly_known}
+    return list(lots.values()), choices
+
+
+def _weights(kinds: Counter[LotNumbers], sizes: Sequence[int]) -> list[float]:
+    """Each weight is about the number of cards that are left in its lot after a deal."""
+    may_take = np.zeros((len(kinds), len(sizes)))
+    for row, lots in zip(may_take, kinds, strict=True):
+        row[list(lots)] = 1
+    slots, weights = np.array(list(kinds.values())), (whole := np.array(sizes) + 0.5)
+    for _ in range(ROUNDS):
+        weights = whole / (1 + (slots / (may_take @ weights)) @ may_take)
+    return list(map(float, weights))
+
+
+def _keep_rates(size: int, weight: float, least: int, most: int) -> list[int]:
+    logs = [-math.lgamma(size - taken + 1) - taken * math.log(weight) for taken in range(size + 1)]
+    peak = max(logs[least : most + 1])
+    return [round(CERTAIN * math.exp(min(0, log - peak))) for log in logs]
+
+
+def connected_components(slots: Iterable[LotNumbers]) -> list[set[int]]:
+    """Find the sets of lots that slots tie together. Each can be dealt on its own.
+
+    >>> connected_components([(0, 1), (3,), (1, 2)])
+    [{3}, {0, 1, 2}]
+    """
+    found: list[set[int]] = []
+    for lots in dict.fromkeys(slots):
+        touched = [component for component in found if not component.isdisjoint(lots)]
+        found = [*(component for component in found if component not in touched), set(lots).union(*touched)]
+    return found

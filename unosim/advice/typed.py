@@ -5,8 +5,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from unosim.advice.card_names import CardNames, pieces_of_list, read_others
-from unosim.advice.lots import Unseen
-from unosim.advice.position import Claim, Position, Seen
+from unosim.advice.position import Claim, Position, Seen, Unseen
 from unosim.cards.deck import MAX_CARDS, Side
 from unosim.engine.compiler.bits import has
 from unosim.engine.game.matching import follow, follow_colour
