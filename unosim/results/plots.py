@@ -16,9 +16,9 @@ from unosim.stats.figures import ALL, metric_of, player_wins
 from unosim.stats.intervals import Estimate
 from unosim.stats.verdicts import Verdict
 from unosim.store.files import MARK, MARKUP_MARK, OutputFile
+from unosim.summaries.commands import figure_rows, read_figures
 from unosim.summaries.record import Row, RunRecord
 from unosim.summaries.sweeps import effect_findings
-from unosim.summaries.wide import figure_rows, read_figures
 from unosim.wording.numbers import known, plus_minus, typeset
 from unosim.wording.phrases import capital, listed, metric_name, nearest_count, short_cause, worth_names
 

@@ -17,11 +17,10 @@ from unosim.reporting.topics.sweep import effects_blocks, sweep_blocks
 from unosim.request.options import Players, read_switch
 from unosim.results.plots import chart_for, draw
 from unosim.run.job import JOB_COLUMNS
-from unosim.summaries.commands import is_complete, summary_rows
+from unosim.summaries.commands import is_complete, summary_rows, wide_rows
 from unosim.summaries.record import Row, RunRecord
 from unosim.summaries.standings import outcome_of
 from unosim.summaries.sweeps import EFFECT_COLUMNS, effect_rows, factor_columns
-from unosim.summaries.wide import wide_rows
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -1,18 +1,18 @@
-"""What sets each command's results apart: its rows, and the stop rule that says how far it plays.
+"""What sets each command's results apart: its rows, long or wide, and the stop rule that says how far it plays.
 
 A stop rule sees only tallies, so a break in a run never moves its end.
 """
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeAlias
 
 from unosim.engine.tallies.sheet import BATCHES
-from unosim.request.metrics import check_metrics
+from unosim.request.metrics import MetricChoice, check_metrics, each_covered, metrics_named, read_metric
 from unosim.request.plan import Plan
 from unosim.run.job import Job
 from unosim.run.tally import Tally
-from unosim.stats.figures import DRAMA_METRICS, Figure, figures
+from unosim.stats.figures import ALL, DRAMA_METRICS, FIGURE_COLUMNS, Figure, figures
 from unosim.stats.intervals import Estimate
 from unosim.stats.verdicts import compare_tallies
 from unosim.stats.worth import WORTH, WORTH_PRACTISED, card_figures, hands_can_differ
@@ -28,6 +28,18 @@ Intervals: TypeAlias = Iterator[tuple[Job, str, Estimate]]
 ON_REQUEST = ("within_slot_rate", *DRAMA_METRICS)
 FIRST_LOOK = 16_384
 MAX_USEFUL_GAMES = 2_000_000  # with `learned`, after which only the luck of practice is left in an interval
+RANKED_BY = {
+    "minutes": "Mean\nminutes",
+    "minutes_p90": "Long\nminutes",
+    "penalty_cards": "Penalty\ncards",
+    "seat_imbalance": "Seat\nimbalance",
+}
+"""A comparison leads with these, under these headers."""
+AFTER_LENGTH = (
+    *("minutes_p50", "minutes_p90", "penalty_cards", "win_rate", "match_win_rate_by_seat", "match_win_rate"),
+    *("win_rate_by_player", "win_rate_by_team", "place_by_seat", "within_slot_rate", "knockouts"),
+    *("last_standing_rate", "flips", *DRAMA_METRICS),
+)
 
 
 def look_at_or_after(played: int) -> int:
@@ -175,3 +187,53 @@ ROWS: dict[str, Callable[[RunRecord], Iterator[Row]]] = {
 def summary_rows(record: RunRecord) -> Iterator[Row]:
     """Yield the rows of `summary()`, of `--format csv` and of a folder's `summary.csv`."""
     return ROWS[record.plan.command](record)
+
+
+def figure_rows(record: RunRecord) -> list[Row]:
+    """Return the summary's rows, but for a comparison each rule set's own figures, the baseline's too."""
+    return list(run_rows(record) if record.plan.command == "compare" else summary_rows(record))
+
+
+def figure_of(row: Row) -> MetricChoice:
+    return MetricChoice(row["metric"], row.get("group", ALL))
+
+
+def read_figures(typed: Iterable[object], rows: Sequence[Row]) -> list[MetricChoice]:
+    """Return each figure that is named. A metric without a group stands for all of its groups."""
+    on_offer = list(dict.fromkeys(map(figure_of, rows)))
+    return each_covered([read_metric("metric", name, on_offer) for name in metrics_named(*typed)], on_offer)
+
+
+def usual_figures(record: RunRecord, rows: Sequence[Row]) -> list[MetricChoice]:
+    """Return the figures that the terminal shows."""
+    command, on_offer = record.plan.command, dict.fromkeys(map(figure_of, rows))
+    if command == "sweep":
+        return [MetricChoice(figure.metric, figure.group) for figure in sweeps.chosen_figures(record)]
+    if command not in ("run", "match", "balance", "compare"):
+        return list(on_offer)
+    length = "games_per_match" if record.plan.matches else "turns"
+    lost = (row["metric"] for row in rows if row["metric"] in ("void_rate", "unfinished_rate") and row["estimate"] > 0)
+    metrics = RANKED_BY if command == "compare" else (f"{length}_p50", f"{length}_p90", *AFTER_LENGTH)
+    return [figure for metric in dict.fromkeys((*metrics, *lost)) for figure in on_offer if figure.metric == metric]
+
+
+def wide_rows(record: RunRecord, metrics: Sequence[object], intervals: bool) -> tuple[Iterable[Row], list[str]]:
+    """Return the rows and their columns. In a comparison, each figure is followed by its change from the baseline."""
+    rows = figure_rows(record)
+    figures = read_figures(metrics, rows) if metrics else usual_figures(record, rows)
+    grouped = {row["metric"] for row in rows if row.get("group", ALL) != ALL}
+    headers = {figure: str(figure) if figure.metric in grouped else figure.metric for figure in figures}
+    own = {"": "estimate", "_low": "low", "_high": "high"} if intervals else {"": "estimate"}
+    sources, keys = [(rows, own)], [key for key in rows[0] if key not in FIGURE_COLUMNS]
+    if record.plan.command == "compare":
+        changes = {f"_change{ending}": f"difference{ending}" for ending in own}
+        sources.append((list(summary_rows(record)), changes))
+    table: dict[tuple[object, ...], Row] = {}
+    for source, endings in sources:
+        for row in source:
+            names = {key: row[key] for key in keys}
+            cells = table.setdefault(tuple(names.values()), names)
+            if header := headers.get(figure_of(row)):
+                cells |= {header + ending: row[column] for ending, column in endings.items()}
+    values = [header + ending for header in headers.values() for _, endings in sources for ending in endings]
+    return table.values(), [*keys, *values]

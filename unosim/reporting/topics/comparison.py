@@ -12,8 +12,8 @@ from unosim.stats.differences import MIN_SAME_GAMES, Difference
 from unosim.stats.figures import BY_CAUSE, SHARES
 from unosim.stats.metrics import METRICS_BY_NAME
 from unosim.stats.verdicts import ByPlayers, Finding, Verdict, with_same_games
+from unosim.summaries.commands import RANKED_BY
 from unosim.summaries.record import RunRecord
-from unosim.summaries.wide import RANKED_BY
 from unosim.wording.differences import amount, before_and_after, change_in_short, change_plus_minus, percent_changed
 from unosim.wording.numbers import PLUS_MINUS_NOTE, exact_percent, percent_plus_minus, rounded_up, tenths
 from unosim.wording.phrases import (
