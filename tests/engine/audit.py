@@ -27,7 +27,7 @@ from unosim.engine.tallies.counts import (
     Outcome,
 )
 from unosim.engine.tallies.sheet import BATCHES, BINS, SavedGame
-from unosim.engine.tallies.worth import CardSums
+from unosim.engine.tallies.studied import CardSums
 from unosim.run.chunk import Order, WatchedGame, play_chunk
 from unosim.stats.metrics import COUNTED_METRICS
 from unosim.strategy.lineup import Seating

@@ -24,7 +24,7 @@ from unosim.engine.game.penalties import end_chain
 from unosim.engine.positions import inference
 from unosim.engine.positions.inference import ROLLS, SURE, History, ObservationRecord
 from unosim.engine.positions.layout import MAX_CLAIMS, MAX_DEAL_BYTES, Choice
-from unosim.engine.scripts.facts import BACK_FACTS
+from unosim.engine.scripts.words import BACK_FACTS
 from unosim.engine.table.events import Event, EventKind, Way
 from unosim.engine.table.layout import ROUND, DecisionLines, Table
 from unosim.engine.table.rng import start_stream, substream

@@ -10,7 +10,7 @@ from unosim.engine.table.rng import start_stream, substream
 from unosim.engine.table.seats import seat_at_random, seat_in_order
 from unosim.engine.tallies.counts import SEATS, Counts, Outcome
 from unosim.engine.tallies.sheet import BATCHES, Sheet, save_game, tally
-from unosim.engine.tallies.worth import add_card_counts
+from unosim.engine.tallies.studied import add_card_counts
 from unosim.strategy.lineup import Seating
 
 SEATING_STREAM = -1  # apart from the deal's, so that the seating changes no deal

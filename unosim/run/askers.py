@@ -13,8 +13,8 @@ import numpy as np
 
 from unosim.cards.deck import Deck
 from unosim.cards.effects import Action, Effect
+from unosim.engine.compiler.blocks import ONE
 from unosim.engine.compiler.records import as_numpy, blank, build_of, kept_with
-from unosim.engine.compiler.vectors import ONE
 from unosim.engine.interviews import CHANCES, EVERY_PART, RAISED, Interview, Stop
 from unosim.engine.interviews.asking import answer_question
 from unosim.engine.learning.deciding import decide

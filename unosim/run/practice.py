@@ -11,8 +11,8 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from unosim.engine.compiler.blocks import ONE
 from unosim.engine.compiler.records import as_numpy, blank, build_of, kept_with
-from unosim.engine.compiler.vectors import ONE
 from unosim.engine.learning.layout import PASSING, Aspect, Learner, Moment, Subject, Weights
 from unosim.engine.learning.practice import GameQueue, play_and_learn
 from unosim.engine.tallies.sheet import Sheet

@@ -11,7 +11,7 @@ from unosim.engine.compiler.records import as_numpy, columns_of
 from unosim.engine.table.sizes import CARD_IDS
 from unosim.engine.tallies.counts import COLUMNS, MEANS, METRICS, WIDTH
 from unosim.engine.tallies.sheet import BATCHES, DIGIT_BITS, Sheet
-from unosim.engine.tallies.worth import CardSums
+from unosim.engine.tallies.studied import CardSums
 
 Integers: TypeAlias = NDArray[np.int64]
 NONE = -1

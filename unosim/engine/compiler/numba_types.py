@@ -17,7 +17,7 @@ from numba.core.typeconv import Conversion
 from numba.core.typing.templates import AttributeTemplate
 from numba.extending import models, register_model
 
-from unosim.engine.compiler.records import Build, Int128, Mark, Struct, struct_of
+from unosim.engine.compiler.records import Access, Build, Int128, Struct, struct_of
 
 I8, I64, I128 = ir.IntType(8), ir.IntType(64), ir.IntType(128)
 POINTER = I8.as_pointer()
@@ -91,12 +91,12 @@ def _load(builder: Any, address: Any, ctype: Any, field: str, marks: tuple[objec
         return address
     size = ctypes.sizeof(ctype)
     pointer = builder.bitcast(address, ir.IntType(8 * size).as_pointer())
-    if Mark.SHARED in marks:
+    if Access.SHARED in marks:
         value = builder.load_atomic(pointer, "monotonic", size)
     else:
         value = builder.load(pointer, align=min(size, 8))
     _tag(value, field)
-    if Mark.UNCHANGING in marks:
+    if Access.UNCHANGING in marks:
         value.set_metadata("invariant.load", builder.module.add_metadata([]))
     if ctype is ctypes.c_bool:
         return builder.icmp_unsigned("!=", value, I8(0))
@@ -119,7 +119,7 @@ def _field(record: RecordType, name: str) -> tuple[Any, str]:
         (base for base in record.layout.__mro__ if name in getattr(base, "__annotations__", ())), record.layout
     )
     field = record.ctype.FIELDS[name]
-    return field.ctype, "" if Mark.OVERLAID in field.marks else f"{owner.__name__}.{name}"
+    return field.ctype, "" if Access.OVERLAID in field.marks else f"{owner.__name__}.{name}"
 
 
 def _field_address(builder: Any, record: RecordType, value: Any, name: str) -> Any:

@@ -60,7 +60,7 @@ class Int128(ctypes.Structure):
     _fields_ = (("low", ctypes.c_uint64), ("high", ctypes.c_int64))
 
 
-class Mark(Enum):
+class Access(Enum):
     """What compiled code must know of a field, as the last part of its annotation."""
 
     UNCHANGING = auto()  # no kernel writes it, so once its value is found, every later check of it vanishes

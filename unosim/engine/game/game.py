@@ -11,7 +11,7 @@ from unosim.engine.table.extras import counts_drama, has_extras, has_position
 from unosim.engine.table.layout import FOLLOW_UPS, STUDIED, Table
 from unosim.engine.table.pieces import is_two_sided
 from unosim.engine.tallies.counts import Outcome
-from unosim.engine.tallies.drama import close_drama, look_at_hands
+from unosim.engine.tallies.studied import close_drama, look_at_hands
 
 
 @hot_kernel

@@ -14,7 +14,7 @@ from unosim.engine.table.layout import Table
 from unosim.engine.table.pieces import is_two_sided, remove_card, side_in_play
 from unosim.engine.table.seats import move_on
 from unosim.engine.table.sizes import Card, Seat
-from unosim.engine.tallies.drama import end_wait
+from unosim.engine.tallies.studied import end_wait
 
 
 @kernel

@@ -10,8 +10,7 @@ from unosim.engine.table.pieces import list_hand, side_in_play
 from unosim.engine.table.seats import end_turn, next_seat, opponents, others, sit_down
 from unosim.engine.table.sizes import NO_CARD, NOBODY, Seat
 from unosim.engine.tallies.counts import SEATS, Outcome
-from unosim.engine.tallies.drama import end_wait
-from unosim.engine.tallies.worth import count_cards_left
+from unosim.engine.tallies.studied import count_cards_left, end_wait
 
 
 @kernel

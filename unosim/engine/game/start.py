@@ -30,8 +30,7 @@ from unosim.engine.table.seats import dealer, everyone, move_on, sit_down
 from unosim.engine.table.side import ROULETTE
 from unosim.engine.table.sizes import NOBODY, PILE, Card, Cards
 from unosim.engine.tallies.counts import Outcome
-from unosim.engine.tallies.drama import start_drama
-from unosim.engine.tallies.worth import count_cards_dealt
+from unosim.engine.tallies.studied import count_cards_dealt, start_drama
 from unosim.rules.keys import StartCard
 
 CARDS_PER_WORD = 4  # they use at most 36 of its 64 random bits

@@ -19,7 +19,7 @@ from unosim.engine.table.pieces import add_card, side_in_play
 from unosim.engine.table.rng import pick
 from unosim.engine.table.seats import end_turn
 from unosim.engine.table.sizes import NO_CARD, Card, Seat
-from unosim.engine.tallies.drama import count_choices
+from unosim.engine.tallies.studied import count_choices
 from unosim.rules.keys import PlayDrawn
 from unosim.strategy.language import Decision
 

@@ -1,8 +1,8 @@
 """A learner's asker: it scores each option, and takes the best or, in practice, one at random by its score."""
 
 from unosim.engine.compiler.bits import first, rarely, rest, select
+from unosim.engine.compiler.blocks import add, add_first, dot, zeros_like
 from unosim.engine.compiler.kernels import cold_kernel, kernel
-from unosim.engine.compiler.vectors import add, add_first, dot, zeros_like
 from unosim.engine.learning.features import describe_card, describe_colour, describe_seat, describe_situation, follower
 from unosim.engine.learning.layout import FEATURES, PASSING, Learner, Moment, Option, Step, Subject
 from unosim.engine.learning.practice import explore

@@ -6,12 +6,11 @@ Its situation is a few rows of its weights, and an option's features are numbers
 from enum import IntEnum
 
 from unosim.engine.compiler.bits import count, first, has, only_card, rarely, rest, select
+from unosim.engine.compiler.blocks import HALF, ONE
 from unosim.engine.compiler.kernels import kernel
-from unosim.engine.compiler.vectors import HALF, ONE
 from unosim.engine.game.legal import would_bluff
 from unosim.engine.learning.layout import Aspect, Learner, Option, Step
-from unosim.engine.scripts.facts import backs_among
-from unosim.engine.scripts.words import unseen_of_symbol
+from unosim.engine.scripts.words import backs_among, unseen_of_symbol
 from unosim.engine.table.colours import amount, reaching, total
 from unosim.engine.table.layout import Table
 from unosim.engine.table.pieces import is_two_sided, side_in_play, side_number

@@ -4,8 +4,8 @@ from enum import IntEnum
 from typing import Annotated, TypeAlias
 
 from unosim.cards.effects import MAX_EFFECTS, ORDINALS
+from unosim.engine.compiler.blocks import Fixed
 from unosim.engine.compiler.records import Array, Byte, Record, Short
-from unosim.engine.compiler.vectors import Fixed
 from unosim.engine.table.sizes import KINDS, NO_HAND, SIDES, Cards, Seat
 from unosim.engine.tallies.counts import SEATS
 from unosim.strategy.policy import CLASSES

@@ -1,9 +1,9 @@
 """Practice, by actor-critic: moves that turn out better than the critic forecast become more likely."""
 
 from unosim.engine.compiler.bits import I64, count, has
+from unosim.engine.compiler.blocks import ONE, add, add_first, add_scaled, dot, keep_positive, product, zeros_like
 from unosim.engine.compiler.kernels import hot_kernel, instruction, kernel
 from unosim.engine.compiler.records import Record
-from unosim.engine.compiler.vectors import ONE, add, add_first, add_scaled, dot, keep_positive, product, zeros_like
 from unosim.engine.learning.features import add_row, in_current_colour
 from unosim.engine.learning.layout import HAND_SHAPES, MAX_OPTIONS, MAX_STEPS, Aspect, Learner, Step
 from unosim.engine.series import call_engine

@@ -9,8 +9,7 @@ from unosim.engine.compiler.bits import first, only_card, rarely, rest, select, 
 from unosim.engine.compiler.calls import call, emit_call
 from unosim.engine.compiler.kernels import hot_kernel, instruction, kernel
 from unosim.engine.game.stock import can_draw
-from unosim.engine.scripts.facts import read_facts
-from unosim.engine.scripts.words import best_colours, named_by
+from unosim.engine.scripts.words import best_colours, named_by, read_facts
 from unosim.engine.table.layout import ROUND, ConditionRecord, DecisionLines, Freedom, LineRecord, Table
 from unosim.engine.table.pieces import side_in_play, side_number
 from unosim.engine.table.sizes import NO_CARD, Cards, Seat, Seats

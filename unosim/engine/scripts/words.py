@@ -1,21 +1,23 @@
-"""What the words of a script name at the table.
+"""What a script reads at the table: the options that its words name, and the facts of its conditions.
 
 Nothing here may read the stock, or more of another hand than its size, its backs and what seats remember of it.
 """
 
-from unosim.engine.compiler.bits import first, only, only_card, rest, select, word_at
+from unosim.cards.conditions import Fact
+from unosim.engine.compiler.bits import count, first, has, only, only_card, rest, select, word_at
 from unosim.engine.compiler.kernels import cold_kernel, hot_kernel, kernel
 from unosim.engine.game.legal import would_bluff
-from unosim.engine.table.colours import colours_with_most, reversed_order, whole_colours
+from unosim.engine.table.colours import colours_with_most, reversed_order, total, whole_colours
 from unosim.engine.table.layout import Hand, LineRecord, Table
-from unosim.engine.table.pieces import side_in_play
-from unosim.engine.table.rng import random_bits
-from unosim.engine.table.seats import by_hand_size, next_seat, opponents, previous_seat
+from unosim.engine.table.pieces import back_of, is_two_sided, list_hand, side_in_play
+from unosim.engine.table.rng import random_below, random_bits
+from unosim.engine.table.seats import by_hand_size, fewest_held, next_seat, opponents, previous_seat
 from unosim.engine.table.side import SideRecord
 from unosim.engine.table.sizes import NO_HAND, ByColour, Card, Cards, Seat, Seats
 from unosim.strategy.language import Look
 
 USUAL_DRAW_FOR_A_COLOUR = 4
+BACK_FACTS = (1 << Fact.NEXT_BLACK_BACKS) | (1 << Fact.NEXT_PENALTY_BACKS)
 
 
 @kernel
@@ -171,3 +173,44 @@ def _unseen(table: Table, seat: Seat, seats: Seats) -> Seats:
         unseen |= 0 if table.hands[first(seats)].shown_to[seat] else only(first(seats))
         seats = rest(seats)
     return unseen
+
+
+@kernel
+def read_facts(table: Table, seat: Seat, wanted: int) -> None:
+    facts, hand = table.facts, table.hands[seat]
+    facts[Fact.HAND] = hand.size
+    facts[Fact.COLOURED_HAND] = total(hand.by_colour)
+    facts[Fact.NEXT_HAND] = table.hands[next_seat(table, seat)].size
+    if has(wanted, Fact.FEWEST_HAND):
+        facts[Fact.FEWEST_HAND] = fewest_held(table, opponents(table, seat))
+    if wanted >= only(Fact.PREVIOUS_HAND):  # most scripts read no others
+        _read_other_facts(table, seat, wanted)
+
+
+@cold_kernel
+def _read_other_facts(table: Table, seat: Seat, wanted: int) -> None:
+    facts, following, previous = table.facts, next_seat(table, seat), previous_seat(table, seat)
+    facts[Fact.PREVIOUS_HAND] = table.hands[previous].size
+    facts[Fact.PENDING] = table.pending if table.pending >= 0 else 1
+    facts[Fact.PLAYERS] = count(table.seated)
+    facts[Fact.NEXT_IS_PARTNER] = has(table.partners[seat], following)
+    facts[Fact.PREVIOUS_IS_PARTNER] = has(table.partners[seat], previous)
+    facts[Fact.ROOM] = table.knockout_at - table.hands[seat].size
+    facts[Fact.NEXT_ROOM] = table.knockout_at - table.hands[following].size
+    if has(wanted, Fact.PARTNER_HAND):
+        facts[Fact.PARTNER_HAND] = fewest_held(table, table.partners[seat] & table.seated)
+    if has(wanted, Fact.CHANCE):
+        facts[Fact.CHANCE] = random_below(table, 100)
+    if is_two_sided(table) and wanted & BACK_FACTS:
+        backs = table.sides[table.side_up ^ 1]
+        facts[Fact.NEXT_BLACK_BACKS] = backs_among(table, following, backs.black)
+        facts[Fact.NEXT_PENALTY_BACKS] = backs_among(table, following, backs.penalising)
+
+
+@kernel
+def backs_among(table: Table, seat: Seat, cards: Cards) -> int:
+    """Count the seat's cards that have one of these on their back."""
+    found = 0
+    for place in range(list_hand(table, table.hands[seat], table.seen_backs, 0)):
+        found += has(cards, back_of(table, table.seen_backs[place]))
+    return found

@@ -6,7 +6,7 @@ from typing import Annotated, TypeAlias
 
 from unosim.cards.conditions import MAX_CONDITIONS, Fact
 from unosim.cards.effects import MAX_EFFECTS, MAX_OPTIONS
-from unosim.engine.compiler.records import Array, BySides, Byte, Mark, Record, Short
+from unosim.engine.compiler.records import Access, Array, BySides, Byte, Record, Short
 from unosim.engine.positions.layout import MAX_DEAL_BYTES, Setting
 from unosim.engine.table.side import NUMBERS, SideRecord
 from unosim.engine.table.sizes import CARD_IDS, KINDS, PILE, SIDES, ByColour, Card, Cards, Index, Piece, Seat, Seats
@@ -228,8 +228,8 @@ class Game(Record):
 class Table(Game):
     """The game in play, and what was settled before it."""
 
-    extras: Annotated[int, Mark.UNCHANGING]  # the SLIPS that a seated player can make, WATCHED, FOLLOW_UPS and STUDIED
-    turn_limit: Annotated[int, Mark.SHARED]  # another thread sets it to 0 to stop the game
+    extras: Annotated[int, Access.UNCHANGING]  # the SLIPS that some player can make, WATCHED, FOLLOW_UPS and STUDIED
+    turn_limit: Annotated[int, Access.SHARED]  # another thread sets it to 0 to stop the game
     players: Byte
     teams: Byte
     seating: Byte
@@ -239,7 +239,7 @@ class Table(Game):
     guesses_colours: bool  # some script reads `Hand.could_be`
     restricts_cards: bool
     challenges: bool  # the rules allow them, and some player might make one
-    jumps: Annotated[int, Mark.UNCHANGING]
+    jumps: Annotated[int, Access.UNCHANGING]
     weighs_jumps: bool  # a rule or a script might keep a seat from jumping in with an identical card
     traces_chains: bool  # a rule or a card asks for a chain's last penalty, or who added it
     has_handicap: bool

@@ -3,7 +3,7 @@
 from enum import Flag, IntEnum, auto
 from typing import Annotated
 
-from unosim.engine.compiler.records import Array, Mark, Packed, columns_of
+from unosim.engine.compiler.records import Access, Array, Packed, columns_of
 
 SEATS = 10
 
@@ -90,4 +90,4 @@ METRIC_NAMES = tuple(COLUMNS)[:METRICS]
 class CountsByNumber(Packed):
     """Counts, read by number instead of by name."""
 
-    columns: Annotated[Array[int], WIDTH, Mark.OVERLAID]
+    columns: Annotated[Array[int], WIDTH, Access.OVERLAID]

@@ -8,7 +8,7 @@ from unosim.engine.compiler.kernels import cold_kernel, instruction, kernel
 from unosim.engine.compiler.records import Array, Packed, Record, build_of, struct_of
 from unosim.engine.table.layout import Table
 from unosim.engine.tallies.counts import MEANS, METRICS, USUAL_MEANS, USUAL_METRICS, Counts, CountsByNumber, Outcome
-from unosim.engine.tallies.worth import CardBatch
+from unosim.engine.tallies.studied import CardBatch
 
 BATCHES = 128
 BINS = 1 << 18  # the last one holds every value from there up

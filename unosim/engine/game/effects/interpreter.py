@@ -19,8 +19,8 @@ from unosim.engine.game.matching import follow, name_colour_rarely
 from unosim.engine.game.outcome import is_over
 from unosim.engine.game.penalties import close_challenges, draw_rare_penalty, draw_until, note_if_restricted
 from unosim.engine.scripts.choices import is_met, narrow_seats
-from unosim.engine.scripts.facts import read_facts
 from unosim.engine.scripts.memory import remember_shown_card
+from unosim.engine.scripts.words import read_facts
 from unosim.engine.table.events import EventKind, record_event
 from unosim.engine.table.layout import CardEffects, EffectRecord, Freedom, SimpleEffect, Table
 from unosim.engine.table.pieces import copies_among, is_two_sided, side_in_play, side_number
