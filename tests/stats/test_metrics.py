@@ -11,7 +11,8 @@ import unosim
 from unosim.engine.tallies.counts import Feature
 from unosim.stats.figures import metric_of
 from unosim.stats.metrics import METRICS_BY_NAME, Metrics
-from unosim.wording.phrases import many, metric_name, unit_of
+from unosim.wording.labels import metric_name, unit_of
+from unosim.wording.phrases import many
 
 DOCS = Path(__file__).parents[2] / "docs"
 PAGES = {"game": "commands.md", "match": "commands.md", "drama": "drama-and-worth.md", "card": "drama-and-worth.md"}

@@ -15,8 +15,9 @@ from unosim.stats.figures import ALL
 from unosim.stats.intervals import Estimate
 from unosim.stats.verdicts import Finding
 from unosim.wording.differences import MARKS, change_plus_minus
+from unosim.wording.labels import short_cause
 from unosim.wording.numbers import MISSING, number, plus_minus, rare_percent, tenths
-from unosim.wording.phrases import short_cause, slot_minutes
+from unosim.wording.phrases import slot_minutes
 
 Subject = TypeVar("Subject")
 Header = TypeVar("Header", bound=str | tuple[str, str])

@@ -19,7 +19,8 @@ from unosim.summaries import added
 from unosim.summaries.added import ReportRun, practised_tables
 from unosim.summaries.record import RunRecord
 from unosim.summaries.strategies import duel_figures
-from unosim.wording.phrases import capital, in_words, listed, named, nearest_count, worth_names
+from unosim.wording.labels import worth_names
+from unosim.wording.phrases import capital, in_words, listed, named, nearest_count
 
 MIN_SAMPLE = 100  # games or matches; a side figure from fewer is only noise
 MAX_IN_FULL = 10  # rule sets that each get their own tables and replays

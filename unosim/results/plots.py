@@ -19,8 +19,9 @@ from unosim.store.files import MARK, MARKUP_MARK, OutputFile
 from unosim.summaries.commands import figure_rows, read_figures
 from unosim.summaries.record import Row, RunRecord
 from unosim.summaries.sweeps import effect_findings
+from unosim.wording.labels import metric_name, short_cause, worth_names
 from unosim.wording.numbers import known, plus_minus, typeset
-from unosim.wording.phrases import capital, listed, metric_name, nearest_count, short_cause, worth_names
+from unosim.wording.phrases import capital, listed, nearest_count
 
 if TYPE_CHECKING:
     import pandas as pd

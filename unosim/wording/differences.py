@@ -7,8 +7,9 @@ from unosim.stats.differences import Difference
 from unosim.stats.figures import SHARES, FigureKind
 from unosim.stats.intervals import Estimate
 from unosim.stats.verdicts import Finding, Verdict
+from unosim.wording.labels import unit_of
 from unosim.wording.numbers import MISSING, about, decimals, give_or_take, plus_minus, rounded, typeset
-from unosim.wording.phrases import many, span, unit_of
+from unosim.wording.phrases import many, span
 
 MARKS = {Verdict.SAME: "=", Verdict.UNCLEAR: "?"}
 

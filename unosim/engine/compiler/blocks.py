@@ -56,12 +56,18 @@ def copy_record(target: Any, source: Any) -> None:
     ctypes.memmove(ctypes.addressof(target), ctypes.addressof(source), min(map(ctypes.sizeof, (target, source))))
 
 
-def _load_lanes(e: Emitter, array: Any) -> Any:
+def _load(e: Emitter, array: Any, lanes: int = 0) -> Any:
+    """Load an array, or its first so many numbers, as one vector."""
     address, ctype = array
-    return e.builder.load(e.builder.bitcast(address, ir.VectorType(I16, ctype._length_).as_pointer()), align=2)
+    kind = ir.VectorType(ir.IntType(8 * ctypes.sizeof(ctype._type_)), lanes or ctype._length_)
+    return e.builder.load(e.builder.bitcast(address, kind.as_pointer()), align=2)
 
 
-def in_every_lane(e: Emitter, number: Any, kind: Any) -> Any:
+def _store(e: Emitter, array: Any, lanes: Any) -> None:
+    e.builder.store(lanes, e.builder.bitcast(array[0], lanes.type.as_pointer()), align=2)
+
+
+def _in_every_lane(e: Emitter, number: Any, kind: Any) -> Any:
     one_lane = e.builder.insert_element(kind(ir.Undefined), e.builder.trunc(number, kind.element), I32(0))
     return e.builder.shuffle_vector(one_lane, one_lane, ir.VectorType(I32, kind.count)(None))
 
@@ -72,8 +78,7 @@ def _emit_gather(e: Emitter, target: Any, records: Any, less: Any) -> None:
     for place in range(ctype._length_):
         field = builder.gep(address, [I64(place * ctypes.sizeof(ctype._type_))])
         lanes = builder.insert_element(lanes, builder.load(builder.bitcast(field, I16.as_pointer())), I32(place))
-    lanes = builder.sub(lanes, in_every_lane(e, less, kind))
-    builder.store(lanes, builder.bitcast(target[0], kind.as_pointer()), align=2)
+    _store(e, target, builder.sub(lanes, _in_every_lane(e, less, kind)))
 
 
 @instruction(_emit_gather)
@@ -87,10 +92,9 @@ def gather_first_fields(target: Any, records: Any, less: int) -> None:
 
 
 def _emit_replace(e: Emitter, numbers: Any, place: Any, number: Any) -> None:
-    builder, old = e.builder, _load_lanes(e, numbers)
-    is_place = builder.icmp_unsigned("==", old.type(list(range(old.type.count))), in_every_lane(e, place, old.type))
-    new = builder.select(is_place, in_every_lane(e, number, old.type), old)
-    builder.store(new, builder.bitcast(numbers[0], old.type.as_pointer()), align=2)
+    builder, old = e.builder, _load(e, numbers)
+    is_place = builder.icmp_unsigned("==", old.type(list(range(old.type.count))), _in_every_lane(e, place, old.type))
+    _store(e, numbers, builder.select(is_place, _in_every_lane(e, number, old.type), old))
 
 
 @instruction(_emit_replace)
@@ -100,7 +104,7 @@ def replace_at(numbers: Any, place: int, number: int) -> None:
 
 
 def _emit_least(e: Emitter, numbers: Any) -> Any:
-    builder, lanes = e.builder, _load_lanes(e, numbers)
+    builder, lanes = e.builder, _load(e, numbers)
     if "+sse4.1" not in e.cpu_features:
         return builder.zext(intrinsic(builder, "llvm.vector.reduce.umin.v16i16", I16, lanes), I64)
     low, high = (builder.shuffle_vector(lanes, lanes, ir.VectorType(I32, 8)([*range(at, at + 8)])) for at in (0, 8))
@@ -116,8 +120,8 @@ def least(numbers: Any) -> int:
 
 
 def _emit_places_of(e: Emitter, numbers: Any, number: Any) -> Any:
-    lanes = _load_lanes(e, numbers)
-    found = e.builder.icmp_unsigned("==", lanes, in_every_lane(e, number, lanes.type))
+    lanes = _load(e, numbers)
+    found = e.builder.icmp_unsigned("==", lanes, _in_every_lane(e, number, lanes.type))
     return e.builder.zext(e.builder.bitcast(found, ir.IntType(lanes.type.count)), I64)
 
 
@@ -128,10 +132,9 @@ def places_of(numbers: Any, number: int) -> int:
 
 
 def _emit_keep_highest(e: Emitter, highest: Any, numbers: Any, less: Any) -> None:
-    builder, old, new = e.builder, _load_lanes(e, highest), _load_lanes(e, numbers)
-    new = builder.sub(new, in_every_lane(e, less, new.type))
-    higher = builder.select(builder.icmp_unsigned(">", new, old), new, old)
-    builder.store(higher, builder.bitcast(highest[0], old.type.as_pointer()), align=2)
+    builder, old, new = e.builder, _load(e, highest), _load(e, numbers)
+    new = builder.sub(new, _in_every_lane(e, less, new.type))
+    _store(e, highest, builder.select(builder.icmp_unsigned(">", new, old), new, old))
 
 
 @instruction(_emit_keep_highest)
@@ -142,7 +145,7 @@ def keep_highest(highest: Any, numbers: Any, less: int) -> None:
 
 def _emit_weighted_sum(e: Emitter, numbers: Any, weights: Any) -> Any:
     builder, kind = e.builder, ir.VectorType(I32, numbers[1]._length_)
-    products = builder.mul(*(builder.sext(_load_lanes(e, array), kind) for array in (numbers, weights)))
+    products = builder.mul(*(builder.sext(_load(e, array), kind) for array in (numbers, weights)))
     return builder.sext(intrinsic(builder, f"llvm.vector.reduce.add.v{kind.count}i32", I32, products), I64)
 
 
@@ -155,16 +158,6 @@ def weighted_sum(numbers: Any, weights: Any) -> int:
 @kernel
 def product(a: int, b: int) -> int:
     return (a * b + HALF) >> FRACTION_BITS
-
-
-def _load(e: Emitter, array: Any, lanes: int = 0) -> Any:
-    address, ctype = array
-    kind = ir.VectorType(I32, lanes or ctype._length_)
-    return e.builder.load(e.builder.bitcast(address, kind.as_pointer()), align=4)
-
-
-def _store(e: Emitter, array: Any, lanes: Any) -> None:
-    e.builder.store(lanes, e.builder.bitcast(array[0], lanes.type.as_pointer()), align=4)
 
 
 def _add(e: Emitter, target: Any, lanes: Any) -> None:
@@ -205,7 +198,7 @@ def add_first(target: Any, source: Any, count: int) -> None:
 
 def _emit_add_scaled(e: Emitter, target: Any, source: Any, factor: Any) -> None:
     builder, lanes, wide = e.builder, _load(e, source), ir.VectorType(I64, source[1]._length_)
-    factors = in_every_lane(e, factor, lanes.type)
+    factors = _in_every_lane(e, factor, lanes.type)
     products = builder.add(builder.mul(builder.sext(lanes, wide), builder.sext(factors, wide)), wide(HALF))
     _add(e, target, builder.trunc(builder.ashr(products, wide(FRACTION_BITS)), lanes.type))
 

@@ -146,15 +146,11 @@ def _set_field(_: Any, builder: Any, signature: Any, values: Any, name: str) -> 
     _store(builder, _field_address(builder, record, values[0], name), *_field(record, name), values[1])
 
 
-def item_type(array: ArrayType) -> Any:
-    return array.ctype._type_
-
-
 def _item_address(context: Any, builder: Any, array: ArrayType, start: Any, index: Any) -> Any:
     if numba.config.BOUNDSCHECK:
         with builder.if_then(builder.icmp_unsigned(">=", index, I64(array.ctype._length_)), likely=False):
             context.call_conv.return_user_exc(builder, IndexError, (f"An index of {array.field} is out of bounds.",))
-    items = builder.bitcast(start, ir.ArrayType(I8, ctypes.sizeof(item_type(array))).as_pointer())
+    items = builder.bitcast(start, ir.ArrayType(I8, ctypes.sizeof(array.ctype._type_)).as_pointer())
     return builder.bitcast(builder.gep(items, [index], inbounds=True), POINTER)
 
 
@@ -163,7 +159,7 @@ def _typed(function: Any, typer: Any) -> None:
 
 
 def _item(array: Any) -> Any:
-    return type_of(item_type(array), array.field)
+    return type_of(array.ctype._type_, array.field)
 
 
 _typed(operator.getitem, lambda a, i: _item(a)(a, types.int64) if isinstance(a, ArrayType) else None)
@@ -174,13 +170,13 @@ _typed(len, lambda a: types.int64 if isinstance(a, ArrayType) else None)
 @extending.lower_builtin(operator.getitem, ArrayType, types.int64)
 def _get_item(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     array = signature.args[0]
-    return _load(builder, _item_address(context, builder, array, *values), item_type(array), array.field)
+    return _load(builder, _item_address(context, builder, array, *values), array.ctype._type_, array.field)
 
 
 @extending.lower_builtin(operator.setitem, ArrayType, types.int64, types.Any)
 def _set_item(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     array = signature.args[0]
-    _store(builder, _item_address(context, builder, array, *values[:2]), item_type(array), array.field, values[2])
+    _store(builder, _item_address(context, builder, array, *values[:2]), array.ctype._type_, array.field, values[2])
     return context.get_dummy_value()
 
 

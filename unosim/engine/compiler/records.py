@@ -9,9 +9,9 @@ import functools
 import mmap
 import threading
 import typing
-from collections.abc import Iterable, Iterator
+from collections.abc import MutableSequence
 from enum import Enum, auto
-from typing import Annotated, Any, NamedTuple, Protocol, TypeAlias, TypeVar, overload
+from typing import Annotated, Any, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,13 +29,8 @@ class Build(Enum):
     LARGE = "large"
     LARGE_TWO_SIDED = "large_two_sided"
 
-    @property
-    def is_large(self) -> bool:
-        return self in (Build.LARGE, Build.LARGE_TWO_SIDED)
-
-    @property
-    def is_two_sided(self) -> bool:
-        return self in (Build.TWO_SIDED, Build.LARGE_TWO_SIDED)
+    def __init__(self, name: str) -> None:
+        self.is_large, self.is_two_sided = "large" in name, "two_sided" in name
 
 
 class BySize(NamedTuple):
@@ -71,21 +66,7 @@ class Access(Enum):
 Byte: TypeAlias = Annotated[int, ctypes.c_uint8]
 Short: TypeAlias = Annotated[int, ctypes.c_uint16]
 Mask: TypeAlias = Annotated[int, BySize(ctypes.c_int64, Int128)]  # up to 63 members, or 127
-
-
-class Array(Protocol[Item]):
-    """A field written `Annotated[Array[item], length]`."""
-
-    @overload
-    def __getitem__(self, index: int) -> Item: ...
-    @overload
-    def __getitem__(self, index: slice) -> list[Item]: ...
-    @overload
-    def __setitem__(self, index: int, item: Item) -> None: ...
-    @overload
-    def __setitem__(self, index: slice, item: Iterable[Item]) -> None: ...
-    def __len__(self) -> int: ...
-    def __iter__(self) -> Iterator[Item]: ...
+Array = MutableSequence  # a field is written `Annotated[Array[item], length]`
 
 
 class Record:

@@ -17,14 +17,7 @@ from unosim.engine.table.colours import ONE_OF_EACH
 from unosim.engine.table.events import EventKind, record_hands, record_next, record_piece
 from unosim.engine.table.extras import counts_cards, counts_drama, has_jumps, has_position, is_watched
 from unosim.engine.table.layout import Table
-from unosim.engine.table.pieces import (
-    add_card,
-    face_of,
-    is_two_sided,
-    pull_at_random,
-    remove_card,
-    side_in_play,
-)
+from unosim.engine.table.pieces import add_card, face_of, is_two_sided, pull_at_random, remove_card, side_in_play
 from unosim.engine.table.rng import random_bits, scaled, times
 from unosim.engine.table.seats import dealer, everyone, move_on, sit_down
 from unosim.engine.table.side import ROULETTE

@@ -70,11 +70,8 @@ def _set_seats(table: Table, rules: Rules, lineup: Lineup) -> None:
 def _set_rules(table: Table, rules: Rules) -> None:
     for name in struct_of(Rules, Build.SMALL).FIELDS:
         setattr(table.rules, name, getattr(rules, name))
-    table.turn_limit, table.knockout_at, table.jumps = (
-        rules.limits_turns,
-        rules.knockout_cards or NO_HAND,
-        rules.has_jumps,
-    )
+    table.turn_limit, table.jumps = rules.limits_turns, rules.has_jumps
+    table.knockout_at = rules.knockout_cards or NO_HAND
     table.traces_chains = rules.stack_rising or Action.REFLECT in rules.deck.actions
     table.fines[:] = [_fine_for(rules, slip) for slip in Slip]
     all_may_finish = all(card.may_finish for card in rules.deck.cards.values()) and not rules.play_finish_on_number

@@ -18,8 +18,9 @@ from unosim.stats.worth import WORTH
 from unosim.summaries.record import RunRecord
 from unosim.summaries.standings import Reading, SearchOutcome, Standing, outcome_of, worst_answer
 from unosim.wording import numbers
+from unosim.wording.labels import unit_of
 from unosim.wording.numbers import about, exact_percent, known, rounded
-from unosim.wording.phrases import brief, capital, counts, many, one_line, player, unit_of
+from unosim.wording.phrases import brief, capital, counts, many, one_line, player
 
 NO_CHANGE = "change nothing"
 MARKS = {Answer.YES: "  ", Answer.UNCLEAR: " ?", Answer.NO: " x"}

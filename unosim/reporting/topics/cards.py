@@ -23,8 +23,9 @@ from unosim.stats.verdicts import widened
 from unosim.stats.worth import LEFT, PLAYED, WORTH, card_figures, copies_by_group, hands_can_differ
 from unosim.summaries.added import practised_tables
 from unosim.summaries.record import RunRecord
+from unosim.wording.labels import worth_names
 from unosim.wording.numbers import PLUS_MINUS_NOTE, about, fair_share, give_or_take, known, plus_minus, share, typeset
-from unosim.wording.phrases import capital, listed, many, with_article, worth_names
+from unosim.wording.phrases import capital, listed, many, with_article
 
 NEGLIGIBLE = 0.02  # of a fair share of the wins, like the usual margin of a comparison
 DEPENDS_ON_PRACTICE = 0.08  # of a fair share

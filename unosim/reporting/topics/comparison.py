@@ -15,19 +15,9 @@ from unosim.stats.verdicts import ByPlayers, Finding, Verdict, with_same_games
 from unosim.summaries.commands import RANKED_BY
 from unosim.summaries.record import RunRecord
 from unosim.wording.differences import amount, before_and_after, change_in_short, change_plus_minus, percent_changed
+from unosim.wording.labels import figure_name, metric_name, unit_of, worth_names
 from unosim.wording.numbers import PLUS_MINUS_NOTE, exact_percent, percent_plus_minus, rounded_up, tenths
-from unosim.wording.phrases import (
-    MAX_NAMED,
-    capital,
-    counts,
-    figure_name,
-    listed,
-    metric_name,
-    nearest_count,
-    span,
-    unit_of,
-    worth_names,
-)
+from unosim.wording.phrases import MAX_NAMED, capital, counts, listed, nearest_count, span
 
 CLAUSES = {name: metric.clauses for name, metric in METRICS_BY_NAME.items() if metric.clauses}
 FIRST = ("minutes", "games_per_match", "turns", "within_slot_rate", "void_rate", "unfinished_rate")

@@ -14,8 +14,9 @@ from unosim.request.grid import Factor
 from unosim.stats.figures import ALL, is_time, player_wins
 from unosim.stats.verdicts import Finding
 from unosim.wording.differences import change_in_words
+from unosim.wording.labels import unit_of
 from unosim.wording.numbers import minutes, number, tenths
-from unosim.wording.phrases import capital, one_line, player, unit_of
+from unosim.wording.phrases import capital, one_line, player
 
 MAX_ROWS = 4096  # in the file's own table; a browser takes seconds to read many more
 MAX_ROWS_TO_READ = 200  # of a plain list of rule sets, which is read and not looked up in

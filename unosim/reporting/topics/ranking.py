@@ -10,8 +10,9 @@ from unosim.stats.differences import MIN_SAME_GAMES
 from unosim.stats.figures import ALL, Figure, FigureKind, metric_of
 from unosim.stats.verdicts import ByPlayers, Finding, Verdict
 from unosim.wording.differences import amount, shown_scale, shown_unit
+from unosim.wording.labels import TAILS, metric_name, unit_of
 from unosim.wording.numbers import about
-from unosim.wording.phrases import TAILS, brief, counts, many, metric_name, named, nearest_count, plural_of, unit_of
+from unosim.wording.phrases import brief, counts, many, named, nearest_count, plural_of
 
 Changes: TypeAlias = Mapping[str, ByPlayers]
 """It has each change's findings, by the change's name."""

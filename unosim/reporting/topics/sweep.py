@@ -21,8 +21,9 @@ from unosim.summaries.sweeps import best_first, chosen_figures, effect_findings,
 from unosim.wording import differences, numbers
 from unosim.wording.bias import RARE
 from unosim.wording.differences import change_in_short, change_plus_minus, percent_changed, shown_scale, shown_unit
+from unosim.wording.labels import figure_name
 from unosim.wording.numbers import PLUS_MINUS_NOTE, about, exact_percent, give_or_take
-from unosim.wording.phrases import MAX_NAMED, capital, counts, figure_name, listed, many, nearest_count, plural_of
+from unosim.wording.phrases import MAX_NAMED, capital, counts, listed, many, nearest_count, plural_of
 
 MAX_LINES = 64
 AT_EACH_END = 15
