@@ -6,6 +6,7 @@ import operator
 import warnings
 from copy import deepcopy
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -93,7 +94,7 @@ class _Games:
         self._room.engine, self._room.observations = engine_for(self._table).address, self.observations.ctypes.data
         self._room.game_count, self._room.masked_action = count, -1
         records: Any = self._table, self._sheet, interview, self._room
-        self._step = engine(build, step_games, "the environments").given(*map(ctypes.addressof, records))
+        self._step = partial(engine(build, step_games, "the environments").run, *map(ctypes.addressof, records))
 
     def _lay_out_snapshots(self, job: Job, count: int) -> None:
         """Copying them takes much of a step, so they leave out the unused room in the piles and at the table."""

@@ -13,11 +13,10 @@ from unosim.engine.game.penalties import end_chain
 from unosim.engine.game.start import clear_table
 from unosim.engine.positions.layout import DISCARDS
 from unosim.engine.scripts.memory import forget_discards, remember_discard
-from unosim.engine.table.colours import ONE_OF_EACH, without
 from unosim.engine.table.layout import Table
 from unosim.engine.table.pieces import side_in_play
 from unosim.engine.table.setup import set_table
-from unosim.engine.table.side import ROULETTE
+from unosim.engine.table.side import ONE_OF_EACH, ROULETTE, without
 from unosim.errors import InputError, join_words, notify, quoted
 from unosim.reading import whole_number
 from unosim.rules.keys import Restriction, Rules

@@ -1,7 +1,6 @@
 """Keeping the compiled engine between runs. Left alone, Numba's cache would serve stale code without a word."""
 
 import contextlib
-import functools
 import hashlib
 import os
 import shutil
@@ -32,14 +31,10 @@ class Compiled:
 
     def __init__(self, dispatcher: Any) -> None:
         self.dispatcher = dispatcher
-        self._run = dispatcher.get_overload(dispatcher.signatures[0])
+        self.run = dispatcher.get_overload(dispatcher.signatures[0])  # it takes addresses, and so is quicker to call
 
     def __call__(self, *arguments: Any) -> Any:
-        return self._run(*as_words(arguments))
-
-    def given(self, *words: int) -> Callable[..., Any]:
-        """Fix the first arguments, for a call that is so short that finding their addresses would count."""
-        return functools.partial(self._run, *words)
+        return self.run(*as_words(arguments))
 
     @property
     def address(self) -> int:

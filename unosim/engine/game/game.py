@@ -7,8 +7,7 @@ from unosim.engine.game.start import start_game
 from unosim.engine.game.turn import take_any_turn, take_turn
 from unosim.engine.positions.dealing import make_first_move
 from unosim.engine.positions.layout import Choice
-from unosim.engine.table.extras import counts_drama, has_extras, has_position
-from unosim.engine.table.layout import FOLLOW_UPS, STUDIED, Table
+from unosim.engine.table.layout import FOLLOW_UPS, STUDIED, Table, counts_drama, has_extras, has_position
 from unosim.engine.table.pieces import is_two_sided
 from unosim.engine.tallies.counts import Outcome
 from unosim.engine.tallies.studied import close_drama, look_at_hands

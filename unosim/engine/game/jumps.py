@@ -10,8 +10,7 @@ from unosim.engine.game.penalties import add_penalty
 from unosim.engine.game.slips import fine_those_who_slip
 from unosim.engine.scripts.choices import narrow
 from unosim.engine.table.events import Way, record_next
-from unosim.engine.table.extras import has_slips
-from unosim.engine.table.layout import Freedom, Hand, Table
+from unosim.engine.table.layout import Freedom, Hand, Table, has_slips
 from unosim.engine.table.pieces import holders, side_in_play
 from unosim.engine.table.rng import pick, random_bits, scaled
 from unosim.engine.table.seats import end_turn, move_on, others

@@ -9,8 +9,7 @@ from unosim.engine.game.penalties import add_penalty, note_if_restricted
 from unosim.engine.game.stock import discard
 from unosim.engine.scripts.memory import remember_shed
 from unosim.engine.table.events import EventKind, record_next, record_piece
-from unosim.engine.table.extras import counts_cards, counts_drama, follows_up
-from unosim.engine.table.layout import Table
+from unosim.engine.table.layout import Table, counts_cards, counts_drama, follows_up
 from unosim.engine.table.pieces import is_two_sided, remove_card, side_in_play
 from unosim.engine.table.seats import move_on
 from unosim.engine.table.sizes import Card, Seat

@@ -3,8 +3,7 @@
 from unosim.cards.effects import MAX_NUMBER
 from unosim.engine.compiler.bits import rarely
 from unosim.engine.compiler.kernels import kernel
-from unosim.engine.table.extras import follows_up
-from unosim.engine.table.layout import Hand, Table
+from unosim.engine.table.layout import Hand, Table, follows_up
 from unosim.engine.table.pieces import side_in_play
 from unosim.engine.table.sizes import Cards
 from unosim.rules.keys import Restriction

@@ -4,8 +4,7 @@ from unosim.engine.compiler.bits import count, has, only, rarely, rest
 from unosim.engine.compiler.blocks import clear, weighted_sum
 from unosim.engine.compiler.kernels import cold_kernel, hot_kernel, kernel
 from unosim.engine.table.events import EventKind, record_event
-from unosim.engine.table.extras import counts_cards, counts_drama, follows_up
-from unosim.engine.table.layout import Hand, Table
+from unosim.engine.table.layout import Hand, Table, counts_cards, counts_drama, follows_up
 from unosim.engine.table.pieces import list_hand, side_in_play
 from unosim.engine.table.seats import end_turn, next_seat, opponents, others, sit_down
 from unosim.engine.table.sizes import NO_CARD, NOBODY, Seat

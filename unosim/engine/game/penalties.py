@@ -14,8 +14,7 @@ from unosim.engine.positions.layout import Choice
 from unosim.engine.scripts.choices import narrow_seats
 from unosim.engine.scripts.memory import remember_penalty, show
 from unosim.engine.table.events import EventKind, record_event, record_piece
-from unosim.engine.table.extras import counts_drama, follows_up
-from unosim.engine.table.layout import Freedom, Table
+from unosim.engine.table.layout import Freedom, Table, counts_drama, follows_up
 from unosim.engine.table.pieces import add_card, side_in_play
 from unosim.engine.table.seats import has_left, others
 from unosim.engine.table.side import ROULETTE, UNTIL_COLOUR

@@ -12,8 +12,7 @@ from unosim.engine.game.penalties import draw_pending, end_chain
 from unosim.engine.game.slips import call_uno
 from unosim.engine.scripts.choices import narrow
 from unosim.engine.table.events import EventKind, Way, record_event, record_next
-from unosim.engine.table.extras import follows_up, has_jumps, has_slips
-from unosim.engine.table.layout import FOLLOW_UPS, Freedom, Table
+from unosim.engine.table.layout import FOLLOW_UPS, Freedom, Table, follows_up, has_jumps, has_slips
 from unosim.engine.table.pieces import is_two_sided, pull_at_random, side_in_play
 from unosim.engine.table.seats import end_turn, has_left, next_seat, others, sit_down
 from unosim.engine.table.sizes import NO_CARD, NOBODY, Card, Seat

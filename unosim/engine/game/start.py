@@ -13,14 +13,12 @@ from unosim.engine.game.play import START_CARD, follow_up
 from unosim.engine.game.stock import discard, put_back, take_at, take_from_stock
 from unosim.engine.positions.dealing import deal_position
 from unosim.engine.scripts.memory import forget, forget_discards, remember_discard
-from unosim.engine.table.colours import ONE_OF_EACH
 from unosim.engine.table.events import EventKind, record_hands, record_next, record_piece
-from unosim.engine.table.extras import counts_cards, counts_drama, has_jumps, has_position, is_watched
-from unosim.engine.table.layout import Table
+from unosim.engine.table.layout import Table, counts_cards, counts_drama, has_jumps, has_position, is_watched
 from unosim.engine.table.pieces import add_card, face_of, is_two_sided, pull_at_random, remove_card, side_in_play
 from unosim.engine.table.rng import random_bits, scaled, times
 from unosim.engine.table.seats import dealer, everyone, move_on, sit_down
-from unosim.engine.table.side import ROULETTE
+from unosim.engine.table.side import ONE_OF_EACH, ROULETTE
 from unosim.engine.table.sizes import NOBODY, PILE, Card, Cards
 from unosim.engine.tallies.counts import Outcome
 from unosim.engine.tallies.studied import count_cards_dealt, start_drama

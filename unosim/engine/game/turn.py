@@ -13,8 +13,7 @@ from unosim.engine.positions.layout import Choice
 from unosim.engine.scripts.choices import narrow
 from unosim.engine.scripts.memory import remember_draw
 from unosim.engine.table.events import EventKind, Way, record_piece, record_turn
-from unosim.engine.table.extras import counts_drama, follows_up, has_slips
-from unosim.engine.table.layout import Freedom, Table
+from unosim.engine.table.layout import Freedom, Table, counts_drama, follows_up, has_slips
 from unosim.engine.table.pieces import add_card, side_in_play
 from unosim.engine.table.rng import pick
 from unosim.engine.table.seats import end_turn

@@ -7,11 +7,11 @@ from unosim.engine.compiler.bits import count, first, has, only, only_card, rare
 from unosim.engine.compiler.calls import call, emit_call
 from unosim.engine.compiler.kernels import hot_kernel, instruction, kernel
 from unosim.engine.interviews import CHANCES, MAX_SMALL, Interview, Numbers, Part, Sight, Starts, Stop, numbers_at
-from unosim.engine.table.colours import amount
 from unosim.engine.table.layout import Freedom, Hand, Table
 from unosim.engine.table.pieces import back_of, face_of, is_two_sided, list_hand, side_in_play, side_number
 from unosim.engine.table.rng import substream
 from unosim.engine.table.seats import next_seat, others
+from unosim.engine.table.side import amount
 from unosim.engine.table.sizes import NO_CARD, Cards, Seat
 from unosim.strategy.function import PASS
 from unosim.strategy.language import Decision

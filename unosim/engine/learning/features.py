@@ -11,10 +11,10 @@ from unosim.engine.compiler.kernels import kernel
 from unosim.engine.game.legal import would_bluff
 from unosim.engine.learning.layout import Aspect, Learner, Option, Step
 from unosim.engine.scripts.words import backs_among, unseen_of_symbol
-from unosim.engine.table.colours import amount, reaching, total
 from unosim.engine.table.layout import Table
 from unosim.engine.table.pieces import is_two_sided, side_in_play, side_number
 from unosim.engine.table.seats import SEAT_MASK, fewest_held, next_seat, opponents, previous_seat
+from unosim.engine.table.side import amount, reaching, total
 from unosim.engine.table.sizes import NO_HAND, ByColour, Card, Seat
 from unosim.engine.tallies.counts import SEATS
 

@@ -7,11 +7,11 @@ from unosim.engine.compiler.records import Record
 from unosim.engine.learning.features import add_row, in_current_colour
 from unosim.engine.learning.layout import HAND_SHAPES, MAX_OPTIONS, MAX_STEPS, Aspect, Learner, Step
 from unosim.engine.series import call_engine
-from unosim.engine.table.colours import total
 from unosim.engine.table.layout import Table
 from unosim.engine.table.pieces import side_number
 from unosim.engine.table.rng import random_below
 from unosim.engine.table.seats import next_seat, others, winners
+from unosim.engine.table.side import total
 from unosim.engine.table.sizes import KINDS
 from unosim.engine.tallies.counts import Outcome
 from unosim.engine.tallies.sheet import Sheet

@@ -3,9 +3,9 @@
 from unosim.engine.compiler.bits import only_card, rarely
 from unosim.engine.compiler.blocks import clear
 from unosim.engine.compiler.kernels import kernel
-from unosim.engine.table.colours import ONE_OF_EACH, reaching, without
 from unosim.engine.table.layout import Hand, Table
 from unosim.engine.table.pieces import side_in_play
+from unosim.engine.table.side import ONE_OF_EACH, reaching, without
 from unosim.engine.table.sizes import Card, Seat
 from unosim.engine.tallies.counts import SEATS
 

@@ -7,12 +7,11 @@ from unosim.cards.conditions import Fact
 from unosim.engine.compiler.bits import count, first, has, only, only_card, rest, select, word_at
 from unosim.engine.compiler.kernels import cold_kernel, hot_kernel, kernel
 from unosim.engine.game.legal import would_bluff
-from unosim.engine.table.colours import colours_with_most, reversed_order, total, whole_colours
 from unosim.engine.table.layout import Hand, LineRecord, Table
 from unosim.engine.table.pieces import back_of, is_two_sided, list_hand, side_in_play
 from unosim.engine.table.rng import random_below, random_bits
 from unosim.engine.table.seats import by_hand_size, fewest_held, next_seat, opponents, previous_seat
-from unosim.engine.table.side import SideRecord
+from unosim.engine.table.side import SideRecord, colours_with_most, reversed_order, total, whole_colours
 from unosim.engine.table.sizes import NO_HAND, ByColour, Card, Cards, Seat, Seats
 from unosim.strategy.language import Look
 

@@ -3,7 +3,6 @@
 import functools
 import itertools
 from collections import Counter
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,9 +11,8 @@ from unosim.cards import deck as cards
 from unosim.cards.effects import MOVES, SAME_COLOUR, Action
 from unosim.engine.compiler.records import Build, as_numpy, blank
 from unosim.engine.scripts.encoding import encode_conditions
-from unosim.engine.table.colours import LANE_BITS
 from unosim.engine.table.layout import CardEffects, Move
-from unosim.engine.table.side import NUMBERS, ROULETTE, UNTIL_COLOUR, SideRecord
+from unosim.engine.table.side import LANE_BITS, NUMBERS, ROULETTE, UNTIL_COLOUR, SideRecord
 from unosim.engine.table.sizes import COLOURS, KINDS
 from unosim.rules.keys import Draw2OnWild4, Guilt, Rules, StartCard, StartWild4, SumJump
 
@@ -30,20 +28,15 @@ def _colours_without_cards(side: cards.Side) -> list[int]:
     return sorted(set(range(len(side.colour_names))) - {kind.colour for kind in side.kinds})
 
 
-class Pieces(NamedTuple):
-    fronts: list[int]
-    backs: list[int]
-    """These are empty for a one-sided deck. Those after the printed pairs are shuffled for each game."""
-
-
 @functools.lru_cache(maxsize=64)
-def pieces_of(deck: cards.Deck) -> Pieces:
+def pieces_of(deck: cards.Deck) -> tuple[list[int], list[int]]:
+    """List the fronts, and the backs if there are any. Those after the printed pairs are shuffled for each game."""
     faces = []
     for number, side in enumerate(deck.sides):
         printed = [pair[number] for pair in deck.pairs]
         loose = Counter({place: kind.copies for place, kind in enumerate(side.kinds)}) - Counter(printed)
         faces.append([*printed, *loose.elements()])
-    return Pieces(faces[0], faces[1] if deck.is_two_sided else [])
+    return faces[0], faces[1] if deck.is_two_sided else []
 
 
 def is_special(card: cards.Card) -> bool:
@@ -141,11 +134,9 @@ def _fill_answers(tables: SideRecord, side: cards.Side, rules: Rules) -> None:
     tables.penalties_up_to[:] = list(itertools.accumulate(by_penalty))
     for place, kind in enumerate(side.kinds):
         if not kind.card.black:
-            matching = draw2s * rules.stack_draw2 | deflectors * rules.stack_deflect | enders
+            matching = (draw2s * rules.stack_draw2 | deflectors * rules.stack_deflect | enders) & tables.matches[place]
             any_colour = draw2s * (rules.stack_draw2 and rules.stack_any_colour)
-            tables.answers[place] = (
-                (matching & tables.matches[place]) | any_colour | wild4s * rules.stack_wild4_on_draw2
-            )
+            tables.answers[place] = matching | any_colour | wild4s * rules.stack_wild4_on_draw2
         elif kind.card.penalty:
             always = draw2s * (on_wild4 == Draw2OnWild4.ALWAYS)
             tables.answers[place] = wild4s * rules.stack_wild4 | always | (enders & tables.black)
@@ -160,10 +151,8 @@ def _fill_start(tables: SideRecord, side: cards.Side, rules: Rules) -> None:
 
     tables.starters = side.where(lambda card: fate(card) == StartWild4.PLAY)
     tables.reinserted = side.where(lambda card: fate(card) == StartWild4.REINSERT)
-    if rules.start_card == StartCard.OFFICIAL:
-        tables.dealer_starts = side.where(
-            lambda card: card.actions & MOVES == {Action.REVERSE} and not card.has_penalty
-        )
+    reverses = side.where(lambda card: card.actions & MOVES == {Action.REVERSE} and not card.has_penalty)
+    tables.dealer_starts = reverses if rules.start_card == StartCard.OFFICIAL else 0
 
 
 def _fill_follow_ups(tables: SideRecord, side: cards.Side, rules: Rules) -> None:

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from unosim.engine.compiler.bits import first, rest
 from unosim.engine.compiler.kernels import cold_kernel, kernel
-from unosim.engine.table.extras import is_watched
-from unosim.engine.table.layout import EVENT_WINDOW, Table
+from unosim.engine.table.layout import EVENT_WINDOW, Table, is_watched
 from unosim.engine.table.pieces import back_of, face_of, list_hand, side_in_play
 from unosim.engine.table.sizes import NO_CARD, NOBODY, Card, Cards, Piece, Seat
 

@@ -1,4 +1,4 @@
-"""The table: everything that a game reads or changes, in one record."""
+"""The table: everything that a game reads or changes, in one record, and the checks of what extras it has."""
 
 import ctypes
 from enum import IntEnum
@@ -6,6 +6,8 @@ from typing import Annotated, TypeAlias
 
 from unosim.cards.conditions import MAX_CONDITIONS, Fact
 from unosim.cards.effects import MAX_EFFECTS, MAX_OPTIONS
+from unosim.engine.compiler.bits import rarely
+from unosim.engine.compiler.kernels import false_if_plain
 from unosim.engine.compiler.records import Access, Array, BySides, Byte, Record, Short
 from unosim.engine.positions.layout import MAX_DEAL_BYTES, Setting
 from unosim.engine.table.side import NUMBERS, SideRecord
@@ -291,3 +293,44 @@ class Table(Game):
     setting: Setting
     deals: Annotated[Array[Byte], MAX_DEAL_BYTES]
     events: Annotated[Array[EventRecord], EVENT_WINDOW]
+
+
+# Each copy of the turn in `play_on` has these checks settled, as they would slow almost every step.
+@false_if_plain
+def has_extras(table: Table) -> bool:
+    return table.extras != 0
+
+
+@false_if_plain
+def has_position(table: Table) -> bool:
+    return rarely(table.has_position)
+
+
+@false_if_plain
+def is_watched(table: Table) -> bool:
+    return rarely(table.extras & WATCHED != 0)
+
+
+@false_if_plain
+def has_slips(table: Table) -> bool:
+    return rarely(table.extras & SLIPS != 0)
+
+
+@false_if_plain
+def follows_up(table: Table) -> bool:
+    return table.extras & FOLLOW_UPS != 0
+
+
+@false_if_plain
+def has_jumps(table: Table) -> bool:
+    return follows_up(table) and table.jumps != 0
+
+
+@false_if_plain
+def counts_drama(table: Table) -> bool:
+    return table.extras & STUDIED != 0 and table.counts_drama
+
+
+@false_if_plain
+def counts_cards(table: Table) -> bool:
+    return table.extras & STUDIED != 0 and table.card_ids != 0

@@ -2,8 +2,7 @@
 
 from unosim.engine.compiler.bits import first, only_card, rarely, rest, select
 from unosim.engine.compiler.kernels import cold_kernel, false_if_one_sided, hot_kernel, kernel
-from unosim.engine.table.extras import has_jumps
-from unosim.engine.table.layout import Hand, Pile, Table
+from unosim.engine.table.layout import Hand, Pile, Table, has_jumps
 from unosim.engine.table.rng import random_below
 from unosim.engine.table.side import SideRecord
 from unosim.engine.table.sizes import NO_CARD, Card, Cards, Piece, Seats

@@ -5,8 +5,7 @@ With T teams, player p is of team p mod T, and partners sit T seats apart.
 
 from unosim.engine.compiler.bits import count, first, has, last, only, rest, select
 from unosim.engine.compiler.kernels import cold_kernel, kernel
-from unosim.engine.table.extras import follows_up
-from unosim.engine.table.layout import Move, Table
+from unosim.engine.table.layout import Move, Table, follows_up
 from unosim.engine.table.rng import random_below
 from unosim.engine.table.sizes import NO_HAND, Seat, Seats
 from unosim.engine.tallies.counts import Outcome

@@ -1,10 +1,17 @@
-"""One side of the deck, as the tables that kernels read. `deck_setup.py` fills them from the cards' definitions."""
+"""One side of the deck, as the tables that kernels read. `deck_setup.py` fills them from the cards' definitions.
+
+Counts by colour share one word, so that one addition keeps them all up.
+"""
 
 import ctypes
 from typing import Annotated, TypeAlias
 
+from unosim.cards.deck import MAX_COLOURS
 from unosim.cards.effects import MAX_NUMBER
+from unosim.engine.compiler.bits import first, select
+from unosim.engine.compiler.kernels import kernel
 from unosim.engine.compiler.records import Array, Byte, Record, Short
+from unosim.engine.table.rng import times
 from unosim.engine.table.sizes import COLOURS, KINDS, ByColour, Card, Cards
 
 # In place of a number of cards, as a card's penalty and as the pending one.
@@ -12,6 +19,10 @@ UNTIL_COLOUR, ROULETTE = -1, -2
 
 NUMBERS = 10
 Totals: TypeAlias = Annotated[Array[Short], 1 << NUMBERS]
+LANE_BITS = 10  # the top one is spare, since a deck has fewer than 512 cards
+LANE = (1 << LANE_BITS) - 1
+SPARE_BIT = LANE_BITS - 1
+ONE_OF_EACH: ByColour = sum(1 << (LANE_BITS * colour) for colour in range(MAX_COLOURS))
 
 
 class Symbol(Record):
@@ -74,3 +85,59 @@ class SideRecord(Record):
     penalties_up_to: Annotated[Array[Cards], MAX_NUMBER + 1]  # by N; without the cards that end chains
     sums_of: Annotated[Array[Totals], COLOURS]  # the totals that two or more make, by a set of the colour's first kinds
     symbols: Annotated[Array[Symbol], KINDS]
+
+
+@kernel
+def amount(counts: ByColour, colour: int) -> int:
+    return (counts >> (LANE_BITS * colour)) & LANE
+
+
+@kernel
+def total(counts: ByColour) -> int:
+    return amount(times(counts, ONE_OF_EACH), MAX_COLOURS - 1)
+
+
+@kernel
+def reaching(counts: ByColour, least: int) -> ByColour:
+    """Give 1 for each colour whose count is at least this. Such a count, topped up, spills into the spare bit."""
+    return ((counts + ONE_OF_EACH * ((1 << SPARE_BIT) - least)) >> SPARE_BIT) & ONE_OF_EACH
+
+
+@kernel
+def reversed_order(counts: ByColour) -> ByColour:
+    """Return counts in which the lowest of these is the highest."""
+    return counts ^ (ONE_OF_EACH * LANE)
+
+
+@kernel
+def without(side: SideRecord, counts: ByColour, colours: Cards) -> ByColour:
+    """Set the counts of these colours to 0."""
+    while colours:
+        counts &= ~(side.one_of[first(colours)] * LANE)
+        colours &= ~side.colour_of[first(colours)]
+    return counts
+
+
+@kernel
+def whole_colours(side: SideRecord, cards: Cards) -> Cards:
+    """Return every card of each colour that these cards have."""
+    found = 0
+    for colour in range(len(side.colours)):
+        found |= select(cards & side.colours[colour] != 0, side.colours[colour], 0)
+    return found
+
+
+@kernel
+def colours_with_most(side: SideRecord, counts: ByColour, tiebreak: ByColour, cards: Cards) -> Cards:
+    """Among the colours of these cards, find those with the highest count, and then the highest `tiebreak`."""
+    most = best = 0
+    for colour in range(len(side.colours)):
+        most = max(most, select(cards & side.colours[colour] != 0, _rank(counts, tiebreak, colour), 0))
+    for colour in range(len(side.colours)):
+        best |= select(_rank(counts, tiebreak, colour) == most, side.colours[colour], 0)
+    return best
+
+
+@kernel
+def _rank(counts: ByColour, tiebreak: ByColour, colour: int) -> int:
+    return (amount(counts, colour) << LANE_BITS) | amount(tiebreak, colour)

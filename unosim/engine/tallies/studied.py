@@ -6,8 +6,7 @@ from unosim.engine.compiler.bits import count, first, has, only, rest, select
 from unosim.engine.compiler.blocks import clear, gather_first_fields, keep_highest, least, places_of, replace_at
 from unosim.engine.compiler.kernels import hot_kernel, kernel
 from unosim.engine.compiler.records import Array, Packed
-from unosim.engine.table.extras import follows_up
-from unosim.engine.table.layout import Table
+from unosim.engine.table.layout import Table, follows_up
 from unosim.engine.table.pieces import side_in_play
 from unosim.engine.table.seats import winners
 from unosim.engine.table.sizes import CARD_IDS, NOBODY, Cards, Seat, Seats

@@ -15,19 +15,9 @@ from unosim.stats.verdicts import widened
 from unosim.summaries.commands import summary_rows
 from unosim.summaries.record import Row, RunRecord
 from unosim.summaries.strategies import GAPS, Habit
+from unosim.wording import phrases
 from unosim.wording.numbers import PLUS_MINUS_NOTE, fair_share, known, number, percent_plus_minus, plus_minus, tenths
-from unosim.wording.phrases import (
-    brief,
-    capital,
-    counts,
-    in_words,
-    listed,
-    many,
-    named,
-    nearest_count,
-    span,
-    with_article,
-)
+from unosim.wording.phrases import brief, capital, counts, listed, many, named, nearest_count, span, with_article
 
 MAX_COLUMNS = 7  # that fit on paper
 SCALE = "Games won of 100"
@@ -217,7 +207,7 @@ def _more_often(habit: Habit) -> tuple[str, float, float]:
     is_low, who = split.up_to.estimate > split.above.estimate, HOLDERS[split.aspect]
     bound = split.at_most if is_low else split.at_most + 1
     when, otherwise = sorted((split.up_to.estimate, split.above.estimate), reverse=True)
-    cards = many(in_words(abs(bound)), "card") if abs(bound) != 1 else "one card"
+    cards = many(phrases.in_words(abs(bound)), "card") if abs(bound) != 1 else "one card"
     if split.aspect not in GAPS:
         return f"{who} {cards}{'' if is_low and bound == 1 else ' or fewer' if is_low else ' or more'}", when, otherwise
     if bound == 0:
@@ -237,5 +227,5 @@ def times_in(share: float) -> str:
     if share >= 0.95:
         return "nearly always" if share < 1 else "always"
     if share < 0.28:
-        return f"one time in {in_words(round(1 / share))}"
-    return f"{in_words(round(10 * share))} times in ten"
+        return f"one time in {phrases.in_words(round(1 / share))}"
+    return f"{phrases.in_words(round(10 * share))} times in ten"

@@ -6,8 +6,7 @@ from unosim.engine.compiler.kernels import hot_kernel, kernel
 from unosim.engine.game.matching import follow, name_colour_rarely
 from unosim.engine.scripts.memory import forget_discards, remember_backs, remember_discard
 from unosim.engine.table.events import EventKind, record_hands, record_piece
-from unosim.engine.table.extras import is_watched
-from unosim.engine.table.layout import Hand, Table
+from unosim.engine.table.layout import Hand, Table, is_watched
 from unosim.engine.table.pieces import add_card, face_of, list_hand, side_in_play
 from unosim.engine.table.rng import random_below
 from unosim.engine.table.sizes import Seat
