@@ -49,6 +49,16 @@ def larger(a: int, b: int) -> int:
     return max(a, b)
 
 
+def signed(number: int) -> int:
+    return ((number & WORD) ^ (1 << 63)) - (1 << 63)
+
+
+@instruction(lambda e, a, b: e.builder.mul(a, b))
+def times(a: int, b: int) -> int:
+    """Multiply words, and wrap round."""
+    return signed(a * b)
+
+
 def _emit_only(e: Emitter, member: Any) -> Any:
     builder, kind = e.builder, e.result_type
     if kind == I64:

@@ -1,6 +1,6 @@
 """The deal and the start card."""
 
-from unosim.engine.compiler.bits import has, rarely
+from unosim.engine.compiler.bits import has, rarely, times
 from unosim.engine.compiler.blocks import clear, copy_items
 from unosim.engine.compiler.kernels import cold_kernel, hot_kernel, kernel
 from unosim.engine.game.effects.flip import flip, pair_loose_faces
@@ -16,7 +16,7 @@ from unosim.engine.scripts.memory import forget, forget_discards, remember_disca
 from unosim.engine.table.events import EventKind, record_hands, record_next, record_piece
 from unosim.engine.table.layout import Table, counts_cards, counts_drama, has_jumps, has_position, is_watched
 from unosim.engine.table.pieces import add_card, face_of, is_two_sided, pull_at_random, remove_card, side_in_play
-from unosim.engine.table.rng import random_bits, scaled, times
+from unosim.engine.table.rng import random_bits, scaled
 from unosim.engine.table.seats import dealer, everyone, move_on, sit_down
 from unosim.engine.table.side import ONE_OF_EACH, ROULETTE
 from unosim.engine.table.sizes import NOBODY, PILE, Card, Cards

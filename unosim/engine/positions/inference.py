@@ -7,7 +7,7 @@ as costs, which are their negative logarithms.
 
 from typing import Annotated
 
-from unosim.engine.compiler.bits import count, has, only_card
+from unosim.engine.compiler.bits import count, has, only_card, times
 from unosim.engine.compiler.kernels import cold_kernel, hot_kernel, kernel
 from unosim.engine.compiler.records import Array, Byte, Record, Short
 from unosim.engine.game.legal import legal_cards, playable_cards
@@ -16,7 +16,7 @@ from unosim.engine.positions.dealing import cards_preferred, freedom_to_lay, go_
 from unosim.engine.scripts.choices import may_decline, narrow
 from unosim.engine.table.layout import Freedom, Game, Table
 from unosim.engine.table.pieces import add_card, copies_among, side_in_play
-from unosim.engine.table.rng import random_below, times
+from unosim.engine.table.rng import random_below
 from unosim.engine.table.sizes import NO_CARD, PILE, Card, Cards, Seat
 from unosim.strategy.language import Decision
 

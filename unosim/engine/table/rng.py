@@ -7,17 +7,11 @@ from typing import Any
 
 from llvmlite import ir
 
-from unosim.engine.compiler.bits import I64, WORD, Set, count, nth
+from unosim.engine.compiler.bits import I64, WORD, Set, count, nth, signed, times
 from unosim.engine.compiler.kernels import Emitter, instruction, kernel
 from unosim.engine.table.layout import CERTAIN, Table
 
 I128 = ir.IntType(128)
-
-
-def signed(number: int) -> int:
-    return ((number & WORD) ^ (1 << 63)) - (1 << 63)
-
-
 STEP, SALT = signed(0x2D358DCCAA6C78A5), signed(0x8BB84B93962EACC9)
 GOLDEN, MIX_A, MIX_B = signed(0x9E3779B97F4A7C15), signed(0xBF58476D1CE4E5B9), signed(0x94D049BB133111EB)
 
@@ -25,11 +19,6 @@ GOLDEN, MIX_A, MIX_B = signed(0x9E3779B97F4A7C15), signed(0xBF58476D1CE4E5B9), s
 @instruction(lambda e, a, b: e.builder.add(a, b))
 def plus(a: int, b: int) -> int:
     return signed(a + b)
-
-
-@instruction(lambda e, a, b: e.builder.mul(a, b))
-def times(a: int, b: int) -> int:
-    return signed(a * b)
 
 
 def _product(e: Emitter, a: Any, b: Any) -> tuple[Any, Any]:

@@ -8,10 +8,9 @@ from typing import Annotated, TypeAlias
 
 from unosim.cards.deck import MAX_COLOURS
 from unosim.cards.effects import MAX_NUMBER
-from unosim.engine.compiler.bits import first, select
+from unosim.engine.compiler.bits import first, select, times
 from unosim.engine.compiler.kernels import kernel
 from unosim.engine.compiler.records import Array, Byte, Record, Short
-from unosim.engine.table.rng import times
 from unosim.engine.table.sizes import COLOURS, KINDS, ByColour, Card, Cards
 
 # In place of a number of cards, as a card's penalty and as the pending one.
