@@ -59,7 +59,7 @@ def seconds_a_game(rules: Any, seats: list[Any], games: int) -> float:
 @click.pass_context
 def main(context: click.Context) -> None:
     """Without the name of a part, all but `spread` are run."""
-    for part in () if context.invoked_subcommand else (strength, speed):
+    for part in () if context.invoked_subcommand else (speed, strength):
         context.invoke(part)
 
 
@@ -81,7 +81,10 @@ def strength() -> None:
 
 @main.command()
 def speed() -> None:
-    """Games a second as a share of four casual players', and the memory of `unosim learn`."""
+    """The memory of `unosim learn`, while this process is small, and games a second as a share of casual players'."""
+    with tempfile.TemporaryDirectory() as scratch:
+        cost = command("learn", "no-mercy", "--out", Path(scratch, "weights.json"))
+    print(f"unosim learn no-mercy: at most {cost.megabytes:.0f} MB")
     for label, field in (("one seat", "casual"), ("four seats", "learned")):
         seats = practised_seats("official", 4, field)
         shares = [
@@ -89,9 +92,6 @@ def speed() -> None:
             for _ in range(5)
         ]
         print(f"{label}: {statistics.median(shares):.2f} of casual's speed")
-    with tempfile.TemporaryDirectory() as scratch:
-        cost = command("learn", "no-mercy", "--out", Path(scratch, "weights.json"))
-    print(f"unosim learn no-mercy: at most {cost.megabytes:.0f} MB")
 
 
 @main.command()

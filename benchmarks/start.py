@@ -9,9 +9,10 @@ SMALL = "run", "--players", "4", "--games", "1000"
 ROUNDS = 3
 
 
-def compiling_seconds() -> float:
+def compiling_seconds(rules: str) -> float:
     with tempfile.TemporaryDirectory() as empty:
-        return command(*SMALL, NUMBA_CACHE_DIR=empty).seconds - command(*SMALL, NUMBA_CACHE_DIR=empty).seconds
+        first, second = (command(*SMALL, rules, NUMBA_CACHE_DIR=empty).seconds for _ in range(2))
+        return first - second
 
 
 def report(what: str, pairs: list[tuple[float, float]], unit: str) -> None:
@@ -23,7 +24,9 @@ def main() -> None:
     command(*SMALL)
     starts = [(command(*SMALL).seconds, python("-c", "import numba, pandas").seconds) for _ in range(3 * ROUNDS)]
     report("a small warm run, over importing numba and pandas", starts, "s")
-    report("compiling, over a default run", [(compiling_seconds(), command("run").seconds) for _ in range(ROUNDS)], "s")
+    for rules in ("tang", "tang+jump-in"):  # the plain engine, and the full one
+        pairs = [(compiling_seconds(rules), command("run").seconds) for _ in range(ROUNDS)]
+        report(f"compiling for {rules}, over a default run", pairs, "s")
     many, few = (command("run", "--players", "4", "--games", games).megabytes for games in ("1e8", "1e7"))
     report("peak memory at 100 million games, over 10", [(many, few)], "MB")
 
