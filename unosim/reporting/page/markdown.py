@@ -46,7 +46,8 @@ def _parts(block: Block, stem: str, images: dict[str, str]) -> Iterator[str]:
         case blocks.Caution(text):
             yield f"> **Take care.** {escaped(text)}"
         case blocks.Points(points):
-            yield "\n".join(f"- **{escaped(label)}**: {escaped(text)}" for label, text in points)
+            labelled = ((escaped(label), "" if label.endswith("?") else ":", escaped(text)) for label, text in points)
+            yield "\n".join(f"- **{label}**{colon} {text}" for label, colon, text in labelled)
         case blocks.DrawnCard(name, _, _, copies, does):
             yield image(f"card-{len(images) + 1}", card_svg(block), f"The card {name}")
             yield f"> **{escaped(name)}**. {escaped(copies)}.\n>\n> {escaped(does)}"
