@@ -9,7 +9,7 @@ SMALL = "run", "--players", "4", "--games", "1000"
 ROUNDS = 3
 
 
-def compiling_seconds(rules: str) -> float:
+def compiling_seconds(rules: str = "tang") -> float:
     with tempfile.TemporaryDirectory() as empty:
         first, second = (command(*SMALL, rules, NUMBA_CACHE_DIR=empty).seconds for _ in range(2))
         return first - second
