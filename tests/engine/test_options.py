@@ -75,6 +75,14 @@ def test_swap_hands_names_a_colour_for_the_new_hand():
     assert Tabletop("tang", "SW b1 | y1 y1 | g1", "r3").turn() == "1 play SW, 1 swaps with 3, 1 names green"
 
 
+@pytest.mark.parametrize(("word", "seat"), [("next", 2), ("fewest_cards", 3), ("most_cards", 4), ("previous", 5)])
+def test_each_word_for_a_target_names_its_seat(word, seat):
+    chooser = Strategy("chooser", target=[f"prefer {word}"])
+    for seed in range(5):
+        table = Tabletop("tang+seven-zero", "r7 b1 | y1*2 | g1 | y2*4 | g2*3", "r3", play=chooser, seed=seed)
+        assert table.turn() == f"1 play r7, 1 swaps with {seat}"
+
+
 @pytest.mark.parametrize("choice", ["peek", "swap"])
 def test_after_a_wilds_other_choices_the_colour_stays_and_no_symbol_matches(choice):
     chooser = Strategy("chooser", wild=[f"prefer {choice}"], target=["prefer next"])
