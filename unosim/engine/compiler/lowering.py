@@ -73,8 +73,9 @@ class Program:
 
     def __init__(self, entry: Callable[..., Any], build: Build, name: str = "", is_plain: bool = False) -> None:
         self.build, self.name, self._suffix = build, name, "plain" if is_plain else build.value
-        self._false = set() if build.is_two_sided else set(kernels.FALSE_IF_ONE_SIDED)
-        self._false |= kernels.FALSE_IF_PLAIN if is_plain else set()
+        self._false_checks = set() if build.is_two_sided else set(kernels.FALSE_IF_ONE_SIDED)
+        if is_plain:
+            self._false_checks |= kernels.FALSE_IF_PLAIN
         self._copies: dict[Callable[..., Any], Callable[..., Any]] = {}
         self._lowered: dict[tuple[Any, ...], Any] = {}
         self.entry = self._copy(entry)
@@ -127,7 +128,7 @@ class Program:
         from numba.core.ir_utils import build_definitions
 
         code = compiler.run_frontend(self._copies[function])
-        false = [self._copies[check] for check in self._false if check in self._copies]
+        false = [self._copies[check] for check in self._false_checks if check in self._copies]
         for block in code.blocks.values():
             for line in block.find_insts(numba_ir.Assign):
                 is_call = isinstance(line.value, numba_ir.Expr) and line.value.op == "call"

@@ -69,7 +69,8 @@ def clear_table(table: Table) -> None:
     if rarely(table.seated != everyone(table)):
         sit_down(table, everyone(table))
     clear(table.counts)
-    clear(table.in_hands)
+    if has_jumps(table):
+        clear(table.in_hands)
     table.stock_size = table.deck_size
     copy_items(table.stock, table.deck, 0, USUAL_DECK)  # a fixed length is the fastest to copy
     if table.deck_size > USUAL_DECK:
